@@ -1,0 +1,1 @@
+"""Sample data; CREDITS.md names each source."""

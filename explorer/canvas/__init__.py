@@ -1,0 +1,1 @@
+"""The plot, its layers and its mouse tools."""

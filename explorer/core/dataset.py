@@ -1,0 +1,128 @@
+"""The user's table: columns of features, and a class for each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Ints
+from explorer.core.classes import MAX_CLASSES, ClassStyle, in_class_order, styled
+from explorer.core.errors import InputError, Notice
+from explorer.core.wording import exact, listed
+
+Kind = Literal["number", "category", "text", "identifier"]
+UNLABELLED = -1
+# Squared distances between larger values would overflow.
+LARGEST_VALUE = 1e100
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers are float64 with NaN where missing; other kinds hold `str` objects, "" if missing."""
+
+    name: str
+    kind: Kind
+    values: Array
+
+    @property
+    def blank(self) -> float | str:
+        return np.nan if self.kind == "number" else ""
+
+    def missing(self) -> Bools:
+        return np.asarray(np.isnan(self.values) if self.kind == "number" else self.values == "")
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if self.kind != "number":
+            return str(value)
+        return "" if np.isnan(value) else exact(value)
+
+    def texts(self) -> list[str]:
+        return [self.text(row) for row in range(len(self.values))]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Arrays are never written to: an edit makes a new data set that shares the rest.
+
+    Data sets compare by identity, so that asking whether one changed costs nothing.
+    """
+
+    name: str
+    columns: tuple[Column, ...]  # all but the class column; names are distinct
+    label: str | None  # the class column's name, or None if the table had none
+    classes: tuple[ClassStyle, ...]  # as the toolbar lists them; a class may have no rows
+    labels: Ints  # per row, an index into `classes` or UNLABELLED
+    row_numbers: Ints  # increasing, from 1; a row keeps its number when others are deleted
+    held_out: Bools  # test rows, which no fit sees
+    notices: tuple[Notice, ...] = ()  # what reading the file did on the user's behalf
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        names = listed([repr(column.name) for column in self.columns], most=12)
+        raise InputError(f"There is no column {name!r}; the columns are {names}.")
+
+    def names(self, *kinds: Kind) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns if column.kind in kinds)
+
+    @property
+    def text_column(self) -> str | None:
+        """The column of documents, if the table has no two numeric columns to plot instead."""
+        texts = self.names("text")
+        return texts[0] if texts and len(self.names("number")) < 2 else None
+
+    def class_names(self) -> Array:
+        """Each row's class name, "" if it has none."""
+        return strings([*(style.name for style in self.classes), ""])[self.labels]
+
+    def class_sizes(self) -> Ints:
+        return np.bincount(self.labels[self.labels != UNLABELLED], minlength=len(self.classes))
+
+    def take(self, rows: Ints | Bools) -> "Dataset":
+        return replace(
+            self,
+            columns=tuple(replace(column, values=column.values[rows]) for column in self.columns),
+            labels=self.labels[rows],
+            row_numbers=self.row_numbers[rows],
+            held_out=self.held_out[rows],
+        )
+
+
+def strings(texts: Sequence[str]) -> Array:
+    """An object array, since a fixed-width one would pad every cell to the longest."""
+    return np.array(texts, dtype=object)
+
+
+def new_dataset(
+    name: str,
+    columns: Sequence[Column],
+    label: str | None,
+    class_names: Sequence[str],
+    notices: Sequence[Notice] = (),
+) -> Dataset:
+    """A data set from each row's class name, "" where a row has none."""
+    distinct = set(class_names) - {""}
+    if len(distinct) > MAX_CLASSES:
+        raise InputError(
+            f"The class column {label!r} has {len(distinct):,} different values; "
+            f"the limit is {MAX_CLASSES} classes."
+        )
+    ordered = in_class_order(distinct)
+    index = {"": UNLABELLED} | {class_name: code for code, class_name in enumerate(ordered)}
+    labels = np.array([index[class_name] for class_name in class_names], dtype=np.intp)
+    return Dataset(
+        name=name,
+        columns=tuple(columns),
+        label=label,
+        classes=styled(ordered),
+        labels=labels,
+        row_numbers=np.arange(1, len(labels) + 1),
+        held_out=np.zeros(len(labels), dtype=bool),
+        notices=tuple(notices),
+    )

@@ -1,0 +1,19 @@
+"""How the product refuses input, and how it tells what it did on the user's behalf."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is one line that names the cause."""
+
+
+Remedy = Literal["minmax", "zscore", "import"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """One sentence for the banner or standard error, with the one-click remedy if there is one."""
+
+    text: str
+    remedy: Remedy | None = None

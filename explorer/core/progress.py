@@ -1,0 +1,20 @@
+"""Long work reports how far it is, and that call is also where it can be cancelled."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+# Called with the share done, 0 to 1. It may raise Cancelled.
+Progress: TypeAlias = Callable[[float], None]
+
+
+class Cancelled(Exception):
+    """Nobody waits for this result any more."""
+
+
+def unwatched(share: float) -> None:
+    """The Progress of work that nobody follows."""
+
+
+def portion(progress: Progress, index: int, count: int) -> Progress:
+    """The Progress for part `index` of `count` equal parts."""
+    return lambda share: progress((index + share) / count)

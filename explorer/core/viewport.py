@@ -1,0 +1,71 @@
+"""Which part of feature space a picture shows, and at how many pixels."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.errors import InputError
+from explorer.core.settings import require_whole
+
+Bounds: TypeAlias = tuple[float, float, float, float]  # x0, x1, y0, y1
+
+
+def require_bounds(bounds: Bounds) -> None:
+    x0, x1, y0, y1 = bounds
+    if not all(map(math.isfinite, (x1 - x0, y1 - y0))) or x0 == x1 or y0 == y1:
+        raise InputError(f"The bounds {bounds} must be finite, with x0 ≠ x1 and y0 ≠ y1.")
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """Pixel [j, i] stands for the point (xs[i], ys[j]), so row 0 lies at y0."""
+
+    bounds: Bounds
+    width: int
+    height: int
+
+    def __post_init__(self) -> None:
+        require_bounds(self.bounds)
+        require_whole("The width", self.width, 1)
+        require_whole("The height", self.height, 1)
+
+    @property
+    def xs(self) -> Floats:
+        x0, x1, _, _ = self.bounds
+        return x0 + (np.arange(self.width) + 0.5) * (x1 - x0) / self.width
+
+    @property
+    def ys(self) -> Floats:
+        _, _, y0, y1 = self.bounds
+        return y0 + (np.arange(self.height) + 0.5) * (y1 - y0) / self.height
+
+    def coarser(self, longest_side: int) -> "Viewport":
+        """The same bounds with at most `longest_side` pixels each way."""
+        shrink = max(1.0, max(self.width, self.height) / longest_side)
+        return Viewport(
+            self.bounds, max(2, round(self.width / shrink)), max(2, round(self.height / shrink))
+        )
+
+
+@dataclass(frozen=True)
+class Plane:
+    """The canvas in feature space: (x, y) stands for `origin + x * across + y * up`.
+
+    With two features it is the whole space, with more a slice. An axis that the model does not
+    use has a zero direction.
+    """
+
+    origin: tuple[float, ...] = (0.0, 0.0)
+    across: tuple[float, ...] = (1.0, 0.0)
+    up: tuple[float, ...] = (0.0, 1.0)
+
+    def lift(self, positions: Floats) -> Floats:
+        """Canvas positions (n, 2) as feature vectors (n, features)."""
+        return (
+            np.array(self.origin)
+            + positions[:, :1] * np.array(self.across)
+            + positions[:, 1:] * np.array(self.up)
+        )

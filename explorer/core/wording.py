@@ -1,0 +1,34 @@
+"""Numbers and lists as they read in a sentence."""
+
+from collections.abc import Sequence
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """'1 row', '2,000 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[object], most: int = 6) -> str:
+    """'a, b and c', or 'a, b and 40 more' past `most` items."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def percent(share: float) -> str:
+    """'86.5%'. Only a perfect score reads as 100%, and only zero as 0%."""
+    value = min(max(100 * share, 0.1), 99.9) if 0 < share < 1 else 100 * share
+    return f"{value:.1f}".removesuffix(".0") + "%"
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """A number to `digits` significant digits, with large ones written out in full."""
+    if 10**digits - 0.5 <= abs(value) < 1e12:
+        return f"{value:.0f}"
+    return f"{value + 0.0:.{digits}g}"
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number, without a needless '.0'."""
+    return repr(float(value) + 0.0).removesuffix(".0")

@@ -1,0 +1,1 @@
+"""The classifiers and what is computed from them."""

@@ -1,0 +1,63 @@
+"""From a table's rows to feature vectors, learnt from training rows alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeAlias
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+
+
+class Encoding(Protocol):
+    def transform(self, inputs: Array) -> Matrix: ...
+
+
+# Given the training inputs. Every fold calls it anew, so nothing leaks from the rows it tests.
+LearnEncoding: TypeAlias = Callable[[Array], Encoding]
+
+
+class Unchanged:
+    """The encoding of rows that are feature vectors already."""
+
+    def __init__(self, inputs: Array) -> None:
+        pass
+
+    def transform(self, inputs: Array) -> Matrix:
+        return inputs
+
+
+class Components:
+    """The first two principal components of the z-scored features."""
+
+    def __init__(self, inputs: Floats) -> None:
+        self.mean: Floats = inputs.mean(axis=0)
+        self.spread: Floats = np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1.0)
+        self.directions: Floats = np.zeros((2, inputs.shape[1]))
+        self.explained: Floats = np.zeros(2)  # each component's share of the variance
+        if np.ptp(inputs, axis=0).any():
+            from sklearn.decomposition import PCA
+
+            count = min(2, *inputs.shape)
+            pca = PCA(count, random_state=0).fit((inputs - self.mean) / self.spread)
+            self.directions[:count] = pca.components_
+            self.explained[:count] = pca.explained_variance_ratio_
+
+    def transform(self, inputs: Array) -> Matrix:
+        return (inputs - self.mean) / self.spread @ self.directions.T
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Labelled rows before encoding: what cross-validation splits."""
+
+    inputs: Array  # (rows, features) numbers, or (rows,) documents
+    labels: Ints  # indices into `class_names`
+    class_names: tuple[str, ...]  # in class order
+    learn_encoding: LearnEncoding = Unchanged
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: Ints | Bools) -> "Examples":
+        return replace(self, inputs=self.inputs[rows], labels=self.labels[rows])

@@ -1,0 +1,1 @@
+"""Exact decision regions, faster than predicting every pixel."""

@@ -1,0 +1,96 @@
+"""The space in which a model measures: normalization, then feature weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Matrix
+from explorer.core.errors import InputError
+from explorer.core.settings import Normalize
+from explorer.core.wording import counted
+
+
+def is_dense(vectors: Matrix) -> bool:
+    return isinstance(vectors, np.ndarray)
+
+
+def lengths(vectors: Matrix) -> Floats:
+    squares = vectors * vectors if is_dense(vectors) else vectors.multiply(vectors)
+    return np.sqrt(np.asarray(squares.sum(axis=1), dtype=float).ravel())
+
+
+def unit_rows(vectors: Matrix) -> Matrix:
+    """Each row at length 1; a zero row stays zero."""
+    divisors = lengths(vectors)
+    divisors[divisors == 0] = 1
+    if is_dense(vectors):
+        return vectors / divisors[:, None]
+    units = vectors.astype(float)
+    units.data /= np.repeat(divisors, np.diff(units.indptr))
+    return units
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Normalized is `(value - offset) / spread`, or under `length` the row at unit length."""
+
+    normalize: Normalize
+    offset: Floats
+    spread: Floats
+    weights: Floats
+    cosine: bool  # distances are angles, so `transform` ends on unit vectors
+
+    @property
+    def radial(self) -> bool:
+        """Whether only the direction from `offset` counts. Otherwise `transform` is affine."""
+        return self.cosine or self.normalize == "length"
+
+    @property
+    def stretch(self) -> Floats:
+        """Model units per data unit along each feature, before any scaling to unit length."""
+        return np.sqrt(self.weights) / self.spread
+
+    def normalized(self, vectors: Matrix) -> Matrix:
+        if self.normalize == "none":
+            return vectors
+        if self.normalize == "length":
+            return unit_rows(vectors)
+        return (vectors - self.offset) / self.spread
+
+    def weighted(self, vectors: Matrix) -> Matrix:
+        normalized = self.normalized(vectors)
+        if np.all(self.weights == 1):
+            return normalized
+        roots = np.sqrt(self.weights)
+        return normalized * roots if is_dense(vectors) else normalized.multiply(roots).tocsr()
+
+    def transform(self, vectors: Matrix) -> Matrix:
+        """Rows in data units as the model sees them."""
+        weighted = self.weighted(vectors)
+        return unit_rows(weighted) if self.cosine else weighted
+
+
+def learn_space(
+    vectors: Matrix,
+    normalize: Normalize,
+    weights: Sequence[float] | None = None,
+    cosine: bool = False,
+) -> Space:
+    """Learn from the training rows. A constant feature is shifted but not scaled."""
+    width = vectors.shape[1]
+    if weights is not None and len(weights) != width:
+        given = counted(len(weights), "feature weight")
+        raise InputError(f"{given} given for {counted(width, 'feature')}; give one for each.")
+    offset, spread = np.zeros(width), np.ones(width)
+    if normalize in ("minmax", "zscore"):
+        if not is_dense(vectors):
+            raise InputError(f"{normalize} does not apply to documents; use length or none.")
+        low, high = vectors.min(axis=0), vectors.max(axis=0)
+        if normalize == "minmax":
+            offset, spread = low, high - low
+        else:
+            offset, spread = np.where(low == high, low, vectors.mean(axis=0)), vectors.std(axis=0)
+        spread = np.where((low == high) | (spread == 0), 1.0, spread)
+    weight_array = np.ones(width) if weights is None else np.array(weights, dtype=float)
+    return Space(normalize, offset, spread, weight_array, cosine)

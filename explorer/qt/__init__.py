@@ -1,0 +1,1 @@
+"""What the canvas and the panels share: store, workers, theme and widgets."""

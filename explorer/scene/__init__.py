@@ -1,0 +1,1 @@
+"""The scene, its edits and history, and what is derived from it."""
