@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, count
 from typing import Literal
 
 import numpy as np
@@ -61,12 +63,23 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
     def column(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if name in self._by_name:
+            return self._by_name[name]
         names = listed([repr(column.name) for column in self.columns], most=12)
         raise InputError(f"There is no column {name!r}; the columns are {names}.")
+
+    def select(self, names: Sequence[str]) -> list[Column]:
+        return [self.column(name) for name in names]
+
+    def unused_name(self, wanted: str) -> str:
+        """`wanted`, numbered if a column has that name already."""
+        offers = chain([wanted], (f"{wanted} {number}" for number in count(2)))
+        return next(name for name in offers if name not in self._by_name and name != self.label)
 
     def names(self, *kinds: Kind) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns if column.kind in kinds)

@@ -64,7 +64,7 @@ class Plane:
 
     def lift(self, positions: Floats) -> Floats:
         """Canvas positions (n, 2) as feature vectors (n, features)."""
-        return (
+        return np.asarray(
             np.array(self.origin)
             + positions[:, :1] * np.array(self.across)
             + positions[:, 1:] * np.array(self.up)

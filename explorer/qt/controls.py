@@ -1,0 +1,257 @@
+"""Controls that signal only what the user did, so that showing a scene never edits it."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.core.errors import InputError
+from explorer.core.wording import figure
+from explorer.qt.text import describe, literal, shortened
+from explorer.scene.edits import parse_number
+
+
+def row(*widgets: QWidget, stretch: bool = False) -> QWidget:
+    """Widgets side by side; with `stretch`, pushed to the left."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for widget in widgets:
+        layout.addWidget(widget)
+    if stretch:
+        layout.addStretch()
+    return holder
+
+
+def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
+    """`clicked` should be a bound method: a lambda that holds its widget keeps it alive."""
+    widget = QPushButton(literal(text), autoDefault=False)
+    describe(widget, text, tip)
+    widget.clicked.connect(clicked)
+    return widget
+
+
+def switch(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
+    widget = QCheckBox(literal(text))
+    describe(widget, text, tip)
+    widget.clicked.connect(clicked)
+    return widget
+
+
+class Choice(QComboBox):
+    """A drop-down of (value, title) pairs. Values stay in Python, where they keep their type."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, tip: str, options: Iterable[tuple[Any, str]] = ()) -> None:
+        super().__init__()
+        describe(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(5)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: list[tuple[Any, str]] = []
+        self.offer(options)
+        self.activated.connect(self._activated)
+
+    def offer(self, options: Iterable[tuple[Any, str]]) -> None:
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([shortened(title, 60) for _, title in options])
+
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: object) -> None:
+        values = [option for option, _ in self._options]
+        self.setCurrentIndex(values.index(value) if value in values else -1)
+
+    def _activated(self) -> None:
+        self.chosen.emit(self.value())
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change the model
+
+
+class Segments(QWidget):
+    """A row of buttons of which one is down."""
+
+    chosen = Signal(object)
+
+    def __init__(self, options: Sequence[tuple[Any, str, str]]) -> None:
+        """Each option is (value, title, tip)."""
+        super().__init__()
+        self._values = [value for value, _, _ in options]
+        self._group = QButtonGroup(self)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        for index, (_, title, tip) in enumerate(options):
+            segment = QToolButton()
+            segment.setText(title)
+            segment.setCheckable(True)
+            segment.setProperty("role", "segment")
+            segment.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            describe(segment, title, tip)
+            self._group.addButton(segment, index)
+            layout.addWidget(segment)
+        self._group.idClicked.connect(self._clicked)
+
+    def show_value(self, value: object) -> None:
+        self._group.button(self._values.index(value)).setChecked(True)
+
+    def _clicked(self, index: int) -> None:
+        self.chosen.emit(self._values[index])
+
+
+def log_stops(least: float, most: float) -> list[float]:
+    """Round values, ten to a decade."""
+    steps = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
+    decades = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
+    stops = [float(f"{step}e{decade}") for decade in decades for step in steps]
+    return [stop for stop in stops if least <= stop <= most]
+
+
+def even_stops(least: float, most: float, step: float) -> list[float]:
+    return [round(least + index * step, 10) for index in range(round((most - least) / step) + 1)]
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class NumberSlider(QWidget):
+    """A slider over `stops`, and a field in which any value, or one of `words`, can be typed."""
+
+    changed = Signal(object)
+    settled = Signal()  # the end of one drag or one entry, and so of one undo step
+    refused = Signal(str)
+
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        stops: Sequence[float],
+        whole: bool = False,
+        words: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self._stops, self._whole, self._words = list(stops), whole, words
+        self._value: float | str = stops[0]
+        self.slider = _Slider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, len(stops) - 1)
+        self.slider.setPageStep(max(1, len(stops) // 10))
+        self.field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.field.setProperty("role", "number")
+        describe(self.slider, name, tip)
+        describe(self.field, f"{name} value", tip)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.slider, 1)
+        layout.addWidget(self.field)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(self.settled)
+        self.field.editingFinished.connect(self._typed)
+
+    def set_stops(self, stops: Sequence[float]) -> None:
+        if list(stops) != self._stops:
+            self._stops = list(stops)
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, len(stops) - 1)
+
+    def value(self) -> Any:
+        return self._value
+
+    def show_value(self, value: float | str, near: float | None = None) -> None:
+        """For a word, the handle goes to the stop nearest `near`, or to the end."""
+        unchanged, self._value = value == self._value, value
+        if not (unchanged and self.field.isModified()):
+            self.field.setText(self._text(value))
+            self.field.setCursorPosition(0)
+        place = (self._stops[-1] if near is None else near) if isinstance(value, str) else value
+        if not self.slider.isSliderDown():
+            gaps = [abs(stop - place) for stop in self._stops]
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(gaps.index(min(gaps)))
+
+    def _text(self, value: float | str) -> str:
+        return str(value) if isinstance(value, str) or self._whole else figure(value, 4)
+
+    def _slid(self, index: int) -> None:
+        self._value = int(self._stops[index]) if self._whole else self._stops[index]
+        self.field.setText(self._text(self._value))
+        self.changed.emit(self._value)
+        if not self.slider.isSliderDown():
+            self.settled.emit()
+
+    def _typed(self) -> None:
+        if not self.field.isModified():
+            return
+        text = self.field.text().strip().lower()
+        self.field.setText(self._text(self._value))  # until the new value is accepted
+        try:
+            value = text if text in self._words else parse_number(text)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        integral = self._whole and isinstance(value, float) and value.is_integer()
+        self.changed.emit(int(value) if integral else value)
+        self.settled.emit()
+
+
+class Fold(QWidget):
+    """A title that opens and closes rarer controls."""
+
+    toggled = Signal(bool)
+
+    def __init__(self, title: str, tip: str, content: QWidget, opened: bool = False) -> None:
+        super().__init__()
+        self.content = content
+        self._button = QToolButton()
+        self._button.setText(title)
+        self._button.setCheckable(True)
+        self._button.setProperty("role", "fold")
+        self._button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        describe(self._button, title, tip)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self._button)
+        layout.addWidget(content)
+        self._button.toggled.connect(self.set_open)
+        self._button.toggled.connect(self.toggled)
+        self.set_open(opened)
+
+    @property
+    def is_open(self) -> bool:
+        return self._button.isChecked()
+
+    def set_open(self, opened: bool) -> None:
+        self._button.setChecked(opened)
+        self._button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+        self.content.setVisible(opened)
+
+    def set_title_shown(self, shown: bool) -> None:
+        self._button.setVisible(shown)

@@ -1,0 +1,96 @@
+"""The marker shapes of the classes, and icons."""
+
+import math
+from functools import cache
+from importlib.resources import files
+
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtSvg import QSvgRenderer
+
+from explorer.core.classes import ClassStyle
+from explorer.qt.look import Look
+
+_ICON_PIXELS = 96
+
+
+def _star(radii: list[float], turn: float = 0.0) -> list[tuple[float, float]]:
+    angles = [2 * math.pi * (index / len(radii) + turn) for index in range(len(radii))]
+    return [(r * math.sin(a), -r * math.cos(a)) for r, a in zip(radii, angles, strict=True)]
+
+
+def _plus(arm: float, half: float) -> list[tuple[float, float]]:
+    corners = [(-half, -arm), (half, -arm), (half, -half)]
+    for _ in range(3):
+        corners += [(-y, x) for x, y in corners[-3:]]
+    return corners
+
+
+# Sized to look as heavy as a circle of radius 1.
+_OUTLINES = {
+    "triangle": _star([1.4] * 3),
+    "square": _star([1.25] * 4, 1 / 8),
+    "diamond": _star([1.3, 1.1] * 2),
+    "plus": _plus(1.2, 0.45),
+    "wedge": _star([1.4] * 3, 1 / 2),
+    "star": _star([1.45, 0.7] * 5),
+    "pentagon": _star([1.15] * 5),
+    "hourglass": [(-1, -1), (1, -1), (0.3, 0), (1, 1), (-1, 1), (-0.3, 0)],
+    "hexagon": _star([1.1] * 6),
+}
+
+
+def marker_path(marker: str, radius: float) -> QPainterPath:
+    """A class marker, or "cross", around the origin."""
+    path = QPainterPath()
+    if marker == "circle":
+        path.addEllipse(QPointF(), radius, radius)
+    elif marker == "cross":
+        for slope in (-1, 1):
+            path.moveTo(-radius, -radius * slope)
+            path.lineTo(radius, radius * slope)
+    else:
+        path.addPolygon(QPolygonF([QPointF(x * radius, y * radius) for x, y in _OUTLINES[marker]]))
+        path.closeSubpath()
+    return path
+
+
+def paint_marker(
+    painter: QPainter, style: ClassStyle, centre: QPointF, radius: float, look: Look
+) -> None:
+    path = marker_path(style.marker, radius).translated(centre)
+    painter.fillPath(path, QColor(look.solid(style.colour)))
+
+
+def _blank() -> QPixmap:
+    pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+def _icon(pixmap: QPixmap) -> QIcon:
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)  # a selected row must not tint a class's colour
+    return icon
+
+
+def class_icon(style: ClassStyle, look: Look) -> QIcon:
+    pixmap = _blank()
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_marker(painter, style, QRectF(pixmap.rect()).center(), _ICON_PIXELS / 3.1, look)
+    return _icon(pixmap)
+
+
+@cache
+def _svg(name: str) -> str:
+    return (files("explorer.assets") / "icons" / f"{name}.svg").read_text(encoding="utf-8")
+
+
+def named_icon(name: str, look: Look) -> QIcon:
+    """An icon from assets/icons, in the colour of the text."""
+    pixmap = _blank()
+    with QPainter(pixmap) as painter:
+        source = _svg(name).replace("currentColor", look.ink)
+        QSvgRenderer(QByteArray(source.encode())).render(painter)
+    return _icon(pixmap)

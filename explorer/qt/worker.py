@@ -1,0 +1,236 @@
+"""Work off the GUI thread. Each consumer has a lane, in which the newest request wins."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Cancelled
+from explorer.scene.libraries import load_scikit_learn
+
+log = logging.getLogger(__name__)
+_Event = Literal["result", "error", "ended"]
+_NO_KEY = object()
+_MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
+
+
+class Task:
+    """A job's handle on its own run. It holds no Qt object, so any thread may drop it."""
+
+    def __init__(self, serial: int, grace: float, post: Callable[["Task", _Event, Any], None]):
+        self.serial = serial
+        self.share = 0.0
+        self.started = time.monotonic()
+        self.superseded = False
+        self._grace = grace
+        self._post = post
+
+    @property
+    def age(self) -> float:
+        return time.monotonic() - self.started
+
+    def progress(self, share: float) -> None:
+        """The job's `Progress`: raises Cancelled once nobody waits for it."""
+        self.share = share
+        if self.superseded and self.age >= self._grace:
+            raise Cancelled
+
+    def publish(self, result: object) -> None:
+        """Show a first result while a better one is computed."""
+        self._grace = 0.0
+        self._post(self, "result", result)
+
+    def abandon(self) -> None:
+        self._grace, self.superseded = 0.0, True
+
+    def run(self, job: "Job", needs_scikit_learn: bool) -> None:
+        try:
+            if needs_scikit_learn:
+                load_scikit_learn()
+            self.progress(0)
+            self._post(self, "result", job(self))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._post(self, "error", error)
+        finally:
+            self._post(self, "ended", None)
+
+
+# Runs on another thread: it may hold arrays and frozen values, never a widget.
+Job: TypeAlias = Callable[[Task], Any]
+
+
+@dataclass
+class _Mailbox:
+    """The one way from a thread back to Qt. Emptied at shutdown, when late mail is dropped."""
+
+    send: Callable[[object], None] | None
+
+    def post(self, task: Task, event: _Event, value: object) -> None:
+        if (send := self.send) is not None:
+            send((task, event, value))
+
+
+class Workers(QObject):
+    """Owns the threads. When `synchronous`, jobs run at once on the caller's thread."""
+
+    failed = Signal(object)  # an unexpected exception
+    _mail = Signal(object)
+
+    def __init__(self, parent: QObject | None = None, synchronous: bool = False) -> None:
+        super().__init__(parent)
+        self.synchronous = synchronous
+        self._lanes: dict[Task, Lane] = {}
+        self._threads: dict[Task, threading.Thread] = {}
+        self._mailbox = _Mailbox(self._deliver if synchronous else self._mail.emit)
+        self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._lanes and not any(lane.busy for lane in self.findChildren(Lane))
+
+    def start(self, lane: "Lane", serial: int, job: Job) -> None:
+        if self._mailbox.send is None:
+            return
+        task = Task(serial, lane.grace, self._mailbox.post)
+        self._lanes[task] = lane
+        lane.running.append(task)
+        if self.synchronous:
+            task.run(job, lane.needs_scikit_learn)
+            return
+        # A daemon, so that a solver that cannot be stopped does not keep the program open.
+        self._threads[task] = threading.Thread(
+            target=task.run, args=(job, lane.needs_scikit_learn), daemon=True
+        )
+        self._threads[task].start()
+
+    def _deliver(self, mail: tuple[Task, _Event, Any]) -> None:
+        task, event, value = mail
+        lane = self._lanes.get(task)
+        if lane is None:
+            return
+        if event == "ended":
+            del self._lanes[task]
+            self._threads.pop(task, None)
+            lane.ended(task)
+        elif event == "result":
+            lane.deliver(task, value)
+        elif isinstance(value, InputError):
+            lane.refuse(task, str(value))
+        else:
+            log.error("A background job failed", exc_info=value)
+            lane.refuse(task, "This could not be computed.")
+            self.failed.emit(value)
+
+    def shutdown(self, patience: float = 0.3) -> bool:
+        """Cancel everything. False if some thread is still inside a library afterwards."""
+        self._mailbox.send = None
+        for lane in self.findChildren(Lane):
+            lane.cancel()
+        self._lanes.clear()
+        deadline = time.monotonic() + patience
+        for thread in self._threads.values():
+            thread.join(max(0.0, deadline - time.monotonic()))
+        return not any(thread.is_alive() for thread in self._threads.values())
+
+
+class Lane(QObject):
+    """Runs the newest job and drops the results of older ones.
+
+    A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
+    slider gives a stream of pictures. A job starts once requests have paused for `delay` seconds.
+    """
+
+    done = Signal(object)
+    refused = Signal(str)  # the job raised InputError, or failed
+    busy_changed = Signal()
+
+    def __init__(
+        self,
+        workers: Workers,
+        grace: float = 0.0,
+        delay: float = 0.0,
+        needs_scikit_learn: bool = True,
+    ) -> None:
+        super().__init__(workers)
+        self.grace = grace
+        self.needs_scikit_learn = needs_scikit_learn
+        self.running: list[Task] = []
+        self._workers = workers
+        self._delay = 0.0 if workers.synchronous else delay
+        self._key: object = _NO_KEY
+        self._waiting: Job | None = None
+        self._newest = 0
+        self._oldest_wanted = 0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._start_waiting)
+
+    @property
+    def current(self) -> Task | None:
+        """The run of the newest request, while it lasts."""
+        return next((task for task in self.running if not task.superseded), None)
+
+    @property
+    def busy(self) -> bool:
+        return self._waiting is not None or self.current is not None
+
+    def request(self, key: object, job: Job) -> None:
+        """Run `job`, unless the last request had an equal `key`."""
+        if key == self._key:
+            return
+        self._key, self._waiting = key, job
+        self._newest += 1
+        for task in self.running:
+            task.superseded = True
+        if self._delay:
+            self._timer.start(round(1000 * self._delay))
+        else:
+            self._start_waiting()
+        self.busy_changed.emit()
+
+    def cancel(self) -> None:
+        """Stop, and show nothing more from any job so far."""
+        was_busy = self.busy
+        self._key, self._waiting = _NO_KEY, None
+        self._oldest_wanted = self._newest + 1
+        self._timer.stop()
+        for task in self.running:
+            task.abandon()
+        if was_busy:
+            self.busy_changed.emit()
+
+    def _start_waiting(self) -> None:
+        if self._waiting is None:
+            return
+        young = any(task.age < self.grace + 0.2 for task in self.running)
+        if not self._workers.synchronous and (young or len(self.running) >= _MOST_THREADS):
+            self._timer.start(100)
+            return
+        job, self._waiting = self._waiting, None
+        self._workers.start(self, self._newest, job)
+
+    def _wants(self, task: Task) -> bool:
+        if task.serial < self._oldest_wanted or (task.superseded and not self.grace):
+            return False
+        self._oldest_wanted = task.serial
+        return True
+
+    def deliver(self, task: Task, result: object) -> None:
+        if self._wants(task):
+            self.done.emit(result)
+
+    def refuse(self, task: Task, reason: str) -> None:
+        if self._wants(task):
+            self.refused.emit(reason)
+
+    def ended(self, task: Task) -> None:
+        self.running.remove(task)
+        if not (self._delay and self._timer.isActive()):
+            self._start_waiting()
+        self.busy_changed.emit()

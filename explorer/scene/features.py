@@ -1,0 +1,134 @@
+"""Which columns are plotted, and which the model learns from."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats
+from explorer.core.dataset import Column, Dataset
+from explorer.core.errors import InputError
+from explorer.core.settings import Terms
+
+COMPONENT_NAMES = ("PC 1", "PC 2")
+MOST_CATEGORIES = 100
+
+
+@dataclass(frozen=True)
+class Features:
+    """For documents, `x` and `y` name terms and the projection is on latent components."""
+
+    x: str = ""
+    y: str = ""  # "" where the table has no second numeric column
+    columns: tuple[str, ...] = ()  # what "all features" and the projection draw on
+    use_all: bool = False
+    projection: bool = False
+    text: str | None = None  # the column of documents
+    terms: Terms = field(default_factory=Terms)
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The columns that reach the model."""
+        if self.text is not None:
+            return (self.text,)
+        if self.use_all or self.projection:
+            return self.columns
+        return tuple(name for name in (self.x, self.y) if name)
+
+    @property
+    def plots_columns(self) -> bool:
+        """Whether the axes are columns of the table, so that points can be placed and moved."""
+        return self.text is None and not self.projection
+
+    @property
+    def axes(self) -> tuple[object, ...]:
+        """Equal for two choices whose canvas coordinates mean the same."""
+        if self.text is not None:
+            return (self.text, self.terms, self.projection or (self.x, self.y))
+        return (self.columns,) if self.projection else (self.x, self.y)
+
+
+def default_features(data: Dataset) -> Features:
+    """Documents if that is what the table holds, else its first two numeric columns."""
+    if data.text_column is not None:
+        return Features(text=data.text_column, projection=True)
+    numbers = [name for name in data.names("number") if not len(data) or _has_values(data, name)]
+    if numbers:
+        return Features(numbers[0], "".join(numbers[1:2]), columns=tuple(numbers))
+    if categories := data.names("category"):
+        return Features(columns=categories, use_all=True, projection=True)
+    raise InputError(f"{data.name} has no column of numbers, categories or documents to plot.")
+
+
+def _has_values(data: Dataset, name: str) -> bool:
+    return not data.column(name).missing().all()
+
+
+def categories_of(column: Column) -> list[str]:
+    return sorted(set(column.values) - {""})
+
+
+def one_hot_name(column: Column, category: str) -> str:
+    return f"{column.name} = {category}"
+
+
+def input_names(data: Dataset, features: Features) -> tuple[str, ...]:
+    """A name per column of `input_matrix`."""
+    names: list[str] = []
+    for column in data.select(features.inputs):
+        if column.kind == "number":
+            names.append(column.name)
+        else:
+            names += [one_hot_name(column, category) for category in categories_of(column)]
+    return tuple(names)
+
+
+def feature_names(data: Dataset, features: Features) -> tuple[str, ...]:
+    """The features that can carry a weight. Terms cannot."""
+    if features.text is not None:
+        return ()
+    if features.projection and not features.use_all:
+        return COMPONENT_NAMES
+    return input_names(data, features)
+
+
+def input_matrix(data: Dataset, features: Features) -> Floats:
+    """Every row's numbers, with categories one-hot."""
+    blocks: list[Floats] = []
+    for column in data.select(features.inputs):
+        if column.kind == "number":
+            blocks.append(column.values)
+            continue
+        categories = categories_of(column)
+        if len(categories) > MOST_CATEGORIES:
+            raise InputError(
+                f"{column.name!r} has {len(categories):,} different values; "
+                f"a one-hot feature can have {MOST_CATEGORIES}."
+            )
+        blocks += [(column.values == category).astype(float) for category in categories]
+    return np.column_stack(blocks) if blocks else np.empty((len(data), 0))
+
+
+def usable_rows(data: Dataset, features: Features) -> Bools:
+    usable = np.ones(len(data), dtype=bool)
+    for column in data.select(features.inputs):
+        usable &= ~column.missing()
+    return usable
+
+
+def column_positions(data: Dataset, features: Features) -> Floats:
+    """Where each row lies when the axes are columns; NaN for a row that is left out."""
+    positions = np.zeros((len(data), 2))
+    for axis, name in enumerate((features.x, features.y)):
+        if name:
+            positions[:, axis] = data.column(name).values
+    positions[~usable_rows(data, features)] = np.nan
+    return positions
+
+
+def typical_value(column: Column) -> float | str:
+    """The median, or the most common category."""
+    present = column.values[~column.missing()]
+    if column.kind == "number":
+        return float(np.median(present)) if len(present) else 0.0
+    categories, counts = np.unique(present, return_counts=True)
+    return str(categories[counts.argmax()]) if len(present) else ""

@@ -1,0 +1,123 @@
+"""The second stage: a model fitted to a problem, redone only when its own inputs change."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.classes import ClassStyle
+from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Knn, Settings, Svm
+from explorer.core.wording import figure
+from explorer.learn.fitting import fit_model
+from explorer.learn.model import Model
+from explorer.scene.problem import Problem, prepare, unprepared
+from explorer.scene.scene import Scene
+
+SWAMPING_RATIO = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The model's labels index `problem.classes`. Without a model, `hint` says what to do."""
+
+    problem: Problem
+    settings: Settings
+    seed: int
+    model: Model | None
+    hint: str = ""
+    _predictions: list[Ints] = field(default_factory=list, repr=False)
+
+    @property
+    def classes(self) -> tuple[ClassStyle, ...]:
+        """A style for each of `model.classes`."""
+        labels = () if self.model is None else self.model.classes
+        return tuple(self.problem.classes[label] for label in labels)
+
+    def predictions(self, progress: Progress = unwatched) -> Ints:
+        """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once."""
+        if not self._predictions:
+            usable = self.problem.usable
+            predicted = np.full(len(usable), UNLABELLED)
+            if self.model is not None:
+                predicted[usable] = self.model.predict(self.problem.vectors[usable], progress)
+            self._predictions.append(predicted)
+        return self._predictions[0]
+
+    def predicted_names(self, progress: Progress = unwatched) -> list[str]:
+        names = [*(style.name for style in self.problem.classes), ""]
+        return [names[label] for label in self.predictions(progress)]
+
+    def notices(self) -> tuple[Notice, ...]:
+        own = () if self.model is None else self.model.notices + _swamping(self, self.model)
+        return self.problem.data.notices + self.problem.notices + own
+
+
+def _swamping(fit: Fit, model: Model) -> tuple[Notice, ...]:
+    """Say so when one feature's range decides nearly all of every distance."""
+    raw = isinstance(fit.settings, Knn | Svm) and fit.settings.normalize == "none"
+    remedied = any(notice.remedy for notice in model.notices)
+    if not raw or remedied or fit.problem.vocabulary is not None or model.space.cosine:
+        return ()
+    ranges: Floats = np.ptp(model.vectors, axis=0)
+    spans = ranges * model.space.stretch
+    varying = np.flatnonzero(spans)
+    if len(varying) < 2 or len(model.codes) < 5:
+        return ()
+    wide, narrow = varying[spans[varying].argmax()], varying[spans[varying].argmin()]
+    if min(spans[wide] / spans[narrow], ranges[wide] / ranges[narrow]) < SWAMPING_RATIO:
+        return ()
+    names = fit.problem.names
+    text = (
+        f"{names[wide]} spans {figure(ranges[wide], 3)} and {names[narrow]} only "
+        f"{figure(ranges[narrow], 3)}, so {names[wide]} swamps the distances."
+    )
+    return (Notice(text, "minmax"),)
+
+
+def fit_problem(problem: Problem, settings: Settings, seed: int = 0) -> Fit:
+    rows = problem.train
+    if not len(rows):
+        return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
+    try:
+        model = fit_model(problem.vectors[rows], problem.labels[rows], settings, seed)
+    except InputError as error:
+        return Fit(problem, settings, seed, None, str(error))
+    return Fit(problem, settings, seed, model)
+
+
+def _nothing_to_learn(problem: Problem) -> str:
+    if not len(problem.data):
+        return "There are no rows to learn from."
+    if not problem.usable.any():
+        return "Every row has a missing value in a column in use; choose other columns."
+    if len(problem.test):
+        return "Every labelled row is held out, so there is nothing to learn from."
+    return "No row has a class yet: label some, or choose a class column."
+
+
+def fit_scene(
+    scene: Scene, earlier: tuple[Fit, ...] = (), progress: Progress = unwatched
+) -> tuple[Fit, ...]:
+    """A fit per model of the scene, reusing what still holds of the `earlier` ones."""
+    seed = scene.validation.seed
+    usable = [
+        fit
+        for fit in earlier
+        if fit.problem.data is scene.data and fit.problem.features == scene.features
+    ]
+    if usable and usable[0].problem.names:
+        problem = usable[0].problem
+    else:
+        try:
+            problem = prepare(scene.data, scene.features, portion(progress, 0, 2))
+        except InputError as error:
+            problem = unprepared(scene.data, scene.features)
+            return tuple(Fit(problem, model, seed, None, str(error)) for model in scene.models)
+    known = {(fit.settings, fit.seed): fit for fit in usable if fit.problem is problem}
+    return tuple(
+        known.get((settings, seed)) or fit_problem(problem, settings, seed)
+        for settings in scene.models
+    )

@@ -1,0 +1,135 @@
+"""Undo and redo, and whether there is work that has not been saved."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from explorer.core.dataset import Dataset, new_dataset
+from explorer.scene.patch import Patch, difference
+from explorer.scene.scene import Scene
+
+_NO_DATA = new_dataset("", (), None, ())
+
+
+@dataclass(eq=False)
+class Source:
+    """Shared by all the steps since one opening: where they save to, and which one was saved."""
+
+    path: Path | None = None
+    saved: "Revision | None" = None
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    source: Source = field(default_factory=Source)
+    handmade: bool = False  # its data holds edits that no file or generator could give back
+
+
+@dataclass(frozen=True)
+class _Step:
+    """A scene to return to. Once packed, its data is a patch on that of the scene after it."""
+
+    label: str
+    scene: Scene
+    revision: Revision
+    packed: bool = False
+    patch: Patch | None = None  # None, if packed, where the data did not change
+
+    def pack(self, after: Dataset) -> "_Step":
+        if self.packed:
+            return self
+        patch = None if after is self.scene.data else difference(after, self.scene.data)
+        return replace(self, scene=replace(self.scene, data=_NO_DATA), packed=True, patch=patch)
+
+    def unpack(self, after: Dataset) -> Scene:
+        if not self.packed:
+            return self.scene
+        return replace(self.scene, data=self.patch.apply(after) if self.patch else after)
+
+
+class History:
+    def __init__(self, scene: Scene, path: Path | None = None) -> None:
+        self.scene = scene
+        self._revision = Revision()
+        self._undo: list[_Step] = []
+        self._redo: list[_Step] = []
+        self._stroke: Hashable | None = None
+        if path is not None:
+            self.mark_saved(path)
+
+    @property
+    def path(self) -> Path | None:
+        """The scene file that this work belongs to."""
+        return self._revision.source.path
+
+    @property
+    def unsaved(self) -> bool:
+        """Trying settings on a sample is not work to lose; editing points or a saved scene is."""
+        revision = self._revision
+        return revision is not revision.source.saved if self.path else revision.handmade
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._undo[-1].label if self._undo else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._redo[-1].label if self._redo else None
+
+    def mark_saved(self, path: Path) -> None:
+        self._revision.source.path, self._revision.source.saved = path, self._revision
+        self.end_stroke()
+
+    def edit(
+        self, label: str, scene: Scene, stroke: Hashable | None = None, handmade: bool = True
+    ) -> None:
+        """Edits in a row with one `stroke` are one step."""
+        handmade = self._revision.handmade or (handmade and scene.data is not self.scene.data)
+        self._advance(label, scene, Revision(self._revision.source, handmade), stroke)
+
+    def open(self, label: str, scene: Scene, path: Path | None, handmade: bool = False) -> None:
+        self._advance(label, scene, Revision(Source(), handmade), None)
+        if path is not None:
+            self.mark_saved(path)
+
+    def _advance(
+        self, label: str, scene: Scene, revision: Revision, stroke: Hashable | None
+    ) -> None:
+        if stroke is None or stroke != self._stroke:
+            self._remember(self._undo, label)
+        self._redo.clear()
+        self.scene, self._revision, self._stroke = scene, revision, stroke
+
+    def _remember(self, steps: list[_Step], label: str) -> None:
+        # The newest step stays whole, since a stroke may still be changing the scene after it.
+        if steps:
+            steps[-1] = steps[-1].pack(self.scene.data)
+        steps.append(_Step(label, self.scene, self._revision))
+
+    def end_stroke(self) -> None:
+        self._stroke = None
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def _travel(self, origin: list[_Step], other: list[_Step]) -> None:
+        if not origin:
+            return
+        step = origin.pop()
+        scene = step.unpack(self.scene.data)
+        if step.revision.source is self._revision.source and same_view(scene, self.scene):
+            scene = replace(scene, view=self.scene.view)  # panning is not undone
+        self._remember(other, step.label)
+        self.scene, self._revision, self._stroke = scene, step.revision, None
+
+
+def same_view(first: Scene, second: Scene) -> bool:
+    """Whether a view of one scene makes sense for the other."""
+    return (
+        first.features.axes == second.features.axes
+        and first.model_view == second.model_view
+        and first.recipe == second.recipe
+    )

@@ -1,0 +1,82 @@
+"""The scene that a table, a sample, a generator or an empty canvas starts as."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from explorer.core.classes import styled
+from explorer.core.dataset import Column, Dataset, new_dataset, strings
+from explorer.core.errors import InputError
+from explorer.core.settings import ALGORITHMS, Knn, Recipe, Settings
+from explorer.scene.features import Features, default_features
+from explorer.scene.scene import Probe, Scene
+from explorer.tables.generators import generate
+from explorer.tables.samples import SAMPLES, load_sample
+
+OPENING_SAMPLE = "moons"
+
+
+def default_settings(algorithm: str, features: Features) -> Settings:
+    """Documents are compared by angle; naive Bayes needs their raw counts."""
+    if features.text is None or algorithm == "nb":
+        return ALGORITHMS[algorithm]()
+    if algorithm == "knn":
+        return Knn(metric="cosine", normalize="length")
+    return ALGORITHMS[algorithm](normalize="length")
+
+
+def table_scene(data: Dataset) -> Scene:
+    if not data.classes:  # something to paint with
+        data = replace(data, classes=styled("AB"), label=data.label or data.unused_name("class"))
+    features = default_features(data)
+    return Scene(data, features, (default_settings("knn", features),))
+
+
+def sample_scene(name: str) -> Scene:
+    if name not in SAMPLES:
+        raise InputError(f"There is no sample {name!r}; the samples are {', '.join(SAMPLES)}.")
+    scene = table_scene(load_sample(name))
+    everything = replace(scene.features, use_all=True)
+    if name == "novels":
+        probe = Probe({"affection": 0.0, "jealous": 1.0, "gossip": 1.0})
+        return replace(scene, features=everything, models=(Knn(1, metric="cosine"),), probe=probe)
+    if name == "min-max":
+        return replace(scene, features=everything, models=(Knn(1, normalize="minmax"),))
+    return replace(scene, recipe=Recipe()) if name == OPENING_SAMPLE else scene
+
+
+def generated_scene(recipe: Recipe) -> Scene:
+    return replace(table_scene(generate(recipe)), recipe=recipe)
+
+
+def blank_scene() -> Scene:
+    columns = [Column(name, "number", np.empty(0)) for name in ("x", "y")]
+    return table_scene(new_dataset("Untitled", columns, "class", ()))
+
+
+def blank_documents_scene() -> Scene:
+    return table_scene(new_dataset("Untitled", [Column("text", "text", strings([]))], "class", ()))
+
+
+def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
+    """New data under the model and layers that the user has set up, where those still apply."""
+    same_kind = (earlier.features.text is None) == (scene.features.text is None)
+    if not same_kind or scene.features.use_all:
+        return scene
+    models = tuple(
+        replace(model, feature_weights=None) if isinstance(model, Knn) else model
+        for model in earlier.models
+    )
+    return replace(scene, models=models, layers=earlier.layers, validation=earlier.validation)
+
+
+def is_own_file(path: Path) -> bool:
+    """Whether this is a scene or a lesson, not a table."""
+    if path.suffix.lower() == ".json":
+        return True
+    try:
+        with path.open("rb") as file:
+            return b'"boundary-explorer-' in file.read(64)
+    except OSError:
+        return False  # the table reader names the cause

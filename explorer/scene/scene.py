@@ -1,0 +1,78 @@
+"""The scene: everything the user chose, as one frozen value."""
+
+from dataclasses import dataclass, field, replace
+
+from explorer.core.dataset import Dataset
+from explorer.core.settings import Knn, Recipe, Settings, Validation
+from explorer.core.viewport import Bounds
+from explorer.scene.features import Features, feature_names
+
+DEFAULT_LAYERS = frozenset(
+    {
+        "regions",
+        "ties",
+        "neighbours",
+        "support-vectors",
+        "margin",
+        "mistakes",
+        "tree-boxes",
+        "densities",
+        "disagreement",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The point being classified: values by feature name, or a document.
+
+    A feature that it does not name takes its median.
+    """
+
+    values: dict[str, float] = field(default_factory=dict)
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    data: Dataset
+    features: Features
+    models: tuple[Settings, ...] = (Knn(),)  # two when compared side by side
+    validation: Validation = field(default_factory=Validation)
+    probe: Probe | None = None  # the pinned one
+    layers: frozenset[str] = DEFAULT_LAYERS
+    kd_depth: int = 4  # how many levels of the kd-tree are drawn
+    margin_pair: tuple[str, str] | None = None  # class names; None is the first pair
+    guess: tuple[float, float, float, float] | None = None  # a student's separator: x, y, x, y
+    model_view: bool = False  # "as the model sees it" in place of data units
+    view: Bounds | None = None  # None fits the points
+    recipe: Recipe | None = None  # how the data was generated, if it was
+    test_share: float = 0.0  # the share that was last asked to be held out
+
+    def with_model(self, side: int, settings: Settings) -> "Scene":
+        return replace(self, models=(*self.models[:side], settings, *self.models[side + 1 :]))
+
+    def with_layer(self, name: str, shown: bool) -> "Scene":
+        return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
+
+    def with_data(self, data: Dataset) -> "Scene":
+        return self.with_features(self.features, data)
+
+    def with_features(self, features: Features, data: Dataset | None = None) -> "Scene":
+        """Weights follow their features by name. New axes start with a fitted view."""
+        scene = replace(self, features=features, data=self.data if data is None else data)
+        scene = replace(scene, models=tuple(self._carried(model, scene) for model in self.models))
+        if features.axes == self.features.axes:
+            return scene
+        keeps_probe = features.use_all or features.text is not None
+        return replace(scene, view=None, guess=None, probe=self.probe if keeps_probe else None)
+
+    def _carried(self, settings: Settings, scene: "Scene") -> Settings:
+        if not isinstance(settings, Knn) or settings.feature_weights is None:
+            return settings
+        known = dict(
+            zip(feature_names(self.data, self.features), settings.feature_weights, strict=False)
+        )
+        weights = [known.get(name, 1.0) for name in feature_names(scene.data, scene.features)]
+        plain = not any(weights) or set(weights) == {1.0}
+        return replace(settings, feature_weights=None if plain else weights)
