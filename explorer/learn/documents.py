@@ -1,0 +1,151 @@
+"""Documents as sparse vectors of terms, and a plane to draw them on."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Array, Floats, Matrix
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Terms
+from explorer.learn.space import unit_rows
+
+# scikit-learn's own pattern drops one-letter words.
+WORD_PATTERN = r"(?u)\b\w+\b"
+VISIBLE_SPACE = "␣"
+_DOCUMENTS_PER_REPORT = 64
+_WORD = re.compile(WORD_PATTERN)
+
+
+def words_of(text: str) -> list[str]:
+    """The words as the vocabulary reads them."""
+    return _WORD.findall(text.lower())
+
+
+def _watched(documents: Sequence[str], progress: Progress) -> Iterator[str]:
+    for index, document in enumerate(documents):
+        if index % _DOCUMENTS_PER_REPORT == 0:
+            progress(index / len(documents))
+        yield document
+
+
+def _visible(characters: str) -> str:
+    """Spaces and unprintable characters spelt out, so that no two n-grams read alike."""
+    escaped = characters.replace("\\", "\\\\").replace(VISIBLE_SPACE, "\\" + VISIBLE_SPACE)
+    if not escaped.isprintable():
+        escaped = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in escaped)
+    return escaped.replace(" ", VISIBLE_SPACE)
+
+
+def _side_by_side(blocks: Sequence[Matrix]) -> Matrix:
+    from scipy.sparse import csr_matrix, hstack
+
+    joined = csr_matrix(blocks[0] if len(blocks) == 1 else hstack(blocks, format="csr"))
+    joined.sort_indices()
+    return joined
+
+
+class Vocabulary:
+    """The terms of the training documents: word n-grams first, then character n-grams.
+
+    Where both are in use, a character n-gram is named in square brackets.
+    """
+
+    def __init__(
+        self, terms: Terms, documents: Iterable[str] | Array, progress: Progress = unwatched
+    ) -> None:
+        from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+
+        self.terms = terms
+        self._documents: list[str] = list(documents)
+        self._vectorizers: list[Any] = []
+        if terms.nwords and any(map(_WORD.search, self._documents)):
+            self._vectorizers.append(
+                CountVectorizer(
+                    token_pattern=WORD_PATTERN, ngram_range=(1, terms.nwords), dtype=np.float64
+                )
+            )
+        if terms.nchars and any(self._documents):
+            self._vectorizers.append(
+                CountVectorizer(analyzer="char", ngram_range=(1, terms.nchars), dtype=np.float64)
+            )
+        if not self._vectorizers:
+            missing = "text" if terms.nchars else "words"
+            raise InputError(f"The training documents hold no {missing}, so there are no terms.")
+        self._counts: Matrix = _side_by_side(
+            [each.fit_transform(texts) for each, texts in self._passes(self._documents, progress)]
+        )
+        self.names: tuple[str, ...] = tuple(self._names())
+        # Per term, ln((1 + documents) / (1 + documents that hold it)) + 1.
+        self.idf: Floats = TfidfTransformer().fit(self._counts).idf_
+
+    def _passes(
+        self, documents: Sequence[str], progress: Progress
+    ) -> Iterator[tuple[Any, Iterator[str]]]:
+        for index, vectorizer in enumerate(self._vectorizers):
+            yield vectorizer, _watched(documents, portion(progress, index, len(self._vectorizers)))
+
+    def _names(self) -> Iterator[str]:
+        template = "[{}]" if self.terms.nwords else "{}"
+        for vectorizer in self._vectorizers:
+            for term in sorted(vectorizer.vocabulary_, key=vectorizer.vocabulary_.__getitem__):
+                yield term if vectorizer.analyzer == "word" else template.format(_visible(term))
+
+    def counts(self, documents: Iterable[str] | Array, progress: Progress = unwatched) -> Matrix:
+        """How often each term occurs in each document: CSR (documents, terms)."""
+        texts = list(documents)
+        if texts == self._documents:  # reading them is most of the cost of a fit
+            return self._counts.copy()
+        return _side_by_side([each.transform(it) for each, it in self._passes(texts, progress)])
+
+    def transform(self, inputs: Iterable[str] | Array, progress: Progress = unwatched) -> Matrix:
+        """The term weights, not yet at unit length: CSR (documents, terms)."""
+        vectors = self.counts(inputs, progress)
+        if self.terms.weights == "binary":
+            vectors.data[:] = 1
+        elif self.terms.weights == "tfidf":
+            vectors.data *= self.idf[vectors.indices]
+        return vectors
+
+    def unseen_words(self, text: str) -> tuple[str, ...]:
+        """The words of `text` that no training document has; none unless words are terms."""
+        if not self.terms.nwords:
+            return ()
+        first = self._vectorizers[0]
+        known = first.vocabulary_ if first.analyzer == "word" else {}
+        return tuple(word for word in dict.fromkeys(words_of(text)) if word not in known)
+
+
+class LatentPlane:
+    """The first two components of a truncated SVD of the documents at unit length."""
+
+    def __init__(self, vectors: Matrix) -> None:
+        self.directions: Floats = np.zeros((2, vectors.shape[1]))
+        units = unit_rows(vectors)
+        if not units.count_nonzero():
+            return
+        strengths, directions = _leading_directions(units)
+        for axis, (strength, direction) in enumerate(zip(strengths, directions, strict=True)):
+            # A direction along which nothing varies is arbitrary, and so is every sign.
+            if strength > 1e-7 * strengths[0]:
+                self.directions[axis] = direction * np.sign(direction[np.abs(direction).argmax()])
+
+    def project(self, vectors: Matrix) -> Floats:
+        """Canvas positions (documents, 2)."""
+        units = unit_rows(vectors)
+        return np.column_stack([units @ direction for direction in self.directions])
+
+
+def _leading_directions(units: Matrix) -> tuple[Floats, Floats]:
+    """Up to two singular values, largest first, with their directions among the terms."""
+    if min(units.shape) <= 20:  # ARPACK needs more rows and columns than components
+        _, strengths, directions = np.linalg.svd(units.toarray(), full_matrices=False)
+        return strengths[:2], directions[:2]
+    from sklearn.decomposition import TruncatedSVD
+
+    # The share of variance that it works out on the side is 0 / 0 if all documents are alike.
+    with np.errstate(invalid="ignore", divide="ignore"):
+        svd = TruncatedSVD(2, algorithm="arpack", random_state=0).fit(units)
+    return svd.singular_values_, svd.components_
