@@ -1,1 +1,28 @@
-"""Boundary Explorer."""
+"""Boundary Explorer: see how k-nearest neighbours and support vector machines decide."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from explorer.core.settings import Knn, Svm
+    from explorer.learn.public import fit
+
+__all__ = ["Knn", "Svm", "fit", "show"]
+
+# Loaded on first use, so that importing the package costs nothing.
+_HOMES = {"Knn": "core.settings", "Svm": "core.settings", "fit": "learn.public"}
+
+
+def show(X: Any, y: Any = None) -> None:
+    """Open the window on arrays or a DataFrame."""
+    import_module("explorer.window.launch").show_arrays(X, y)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

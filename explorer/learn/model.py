@@ -1,6 +1,7 @@
 """What every fitted classifier offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,26 @@ from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.space import Space
+
+
+def blocks(count: int, size: int, progress: Progress = unwatched) -> Iterator[slice]:
+    """Slices of at most `size` (but at least 1) that cover `count`, reporting before each."""
+    size = max(1, size)
+    for start in range(0, count, size):
+        progress(start / count)
+        yield slice(start, min(start + size, count))
+
+
+def as_class_targets(points: Matrix, codes: Ints) -> tuple[Matrix, Ints, Floats | None]:
+    """Arguments for a scikit-learn `fit` that does not warn of a regression problem.
+
+    It would where most rows have a class of their own. Copies of weight 0 change no result.
+    """
+    count = len(codes)
+    if count <= 20 or 2 * (codes.max() + 1) <= count:
+        return points, codes, None
+    twice = np.tile(np.arange(count), 2)
+    return points[twice], codes[twice], np.repeat([1.0, 0.0], count)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +55,23 @@ class Model(ABC):
     vectors: Matrix  # the training rows in data units
     notices: tuple[Notice, ...] = ()
 
+    def __init__(self, vectors: Matrix, labels: Ints, space: Space) -> None:
+        self.vectors = vectors
+        self.space = space
+        self.classes = np.unique(labels)
+        self.codes = np.searchsorted(self.classes, labels)
+
     @abstractmethod
-    def winners(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
-        """Per query, an index into `classes`."""
+    def verdicts(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        """Per query, an index into `classes`, and whether the vote was tied."""
 
     @abstractmethod
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """Per query, from 0 on a boundary to 1 where the winner is unopposed; for shading."""
+
+    def winners(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
+        """Per query, an index into `classes`."""
+        return self.verdicts(queries, progress)[0]
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         return self.classes[self.winners(queries, progress)]
