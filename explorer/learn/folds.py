@@ -1,0 +1,90 @@
+"""Which rows train and which test in each fold, and their vectors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Ints, Matrix
+from explorer.core.progress import Progress, portion
+from explorer.core.settings import Validation
+from explorer.core.wording import counted
+from explorer.learn.encoding import Examples
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Rows of the examples, in their order, under an encoding learnt from `train` alone."""
+
+    train: Ints
+    test: Ints
+    train_vectors: Matrix
+    test_vectors: Matrix
+
+
+def fold_hint(examples: Examples, validation: Validation) -> str:
+    """Why these rows cannot be split so, or "" if they can."""
+    if len(examples) < 2:
+        return "Cross-validation needs at least two labelled training rows."
+    if validation.folds == "loo":
+        return ""
+    present, sizes = np.unique(examples.labels, return_counts=True)
+    fewest = int(sizes.min())
+    if fewest >= validation.folds:
+        return ""
+    remedy = "leave-one-out" if fewest < 2 else f"{fewest} folds or leave-one-out"
+    return (
+        f"Class {examples.class_names[present[sizes.argmin()]]!r} has "
+        f"{counted(fewest, 'training row')}, too few for {validation.folds} folds: "
+        f"add rows, or use {remedy}."
+    )
+
+
+def fold_count(examples: Examples, validation: Validation) -> int:
+    return len(examples) if validation.folds == "loo" else validation.folds
+
+
+def fewest_training_rows(examples: Examples, validation: Validation) -> int:
+    """The size of the smallest training fold; test folds differ by one row at most."""
+    largest_test = -(-len(examples) // fold_count(examples, validation))
+    return min(len(examples) - largest_test, validation.max_train_size or len(examples))
+
+
+def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> Ints:
+    """At most `size` of `rows` with the classes in proportion, in their order."""
+    if size is None or size >= len(rows):
+        return rows
+    from sklearn.utils import resample
+
+    # Unlike train_test_split, this accepts classes of one row and sizes below the class count.
+    return np.sort(
+        resample(rows, replace=False, n_samples=size, stratify=labels[rows], random_state=seed)
+    )
+
+
+def splits(labels: Ints, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
+    """The training rows and the test rows of each fold. Ask `fold_hint` first."""
+    from sklearn.model_selection import LeaveOneOut, StratifiedKFold
+
+    if validation.folds == "loo":
+        splitter = LeaveOneOut()
+    else:
+        splitter = StratifiedKFold(validation.folds, shuffle=True, random_state=validation.seed)
+    for train, test in splitter.split(labels, labels):
+        yield stratified_sample(train, labels, validation.max_train_size, validation.seed), test
+
+
+def encoded(examples: Examples, train: Ints, test: Ints) -> Fold:
+    inputs = examples.inputs[train]
+    encoding = examples.learn_encoding(inputs)
+    return Fold(train, test, encoding.transform(inputs), encoding.transform(examples.inputs[test]))
+
+
+def each_fold(
+    examples: Examples, validation: Validation, progress: Progress
+) -> Iterator[tuple[Fold, Progress]]:
+    """Every fold, with the Progress of its share of the work."""
+    count = fold_count(examples, validation)
+    for index, (train, test) in enumerate(splits(examples.labels, validation)):
+        progress(index / count)
+        yield encoded(examples, train, test), portion(progress, index, count)

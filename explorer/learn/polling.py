@@ -1,0 +1,65 @@
+"""kNN's predictions at many values of k from one neighbour query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Votes
+from explorer.learn.knn import KnnModel
+from explorer.learn.votes import elect, tally, vote_weights
+
+_NEIGHBOURS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Poll:
+    labels: Array  # (values of k, queries)
+    crowded: Bools  # per query: at the largest k, a row was passed over at the k-th distance
+
+
+def poll(
+    model: KnnModel,
+    queries: Matrix,
+    ks: Sequence[int],
+    progress: Progress = unwatched,
+    leave_out_own_row: bool = False,
+) -> Poll:
+    """`ks` ascend. With `leave_out_own_row`, query i is training row i and may not vote."""
+    count, reach = queries.shape[0], ks[-1] + leave_out_own_row
+    classes = model.classes.astype(np.min_scalar_type(int(model.classes[-1])))
+    labels = np.empty((len(ks), count), dtype=classes.dtype)
+    crowded = np.zeros(count, dtype=bool)
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, len(classes)))
+    starts = range(0, count, step)
+    for index, start in enumerate(starts):
+        part = slice(start, start + step)
+        found = model.neighbours(queries[part], reach, portion(progress, index, len(starts)))
+        rows, distances = found.rows, found.distances
+        if leave_out_own_row:
+            others = rows != np.arange(count)[part, None]
+            # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
+            others[others.all(axis=1), -1] = False
+            rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
+        winners = _winners(model.codes[rows], distances, model.settings.votes, len(classes), ks)
+        labels[:, part], crowded[part] = classes[winners], found.crowded
+    return Poll(labels, crowded)
+
+
+def _winners(
+    codes: Ints, distances: Floats, votes: Votes, class_count: int, ks: Sequence[int]
+) -> Ints:
+    winners = np.empty((len(ks), len(codes)), dtype=np.intp)
+    if votes == "gaussian":  # every weight depends on the k-th distance, so no tally carries over
+        for place, k in enumerate(ks):
+            weights = vote_weights(distances[:, :k], votes)
+            winners[place] = elect(tally(codes[:, :k], weights, class_count))[0]
+        return winners
+    weights = vote_weights(distances, votes)
+    running = np.zeros((len(codes), class_count))
+    for place, (counted, k) in enumerate(zip([0, *ks], ks, strict=False)):
+        running += tally(codes[:, counted:k], weights[:, counted:k], class_count)
+        winners[place] = elect(running)[0]
+    return winners

@@ -1,0 +1,162 @@
+"""How well a fit does on its training rows, on held-out rows and under cross-validation."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.dataset import UNLABELLED
+from explorer.core.progress import Progress, unwatched
+from explorer.core.settings import Knn, Validation
+from explorer.core.wording import counted, percent
+from explorer.learn.confusion import Confusion, confusion_of, most_frequent
+from explorer.learn.evaluation import CrossValidation, cross_validate
+from explorer.learn.folds import fewest_training_rows
+from explorer.learn.space import lengths
+from explorer.scene.fit import Fit
+
+ScoredRows = Literal["training", "cross-validated", "test"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Predictions have an entry per data row: an index into `class_names`, or UNLABELLED.
+
+    Without a model the scores are None and `hint` says why.
+    """
+
+    fit: Fit
+    class_names: tuple[str, ...]
+    predictions: Ints  # of the fit itself, on training and test rows alike
+    train_accuracy: float | None = None
+    test_accuracy: float | None = None
+    baseline: float | None = None  # the most frequent class's share of the training rows
+    baseline_class: str = ""
+    test_baseline: float | None = None  # that class's share of the test rows
+    validation: Validation | None = None  # None until cross-validation has been tried
+    cv_predictions: Ints | None = None
+    cv_accuracy: float | None = None
+    cv_spread: float | None = None
+    ties_met: bool = False
+    hint: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def available(self) -> tuple[ScoredRows, ...]:
+        """The rows on which a confusion matrix can be had."""
+        scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
+        kinds = zip(get_args(ScoredRows), scores, strict=True)
+        return tuple(kind for kind, score in kinds if score is not None)
+
+    def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
+        """The data rows, their true classes and their predicted ones."""
+        problem = self.fit.problem
+        rows = problem.test if kind == "test" else problem.train
+        predictions = self.cv_predictions if kind == "cross-validated" else self.predictions
+        if predictions is None or kind not in self.available:
+            return rows[:0], rows[:0], rows[:0]
+        return rows, problem.labels[rows], predictions[rows]
+
+    def confusion(self, kind: ScoredRows) -> Confusion:
+        """All zeros unless `kind` is among the `available`."""
+        _, labels, predictions = self._scored(kind)
+        return confusion_of(labels, predictions, self.class_names)
+
+    def cell_rows(self, kind: ScoredRows, true: int, predicted: int) -> Ints:
+        """The data rows that one cell of the confusion matrix counts."""
+        rows, labels, predictions = self._scored(kind)
+        return np.asarray(rows[(labels == true) & (predictions == predicted)])
+
+
+def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
+    """Everything that needs no further fit."""
+    problem = fit.problem
+    names = tuple(style.name for style in problem.classes)
+    scores = Scores(fit, names, fit.predictions(progress), hint=fit.hint)
+    if fit.model is None:
+        return scores
+    right = scores.predictions == problem.labels
+    commonest, share = most_frequent(problem.labels[problem.train])
+    scores = replace(
+        scores,
+        train_accuracy=float(right[problem.train].mean()),
+        baseline=share,
+        baseline_class=names[commonest],
+        notes=_surprises(fit, problem.train[~right[problem.train]]),
+    )
+    if not len(problem.test):
+        return scores
+    return replace(
+        scores,
+        test_accuracy=float(right[problem.test].mean()),
+        test_baseline=float(np.mean(problem.labels[problem.test] == commonest)),
+    )
+
+
+def cross_validated(
+    scores: Scores, validation: Validation, progress: Progress = unwatched
+) -> Scores:
+    """`scores` with cross-validation over the training rows; held-out rows take no part."""
+    fit = scores.fit
+    if scores.validation is not None:
+        scores = training_scores(fit)
+    scores = replace(scores, validation=validation)
+    if fit.model is None:
+        return scores
+    result = cross_validate(fit.problem.examples, fit.settings, validation, progress)
+    if result.predictions is None:
+        return replace(scores, hint=result.hint)
+    predictions = np.full(len(fit.problem.labels), UNLABELLED)
+    predictions[fit.problem.train] = result.predictions
+    return replace(
+        scores,
+        cv_predictions=predictions,
+        cv_accuracy=result.accuracy,
+        cv_spread=result.spread,
+        ties_met=result.ties_met,
+        notes=scores.notes + _fold_notes(fit, validation, result),
+    )
+
+
+def _surprises(fit: Fit, wrong: Ints) -> tuple[str, ...]:
+    """Why kNN's training score is not what one expects; `wrong` are the rows it gets wrong."""
+    settings, model = fit.settings, fit.model
+    if not isinstance(settings, Knn) or model is None:
+        return ()
+    notes = []
+    by_distance = settings.votes in ("distance", "distance-squared")
+    if by_distance and settings.k != 1:
+        score = "hardly depends on k" if len(wrong) else "is 100% at every k"
+        notes.append(
+            "With distance votes a training row, at distance 0 from itself, takes the whole "
+            f"vote: the training score {score}."
+        )
+    if len(wrong) and (by_distance or settings.k == 1):
+        blank = 0
+        if model.space.cosine:
+            blank = int(np.sum(lengths(model.space.weighted(fit.problem.vectors[wrong])) == 0))
+        causes = []
+        if stacked := len(wrong) - blank:
+            where = "in line with" if model.space.radial else "stacked on"
+            causes.append(f"{counted(stacked, 'row is', 'rows are')} {where} rows of another class")
+        if blank:
+            causes.append(f"{counted(blank, 'row is', 'rows are')} all zeros, with no direction")
+        score = percent(1 - len(wrong) / len(model.codes))
+        notes.append(f"The training score is {score}, not 100%, because {' and '.join(causes)}.")
+    return tuple(notes)
+
+
+def _fold_notes(fit: Fit, validation: Validation, result: CrossValidation) -> tuple[str, ...]:
+    notes = []
+    if result.ties_met:
+        notes.append(
+            "Ties were met at the k-th distance. The earlier row counts as the nearer; "
+            "scikit-learn has no such rule and may score differently."
+        )
+    if result.stopped_early:
+        notes.append("The solver stopped early in some folds, so their scores are approximate.")
+    fewest = fewest_training_rows(fit.problem.examples, validation)
+    if isinstance(fit.settings, Knn) and fit.settings.k != "all" and fit.settings.k > fewest:
+        notes.append(f"A training fold has only {counted(fewest, 'row')}, so there all rows vote.")
+    return tuple(notes)
