@@ -1,0 +1,66 @@
+"""How a table was read, for scripts and for people."""
+
+from typing import Any
+
+from explorer.core.dataset import UNLABELLED, Column, Dataset, Kind
+from explorer.core.wording import counted, figure, listed
+
+_OTHER_KINDS: dict[Kind, str] = {
+    "category": "Categories",
+    "text": "Text",
+    "identifier": "Identifiers",
+}
+
+
+def _range(column: Column) -> dict[str, Any]:
+    present = column.values[~column.missing()]
+    return {
+        "min": float(present.min()) if len(present) else None,
+        "max": float(present.max()) if len(present) else None,
+        "missing": len(column.values) - len(present),
+    }
+
+
+def describe(data: Dataset) -> dict[str, Any]:
+    sizes = zip(data.classes, data.class_sizes().tolist(), strict=True)
+    return {
+        "rows": len(data),
+        "label": data.label,
+        "classes": {style.name: size for style, size in sizes if size},
+        "unlabelled": int((data.labels == UNLABELLED).sum()),
+        "features": {name: _range(data.column(name)) for name in data.names("number")},
+        "categories": list(data.names("category")),
+        "identifiers": list(data.names("identifier")),
+        "text": data.text_column,
+    }
+
+
+def _aligned(rows: list[list[str]]) -> list[str]:
+    """Names to the left and figures to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  " + "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])])
+        for name, *figures in rows
+    ]
+
+
+def description_text(data: Dataset) -> str:
+    facts = describe(data)
+    lines = [f"{data.name}: {counted(len(data), 'row')}", ""]
+    lines.append("No class column" if data.label is None else f"Class column: {data.label}")
+    classes = [[name, f"{size:,}"] for name, size in facts["classes"].items()]
+    if facts["unlabelled"]:
+        classes.append(["(unlabelled)", f"{facts['unlabelled']:,}"])
+    lines += _aligned(classes)
+    if facts["features"]:
+        rows = [["", "min", "max", "missing"]]
+        for name, span in facts["features"].items():
+            ends = ["-" if span[end] is None else figure(span[end], 6) for end in ("min", "max")]
+            rows.append([name, *ends, f"{span['missing']:,}"])
+        lines += ["", "Numeric features:", *_aligned(rows)]
+    others = [
+        f"{'Documents' if kind == 'text' and data.text_column else title}: {listed(names, most=20)}"
+        for kind, title in _OTHER_KINDS.items()
+        if (names := data.names(kind))
+    ]
+    return "\n".join(lines + ([""] + others if others else []))

@@ -1,0 +1,138 @@
+"""Rows of cells, from text or a sheet, as named columns."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from explorer.core.arrays import Array
+from explorer.core.errors import InputError, Notice
+from explorer.core.wording import counted
+from explorer.tables.body import Body
+from explorer.tables.header import (
+    Outline,
+    Row,
+    Start,
+    filled,
+    find_start,
+    is_comment,
+    names_in,
+    outline_of,
+)
+from explorer.tables.limits import MOST_COLUMNS, require_shape
+from explorer.tables.marks import orange_roles, split_mark, split_orange_prefixes
+from explorer.tables.options import ReadOptions
+from explorer.tables.raw import CELL, RawTable, shown, tidy
+
+_HEAD_ROWS = 200
+_CELLS_PER_BLOCK = 100_000
+
+
+def _head(rows: Iterator[Row]) -> list[Row]:
+    head: list[Row] = []
+    wanted = _HEAD_ROWS
+    for row in rows:
+        if len(row) > MOST_COLUMNS + 1:  # a separator at the end makes one empty cell more
+            require_shape(0, len(row))
+        head.append(row)
+        wanted -= any(row) and not is_comment(row)
+        if not wanted or len(head) > 100 * _HEAD_ROWS:
+            break
+    return head
+
+
+def _start(head: list[Row], outline: Outline, separator: str | None, given: ReadOptions) -> Start:
+    guess = find_start(head, outline, separator)
+    place = guess.row
+    if given.skip_rows is not None:
+        place = next(i for i, row in enumerate(head) if filled(row))
+    if given.header is not None:
+        return Start(place, given.header)
+    return guess if place == guess.row else Start(place, guess.header)
+
+
+def _width(names: Row, rows: list[Row], outline: Outline, separator: str | None) -> tuple[Row, int]:
+    """The names, one for each column, and the number of columns."""
+    width = outline.width
+    if len(names) > width and separator == "\t" and filled(names) == width:
+        names = [name for name in names if name.strip()]
+    while len(names) > width and not names[-1].strip():
+        names = names[:-1]
+    ends_empty = not any(row[width - 1].strip() for row in rows if len(row) == width)
+    if len(names) == width - 1 and not ends_empty:  # R gives its row names no name
+        firsts = [row[0] for row in rows if len(row) == width]
+        if len(set(firsts)) == len(firsts) and not any("." in c[-9:-1] for c in firsts[:1]):
+            names = ["", *names]
+    return names + [""] * (width - len(names)), max(width, len(names))
+
+
+def gather_columns(rows: Iterator[Row], width: int) -> list[Array]:
+    blocks: list[Array] = []
+    count = 0
+    while block := list(islice(rows, max(1, _CELLS_PER_BLOCK // width))):
+        count += len(block)
+        require_shape(count, width - 1)  # the last column may yet prove empty
+        blocks.append(np.array(block, dtype=CELL))
+    if not blocks:
+        raise InputError("it has column names but no rows of data.")
+    return list(np.concatenate(blocks).T)
+
+
+def _name_columns(table: RawTable, names: Row) -> None:
+    table.names, roles = split_orange_prefixes([tidy(name) for name in names])
+    table.declared |= roles
+    for index, name in enumerate(table.names):
+        table.names[index], role = split_mark(name)
+        if role:
+            table.declared[index] = role
+            table.literal.add(index)
+
+
+def _drop_margins(table: RawTable) -> None:
+    """Columns with neither a name nor a value are stray separators, or a sheet's margin."""
+    kept = [
+        index
+        for index, (name, column) in enumerate(zip(table.names, table.columns, strict=True))
+        if name or column[0].strip() or np.any(np.strings.strip(column) != "")
+    ]
+    table.declared = {new: table.declared[i] for new, i in enumerate(kept) if i in table.declared}
+    table.literal = {new for new, old in enumerate(kept) if old in table.literal}
+    table.names = [table.names[index] for index in kept]
+    table.columns = [table.columns[index] for index in kept]
+
+
+def lay_out(
+    rows: Iterator[Row], separator: str | None, options: ReadOptions, most_rows: int | None
+) -> RawTable:
+    skipped = options.skip_rows or 0
+    rows = islice(rows, skipped, None)
+    head = _head(rows)
+    if not any(map(filled, head)):
+        raise InputError(f"it is empty below row {skipped:,}." if skipped else "it is empty.")
+    outline = outline_of(head, separator)
+    start = _start(head, outline, separator, options)
+    table = RawTable([], [], separator=separator, header=start.header)
+    table.skip_rows = skipped + start.row
+    table.doubts += filter(None, [start.doubt])
+    titles = [row for row in head[: start.row] if filled(row) and not is_comment(row)]
+    if titles:
+        title = shown(" ".join(filter(None, titles[0])))
+        text = f"Skipped {counted(len(titles), 'row')} above the table, starting with {title}."
+        table.notices.append(Notice(text, "import"))
+
+    below = head[start.row + start.header :]
+    names, width = [""] * outline.width, outline.width
+    if start.header:
+        names, width = _width(names_in(head[start.row], outline), below, outline, separator)
+        if len(below) > 2 and (roles := orange_roles(below[0], below[1])) is not None:
+            table.declared, below = roles, below[2:]
+        elif len(below) > 1 and outline.count(below[0]) == (len(outline.numeric), 0) > (1, 0):
+            units = shown(" ".join(below.pop(0)))
+            table.notices.append(Notice(f"Skipped {units}, a second row of names or units."))
+    _name_columns(table, names)
+
+    body = Body(outline, width, head[start.row] if start.header else None, separator)
+    table.columns = gather_columns(islice(body.rows(chain(below, rows)), most_rows), width)
+    table.notices += body.notices()
+    _drop_margins(table)
+    return table
