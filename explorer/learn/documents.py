@@ -140,12 +140,8 @@ class LatentPlane:
 
 def _leading_directions(units: Matrix) -> tuple[Floats, Floats]:
     """Up to two singular values, largest first, with their directions among the terms."""
-    if min(units.shape) <= 20:  # ARPACK needs more rows and columns than components
-        _, strengths, directions = np.linalg.svd(units.toarray(), full_matrices=False)
-        return strengths[:2], directions[:2]
-    from sklearn.decomposition import TruncatedSVD
+    from sklearn.utils.extmath import randomized_svd
 
-    # The share of variance that it works out on the side is 0 / 0 if all documents are alike.
-    with np.errstate(invalid="ignore", divide="ignore"):
-        svd = TruncatedSVD(2, algorithm="arpack", random_state=0).fit(units)
-    return svd.singular_values_, svd.components_
+    # Not ARPACK, whose answer changes from call to call when singular values are equal.
+    _, strengths, directions = randomized_svd(units, 2, n_iter=20, random_state=0)
+    return strengths, directions
