@@ -1,0 +1,89 @@
+"""Guess the separator: the mistakes and the margin of a line that a student drew."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.wording import counted, figure
+from explorer.scene.fit import Fit
+
+Line: TypeAlias = tuple[float, float, float, float]  # x, y, x, y on the canvas, in data units
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    classes: tuple[int, int]  # indices into `fit.classes`
+    left: int  # the one of them on the left, going from the line's first point to its second
+    mistakes: Ints  # indices into the data set; a row on the line counts as one
+    nearest: int  # the row that limits the margin
+    width: float  # of the empty band along the line: twice the distance to the nearest row
+    in_model_space: bool  # otherwise `width` is in the units of the axes
+    margin_lines: tuple[Line, Line]  # the band's left and right edges
+    sentence: str
+
+
+def chosen_pair(fit: Fit, pair_names: tuple[str, str] | None) -> tuple[int, int]:
+    """Two indices into `fit.classes`, ascending; the first two unless both names are classes."""
+    names = [style.name for style in fit.classes]
+    if len(names) < 2:
+        raise InputError(fit.hint or "A margin needs two classes.")
+    wanted = [index for index, name in enumerate(names) if name in (pair_names or ())]
+    return (wanted[0], wanted[1]) if len(wanted) == 2 else (0, 1)
+
+
+def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Guess:
+    """Each class gets the side of the line that makes for fewer mistakes."""
+    first, second = chosen_pair(fit, pair_names)
+    assert fit.model is not None
+    ends = np.array(line, dtype=float).reshape(2, 2)
+    stretch = _axis_stretch(fit)
+    scale = np.ones(2) if stretch is None else stretch
+    along = (ends[1] - ends[0]) * scale
+    length = np.hypot(*along)
+    if not 0 < length < np.inf:
+        raise InputError("A separator needs two different points.")
+    normal = np.array([-along[1], along[0]]) / length
+
+    in_pair = np.isin(fit.model.codes, (first, second))
+    rows, is_second = fit.problem.train[in_pair], fit.model.codes[in_pair] == second
+    leftward = (fit.problem.positions[rows] - ends[0]) * scale @ normal
+    agreement = np.where(is_second, leftward, -leftward)
+    second_on_left = np.sum(agreement > 0) >= np.sum(agreement < 0)
+    mistakes = rows[agreement <= 0 if second_on_left else agreement >= 0]
+    clearance = float(np.abs(leftward).min())
+    left, right = ((ends + side * clearance * normal / scale).ravel().tolist() for side in (1, -1))
+    return Guess(
+        classes=(first, second),
+        left=second if second_on_left else first,
+        mistakes=mistakes,
+        nearest=int(rows[np.abs(leftward).argmin()]),
+        width=2 * clearance,
+        in_model_space=stretch is not None,
+        margin_lines=(tuple(left), tuple(right)),
+        sentence=_judgement(fit, len(mistakes), 2 * clearance, stretch is not None),
+    )
+
+
+def _axis_stretch(fit: Fit) -> Floats | None:
+    """Model units per unit of each axis, if a line on the canvas is straight for the model too."""
+    problem, model = fit.problem, fit.model
+    if model is None or model.space.radial or problem.project is not None:
+        return None
+    if len(set(problem.axis_names) & set(problem.names)) < 2:
+        return None
+    stretch = model.space.stretch[[problem.names.index(name) for name in problem.axis_names]]
+    return stretch if stretch.all() else None
+
+
+def _judgement(fit: Fit, mistakes: int, width: float, in_model_space: bool) -> str:
+    wide = f"{figure(width, 3)} wide"
+    if not in_model_space:
+        wide += " in the units of the axes"
+    elif fit.settings.normalize != "none":
+        wide += " after normalization"
+    if not mistakes:
+        return f"Your line makes no mistakes, and its margin is {wide}."
+    return f"Your line makes {counted(mistakes, 'mistake')}. The empty band along it is {wide}."
