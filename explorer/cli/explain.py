@@ -149,7 +149,7 @@ def _lines(why: Explanation, scene: Scene) -> list[str]:
     if why.winner is None:
         return [*lines, why.hint, *why.notes]
     title, tally = _tally(why)
-    scores = ", ".join(f"{name} {figure(score)}" for name, score in tally.items())
+    scores = ", ".join(f"{figure(score)} for {name}" for name, score in tally.items())
     lines += [f"Prediction: {_names(fit)[why.winner]}", why.verdict, *why.notes]
     lines.append(f"{title.replace('_', ' ').capitalize()}: {scores}")
     if isinstance(fit.model, KnnModel):

@@ -69,16 +69,17 @@ class Separator:
         if self.settings.kernel == "linear":
             normal = self.normal
             return queries @ normal + self.offset, np.tile(normal, (len(queries), 1))
-        terms = self.kernel(queries) * self.coefficients
-        sums = terms.sum(axis=1)
         if self.settings.kernel == "rbf":
+            terms = self.kernel(queries) * self.coefficients
+            sums = terms.sum(axis=1)
             gradients = 2 * self.gamma * (terms @ self.points - sums[:, None] * queries)
-        else:
-            degree = self.settings.degree
-            inner = self.gamma * queries @ self.points.T + self.settings.coef0
-            slopes = degree * self.gamma * inner ** (degree - 1) * self.coefficients
-            gradients = slopes @ self.points
-        return sums + self.offset, gradients
+            return sums + self.offset, gradients
+        inner = self.gamma * queries @ self.points.T + self.settings.coef0
+        slopes = np.tile(self.coefficients, (len(queries), 1))
+        for _ in range(self.settings.degree - 1):  # many times faster than pow()
+            slopes *= inner
+        values = np.einsum("ij,ij->i", slopes, inner) + self.offset
+        return values, self.settings.degree * self.gamma * (slopes @ self.points)
 
 
 def separator_of(model: SvmModel, pair: int) -> Separator:

@@ -91,6 +91,12 @@ def explain(fit: Fit, probe: Probe, progress: Progress = unwatched) -> Explanati
     return _by_probabilities(start, model)
 
 
+def _called(fit: Fit, code: int) -> str:
+    """A class as a sentence names it; a bare number would read as a count."""
+    name = fit.classes[code].name
+    return name if name[0].isalpha() else f"Class {name}"
+
+
 def _tie(fit: Fit, scores: Floats, winner: int, score: str) -> str:
     leaders = np.flatnonzero(scores >= scores[winner] * (1 - VOTE_TOLERANCE))
     names = listed([fit.classes[leader].name for leader in leaders])
@@ -119,7 +125,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> E
         *angles,
     )
 
-    name, uniform = fit.classes[winner].name, settings.votes == "uniform"
+    name, uniform = _called(fit, winner), settings.votes == "uniform"
     if tied[0]:
         weight = f"a vote weight of {figure(votes[winner])}"
         score = counted(int(votes[winner]), "vote") if uniform else weight
@@ -201,7 +207,7 @@ def _by_contests(start: Explanation, model: SvmModel) -> Explanation:
     wins = np.bincount(victors, minlength=len(model.classes)).astype(float)
     winners, tied = elect(wins[None])
     winner = int(winners[0])
-    name = fit.classes[winner].name
+    name = _called(fit, winner)
     if not contests:
         verdict = f"{name} is the only class, so there is nothing to separate it from."
     elif len(contests) == 1:
@@ -218,7 +224,7 @@ def _by_contests(start: Explanation, model: SvmModel) -> Explanation:
 
 def _side_of_the_boundary(name: str, decision: float) -> str:
     if decision == 0:
-        return f"The decision value is 0: on the boundary, which goes to the later class, {name}."
+        return f"{name} wins: the decision value is 0, and the boundary goes to the later class."
     place = "inside" if abs(decision) < 1 else "on the edge of" if abs(decision) == 1 else "outside"
     return (
         f"{name} wins: the decision value is {figure(decision)}, which is "
@@ -231,7 +237,7 @@ def _by_probabilities(start: Explanation, model: BayesModel) -> Explanation:
     winners, tied = model.verdicts(start.vector)
     winner, shares = int(winners[0]), model.posteriors(start.vector)[0]
     chance = f"a probability of {percent(shares[winner])}"
-    verdict = f"{start.fit.classes[winner].name} is the most likely class, with {chance}."
+    verdict = f"{_called(start.fit, winner)} is the most likely class, with {chance}."
     if tied[0]:
         verdict = _tie(start.fit, shares, winner, chance)
     return replace(start, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=shares)
@@ -253,7 +259,7 @@ def _by_tests(start: Explanation, model: TreeModel) -> Explanation:
     shares, size = np.array(tree.value[leaf, 0]), int(tree.n_node_samples[leaf])
     held = round(shares[winner] * size)
     verdict = (
-        f"{fit.classes[winner].name} wins: after {counted(len(path), 'test')} the probe reaches a "
+        f"{_called(fit, winner)} wins: after {counted(len(path), 'test')} the probe reaches a "
         f"leaf where that class has {held:,} of {counted(size, 'training row')}."
     )
     if tied:
