@@ -26,6 +26,7 @@ class CrossValidation:
     spread: float | None = None  # see `spread_over_folds`
     hint: str = ""
     ties_met: bool = False  # some row had rivals at the k-th distance
+    votes_tied: bool = False  # some row's k neighbours split their vote evenly
     stopped_early: bool = False  # an SVM's solver gave up in some fold
 
 
@@ -65,7 +66,7 @@ def cross_validate(
         return CrossValidation(hint=hint)
     count = len(examples)
     predictions = np.empty(count, dtype=np.intp)
-    crowded = np.zeros(count, dtype=bool)
+    crowded, tied = np.zeros((2, count), dtype=bool)
     tests: list[Ints] = []
     gave_up: list[bool] = []
 
@@ -74,7 +75,8 @@ def cross_validate(
         model = fit_model(fold.train_vectors, labels, settings, validation.seed)
         if isinstance(model, KnnModel) and model.k < len(labels):
             result = poll(model, fold.test_vectors, [model.k], progress)
-            predictions[fold.test], crowded[fold.test] = result.labels[0], result.crowded
+            predictions[fold.test] = result.labels[0]
+            crowded[fold.test], tied[fold.test] = result.crowded, result.tied
         else:
             predictions[fold.test] = model.predict(fold.test_vectors, progress)
         tests.append(fold.test)
@@ -88,7 +90,7 @@ def cross_validate(
             assert isinstance(model, KnnModel)
             ks = [min(model.k, count - 1)]
             result = poll(model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True)
-            predictions[:], crowded[:] = result.labels[0], result.crowded
+            predictions[:], crowded[:], tied[:] = result.labels[0], result.crowded, result.tied
             # Only a row that alone sets a minimum or maximum changes the scaling when it leaves.
             extremes = _sole_extremes(examples.inputs) if minmax else []
             for index, row in enumerate(extremes):
@@ -105,6 +107,7 @@ def cross_validate(
         accuracy=float(right.mean()),
         spread=float(spread_over_folds(right, tests, validation)),
         ties_met=bool(crowded.any()),
+        votes_tied=bool(tied.any()),
         stopped_early=any(gave_up),
     )
 

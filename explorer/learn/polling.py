@@ -18,6 +18,7 @@ _NEIGHBOURS_AT_ONCE = 500_000
 class Poll:
     labels: Array  # (values of k, queries)
     crowded: Bools  # per query: at the largest k, a row was passed over at the k-th distance
+    tied: Bools  # per query: at the largest k, the vote was tied
 
 
 def poll(
@@ -31,7 +32,7 @@ def poll(
     count, reach = queries.shape[0], ks[-1] + leave_out_own_row
     classes = model.classes.astype(np.min_scalar_type(int(model.classes[-1])))
     labels = np.empty((len(ks), count), dtype=classes.dtype)
-    crowded = np.zeros(count, dtype=bool)
+    crowded, tied = np.zeros((2, count), dtype=bool)
     step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, len(classes)))
     starts = range(0, count, step)
     for index, start in enumerate(starts):
@@ -43,23 +44,24 @@ def poll(
             # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
             others[others.all(axis=1), -1] = False
             rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
-        winners = _winners(model.codes[rows], distances, model.settings.votes, len(classes), ks)
+        codes, votes = model.codes[rows], model.settings.votes
+        winners, tied[part] = _winners(codes, distances, votes, len(classes), ks)
         labels[:, part], crowded[part] = classes[winners], found.crowded
-    return Poll(labels, crowded)
+    return Poll(labels, crowded, tied)
 
 
 def _winners(
     codes: Ints, distances: Floats, votes: Votes, class_count: int, ks: Sequence[int]
-) -> Ints:
+) -> tuple[Ints, Bools]:
     winners = np.empty((len(ks), len(codes)), dtype=np.intp)
     if votes == "gaussian":  # every weight depends on the k-th distance, so no tally carries over
         for place, k in enumerate(ks):
             weights = vote_weights(distances[:, :k], votes)
-            winners[place] = elect(tally(codes[:, :k], weights, class_count))[0]
-        return winners
+            winners[place], tied = elect(tally(codes[:, :k], weights, class_count))
+        return winners, tied
     weights = vote_weights(distances, votes)
     running = np.zeros((len(codes), class_count))
     for place, (counted, k) in enumerate(zip([0, *ks], ks, strict=False)):
         running += tally(codes[:, counted:k], weights[:, counted:k], class_count)
-        winners[place] = elect(running)[0]
-    return winners
+        winners[place], tied = elect(running)
+    return winners, tied

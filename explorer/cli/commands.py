@@ -1,0 +1,125 @@
+"""The commands that print or write. Notes wait for success, so that a refusal is one line."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+
+from explorer.cli.evaluate import evaluation, evaluation_json
+from explorer.cli.report import evaluation_text
+from explorer.cli.scenes import load_data, load_flagged_scene
+from explorer.cli.sources import picture_path
+from explorer.cli.terminal import say, watched
+from explorer.core.errors import InputError
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.scene import Scene
+
+
+def run_command(flags: Namespace) -> None:
+    commands = {
+        "describe": _describe,
+        "explain": _explain,
+        "evaluate": _evaluate,
+        "render": _render,
+        "script": _script,
+    }
+    commands[flags.command](flags, [])
+
+
+def _as_json(entries: object) -> str:
+    return json.dumps(entries, indent=2, allow_nan=False)
+
+
+def _finish(output: str, notes: list[str]) -> None:
+    say(notes)
+    print(output.rstrip("\n"), flush=True)
+
+
+def _scene(flags: Namespace, notes: list[str]) -> Scene:
+    return watched("Reading", lambda progress: load_flagged_scene(flags, notes, progress))
+
+
+def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
+    fits = watched("Fitting", lambda progress: fit_scene(scene, (), progress))
+    for fit in fits:
+        if fit.model is None:
+            raise InputError(fit.hint)
+        for notice in fit.notices():
+            scaling = notice.remedy in ("minmax", "zscore")
+            notes.append(notice.text + (f" Try --normalize {notice.remedy}." if scaling else ""))
+    return fits
+
+
+def _note_idle_folds(flags: Namespace, notes: list[str]) -> None:
+    for flag, value in (("--folds", flags.folds), ("--max-train-size", flags.max_train_size)):
+        if value is not None:
+            notes.append(f"{flag} affects cross-validation only, not the model that is shown.")
+
+
+def _describe(flags: Namespace, notes: list[str]) -> None:
+    from explorer.tables.description import describe, description_text
+
+    data = watched("Reading", lambda progress: load_data(flags, notes, progress))
+    notes += [notice.text for notice in data.notices]
+    _finish(_as_json(describe(data)) if flags.json else description_text(data), notes)
+
+
+def _explain(flags: Namespace, notes: list[str]) -> None:
+    from explorer.cli.explain import explain
+
+    scene = _scene(flags, notes)
+    if scene.probe is None:
+        wanted = "--at=X,Y" if scene.features.text is None else '--text "..."'
+        raise InputError(f"explain needs something to classify: give {wanted}.")
+    _note_idle_folds(flags, notes)
+    fits = _fits(scene, notes)
+    _finish(watched("Explaining", lambda _: explain(scene, flags.json, fits)), notes)
+
+
+def _evaluate(flags: Namespace, notes: list[str]) -> None:
+    out = picture_path(flags.plot) if flags.plot else None
+    scene = _scene(flags, notes)
+    fits = _fits(scene, notes)
+    results = watched(
+        "Cross-validating",
+        lambda progress: evaluation(fits, scene.validation, flags.sweep, notes, progress),
+    )
+
+    def plot() -> None:
+        from explorer.cli.plot import plot_confusion, plot_curves
+
+        if flags.sweep is None:
+            plot_confusion([(result.title, result.scores) for result in results], out)
+        else:
+            plot_curves([(r.title, r.curve) for r in results if r.curve is not None], out)
+
+    if out is not None:
+        plot()
+    if flags.json:
+        _finish(_as_json(evaluation_json(results, scene.validation)), notes)
+    else:
+        _finish(evaluation_text(results, scene.validation, flags.cm), notes)
+    if flags.plot == "":  # last, so that the numbers can be read while the window is open
+        plot()
+
+
+def _render(flags: Namespace, notes: list[str]) -> None:
+    out = picture_path(flags.output)
+    scene = _scene(flags, notes)
+    if len(scene.models) > 2:
+        raise InputError("render draws one algorithm, or two side by side.")
+    _note_idle_folds(flags, notes)
+    from explorer.cli.render import render
+
+    say(notes + [notice.text for notice in render(scene, out, flags.size, flags.layers)])
+
+
+def _script(flags: Namespace, notes: list[str]) -> None:
+    from explorer.scene.script import python_script
+
+    scene = _scene(flags, notes)
+    fits = _fits(scene, notes)
+    source = watched("Writing the script", lambda progress: python_script(scene, fits, progress))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # as Python reads source files
+    _finish(source, notes)

@@ -1,0 +1,126 @@
+"""The scores and curves of `evaluate`, and their JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion
+from explorer.core.settings import Validation
+from explorer.learn.confusion import Confusion
+from explorer.learn.curves import Curve, Parameter, sweep, sweepable
+from explorer.scene.fit import Fit
+from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
+
+_NEEDS = {
+    "k": "--algorithms knn",
+    "C": "--algorithms svm",
+    "gamma": "--algorithms svm with --kernel rbf or poly",
+    "depth": "--algorithms dt",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    key: str  # the algorithm; the second of two alike is numbered
+    scores: Scores
+    curve: Curve | None
+
+    @property
+    def title(self) -> str:
+        return self.scores.fit.settings.summary()
+
+
+def evaluation(
+    fits: Sequence[Fit],
+    validation: Validation,
+    parameter: Parameter | None,
+    notes: list[str],
+    progress: Progress,
+) -> list[Result]:
+    swept = [parameter in sweepable(fit.settings) for fit in fits]
+    if parameter is not None and not any(swept):
+        raise InputError(f"--sweep {parameter} needs {_NEEDS[parameter]}.")
+    results: list[Result] = []
+    for index, fit in enumerate(fits):
+        part, steps = portion(progress, index, len(fits)), 2 + swept[index]
+        scores = training_scores(fit, portion(part, 0, steps))
+        scores = cross_validated(scores, validation, portion(part, 1, steps))
+        notes += filter(None, [scores.hint, *scores.notes])
+        curve = None
+        if parameter is not None and swept[index]:
+            examples = fit.problem.examples
+            curve = sweep(examples, fit.settings, parameter, validation, portion(part, 2, steps))
+            if not curve.values:
+                raise InputError(f"--sweep {parameter}: {curve.hint}")
+            notes += filter(None, [curve.hint])
+            if curve.stopped_early:
+                notes.append(f"At some values of {parameter} the solver stopped early.")
+        elif parameter is not None:
+            notes.append(f"--sweep {parameter} does not apply to {fit.settings.algorithm}.")
+        key = fit.settings.algorithm
+        repeated = any(result.key == key for result in results)
+        results.append(Result(f"{key} 2" if repeated else key, scores, curve))
+    return results
+
+
+def evaluation_json(results: Sequence[Result], validation: Validation) -> dict[str, Any]:
+    first = results[0].scores
+    problem = first.fit.problem
+    return {
+        "features": problem.features.inputs,
+        "classes": first.class_names,
+        "rows_used": len(problem.train) + len(problem.test),
+        "train_rows": len(problem.train),
+        "test_rows": len(problem.test),
+        **asdict(validation),
+        "baseline": first.baseline,
+        "test_baseline": first.test_baseline,
+        "results": {result.key: _result_json(result) for result in results},
+    }
+
+
+def _result_json(result: Result) -> dict[str, Any]:
+    scores, curve = result.scores, result.curve
+
+    def counts(kind: ScoredRows) -> object:
+        return scores.confusion(kind).counts.tolist() if kind in scores.available else None
+
+    validated = scores.cv_accuracy is not None
+    entries = {
+        "settings": asdict(scores.fit.settings),
+        "train_accuracy": scores.train_accuracy,
+        "cv_accuracy": scores.cv_accuracy,
+        "cv_spread": scores.cv_spread,
+        "test_accuracy": scores.test_accuracy,
+        "confusion": counts("cross-validated"),
+        "train_confusion": counts("training"),
+        "test_confusion": counts("test"),
+        "report": _report_json(scores.confusion("cross-validated")) if validated else None,
+        "ties_met": scores.ties_met,
+        "hint": scores.hint or None,
+    }
+    if curve is None:
+        return entries
+    points = [
+        {
+            "value": value,
+            "train_accuracy": float(curve.train[place]),
+            "cv_accuracy": None if curve.validation is None else float(curve.validation[place]),
+            "cv_spread": None if curve.spread is None else float(curve.spread[place]),
+        }
+        for place, value in enumerate(curve.values)
+    ]
+    return entries | {"sweep": points, "best": curve.best}
+
+
+def _report_json(confusion: Confusion) -> dict[str, Any]:
+    return {
+        name: {
+            "precision": float(confusion.precision[place]),
+            "recall": float(confusion.recall[place]),
+            "f1": float(confusion.f1[place]),
+            "rows": int(confusion.support[place]),
+        }
+        for place, name in enumerate(confusion.class_names)
+    }

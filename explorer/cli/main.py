@@ -1,0 +1,105 @@
+"""The entry point: open the window or run a command, and turn refusals into one line."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.cli.arguments import PROGRAM, parse
+from explorer.cli.model_flags import check_values
+from explorer.cli.sources import locate
+from explorer.cli.terminal import say
+from explorer.core.errors import InputError
+
+if TYPE_CHECKING:
+    from explorer.scene.scene import Scene
+
+REFUSED = 2
+# As a shell reports a program that these signals ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if argv is None else argv)
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except InputError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("There is not enough memory; try fewer rows or features.")
+    except BrokenPipeError:
+        # Otherwise Python complains when it flushes on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        return _refuse(f"{where}{error.strerror or error}.")
+    except KeyboardInterrupt:
+        say(["Cancelled."])
+        return INTERRUPTED
+    return status
+
+
+def _refuse(cause: str) -> int:
+    say([f"{PROGRAM}: {cause}"])
+    return REFUSED
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        flags = parse(words)
+    except SystemExit:  # after --help; argparse's refusals are InputErrors
+        return 0
+    if "version" in flags:
+        from importlib.metadata import version
+
+        print(PROGRAM, version(PROGRAM))
+        return 0
+    if flags.command != "describe":
+        check_values(flags)
+    if flags.command == "window":
+        return _open_window(flags)
+    from explorer.cli.commands import run_command
+
+    run_command(flags)
+    return 0
+
+
+def _open_window(flags: Namespace) -> int:
+    """The window reads a file itself, so that it can show progress."""
+    if len(flags.algorithms or ()) > 2:
+        raise InputError("The window shows one algorithm, or two side by side.")
+
+    def with_flags(scene: "Scene") -> "Scene":
+        from explorer.cli import scenes
+
+        notes: list[str] = []
+        scene = scenes.with_flags(scene, flags, notes)
+        say(notes)
+        return scene
+
+    given = {name for name, value in vars(flags).items() if value is not None}
+    adjust = with_flags if given - {"command", "file", "csv"} else None
+    found = None if flags.file is None else locate(flags.file)
+    source: Path | Scene | None = None
+    options = None
+    if isinstance(found, Path):
+        from explorer.tables.options import ReadOptions
+
+        source, options = found, None if flags.label is None else ReadOptions(label=flags.label)
+    elif found or adjust:
+        from explorer.scene.opening import OPENING_SAMPLE, sample_scene
+
+        # A sample is at hand at once, so flags that do not fit it are refused before any window.
+        sample = sample_scene(found or OPENING_SAMPLE)
+        source, adjust = adjust(sample) if adjust else sample, None
+    from explorer.window.launch import run_window
+
+    return run_window(source, adjust, options)

@@ -1,0 +1,109 @@
+"""The results of `evaluate` as text."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from explorer.cli.evaluate import Result
+from explorer.cli.terminal import printable
+from explorer.core.settings import Validation
+from explorer.core.wording import counted, figure, listed, percent
+from explorer.learn.curves import Curve
+from explorer.scene.scores import ScoredRows, Scores
+
+
+def _width(text: str) -> int:
+    """In terminal cells."""
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text
+    )
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first column is aligned left and the others right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+    lines = []
+    for first, *others in cells:
+        padded = [
+            " " * (w - _width(cell)) + cell for cell, w in zip(others, widths[1:], strict=True)
+        ]
+        lines.append("  ".join([first + " " * (widths[0] - _width(first)), *padded]).rstrip())
+    return lines
+
+
+def _share(value: float | None) -> str:
+    return "-" if value is None else percent(value)
+
+
+def evaluation_text(results: Sequence[Result], validation: Validation, confusion: bool) -> str:
+    blocks = [_heading(results[0].scores, validation), _accuracies(results)]
+    for result in results:
+        if result.curve is not None:
+            blocks.append(_sweep(result.title, result.curve))
+        if confusion:
+            # The training rows flatter the model, so they are shown only for want of others.
+            available = result.scores.available
+            blocks += [_confusion(result, kind) for kind in available[1:] or available]
+    return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def _heading(scores: Scores, validation: Validation) -> list[str]:
+    problem = scores.fit.problem
+    rows = counted(len(problem.train), "row")
+    if len(problem.test):
+        rows = f"{counted(len(problem.train), 'training row')}, {len(problem.test):,} held out"
+    features = listed(problem.features.inputs, 8)
+    if problem.vocabulary is not None:
+        features = f"{counted(len(problem.names), 'term')} from {features}"
+    elif problem.features.projection and not problem.features.use_all:
+        features = f"two principal components of {features}"
+    folds = "leave-one-out" if validation.folds == "loo" else f"{validation.folds} folds"
+    limit = validation.max_train_size
+    sample = "" if limit is None else f", training on {counted(limit, 'row')} at most"
+    classes = counted(len(scores.class_names), "class", "classes")
+    lines = [
+        f"{problem.data.name}: {rows}, {classes}",
+        f"Features: {features}",
+        f"Cross-validation: {folds}, seed {validation.seed}{sample}",
+    ]
+    return [printable(line) for line in lines]
+
+
+def _accuracies(results: Sequence[Result]) -> list[str]:
+    first = results[0].scores
+    rows = [["Accuracy", "training", "cross-validated", "test"]]
+    for result in results:
+        scores = result.scores
+        shares = (scores.train_accuracy, scores.cv_accuracy, scores.test_accuracy)
+        rows.append([result.title, *map(_share, shares)])
+    baseline = f"Baseline: always {first.baseline_class}"
+    rows.append([baseline, _share(first.baseline), "", _share(first.test_baseline)])
+    return _table(rows if first.test_accuracy is not None else [row[:-1] for row in rows])
+
+
+def _sweep(title: str, curve: Curve) -> list[str]:
+    rows = [[curve.parameter, "training", "cross-validated", "spread", ""]]
+    for place, value in enumerate(curve.values):
+        rows.append(
+            [
+                figure(value),
+                percent(curve.train[place]),
+                _share(None if curve.validation is None else curve.validation[place]),
+                _share(None if curve.spread is None else curve.spread[place]),
+                "best" if place == curve.best_index else "",
+            ]
+        )
+    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows)]
+
+
+def _confusion(result: Result, kind: ScoredRows) -> list[str]:
+    confusion = result.scores.confusion(kind)
+    names = confusion.class_names
+    matrix = [["true \\ predicted", *names]]
+    report = [["class", "precision", "recall", "F1", "rows"]]
+    for place, name in enumerate(names):
+        matrix.append([name, *map(str, confusion.counts[place])])
+        shares = (confusion.precision[place], confusion.recall[place], confusion.f1[place])
+        report.append([name, *(f"{share:.3f}" for share in shares), str(confusion.support[place])])
+    heading = f"{result.title}: confusion matrix of the {kind} rows"
+    return [heading, *_table(matrix), "", *_table(report)]

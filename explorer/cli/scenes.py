@@ -1,0 +1,154 @@
+"""From FILE and the flags to a scene."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.cli.columns import (
+    column_names,
+    resolve,
+    typed_probe,
+    with_documents,
+    with_listed_features,
+)
+from explorer.cli.model_flags import (
+    flagged_settings,
+    flagged_terms,
+    flagged_validation,
+    idle_model_flags,
+)
+from explorer.cli.sources import locate
+from explorer.core.dataset import Dataset
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, unwatched
+from explorer.core.settings import Knn
+from explorer.core.wording import counted, listed
+from explorer.scene.class_edits import choose_class_column
+from explorer.scene.features import feature_names
+from explorer.scene.holdout import hold_out, with_test_table
+from explorer.scene.opening import default_settings, is_own_file, sample_scene, table_scene
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.scenefile import load_scene
+from explorer.tables.options import NO_LABEL, ReadOptions
+
+
+def _read(file: str, label: str | None, notes: list[str], progress: Progress) -> Scene | Dataset:
+    source = locate(file)
+    if isinstance(source, str):
+        return sample_scene(source)
+    if is_own_file(source):
+        return load_scene(source)
+    return _read_table(source, label, notes, progress)
+
+
+def _read_table(path: Path, label: str | None, notes: list[str], progress: Progress) -> Dataset:
+    from explorer.tables.reading import read_table
+
+    reading = read_table(path, ReadOptions(label=label), progress)
+    notes += reading.doubts
+    return reading.data
+
+
+def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset:
+    """The rows alone, which can be described even if they make no scene."""
+    found = _read(flags.file, flags.label, notes, progress)
+    return found if isinstance(found, Dataset) else _with_label(found, flags.label).data
+
+
+def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
+    found = _read(flags.file, flags.label, notes, progress)
+    if isinstance(found, Dataset):
+        if not found.class_sizes().any():
+            raise InputError(f"{found.name} has no class column; name one with --label.")
+        found = table_scene(found)
+    return with_flags(found, flags, notes, progress)
+
+
+def with_flags(
+    scene: Scene, flags: Namespace, notes: list[str], progress: Progress = unwatched
+) -> Scene:
+    """What the flags do not mention is kept. Those that cannot apply add to `notes`."""
+    had_documents = scene.features.text is not None
+    scene = _with_features(_with_label(scene, flags.label), flags, notes)
+    if had_documents != (scene.features.text is not None):
+        fresh = tuple(default_settings(model.algorithm, scene.features) for model in scene.models)
+        scene = replace(scene, models=fresh, probe=None)
+    scene = replace(scene, validation=flagged_validation(scene.validation, flags))
+    if flags.test_share is not None:
+        scene = hold_out(scene, flags.test_share)
+    if flags.test is not None:
+        scene = with_test_table(scene, _test_table(scene, flags.test, notes, progress))
+    return _with_probe(_with_models(scene, flags, notes), flags)
+
+
+def _with_label(scene: Scene, typed: str | None) -> Scene:
+    if typed is None or typed == NO_LABEL:
+        return scene
+    return choose_class_column(scene, resolve(typed, column_names(scene.data)))
+
+
+def _test_table(scene: Scene, file: str, notes: list[str], progress: Progress) -> Dataset:
+    doubts: list[str] = []
+    try:
+        found = _read(file, scene.data.label, doubts, progress)
+        if isinstance(found, Scene):
+            found = _with_label(found, scene.data.label).data
+    except InputError as error:
+        raise InputError(f"--test {file}: {error}") from None
+    notes += [f"{found.name}: {doubt}" for doubt in doubts]
+    return found
+
+
+def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
+    values = {
+        "--nwords": flags.nwords,
+        "--nchars": flags.nchars,
+        "--term-weights": flags.term_weights,
+    }
+    term_flags = [flag for flag, value in values.items() if value is not None]
+    texts = scene.data.names("text")
+    if flags.features is not None:
+        scene = with_listed_features(scene, flags.features, bool(term_flags))
+    elif term_flags and texts and scene.features.text is None:
+        scene = with_documents(scene, texts[0])
+        notes.append(f"Because of {term_flags[0]}, the model learns from the text in {texts[0]!r}.")
+    features = scene.features
+    if features.text is None:
+        notes += [f"{flag} has no effect: the features are not documents." for flag in term_flags]
+        return scene
+    return scene.with_features(replace(features, terms=flagged_terms(features.terms, flags)))
+
+
+def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
+    models = scene.models
+    if flags.algorithms is not None:
+        kept = {model.algorithm: model for model in reversed(models)}
+        models = tuple(
+            kept.get(name) or default_settings(name, scene.features) for name in flags.algorithms
+        )
+    models = tuple(flagged_settings(model, flags) for model in models)
+    notes += idle_model_flags(models, flags)
+    documents = scene.features.text is not None
+    if documents and flags.normalize in ("minmax", "zscore"):
+        raise InputError(f"--normalize {flags.normalize} does not apply to documents; use length.")
+    if flags.feature_weights is not None and any(isinstance(model, Knn) for model in models):
+        if documents:
+            raise InputError("--feature-weights does not apply to documents; see --term-weights.")
+        names = feature_names(scene.data, scene.features)
+        if len(flags.feature_weights) != len(names):
+            raise InputError(
+                f"--feature-weights has {counted(len(flags.feature_weights), 'weight')} but the "
+                f"model has {counted(len(names), 'feature')}: {listed(names)}."
+            )
+    return replace(scene, models=models)
+
+
+def _with_probe(scene: Scene, flags: Namespace) -> Scene:
+    at, text = getattr(flags, "at", None), getattr(flags, "text", None)
+    if scene.features.text is not None:
+        if at is not None:
+            raise InputError(f'{scene.data.name} holds documents: give --text "...", not --at.')
+        return scene if text is None else replace(scene, probe=Probe(text=text))
+    if text is not None:
+        raise InputError(f"The features of {scene.data.name} are no documents: give --at X,Y.")
+    return scene if at is None else replace(scene, probe=typed_probe(scene, at))
