@@ -9,7 +9,10 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import NaiveBayes
-from explorer.learn.model import Model, blocks
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import Model, Raster, blocks
+from explorer.learn.regions.baselines import paint_bayes
+from explorer.learn.regions.marks import Marks
 from explorer.learn.space import is_dense, learn_space
 from explorer.learn.votes import lead
 
@@ -30,21 +33,21 @@ class BayesModel(Model):
         points = self.space.transform(vectors)
         self.estimator: Any = (GaussianNB if self.gaussian else MultinomialNB)()
         self.estimator.fit(points, self.codes)
+        # With all rows at one place scikit-learn would divide by 0, so the priors decide.
+        self._flat = self.gaussian and bool(np.ptp(points, axis=0).max() < 1e-140)
+        if self._flat:
+            self.estimator.theta_[:] = points[0]
+            self.estimator.var_[:] = self.estimator.var_smoothing
         if self.gaussian:
-            if not np.ptp(points, axis=0).any() or self.estimator.var_.min() < 1e-300:
-                # With all rows at one place scikit-learn would divide by 0. The priors decide.
-                self.estimator.theta_[:] = points[0]
-                self.estimator.var_[:] = self.estimator.var_smoothing
             self.means = self.estimator.theta_
             self.deviations = np.sqrt(self.estimator.var_)
-            self._flat = not np.ptp(points, axis=0).any()
 
     def _scores(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """The joint log likelihoods, a few queries at a time."""
         work = len(self.classes) * (queries.shape[1] if self.gaussian else 16)
         for part in blocks(queries.shape[0], (1 << 18) // work, progress):
             points = self.space.transform(queries[part])
-            if self.gaussian and self._flat:
+            if self._flat:
                 points = np.broadcast_to(self.means[0], points.shape)
             with np.errstate(over="ignore"):
                 scores = self.estimator.predict_joint_log_proba(points)
@@ -67,6 +70,13 @@ class BayesModel(Model):
 
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         return lead(self.posteriors(queries, progress))
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> Marks:
+        if self.space.radial or self._flat:
+            return super()._paint(plane, viewport, progress, previous)
+        return paint_bayes(self, plane, viewport, progress)
 
     def sample(self, count: int, seed: int) -> tuple[Floats, Ints]:
         """New rows in data units as the model imagines them, and their indices into `classes`."""

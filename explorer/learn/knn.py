@@ -8,9 +8,12 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Knn
+from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
-from explorer.learn.model import Model, blocks
+from explorer.learn.model import Model, Raster, blocks
 from explorer.learn.neighbours import Neighbours, Search, distance_table, fill, unfilled
+from explorer.learn.regions.knn import paint_knn
+from explorer.learn.regions.marks import Marks
 from explorer.learn.space import learn_space
 from explorer.learn.votes import elect, lead, tally, vote_weights
 
@@ -52,6 +55,11 @@ class KnnModel(Model):
         for part, tallies in self._tallies(queries, progress):
             leads[part] = lead(tallies)
         return leads
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> Marks:
+        return paint_knn(self, plane, viewport, progress, previous)
 
     def _tallies(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """A few queries at a time, so that memory does not grow with queries times k."""

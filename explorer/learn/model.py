@@ -8,9 +8,10 @@ import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
-from explorer.core.progress import Progress, unwatched
+from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.regions.marks import OPEN, TIED, Marks, marked
 from explorer.learn.space import Space
 
 
@@ -84,9 +85,39 @@ class Model(ABC):
         previous: Raster | None = None,
     ) -> Raster:
         """The exact regions. `previous` is any earlier raster; it may save work, nothing more."""
-        xs = viewport.xs
-        winners = np.empty((viewport.height, viewport.width), dtype=np.uint8)
-        for row, y in enumerate(viewport.ys):
-            progress(row / viewport.height)
-            winners[row] = self.winners(plane.lift(np.column_stack([xs, np.full_like(xs, y)])))
-        return Raster(self, plane, viewport, winners, None)
+        shape = (viewport.height, viewport.width)
+        if len(self.classes) == 1:
+            return Raster(self, plane, viewport, np.zeros(shape, np.uint8), None)
+        if any(plane.across) and any(plane.up):
+            marks = self._paint(plane, viewport, portion(progress, 0, 2), previous)
+        else:
+            # Along an axis that the model does not use, one pixel answers for all.
+            lines, columns = shape[0] if any(plane.up) else 1, shape[1] if any(plane.across) else 1
+            marks = np.full((lines, columns), OPEN, np.uint8)
+        marks = np.ascontiguousarray(marks)
+        if marks.max() == OPEN:
+            self.settle(marks, plane, viewport.xs, viewport.ys, portion(progress, 1, 2))
+        if marks.shape != shape:
+            marks = np.broadcast_to(marks, shape).copy()
+        if marks.max() < TIED:
+            return Raster(self, plane, viewport, marks, None)
+        return Raster(self, plane, viewport, marks & (TIED - 1), marks >= TIED)
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> Marks:
+        """The pixels that can be proved in bulk; the others are OPEN."""
+        return np.full((viewport.height, viewport.width), OPEN, np.uint8)
+
+    def settle(
+        self, marks: Marks, plane: Plane, xs: Floats, ys: Floats, progress: Progress
+    ) -> None:
+        """Replace each OPEN mark by the verdict at that pixel."""
+        unsettled = np.flatnonzero(marks == OPEN)
+        parts = list(blocks(len(unsettled), (1 << 16) // len(plane.origin)))
+        for index, part in enumerate(parts):
+            down, across = np.divmod(unsettled[part], marks.shape[1])
+            queries = plane.lift(np.column_stack([xs[across], ys[down]]))
+            marks[down, across] = marked(
+                *self.verdicts(queries, portion(progress, index, len(parts)))
+            )

@@ -136,7 +136,7 @@ def _first(rows: Ints, table: Floats, k: int) -> tuple[Neighbours, Bools]:
     found = Neighbours(
         np.take_along_axis(rows, order, axis=1),
         np.take_along_axis(table, order, axis=1),
-        tied[:, k - 1 : k].any(axis=1),
+        np.asarray(tied[:, k - 1 : k].any(axis=1)),
     )
     return found, np.asarray(tied[:, k - 1 :].all(axis=1))
 
@@ -171,18 +171,26 @@ def fill(whole: Neighbours, queries: Ints | slice, part: Neighbours) -> None:
     whole.crowded[queries] = part.crowded
 
 
-def stack_ranks(points: Floats) -> Ints:
-    """Per dense row, how many earlier rows are at the very same place."""
-    count = len(points)
+@dataclass(frozen=True, eq=False)
+class Stacks:
+    """Dense rows that are at the very same place."""
+
+    bases: Ints  # per row, the first row at its place
+    ranks: Ints  # per row, how many earlier rows are at its place
+    tallest: int
+
+
+def find_stacks(points: Floats) -> Stacks:
+    places = np.arange(len(points))
+    bases, ranks = places.copy(), np.zeros_like(places)
     first = np.sort(points[:, 0])
-    if not (first[1:] == first[:-1]).any():
-        return np.zeros(count, dtype=np.intp)
-    order = np.lexsort(points.T)
-    ordered, places = points[order], np.arange(count)
-    starts = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
-    ranks = np.empty(count, dtype=np.intp)
-    ranks[order] = places - np.maximum.accumulate(places * starts)
-    return ranks
+    if (first[1:] == first[:-1]).any():
+        order = np.lexsort(points.T)
+        ordered = points[order]
+        fresh = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
+        starts = np.maximum.accumulate(places * fresh)
+        bases[order], ranks[order] = order[starts], places - starts
+    return Stacks(bases, ranks, int(ranks.max()) + 1)
 
 
 class Search:
@@ -194,12 +202,8 @@ class Search:
         self._last_tree: tuple[int, Ints, Any] | None = None
 
     @cached_property
-    def stack_ranks(self) -> Ints:
-        return stack_ranks(self.points)
-
-    @cached_property
-    def _tallest_stack(self) -> int:
-        return int(self.stack_ranks.max()) + 1
+    def stacks(self) -> Stacks:
+        return find_stacks(self.points)
 
     @property
     def table_block(self) -> int:
@@ -232,10 +236,10 @@ class Search:
         """Over the rows that can matter: of a stack, the first k and one to show the crowding."""
         from scipy.spatial import cKDTree
 
-        height = min(k + 1, self._tallest_stack)
+        height = min(k + 1, self.stacks.tallest)
         known = self._last_tree
         if known is None or known[0] != height:
-            rows = np.flatnonzero(self.stack_ranks < height)
+            rows = np.flatnonzero(self.stacks.ranks < height)
             points = self.points[rows]
             if self.metric == "cosine":
                 # A further axis puts zero vectors at right angles to every query.

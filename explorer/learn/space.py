@@ -10,6 +10,9 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
 
+# Coordinates in model space stop here, so that their squares stay finite.
+FURTHEST = 1e150
+
 
 def is_dense(vectors: Matrix) -> bool:
     return isinstance(vectors, np.ndarray)
@@ -17,7 +20,7 @@ def is_dense(vectors: Matrix) -> bool:
 
 def lengths(vectors: Matrix) -> Floats:
     squares = vectors * vectors if is_dense(vectors) else vectors.multiply(vectors)
-    return np.sqrt(np.asarray(squares.sum(axis=1), dtype=float).ravel())
+    return np.asarray(np.sqrt(squares.sum(axis=1)), dtype=float).ravel()
 
 
 def unit_rows(vectors: Matrix) -> Matrix:
@@ -51,19 +54,27 @@ class Space:
         """Model units per data unit along each feature, before any scaling to unit length."""
         return np.sqrt(self.weights) / self.spread
 
+    @property
+    def direction_stretch(self) -> Floats:
+        """As `stretch`, less the weights where those apply after the scaling to unit length."""
+        return np.ones_like(self.spread) if self.radial and not self.cosine else self.stretch
+
     def normalized(self, vectors: Matrix) -> Matrix:
         if self.normalize == "none":
             return vectors
         if self.normalize == "length":
             return unit_rows(vectors)
-        return (vectors - self.offset) / self.spread
+        with np.errstate(over="ignore"):
+            return ((vectors - self.offset) / self.spread).clip(-FURTHEST, FURTHEST)
 
     def weighted(self, vectors: Matrix) -> Matrix:
         normalized = self.normalized(vectors)
         if np.all(self.weights == 1):
             return normalized
         roots = np.sqrt(self.weights)
-        return normalized * roots if is_dense(vectors) else normalized.multiply(roots).tocsr()
+        if not is_dense(vectors):
+            return normalized.multiply(roots).tocsr()
+        return (normalized * roots).clip(-FURTHEST, FURTHEST)
 
     def transform(self, vectors: Matrix) -> Matrix:
         """Rows in data units as the model sees them."""

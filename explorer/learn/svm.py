@@ -11,8 +11,10 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Svm
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.model import Model, as_class_targets, blocks
+from explorer.learn.model import Model, Raster, as_class_targets, blocks
 from explorer.learn.neighbours import BLOCK, distance_table, dot_table
+from explorer.learn.regions.marks import Marks
+from explorer.learn.regions.svm import paint_svm, pair_grid
 from explorer.learn.space import is_dense, learn_space, lengths
 from explorer.learn.votes import elect
 
@@ -86,10 +88,10 @@ class SvmModel(Model):
         points = _for_libsvm(self.space.transform(vectors[self.trained_rows]))
         self.gamma: float = _resolved_gamma(settings, points)
         self.svc: Any = self._train(points, seed) if self.pairs else None
-        chosen = self.svc.support_ if self.pairs else np.empty(0, np.intp)
+        chosen = self.svc.support_ if self.svc is not None else np.empty(0, np.intp)
         self.support: Ints = self.trained_rows[chosen]
         self.support_points: Matrix = points[chosen]  # in model space
-        self.converged: bool = not self.pairs or self.svc.fit_status_ == 0
+        self.converged: bool = self.svc is None or self.svc.fit_status_ == 0
         if not self.converged:
             self.notices += (self._stopped_early(),)
 
@@ -133,7 +135,7 @@ class SvmModel(Model):
     def _duals(self) -> Floats:
         """(classes - 1, support): row r holds each vector's weight against its r-th rival."""
         duals = self.svc.dual_coef_
-        return self._sign * np.asarray(duals if is_dense(duals) else duals.toarray())
+        return np.asarray(self._sign * (duals if is_dense(duals) else duals.toarray()))
 
     @property
     def _sign(self) -> float:
@@ -170,15 +172,23 @@ class SvmModel(Model):
         with np.errstate(over="ignore"):
             return (self.gamma * products + abs(self.settings.coef0)) ** self.settings.degree
 
+    @cached_property
+    def longest_support(self) -> float:
+        return float(lengths(self.support_points).max(initial=0))
+
+    @cached_property
+    def dual_sum(self) -> float:
+        """No pair's dual coefficients add up to more, in size."""
+        return float(np.abs(self._duals).sum())
+
     def rounding(self, query_lengths: Floats) -> Floats:
         """A bound on how far two ways of summing a decision value can differ, per query."""
-        longest = lengths(self.support_points).max(initial=0)
+        longest = self.longest_support
         steps = len(self.support) + (self.vectors.shape[1] + 4) * self.settings.degree + 100
         if not is_dense(self.vectors) and self.settings.kernel == "rbf":
             steps += self.gamma * (query_lengths + longest) ** 2 * 100
-        weight = np.abs(self._duals).sum()
         with np.errstate(over="ignore", invalid="ignore"):
-            size = weight * self.kernel_ceiling(query_lengths * longest)
+            size = self.dual_sum * self.kernel_ceiling(query_lengths * longest)
             return np.asarray(steps * np.finfo(float).eps * (size + np.abs(self.intercepts).max()))
 
     def _kernel(self, points: Matrix) -> Floats:
@@ -210,7 +220,8 @@ class SvmModel(Model):
         return np.asarray(values)
 
     @property
-    def _block(self) -> int:
+    def block(self) -> int:
+        """How many queries to answer at once."""
         depth = max(1, self.vectors.shape[1] // 4) if is_dense(self.vectors) else 1
         return int(2 * BLOCK // (len(self.support) * depth + 2 * len(self.pairs) + 1))
 
@@ -218,11 +229,11 @@ class SvmModel(Model):
         """The one-against-one decision values (queries, pairs); positive means the later class."""
         values = np.empty((queries.shape[0], len(self.pairs)))
         if self.pairs:
-            for part in blocks(len(values), self._block, progress):
+            for part in blocks(len(values), self.block, progress):
                 values[part] = self._values(self.space.transform(queries[part]))
         return values
 
-    def _elect(self, values: Floats) -> tuple[Ints, Bools]:
+    def elect(self, values: Floats) -> tuple[Ints, Bools]:
         """As libsvm votes: a value of exactly 0 goes to the later class."""
         wins = np.zeros((len(self.classes), len(values)), dtype=np.intp)
         for (first, second), earlier in zip(self.pairs, values.T < 0, strict=True):
@@ -232,17 +243,17 @@ class SvmModel(Model):
 
     def verdicts(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
         winners, tied = np.empty(queries.shape[0], np.intp), np.empty(queries.shape[0], bool)
-        for part in blocks(len(winners), self._block, progress):
-            winners[part], tied[part] = self._elect(self.pair_values(queries[part]))
+        for part in blocks(len(winners), self.block, progress):
+            winners[part], tied[part] = self.elect(self.pair_values(queries[part]))
         return winners, tied
 
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """The winner's narrowest decision value against a rival; 1 from the margin outward."""
         narrowest = np.ones(queries.shape[0])
         firsts, seconds = np.array(self.pairs, dtype=np.intp).reshape(-1, 2).T
-        for part in blocks(len(narrowest), self._block, progress):
+        for part in blocks(len(narrowest), self.block, progress):
             values = self.pair_values(queries[part])
-            winners = self._elect(values)[0][:, None]
+            winners = self.elect(values)[0][:, None]
             leads = np.where(winners == seconds, values, np.where(winners == firsts, -values, 1))
             narrowest[part] = np.nan_to_num(leads.min(axis=1, initial=1)).clip(0, 1)
         return narrowest
@@ -251,6 +262,9 @@ class SvmModel(Model):
         self, plane: Plane, viewport: Viewport, pair: int, progress: Progress = unwatched
     ) -> Floats:
         """One pair's decision value at every pixel, (height, width)."""
-        positions = np.stack(np.meshgrid(viewport.xs, viewport.ys), axis=-1).reshape(-1, 2)
-        values = self.pair_values(plane.lift(positions), progress)[:, pair]
-        return values.reshape(viewport.height, viewport.width)
+        return pair_grid(self, plane, viewport, pair, progress)
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> Marks:
+        return paint_svm(self, plane, viewport, progress)

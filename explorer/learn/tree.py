@@ -10,9 +10,12 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import DecisionTree
-from explorer.core.viewport import Bounds, Plane
+from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.core.wording import counted, figure
-from explorer.learn.model import Model, as_class_targets, blocks
+from explorer.learn.model import Model, Raster, as_class_targets, blocks
+from explorer.learn.regions.baselines import paint_tree
+from explorer.learn.regions.marks import Marks
+from explorer.learn.regions.sheet import axes_of
 from explorer.learn.space import is_dense, learn_space
 from explorer.learn.votes import elect, lead
 
@@ -73,6 +76,20 @@ class TreeModel(Model):
 
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         return lead(self._shares)[self._leaves(queries, progress)]
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> Marks:
+        axes = None if self.space.radial else axes_of(self.space, plane, viewport)
+        if axes is None:
+            return super()._paint(plane, viewport, progress, previous)
+        return paint_tree(self, plane, viewport, axes, progress)
+
+    def thresholds_below(self, feature: int, values: Floats) -> Ints:
+        """How many of a feature's thresholds each value, in model space, exceeds."""
+        tree = self.estimator.tree_
+        thresholds = np.sort(tree.threshold[tree.feature == feature])
+        return np.asarray(np.searchsorted(thresholds, single_precision(values).astype(float)))
 
     def _thresholds(self) -> Floats:
         """Per node, in data units; under `length`, as a share of the row's length."""

@@ -1,1 +1,1 @@
-"""Exact decision regions, faster than predicting every pixel."""
+"""The class at every pixel, exactly, without asking the model about every pixel."""

@@ -1,0 +1,95 @@
+"""Fit and exact regions against scikit-learn predicting every pixel.
+
+Run as `python -m benchmarks.regions`. The exit status is 1 if any pixel differs.
+"""
+
+import statistics
+from typing import Any
+
+import numpy as np
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+
+import explorer
+from benchmarks.timing import (
+    bounds_around,
+    duration,
+    median_time,
+    moons,
+    print_header,
+    print_row,
+    timed,
+)
+from explorer.core.settings import Knn, Svm
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.fitting import fit_model
+
+SIDE = 1024
+UNIFORM = [(200, 1), (200, 15), (2000, 1), (2000, 15), (2000, 101)]
+
+
+def compare(
+    name: str, rows: int, settings: Knn | Svm, rival: Any, target: int
+) -> tuple[float, int]:
+    """Print a row; return the ratio and the number of pixels that differ."""
+    points, labels = moons(rows)
+    view = Viewport(bounds_around(points), SIDE, SIDE)
+    pixels = np.stack(np.meshgrid(view.xs, view.ys), axis=-1).reshape(-1, 2)
+    expected = np.empty(len(pixels), np.intp)
+    rival.fit(points, labels)
+
+    def ours() -> Any:
+        return explorer.fit(points, labels, settings).regions(view.bounds, (SIDE, SIDE))
+
+    def theirs() -> None:
+        # In eight parts, or k = 101 would take gigabytes.
+        np.concatenate([rival.predict(part) for part in np.split(pixels, 8)], out=expected)
+
+    slow = median_time(theirs, repeats=3)
+    wrong = int(np.count_nonzero(ours().ravel() != expected))
+    fast = median_time(ours, repeats=15)
+    print_row(name, duration(fast), duration(slow), f"{slow / fast:.0f}x", f"{target}x", str(wrong))
+    return slow / fast, wrong
+
+
+def drag() -> None:
+    """One of 2,000 points crosses the picture; each frame is a refit and a redraw."""
+    points, labels = moons(2000)
+    view, settings = Viewport(bounds_around(points), 700, 600), Knn(k=15)
+    raster = fit_model(points, labels, settings).raster(Plane(), view)
+    fresh = median_time(lambda: fit_model(points, labels, settings).raster(Plane(), view))
+
+    def redraw() -> None:
+        nonlocal raster
+        raster = fit_model(points, labels, settings).raster(Plane(), view, previous=raster)
+
+    frames = []
+    for place in np.linspace((-1.5, -0.8), (2.5, 1.3), 200):
+        points = np.vstack([place, points[1:]])
+        frames.append(timed(redraw))
+    print(
+        f"Dragging one of 2,000 points, k=15, 700x600: median {duration(statistics.median(frames))}"
+        f", 95th percentile {duration(float(np.percentile(frames, 95)))}; afresh {duration(fresh)}."
+    )
+
+
+def main() -> int:
+    print_header(f"{SIDE}x{SIDE}", "ours", "scikit-learn", "ratio", "target", "wrong pixels")
+    results = [
+        compare(f"kNN, {rows} rows, k={k}", rows, Knn(k=k), KNeighborsClassifier(k, n_jobs=2), 20)
+        for rows, k in UNIFORM
+    ]
+    mean = statistics.geometric_mean(ratio for ratio, _ in results)
+    print_row("kNN, geometric mean", "", "", f"{mean:.0f}x", "50x", "")
+    by_distance = KNeighborsClassifier(15, weights="distance", n_jobs=2)
+    results += [
+        compare("kNN, 2000 rows, k=15, distance votes", 2000, Knn(15, "distance"), by_distance, 15),
+        compare("RBF SVM, 2000 rows", 2000, Svm(kernel="rbf"), SVC(), 200),
+    ]
+    print()
+    drag()
+    return int(any(wrong for _, wrong in results))
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

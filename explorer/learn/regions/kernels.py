@@ -1,0 +1,153 @@
+"""An SVM's decision values over a whole viewport, in closed form."""
+
+from abc import ABC, abstractmethod
+from math import comb
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.progress import Progress
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import blocks
+from explorer.learn.regions.sheet import EPSILON, Axes, Sheet, axes_of, sheet_of
+
+if TYPE_CHECKING:
+    from explorer.learn.svm import SvmModel
+
+# The product of two smaller factors would be subnormal, which processors are slow at.
+LEAST_EXPONENT = -340.0
+# Three factors with exponents that add up to less than this cannot overflow.
+LARGEST_EXPONENT = 600.0
+PRODUCTS_AT_ONCE = 1 << 27
+
+
+class ClosedForm(ABC):
+    doubt: float  # libsvm's own value is at most this far away
+
+    @abstractmethod
+    def values(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        """One pair's decision values on some lines of pixels."""
+
+
+def closed_form(model: "SvmModel", plane: Plane, viewport: Viewport) -> ClosedForm | None:
+    """None in a radial space, and where the form would overflow."""
+    if model.space.radial:
+        return None
+    sheet = sheet_of(model.space, plane, viewport)
+    with np.errstate(over="ignore", invalid="ignore"):
+        form: ClosedForm
+        if model.settings.kernel != "rbf":
+            form = _Polynomial(model, sheet)
+        elif (axes := axes_of(model.space, plane, viewport)) is not None:
+            form = _RbfAlongAxes(model, axes)
+        else:
+            form = _RbfSlanted(model, sheet)
+    return form if form.doubt < 1e250 else None
+
+
+class _Polynomial(ClosedForm):
+    """The sum over the support vectors is itself a polynomial in x and y; linear is degree 1."""
+
+    def __init__(self, model: "SvmModel", sheet: Sheet) -> None:
+        self.model = model
+        settings, points = model.settings, model.support_points
+        linear = settings.kernel == "linear"
+        gamma, coef0 = (1.0, 0.0) if linear else (model.gamma, settings.coef0)
+        self.degree = 1 if linear else settings.degree
+
+        def powers(values: Floats) -> Floats:
+            return np.vander(values, self.degree + 1, increasing=True).astype(float, copy=False)
+
+        self.levels = powers(gamma * (points @ sheet.centre) + coef0)
+        self.x_slopes = powers(gamma * (points @ sheet.across))
+        self.y_slopes = powers(gamma * (points @ sheet.up))
+        self.xs, self.ys = powers(sheet.xs), powers(sheet.ys)
+        length = np.linalg.norm(sheet.centre) + sheet.radius
+        reaches = np.array([length, length + sheet.noise.sum()])
+        drift = np.ptp(model.kernel_ceiling(reaches * model.longest_support)) * model.dual_sum
+        self.doubt = float(2 * model.rounding(reaches)[1] + drift)
+
+    def values(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        places, weights = self.model.pair_terms(pair)
+        levels, x_slopes = self.levels[places], self.x_slopes[places]
+        terms = np.zeros((self.degree + 1, self.degree + 1))
+        for y_power in range(self.degree + 1):
+            rest = self.degree - y_power
+            ways = [comb(self.degree, y_power) * comb(rest, power) for power in range(rest + 1)]
+            products = x_slopes[:, : rest + 1] * levels[:, rest::-1]
+            terms[y_power, : rest + 1] = (
+                (weights * self.y_slopes[places, y_power]) @ products * ways
+            )
+        terms[0, 0] += self.model.intercepts[pair]
+        return np.asarray(self.ys[lines] @ (terms @ self.xs.T))
+
+
+class _Rbf(ClosedForm):
+    """The kernel is a factor in x times a factor in y, so the sum is a matrix product."""
+
+    model: "SvmModel"
+    xs: Floats
+    ys: Floats
+
+    @abstractmethod
+    def _exponents(self, places: np.ndarray, ys: Floats) -> tuple[Floats, Floats]:
+        """For some support vectors, (vectors, columns) and (vectors, lines)."""
+
+    def _sums(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        places, weights = self.model.pair_terms(pair)
+        ys = self.ys[lines]
+        sums = np.zeros((len(ys), len(self.xs)))
+        for part in blocks(len(places), min(1024, PRODUCTS_AT_ONCE // sums.size), progress):
+            along_x, along_y = self._exponents(places[part], ys)
+            sums += (np.exp(along_y) * weights[part, None]).T @ np.exp(along_x)
+        return sums
+
+
+class _RbfAlongAxes(_Rbf):
+    def __init__(self, model: "SvmModel", axes: Axes) -> None:
+        self.model, self.xs, self.ys = model, axes.xs, axes.ys
+        points = model.support_points
+        self.at_x, self.at_y = points[:, axes.x_feature, None], points[:, axes.y_feature, None]
+        self.rest = ((points[:, axes.others] - axes.through) ** 2).sum(axis=1, keepdims=True)
+        self.doubt = float(2 * model.rounding(np.zeros(1))[0])
+
+    def _exponents(self, places: np.ndarray, ys: Floats) -> tuple[Floats, Floats]:
+        along_x = (self.xs - self.at_x[places]) ** 2
+        along_y = (ys - self.at_y[places]) ** 2 + self.rest[places]
+        with np.errstate(over="ignore"):
+            return (
+                np.maximum(-self.model.gamma * along_x, LEAST_EXPONENT),
+                np.maximum(-self.model.gamma * along_y, LEAST_EXPONENT),
+            )
+
+    def values(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        sums = self._sums(pair, lines, progress)
+        sums += self.model.intercepts[pair]
+        return sums
+
+
+class _RbfSlanted(_Rbf):
+    """Axes that are not at right angles add a factor in xy, the same for every vector."""
+
+    def __init__(self, model: "SvmModel", sheet: Sheet) -> None:
+        self.model, self.xs, self.ys = model, sheet.xs, sheet.ys
+        gamma, offsets = model.gamma, model.support_points - sheet.centre
+        self.levels = -gamma * (offsets * offsets).sum(axis=1, keepdims=True)
+        self.x_slopes = 2 * gamma * (offsets @ sheet.across)[:, None]
+        self.y_slopes = 2 * gamma * (offsets @ sheet.up)[:, None]
+        self.x_bend, self.y_bend = gamma * sheet.across @ sheet.across, gamma * sheet.up @ sheet.up
+        self.twist = -2 * gamma * sheet.across @ sheet.up
+        slopes = (abs(self.x_slopes) + abs(self.y_slopes)).max(initial=0)
+        swing = slopes + self.x_bend + self.y_bend + abs(self.twist)
+        drift = np.sqrt(2 * gamma) * sheet.noise.sum() + 8 * len(sheet.up) * EPSILON * (swing + 1)
+        doubt = 2 * model.rounding(np.zeros(1))[0] + model.dual_sum * drift
+        self.doubt = float(doubt) if swing < LARGEST_EXPONENT else np.inf
+
+    def _exponents(self, places: np.ndarray, ys: Floats) -> tuple[Floats, Floats]:
+        along_x = (self.x_slopes[places] - self.x_bend * self.xs) * self.xs
+        return along_x, (self.y_slopes[places] - self.y_bend * ys) * ys + self.levels[places]
+
+    def values(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        twists = np.exp(self.twist * self.ys[lines, None] * self.xs)
+        return np.asarray(self._sums(pair, lines, progress) * twists + self.model.intercepts[pair])

@@ -1,0 +1,170 @@
+"""kNN regions by a quadtree that proves cells uniform, a whole level at a time.
+
+A cell lists the rows that may or may not be neighbours of its pixels. Its parts inherit the
+list and shorten it, so near the leaves the work no longer depends on k or the number of rows.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.progress import Progress
+from explorer.learn.neighbours import paired_distances, ranked, tie_reach
+from explorer.learn.regions import ballots
+from explorer.learn.regions.cells import Batch, Cells, joined
+from explorer.learn.regions.gauges import Gauge, Parts
+from explorer.learn.regions.marks import OPEN, Marks, marked
+from explorer.learn.votes import elect, tally, vote_weights
+
+if TYPE_CHECKING:
+    from explorer.learn.knn import KnnModel
+
+Size = tuple[int, int]  # width and height, both powers of two
+BATCH = 1 << 17  # bounds computed at once: about a millisecond, and within the cache
+SMALL_LEVEL = 1 << 16  # a level with fewer bounds than this is cut finer, to save a level
+MOST_WAITING = 1 << 20  # candidates held for the next level before it is begun
+
+
+class Quadtree:
+    def __init__(
+        self,
+        model: "KnnModel",
+        gauge: Gauge,
+        size: Size,
+        locate: Callable[[Ints, Ints], Floats] | None,
+        progress: Progress,
+    ) -> None:
+        """`locate` gives pixels in model space. Without it, unproved pixels are left OPEN."""
+        self.model, self.gauge, self.locate, self.progress = model, gauge, locate, progress
+        self.width, self.height = size
+        self.root = (1 << (self.width - 1).bit_length(), 1 << (self.height - 1).bit_length())
+        self.marks: Marks = np.empty(self.root[::-1], np.uint8)
+        self.class_count = len(model.classes)
+        self.uniform = model.settings.votes == "uniform"
+        self.stacks = model.search.stacks
+        self.done = 0.0
+
+    def paint(self) -> Marks:
+        rows = np.flatnonzero(self.stacks.ranks < self.model.k)
+        corner, seated = np.zeros(1, np.intp), np.zeros((self.class_count, 1), np.int32)
+        vacant = np.array([self.model.k], np.int32)
+        self._refine(Cells(corner, corner, seated, vacant, np.array([len(rows)]), rows), self.root)
+        return self.marks[: self.height, : self.width]
+
+    def _refine(self, cells: Cells, size: Size, share: float = 1.0) -> None:
+        """Paint cells of one size; `share` is their part of all the work."""
+        across, down = self._cuts(len(cells.rows), size)
+        smaller = (size[0] // across, size[1] // down)
+        own_share = 1 / max(smaller).bit_length()
+        waiting: list[Cells] = []
+        held, passed_on = 0, 0.0
+        for batch in cells.batches(across * down * self.gauge.depth, self.class_count, BATCH):
+            self.progress(min(self.done, 1.0))
+            rest = self._split(batch, smaller, across, down)
+            batch_share = share * len(batch.xs) / len(cells.xs)
+            self.done += batch_share * own_share
+            passed_on += batch_share * (1 - own_share)
+            if len(rest.xs):
+                waiting.append(rest)
+                held += len(rest.rows) + rest.seated.size
+            if held > MOST_WAITING:
+                self._descend(joined(waiting), smaller, passed_on)
+                waiting, held, passed_on = [], 0, 0.0
+        if waiting:
+            self._descend(joined(waiting), smaller, passed_on)
+
+    def _descend(self, cells: Cells, size: Size, share: float) -> None:
+        if size != (1, 1):
+            self._refine(cells, size, share)
+        elif self.locate is not None:
+            for batch in cells.batches(self.gauge.depth, self.class_count, BATCH // 2):
+                self.progress(min(self.done, 1.0))
+                self._vote(batch, self.locate(batch.xs, batch.ys))
+
+    def _cuts(self, candidates: int, size: Size) -> Size:
+        """Into how many parts to cut each way, keeping them square."""
+        side = max(size) // 2
+        while True:
+            across, down = (max(1, length // max(1, side)) for length in size)
+            finer = max(1, 2 * size[0] // max(1, side)) * max(1, 2 * size[1] // max(1, side))
+            if side <= 1 or candidates * finer * self.gauge.depth > SMALL_LEVEL:
+                return across, down
+            side //= 2
+
+    def _split(self, batch: Batch, size: Size, across: int, down: int) -> Cells:
+        """Cut cells into parts of `size`, paint them, and return those still OPEN."""
+        xs = batch.xs + size[0] * np.arange(across)[:, None]
+        ys = batch.ys + size[1] * np.arange(down)[:, None]
+        parts = Parts(
+            (np.minimum(xs, self.width - 1), np.minimum(xs + size[0], self.width) - 1),
+            (np.minimum(ys, self.height - 1), np.minimum(ys + size[1], self.height) - 1),
+            batch.rows,
+            np.where(batch.real, 0.0, np.inf),
+        )
+        shape = (len(batch.rows), across * down, len(batch.xs))
+        low, high = self.gauge.keys(parts)
+        sure, listed = ballots.seats(low.reshape(shape), high.reshape(shape), batch.vacant)
+        unsure = listed & ~sure
+        classes = ballots.Classes(self.model.codes[batch.rows], self.class_count)
+        if self.uniform:
+            listed = unsure
+            if self.stacks.tallest > 1:
+                self._seat_stacks(batch, sure, unsure)
+            gained = classes.count(sure)
+            seated = batch.seated[:, None] + gained
+            vacant = batch.vacant - gained.sum(axis=0, dtype=np.int32)
+            marks = ballots.by_count(seated, classes.count(unsure), vacant)
+        else:
+            near, far = self.gauge.distances(parts)
+            distances = (near.reshape(shape), far.reshape(shape))
+            k, votes = self.model.k, self.model.settings.votes
+            margin = tie_reach(len(self.model.codes))
+            marks = ballots.by_weight(classes, sure, unsure, distances, k, votes, margin)
+            seated = np.zeros((self.class_count, *shape[1:]), np.int32)
+            vacant = np.full(shape[1:], k, np.int32)
+        self._fill(batch, size, marks.reshape(down, across, -1))
+
+        inside = (xs < self.width) & (ys < self.height)[:, None]
+        unproved = np.flatnonzero((marks == OPEN).ravel() & inside.ravel())
+        part, cell = np.divmod(unproved, shape[2])
+        kept = listed.reshape(shape[0], -1).take(unproved, axis=1)
+        return Cells(
+            batch.xs[cell] + part % across * size[0],
+            batch.ys[cell] + part // across * size[1],
+            seated.reshape(self.class_count, -1).take(unproved, axis=1),
+            vacant.take(unproved),
+            ballots.count(kept).astype(np.intp),
+            batch.rows.T.take(cell, axis=0).compress(kept.T.ravel()),
+        )
+
+    def _seat_stacks(self, batch: Batch, sure: np.ndarray, unsure: np.ndarray) -> None:
+        """Where all the contenders are at one place, the earlier rows take the vacant seats."""
+        bases = self.stacks.bases[batch.rows][:, None].astype(np.int32)
+        one_place = ~(unsure & (bases != (bases * unsure).max(axis=0))).any(axis=0)
+        vacant = batch.vacant - ballots.count(sure)
+        # Rows of a stack are kept or dropped together, so their ranks start from 0.
+        sure |= unsure & one_place & (self.stacks.ranks[batch.rows][:, None] < vacant)
+        unsure &= ~one_place
+
+    def _fill(self, batch: Batch, size: Size, marks: Marks) -> None:
+        """Paint parts from their marks, (down, across, cells)."""
+        down, across, _ = marks.shape
+        width, height = size[0] * across, size[1] * down
+        tiles = self.marks.reshape(-1, down, size[1], self.root[0] // width, width)
+        strips = marks.transpose(2, 0, 1).repeat(size[0], axis=2)
+        tiles[batch.ys // height, :, :, batch.xs // width] = strips[:, :, None]
+
+    def _vote(self, pixels: Batch, queries: Floats) -> None:
+        """Single pixels where something is tied or nearly so, by the model's own arithmetic."""
+        model, rows = self.model, pixels.rows.T
+        points = model.points.take(rows, axis=0)
+        table = paired_distances(points, queries[:, None], model.settings.metric)
+        table[~pixels.real.T] = np.inf
+        order = ranked(table)[0][:, : pixels.vacant.max()]
+        weights = vote_weights(np.take_along_axis(table, order, axis=1), model.settings.votes)
+        weights *= np.arange(order.shape[1]) < pixels.vacant[:, None]
+        codes = model.codes[np.take_along_axis(rows, order, axis=1)]
+        tallies = tally(codes, weights, self.class_count) + pixels.seated.T
+        self.marks[pixels.ys, pixels.xs] = marked(*elect(tallies))
