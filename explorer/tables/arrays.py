@@ -16,19 +16,22 @@ from explorer.tables.limits import require_shape
 from explorer.tables.raw import distinct_names, shown
 
 
+def _with_gaps(array: Array, missing: Array) -> Array:
+    if array.dtype.kind in "biuf" and not missing.any():
+        return array
+    objects = (array.astype(str) if array.dtype.kind in "mM" else array).astype(object)
+    objects[missing] = None
+    return objects
+
+
 def _array(values: Any, name: str) -> Array:
     """Objects unless all are numbers, or NumPy would turn the numbers beside a word into text."""
     if hasattr(values, "toarray"):  # a sparse matrix
         values = values.toarray()
-    if hasattr(values, "isna") and hasattr(values, "to_numpy"):  # pandas has its own missing values
-        array = np.asarray(values.to_numpy())
-        return (
-            array
-            if array.dtype.kind in "biuf"
-            else np.where(values.isna(), None, array.astype(object))
-        )
+    if hasattr(values, "isna"):  # pandas has missing values of its own
+        return _with_gaps(np.asarray(values), np.asarray(values.isna()))
     if np.ma.isMaskedArray(values):
-        return np.where(np.ma.getmaskarray(values), None, values.data.astype(object))
+        return _with_gaps(values.data, np.ma.getmaskarray(values))
     try:
         array = np.asarray(values)
     except ValueError:

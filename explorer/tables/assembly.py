@@ -19,6 +19,7 @@ from explorer.tables.numerals import (
     is_missing_number,
     number,
     parse_numbers,
+    without_unit,
 )
 from explorer.tables.options import NO_LABEL, Reading, ReadOptions
 from explorer.tables.raw import CELL, RawTable, distinct_names, shown, tidy
@@ -56,13 +57,13 @@ def _column(
     table: RawTable, place: int, name: str, kind: Kind | None, notation: Notation
 ) -> tuple[Column, Notice | None]:
     raw = table.columns[place]
-    cells = _cells(raw) if raw.dtype == CELL else None
+    cells = without_unit(_cells(raw)) if raw.dtype == CELL else None
     if kind == "number" or (kind is None and (cells is None or holds_numbers(cells, notation))):
         values = raw if cells is None else parse_numbers(cells, notation)
         kind = kind or number_kind(table.names[place], values, place, table.names)
         if kind == "number":
             return _numbers(name, raw, values)
-    texts = _texts(cells or _cells(raw), frozenset() if place in table.literal else MISSING_TEXT)
+    texts = _texts(_cells(raw), frozenset() if place in table.literal else MISSING_TEXT)
     return Column(name, kind or text_kind(table.names[place], texts), texts), None
 
 

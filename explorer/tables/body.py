@@ -13,6 +13,8 @@ from explorer.tables.raw import shown
 _RULE = re.compile(r"[\s:|+=-]*(---|===)[\s:|+=-]*")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 
+_MOST_REMEMBERED = 1000
+
 
 class Body:
     def __init__(self, outline: Outline, width: int, names: Row | None, separator: str | None):
@@ -21,6 +23,7 @@ class Body:
         self._names = names
         self._separator = separator
         self._count = 0
+        self._first_cells: set[str] = set()
         self._left_out: list[str] = []
         self._mended: defaultdict[str, list[int]] = defaultdict(list)
 
@@ -34,6 +37,8 @@ class Body:
                 row = self._fitted(row)
             if last is not None:
                 yield last
+                if len(self._first_cells) < _MOST_REMEMBERED:
+                    self._first_cells.add(last[0])
             last = row
             self._count += 1
         if last is not None and self._is_total(last):
@@ -41,10 +46,16 @@ class Body:
         elif last is not None:
             yield last
 
+    def every_row(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """All but empty lines, whatever they look like."""
+        for row in filter(None, rows):
+            yield row if len(row) == self._width else self._fitted(row)
+            self._count += 1
+
     def _is_total(self, row: Row) -> bool:
-        in_numbers = 0 in self._outline.numeric
-        emptier = filled(row) < self._outline.usually_filled
-        return bool(_TOTAL.fullmatch(row[0].strip())) and (in_numbers or emptier)
+        """Unless 'average', say, is a category that other rows have too."""
+        named_so = bool(_TOTAL.fullmatch(row[0].strip())) and row[0] not in self._first_cells
+        return named_so and bool(self._outline.numeric) and self._count > 3
 
     def _is_not_data(self, row: Row) -> bool:
         joined = "".join(row).strip()

@@ -43,7 +43,7 @@ def guess_separator(text: str, skip_rows: int) -> str:
     if stated := re.match(r'"?sep=([^"\'\r\n])', text):  # a line meant for Excel
         return stated[1]
     # Padding would count as separators, and quoted text says nothing of them.
-    sample = re.sub(" +", " ", "\n".join(_sample(text, skip_rows)))
+    sample = re.sub(" +", " ", "\n".join(_sample(text, skip_rows)).replace("\0", ""))
     sample = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"(?![^\s,;|])', "text", sample)
     sample = re.sub(r" ?([,;|\t]) ?", r"\1", sample)
     lines = sample.split("\n")

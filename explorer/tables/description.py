@@ -63,4 +63,4 @@ def description_text(data: Dataset) -> str:
         for kind, title in _OTHER_KINDS.items()
         if (names := data.names(kind))
     ]
-    return "\n".join(lines + ([""] + others if others else []))
+    return "\n".join(lines + (["", *others] if others else []))

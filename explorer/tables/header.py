@@ -8,7 +8,6 @@ from statistics import median_low
 
 from explorer.tables.delimited import COMMENT_MARKS
 from explorer.tables.labels import name_rank
-from explorer.tables.marks import split_mark
 from explorer.tables.numerals import is_missing_number, is_number
 from explorer.tables.raw import shown
 
@@ -126,8 +125,6 @@ def _start_without_numbers(rows: Sequence[Row], outline: Outline, separator: str
 
 
 def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> Start:
-    if filled(rows[0]) and all(split_mark(cell)[1] for cell in rows[0]):
-        return Start(0, True)
     if not outline.numeric:
         return _start_without_numbers(rows, outline, separator)
     candidates: list[int] = []
@@ -155,4 +152,4 @@ def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> 
         return Start(max(candidates, key=merit), True)
     place = data[0] if data else 0
     unlike = _is_unlike_the_rest(rows[place], rows[place + 1 :], outline)
-    return Start(place, bool(unlike), unlike and unlike.doubt)
+    return Start(place, bool(unlike), unlike.doubt if unlike else None)

@@ -14,6 +14,7 @@ PREDICTIONS = "predicted class"
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "rownames", "userid", "customerid", "passengerid"}
 _COUNTER_WORDS = {"index", "idx", "no", "nr", "number", "row", "unnamed", "sno", "obs", "case"}
 _DOCUMENT_WORDS = {"text", "sentence", "review", "document", "message", "tweet", "comment"}
+_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T][\d:.+ZAPM -]+)?")
 _SAMPLE_SIZE = 2000
 
 
@@ -84,6 +85,8 @@ def text_kind(name: str, texts: Array) -> Kind:
     if _named_as_identifier(name):
         return "identifier"
     sample = present[:: len(present) // _SAMPLE_SIZE + 1]
+    if all(map(_DATE.fullmatch, sample)):
+        return "identifier"
     distinct = len(set(present))
     varied = distinct > MAX_CLASSES or 2 * distinct > len(present)
     words = np.mean([len(text.split()) for text in sample])

@@ -98,7 +98,7 @@ def _between_ends(first: Column, last: Column, headed: bool) -> LabelGuess:
         first_wins, clear = False, True
     else:
         first_wins = last_count > 3
-        clear = headed and last_count == 2
+        clear = headed and not first_wins
     chosen, other = (first, last) if first_wins else (last, first)
     return LabelGuess(chosen.name, doubt=None if clear else _choice(chosen.name, [other.name]))
 

@@ -61,9 +61,16 @@ def _width(names: Row, rows: list[Row], outline: Outline, separator: str | None)
     ends_empty = not any(row[width - 1].strip() for row in rows if len(row) == width)
     if len(names) == width - 1 and not ends_empty:  # R gives its row names no name
         firsts = [row[0] for row in rows if len(row) == width]
-        if len(set(firsts)) == len(firsts) and not any("." in c[-9:-1] for c in firsts[:1]):
+        measured = 0 in outline.numeric and not all(cell.strip().isdigit() for cell in firsts)
+        if len(set(firsts)) == len(firsts) and not measured:
             names = ["", *names]
     return names + [""] * (width - len(names)), max(width, len(names))
+
+
+def _is_units(row: Row, outline: Outline) -> bool:
+    words, numbers = outline.count(row)
+    only_words = words > 1 or words == filled(row) == 1 < len(outline.numeric)
+    return only_words and not numbers and not is_comment(row)
 
 
 def gather_columns(rows: Iterator[Row], width: int) -> list[Array]:
@@ -79,13 +86,19 @@ def gather_columns(rows: Iterator[Row], width: int) -> list[Array]:
 
 
 def _name_columns(table: RawTable, names: Row) -> None:
-    table.names, roles = split_orange_prefixes([tidy(name) for name in names])
+    marks = [split_mark(tidy(name)) for name in names]
+    table.names = [name for name, _ in marks]
+    roles = {place: role for place, (_, role) in enumerate(marks) if role}
+    table.literal = set(roles)
+    if not roles:
+        table.names, roles = split_orange_prefixes(table.names)
     table.declared |= roles
-    for index, name in enumerate(table.names):
-        table.names[index], role = split_mark(name)
-        if role:
-            table.declared[index] = role
-            table.literal.add(index)
+
+
+def _is_fully_marked(head: list[Row]) -> bool:
+    """A file that states every column's role, and is regular, leaves nothing to guess."""
+    regular = all(len(row) in (0, len(head[0])) for row in head)
+    return regular and bool(head[0]) and all(split_mark(name)[1] for name in head[0])
 
 
 def _drop_margins(table: RawTable) -> None:
@@ -101,6 +114,15 @@ def _drop_margins(table: RawTable) -> None:
     table.columns = [table.columns[index] for index in kept]
 
 
+def _as_marked(names: Row, rows: Iterator[Row], separator: str | None, skipped: int) -> RawTable:
+    body = Body(Outline(len(names), len(names), (), ()), len(names), None, separator)
+    columns = gather_columns(body.every_row(rows), len(names))
+    table = RawTable([], columns, separator=separator, skip_rows=skipped, header=True)
+    table.notices += body.notices()
+    _name_columns(table, names)
+    return table
+
+
 def lay_out(
     rows: Iterator[Row], separator: str | None, options: ReadOptions, most_rows: int | None
 ) -> RawTable:
@@ -109,12 +131,15 @@ def lay_out(
     head = _head(rows)
     if not any(map(filled, head)):
         raise InputError(f"it is empty below row {skipped:,}." if skipped else "it is empty.")
+    if options.header is not False and _is_fully_marked(head):
+        return _as_marked(head[0], islice(chain(head[1:], rows), most_rows), separator, skipped)
     outline = outline_of(head, separator)
     start = _start(head, outline, separator, options)
     table = RawTable([], [], separator=separator, header=start.header)
     table.skip_rows = skipped + start.row
     table.doubts += filter(None, [start.doubt])
     titles = [row for row in head[: start.row] if filled(row) and not is_comment(row)]
+    titles = [row for row in titles if not row[0].startswith("sep=")]
     if titles:
         title = shown(" ".join(filter(None, titles[0])))
         text = f"Skipped {counted(len(titles), 'row')} above the table, starting with {title}."
@@ -126,7 +151,7 @@ def lay_out(
         names, width = _width(names_in(head[start.row], outline), below, outline, separator)
         if len(below) > 2 and (roles := orange_roles(below[0], below[1])) is not None:
             table.declared, below = roles, below[2:]
-        elif len(below) > 1 and outline.count(below[0]) == (len(outline.numeric), 0) > (1, 0):
+        elif len(below) > 1 and _is_units(below[0], outline):
             units = shown(" ".join(below.pop(0)))
             table.notices.append(Notice(f"Skipped {units}, a second row of names or units."))
     _name_columns(table, names)

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -20,7 +21,8 @@ MISSING_TEXT = frozenset(
 _MISSING_NUMBER = {word.lower() for word in MISSING_TEXT} | {"none", "-", "--", "–", "—", "."}
 _OTHER_MARK = {".": ",", ",": "."}
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
-_UNIT = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[$€£¥₹%]$")
+_SYMBOL = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[$€£¥₹%]$")
+_WITH_UNIT = re.compile(r"[+-]?[\d.,]*\d\s?([^\W\d_]{1,4}(/[^\W\d_]{1,3})?|°[CF]?)")
 _LONGEST = 120
 
 
@@ -49,7 +51,9 @@ def number(cell: str, decimal: str) -> float | None:
         cell = unicodedata.normalize("NFKC", tidy(cell)).translate(_SIGNS).removeprefix("'")
         if cell.startswith("(") and cell.endswith(")"):  # as accountants write a negative
             cell = "-" + cell[1:-1]
-        cell = _UNIT.sub(r"\1", cell)
+        elif cell.endswith("-"):
+            cell = "-" + cell[:-1]
+        cell = _SYMBOL.sub(r"\1", cell)
         if not _PATTERNS[decimal].fullmatch(cell):
             return None
     return float(cell.translate(_TO_PLAIN[decimal]))
@@ -57,6 +61,15 @@ def number(cell: str, decimal: str) -> float | None:
 
 def is_number(cell: str) -> bool:
     return number(cell, ".") is not None or number(cell, ",") is not None
+
+
+def without_unit(cells: list[str]) -> list[str]:
+    """'39.1 mm' as '39.1', if the column's measurements all carry that one unit."""
+    first = list(islice((cell.strip() for cell in cells if not is_missing_number(cell)), 50))
+    units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, first)}
+    if len(units) != 1 or not (unit := units.pop()):
+        return cells
+    return [c if is_missing_number(c) else c.strip().removesuffix(unit).strip() for c in cells]
 
 
 def _proven_mark(cell: str) -> str | None:

@@ -8,12 +8,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from explorer.core.dataset import Dataset
+import numpy as np
+
+from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
 from explorer.tables.guard import guarded
+from explorer.tables.kinds import PREDICTIONS
+from explorer.tables.marks import marked
+from explorer.tables.raw import Role
 
 # Other separators are quoted too: a spreadsheet may split on them and find a formula behind one.
-_NEEDS_QUOTES = re.compile(r'[,;|"\t\r\n]')
+_NEEDS_QUOTES = re.compile(r"""[,;|"'\s]""")
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -46,14 +51,54 @@ def _cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def _line(cells: Sequence[str]) -> str:
+    return (",".join(map(_cell, cells)) or '""') + "\n"
+
+
+def _same_column(one: Column, other: Column) -> bool:
+    alike = (one.name, one.kind) == (other.name, other.kind)
+    return alike and np.array_equal(one.values, other.values, equal_nan=one.kind == "number")
+
+
+def _reads_back(text: str, data: Dataset) -> bool:
+    # Imported here, since the file libraries would slow the start of the program.
+    from explorer.tables.reading import read_pasted
+
+    try:
+        reading = read_pasted(text)
+    except InputError:
+        return False
+    read = reading.data
+    return (
+        not reading.doubts
+        and read.label == data.label
+        and np.array_equal(read.class_names(), data.class_names())
+        and len(read.columns) >= len(data.columns)
+        and all(map(_same_column, read.columns, data.columns))
+    )
+
+
 def csv_text(data: Dataset, predictions: Sequence[str] | None = None) -> str:
-    columns = [[column.name, *column.texts()] for column in data.columns]
+    """Plain names where the reader's guesses give the same table back; else 'name [role]'."""
+    heads: list[tuple[str, Role]] = [(column.name, column.kind) for column in data.columns]
+    columns: list[Sequence[str]] = [column.texts() for column in data.columns]
     if data.label is not None:
-        columns.append([data.label, *data.class_names()])
+        heads.append((data.label, "class"))
+        columns.append(data.class_names().tolist())
     if predictions is not None:
-        columns.append([data.unused_name("predicted class"), *predictions])
-    return "".join(",".join(map(_cell, row)) + "\n" for row in zip(*columns, strict=True))
+        heads.append((data.unused_name(PREDICTIONS), "category"))
+        columns.append(predictions)
+    body = "".join(map(_line, zip(*columns, strict=True)))
+
+    plain = _line([name for name, _ in heads])
+    class_marked = _line([marked(name, role) if role == "class" else name for name, role in heads])
+    for header in dict.fromkeys([plain, class_marked]):
+        if not len(data) or _reads_back(header + body, data):
+            return header + body
+    return _line([marked(name, role) for name, role in heads]) + body
 
 
 def write_csv(path: Path, data: Dataset, predictions: Sequence[str] | None = None) -> None:
-    write_atomically(path, csv_text(data, predictions).encode("utf-8"))
+    text = csv_text(data, predictions)
+    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    write_atomically(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
