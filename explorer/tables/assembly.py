@@ -9,8 +9,9 @@ from explorer.core.dataset import LARGEST_VALUE, Column, Kind, new_dataset, stri
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import exact, listed
+from explorer.tables.class_names import class_names_of, likely_typos
 from explorer.tables.kinds import holds_numbers, is_predictions, number_kind, text_kind
-from explorer.tables.labels import LabelGuess, class_names_of, guess_label, likely_typos
+from explorer.tables.labels import LabelGuess, guess_label
 from explorer.tables.limits import require_shape
 from explorer.tables.numerals import (
     MISSING_TEXT,

@@ -10,7 +10,7 @@ from explorer.tables.header import Outline, Row, filled, is_comment
 from explorer.tables.numerals import is_missing_number
 from explorer.tables.raw import shown
 
-_RULE = re.compile(r"[\s:|+=-]*(---|===)[\s:|+=-]*")
+RULE = re.compile(r"[\s:|+=-]*(---|===)[\s:|+=-]*")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 
 _MOST_REMEMBERED = 1000
@@ -30,8 +30,8 @@ class Body:
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         last: Row | None = None  # held back, since only the last row can be a total
         for row in rows:
-            plain = len(row) == self._width and row[0][:1].isalnum() and row[-1] != ""
-            if not plain or row == self._names:
+            plain = len(row) == self._width and row[0][-1:].isalnum() and row[-1] != ""
+            if not plain or is_comment(row) or row == self._names:
                 if self._is_not_data(row):
                     continue
                 row = self._fitted(row)
@@ -59,7 +59,7 @@ class Body:
 
     def _is_not_data(self, row: Row) -> bool:
         joined = "".join(row).strip()
-        if not joined or _RULE.fullmatch(joined):
+        if not joined or RULE.fullmatch(joined):
             return True
         outline = self._outline
         if is_comment(row) and not is_missing_number(row[0]):

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
-from explorer.tables.delimited import COMMENT_MARKS
+from explorer.tables.dialect import COMMENT_MARKS
+from explorer.tables.kinds import is_named_as_documents
 from explorer.tables.labels import name_rank
 from explorer.tables.numerals import is_missing_number, is_number
 from explorer.tables.raw import shown
 
 Row = list[str]
+_YEAR = re.compile(r"(19|20)\d\d")
 _MOST_TITLE_ROWS = 40
 _ROWS_TO_JUDGE_BY = 30
 
@@ -49,6 +51,14 @@ def outline_of(rows: Sequence[Row], separator: str | None) -> Outline:
     rows = [row for row in rows if not is_comment(row)] or rows
     lengths = Counter(map(len, reversed(rows)))
     width, votes = lengths.most_common(1)[0]
+    if (
+        len(rows[0]) == 2 < max(lengths)
+        and separator in (",", ";")
+        and any(map(name_rank, rows[0]))
+    ):
+        wordy = [index for index, name in enumerate(rows[0]) if is_named_as_documents(name)]
+        if wordy:  # sentences typed without quotes, most of them with the separator inside
+            return Outline(2, 2, (), tuple(wordy))
     if separator == "\t":  # tabs may be repeated to line the columns up
         fewer, more_votes = Counter(map(filled, reversed(rows))).most_common(1)[0]
         if more_votes == len(rows) > votes:
@@ -103,7 +113,8 @@ def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> Star
         if counts_up and first == 0 and len(numbers) >= 3 and 2 * wholes < len(numbers):
             return Start(0, True)
         categories = {i for i in range(len(row)) if i not in outline.numeric and any(columns[i])}
-        if counts_up and len(rest) >= 10 and categories and categories <= set(new):
+        years = numbers == sorted(set(numbers)) and all(map(_YEAR.fullmatch, numbers))
+        if (counts_up or years) and len(rest) >= 10 and categories and categories <= set(new):
             doubt = f"The row that starts with {shown(row[0])} is read as names, but may be data."
             return Start(0, True, doubt)
     return None

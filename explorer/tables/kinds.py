@@ -13,6 +13,7 @@ from explorer.tables.numerals import Notation, is_missing_number, parse_numbers
 PREDICTIONS = "predicted class"
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "rownames", "userid", "customerid", "passengerid"}
 _COUNTER_WORDS = {"index", "idx", "no", "nr", "number", "row", "unnamed", "sno", "obs", "case"}
+_TITLE_WORDS = {"name", "document", "title", "sample", "point"}
 _DOCUMENT_WORDS = {"text", "sentence", "review", "document", "message", "tweet", "comment"}
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T][\d:.+ZAPM -]+)?")
 _SAMPLE_SIZE = 2000
@@ -25,6 +26,11 @@ def words_of(name: str) -> list[str]:
 
 def is_predictions(name: str) -> bool:
     return name.startswith(PREDICTIONS)
+
+
+def is_named_as_documents(name: str) -> bool:
+    words = set(words_of(name))
+    return bool(words) and words <= _DOCUMENT_WORDS
 
 
 def are_whole(values: Floats) -> bool:
@@ -51,7 +57,7 @@ def holds_numbers(cells: list[str], notation: Notation) -> bool:
 
 def _named_as_identifier(name: str) -> bool:
     words = words_of(name)
-    return bool(words) and bool({words[0], words[-1]} & _ID_WORDS)
+    return name == "#" or bool({*words[:1], *words[-1:]} & _ID_WORDS)
 
 
 def number_kind(name: str, values: Floats, place: int, names: Sequence[str]) -> Kind:
@@ -68,7 +74,7 @@ def number_kind(name: str, values: Floats, place: int, names: Sequence[str]) -> 
     distinct_share = len(np.unique(present)) / len(present)
     if any(names):
         words = words_of(name)
-        counter = name in ("", "#") or bool(words and words[-1] in _COUNTER_WORDS)
+        counter = not name or bool(words and words[-1] in _COUNTER_WORDS)
         return "identifier" if counter and distinct_share == 1 else "number"
     if len(present) < 10 or len(names) < 4:
         return "number"
@@ -95,7 +101,8 @@ def text_kind(name: str, texts: Array) -> Kind:
     said = set(words_of(name))
     if varied and (words >= 3 or unspaced) and "name" not in said:
         return "text"
-    if words >= 6 or (words > 1 and said and said <= _DOCUMENT_WORDS):
+    if words >= 6 or (words > 1 and is_named_as_documents(name)):
         return "text"
-    unique = distinct > 0.9 * len(present) and (len(present) >= 10 or not name or "name" in said)
+    names_rows = not name or bool(said & _TITLE_WORDS)
+    unique = distinct > 0.9 * len(present) and (len(present) >= 10 or names_rows)
     return "identifier" if distinct > MAX_CLASSES or (unique and distinct > 2) else "category"

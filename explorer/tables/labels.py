@@ -1,20 +1,15 @@
-"""Which column is the class, and what each row's class is called."""
+"""Which column is the class."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median_high
+from itertools import pairwise
 
 import numpy as np
 
 from explorer.core.classes import MAX_CLASSES
-from explorer.core.dataset import Column, Dataset
-from explorer.core.errors import Notice
-from explorer.core.wording import counted, exact, listed
+from explorer.core.dataset import Column
+from explorer.core.wording import listed
 from explorer.tables.kinds import are_whole, is_predictions, words_of
-from explorer.tables.numerals import MISSING_TEXT, is_number
-from explorer.tables.raw import shown
 
 _CLASS_WORDS = {"class", "classes", "label", "labels", "target", "classe", "clase", "klasse"}
 _LIKELY_WORDS = {
@@ -24,7 +19,6 @@ _LIKELY_WORDS = {
 _FILLERS = {"name", "names", "true", "actual", "gold"}
 _NEVER_WORDS = {"year", "month", "day", "age", "count", "date", "time"}
 _MOST_NUMBERED_CLASSES = 30
-_WHOLE = re.compile(r"([+-]?\d+)[.,]0+|[+-]?\d\.\d+[eE][+-]\d+")
 
 
 def name_rank(name: str) -> int:
@@ -111,9 +105,9 @@ def guess_label(columns: Sequence[Column], headed: bool) -> LabelGuess:
     if len(columns) < 2:
         return unlabelled
     inner = [c for c in columns if c.kind in ("number", "category") and not c.missing().all()]
-    if {"x", "y"} <= {column.name.lower() for column in inner} and len(inner) <= 3:
-        axes = [column.name.lower() in ("x", "y") and column.kind == "number" for column in inner]
-        inner = [column for column, is_axis in zip(inner, axes, strict=True) if not is_axis]
+    numbers = [column.name.lower() for column in inner if column.kind == "number"]
+    if len(inner) <= 3 and ("x", "y") in pairwise(numbers):  # coordinates, even if whole
+        inner = [column for column in inner if column.name.lower() not in ("x", "y")]
     elif len(columns) == len(inner) == 2 and all(column.kind == "number" for column in inner):
         inner = [column for column in inner if _class_count(column) == 2]
     ends = [column for column in dict.fromkeys(inner[:1] + inner[-1:]) if _could_be(column)]
@@ -124,48 +118,11 @@ def guess_label(columns: Sequence[Column], headed: bool) -> LabelGuess:
     categories = [c.name for c in inner if c.kind == "category" and _could_be(c)]
     if len(categories) > 1:
         return LabelGuess(categories[-1], doubt=_choice(categories[-1], categories[:-1]))
-    return LabelGuess(categories[0]) if categories else unlabelled
-
-
-def _without_needless_decimals(name: str) -> str:
-    match = _WHOLE.fullmatch(name)
-    return name if not match else match[1] or exact(float(name))
-
-
-def class_names_of(texts: Sequence[str]) -> tuple[list[str], list[Notice]]:
-    """Among words, NA and None are classes; among numbers they mark rows without one."""
-    counts = Counter(texts)
-    real = counts.keys() - MISSING_TEXT
-    renamed = {"?": ""}
-    notices = []
-    if real and all(map(is_number, real)):
-        renamed = dict.fromkeys(MISSING_TEXT, "")
-        if all(re.fullmatch(r"[+-]?\d+", _without_needless_decimals(name)) for name in real):
-            renamed |= {name: _without_needless_decimals(name) for name in real}
-    else:
-        for name in sorted((counts.keys() & MISSING_TEXT) - {"", "?"}):
-            text = f"{name!r} is read as a class, of {counted(counts[name], 'row')}."
-            notices.append(Notice(f"{text} Leave a cell empty for a row with no class."))
-    return [renamed.get(text, text) for text in texts], notices
-
-
-def likely_typos(data: Dataset) -> list[Notice]:
-    """Classes of one row beside large ones, and names that differ in letter case alone."""
-    sizes = data.class_sizes()
-    others = [int(size) for size in sizes if size > 1]
-    singles = np.flatnonzero(sizes == 1).tolist()
-    if not others or median_high(others) < 8 or len(singles) > max(3, len(others)):
-        singles = []
-    notices = []
-    for code in singles:
-        row = data.row_numbers[np.argmax(data.labels == code)]
-        name = shown(data.classes[code].name)
-        notices.append(Notice(f"The class {name} has only one row, row {row}; is it a typo?"))
-    spellings: dict[str, list[str]] = {}
-    for code, style in enumerate(data.classes):
-        if code not in singles and len(style.name) > 1:
-            spellings.setdefault(style.name.casefold().rstrip("."), []).append(shown(style.name))
-    for names in spellings.values():
-        if len(names) > 1:
-            notices.append(Notice(f"{listed(names)} are read as different classes; is one a typo?"))
-    return notices
+    if categories:
+        return LabelGuess(categories[0])
+    last = columns[-1]
+    count = _class_count(last) or 0
+    if last.kind == "identifier" and MAX_CLASSES < count <= len(last.values) / 2:
+        cause = f"{last.name!r} has {count:,} values, over the limit of {MAX_CLASSES} classes"
+        return LabelGuess(None, f"{cause}, so the points are unlabelled.")
+    return unlabelled

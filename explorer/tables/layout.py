@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted
-from explorer.tables.body import Body
+from explorer.tables.body import RULE, Body
 from explorer.tables.header import (
     Outline,
     Row,
@@ -70,7 +70,7 @@ def _width(names: Row, rows: list[Row], outline: Outline, separator: str | None)
 def _is_units(row: Row, outline: Outline) -> bool:
     words, numbers = outline.count(row)
     only_words = words > 1 or words == filled(row) == 1 < len(outline.numeric)
-    return only_words and not numbers and not is_comment(row)
+    return only_words and not numbers and not is_comment(row) and not RULE.fullmatch("".join(row))
 
 
 def gather_columns(rows: Iterator[Row], width: int) -> list[Array]:
@@ -152,7 +152,7 @@ def lay_out(
         if len(below) > 2 and (roles := orange_roles(below[0], below[1])) is not None:
             table.declared, below = roles, below[2:]
         elif len(below) > 1 and _is_units(below[0], outline):
-            units = shown(" ".join(below.pop(0)))
+            units = shown(" ".join(filter(None, below.pop(0))))
             table.notices.append(Notice(f"Skipped {units}, a second row of names or units."))
     _name_columns(table, names)
 

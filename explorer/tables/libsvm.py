@@ -8,12 +8,12 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
-from explorer.tables.delimited import lines_of
+from explorer.tables.dialect import lines_of
 from explorer.tables.limits import require_shape
 from explorer.tables.raw import RawTable
 
 _PAIR = re.compile(r"(qid|\d+):[^\s:,;]+")
-_LABEL = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?")
+_LABEL = re.compile(r"[+-]?[\d.,]+([eE][+-]?\d+)?")
 _LINES_PER_BLOCK = 5000
 
 

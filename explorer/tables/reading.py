@@ -12,7 +12,8 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.tables.arff import is_arff, read_arff
 from explorer.tables.assembly import assemble
-from explorer.tables.delimited import guess_separator, refuse_too_many_lines, split_rows
+from explorer.tables.delimited import refuse_too_many_lines, split_rows
+from explorer.tables.dialect import guess_separator
 from explorer.tables.layout import lay_out
 from explorer.tables.libsvm import is_libsvm, read_libsvm
 from explorer.tables.limits import MOST_BYTES, require_bytes

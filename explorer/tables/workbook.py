@@ -1,7 +1,9 @@
 """One sheet of a spreadsheet file, as rows of cells."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -17,10 +19,27 @@ from explorer.tables.raw import RawTable
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _TITLE_ROWS = 100
+# zipfile raises RuntimeError for an encrypted part, and ValueError for a bad offset or name.
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 def is_workbook(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLD_EXCEL))
+
+
+def _require_within_limits(archive: zipfile.ZipFile) -> None:
+    require_bytes(sum(part.file_size for part in archive.infolist()), unpacked=True)
+    # The library makes room for a sheet's whole rectangle, and aborts the program if it cannot.
+    # One stray cell in a far corner is enough, so look for such cells first.
+    for part in archive.namelist():
+        if "worksheets/" not in part or not part.endswith(".xml"):
+            continue
+        sheet = archive.read(part)
+        if far := set(re.findall(rb' r="([A-Z]{2,3})\d+"[^>/]*>', sheet)):
+            letters = max(far, key=lambda letters: (len(letters), letters))
+            width = sum((code - 64) * 26**place for place, code in enumerate(reversed(letters)))
+            rows = (int(cell[1]) for cell in re.finditer(rb' r="[A-Z]+(\d{4,9})"[^>/]*>', sheet))
+            require_shape(max(rows, default=0) - _TITLE_ROWS, width)
 
 
 def _text(value: object) -> str:
@@ -60,10 +79,12 @@ def read_workbook(
     try:
         if content.startswith(_ZIP):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                require_bytes(sum(part.file_size for part in archive.infolist()), unpacked=True)
+                _require_within_limits(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet, others = _choose(book, options.sheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         cause = " ".join(str(error).split())
         raise InputError(
             f"it is a damaged or locked workbook, or an archive to unpack first ({cause})."

@@ -1,10 +1,11 @@
 """Writing files so that a failure loses nothing, and a data set as CSV."""
 
+import math
 import os
 import re
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
+from explorer.core.wording import exact
 from explorer.tables.guard import guarded
 from explorer.tables.kinds import PREDICTIONS
 from explorer.tables.marks import marked
@@ -51,8 +53,14 @@ def _cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def _line(cells: Sequence[str]) -> str:
-    return (",".join(map(_cell, cells)) or '""') + "\n"
+def _cells(column: Column) -> list[str]:
+    if column.kind == "number":
+        return ["" if math.isnan(value) else exact(value) for value in column.values.tolist()]
+    return list(map(_cell, column.values))
+
+
+def _line(cells: Iterable[str]) -> str:
+    return (",".join(cells) or '""') + "\n"
 
 
 def _same_column(one: Column, other: Column) -> bool:
@@ -81,21 +89,21 @@ def _reads_back(text: str, data: Dataset) -> bool:
 def csv_text(data: Dataset, predictions: Sequence[str] | None = None) -> str:
     """Plain names where the reader's guesses give the same table back; else 'name [role]'."""
     heads: list[tuple[str, Role]] = [(column.name, column.kind) for column in data.columns]
-    columns: list[Sequence[str]] = [column.texts() for column in data.columns]
+    columns: list[Sequence[str]] = [_cells(column) for column in data.columns]
     if data.label is not None:
         heads.append((data.label, "class"))
-        columns.append(data.class_names().tolist())
+        columns.append(list(map(_cell, data.class_names())))
     if predictions is not None:
         heads.append((data.unused_name(PREDICTIONS), "category"))
-        columns.append(predictions)
+        columns.append(list(map(_cell, predictions)))
     body = "".join(map(_line, zip(*columns, strict=True)))
 
-    plain = _line([name for name, _ in heads])
-    class_marked = _line([marked(name, role) if role == "class" else name for name, role in heads])
+    plain = _line(_cell(name) for name, _ in heads)
+    class_marked = _line(_cell(marked(*head) if head[1] == "class" else head[0]) for head in heads)
     for header in dict.fromkeys([plain, class_marked]):
         if not len(data) or _reads_back(header + body, data):
             return header + body
-    return _line([marked(name, role) for name, role in heads]) + body
+    return _line(_cell(marked(*head)) for head in heads) + body
 
 
 def write_csv(path: Path, data: Dataset, predictions: Sequence[str] | None = None) -> None:

@@ -1,0 +1,206 @@
+"""However the rows are laid out, the same table comes back."""
+
+import unicodedata
+
+import pytest
+
+from explorer.core.errors import InputError
+from explorer.tables.options import NO_LABEL, ReadOptions
+from explorer.tables.reading import read_pasted, read_table
+from tests.tables.plants import CLEAN, NAMES, ROWS, assert_is_plants, changed, said, text_of
+
+TABLE = [NAMES, *ROWS]
+COMMAS = changed(0, lambda cell: cell.replace(".", ","))
+QUIET = {
+    "clean": CLEAN,
+    "tabs": text_of(TABLE, "\t"),
+    "semicolons": text_of(TABLE, ";"),
+    "bars": text_of(TABLE, "|"),
+    "spaces": text_of(TABLE, " "),
+    "aligned": text_of([[cell.rjust(9) for cell in row] for row in TABLE], ""),
+    "padded commas": text_of(TABLE, " , "),
+    "tabs after commas": text_of(TABLE, ",\t"),
+    "spaces and a tab": "".join(f"{a}   {b}\t{c}\n" for a, b, c in TABLE),
+    "crlf": text_of(TABLE, end="\r\n"),
+    "cr": text_of(TABLE, end="\r"),
+    "double spaced": text_of(TABLE, end="\r\r\n"),
+    "no last line end": CLEAN.rstrip(),
+    "blank rows above": "\n\n,,\n" + CLEAN,
+    "blank rows below": CLEAN + ",,\n  \n\n",
+    "trailing separators": text_of(TABLE, end=",\n"),
+    "trailing separators in the data only": text_of([NAMES]) + text_of(ROWS, end=",\n"),
+    "empty margin": text_of([["", "", *row] for row in TABLE]),
+    "quoted": text_of([[f'"{cell}"' for cell in row] for row in TABLE], ", "),
+    "space after quotes": text_of([[f'"{cell}"' for cell in row] for row in TABLE], " ,"),
+    "apostrophes": text_of([NAMES, *changed(2, lambda cell: f"'{cell}'")]),
+    "comments": "# Plants, 2024\n% by Ada, Bo, Cy\n" + CLEAN.replace("\n-1.75", "\n# wet\n-1.75"),
+    "a row commented out": CLEAN + "#1,2,fern\n",
+    "long preamble": "# a line of the licence\n" * 500 + CLEAN,
+    "numpy header": "# " + CLEAN,
+    "numpy header with spaces": "# " + text_of(TABLE, " "),
+    "excel's sep line": "sep=;\n" + text_of(TABLE, ";"),
+    "decimal commas": text_of([NAMES, *COMMAS], ";"),
+    "decimal commas and tabs": text_of([NAMES, *COMMAS], "\t"),
+    "decimal commas and spaces": text_of([NAMES, *COMMAS], " "),
+    "doubled tabs": text_of(TABLE[:5], "\t")
+    + text_of(TABLE[5:8], "\t\t")
+    + text_of(TABLE[8:], "\t"),
+    "mostly doubled tabs": text_of(TABLE[:5], "\t") + text_of(TABLE[5:], "\t\t"),
+    "markdown": "```\n"
+    + text_of([["", *r, ""] for r in [NAMES, ["---"] * 3, *ROWS]], " | ")
+    + "```",
+    "decomposed accents": CLEAN.replace("café", unicodedata.normalize("NFD", "café"), 3),
+    "invisible characters": CLEAN.replace("fern", "\u00a0fern\u200b\0", 2),
+    "r row names": text_of([NAMES, *([f'"p{i}"', *row] for i, row in enumerate(ROWS))], " "),
+    "pandas index": text_of([["", *NAMES], *([str(i), *row] for i, row in enumerate(ROWS))]),
+    "class first": text_of([[row[2], *row[:2]] for row in TABLE]),
+}
+ANNOUNCED = {
+    "title": ("Plants of the valley\n\n" + CLEAN, "'Plants of the valley'"),
+    "padded title": ("Plants,,\n,,\n" + CLEAN, "'Plants'"),
+    "title over spaces": ("Plants of the upper valley\n" + text_of(TABLE, " "), "Plants of"),
+    "export details": ("Exported,2024-05-01\nRows,24\n\n" + CLEAN, "2 rows above"),
+    "group names": ("size,size,\n" + CLEAN, "'size size'"),
+    "units": (text_of([NAMES, ["cm", "g", ""], *ROWS]), "'cm g'"),
+    "total": (CLEAN + "Total,61000,\n", "'Total'"),
+    "footnote": (CLEAN + "\nSource: our own survey\n", "'Source: our own survey'"),
+    "names again": (text_of([*TABLE[:9], NAMES, *TABLE[9:]]), "'height mass kind'"),
+}
+
+
+@pytest.mark.parametrize("name", QUIET)
+def test_reads_without_a_word(name):
+    reading = read_pasted(QUIET[name])
+    assert_is_plants(reading.data)
+    assert (reading.data.notices, reading.doubts) == ((), ())
+
+
+@pytest.mark.parametrize("name", ANNOUNCED)
+def test_says_what_it_skipped(name):
+    text, words = ANNOUNCED[name]
+    reading = read_pasted(text)
+    assert_is_plants(reading.data)
+    assert words in said(reading.data)
+    assert not reading.doubts
+
+
+@pytest.mark.parametrize(
+    "text", [*QUIET.values(), *(text for text, _ in ANNOUNCED.values())], ids=[*QUIET, *ANNOUNCED]
+)
+def test_the_resolved_options_give_the_same_table(text):
+    assert_is_plants(read_pasted(text, read_pasted(text).options).data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_encodings_under_any_extension(tmp_path, encoding):
+    path = tmp_path / "plants.xlsx"
+    path.write_bytes(CLEAN.encode(encoding))
+    assert_is_plants(read_table(path).data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [text_of(ROWS), text_of(COMMAS, ";"), "Plants\n" + text_of(ROWS), "# x\n" + text_of(ROWS, " ")],
+    ids=["plain", "decimal commas", "title", "comment"],
+)
+def test_no_header(text):
+    reading = read_pasted(text)
+    assert_is_plants(reading.data, ["column 1", "column 2", "column 3"])
+    assert reading.options.header is False
+
+
+def test_aligned_columns_may_have_spaces_inside():
+    rows = [
+        ["stem height", "dry mass", "kind"],
+        *changed(2, lambda c: c.replace("fern", "tree fern")),
+    ]
+    data = read_pasted(text_of([[cell.ljust(14) for cell in row] for row in rows], "")).data
+    assert (data.names("number"), len(data)) == (("stem height", "dry mass"), 24)
+    assert data.class_names()[:2].tolist() == ["tree fern", "café"]
+
+
+def test_names_that_are_numbers():
+    assert_is_plants(read_pasted(text_of([["0", "1", "class"], *ROWS])).data, ["0", "1", "class"])
+    years = read_pasted(text_of([["2010", "2020", "kind"], *ROWS]))
+    assert_is_plants(years.data, ["2010", "2020", "kind"])
+    assert "may be data" in years.doubts[0]
+
+
+def test_repeated_and_missing_names():
+    reading = read_pasted("a,a,,a 2,class\n1.5,2,3,4,x\n2.5,3,4,5,y\n")
+    assert reading.column_names == ("a", "a 3", "column 3", "a 2", "class")
+
+
+def test_quoted_cells_keep_separators_quotes_and_line_ends():
+    text = 'text,label\n"one, two; three",a\n"say ""hi"" to me",b\n"first line\r\nsecond line",a\n'
+    documents = read_pasted(text).data.column("text").values.tolist()
+    assert documents == ["one, two; three", 'say "hi" to me', "first line\r\nsecond line"]
+
+
+def test_a_quote_that_never_closes_swallows_no_rows():
+    documents = [
+        '" Odd start to a line',
+        "plain\x85 words in here",
+        '"Good" is the word',
+        "#1 in my book",
+    ]
+    data = read_pasted(text_of([[text, str(i % 2)] for i, text in enumerate(documents)], "\t")).data
+    assert data.text_column == "column 1"
+    assert data.column("column 1").values.tolist() == documents
+
+
+def test_commas_typed_into_a_sentence_stay_in_it():
+    lines = [
+        "label,text",
+        "good,what a fine film",
+        "bad,slow, long and dull",
+        "good,a joy to watch",
+    ]
+    data = read_pasted("\n".join([*lines, "bad,not one good scene"])).data
+    assert data.column("text").values[1] == "slow, long and dull"
+    assert "outside quotes" in said(data)
+
+
+def test_commas_in_most_sentences_stay_in_them_under_telling_names():
+    texts = ["slow, long and dull", "warm, wise, and funny", "fine, I suppose", "a joy"]
+    data = read_pasted(text_of([["review", "label"], *zip(texts, "0101", strict=True)])).data
+    assert data.column("review").values.tolist() == texts
+    assert data.class_names().tolist() == list("0101")
+
+
+def test_one_column_of_sentences_is_not_split():
+    lines = [
+        "The first one is short",
+        "And this one, you see, is longer",
+        "Here is a third for luck",
+    ]
+    data = read_pasted("\n".join(lines)).data
+    assert data.column(data.text_column).values.tolist() == lines
+
+
+def test_a_short_row_is_kept_and_named():
+    data = read_pasted(CLEAN + "1.5,1000\n").data
+    assert (len(data), data.class_names()[-1]) == (25, "")
+    assert "too few cells" in said(data)
+    assert "25" in said(data)
+
+
+def test_a_long_row_is_refused_by_number():
+    with pytest.raises(InputError, match=r"row 25 .* has 4 cells where the others have 3"):
+        read_pasted(CLEAN + "1,5,1000,fern\n")
+
+
+def test_each_guess_can_be_overruled():
+    options = ReadOptions(":", ",", 2, False, NO_LABEL, {"column 2": "category"})
+    reading = read_pasted("9:9\n8:8\n1,5:7\n2,5:7\n", options)
+    assert reading.data.column("column 1").values.tolist() == [1.5, 2.5]
+    assert reading.data.column("column 2").values.tolist() == ["7", "7"]
+    assert (reading.data.label, reading.options.skip_rows) == (None, 2)
+    assert len(read_pasted(CLEAN, ReadOptions(header=False)).data) == 25
+    assert len(read_pasted(text_of(ROWS), ReadOptions(header=True)).data) == 23
+
+
+def test_a_preview_guesses_from_more_rows_than_it_shows():
+    text = text_of([[str(row // 50), f"{row}.5", f"{row % 7}.25"] for row in range(100)])
+    reading = read_pasted(text, ReadOptions(preview_rows=5))
+    assert (len(reading.data), reading.data.label) == (5, "column 1")
