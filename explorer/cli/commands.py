@@ -44,7 +44,11 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
     for fit in fits:
         if fit.model is None:
             raise InputError(fit.hint)
+        # A projection's notice comes last. It is about the picture, and here there is none.
+        about_picture = fit.problem.notices[-1:] if fit.problem.project is not None else ()
         for notice in fit.notices():
+            if notice in about_picture:
+                continue
             scaling = notice.remedy in ("minmax", "zscore")
             notes.append(notice.text + (f" Try --normalize {notice.remedy}." if scaling else ""))
     return fits

@@ -47,8 +47,8 @@ def watched(title: str, work: Callable[[Progress], T]) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name=title, daemon=True).start()
     try:
+        threading.Thread(target=run, name=title, daemon=True).start()
         with tqdm(
             desc=title,
             total=1.0,

@@ -48,12 +48,11 @@ def failed_fold_hint(error: InputError) -> str:
     return f"A training fold cannot be fitted. {error}"
 
 
-def leaves_one_out_at_once(examples: Examples, settings: Settings, validation: Validation) -> bool:
+def one_fit_serves_all(examples: Examples, settings: Settings, validation: Validation) -> bool:
     """Whether one kNN fit can serve all folds, since it learns nothing but the rows themselves."""
     return (
         isinstance(settings, Knn)
         and settings.normalize in ("none", "length")
-        and validation.folds == "loo"
         and (validation.max_train_size or len(examples)) >= len(examples) - 1
         and examples.learn_encoding is Unchanged
     )
@@ -85,7 +84,7 @@ def cross_validate(
     minmax = settings.normalize == "minmax"
     unscaled = replace(settings, normalize="none") if minmax else settings
     try:
-        if leaves_one_out_at_once(examples, unscaled, validation):
+        if validation.folds == "loo" and one_fit_serves_all(examples, unscaled, validation):
             model = fit_model(examples.inputs, examples.labels, settings, validation.seed)
             assert isinstance(model, KnnModel)
             ks = [min(model.k, count - 1)]

@@ -1,5 +1,6 @@
 """kNN's predictions at many values of k from one neighbour query."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Votes
 from explorer.learn.knn import KnnModel
+from explorer.learn.neighbours import Neighbours
 from explorer.learn.votes import elect, tally, vote_weights
 
 _NEIGHBOURS_AT_ONCE = 500_000
@@ -48,6 +50,54 @@ def poll(
         winners, tied[part] = _winners(codes, distances, votes, len(classes), ks)
         labels[:, part], crowded[part] = classes[winners], found.crowded
     return Poll(labels, crowded, tied)
+
+
+def poll_folds(
+    model: KnnModel, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
+) -> tuple[Bools, Bools]:
+    """Whether each training row is predicted right, (values of k, rows): by all the rows, and by
+    those outside its own fold. `folds` names each row's fold.
+
+    One query serves both, so the model's space must not depend on which rows it was fitted to.
+    """
+    count, k, class_count = len(folds), ks[-1], len(model.classes)
+    # Enough for most rows to find k neighbours in other folds; the rest ask again.
+    own_share = np.bincount(folds).max() / count
+    reach = min(count, 1 + math.ceil((k + 2 * math.sqrt(k * own_share)) / (1 - own_share)))
+    by_all, by_others = np.empty((2, len(ks), count), dtype=bool)
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, class_count))
+    starts = range(0, count, step)
+    for index, start in enumerate(starts):
+        asking = np.arange(start, min(start + step, count))
+        part = portion(progress, index, len(starts))
+        found = model.neighbours(model.vectors[asking], reach, part)
+        nearest = found.rows[:, :k], found.distances[:, :k]
+        outside = _outside_own_fold(model, folds, asking, found, k, part)
+        for right, (rows, distances) in ((by_all, nearest), (by_others, outside)):
+            winners, _ = _winners(
+                model.codes[rows], distances, model.settings.votes, class_count, ks
+            )
+            right[:, start : start + step] = winners == model.codes[asking]
+    return by_all, by_others
+
+
+def _outside_own_fold(
+    model: KnnModel, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
+) -> tuple[Ints, Floats]:
+    """The k nearest rows of other folds, and their distances, for the training rows `asking`."""
+    outside = folds[found.rows] != folds[asking, None]
+    places = np.cumsum(outside, axis=1)
+    enough = places[:, -1] >= k
+    kept = outside & (places <= k) & enough[:, None]
+    rows, distances = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), k))
+    rows[enough] = found.rows[kept].reshape(-1, k)
+    distances[enough] = found.distances[kept].reshape(-1, k)
+    if len(short := asking[~enough]):
+        wider = model.neighbours(model.vectors[short], 2 * outside.shape[1], lambda _: progress(1))
+        rows[~enough], distances[~enough] = _outside_own_fold(
+            model, folds, short, wider, k, progress
+        )
+    return rows, distances
 
 
 def _winners(

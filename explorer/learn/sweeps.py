@@ -13,14 +13,14 @@ from explorer.core.settings import DecisionTree, Knn, Settings, Validation, requ
 from explorer.learn.encoding import Examples
 from explorer.learn.evaluation import (
     failed_fold_hint,
-    leaves_one_out_at_once,
+    one_fit_serves_all,
     spread_over_folds,
     stopped_early,
 )
 from explorer.learn.fitting import fit_model
-from explorer.learn.folds import each_fold, fewest_training_rows, fold_hint
+from explorer.learn.folds import each_fold, fewest_training_rows, fold_hint, splits
 from explorer.learn.knn import KnnModel
-from explorer.learn.polling import poll
+from explorer.learn.polling import poll, poll_folds
 from explorer.learn.space import is_dense, learn_space
 
 _EVERY_K_UP_TO = 50
@@ -152,7 +152,7 @@ def _after_first_quarter(progress: Progress) -> Progress:
 def score_each_k(
     examples: Examples, settings: Knn, ks: Sequence[int], validation: Validation, progress: Progress
 ) -> Accuracies:
-    """One neighbour query per fold serves every k."""
+    """One neighbour query per fold serves every k; where nothing is learnt, one serves all."""
 
     def fitted(vectors: Matrix, labels: Ints) -> KnnModel:
         model = fit_model(vectors, labels, replace(settings, k=ks[-1]), validation.seed)
@@ -161,16 +161,22 @@ def score_each_k(
 
     labels, vectors = examples.labels, _all_vectors(examples)
     whole = fitted(vectors, labels)
+    hint = fold_hint(examples, validation)
+    tests: list[Ints] = []
+    if not hint and one_fit_serves_all(examples, settings, validation):
+        folds = np.arange(len(examples))
+        if validation.folds != "loo":
+            tests = [test for _, test in splits(labels, validation)]
+            for index, test in enumerate(tests):
+                folds[test] = index
+        on_training, right = poll_folds(whole, ks, folds, progress)
+        return _validated(Accuracies(on_training.mean(axis=1)), right, tests, validation)
     train = (poll(whole, vectors, ks, portion(progress, 0, 2)).labels == labels).mean(axis=1)
-    scored = Accuracies(train, hint=fold_hint(examples, validation))
+    scored = Accuracies(train, hint=hint)
     if scored.hint:
         return scored
     progress = portion(progress, 1, 2)
-    if leaves_one_out_at_once(examples, settings, validation):
-        right = poll(whole, vectors, ks, progress, leave_out_own_row=True).labels == labels
-        return _validated(scored, right, [], validation)
     right = np.empty((len(ks), len(examples)), dtype=bool)
-    tests = []
     try:
         for fold, part in each_fold(examples, validation, progress):
             model = fitted(fold.train_vectors, labels[fold.train])
