@@ -12,7 +12,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.regions.marks import OPEN, TIED, Marks, marked
-from explorer.learn.space import Space
+from explorer.learn.space import FURTHEST, Space
 
 
 def blocks(count: int, size: int, progress: Progress = unwatched) -> Iterator[slice]:
@@ -88,7 +88,7 @@ class Model(ABC):
         shape = (viewport.height, viewport.width)
         if len(self.classes) == 1:
             return Raster(self, plane, viewport, np.zeros(shape, np.uint8), None)
-        if any(plane.across) and any(plane.up):
+        if any(plane.across) and any(plane.up) and self._is_within_reach(plane, viewport):
             marks = self._paint(plane, viewport, portion(progress, 0, 2), previous)
         else:
             # Along an axis that the model does not use, one pixel answers for all.
@@ -102,6 +102,13 @@ class Model(ABC):
         if marks.max() < TIED:
             return Raster(self, plane, viewport, marks, None)
         return Raster(self, plane, viewport, marks & (TIED - 1), marks >= TIED)
+
+    def _is_within_reach(self, plane: Plane, viewport: Viewport) -> bool:
+        """Whether no pixel is so far out that the space clips it, which no proof allows for."""
+        x0, x1, y0, y1 = viewport.bounds
+        corners = plane.lift(np.array([[x0, y0], [x1, y0], [x0, y1], [x1, y1]], float))
+        gains = np.sqrt(np.maximum(self.space.weights, 1))
+        return bool((abs(corners - self.space.offset) * gains / FURTHEST < self.space.spread).all())
 
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None

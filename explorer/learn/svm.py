@@ -173,8 +173,12 @@ class SvmModel(Model):
             return (self.gamma * products + abs(self.settings.coef0)) ** self.settings.degree
 
     @cached_property
+    def _support_lengths(self) -> Floats:
+        return lengths(self.support_points)
+
+    @property
     def longest_support(self) -> float:
-        return float(lengths(self.support_points).max(initial=0))
+        return float(self._support_lengths.max(initial=0))
 
     @cached_property
     def dual_sum(self) -> float:
@@ -185,16 +189,24 @@ class SvmModel(Model):
         """A bound on how far two ways of summing a decision value can differ, per query."""
         longest = self.longest_support
         steps = len(self.support) + (self.vectors.shape[1] + 4) * self.settings.degree + 100
-        if not is_dense(self.vectors) and self.settings.kernel == "rbf":
-            steps += self.gamma * (query_lengths + longest) ** 2 * 100
         with np.errstate(over="ignore", invalid="ignore"):
             size = self.dual_sum * self.kernel_ceiling(query_lengths * longest)
             return np.asarray(steps * np.finfo(float).eps * (size + np.abs(self.intercepts).max()))
 
-    def _kernel(self, points: Matrix) -> Floats:
-        if self.settings.kernel == "rbf":
+    def _rbf(self, points: Matrix, sizes: Floats) -> tuple[Floats, float]:
+        """The kernel, and a bound on its error beyond that of `rounding`."""
+        features = points.shape[1]
+        spread = self.gamma * (sizes.max() + self.longest_support) ** 2
+        error = float((features + 100) * np.finfo(float).eps * spread)
+        if is_dense(points) and (features <= 4 or error > 1e-10):
             table = distance_table(self.support_points, points, "euclidean")
-            return np.exp(-self.gamma * table * table)
+            return np.exp(-self.gamma * table * table), 0.0
+        # A matrix product is far faster, but loses digits on rows far from the origin.
+        squares = sizes[:, None] ** 2 + self._support_lengths**2
+        squares -= 2 * dot_table(self.support_points, points)
+        return np.exp(-self.gamma * squares.clip(0)), error
+
+    def _polynomial(self, points: Matrix) -> Floats:
         table = dot_table(self.support_points, points)
         if self.settings.kernel == "linear":
             return table
@@ -209,11 +221,14 @@ class SvmModel(Model):
         starts = self._class_starts
         firsts, seconds = np.array(self.pairs).T
         with np.errstate(over="ignore", invalid="ignore"):
-            kernel = self._kernel(points)
+            sizes = lengths(points)
+            rbf = self.settings.kernel == "rbf"
+            kernel, error = self._rbf(points, sizes) if rbf else (self._polynomial(points), 0.0)
             spans = map(slice, starts, starts[1:])
             sums = np.stack([self._duals[:, span] @ kernel[:, span].T for span in spans])
             values = (sums[firsts, seconds - 1] + sums[seconds, firsts]).T + self.intercepts
-        doubtful = np.flatnonzero(~(np.abs(values).min(axis=1) > self.rounding(lengths(points))))
+        doubt = self.rounding(sizes) + error * self.dual_sum
+        doubtful = np.flatnonzero(~(np.abs(values).min(axis=1) > doubt))
         if len(doubtful):
             exact = self.svc.decision_function(_for_libsvm(points[doubtful]))
             values[doubtful] = self._sign * exact.reshape(len(doubtful), -1)

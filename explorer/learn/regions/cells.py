@@ -48,13 +48,17 @@ class Cells:
             start = end - int(np.searchsorted(waste, OVERHEAD, side="right"))
             chosen, own = order[start:end], lengths[start:end]
             places = np.arange(width)[:, None]
+            rows, real = self.rows[starts[chosen] + np.minimum(places, own - 1)], places < own
+            if width > 8 * len(chosen):
+                # NumPy is fastest with the longer axis innermost, and results inherit the layout.
+                rows, real = np.asfortranarray(rows), np.asfortranarray(real)
             yield Batch(
                 self.xs[chosen],
                 self.ys[chosen],
                 self.seated.take(chosen, axis=1),
                 self.vacant[chosen],
-                self.rows[starts[chosen] + np.minimum(places, own - 1)],
-                places < own,
+                rows,
+                real,
             )
             end = start
 

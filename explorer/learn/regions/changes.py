@@ -77,7 +77,7 @@ def reach_of(
             order = np.argpartition(gaps, wanted)
             shields = rows[np.append(order[:wanted], order[wanted :: len(rows) // wanted])]
         listed = np.append(index, shields)[:, None]
-        low, high = gauge.keys(Parts(columns, lines, listed, np.zeros(listed.shape)))
+        low, high = gauge.keys(Parts(columns, lines, listed, np.zeros(listed.shape), anchored=True))
         touched |= ballots.count(high[1:] < low[0])[..., 0].astype(np.intp) < k
     if not touched.any():
         return slice(0, 0), slice(0, 0)

@@ -26,6 +26,7 @@ class Parts:
     lines: tuple[Ints, Ints]  # (down, cells)
     rows: Ints  # (candidates, cells)
     padding: Floats  # (candidates, cells): infinite where a shorter list has ended, else 0
+    anchored: bool = False  # all are compared with the first candidate, so measure from that
 
 
 class Gauge(ABC):
@@ -88,7 +89,7 @@ class AlongAxes(Gauge):
         return np.sqrt(squares, out=squares)
 
     def keys(self, parts: Parts) -> Range:
-        """Distances (squared, if Euclidean) less that of a spot amid the candidates.
+        """Distances (squared, if Euclidean) less that of a near spot amid the candidates.
 
         What all distances gain together cancels, so the bounds stay tight far from the data.
         """
@@ -99,9 +100,9 @@ class AlongAxes(Gauge):
         for axis, pixels in enumerate((parts.columns, parts.lines)):
             places = self.places[axis][parts.rows]
             least, most = places.min(axis=0), places.max(axis=0)
-            spot = (least + most) / 2
             low, high = _ends(self.pixels[axis], pixels)
-            low, high, offsets = low - spot, high - spot, (places - spot)[:, None]
+            spot = places[0] if parts.anchored else ((low + high) / 2).clip(least, most)
+            low, high, offsets = low - spot, high - spot, places[:, None] - spot
             size = np.maximum(high, -low).max(axis=0) + (most - least)
             if self.metric == "euclidean":
                 scale = scale + size * size
@@ -202,7 +203,8 @@ class Slanted(Balls):
         lows, highs = [], []
         for slopes, (first, last) in zip(self.slopes, self._extents(parts), strict=True):
             own = slopes[parts.rows]
-            own = (own - (own.min(axis=0) + own.max(axis=0)) / 2)[:, None]
+            common = own[0] if parts.anchored else (own.min(axis=0) + own.max(axis=0)) / 2
+            own = (own - common)[:, None]
             at_first, at_last = own * first, own * last
             lows.append(np.minimum(at_first, at_last))
             highs.append(np.maximum(at_first, at_last))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.progress import Progress
 from explorer.learn.neighbours import paired_distances, ranked, tie_reach
 from explorer.learn.regions import ballots
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from explorer.learn.knn import KnnModel
 
 Size = tuple[int, int]  # width and height, both powers of two
-BATCH = 1 << 17  # bounds computed at once: about a millisecond, and within the cache
-SMALL_LEVEL = 1 << 16  # a level with fewer bounds than this is cut finer, to save a level
+BATCH = 1 << 16  # bounds computed at once: about a millisecond, and within the cache
+SMALL_LEVEL = 1 << 15  # a level with fewer bounds than this is cut finer, to save a level
 MOST_WAITING = 1 << 20  # candidates held for the next level before it is begun
 
 
@@ -49,11 +49,16 @@ class Quadtree:
     def paint(self) -> Marks:
         rows = np.flatnonzero(self.stacks.ranks < self.model.k)
         corner, seated = np.zeros(1, np.intp), np.zeros((self.class_count, 1), np.int32)
-        vacant = np.array([self.model.k], np.int32)
-        self._refine(Cells(corner, corner, seated, vacant, np.array([len(rows)]), rows), self.root)
+        vacant, real = np.array([self.model.k], np.int32), np.ones((len(rows), 1), bool)
+        self.progress(0)
+        # Uncut at first, which cheaply drops the rows that are far outside the picture.
+        whole = Batch(corner, corner, seated, vacant, rows[:, None], real)
+        rest = self._split(whole, self.root, 1, 1)
+        if len(rest.xs):
+            self._descend(rest, self.root, 1.0)
         return self.marks[: self.height, : self.width]
 
-    def _refine(self, cells: Cells, size: Size, share: float = 1.0) -> None:
+    def _refine(self, cells: Cells, size: Size, share: float) -> None:
         """Paint cells of one size; `share` is their part of all the work."""
         across, down = self._cuts(len(cells.rows), size)
         smaller = (size[0] // across, size[1] // down)
@@ -139,7 +144,7 @@ class Quadtree:
             batch.rows.T.take(cell, axis=0).compress(kept.T.ravel()),
         )
 
-    def _seat_stacks(self, batch: Batch, sure: np.ndarray, unsure: np.ndarray) -> None:
+    def _seat_stacks(self, batch: Batch, sure: Bools, unsure: Bools) -> None:
         """Where all the contenders are at one place, the earlier rows take the vacant seats."""
         bases = self.stacks.bases[batch.rows][:, None].astype(np.int32)
         one_place = ~(unsure & (bases != (bases * unsure).max(axis=0))).any(axis=0)
