@@ -70,9 +70,11 @@ def poll_folds(
     for index, start in enumerate(starts):
         asking = np.arange(start, min(start + step, count))
         part = portion(progress, index, len(starts))
-        found = model.neighbours(model.vectors[asking], reach, part)
+        found = model.neighbours(model.vectors[asking], reach, portion(part, 0, 2))
+        part(0.5)
         nearest = found.rows[:, :k], found.distances[:, :k]
-        outside = _outside_own_fold(model, folds, asking, found, k, part)
+        outside = _outside_own_fold(model, folds, asking, found, k, portion(part, 2, 4))
+        part(0.75)
         for right, (rows, distances) in ((by_all, nearest), (by_others, outside)):
             winners, _ = _winners(
                 model.codes[rows], distances, model.settings.votes, class_count, ks
