@@ -11,7 +11,7 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress
 from explorer.core.settings import Metric
 from explorer.learn.model import blocks
-from explorer.learn.space import is_dense, lengths
+from explorer.learn.space import is_dense, lengths, row_sums
 
 # Distances that differ by no more than this share are equal, and the earlier row is the nearer.
 TIE_TOLERANCE = 1e-12
@@ -73,26 +73,48 @@ def _is_zero(units: Floats) -> Bools:
 
 
 def _sparse_table(points: Matrix, queries: Matrix, metric: Metric) -> Floats:
-    table: Floats
-    if metric in ("manhattan", "chebyshev"):
-        table = np.empty((queries.shape[0], points.shape[0]))
-        for query, row in enumerate(table):
-            for part in blocks(len(row), 8 * BLOCK // (queries[[query]].nnz + 1)):
-                gaps = abs(points[part] - queries[np.full(len(row[part]), query)])
-                sizes = gaps.sum(axis=1) if metric == "manhattan" else gaps.max(axis=1).toarray()
-                row[part] = np.asarray(sizes).ravel()
-        return table
-    table = dot_table(points, queries)
     if metric == "cosine":
+        table = dot_table(points, queries)
         np.subtract(1, table, out=table)
         table[table < COSINE_ZERO] = 0
         return table
-    squares = lengths(queries)[:, None] ** 2 + lengths(points) ** 2
-    table = squares - 2 * table
-    # The subtraction loses digits between close rows, so those are measured directly.
-    close_queries, close_points = np.nonzero(table < 1e-2 * squares)
-    table[close_queries, close_points] = lengths(points[close_points] - queries[close_queries]) ** 2
-    return np.sqrt(table)
+    # From the sizes of both rows and the terms they share.
+    if metric == "euclidean":
+        sizes = lengths(queries)[:, None] ** 2 + lengths(points) ** 2
+        table = sizes - 2 * dot_table(points, queries)
+        direct = table < 1e-2 * sizes  # the subtraction loses digits between close rows
+        np.sqrt(np.abs(table, out=table), out=table)
+    elif metric == "manhattan":
+        sizes = row_sums(queries, abs(queries.data))[:, None] + row_sums(points, abs(points.data))
+        table = sizes - _overlaps(points, queries)
+        direct = table < 1e-2 * sizes
+    else:
+        table = np.empty((queries.shape[0], points.shape[0]))
+        direct = np.ones(table.shape, bool)
+    pairs = np.flatnonzero(direct)
+    for part in blocks(len(pairs), 8 * BLOCK // (int(np.diff(queries.indptr).max()) + 1)):
+        asked, rows = np.divmod(pairs[part], points.shape[0])
+        gaps = abs(points[rows] - queries[asked])
+        if metric == "chebyshev":
+            table[asked, rows] = gaps.max(axis=1).toarray().ravel()
+        else:
+            table[asked, rows] = (
+                lengths(gaps) if metric == "euclidean" else row_sums(gaps, gaps.data)
+            )
+    return table
+
+
+def _overlaps(points: Matrix, queries: Matrix) -> Floats:
+    """By how much shared terms shorten each Manhattan distance."""
+    terms, places = np.unique(queries.indices, return_inverse=True)
+    postings = points[:, terms].tocsc()
+    table = np.empty((queries.shape[0], points.shape[0]))
+    for query, own in enumerate(map(slice, queries.indptr, queries.indptr[1:])):
+        shared = postings[:, places[own]]
+        theirs, ours = shared.data, queries.data[own].repeat(np.diff(shared.indptr))
+        saved = abs(theirs) + abs(ours) - abs(theirs - ours)
+        table[query] = np.bincount(shared.indices, saved, points.shape[0])
+    return table
 
 
 def dot_table(points: Matrix, queries: Matrix) -> Floats:

@@ -18,9 +18,16 @@ def is_dense(vectors: Matrix) -> bool:
     return isinstance(vectors, np.ndarray)
 
 
+def row_sums(documents: Matrix, values: Floats) -> Floats:
+    """Per sparse row, the sum of `values`, which has one for each stored entry."""
+    shell = type(documents)((values, documents.indices, documents.indptr), shape=documents.shape)
+    return np.asarray(shell @ np.ones(documents.shape[1]))
+
+
 def lengths(vectors: Matrix) -> Floats:
-    squares = vectors * vectors if is_dense(vectors) else vectors.multiply(vectors)
-    return np.asarray(np.sqrt(squares.sum(axis=1)), dtype=float).ravel()
+    if is_dense(vectors):
+        return np.asarray(np.sqrt((vectors * vectors).sum(axis=1)), dtype=float)
+    return np.sqrt(row_sums(vectors, np.square(vectors.data, dtype=float)))
 
 
 def unit_rows(vectors: Matrix) -> Matrix:

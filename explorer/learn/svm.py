@@ -20,13 +20,20 @@ from explorer.learn.votes import elect
 
 # Training time grows with the square of the rows, and libsvm cannot be interrupted.
 MOST_ROWS = 20_000
+# Raw salaries are at 1e9 and never converge; the raw breast cancer table, at 5e5, does.
+HOPELESS_STIFFNESS = 1e7
 # libsvm keeps kernel values in single precision.
 LARGEST_KERNEL = float(np.finfo(np.float32).max)
 
 
-def iteration_limit(row_count: int) -> int:
-    """Enough for ordinary problems; an iteration's cost grows with the rows."""
-    return max(min(1_200_000_000 // row_count, 3_000_000), 20 * row_count)
+def iteration_limit(row_count: int, stiffness: float) -> int:
+    """A few seconds' worth, or about one second where more would be in vain.
+
+    An iteration's cost grows with the rows, and their number with the `stiffness`: the kernel's
+    size, times C if above 1. A limit on time would make the model depend on the machine.
+    """
+    work = 4e8 if stiffness > HOPELESS_STIFFNESS else 6e9
+    return int(max(work / max(row_count, 400), 20 * row_count))
 
 
 def stratified_rows(codes: Ints, count: int, seed: int) -> Ints:
@@ -97,16 +104,21 @@ class SvmModel(Model):
 
     def _train(self, points: Matrix, seed: int) -> Any:
         settings = self.settings
-        longest = lengths(points).max(keepdims=True)
-        if self.kernel_ceiling(longest * longest)[0] > LARGEST_KERNEL:
+        sizes = self.kernel_ceiling(lengths(points) ** 2)
+        if sizes.max() > LARGEST_KERNEL:
             raise self._overflow()
+        # A linear machine does not depend on where the origin is.
+        centred = settings.kernel == "linear" and is_dense(points)
+        stiffness = max(settings.C, 1) * float(
+            points.var(axis=0).sum() if centred else sizes.mean()
+        )
         svc = _quiet_svc()(
             C=settings.C,
             kernel=settings.kernel,
             gamma=self.gamma,
             degree=settings.degree,
             coef0=settings.coef0,
-            max_iter=iteration_limit(points.shape[0]),
+            max_iter=iteration_limit(points.shape[0], stiffness),
             decision_function_shape="ovo",
             random_state=seed,
         )

@@ -64,7 +64,7 @@ def test_raw_ages_and_salaries_stop_early_and_normalizing_is_offered():
 
 
 def test_normalizing_is_not_offered_twice(monkeypatch):
-    monkeypatch.setattr(svm, "iteration_limit", lambda rows: 3)
+    monkeypatch.setattr(svm, "iteration_limit", lambda *problem: 3)
     (notice,) = fit_model(IRIS, SPECIES, Svm(normalize="minmax")).notices
     assert "lower C" in notice.text and notice.remedy is None
 

@@ -36,7 +36,7 @@ def test_equals_libsvm(kernel, cut, seed):
     )
     with pytest.MonkeyPatch.context() as patch:
         # The picture must follow the model whether or not it converged.
-        patch.setattr(svm, "iteration_limit", lambda rows: 2000)
+        patch.setattr(svm, "iteration_limit", lambda *problem: 2000)
         try:
             model = fit_model(case.vectors, case.labels, chosen)
         except InputError as error:
