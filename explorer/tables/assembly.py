@@ -105,7 +105,9 @@ def _notation(table: RawTable, options: ReadOptions) -> Notation:
         return Notation(options.decimal, strict=True)
     if table.sheet is not None:  # a sheet's own numbers always arrive with a point
         return Notation()
-    return guess_notation(table.columns, table.separator)
+    places = range(len(table.columns))
+    numeric = [table.columns[i] for i in places if table.declared.get(i, "number") == "number"]
+    return guess_notation(numeric, table.separator)
 
 
 def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progress) -> Reading:

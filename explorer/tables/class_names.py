@@ -1,6 +1,7 @@
 """What each row's class is called, and which names look like mistakes."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_high
@@ -53,7 +54,8 @@ def likely_typos(data: Dataset) -> list[Notice]:
     spellings: dict[str, list[str]] = {}
     for code, style in enumerate(data.classes):
         if code not in singles and len(style.name) > 1:
-            spellings.setdefault(style.name.casefold().rstrip("."), []).append(shown(style.name))
+            plain = unicodedata.normalize("NFKC", style.name).casefold().rstrip(".")
+            spellings.setdefault(plain, []).append(shown(style.name))
     for names in spellings.values():
         if len(names) > 1:
             notices.append(Notice(f"{listed(names)} are read as different classes; is one a typo?"))

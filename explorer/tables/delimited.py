@@ -41,7 +41,7 @@ def _split_loosely(line: str, separator: str, quote: str) -> list[str]:
 
 def _spaced(line: str, aligned_width: int | None, quote: str) -> str:
     """A line of space-separated text as the csv module can read it."""
-    line = line.strip()
+    line = line.replace("\xa0", " ").strip()  # as copied from a web page
     if aligned_width and quote not in line and len(cells := WIDE_GAP.split(line)) == aligned_width:
         line = " ".join(quote + cell + quote for cell in cells)
     return line.replace("\t", " ") + "\n"

@@ -39,7 +39,7 @@ def guess_separator(text: str, skip_rows: int) -> str:
     if stated := re.match(r'"?sep=([^"\'\r\n])"?[,;]*[\r\n]', text):  # a line meant for Excel
         return stated[1]
     # Padding would count as separators, and quoted text says nothing of them.
-    sample = re.sub(" +", " ", "\n".join(_sample(text, skip_rows)).replace("\0", ""))
+    sample = re.sub("[ \xa0]+", " ", "\n".join(_sample(text, skip_rows)).replace("\0", ""))
     sample = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"(?![^\s,;|])', "text", sample)
     sample = re.sub(r" ?([,;|])[ \t]?| ?(\t) ?", r"\1\2", sample)
     lines = sample.split("\n")

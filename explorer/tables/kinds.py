@@ -57,7 +57,7 @@ def holds_numbers(cells: list[str], notation: Notation) -> bool:
 
 def _named_as_identifier(name: str) -> bool:
     words = words_of(name)
-    return name == "#" or bool({*words[:1], *words[-1:]} & _ID_WORDS)
+    return name.lower() in ("#", "date", "timestamp") or bool({*words[:1], *words[-1:]} & _ID_WORDS)
 
 
 def number_kind(name: str, values: Floats, place: int, names: Sequence[str]) -> Kind:

@@ -18,6 +18,7 @@ _LIKELY_WORDS = {
 }
 _FILLERS = {"name", "names", "true", "actual", "gold"}
 _NEVER_WORDS = {"year", "month", "day", "age", "count", "date", "time"}
+_REMARK_NAMES = {"remark", "remarks", "note", "notes", "comment", "comments"}
 _MOST_NUMBERED_CLASSES = 30
 
 
@@ -86,7 +87,7 @@ def _between_ends(first: Column, last: Column, headed: bool) -> LabelGuess:
     """Both could be the class. Words beat numbers, a yes or no beats a scale, last beats first."""
     first_count, last_count = _class_count(first) or 0, _class_count(last) or 0
     if first.kind == last.kind:
-        first_wins = last_count > max(10, first_count) or last_count == 1 < first_count
+        first_wins = last_count > max(10, first_count)
         clear = headed or first_count > last_count > 1 or first_wins
     elif last.kind == "category":
         first_wins, clear = False, True
@@ -105,6 +106,10 @@ def guess_label(columns: Sequence[Column], headed: bool) -> LabelGuess:
     if len(columns) < 2:
         return unlabelled
     inner = [c for c in columns if c.kind in ("number", "category") and not c.missing().all()]
+    inner = [column for column in inner if column.name.lower() not in _REMARK_NAMES]
+    varied = [column for column in inner if _class_count(column) != 1]
+    if any(map(_could_be, varied[:1] + varied[-1:])):  # a lone class is the last resort
+        inner = varied
     numbers = [column.name.lower() for column in inner if column.kind == "number"]
     if len(inner) <= 3 and ("x", "y") in pairwise(numbers):  # coordinates, even if whole
         inner = [column for column in inner if column.name.lower() not in ("x", "y")]

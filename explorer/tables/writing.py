@@ -8,10 +8,11 @@ import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 
-from explorer.core.dataset import Column, Dataset
+from explorer.core.dataset import Column, Dataset, Kind
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.tables.guard import guarded
@@ -98,12 +99,14 @@ def csv_text(data: Dataset, predictions: Sequence[str] | None = None) -> str:
         columns.append(list(map(_cell, predictions)))
     body = "".join(map(_line, zip(*columns, strict=True)))
 
-    plain = _line(_cell(name) for name, _ in heads)
-    class_marked = _line(_cell(marked(*head) if head[1] == "class" else head[0]) for head in heads)
-    for header in dict.fromkeys([plain, class_marked]):
-        if not len(data) or _reads_back(header + body, data):
-            return header + body
-    return _line(_cell(marked(*head)) for head in heads) + body
+    def header(*roles: Role) -> str:
+        return _line(_cell(marked(name, role) if role in roles else name) for name, role in heads)
+
+    # The fewest marks first, since other programs take them for part of the name.
+    for names in dict.fromkeys([header(), header("identifier"), header("identifier", "class")]):
+        if not len(data) or _reads_back(names + body, data):
+            return names + body
+    return header("class", *get_args(Kind)) + body
 
 
 def write_csv(path: Path, data: Dataset, predictions: Sequence[str] | None = None) -> None:

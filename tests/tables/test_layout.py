@@ -21,6 +21,7 @@ QUIET = {
     "padded commas": text_of(TABLE, " , "),
     "tabs after commas": text_of(TABLE, ",\t"),
     "spaces and a tab": "".join(f"{a}   {b}\t{c}\n" for a, b, c in TABLE),
+    "no-break spaces": text_of(TABLE, "\xa0\xa0"),
     "crlf": text_of(TABLE, end="\r\n"),
     "cr": text_of(TABLE, end="\r"),
     "double spaced": text_of(TABLE, end="\r\r\n"),

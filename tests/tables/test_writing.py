@@ -71,6 +71,12 @@ def test_samples_export_with_plain_names(tmp_path, name):
     assert "[" not in path.read_text("utf-8").partition("\n")[0]
 
 
+def test_a_comma_in_a_category_does_not_turn_decimals_into_thousands():
+    columns = [Column("a", "number", np.array([1.234])), Column("b", "category", strings(["1,5"]))]
+    data = new_dataset("t", columns, None, [""])
+    assert_same(read_pasted(csv_text(data)).data, data)
+
+
 def test_formulas_are_guarded_and_numbers_are_not():
     names = ["=1+1", "-1", "@SUM(A1)", "-a", "+2.5", "<=50K"]
     data = new_dataset("t", [Column("=x", "number", -np.arange(1.5, 7))], "class", names)
