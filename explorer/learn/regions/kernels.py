@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 LEAST_EXPONENT = -340.0
 # Three factors with exponents that add up to less than this cannot overflow.
 LARGEST_EXPONENT = 600.0
-PRODUCTS_AT_ONCE = 1 << 27
+PRODUCTS_AT_ONCE = 1 << 28  # about ten milliseconds
 
 
 class ClosedForm(ABC):
@@ -100,7 +100,13 @@ class _Rbf(ClosedForm):
         sums = np.zeros((len(ys), len(self.xs)))
         for part in blocks(len(places), min(1024, PRODUCTS_AT_ONCE // sums.size), progress):
             along_x, along_y = self._exponents(places[part], ys)
-            sums += (np.exp(along_y) * weights[part, None]).T @ np.exp(along_x)
+            np.exp(along_x, out=along_x)
+            np.exp(along_y, out=along_y)
+            along_y *= weights[part, None]
+            if part.start:
+                sums += along_y.T @ along_x
+            else:
+                np.matmul(along_y.T, along_x, out=sums)
         return sums
 
 
@@ -113,13 +119,16 @@ class _RbfAlongAxes(_Rbf):
         self.doubt = float(2 * model.rounding(np.zeros(1))[0])
 
     def _exponents(self, places: np.ndarray, ys: Floats) -> tuple[Floats, Floats]:
-        along_x = (self.xs - self.at_x[places]) ** 2
-        along_y = (ys - self.at_y[places]) ** 2 + self.rest[places]
-        with np.errstate(over="ignore"):
-            return (
-                np.maximum(-self.model.gamma * along_x, LEAST_EXPONENT),
-                np.maximum(-self.model.gamma * along_y, LEAST_EXPONENT),
-            )
+        along_x, along_y = self.xs - self.at_x[places], ys - self.at_y[places]
+        along_x *= along_x
+        along_y *= along_y
+        along_y += self.rest[places]
+        for squares in (along_x, along_y):
+            with np.errstate(over="ignore"):
+                squares *= -self.model.gamma
+            if squares.min() < LEAST_EXPONENT:
+                np.maximum(squares, LEAST_EXPONENT, out=squares)
+        return along_x, along_y
 
     def values(self, pair: int, lines: slice, progress: Progress) -> Floats:
         sums = self._sums(pair, lines, progress)

@@ -17,7 +17,7 @@ from explorer.learn.space import unit_rows
 if TYPE_CHECKING:
     from explorer.learn.svm import SvmModel
 
-STRIP = 1 << 18  # pixels at once
+STRIP = 1 << 19  # pixels at once
 WEDGES = 1 << 12
 
 

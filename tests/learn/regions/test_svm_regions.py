@@ -84,3 +84,12 @@ def test_a_circle_of_pairwise_wins_is_marked_as_a_tie():
     wins = np.sort(scores.round(), axis=1)  # each score is the wins, give or take a third
     assert raster.tied.any()
     np.testing.assert_array_equal(raster.tied.ravel(), wins[:, -1] == wins[:, -2])
+
+
+def test_small_strips_and_blocks_change_nothing(monkeypatch):
+    model, view = fit_model(*BLOBS, Svm(kernel="rbf")), Viewport((-15, 12, -9, 14), 40, 33)
+    raster, grid = model.raster(Plane(), view), model.pair_grid(Plane(), view, 2)
+    monkeypatch.setattr("explorer.learn.regions.svm.STRIP", 200)
+    monkeypatch.setattr("explorer.learn.regions.kernels.PRODUCTS_AT_ONCE", 1000)
+    np.testing.assert_array_equal(model.raster(Plane(), view).winners, raster.winners)
+    np.testing.assert_allclose(model.pair_grid(Plane(), view, 2), grid, atol=1e-12)
