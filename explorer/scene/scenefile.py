@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -123,12 +123,16 @@ def decode_settings(entry: Json) -> Settings:
     return convert(values, ALGORITHMS[algorithm], algorithm)
 
 
+def _in_full(value: Any) -> Any:
+    """With its defaults, so that a later change of one cannot alter a saved scene."""
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
+
+
 def encode_choices(scene: Scene) -> Json:
     """Everything in the scene but its data, as plain JSON values."""
-    entries = {field.name: getattr(scene, field.name) for field in fields(scene)}
-    del entries["data"]
+    entries = {f.name: _in_full(getattr(scene, f.name)) for f in fields(scene) if f.name != "data"}
     entries["layers"] = sorted(scene.layers)
-    entries["models"] = [{"algorithm": model.algorithm} | vars(model) for model in scene.models]
+    entries["models"] = [{"algorithm": model.algorithm} | asdict(model) for model in scene.models]
     return dict(msgspec.to_builtins(entries, enc_hook=_plain))
 
 
