@@ -59,6 +59,11 @@ class Look:
     def alarm(self) -> str:
         return "#ff8a80" if self.dark else "#c0271c"
 
+    @property
+    def visited(self) -> str:
+        """What a kd-tree search has looked at, and a right answer."""
+        return "#5fd08a" if self.dark else "#12873f"
+
     def solid(self, colour: str) -> str:
         """A class's colour, lifted on a dark ground."""
         return mix(colour, "#ffffff", 0.15).name() if self.dark else colour

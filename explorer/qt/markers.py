@@ -87,6 +87,7 @@ def _svg(name: str) -> str:
     return (files("explorer.assets") / "icons" / f"{name}.svg").read_text(encoding="utf-8")
 
 
+@cache
 def named_icon(name: str, look: Look) -> QIcon:
     """An icon from assets/icons, in the colour of the text."""
     pixmap = _blank()

@@ -95,6 +95,11 @@ class Workers(QObject):
     def idle(self) -> bool:
         return not self._lanes and not any(lane.busy for lane in self.findChildren(Lane))
 
+    def slow_lanes(self, seconds: float) -> list["Lane"]:
+        return [
+            lane for task, lane in self._lanes.items() if not task.superseded and task.age > seconds
+        ]
+
     def start(self, lane: "Lane", serial: int, job: Job) -> None:
         if self._mailbox.send is None:
             return
@@ -145,6 +150,7 @@ class Lane(QObject):
 
     A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
     slider gives a stream of pictures. A job starts once requests have paused for `delay` seconds.
+    `title` names slow work in the status bar, where the user may cancel it if it is `optional`.
     """
 
     done = Signal(object)
@@ -154,11 +160,15 @@ class Lane(QObject):
     def __init__(
         self,
         workers: Workers,
+        title: str,
         grace: float = 0.0,
         delay: float = 0.0,
         needs_scikit_learn: bool = True,
+        optional: bool = False,
     ) -> None:
         super().__init__(workers)
+        self.title = title
+        self.optional = optional
         self.grace = grace
         self.needs_scikit_learn = needs_scikit_learn
         self.running: list[Task] = []
@@ -204,6 +214,13 @@ class Lane(QObject):
             task.abandon()
         if was_busy:
             self.busy_changed.emit()
+
+    def give_up(self) -> None:
+        """Cancel at the user's wish: the same request does not start it again."""
+        key = self._key
+        self.cancel()
+        self._key = key
+        self.refused.emit(f"{self.title} was cancelled.")
 
     def _start_waiting(self) -> None:
         if self._waiting is None:

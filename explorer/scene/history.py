@@ -58,6 +58,10 @@ class History:
             self.mark_saved(path)
 
     @property
+    def source(self) -> Source:
+        return self._revision.source
+
+    @property
     def path(self) -> Path | None:
         """The scene file that this work belongs to."""
         return self._revision.source.path

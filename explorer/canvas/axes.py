@@ -1,0 +1,82 @@
+"""Ticks and axis names around the plot."""
+
+import math
+from functools import cache
+
+import numpy as np
+from pyqtgraph import AxisItem
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF
+
+from explorer.canvas.sheet import Sheet
+from explorer.core.arrays import Floats
+from explorer.qt.text import shortened
+
+LEFT_MARGIN = 66
+BOTTOM_MARGIN = 40
+_LONGEST_TICK = 7  # characters
+_Align = Qt.AlignmentFlag
+
+
+@cache
+def _ruler() -> AxisItem:
+    ruler = AxisItem("bottom")
+    ruler.setTickDensity(1.3)
+    return ruler
+
+
+def ticks(low: float, high: float, pixels: float) -> tuple[Floats, list[str], str]:
+    """The values, their labels, and what is to be added to labels that would be too long."""
+    spacing = _ruler().tickSpacing(low, high, pixels)[0][0]
+    values = np.arange(math.ceil(low / spacing), math.floor(high / spacing) + 1.0) * spacing
+    labels = [f"{value + 0.0:.13g}" for value in values]
+    if all(len(label) <= _LONGEST_TICK for label in labels):
+        return values, labels, ""
+    base = 0.0 if np.abs(values).max() < 50 * spacing else values[0]
+    labels = [f"{round((value - base) / spacing) * spacing:.3g}" for value in values]
+    return values, labels, f"{base:+.13g}" if base else ""
+
+
+def paint_axes(sheet: Sheet, names: tuple[str, str]) -> None:
+    painter, frame, look = sheet.painter, sheet.frame, sheet.look
+    lens, rect, px = frame.lens, frame.rect, look.pixels
+    x0, x1, y0, y1 = frame.bounds
+    low, high = lens.reading(np.array([[x0, y0], [x1, y1]]))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(look.pen(look.rule))
+    painter.drawRect(rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+    for axis, length in enumerate((frame.width, frame.height)):
+        values, labels, base = ticks(low[axis], high[axis], length / look.scale)
+        shares = (values - low[axis]) / (high[axis] - low[axis])
+        painter.setFont(look.font(0.88))
+        painter.setPen(look.pen(look.quiet))
+        for share, label in zip(shares.tolist(), labels, strict=True):
+            if axis == 0:
+                foot = QPointF(rect.left() + share * length, rect.bottom() + 1)
+                painter.drawLine(foot, foot + QPointF(0, px(3)))
+                box = QRectF(foot.x() - px(40), foot.y() + px(4), px(80), px(16))
+            else:
+                foot = QPointF(rect.left() - 1, rect.bottom() - share * length)
+                painter.drawLine(foot, foot - QPointF(px(3), 0))
+                box = QRectF(foot.x() - px(86), foot.y() - px(8), px(80), px(16))
+            across = _Align.AlignRight if axis else _Align.AlignHCenter
+            painter.drawText(box, across | _Align.AlignVCenter, label.replace("-", "−"))
+        asides = ", ".join(filter(None, [lens.suffix, base and f"ticks {base}"]))
+        _paint_name(sheet, axis, shortened(names[axis], 80) + (f" ({asides})" if asides else ""))
+
+
+def _paint_name(sheet: Sheet, axis: int, name: str) -> None:
+    painter, look, rect = sheet.painter, sheet.look, sheet.frame.rect
+    font, length = look.font(), rect.height() if axis else rect.width()
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(QColor(look.ink))
+    if axis:
+        painter.translate(rect.left() - look.pixels(LEFT_MARGIN - 11), rect.center().y())
+        painter.rotate(-90)
+    else:
+        painter.translate(rect.center().x(), rect.bottom() + look.pixels(BOTTOM_MARGIN - 10))
+    text = QFontMetricsF(font).elidedText(name, Qt.TextElideMode.ElideMiddle, length)
+    box = QRectF(-length / 2, -look.pixels(10), length, look.pixels(20))
+    painter.drawText(box, _Align.AlignCenter, text)
+    painter.restore()

@@ -1,0 +1,240 @@
+"""The plot on screen: keeps each layer's result fresh, and paints the newest."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QEvent, QSizeF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.canvas.frame import Frame
+from explorer.canvas.layer import Layer, Subject, all_layers
+from explorer.canvas.legend import legend_of
+from explorer.canvas.picture import Picture, Refusal, plot_rect
+from explorer.canvas.sheet import Sheet
+from explorer.core.viewport import Bounds
+from explorer.qt.store import Store
+from explorer.qt.worker import Lane
+from explorer.scene.framing import EMPTY_VIEW, between
+from explorer.scene.lens import Lens, lens_for
+
+_ANIMATION_MILLISECONDS = 650
+# A frame waits this long for results that are nearly ready, rather than be painted twice.
+_PATIENCE_MILLISECONDS = 22
+_LEGEND_LINES = 2
+
+
+class _LayerLane(Lane):
+    def __init__(self, store: Store, layer: Layer) -> None:
+        super().__init__(store.workers, layer.title, grace=0.15, needs_scikit_learn=False)
+        self.result: Any = None
+        self.done.connect(self._keep)
+        self.refused.connect(self._keep_reason)
+
+    def _keep(self, result: object) -> None:
+        self.result = result
+
+    def _keep_reason(self, reason: str) -> None:
+        self.result = Refusal(reason)
+
+    def clear(self) -> None:
+        self.cancel()
+        self.result = None
+
+
+class Canvas(QWidget):
+    painted = Signal()
+
+    def __init__(self, store: Store, side: int) -> None:
+        super().__init__()
+        self.store, self.side = store, side
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(220, 200)
+        self._lanes: dict[str, _LayerLane] = {}
+        self._lens = self._former_lens = Lens()
+        self._lens_choice: object = None
+        self._lens_held = False
+        self._slid_view: Bounds | None = None
+        self._former_bounds = EMPTY_VIEW
+        self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._animation.setDuration(_ANIMATION_MILLISECONDS)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._still: QPixmap | None = None
+        self._captions: list[str] = []
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._patience.setTimerType(Qt.TimerType.PreciseTimer)
+        self._patience.timeout.connect(self.update)
+        self._lay_out()
+        for signal in (store.changed, store.fitted, store.view_changed, store.look_changed):
+            signal.connect(self.refresh)
+        self._animation.valueChanged.connect(self.refresh)
+        self._animation.finished.connect(self.refresh)
+        store.scored.connect(self._redraw)
+        store.explained.connect(self._update_soon)
+        store.marked.connect(self._marks_changed)
+        self._marks = store.marks
+
+    @property
+    def view(self) -> Bounds:
+        """Points that have slid have a view of their own, which is no part of the scene."""
+        return self._slid_view or self.store.scene.view or EMPTY_VIEW
+
+    def set_view(self, view: Bounds | None) -> None:
+        """None fits the points."""
+        if self._slid_view is None or view is None:
+            self._slid_view = None
+            self.store.set_view(view)
+        else:
+            self._slid_view = view
+            self.refresh()
+
+    def hold_lens(self, held: bool) -> None:
+        """Dragging an outermost point changes the normalization; the axes must not move with it."""
+        self._lens_held = held
+        if not held:
+            self.refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self.store.fitting or any(lane.busy for lane in self._lanes.values())
+
+    @property
+    def _animating(self) -> bool:
+        return self._animation.state() == QVariantAnimation.State.Running
+
+    def subject(self) -> Subject:
+        store, side, frame = self.store, self.side, self.frame
+        return Subject(
+            scene=store.scene,
+            side=side,
+            fits=store.fits,
+            positions=store.positions,
+            explanation=store.explanations[side] if side < len(store.explanations) else None,
+            marks=store.marks,
+            look=store.look,
+            viewport=frame.viewport,
+            ratio=frame.ratio,
+        )
+
+    def picture(self) -> Picture:
+        results = {name: lane.result for name, lane in self._lanes.items()}
+        scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
+        return Picture(QSizeF(self.size()), self.frame, self._legend, self.subject(), results, scores)
+
+    @property
+    def _in_use(self) -> bool:
+        return self.side < len(self.store.scene.models)
+
+    def refresh(self) -> None:
+        if not self._in_use or not self.isVisible():
+            for lane in self._lanes.values():
+                lane.clear()
+            return
+        self._choose_lens()
+        self._lay_out()
+        self._still = None
+        subject = self.subject()
+        for layer in all_layers():
+            key = layer.key(subject) if layer.draws(subject) else None
+            if key is not None:
+                self._lane(layer).request(key, partial(layer.compute, subject))
+            elif layer.name in self._lanes:
+                self._lanes[layer.name].clear()
+        self._update_soon()
+
+    def _lane(self, layer: Layer) -> _LayerLane:
+        if layer.name not in self._lanes:
+            lane = self._lanes[layer.name] = _LayerLane(self.store, layer)
+            lane.done.connect(self._redraw)
+            lane.refused.connect(self._redraw)
+            lane.busy_changed.connect(self._hurry)
+        return self._lanes[layer.name]
+
+    def _choose_lens(self) -> None:
+        store, scene = self.store, self.store.scene
+        if self._lens_held:
+            return
+        fit = store.fits[self.side] if self.side < len(store.fits) else None
+        lens = lens_for(scene, fit, self.side)
+        space = lens.space
+        choice = space and (space.normalize, space.cosine, tuple(space.weights))
+        if choice != self._lens_choice:
+            self._former_lens, self._former_bounds = self._lens, self.frame.bounds
+            self._lens_choice, self._slid_view = choice, None
+            if store.fits and not store.workers.synchronous:
+                self._lens = lens
+                self._animation.stop()
+                self._animation.start()
+        self._lens = lens
+        if not lens.slides:
+            self._slid_view = None
+        elif self._slid_view is None and fit is not None:
+            self._slid_view = lens.own_view(fit.problem.positions)
+
+    def _lay_out(self) -> None:
+        store, ratio = self.store, self.devicePixelRatioF()
+        side = min(self.side, len(store.scene.models) - 1)
+        self._legend = legend_of(store.scene, side, store.look, self.width(), _LEGEND_LINES)
+        left, top, width, height = plot_rect(QSizeF(self.size()), store.look, self._legend, ratio)
+        bounds = self._lens.framed(self.view, width, height)
+        arrived = float(self._animation.currentValue()) if self._animating else 1.0
+        if arrived < 1:
+            bounds = between(self._former_bounds, bounds, arrived)
+        self.frame = Frame(
+            left, top, width, height, ratio, bounds, self._lens, self._former_lens, arrived
+        )
+
+    def _marks_changed(self) -> None:
+        before, marks = self._marks, self.store.marks
+        self._marks = marks
+        if before.walk is not marks.walk or before.draw != marks.draw:
+            self.refresh()
+        else:
+            self._update_soon()
+
+    def _redraw(self) -> None:
+        self._still = None
+        self._update_soon()
+
+    def _update_soon(self) -> None:
+        if not self._patience.isActive():
+            self._patience.start()
+        QTimer.singleShot(0, self, self._hurry)
+
+    def _hurry(self) -> None:
+        if self._patience.isActive() and not self.busy:
+            self._patience.stop()
+            self.update()
+
+    def paint_over(self, sheet: Sheet) -> None:
+        """What a tool draws on top."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._in_use:
+            return
+        picture, ratio = self.picture(), self.frame.ratio
+        if self._still is None:
+            still = QPixmap(*np.ceil(np.array(self.size().toTuple()) * ratio).astype(int).tolist())
+            still.setDevicePixelRatio(ratio)
+            self._still, self._captions = still, []
+            with QPainter(still) as painter:
+                sheet = picture.sheet(painter)
+                picture.paint_still(sheet)
+                self._captions = sheet.captions
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._still)
+            sheet = picture.sheet(painter)
+            sheet.captions += self._captions
+            picture.paint_live(sheet)
+            self.paint_over(sheet)
+        self.painted.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        kinds = (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange)
+        if event.type() in kinds:
+            self.refresh()
+        return super().event(event)

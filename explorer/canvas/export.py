@@ -1,0 +1,121 @@
+"""Finished pictures of a scene, for files, the clipboard and animations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtGui import QPainter
+
+from explorer.canvas.frame import Frame
+from explorer.canvas.layer import Layer, Subject, all_layers
+from explorer.canvas.legend import Legend, legend_of
+from explorer.canvas.picture import Picture, Refusal, plot_rect
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.qt.look import Look
+from explorer.qt.marks import Marks
+from explorer.qt.worker import Task
+from explorer.scene.explanation import explain
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.framing import EMPTY_VIEW, fitted_view
+from explorer.scene.lens import lens_for
+from explorer.scene.scene import Scene
+from explorer.scene.scores import cross_validated, training_scores
+
+_LEGEND_LINES = 6
+
+
+@dataclass(frozen=True)
+class Poster:
+    """Each half of a picture, once everything in it has been computed."""
+
+    size: QSize
+    halves: tuple[Picture, ...]
+
+    def paint(self, painter: QPainter, vector: bool) -> None:
+        for side, picture in enumerate(self.halves):
+            painter.save()
+            painter.translate(side * picture.size.width(), 0)
+            sheet = picture.sheet(painter, vector)
+            picture.paint_still(sheet)
+            picture.paint_live(sheet)
+            painter.restore()
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Made on the GUI thread, since it measures text. `poster` may then run on any."""
+
+    size: QSize
+    ratio: float  # samples of the regions per unit of `size`
+    look: Look
+    legends: tuple[Legend, ...]
+    marks: Marks = field(default_factory=Marks)
+
+    def poster(
+        self, scene: Scene, earlier: Sequence[Fit] = (), progress: Progress = unwatched
+    ) -> Poster:
+        fits = fit_scene(scene, tuple(earlier), portion(progress, 0, 3))
+        scene = replace(scene, view=scene.view or fitted_view(scene, fits))
+        halves = [
+            self._half(scene, fits, side, portion(progress, side + 1, 3))
+            for side in range(len(fits))
+        ]
+        return Poster(self.size, tuple(halves))
+
+    def _half(self, scene: Scene, fits: tuple[Fit, ...], side: int, progress: Progress) -> Picture:
+        fit, legend = fits[side], self.legends[side]
+        size = QSizeF(-(-self.size.width() // len(fits)), self.size.height())
+        left, top, width, height = plot_rect(size, self.look, legend, self.ratio)
+        lens = lens_for(scene, fit, side)
+        view = lens.own_view(fit.problem.positions) if lens.slides else scene.view or EMPTY_VIEW
+        frame = Frame(left, top, width, height, self.ratio, lens.framed(view, width, height), lens)
+        subject = Subject(
+            scene=scene,
+            side=side,
+            fits=fits,
+            positions=fit.problem.positions,
+            explanation=explain(fit, scene.probe, progress) if scene.probe else None,
+            marks=self.marks,
+            look=self.look,
+            viewport=frame.viewport,
+            ratio=self.ratio,
+        )
+        results = {
+            layer.name: _result(layer, subject, progress)
+            for layer in all_layers()
+            if layer.draws(subject) and layer.key(subject) is not None
+        }
+        scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
+        return Picture(size, frame, legend, subject, results, scores)
+
+
+def layout_for(scene: Scene, size: QSize, ratio: float = 1.0, dark: bool = False) -> Layout:
+    """Type and markers grow with the picture, so that it reads on a slide."""
+    sides = len(scene.models)
+    scale = min(size.width() / sides / 520, size.height() / 600)
+    look = Look(dark, min(max(scale, 0.7), 6))
+    legends = (legend_of(scene, s, look, size.width() / sides, _LEGEND_LINES) for s in range(sides))
+    return Layout(size, ratio, look, tuple(legends))
+
+
+class _Undivided(Task):
+    """A layer's task where only the finished result is wanted."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__(0, 0, lambda task, event, value: None)
+        self._report = progress
+
+    @property
+    def age(self) -> float:
+        return 0.0
+
+    def progress(self, share: float) -> None:
+        self._report(share)
+
+
+def _result(layer: Layer, subject: Subject, progress: Progress) -> object:
+    try:
+        return layer.compute(subject, _Undivided(progress))
+    except InputError as error:
+        return Refusal(str(error))

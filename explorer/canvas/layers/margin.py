@@ -1,0 +1,169 @@
+"""An SVM's margin: the band, its support vectors and their slack."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from explorer.canvas.contours import Contours, contour_grid
+from explorer.canvas.layer import Layer, Subject
+from explorer.canvas.sheet import Sheet
+from explorer.canvas.stamps import Stamp
+from explorer.core.arrays import Floats
+from explorer.core.settings import Svm
+from explorer.core.wording import figure
+from explorer.learn.svm import SvmModel
+from explorer.qt.controls import Choice
+from explorer.qt.look import Look, faded
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import shortened
+from explorer.qt.worker import Task
+from explorer.scene.guess import chosen_pair
+from explorer.scene.margins import Margin, margin_of
+from explorer.scene.scene import Scene
+
+_RING_SIZES = 6
+
+
+@dataclass(frozen=True)
+class _Band:
+    area: list[Floats]
+    edges: list[Floats]
+    middle: list[Floats]
+    names: tuple[str, ...]  # of the pair, where there are more classes
+
+
+class _PairChoice(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted, store.changed)
+        self._pairs = Choice("Margin between", "An SVM has one margin for each pair of classes.")
+        self._pairs.chosen.connect(self._choose)
+        self.add(self._pairs)
+
+    def refresh(self) -> None:
+        fit = self.store.fit
+        names = [style.name for style in fit.classes] if fit else []
+        self._pairs.setVisible(len(names) > 2)
+        if fit and len(names) > 2:
+            self._pairs.offer((pair, " | ".join(pair)) for pair in combinations(names, 2))
+            first, second = chosen_pair(fit, self.store.scene.margin_pair)
+            self._pairs.show_value((names[first], names[second]))
+
+    def _choose(self, pair: tuple[str, str]) -> None:
+        self.store.set("Choose a margin", margin_pair=pair)
+
+
+class _OfTwoClasses(Layer):
+    models = (Svm,)
+
+    def draws(self, subject: Subject) -> bool:
+        return super().draws(subject) and len(subject.model.classes) > 1
+
+
+class MarginBand(_OfTwoClasses):
+    name = "margin"
+    title = "Margin"
+    tip = "The no-man's land between decision values −1 and +1, which the SVM makes as wide as it can."
+    order = 30
+
+    def key(self, subject: Subject) -> object:
+        return (subject.picture_key, subject.scene.margin_pair)
+
+    def compute(self, subject: Subject, task: Task) -> _Band:
+        model, fit = subject.model, subject.fit
+        assert isinstance(model, SvmModel)
+        pair = chosen_pair(fit, subject.scene.margin_pair)
+        flat = model.settings.kernel == "linear" and not model.space.radial
+        grid = contour_grid(subject.viewport, 8 if flat else 400)
+        values = model.pair_grid(subject.plane, grid, model.pairs.index(pair), task.progress)
+        contours = Contours(grid, values)
+        several = len(model.pairs) > 1
+        return _Band(
+            area=contours.band(-1, 1),
+            edges=contours.lines(-1) + contours.lines(1),
+            middle=contours.lines(0),
+            names=tuple(shortened(fit.classes[code].name, 24) for code in pair) if several else (),
+        )
+
+    def paint(self, sheet: Sheet, subject: Subject, result: _Band) -> None:
+        look, pixels = sheet.look, sheet.frame.pixels
+        sheet.area(map(pixels, result.area), faded(look.ink, 0.09))
+        sheet.curves(map(pixels, result.edges), look.pen(look.ink, 1.2, Qt.PenStyle.DashLine))
+        sheet.curves(map(pixels, result.middle), look.pen(look.ink, 1.6))
+        if result.names:
+            sheet.captions.append(f"The margin is that between {' and '.join(result.names)}.")
+
+    def options(self, store: Store) -> QWidget:
+        return _PairChoice(store)
+
+
+class _OfMarginRows(_OfTwoClasses):
+    def key(self, subject: Subject) -> object:
+        return (subject.fit, subject.scene.margin_pair)
+
+    def compute(self, subject: Subject, task: Task) -> Margin:
+        return margin_of(subject.fit, subject.scene.margin_pair, task.progress)
+
+
+class Slack(_OfMarginRows):
+    name = "slack"
+    title = "Slack"
+    tip = "Joins each point that breaks the margin to where it should be. C is the price of this."
+    order = 32
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        projected = "" if scene.features.plots_columns else "Slack is not drawn on a projection."
+        return super().unavailable(scene, side) or projected
+
+    def paint(self, sheet: Sheet, subject: Subject, result: Margin) -> None:
+        problem, look = result.fit.problem, sheet.look
+        picks = np.array([[name == axis for axis in problem.axis_names] for name in problem.names])
+        ends = (problem.positions[result.violators], result.feet @ picks)
+        segments = np.stack([sheet.frame.spots(end) for end in ends], axis=1)
+        sheet.segments(segments[:3000], look.pen(faded(look.alarm, 0.75), 1.4))
+
+
+class SupportVectors(_OfMarginRows):
+    name = "support-vectors"
+    title = "Support vectors"
+    tip = "Rings the points that hold the boundary in place; larger rings push harder."
+    order = 55
+    on_documents = True
+
+    def paint(self, sheet: Sheet, subject: Subject, result: Margin) -> None:
+        fit, look = result.fit, sheet.look
+        assert isinstance(fit.model, SvmModel)
+        positions, radius = fit.problem.positions, sheet.marker_radius(len(fit.problem.data))
+        others = np.setdiff1d(fit.problem.train[fit.model.support], result.support)
+        faint = Stamp("circle", 1.6 * radius, line=look.quiet, line_width=0.7 * look.scale)
+        sheet.markers(sheet.frame.spots(positions[others]), [faint])
+        pushes = np.abs(result.coefficients)
+        sizes = np.sqrt(pushes / pushes.max(initial=1e-300)) * (_RING_SIZES - 1)
+        stamps = [
+            _ring(radius * (1.55 + 0.13 * size), at_bound, look)
+            for at_bound in (False, True)
+            for size in range(_RING_SIZES)
+        ]
+        kinds = sizes.round().astype(np.intp) + _RING_SIZES * result.at_bound
+        sheet.markers(sheet.frame.spots(positions[result.support]), stamps, kinds)
+        if np.isfinite(result.width) and subject.scene.guess is not None:
+            sheet.captions.append(f"The SVM's margin is {figure(result.width, 3)} wide.")
+
+    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+        radius = 6 * look.scale
+        return [
+            (_ring(radius, False, look), "support vector"),
+            (_ring(radius, True, look), "one at the bound C"),
+        ]
+
+
+def _ring(radius: float, at_bound: bool, look: Look) -> Stamp:
+    if at_bound:
+        return Stamp("circle", radius, line=look.accent, line_width=1.1 * look.scale)
+    return Stamp("circle", radius, line=look.ink, line_width=2.1 * look.scale)
+
+
+LAYERS = (MarginBand(), Slack(), SupportVectors())

@@ -1,0 +1,155 @@
+"""One whole plot, with title, axes and legend, on any painter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from explorer.canvas.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
+from explorer.canvas.frame import Frame
+from explorer.canvas.layer import Layer, Subject, all_layers
+from explorer.canvas.legend import Legend
+from explorer.canvas.sheet import Sheet
+from explorer.core.wording import percent
+from explorer.qt.look import Look, faded
+from explorer.scene.scores import Scores
+
+_TITLE_LINE = 22
+_RIGHT_MARGIN = 14
+_ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
+_Align = Qt.AlignmentFlag
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """In place of a layer's result: why there is none."""
+
+    reason: str
+
+
+def plot_rect(size: QSizeF, look: Look, legend: Legend, ratio: float) -> tuple[float, ...]:
+    """Left, top, width and height, on device pixels."""
+    left = look.pixels(LEFT_MARGIN)
+    top = look.pixels(8 + _TITLE_LINE * (1 if size.width() >= look.pixels(_ONE_LINE_TITLE) else 2))
+    width = max(20, size.width() - left - look.pixels(_RIGHT_MARGIN))
+    height = max(20, size.height() - top - look.pixels(BOTTOM_MARGIN) - legend.height)
+    return tuple(round(length * ratio) / ratio for length in (left, top, width, height))
+
+
+def score_line(scores: Scores) -> str:
+    named = (
+        ("training", scores.train_accuracy),
+        ("cross-validated", scores.cv_accuracy),
+        ("test", scores.test_accuracy),
+    )
+    return " · ".join(f"{name} {percent(value)}" for name, value in named if value is not None)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    size: QSizeF
+    frame: Frame
+    legend: Legend
+    subject: Subject
+    results: Mapping[str, Any]  # by layer name
+    scores: Scores | None
+
+    def sheet(self, painter: QPainter, vector: bool = False) -> Sheet:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        return Sheet(painter, self.frame, self.subject.look, vector)
+
+    def paint_still(self, sheet: Sheet) -> None:
+        """Everything that does not follow the pointer."""
+        size, look = self.size, sheet.look
+        sheet.painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(look.paper))
+        self._paint_layers(sheet, live=False)
+        self._paint_hint(sheet)
+        self._paint_title(sheet)
+        paint_axes(sheet, self._axis_names())
+        self.legend.paint(sheet, 0, size.height() - self.legend.height, size.width())
+
+    def paint_live(self, sheet: Sheet) -> None:
+        self._paint_layers(sheet, live=True)
+        self._paint_captions(sheet)
+
+    def _paint_layers(self, sheet: Sheet, live: bool) -> None:
+        sheet.painter.save()
+        sheet.painter.setClipRect(self.frame.rect)
+        try:
+            for layer in all_layers():
+                if layer.live == live and layer.draws(self.subject):
+                    self._paint_layer(sheet, layer)
+        finally:
+            sheet.painter.restore()
+
+    def _paint_layer(self, sheet: Sheet, layer: Layer) -> None:
+        result = self.results.get(layer.name)
+        if isinstance(result, Refusal):
+            sheet.captions.append(result.reason)
+        elif result is not None or layer.key(self.subject) is None:
+            layer.paint(sheet, self.subject, result)
+
+    def _axis_names(self) -> tuple[str, str]:
+        features, fits = self.subject.scene.features, self.subject.fits
+        if features.plots_columns:
+            return features.x, features.y
+        return fits[0].problem.axis_names if fits else ("", "")
+
+    def _paint_title(self, sheet: Sheet) -> None:
+        painter, look, subject = sheet.painter, sheet.look, self.subject
+        settings, line = subject.scene.models[subject.side], look.pixels(_TITLE_LINE)
+        title = settings.summary()
+        if settings.normalize != "none":
+            title += f", {settings.normalize}"
+        scores = score_line(self.scores) if self.scores else ""
+        two_lines = self.frame.top > 1.5 * line
+        left = look.pixels(10) if two_lines else self.frame.left
+        box = QRectF(left, look.pixels(4), self.size.width() - look.pixels(_RIGHT_MARGIN) - left, line)
+        # Scores that belong to an earlier model are faint until the new ones come.
+        current = self.scores is not None and self.scores.fit in subject.fits
+        font = look.font(1.08)
+        painter.setFont(font)
+        painter.setPen(faded(look.ink, 1 if current else 0.4))
+        across = _Align.AlignHCenter if two_lines else _Align.AlignRight
+        scores = QFontMetricsF(font).elidedText(scores, Qt.TextElideMode.ElideRight, box.width())
+        painter.drawText(box.translated(0, line * two_lines), across | _Align.AlignVCenter, scores)
+        room = box.width() - (0 if two_lines else QFontMetricsF(font).horizontalAdvance(scores) + 8)
+        font = look.font(1.15, bold=True)
+        painter.setFont(font)
+        painter.setPen(QColor(look.ink))
+        title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideRight, room)
+        across = _Align.AlignHCenter if two_lines else _Align.AlignLeft
+        painter.drawText(box, across | _Align.AlignVCenter, title)
+
+    def _paint_hint(self, sheet: Sheet) -> None:
+        """An empty canvas says what to do next."""
+        subject = self.subject
+        features = subject.scene.features
+        if len(subject.scene.data):
+            if subject.side < len(subject.fits) and subject.fit.hint:
+                sheet.captions.append(subject.fit.hint)
+            elif subject.has_model and len(subject.model.classes) == 1:
+                sheet.captions.append("One class takes everything. Add another to see a boundary.")
+            return
+        text = "Click to add a point. Right-click adds the other class."
+        if not features.plots_columns:
+            typed = "Type a document in the Documents tab, and add it to a class."
+            text = typed if features.text else "There are no points left. Undo, or open a sample."
+        sheet.painter.setFont(sheet.look.font(1.25))
+        sheet.painter.setPen(QColor(sheet.look.quiet))
+        box = self.frame.rect.adjusted(20, 0, -20, 0)
+        sheet.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+    def _paint_captions(self, sheet: Sheet) -> None:
+        if not sheet.captions:
+            return
+        painter, gap = sheet.painter, sheet.look.pixels(6)
+        text = "\n".join(dict.fromkeys(sheet.captions))
+        flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap
+        painter.setFont(sheet.look.font(0.95))
+        room = self.frame.rect.adjusted(2 * gap, gap, -2 * gap, -1.5 * gap)
+        sheet.plate(painter.boundingRect(room, flags, text).adjusted(-gap, -gap / 2, gap, gap / 2))
+        painter.setPen(QColor(sheet.look.ink))
+        painter.drawText(room, flags, text)

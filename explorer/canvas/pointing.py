@@ -1,0 +1,192 @@
+"""A canvas that takes the mouse and the keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from explorer.canvas.canvas import Canvas
+from explorer.canvas.sheet import Sheet
+from explorer.canvas.stamps import Stamp
+from explorer.canvas.tool import BRUSH, Press, Stroke, row_at
+from explorer.canvas.tools import TOOLS
+from explorer.canvas.tools.probe import probe_at
+from explorer.core.arrays import Floats
+from explorer.core.dataset import UNLABELLED
+from explorer.core.wording import figure
+from explorer.qt.store import Store
+from explorer.qt.text import shortened, tooltip
+from explorer.scene.framing import zoomed
+from explorer.scene.scene import Scene
+
+_ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+_KEY_STEP = 10  # pixels; 1 with Shift
+_ZOOM_PER_NOTCH = 1.2
+_MOST_TIP_VALUES = 8
+
+
+def _pixel(point: QPointF) -> Floats:
+    return np.array([point.x(), point.y()])
+
+
+class PointingCanvas(Canvas):
+    pointed = Signal(str)  # the pointer's coordinates, or ""
+
+    def __init__(self, store: Store, side: int) -> None:
+        self._stroke: Stroke | None = None
+        super().__init__(store, side)
+        self._button = Qt.MouseButton.NoButton
+        self._pointer: Floats | None = None
+        self._by_keys = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Right-hand canvas" if side else "Canvas")
+        self.setAccessibleDescription(
+            "Arrow keys move a cursor, Enter uses the tool there, and Space pins the probe."
+        )
+        store.mode_changed.connect(self._show_tool)
+        self._show_tool()
+
+    @property
+    def _tool(self) -> type[Stroke]:
+        return TOOLS[self.store.mode.tool]
+
+    def _show_tool(self) -> None:
+        self.setCursor(self._tool.cursor)
+        self.update()
+
+    def _point_at(self, pixel: Floats | None) -> None:
+        self._pointer = pixel if pixel is not None and self.frame.holds(pixel) else None
+        hovering = self._pointer is not None and self._stroke is None
+        self.store.set_hover(probe_at(self, pixel) if hovering and pixel is not None else None)
+        text = ""
+        if self._pointer is not None:
+            x, y = self.frame.lens.reading(self.frame.rounded(self.frame.positions(self._pointer)))
+            text = f"x {figure(x, 6)}   y {figure(y, 6)}"
+        self.pointed.emit(text)
+        if self._tool.has_brush or self._by_keys:
+            self.update()
+
+    def _begin(self, tool: type[Stroke], press: Press) -> None:
+        self.store.set_mode(side=self.side)
+        self.hold_lens(True)
+        self._stroke = tool(self, press)
+
+    def _finish(self) -> None:
+        stroke, self._stroke = self._stroke, None
+        if stroke is not None:
+            stroke.finish()
+            self.store.end_stroke()
+            self.hold_lens(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixel, button = _pixel(event.position()), event.button()
+        self.store.set_mode(side=self.side)
+        tools = {
+            Qt.MouseButton.LeftButton: self._tool,
+            Qt.MouseButton.RightButton: self._tool,
+            Qt.MouseButton.MiddleButton: TOOLS["pan"],
+        }
+        if self._stroke is None and button in tools and self.frame.holds(pixel):
+            shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._button = button
+            self._begin(tools[button], Press(pixel, button == Qt.MouseButton.RightButton, shift))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._by_keys = False
+        self._point_at(_pixel(event.position()))
+        if self._stroke is not None:
+            self._stroke.move_to(_pixel(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._finish()
+            self._point_at(_pixel(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._stroke = None  # a dialog took the mouse, and no release will come
+        self.hold_lens(False)
+        if self._by_keys:
+            self._point_at(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), _pixel(event.position()))
+
+    def _zoom(self, factor: float, pixel: Floats) -> None:
+        if self._stroke is None and factor > 0:
+            self.set_view(zoomed(self.view, factor, self.frame.positions(pixel)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, rect = Qt.Key(event.key()), self.frame.rect
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        pixel = _pixel(rect.center()) if self._pointer is None else self._pointer
+        if self._stroke is not None:
+            return
+        if key in _ARROWS:
+            self._by_keys = True
+            pixel = pixel + np.multiply(_ARROWS[key], 1 if shift else _KEY_STEP)
+            self._point_at(pixel.clip(_pixel(rect.topLeft()), _pixel(rect.bottomRight())))
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._begin(self._tool, Press(pixel, other=shift))
+            self._finish()
+        elif key == Qt.Key.Key_Space:
+            self._begin(TOOLS["probe"], Press(pixel))
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            row = row_at(self, _pixel(QPointF(event.pos())))
+            text = "" if row is None else describe_row(self.store.scene, row)
+            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            return True
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self._zoom(1 + event.value(), _pixel(event.position()))
+            return True
+        if event.type() == QEvent.Type.ShortcutOverride and self._stroke is not None:
+            event.accept()  # an undo in mid-stroke would pull the rows from under it
+            return True
+        return super().event(event)
+
+    def paint_over(self, sheet: Sheet) -> None:
+        look = sheet.look
+        if self._stroke is not None:
+            self._stroke.paint(sheet)
+        if self._pointer is not None:
+            centre = QPointF(*self._pointer)
+            if self._tool.has_brush:
+                Stamp("circle", look.pixels(BRUSH), line=look.quiet).paint(sheet.painter, centre)
+            if self._by_keys:
+                cursor = Stamp("circle", look.pixels(9), "", look.accent, 2, look.paper)
+                cursor.paint(sheet.painter, centre)
+        if len(self.store.scene.models) == 2 and self.store.mode.side == self.side:
+            sheet.painter.fillRect(0, 0, self.width(), look.pixels(3), look.accent)
+
+
+def describe_row(scene: Scene, row: int) -> str:
+    data, features = scene.data, scene.features
+    label = data.labels[row]
+    name = "no label" if label == UNLABELLED else data.classes[label].name
+    lines = [f"Row {data.row_numbers[row]}: {name}" + (" (test)" if data.held_out[row] else "")]
+    if features.text is not None:
+        return f"{lines[0]}\n{data.column(features.text).text(row)}"
+    columns = data.select([*data.names("identifier"), *features.inputs][:_MOST_TIP_VALUES])
+    lines += [shortened(f"{column.name} = {column.text(row)}", 60) for column in columns]
+    return "\n".join(lines)

@@ -1,0 +1,131 @@
+"""What layers draw on: the same calls serve the screen, PNG, SVG and PDF."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+
+from explorer.canvas.clipping import polygon_within, segments_within
+from explorer.canvas.frame import Frame
+from explorer.canvas.stamps import MOST_MARKERS, Stamp, paint_dots, paint_stamped
+from explorer.core.arrays import Floats, Ints
+from explorer.core.viewport import Bounds
+from explorer.qt.look import Look, faded
+
+_BLEED = 30  # pixels beyond the frame within which shapes are still drawn
+
+
+@dataclass
+class Sheet:
+    """Coordinates are pixels, from `frame.pixels` or `frame.spots`."""
+
+    painter: QPainter
+    frame: Frame
+    look: Look
+    vector: bool = False  # the output keeps shapes, so markers are not stamped from a bitmap
+    captions: list[str] = field(default_factory=list)  # lines that layers add under the plot
+
+    @property
+    def _reach(self) -> Bounds:
+        rect = self.frame.rect.adjusted(-_BLEED, -_BLEED, _BLEED, _BLEED)
+        return rect.left(), rect.right(), rect.top(), rect.bottom()
+
+    def marker_radius(self, row_count: int) -> float:
+        """Smaller in a crowd."""
+        return float(np.interp(row_count, [30, 200, 1000, 4000], [6, 4.5, 3.5, 2.5])) * self.look.scale
+
+    def image(self, image: QImage, bounds: Bounds, smooth: bool = False) -> None:
+        target = self.frame.rect_of(bounds)
+        seen = target.intersected(self.frame.rect)
+        if seen.isEmpty():
+            return
+        across, down = image.width() / target.width(), image.height() / target.height()
+        left, top = (seen.left() - target.left()) * across, (seen.top() - target.top()) * down
+        self.painter.save()
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        source = QRectF(left, top, seen.width() * across, seen.height() * down)
+        self.painter.drawImage(seen, image, source)
+        self.painter.restore()
+
+    def markers(self, pixels: Floats, stamps: Sequence[Stamp], kinds: Ints | None = None) -> None:
+        """`kinds` picks a stamp for each; by default the first."""
+        kinds = np.zeros(len(pixels), dtype=np.intp) if kinds is None else kinds
+        seen = self.frame.holds(pixels, _BLEED)
+        if np.count_nonzero(seen) > MOST_MARKERS:
+            seen = self.frame.holds(pixels)
+            paint_dots(self.painter, self.frame, pixels[seen], kinds[seen], stamps)
+        elif self.vector:
+            for (x, y), kind in zip(pixels[seen].tolist(), kinds[seen], strict=True):
+                stamps[kind].paint(self.painter, QPointF(x, y))
+        elif seen.any():
+            paint_stamped(self.painter, self.frame, pixels[seen], kinds[seen], stamps)
+
+    def segments(self, segments: Floats, pen: QPen) -> None:
+        """Each of shape (2, 2): two ends."""
+        seen = segments_within(segments, self._reach)
+        if len(seen):
+            self.painter.setPen(pen)
+            self.painter.drawLines([QPointF(x, y) for x, y in seen.reshape(-1, 2).tolist()])
+
+    def arrows(self, origin: Floats, tips: Floats, pen: QPen) -> None:
+        """They stop short of the markers at their tips."""
+        steps = tips - origin
+        lengths = np.linalg.norm(steps, axis=1, keepdims=True)
+        long = lengths[:, 0] > self.look.pixels(16)
+        along = steps[long] / lengths[long] * self.look.scale
+        tips, aside = tips[long] - 7 * along, along[:, ::-1] * (3.5, -3.5)
+        for tails in (np.broadcast_to(origin, tips.shape), *(tips - 8 * along + [[[1]], [[-1]]] * aside)):
+            self.segments(np.stack([tails, tips], axis=1), pen)
+
+    def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
+        """Lines through many points each."""
+        for curve in curves:
+            if self.frame.holds(curve, _BLEED).all():
+                self.painter.strokePath(_path(curve), pen)
+            else:
+                self.segments(np.stack([curve[:-1], curve[1:]], axis=1), pen)
+
+    def area(
+        self, outlines: Iterable[Floats], fill: QColor | None, pen: QPen | None = None
+    ) -> None:
+        """Closed shapes; one inside another is a hole."""
+        path = QPainterPath()
+        for outline in outlines:
+            seen = polygon_within(outline, self._reach) if np.isfinite(outline).all() else ()
+            if len(seen) > 2:
+                path.addPath(_path(np.vstack([seen, seen[0]])))
+        if fill is not None:
+            self.painter.fillPath(path, fill)
+        if pen is not None:
+            self.painter.strokePath(path, pen)
+
+    def label(self, pixel: Floats, text: str, colour: str = "", bold: bool = False) -> None:
+        """A few words beside a point, kept inside the frame."""
+        if not self.frame.holds(pixel):
+            return
+        font = self.look.font(0.92, bold)
+        metrics, gap, frame = QFontMetricsF(font), self.look.pixels(9), self.frame.rect
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
+        box.moveBottomLeft(QPointF(pixel[0] + gap, pixel[1] - gap / 2))
+        if box.right() > frame.right():
+            box.moveRight(pixel[0] - gap)
+        box.moveTop(max(box.top(), frame.top()))
+        self.plate(box)
+        self.painter.setFont(font)
+        self.painter.setPen(QColor(colour or self.look.ink))
+        self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def plate(self, box: QRectF) -> None:
+        """A ground on which text can be read."""
+        path = QPainterPath()
+        path.addRoundedRect(box, 4, 4)
+        self.painter.fillPath(path, faded(self.look.paper, 0.85))
+
+
+def _path(points: Floats) -> QPainterPath:
+    path: QPainterPath = arrayToQPath(points[:, 0], points[:, 1], finiteCheck=False)
+    return path

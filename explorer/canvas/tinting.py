@@ -1,0 +1,110 @@
+"""Turns the class at each pixel into colours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from explorer.canvas.contours import grid_positions
+from explorer.canvas.rasters import edges, raster_of
+from explorer.canvas.sheet import Sheet
+from explorer.canvas.stamps import as_image
+from explorer.core.arrays import Array, Floats
+from explorer.core.classes import ClassStyle
+from explorer.core.progress import Progress
+from explorer.core.viewport import Bounds, Plane, Viewport
+from explorer.learn.model import Model, Raster
+from explorer.qt.look import Look
+from explorer.qt.worker import Task
+
+_SHADES = 24
+_SHADING_SIDE = 128
+# Once the exact picture has taken so many seconds, one of so many pixels a side stands in.
+_DRAFTS = ((0.06, 72), (0.6, 256))
+
+
+@dataclass(frozen=True, eq=False)
+class Tinted:
+    image: QImage
+    bounds: Bounds
+    exact: bool = True
+
+    def paint(self, sheet: Sheet) -> None:
+        sheet.image(self.image, self.bounds, smooth=not self.exact)
+
+
+@dataclass(frozen=True)
+class Tinting:
+    classes: Sequence[ClassStyle]  # one for each of the model's
+    look: Look
+    ratio: float
+    hatched: bool = False
+    shaded: bool = False
+
+    def regions(self, model: Model, plane: Plane, viewport: Viewport, task: Task) -> Tinted:
+        """The exact picture. While it takes long, coarse ones are published."""
+        drafts = list(_DRAFTS)
+
+        def progress(share: float) -> None:
+            task.progress(share)
+            if drafts and task.age > drafts[0][0] and share < 0.7:
+                coarse = viewport.coarser(drafts.pop(0)[1])
+                rough = model.raster(plane, coarse, lambda _: task.progress(share))
+                task.publish(self._tinted(rough, None, exact=False))
+
+        raster = raster_of(model, plane, viewport, progress)
+        return self._shaded(raster, task) if self.shaded else self._tinted(raster, None)
+
+    def _shaded(self, raster: Raster, task: Task) -> Tinted:
+        """Slow shading does not hold up the regions."""
+        waited = False
+
+        def progress(share: float) -> None:
+            nonlocal waited
+            task.progress(share)
+            if not waited and task.age > 0.2:
+                waited = True
+                task.publish(self._tinted(raster, None))
+
+        return self._tinted(raster, _shades(raster, progress))
+
+    def _colours(self, strengths: Floats) -> Array:
+        """(classes, strengths)"""
+        tint = self.look.tint
+        rows = [[tint(style.colour, each).rgb() for each in strengths] for style in self.classes]
+        return np.array(rows, dtype=np.uint32)
+
+    def _tinted(self, raster: Raster, shades: Array | None, exact: bool = True) -> Tinted:
+        """A boundary pixel is a deeper tone of its own class, so no island hides under a line."""
+        winners = np.ascontiguousarray(raster.winners[::-1])
+        plain, hatch, edge = self._colours(np.array([0.22, 0.5, 0.75])).T
+        if shades is None:
+            colours = plain.take(winners)
+        else:
+            colours = self._colours(np.linspace(0.04, 0.38, _SHADES))[winners, shades[::-1]]
+        if exact:
+            weight = max(1, round(self.ratio * self.look.scale))
+            if self.hatched and raster.tied is not None:
+                marked = raster.tied[::-1] & stripes(raster.viewport, weight)
+                colours[marked] = hatch[winners[marked]]
+            places = np.flatnonzero(edges(winners, thickness=weight))
+            colours.ravel()[places] = edge[winners.ravel()[places]]
+        return Tinted(as_image(colours, opaque=True), raster.viewport.bounds, exact)
+
+
+def stripes(viewport: Viewport, weight: int) -> Array:
+    """Diagonal lines, as a (height, width) mask."""
+    line = np.arange(viewport.width + viewport.height - 1) % (7 * weight) < weight
+    return np.lib.stride_tricks.sliding_window_view(line, viewport.width)
+
+
+def _shades(raster: Raster, progress: Progress) -> Array:
+    """The model's confidence on a coarse grid, interpolated to every pixel."""
+    from PIL import Image
+
+    viewport, grid = raster.viewport, raster.viewport.coarser(_SHADING_SIDE)
+    sure = raster.model.confidence(raster.plane.lift(grid_positions(grid)), progress)
+    levels = np.nan_to_num(sure).clip(0, 1).reshape(grid.height, grid.width) * (_SHADES - 1)
+    coarse = Image.fromarray(levels.round().astype(np.uint8))
+    return np.asarray(coarse.resize((viewport.width, viewport.height), Image.Resampling.BILINEAR))

@@ -1,0 +1,15 @@
+"""Moves the view."""
+
+from PySide6.QtCore import Qt
+
+from explorer.canvas.tool import Stroke
+from explorer.core.arrays import Floats
+
+
+class Pan(Stroke):
+    name, title, key = "pan", "Pan", "H"
+    tip = "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
+    cursor = Qt.CursorShape.OpenHandCursor
+
+    def drag(self, pixel: Floats) -> None:
+        self.pan(pixel)

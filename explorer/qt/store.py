@@ -1,0 +1,291 @@
+"""Holds the scene and the newest results, and signals when either changes."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.progress import portion
+from explorer.core.settings import Settings, Validation
+from explorer.core.viewport import Bounds
+from explorer.qt.look import Look
+from explorer.qt.marks import Marks
+from explorer.qt.worker import Lane, Task, Workers
+from explorer.scene.explanation import Explanation, explain
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.framing import fitted_view, positions_of
+from explorer.scene.history import History
+from explorer.scene.libraries import load_for
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.scores import Scores, cross_validated, training_scores
+
+Change = Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Mode:
+    """How the controls are set, apart from the scene."""
+
+    tool: str = "point"
+    label: int = 0  # the class that the tools paint with
+    side: int = 0  # the model that the panels are about
+    controls: frozenset[str] | None = None  # those a lesson step shows; None is all
+
+    def shows(self, control: str) -> bool:
+        return self.controls is None or control in self.controls
+
+
+class Store(QObject):
+    changed = Signal()  # the scene, apart from its view
+    view_changed = Signal()
+    fitted = Signal()
+    explained = Signal()
+    scored = Signal()
+    marked = Signal()
+    mode_changed = Signal()
+    look_changed = Signal()
+    told = Signal(str)  # one line for the user, such as why an edit was refused
+
+    def __init__(self, scene: Scene, workers: Workers, look: Look | None = None) -> None:
+        super().__init__(workers)
+        self.workers = workers
+        self.history = History(scene)
+        self.look = look or Look()
+        self.mode = Mode()
+        self.marks = Marks()
+        self.hover: Probe | None = None
+        self.fits: tuple[Fit, ...] = ()
+        self.explanations: tuple[Explanation, ...] = ()
+        self.scores: tuple[Scores, ...] = ()
+        self.positions: Floats | None = None  # of the scene's rows on the canvas, once known
+        self._fitting = Lane(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
+        self._explaining = Lane(workers, "Explaining", grace=0.1, needs_scikit_learn=False)
+        self._scoring = Lane(workers, "Scoring", delay=0.12, optional=True)
+        self._fitting.done.connect(self._take_fits)
+        self._explaining.done.connect(self._take_explanations)
+        self._scoring.done.connect(self._take_scores)
+        for lane in (self._fitting, self._explaining, self._scoring):
+            lane.refused.connect(self.told)
+        self._place_points()
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def settings(self) -> Settings:
+        return self.scene.models[self.mode.side]
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.fits[self.mode.side] if self.mode.side < len(self.fits) else None
+
+    @property
+    def explanation(self) -> Explanation | None:
+        side = self.mode.side
+        return self.explanations[side] if side < len(self.explanations) else None
+
+    @property
+    def score(self) -> Scores | None:
+        return self.scores[self.mode.side] if self.mode.side < len(self.scores) else None
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.scene.probe or self.hover
+
+    @property
+    def fitting(self) -> bool:
+        return self._fitting.busy
+
+    @property
+    def scoring(self) -> bool:
+        return self._scoring.busy
+
+    def edit(
+        self, label: str, change: Change, stroke: Hashable | None = None, handmade: bool = True
+    ) -> bool:
+        """One undo step, shared by edits in a row with one `stroke`. False if it was refused."""
+        before = self.scene
+        try:
+            after = change(before)
+        except InputError as error:
+            self.told.emit(str(error))
+            return False
+        if after != before:
+            self.history.edit(label, after, stroke, handmade)
+            self._follow(before)
+        return True
+
+    def set(self, label: str, stroke: Hashable | None = None, **entries: Any) -> bool:
+        """Edit entries of the scene."""
+        return self.edit(label, lambda scene: replace(scene, **entries), stroke)
+
+    def tune(self, label: str, stroke: Hashable | None = None, **entries: Any) -> bool:
+        """Edit settings of the model that the panels are about."""
+        side, settings = self.mode.side, self.settings
+        return self.edit(
+            label, lambda scene: scene.with_model(side, replace(settings, **entries)), stroke
+        )
+
+    def end_stroke(self) -> None:
+        self.history.end_stroke()
+
+    def open(
+        self, label: str, scene: Scene, path: Path | None = None, handmade: bool = False
+    ) -> None:
+        before = self.scene
+        self.history.open(label, scene, path, handmade)
+        self._follow(before, afresh=True)
+
+    def swap_history(self, history: History) -> History:
+        """Put the present work aside, as a lesson does, and return it."""
+        earlier, self.history = self.history, history
+        self._follow(earlier.scene, afresh=history.scene.data is not earlier.scene.data)
+        return earlier
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        before, source = self.scene, self.history.source
+        step()
+        self._follow(before, afresh=self.history.source is not source)
+
+    def set_view(self, view: Bounds | None) -> None:
+        """None fits the points. Neither an undo step nor a refit."""
+        self.history.scene = replace(self.scene, view=view or fitted_view(self.scene, self.fits))
+        self.view_changed.emit()
+
+    def set_hover(self, probe: Probe | None) -> None:
+        self.hover = probe
+        self._explain()
+
+    def set_mode(self, **entries: Any) -> None:
+        mode = replace(self.mode, **entries)
+        if mode != self.mode:
+            self.mode = mode
+            self.mode_changed.emit()
+
+    def set_look(self, look: Look) -> None:
+        if look != self.look:
+            self.look = look
+            self.look_changed.emit()
+
+    def mark(self, **entries: Any) -> None:
+        self.marks = replace(self.marks, **entries)
+        self.marked.emit()
+
+    def select(self, rows: Ints) -> None:
+        self.mark(selection=self.scene.data.row_numbers[rows])
+
+    def selected_rows(self) -> Ints:
+        return self.marks.selected_rows(self.scene.data)
+
+    def _follow(self, before: Scene, afresh: bool = False) -> None:
+        """Bring everything else in line with a new scene."""
+        scene, mode = self.scene, self.mode
+        afresh_axes = afresh or scene.features.axes != before.features.axes
+        if afresh:
+            self.marks = Marks()
+        elif len(scene.data) < len(before.data) and len(self.marks.selection):
+            self.marks = replace(self.marks, selection=scene.data.row_numbers[self.selected_rows()])
+        if afresh_axes:  # old results would be drawn on axes that they do not belong to
+            for lane in (self._fitting, self._explaining, self._scoring):
+                lane.cancel()
+            self.fits, self.explanations, self.scores, self.hover = (), (), (), None
+        self.mode = replace(
+            mode,
+            label=0 if afresh else max(0, min(mode.label, len(scene.data.classes) - 1)),
+            side=min(mode.side, len(scene.models) - 1),
+        )
+        if scene.data is not before.data or scene.features != before.features or afresh:
+            self._place_points()
+        elif scene.view is None:
+            self.history.scene = replace(scene, view=fitted_view(scene, self.fits))
+        self.changed.emit()
+        if self.mode != mode:
+            self.mode_changed.emit()
+        if afresh_axes:
+            for signal in (self.fitted, self.explained, self.scored, self.marked):
+                signal.emit()
+        self.derive()
+
+    def _place_points(self) -> None:
+        self.positions = positions_of(self.scene, self.fits)
+        if self.scene.view is None:
+            self.history.scene = replace(self.scene, view=fitted_view(self.scene, self.fits))
+
+    def derive(self) -> None:
+        """Start whichever stages have new inputs."""
+        scene = self.scene
+        key = (scene.data, scene.features, scene.models, scene.validation.seed)
+        self._fitting.request(key, partial(_fit, scene, self.fits))
+        self._explain()
+        self._score()
+
+    def _take_fits(self, fits: tuple[Fit, ...]) -> None:
+        self.fits = fits
+        self._place_points()
+        self.fitted.emit()
+        self._explain()
+        self._score()
+
+    def _explain(self) -> None:
+        if self.probe is not None and self.fits:
+            key = (self.fits, self.probe)
+            self._explaining.request(key, partial(_explain, *key))
+            return
+        self._explaining.cancel()
+        if self.explanations:
+            self._take_explanations(())
+
+    def _take_explanations(self, explanations: tuple[Explanation, ...]) -> None:
+        self.explanations = explanations
+        self.explained.emit()
+
+    def _score(self) -> None:
+        if self.fits:
+            key = (self.fits, self.scene.validation)
+            self._scoring.request(key, partial(_score, *key))
+
+    def _take_scores(self, scores: tuple[Scores, ...]) -> None:
+        self.scores = scores
+        self.scored.emit()
+
+
+def _fit(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ...]:
+    load_for(scene)
+    return fit_scene(scene, earlier, task.progress)
+
+
+def _explain(fits: tuple[Fit, ...], probe: Probe, task: Task) -> tuple[Explanation, ...]:
+    return tuple(explain(fit, probe, task.progress) for fit in fits)
+
+
+def _score(fits: tuple[Fit, ...], validation: Validation, task: Task) -> tuple[Scores, ...]:
+    """Where the folds take long, the training scores are shown first."""
+    parts = 2 * len(fits)
+    quick = tuple(
+        training_scores(fit, portion(task.progress, side, parts)) for side, fit in enumerate(fits)
+    )
+    shown = False
+
+    def progress(share: float) -> None:
+        nonlocal shown
+        task.progress(share)
+        if not shown and task.age > 0.3:
+            shown = True
+            task.publish(quick)
+
+    return tuple(
+        cross_validated(scores, validation, portion(progress, len(fits) + side, parts))
+        for side, scores in enumerate(quick)
+    )

@@ -1,0 +1,85 @@
+"""Where a scene's points lie, and the part of the plane that shows them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.dataset import LARGEST_VALUE
+from explorer.core.viewport import Bounds
+from explorer.scene.features import column_positions
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
+
+EMPTY_VIEW: Bounds = (0.0, 10.0, 0.0, 10.0)
+_PADDING = 0.08
+_FINEST_SPAN = 1e-9  # of the distance from the origin; below it pixels would share a number
+
+
+def positions_of(scene: Scene, fits: Sequence[Fit]) -> Floats | None:
+    """A canvas position per row, NaN if left out. A projection's come with its fit."""
+    for fit in fits:
+        if fit.problem.data is scene.data and fit.problem.features == scene.features:
+            return fit.problem.positions
+    return column_positions(scene.data, scene.features) if scene.features.plots_columns else None
+
+
+def fitted_view(scene: Scene, fits: Sequence[Fit]) -> Bounds | None:
+    """A view of all the points and the pinned probe; None until their positions are known."""
+    positions = positions_of(scene, fits)
+    if positions is None:
+        return None
+    features, probe = scene.features, scene.probe
+    if features.text is not None:
+        positions = np.vstack([positions, [0, 0]])  # angles are seen from the origin
+    elif probe and features.plots_columns:
+        place = [probe.values.get(name, np.nan) for name in (features.x, features.y)]
+        positions = np.vstack([positions, place])
+    return bounds_around(positions)
+
+
+def bounds_around(positions: Floats) -> Bounds:
+    points = positions[np.isfinite(positions).all(axis=1)]
+    if not len(points):
+        return EMPTY_VIEW
+    low, high = points.min(axis=0), points.max(axis=0)
+    centre, span = (low + high) / 2, high - low
+    flat = span <= 100 * _FINEST_SPAN * np.abs(centre)
+    span = np.where(flat, np.maximum(span.max() or 2, 1e-3 * np.abs(centre)), span)
+    return from_centre(centre, span * (1 + 2 * _PADDING))
+
+
+def centre_and_span(bounds: Bounds) -> tuple[Floats, Floats]:
+    x0, x1, y0, y1 = bounds
+    return np.array([x0 + x1, y0 + y1]) / 2, np.array([x1 - x0, y1 - y0], dtype=float)
+
+
+def from_centre(centre: Floats, span: Floats) -> Bounds:
+    (x0, y0), (x1, y1) = (centre - span / 2).tolist(), (centre + span / 2).tolist()
+    return x0, x1, y0, y1
+
+
+def panned(bounds: Bounds, shift: Floats) -> Bounds:
+    centre, span = centre_and_span(bounds)
+    return from_centre(centre + shift, span)
+
+
+def zoomed(bounds: Bounds, factor: float, about: Floats | None = None) -> Bounds:
+    """`factor` above 1 shows less. Zooming stops where floating point gives out."""
+    centre, span = centre_and_span(bounds)
+    about = centre if about is None else about
+    centre, span = about + (centre - about) / factor, span / factor
+    too_fine = np.any(span < np.maximum(_FINEST_SPAN * np.abs(centre), 1 / LARGEST_VALUE))
+    if too_fine if factor > 1 else np.any(span > LARGEST_VALUE):
+        return bounds
+    return from_centre(centre, span)
+
+
+def between(start: Bounds, end: Bounds, share: float) -> Bounds:
+    """Part of the way from one view to another, zooming at an even rate."""
+    (first_centre, first_span), (last_centre, last_span) = map(centre_and_span, (start, end))
+    span = first_span * (last_span / first_span) ** share
+    growth = last_span - first_span
+    steady = np.abs(growth) < 1e-6 * first_span
+    travelled = np.where(steady, share, (span - first_span) / np.where(steady, 1, growth))
+    return from_centre(first_centre + (last_centre - first_centre) * travelled, span)
