@@ -70,6 +70,8 @@ class Attempt:
         return explanation.fit.classes[explanation.winner].name
 
     def class_at_start(self) -> str:
+        before, after = ([s.name for s in scene.data.classes] for scene in (self.start, self.scene))
+        _forbid(after[: len(before)] != before, "renamed or removed a class")
         name = probe_class(self.start, self.first_fit, self.progress)
         if name is None:
             raise InputError("This question needs a step that starts with a classified probe.")
@@ -125,7 +127,7 @@ def _flip_by_settings(attempt: Attempt) -> Outcome:
 def _probe_class(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model()
-    now, classes = attempt.class_now(), attempt.start.data.classes
+    now, classes = attempt.class_now(), attempt.scene.data.classes
     if attempt.target is None:
         moved = now != attempt.class_at_start()
         return moved, f"The probe is {'now' if moved else 'still'} {now}."

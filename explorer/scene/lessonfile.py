@@ -34,7 +34,8 @@ LESSON_FORMAT = "boundary-explorer-lesson"
 MOST_STEPS = 500
 # Over all the different tables of a lesson, since a few lines of recipes can ask for gigabytes.
 MOST_VALUES = 20_000_000
-_LINE_WIDTH = 100
+_VALUES_PER_POINT = 3  # a generated point has x, y and a class
+_SHORT_LINE = 84
 
 
 @dataclass
@@ -106,9 +107,15 @@ def _decode_step(entry: Json, earlier: Sequence[Step]) -> Step:
     return Step(stored.title, stored.text, scene, controls, stored.tab, stored.tool, question)
 
 
+def _has_recipe(entry: Json) -> bool:
+    return isinstance(entry.get("generate"), dict)
+
+
 def decode_lesson(entries: Json) -> Lesson:
     stored = convert(entries, _StoredLesson, "the lesson")
     _require_steps(len(stored.steps))
+    sizes = [step["generate"].get("size") for step in stored.steps if _has_recipe(step)]
+    _require_room(_VALUES_PER_POINT * sum(size for size in sizes if type(size) is int and size > 0))
     steps: list[Step] = []
     for number, entry in enumerate(stored.steps, start=1):
         try:
@@ -163,7 +170,7 @@ def readable_json(value: object, indent: str = "") -> str:
         opening, closing = "[]"
     else:
         return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
-    if len(inner) + sum(len(line) + 2 for line in lines) < _LINE_WIDTH - 16:
+    if len(inner) + sum(len(line) + 2 for line in lines) < _SHORT_LINE:
         return opening + ", ".join(lines) + closing
     return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
 
