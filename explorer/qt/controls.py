@@ -65,22 +65,22 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(5)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._options: list[tuple[Any, str]] = []
+        self.options: list[tuple[Any, str]] = []
         self.offer(options)
         self.activated.connect(self._activated)
 
     def offer(self, options: Iterable[tuple[Any, str]]) -> None:
         options = list(options)
-        if options != self._options:
-            self._options = options
+        if options != self.options:
+            self.options = options
             self.clear()
             self.addItems([shortened(title, 60) for _, title in options])
 
     def value(self) -> Any:
-        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+        return self.options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
 
     def show_value(self, value: object) -> None:
-        values = [option for option, _ in self._options]
+        values = [option for option, _ in self.options]
         self.setCurrentIndex(values.index(value) if value in values else -1)
 
     def _activated(self) -> None:

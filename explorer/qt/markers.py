@@ -1,7 +1,7 @@
 """The marker shapes of the classes, and icons."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
@@ -74,6 +74,7 @@ def _icon(pixmap: QPixmap) -> QIcon:
     return icon
 
 
+@lru_cache(maxsize=256)
 def class_icon(style: ClassStyle, look: Look) -> QIcon:
     pixmap = _blank()
     with QPainter(pixmap) as painter:

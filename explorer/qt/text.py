@@ -50,3 +50,18 @@ def describe(target: QWidget | QAction, name: str, tip: str) -> None:
 def literal(text: str) -> str:
     """For buttons, menus and tabs, where & marks a shortcut."""
     return text.replace("&", "&&")
+
+
+def paragraph(role: str = "", quiet: bool = False) -> QLabel:
+    """Wrapped text that takes no room while it is empty; fill it with `say`."""
+    label = plain_label(wrap=True, quiet=quiet)
+    label.setProperty("role", role)
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    label.hide()
+    return label
+
+
+def say(label: QLabel, *lines: str) -> None:
+    text = "\n".join(filter(None, lines))
+    label.setText(text)
+    label.setVisible(bool(text))

@@ -177,6 +177,7 @@ class Lane(QObject):
         self._key: object = _NO_KEY
         self._waiting: Job | None = None
         self._newest = 0
+        self._retired = False
         self._oldest_wanted = 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_waiting)
@@ -215,6 +216,13 @@ class Lane(QObject):
         if was_busy:
             self.busy_changed.emit()
 
+    def retire(self) -> None:
+        """For a lane whose dialog has closed. It goes once its last job has ended."""
+        self.cancel()
+        self._retired = True
+        if not self.running:
+            self.deleteLater()
+
     def give_up(self) -> None:
         """Cancel at the user's wish: the same request does not start it again."""
         key = self._key
@@ -251,3 +259,5 @@ class Lane(QObject):
         if not (self._delay and self._timer.isActive()):
             self._start_waiting()
         self.busy_changed.emit()
+        if self._retired:
+            self.retire()

@@ -1,0 +1,106 @@
+"""The classes in the toolbar: pick one to paint with, or add, rename, recolour and remove."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QButtonGroup, QColorDialog, QHBoxLayout, QInputDialog, QMenu, QToolButton
+
+from explorer.core.wording import counted
+from explorer.qt.controls import Choice
+from explorer.qt.markers import class_icon, named_icon
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import describe, literal, shortened
+from explorer.scene.class_edits import add_class, recolour_class, remove_class, rename_class
+
+_MOST_CHIPS = 6
+_MOST_CHARACTERS = 30  # on all the chips together
+
+
+class ClassBar(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed)
+        line = QHBoxLayout()
+        line.setSpacing(2)
+        self.column.addLayout(line)
+        self._group = QButtonGroup(self)
+        self._group.idClicked.connect(self.choose)
+        self.chips = [QToolButton() for _ in range(_MOST_CHIPS)]
+        for label, chip in enumerate(self.chips):
+            chip.setCheckable(True)
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self._group.addButton(chip, label)
+            line.addWidget(chip)
+        self.many = Choice("Current class", "The class that the tools paint with.")
+        self.many.setMinimumContentsLength(14)
+        self.many.chosen.connect(self.choose)
+        self.plus = QToolButton()
+        describe(self.plus, "Add a class", "Adds a class. Right-click a class to change it.")
+        self.plus.clicked.connect(self.add_class)
+        line.addWidget(self.many)
+        line.addWidget(self.plus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._offer_changes)
+        self._shown: object = None
+
+    def refresh(self) -> None:
+        store, look, classes = self.store, self.store.look, self.store.scene.data.classes
+        if (classes, look) != self._shown:
+            self._shown, few = (classes, look), len(classes) <= _MOST_CHIPS
+            for label, chip in enumerate(self.chips):
+                chip.setVisible(few and label < len(classes))
+            for label, (chip, style) in enumerate(zip(self.chips, classes, strict=False)):
+                chip.setText(literal(shortened(style.name, _MOST_CHARACTERS // min(len(classes), 6) + 2)))
+                chip.setIcon(class_icon(style, look))
+                chip.setIconSize(QSize(look.pixels(18), look.pixels(18)))
+                tip = f"Paint with {style.name} (key {label + 1}). Right-click to change it."
+                describe(chip, f"Class {style.name}", tip)
+            self.many.setVisible(not few)
+            self.many.offer((label, style.name) for label, style in enumerate(classes))
+            for label, style in enumerate(classes):
+                self.many.setItemIcon(label, class_icon(style, look))
+            self.plus.setIcon(named_icon("add", look))
+        self.many.show_value(store.mode.label)
+        if store.mode.label < _MOST_CHIPS:
+            self.chips[store.mode.label].setChecked(True)
+
+    def choose(self, label: int) -> None:
+        if label < len(self.store.scene.data.classes):
+            self.store.set_mode(label=label)
+
+    def add_class(self) -> None:
+        if self.store.edit("Add a class", add_class):
+            self.choose(len(self.store.scene.data.classes) - 1)
+
+    def rename(self) -> None:
+        label = self.store.mode.label
+        name = self.store.scene.data.classes[label].name
+        name, accepted = QInputDialog.getText(self, "Rename the class", "Name:", text=name)
+        if accepted:
+            self.store.edit("Rename a class", partial(rename_class, label=label, name=name))
+
+    def recolour(self) -> None:
+        label = self.store.mode.label
+        present = QColor(self.store.scene.data.classes[label].colour)
+        colour = QColorDialog.getColor(present, self, "Colour of the class")
+        if colour.isValid():
+            change = partial(recolour_class, label=label, colour=colour.name())
+            self.store.edit("Recolour a class", change)
+
+    def remove(self) -> None:
+        self.store.edit("Remove a class", partial(remove_class, label=self.store.mode.label))
+
+    def _offer_changes(self, point: QPoint) -> None:
+        chip, data = self.childAt(point), self.store.scene.data
+        if isinstance(chip, QToolButton) and chip in self.chips:
+            self.choose(self.chips.index(chip))
+        if not data.classes:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", self.rename)
+        menu.addAction("Recolour…", self.recolour)
+        size = counted(int(data.class_sizes()[self.store.mode.label]), "point")
+        menu.addAction(f"Remove, with its {size}", self.remove)
+        menu.popup(self.mapToGlobal(point))

@@ -1,0 +1,113 @@
+"""Classify a sentence as it is typed, and see which terms decided it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.core.wording import figure, listed
+from explorer.panels.term_facts import CollocationsPanel, TermTablePanel, WeightiestPanel
+from explorer.qt.controls import Fold, button, row
+from explorer.qt.form import stack
+from explorer.qt.listing import Cell, Listing
+from explorer.qt.look import Look
+from explorer.qt.markers import class_icon
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import describe, literal, paragraph, say, shortened
+from explorer.scene.edits import add_document
+from explorer.scene.explanation import Explanation, Vote
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.terms import shared_terms
+
+
+class DocumentsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed, store.explained, store.marked, margin=10)
+        self.sentence = QLineEdit(placeholderText="Type a sentence…", clearButtonEnabled=True)
+        describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
+        self.sentence.textEdited.connect(self._typed)
+        self.sentence.editingFinished.connect(store.end_stroke)
+        self.keep = button("Add", "Adds the sentence as a document of the current class.", self._keep)
+        self.verdict, self.notes = paragraph("verdict"), paragraph(quiet=True)
+        self.nearest = Listing("Nearest documents", most_lines=5)
+        self.nearest.picked.connect(self._pick)
+        self.shared = paragraph("working")
+        self._classifying = stack(
+            self.sentence, row(self.keep, stretch=True), self.verdict, self.notes, self.nearest, self.shared
+        )
+        self.table = TermTablePanel(store)
+        self.weightiest = WeightiestPanel(store)
+        self.pairs = CollocationsPanel(store)
+        self.folds = [
+            Fold("Term-document table", "The arithmetic of the cosine, term by term.", self.table),
+            Fold("Weightiest terms", "The terms that pull a linear SVM hardest.", self.weightiest),
+            Fold("Are terms independent?", "Words that keep each other company.", self.pairs),
+        ]
+        self.add(self._classifying, *self.folds)
+        self.column.addStretch()
+        self._shown: Explanation | None = None
+
+    def refresh(self) -> None:
+        store, scene = self.store, self.store.scene
+        documents = scene.features.text is not None
+        self._classifying.setVisible(documents)
+        self.folds[1].setVisible(documents and getattr(store.settings, "kernel", "") == "linear")
+        self.folds[2].setVisible(documents)
+        if not documents:
+            self.folds[0].set_open(True)
+            return
+        text = scene.probe.text if scene.probe else ""
+        if self.sentence.text().strip() != text.strip():
+            self.sentence.setText(text)
+        name = scene.data.classes[store.mode.label].name if scene.data.classes else ""
+        self.keep.setText(literal(f"Add to class {shortened(name, 20)}"))
+        self.keep.setVisible(bool(text and name))
+        self._shown = explanation = store.explanation
+        say(self.verdict, explanation.verdict if explanation else "")
+        say(self.notes, *((explanation.hint, *explanation.notes) if explanation else ()))
+        vote = explanation.vote if explanation else None
+        self.nearest.setVisible(vote is not None)
+        if explanation is None or vote is None or explanation.fit.problem.vocabulary is None:
+            say(self.shared)
+        else:
+            self._show_nearest(explanation, vote)
+
+    def _show_nearest(self, explanation: Explanation, vote: Vote) -> None:
+        problem = explanation.fit.problem
+        numbers = problem.data.row_numbers[vote.rows].tolist()
+        lit = self.store.marks.neighbour
+        place = numbers.index(lit) if lit in numbers else 0
+        headers = ["Nearest documents", "Distance" if vote.similarities is None else "Cosine"]
+        line = partial(_line, explanation, vote, self.store.look)
+        self.nearest.fill(headers, len(numbers), line, picked=place)
+        row = int(vote.rows[place])
+        terms = [f"{each.term} {figure(each.weight, 2)}" for each in shared_terms(explanation, row)]
+        say(
+            self.shared,
+            f"Row {numbers[place]}: {shortened(str(problem.inputs[row]), 160)}",
+            f"Shared terms add to the cosine: {listed(terms)}." if terms else "They share no term.",
+        )
+
+    def _typed(self, text: str) -> None:
+        self.store.set("Type a sentence", self, probe=Probe(text=text) if text.strip() else None)
+
+    def _keep(self) -> None:
+        text, label = self.sentence.text(), self.store.mode.label
+
+        def kept(scene: Scene) -> Scene:
+            return replace(add_document(scene, text, label), probe=None, view=None)
+
+        self.store.edit("Add a document", kept)
+        self.sentence.setFocus()
+
+    def _pick(self, place: int) -> None:
+        if self._shown is not None and self._shown.vote is not None:
+            numbers = self._shown.fit.problem.data.row_numbers
+            self.store.mark(neighbour=int(numbers[self._shown.vote.rows[place]]))
+
+
+def _line(explanation: Explanation, vote: Vote, look: Look, place: int) -> list[Cell]:
+    measure = vote.distances if vote.similarities is None else vote.similarities
+    icon = class_icon(explanation.fit.classes[vote.codes[place]], look)
+    return [(icon, str(explanation.fit.problem.inputs[vote.rows[place]])), f"{measure[place]:.4f}"]

@@ -1,0 +1,80 @@
+"""Small scatter plots of pairs of columns, the best-separating first."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from explorer.core.classes import ClassStyle
+from explorer.core.wording import percent
+from explorer.qt.dialogs import Dialog
+from explorer.qt.markers import paint_marker
+from explorer.qt.store import Store
+from explorer.qt.text import plain_label, shortened, tooltip
+from explorer.qt.worker import Lane
+from explorer.scene.pairs import Pair, ranked_pairs
+
+_MOST_SHOWN = 60
+_PLOT = QSize(170, 130)
+
+
+class PairDialog(Dialog):
+    chosen = Signal(str, str)
+
+    def __init__(self, store: Store, parent: QWidget) -> None:
+        super().__init__("Pick a pair of columns", parent)
+        self._look, data = store.look, store.scene.data
+        self._styles = (*data.classes, ClassStyle("", store.look.quiet, "circle"))
+        self._pairs: list[Pair] = []
+        self._note = plain_label("Comparing the pairs…", wrap=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Pairs of columns")
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setMovement(QListWidget.Movement.Static)
+        self.list.setIconSize(_PLOT)
+        self.list.setSpacing(6)
+        self.list.itemDoubleClicked.connect(self.accept)
+        self.lay_out(self._note, self.list, accept="Plot this pair")
+        self.resize(810, 540)
+        self._lane = Lane(store.workers, "Comparing pairs")
+        self._lane.done.connect(self._show)
+        self._lane.refused.connect(self._note.setText)
+        self.finished.connect(self._lane.retire)
+        self._lane.request(data, lambda task: ranked_pairs(data, task.progress))
+
+    def _show(self, pairs: list[Pair]) -> None:
+        self._pairs = pairs[:_MOST_SHOWN]
+        self._note.setText(
+            f"The best {len(self._pairs)} of {len(pairs):,} pairs, by the leave-one-out accuracy "
+            "of 5 nearest neighbours on z-scores."
+        )
+        for pair in self._pairs:
+            score = "" if pair.accuracy is None else f"\n{percent(pair.accuracy)}"
+            text = f"{shortened(pair.x, 22)}\n{shortened(pair.y, 22)}{score}"
+            item = QListWidgetItem(self._plot(pair), text, self.list)
+            item.setToolTip(tooltip(f"x: {pair.x}\ny: {pair.y}"))
+        self.list.setCurrentRow(0)
+
+    def _plot(self, pair: Pair) -> QIcon:
+        ratio = self.devicePixelRatioF()
+        pixmap = QPixmap(_PLOT * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(QColor(self._look.chrome))
+        if len(pair.positions):
+            spans = np.ptp(pair.positions, axis=0)
+            shares = (pair.positions - pair.positions.min(axis=0)) / np.where(spans, spans, 1)
+            pixels = shares * (_PLOT.width() - 14, 14 - _PLOT.height()) + (7, _PLOT.height() - 7)
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                for (x, y), label in zip(pixels.tolist(), pair.labels, strict=True):
+                    paint_marker(painter, self._styles[label], QPointF(x, y), 2, self._look)
+        icon = QIcon(pixmap)
+        icon.addPixmap(pixmap, QIcon.Mode.Selected)
+        return icon
+
+    def accept(self) -> None:
+        if self.list.currentRow() >= 0:
+            pair = self._pairs[self.list.currentRow()]
+            self.chosen.emit(pair.x, pair.y)
+        super().accept()

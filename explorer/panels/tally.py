@@ -1,0 +1,55 @@
+"""A bar for each class."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Floats
+from explorer.core.classes import ClassStyle
+from explorer.core.wording import figure
+from explorer.qt.look import Look
+from explorer.qt.markers import paint_marker
+from explorer.qt.text import shortened
+
+_MOST_BARS = 6
+_LINE = 22
+
+
+class TallyBars(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Tally")
+        self.bars: list[tuple[ClassStyle, float]] = []
+        self._look = Look()
+
+    def show_tally(self, classes: tuple[ClassStyle, ...], tally: Floats, look: Look) -> None:
+        """Of many classes, the leading ones."""
+        leading = np.sort(np.argsort(-tally, kind="stable")[:_MOST_BARS])
+        self.bars, self._look = [(classes[code], float(tally[code])) for code in leading], look
+        self.setAccessibleDescription(", ".join(f"{s.name} {figure(v)}" for s, v in self.bars))
+        self.setFixedHeight(look.pixels(_LINE) * len(self.bars))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.bars:
+            return
+        look, px = self._look, self._look.pixels
+        metrics, line = QFontMetricsF(look.font()), px(_LINE)
+        names = [
+            metrics.elidedText(shortened(style.name, 40), Qt.TextElideMode.ElideRight, self.width() / 3)
+            for style, _ in self.bars
+        ]
+        start = px(26) + max(map(metrics.horizontalAdvance, names))
+        room, most = self.width() - start - px(64), max(value for _, value in self.bars) or 1
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(look.font())
+            painter.setPen(QColor(look.ink))
+            for place, ((style, value), name) in enumerate(zip(self.bars, names, strict=True)):
+                top, length, middle = place * line, room * value / most, Qt.AlignmentFlag.AlignVCenter
+                paint_marker(painter, style, QPointF(px(7), top + line / 2), px(5), look)
+                painter.drawText(QRectF(px(18), top, start, line), middle, name)
+                bar = QRectF(start, top + px(4), max(1, length), line - px(8))
+                painter.fillRect(bar, QColor(look.solid(style.colour)))
+                painter.drawText(QRectF(bar.right() + px(5), top, px(90), line), middle, figure(value, 3))

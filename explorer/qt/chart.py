@@ -1,0 +1,97 @@
+"""A small pyqtgraph plot in the product's look, which reports clicks in place of panning."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QWheelEvent
+
+from explorer.qt.look import Look
+
+
+class Chart(pg.PlotWidget):  # type: ignore[misc]
+    """Its labels are HTML to pyqtgraph, so they hold none of the user's text."""
+
+    picked = Signal(float, float)  # on a click or a drag, in the plot's coordinates
+    released = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(enableMenu=False)
+        self.look = Look()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
+        self.plotItem.hideButtons()
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
+
+    def begin(self, look: Look, x_name: str, y_name: str) -> None:
+        """Empty it, to be drawn anew."""
+        self.look = look
+        self.plotItem.clear()
+        self.setBackground(look.paper)
+        for side, name in (("bottom", x_name), ("left", y_name)):
+            axis = self.plotItem.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(look.rule)
+            axis.setTextPen(look.quiet)
+            axis.setTickFont(look.font(0.85))
+            axis.setTicks(None)
+            axis.setStyle(maxTickLevel=0, hideOverlappingLabels=False)
+            axis.setLabel(name, color=look.ink, **{"font-size": f"{look.pixels(12)}px"})
+        self.plotItem.getAxis("left").setWidth(look.pixels(50))
+        self.plotItem.getAxis("bottom").setHeight(look.pixels(36))
+
+    def set_ticks(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
+        self.plotItem.getAxis(side).setTicks([list(ticks)])
+
+    def set_limits(self, x0: float, x1: float, y0: float, y1: float) -> None:
+        self.plotItem.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
+
+    def pen(self, colour: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        pen = self.look.pen(colour, width, style)
+        pen.setCosmetic(True)
+        return pen
+
+    def line(self, xs: Any, ys: Any, pen: QPen | None) -> Any:
+        curve = pg.PlotCurveItem(xs, ys, pen=pen, antialias=True)
+        self.plotItem.addItem(curve)
+        return curve
+
+    def upright(self, colour: str) -> Any:
+        """A vertical line that can be moved with `setValue`."""
+        line = pg.InfiniteLine(0, 90, pen=self.pen(colour, 1.5))
+        self.plotItem.addItem(line, ignoreBounds=True)
+        return line
+
+    def dot(self, x: float, y: float, colour: str, filled: bool = True) -> Any:
+        size, brush = self.look.pixels(9 if filled else 16), pg.mkBrush(colour if filled else None)
+        dot = pg.ScatterPlotItem([x], [y], size=size, brush=brush, pen=self.pen(colour), pxMode=True)
+        dot.setExportMode(True, {"antialias": True})  # drawn as a shape, which a PDF keeps
+        self.plotItem.addItem(dot)
+        return dot
+
+    def words(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str) -> None:
+        item = pg.TextItem(text, colour, anchor=anchor)
+        item.setFont(self.look.font(0.88))
+        item.setPos(x, y)
+        self.plotItem.addItem(item, ignoreBounds=True)
+
+    def paint_on(self, painter: QPainter) -> None:
+        """For a file."""
+        self.render(painter, QRectF(self.rect()), self.rect())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            point = self.plotItem.vb.mapSceneToView(self.mapToScene(event.position().toPoint()))
+            self.picked.emit(point.x(), point.y())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.released.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,78 @@
+"""Named rows of controls, which come and go with the model."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+
+from explorer.qt.controls import NumberSlider
+from explorer.qt.store import Store
+from explorer.qt.text import plain_label
+
+W = TypeVar("W", bound=QWidget)
+
+
+class Form(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setSpacing(5)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+
+    def add(self, title: str, control: W) -> W:
+        """Without a title the control takes the whole row."""
+        if title:
+            label = plain_label(title)
+            label.setToolTip(control.toolTip())
+            self.rows.addRow(label, control)
+        else:
+            self.rows.addRow(control)
+        return control
+
+    def show_row(self, control: QWidget, shown: object) -> None:
+        if self.rows.isRowVisible(control) != bool(shown):
+            self.rows.setRowVisible(control, bool(shown))
+
+    def clear(self) -> None:
+        while self.rows.rowCount():
+            self.rows.removeRow(0)
+
+
+def stack(*widgets: QWidget, spacing: int = 5) -> QWidget:
+    """Widgets one above the other."""
+    holder = QWidget()
+    layout = QVBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return holder
+
+
+def editing_slider(
+    store: Store,
+    name: str,
+    tip: str,
+    stops: Sequence[float],
+    changed: Callable[[Any], object],
+    whole: bool = False,
+    words: Sequence[str] = (),
+) -> NumberSlider:
+    """One drag of it is one undo step, as long as `changed` edits with a stroke."""
+    slider = NumberSlider(name, tip, stops, whole, words)
+    slider.setToolTip(slider.slider.toolTip())
+    slider.changed.connect(changed)
+    slider.settled.connect(store.end_stroke)
+    slider.refused.connect(store.told)
+    return slider
+
+
+def tuner(store: Store, field: str, title: str) -> Callable[[Any], object]:
+    """Sets a field of the model's settings."""
+    return partial(_tune, store, field, title)
+
+
+def _tune(store: Store, field: str, title: str, value: object) -> None:
+    store.tune(f"Change {title}", field, **{field: value})
