@@ -1,8 +1,51 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path):
+    """Opens windows on a scene or a sample's name. Without `threads`, work is done at once."""
+    from PySide6.QtCore import QEvent, Qt
+    from PySide6.QtWidgets import QApplication
+
+    from explorer.scene.opening import sample_scene
+    from explorer.window.main_window import MainWindow
+    from tests.driving import Driver
+
+    windows, failures = [], []
+
+    def launch(scene="moons", threads=False):
+        scene = sample_scene(scene) if isinstance(scene, str) else scene
+        window = MainWindow(scene, tmp_path / "home", synchronous=not threads)
+        windows.append(window)
+        window.store.workers.failed.connect(failures.append)
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(1280, 720)
+        window.start()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        driver = Driver(window, qtbot)
+        driver.failures = failures
+        driver.settle()
+        return driver
+
+    yield launch
+    for window in windows:
+        window.shut_down()
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if failures:
+        raise failures[0]
+
+
+@pytest.fixture
+def app(launch):
+    """A window on the opening sample."""
+    return launch()

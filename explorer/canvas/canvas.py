@@ -120,7 +120,9 @@ class Canvas(QWidget):
     def picture(self) -> Picture:
         results = {name: lane.result for name, lane in self._lanes.items()}
         scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
-        return Picture(QSizeF(self.size()), self.frame, self._legend, self.subject(), results, scores)
+        return Picture(
+            QSizeF(self.size()), self.frame, self._legend, self.subject(), results, scores
+        )
 
     @property
     def _in_use(self) -> bool:

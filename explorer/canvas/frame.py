@@ -31,7 +31,9 @@ class Frame:
     @property
     def viewport(self) -> Viewport:
         """One sample for each device pixel."""
-        return Viewport(self.bounds, round(self.width * self.ratio), round(self.height * self.ratio))
+        return Viewport(
+            self.bounds, round(self.width * self.ratio), round(self.height * self.ratio)
+        )
 
     @property
     def per_pixel(self) -> Floats:

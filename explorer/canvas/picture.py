@@ -106,7 +106,9 @@ class Picture:
         scores = score_line(self.scores) if self.scores else ""
         two_lines = self.frame.top > 1.5 * line
         left = look.pixels(10) if two_lines else self.frame.left
-        box = QRectF(left, look.pixels(4), self.size.width() - look.pixels(_RIGHT_MARGIN) - left, line)
+        box = QRectF(
+            left, look.pixels(4), self.size.width() - look.pixels(_RIGHT_MARGIN) - left, line
+        )
         # Scores that belong to an earlier model are faint until the new ones come.
         current = self.scores is not None and self.scores.fit in subject.fits
         font = look.font(1.08)

@@ -10,7 +10,7 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
 from explorer.canvas.canvas import Canvas
 from explorer.canvas.sheet import Sheet
@@ -106,6 +106,8 @@ class PointingCanvas(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._by_keys = False
+        if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), QLineEdit):
+            self.setFocus()  # so that Space pins the probe, and does not press the last button
         self._point_at(_pixel(event.position()))
         if self._stroke is not None:
             self._stroke.move_to(_pixel(event.position()))

@@ -56,7 +56,9 @@ def _affine_ball(
     lengths = np.linalg.norm(steps, axis=1)
     # Along an axis that counts for nothing the ball never ends: make it far longer than the view.
     endless = 1e4 * np.abs(corners(viewport.bounds) - position).max(axis=0)
-    directions = _directions(_TURN) * np.where(lengths > 0, radius / np.where(lengths, lengths, 1), endless)
+    directions = _directions(_TURN) * np.where(
+        lengths > 0, radius / np.where(lengths, lengths, 1), endless
+    )
     reach = distances(directions @ steps, np.zeros((1, steps.shape[1])), metric) / radius
     return np.asarray(position + directions / np.maximum(reach, 1e-3)[:, None])
 

@@ -35,7 +35,9 @@ class Sheet:
 
     def marker_radius(self, row_count: int) -> float:
         """Smaller in a crowd."""
-        return float(np.interp(row_count, [30, 200, 1000, 4000], [6, 4.5, 3.5, 2.5])) * self.look.scale
+        return (
+            float(np.interp(row_count, [30, 200, 1000, 4000], [6, 4.5, 3.5, 2.5])) * self.look.scale
+        )
 
     def image(self, image: QImage, bounds: Bounds, smooth: bool = False) -> None:
         target = self.frame.rect_of(bounds)
@@ -78,7 +80,10 @@ class Sheet:
         long = lengths[:, 0] > self.look.pixels(16)
         along = steps[long] / lengths[long] * self.look.scale
         tips, aside = tips[long] - 7 * along, along[:, ::-1] * (3.5, -3.5)
-        for tails in (np.broadcast_to(origin, tips.shape), *(tips - 8 * along + [[[1]], [[-1]]] * aside)):
+        for tails in (
+            np.broadcast_to(origin, tips.shape),
+            *(tips - 8 * along + [[[1]], [[-1]]] * aside),
+        ):
             self.segments(np.stack([tails, tips], axis=1), pen)
 
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
@@ -95,7 +100,9 @@ class Sheet:
         """Closed shapes; one inside another is a hole."""
         path = QPainterPath()
         for outline in outlines:
-            seen = polygon_within(outline, self._reach) if np.isfinite(outline).all() else ()
+            seen = (
+                polygon_within(outline, self._reach) if np.isfinite(outline).all() else outline[:0]
+            )
             if len(seen) > 2:
                 path.addPath(_path(np.vstack([seen, seen[0]])))
         if fill is not None:

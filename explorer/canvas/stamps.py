@@ -77,7 +77,7 @@ def paint_stamped(
     painter.save()
     painter.scale(1 / frame.ratio, 1 / frame.ratio)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*fragments.drawargs(), strip)
+    painter.drawPixmapFragments(*fragments.drawargs(), strip)  # type: ignore[call-arg]
     painter.restore()
 
 

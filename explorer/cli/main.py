@@ -76,6 +76,8 @@ def _open_window(flags: Namespace) -> int:
     """The window reads a file itself, so that it can show progress."""
     if len(flags.algorithms or ()) > 2:
         raise InputError("The window shows one algorithm, or two side by side.")
+    # Before NumPy loads: its idle threads would spin on the core that the window paints with.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def with_flags(scene: "Scene") -> "Scene":
         from explorer.cli import scenes

@@ -109,7 +109,7 @@ class SvmModel(Model):
             raise self._overflow()
         # A linear machine does not depend on where the origin is.
         centred = settings.kernel == "linear" and is_dense(points)
-        stiffness = max(settings.C, 1) * float(
+        self.stiffness = max(settings.C, 1) * float(
             points.var(axis=0).sum() if centred else sizes.mean()
         )
         svc = _quiet_svc()(
@@ -118,7 +118,7 @@ class SvmModel(Model):
             gamma=self.gamma,
             degree=settings.degree,
             coef0=settings.coef0,
-            max_iter=iteration_limit(points.shape[0], stiffness),
+            max_iter=iteration_limit(points.shape[0], self.stiffness),
             decision_function_shape="ovo",
             random_state=seed,
         )

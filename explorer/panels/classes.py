@@ -4,7 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QButtonGroup, QColorDialog, QHBoxLayout, QInputDialog, QMenu, QToolButton
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QColorDialog,
+    QHBoxLayout,
+    QInputDialog,
+    QMenu,
+    QToolButton,
+)
 
 from explorer.core.wording import counted
 from explorer.qt.controls import Choice
@@ -51,7 +58,9 @@ class ClassBar(Panel):
             for label, chip in enumerate(self.chips):
                 chip.setVisible(few and label < len(classes))
             for label, (chip, style) in enumerate(zip(self.chips, classes, strict=False)):
-                chip.setText(literal(shortened(style.name, _MOST_CHARACTERS // min(len(classes), 6) + 2)))
+                chip.setText(
+                    literal(shortened(style.name, _MOST_CHARACTERS // min(len(classes), 6) + 2))
+                )
                 chip.setIcon(class_icon(style, look))
                 chip.setIconSize(QSize(look.pixels(18), look.pixels(18)))
                 tip = f"Paint with {style.name} (key {label + 1}). Right-click to change it."

@@ -14,7 +14,12 @@ _LINE = 22
 _NARROWEST_CELL = 26
 _MEASURES = ("precision", "recall", "F1")
 _Align = Qt.AlignmentFlag
-_ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
+_ARROWS = {
+    Qt.Key.Key_Left: (0, -1),
+    Qt.Key.Key_Right: (0, 1),
+    Qt.Key.Key_Up: (-1, 0),
+    Qt.Key.Key_Down: (1, 0),
+}
 
 
 class ConfusionGrid(QWidget):
@@ -30,7 +35,9 @@ class ConfusionGrid(QWidget):
         self._look = Look()
         self._cell: tuple[int, int] | None = None
 
-    def show_confusion(self, confusion: Confusion, styles: tuple[ClassStyle, ...], look: Look) -> None:
+    def show_confusion(
+        self, confusion: Confusion, styles: tuple[ClassStyle, ...], look: Look
+    ) -> None:
         self.confusion, self._styles, self._look, self._cell = confusion, styles, look, None
         self.setFixedHeight(look.pixels(_LINE) * (2 * len(styles) + 3) + look.pixels(10))
         self.setMinimumWidth(look.pixels(max(250, 70 + _NARROWEST_CELL * len(styles))))
@@ -63,7 +70,9 @@ class ConfusionGrid(QWidget):
     def _paint_matrix(self, painter: QPainter, confusion: Confusion) -> None:
         look, line, left = self._look, self._look.pixels(_LINE), self._left
         painter.setPen(QColor(look.quiet))
-        painter.drawText(QRectF(left, 0, self.width() - left, line), _Align.AlignCenter, "predicted")
+        painter.drawText(
+            QRectF(left, 0, self.width() - left, line), _Align.AlignCenter, "predicted"
+        )
         painter.drawText(QRectF(0, line, left, line), _Align.AlignVCenter, "true")
         for true, style in enumerate(self._styles):
             self._paint_name(painter, style, self.cell_rect(-1, true), centred=True)
@@ -93,17 +102,25 @@ class ConfusionGrid(QWidget):
         for place, style in enumerate(self._styles, start=1):
             self._paint_name(painter, style, QRectF(0, top + place * line, left, line))
 
-    def _paint_name(self, painter: QPainter, style: ClassStyle, box: QRectF, centred: bool = False) -> None:
+    def _paint_name(
+        self, painter: QPainter, style: ClassStyle, box: QRectF, centred: bool = False
+    ) -> None:
         look, metrics, mark = self._look, QFontMetricsF(self._look.font()), self._look.pixels(17)
-        name = metrics.elidedText(shortened(style.name, 60), Qt.TextElideMode.ElideRight, box.width() - mark - 2)
+        name = metrics.elidedText(
+            shortened(style.name, 60), Qt.TextElideMode.ElideRight, box.width() - mark - 2
+        )
         name = "" if name == "…" else name
         left = box.left() + centred * (box.width() - mark - metrics.horizontalAdvance(name)) / 2
-        paint_marker(painter, style, QPointF(left + 0.42 * mark, box.center().y()), 0.28 * mark, look)
+        paint_marker(
+            painter, style, QPointF(left + 0.42 * mark, box.center().y()), 0.28 * mark, look
+        )
         painter.setPen(QColor(look.ink))
-        painter.drawText(QRectF(left + mark, box.top(), box.width(), box.height()), _Align.AlignVCenter, name)
+        painter.drawText(
+            QRectF(left + mark, box.top(), box.width(), box.height()), _Align.AlignVCenter, name
+        )
 
     def _pick(self, true: int, predicted: int) -> None:
-        if 0 <= min(true, predicted) and max(true, predicted) < len(self._styles):
+        if min(true, predicted) >= 0 and max(true, predicted) < len(self._styles):
             self._cell = (true, predicted)
             self.update()
             self.picked.emit(true, predicted)

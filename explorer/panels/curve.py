@@ -45,7 +45,9 @@ class CurvePanel(Panel):
         self.chart = CurveChart()
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_stroke)
-        self.best = button("Best", "Takes the value with the least cross-validated error.", self._best)
+        self.best = button(
+            "Best", "Takes the value with the least cross-validated error.", self._best
+        )
         self.play = button("Play", "Sweeps the value while the regions move.", self._toggle_play)
         self.note = paragraph(quiet=True)
         self.add(row(plain_label("Error against"), self.against), self.chart, self.note)
@@ -59,6 +61,7 @@ class CurvePanel(Panel):
         self._asked: tuple[object, ...] = ()
         self._result: Curve | CGammaMap | None = None
         self._look = store.look
+        self._to_press = ""
         self._refuse("")
 
     def refresh(self) -> None:
@@ -118,12 +121,22 @@ class CurvePanel(Panel):
         self.best.setEnabled(tunes and result.best is not None)
         self.play.setEnabled(tunes and isinstance(result, Curve))
         self._mark()
+        self.press_when_ready(self._to_press)
+
+    def press_when_ready(self, name: str) -> None:
+        """For the menu's "best" and "play", which may be chosen before there is a curve."""
+        ready = self._result is not None and not self._lane.busy
+        self._to_press = "" if ready else name
+        if ready and name:
+            getattr(self, name).click()
 
     def _mark(self) -> None:
         fit, settings = self.store.fit, self.store.settings
         if fit is None or self._result is None:
             return
-        values: dict[str, Any] = {_ROWS: self.store.scene.validation.max_train_size} | vars(settings)
+        values: dict[str, Any] = {_ROWS: self.store.scene.validation.max_train_size} | vars(
+            settings
+        )
         values["depth"] = values.get("max_depth")
         if values.get("k") == "all":
             values["k"] = len(fit.problem.train)
@@ -177,6 +190,7 @@ class CurvePanel(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
+        self._to_press = ""
         if self._lane.busy:
             self._lane.cancel()
 
@@ -190,7 +204,7 @@ def _kinds(settings: Settings, text_column: str | None) -> list[str]:
 def _least_error(curve: Curve) -> str:
     if curve.validation is None or curve.best is None:
         return ""
-    error = percent(1 - curve.validation[curve.best_index])
+    error = percent(1 - curve.validation.max())
     return f"The least error, {error}, is at {curve.parameter} = {figure(curve.best, 3)}."
 
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Floats
 from explorer.core.wording import figure, percent
@@ -15,7 +14,11 @@ _SETTINGS = ("k", "C", "gamma", "depth")
 
 
 def _short(value: float) -> str:
-    return figure(value, 3) if 0.001 <= value < 1e4 or not value else f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-")
+    return (
+        figure(value, 3)
+        if 0.001 <= value < 1e4 or not value
+        else f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-")
+    )
 
 
 class CurveChart(Chart):
@@ -74,7 +77,7 @@ class CurveChart(Chart):
     def _ticks(self, curve: Curve) -> list[tuple[float, str]]:
         """The roundest values that leave each other room."""
         first, last = curve.values[0], curve.values[-1]
-        whole = [] if isinstance(first, float) else [0, *range(2, 21, 2)]
+        whole: list[int] = [] if isinstance(first, float) else [0, *range(2, 21, 2)]
         rounds = [lead * 10.0**power for lead in (1, 5, 2) for power in range(-12, 13)]
         gap = 0.15 * float(self.place(last) - self.place(first))
         ticks: list[tuple[float, str]] = []
@@ -104,7 +107,9 @@ class CurveChart(Chart):
         errors = 1 - heat.validation
         merit = (errors.max() - errors) / (np.ptp(errors) or 1)
         shades = [[mix(look.paper, look.accent, 0.6 * m**3) for m in line] for line in merit]
-        pixels = np.array([[QColor(c).getRgb()[:3] for c in line] for line in shades], np.uint8)
+        pixels = np.array(
+            [[(c.red(), c.green(), c.blue()) for c in line] for line in shades], np.uint8
+        )
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
         image.setRect(-0.5, -0.5, len(heat.Cs), len(heat.gammas))
         self.plotItem.addItem(image)

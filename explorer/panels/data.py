@@ -24,7 +24,12 @@ from explorer.tables.samples import SAMPLES
 _RECIPE = (
     ("size", "Size", "How many points are generated.", log_stops(10, 100_000)),
     ("noise", "Noise", "How far points stray from their shape.", even_stops(0, 1, 0.02)),
-    ("label_noise", "Flipped", "The share of points given a wrong label.", even_stops(0, 0.5, 0.01)),
+    (
+        "label_noise",
+        "Flipped",
+        "The share of points given a wrong label.",
+        even_stops(0, 0.5, 0.01),
+    ),
     ("seed", "Seed", "Another seed gives other points of the same shape.", range(100)),
 )
 
@@ -44,7 +49,9 @@ class DataPanel(Panel):
         ]
         for axis, choice in enumerate(self.axes):
             choice.chosen.connect(partial(_choose_axis, store, axis))
-        self.label = form.add("Class", Choice("Class column", "The column that is to be predicted."))
+        self.label = form.add(
+            "Class", Choice("Class column", "The column that is to be predicted.")
+        )
         self.label.chosen.connect(self._choose_label)
         self.terms = TermsForm(store)
 
@@ -53,7 +60,12 @@ class DataPanel(Panel):
             field: recipe.add(
                 title,
                 editing_slider(
-                    store, title, tip, stops, partial(_regenerate, store, field), field in ("size", "seed")
+                    store,
+                    title,
+                    tip,
+                    stops,
+                    partial(_regenerate, store, field),
+                    field in ("size", "seed"),
                 ),
             )
             for field, title, tip, stops in _RECIPE
@@ -140,7 +152,9 @@ class DataPanel(Panel):
 
     def _use_columns(self, columns: tuple[str, ...]) -> None:
         features = self.store.scene.features
-        set_features(self.store, columns=columns, use_all=features.use_all or not features.projection)
+        set_features(
+            self.store, columns=columns, use_all=features.use_all or not features.projection
+        )
 
 
 def set_features(store: Store, **entries: Any) -> None:

@@ -28,13 +28,20 @@ class DocumentsPanel(Panel):
         describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
         self.sentence.textEdited.connect(self._typed)
         self.sentence.editingFinished.connect(store.end_stroke)
-        self.keep = button("Add", "Adds the sentence as a document of the current class.", self._keep)
+        self.keep = button(
+            "Add", "Adds the sentence as a document of the current class.", self._keep
+        )
         self.verdict, self.notes = paragraph("verdict"), paragraph(quiet=True)
         self.nearest = Listing("Nearest documents", most_lines=5)
         self.nearest.picked.connect(self._pick)
         self.shared = paragraph("working")
         self._classifying = stack(
-            self.sentence, row(self.keep, stretch=True), self.verdict, self.notes, self.nearest, self.shared
+            self.sentence,
+            row(self.keep, stretch=True),
+            self.verdict,
+            self.notes,
+            self.nearest,
+            self.shared,
         )
         self.table = TermTablePanel(store)
         self.weightiest = WeightiestPanel(store)

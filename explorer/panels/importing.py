@@ -20,7 +20,9 @@ from explorer.tables.options import DECIMALS, NO_LABEL, SEPARATORS, Reading, Rea
 Read: TypeAlias = Callable[[ReadOptions, Progress], Reading]
 _PREVIEW_ROWS = 30
 _PREVIEW_COLUMNS = 60
-_KINDS = dict(zip(get_args(Kind), ("numbers", "categories", "documents", "identifier"), strict=True))
+_KINDS = dict(
+    zip(get_args(Kind), ("numbers", "categories", "documents", "identifier"), strict=True)
+)
 _HEADERS = ((True, "Column names"), (False, "Data"))
 
 
@@ -34,18 +36,26 @@ class ImportDialog(Dialog):
         self._read, self._options = read, options
         left, right = Form(), Form()
         self.choices = {
-            "separator": left.add("Separator", Choice("Separator", "What parts the cells.", SEPARATORS.items())),
-            "decimal": left.add("Decimal mark", Choice("Decimal mark", "As in 1.5 or 1,5.", DECIMALS.items())),
+            "separator": left.add(
+                "Separator", Choice("Separator", "What parts the cells.", SEPARATORS.items())
+            ),
+            "decimal": left.add(
+                "Decimal mark", Choice("Decimal mark", "As in 1.5 or 1,5.", DECIMALS.items())
+            ),
             "sheet": left.add("Sheet", Choice("Sheet", "The sheet of the workbook.")),
-            "header": right.add("First row", Choice("First row", "What the first row holds.", _HEADERS)),
+            "header": right.add(
+                "First row", Choice("First row", "What the first row holds.", _HEADERS)
+            ),
             "label": right.add("Class column", Choice("Class column", "The column to predict.")),
         }
         for field, choice in self.choices.items():
             choice.chosen.connect(partial(self._set, field))
-        self.skip = right.add("Rows to skip", QSpinBox(maximum=100_000, keyboardTracking=False))
+        self.skip = right.add("Rows to skip", QSpinBox(maximum=100_000))
+        self.skip.setKeyboardTracking(False)
         describe(self.skip, "Rows to skip", "Titles and blank rows above the table.")
         self.skip.valueChanged.connect(self._skip)
-        self.preview = QTableWidget(editTriggers=QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview = QTableWidget()
+        self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.preview.setAccessibleName("Preview")
         self.preview.setTabKeyNavigation(False)
         self.preview.horizontalHeader().setDefaultSectionSize(124)
@@ -95,7 +105,11 @@ class ImportDialog(Dialog):
 
     def _show_cells(self, reading: Reading) -> None:
         data, table = reading.data, self.preview
-        names = [name for name in reading.column_names if name == data.label or name in data.names(*_KINDS)]
+        names = [
+            name
+            for name in reading.column_names
+            if name == data.label or name in data.names(*_KINDS)
+        ]
         names = names[:_PREVIEW_COLUMNS]
         table.clear()
         table.setColumnCount(len(names))

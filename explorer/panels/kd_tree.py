@@ -31,7 +31,9 @@ _STEP_MILLISECONDS = 1100
 
 class KdTreePanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.fitted, store.explained, store.changed, store.marked, margin=10)
+        super().__init__(
+            store, store.fitted, store.explained, store.changed, store.marked, margin=10
+        )
         self.views = Segments(_VIEWS)
         self.views.chosen.connect(self.choose_view)
         self.view = "tree"
@@ -44,12 +46,16 @@ class KdTreePanel(Panel):
         self.key = paragraph(quiet=True)
         self.dimensions = DimensionsPanel(store)
         self.fold = Fold("In more dimensions", "Where the tree stops paying.", self.dimensions)
-        self.add(self.views, self.diagram, self.player, self.counter, self.sentence, self.key, self.fold)
+        self.add(
+            self.views, self.diagram, self.player, self.counter, self.sentence, self.key, self.fold
+        )
         self.column.addStretch()
         self._walk: Walk | None = None
         self._pointed = NO_NODE
         self._hint = ""
-        self._lane = Lane(store.workers, "Building the kd-tree", grace=0.2, needs_scikit_learn=False)
+        self._lane = Lane(
+            store.workers, "Building the kd-tree", grace=0.2, needs_scikit_learn=False
+        )
         self._lane.done.connect(self._take)
         self._lane.refused.connect(self._refuse)
 
@@ -61,7 +67,9 @@ class KdTreePanel(Panel):
         store, fit = self.store, self.store.fit
         if view == "search" and store.scene.probe is None and fit is not None and fit.model:
             x0, x1, y0, y1 = store.scene.view or (0, 0, 0, 0)
-            store.set("Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2))
+            store.set(
+                "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
+            )
         store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
         self.refresh_soon()
 
@@ -101,7 +109,10 @@ class KdTreePanel(Panel):
         self.player.setVisible(stepping and walk is not None)
         self.player.restyle(store.look)
         searching = isinstance(walk, SearchWalk)
-        say(self.key, "Green: measured or entered. Grey: pruned, without a look." if searching else "")
+        say(
+            self.key,
+            "Green: measured or entered. Grey: pruned, without a look." if searching else "",
+        )
         if walk is None:
             say(self.sentence, self._hint)
             say(self.counter)
@@ -118,9 +129,15 @@ class KdTreePanel(Panel):
         elif lit != NO_NODE:
             say(self.sentence, walk[lit].sentence)
         else:
-            say(self.sentence, f"{len(walk.tree):,} points in {walk.tree.levels} levels. Point at a node, or at the canvas.")
+            say(
+                self.sentence,
+                f"{len(walk.tree):,} points in {walk.tree.levels} levels. Point at one.",
+            )
         count = state.distances_computed if state and searching else None
-        say(self.counter, "" if count is None else f"Distances: {count:,}; brute force: {walk.brute_force:,}")
+        say(
+            self.counter,
+            "" if count is None else f"Distances: {count:,}; brute force: {walk.brute_force:,}",
+        )
         self.diagram.show_tree(walk, state, lit, store.scene.kd_depth, store.look)
 
     def _node_at_pointer(self, walk: Walk) -> int:

@@ -6,8 +6,8 @@ from explorer.core.settings import Svm
 from explorer.core.wording import figure
 from explorer.qt.controls import button, row
 from explorer.qt.listing import Cell, Listing
-from explorer.qt.markers import class_icon
 from explorer.qt.look import Look
+from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import heading, paragraph, say
@@ -23,7 +23,9 @@ class MarginPanel(Panel):
         self.contests = Listing("Pairwise votes", most_lines=6)
         self.facts, self.equation = paragraph(), paragraph("working")
         self.guess = button(
-            "Guess the separator", "Hides the SVM's line, so that you can drag your own.", self.start
+            "Guess the separator",
+            "Hides the SVM's line, so that you can drag your own.",
+            self.start,
         )
         self.reveal = button("Reveal", "Shows the SVM's line beside yours.", self._reveal)
         self.finish = button("Finish", "Takes your line away.", self._finish)
@@ -40,13 +42,17 @@ class MarginPanel(Panel):
         self.contests.setVisible(several and not hidden)
         if explanation is not None and several:
             line = partial(_contest, explanation, store.look)
-            self.contests.fill(["Pair: the winner first", "Decision"], len(explanation.contests), line)
+            self.contests.fill(
+                ["Pair: the winner first", "Decision"], len(explanation.contests), line
+            )
         self.guess.setVisible(scene.guess is None and scene.features.plots_columns)
         self.reveal.setVisible(hidden)
         self.finish.setVisible(scene.guess is not None)
         if hidden:
             self._lane.cancel()
-            self._refuse("Drag the line to where it leaves the widest margin, then reveal the SVM's.")
+            self._refuse(
+                "Drag the line to where it leaves the widest margin, then reveal the SVM's."
+            )
         elif fit is not None and isinstance(fit.settings, Svm):
             pair = scene.margin_pair
             self._lane.request((fit, pair), lambda task: margin_of(fit, pair, task.progress))
@@ -79,5 +85,11 @@ def begin_guess(store: Store) -> None:
 
 def _contest(explanation: Explanation, look: Look, place: int) -> list[Cell]:
     contest, classes = explanation.contests[place], explanation.fit.classes
-    winner, loser = classes[contest.winner], classes[contest.first + contest.second - contest.winner]
-    return [(class_icon(winner, look), f"{winner.name} over {loser.name}"), figure(contest.decision)]
+    winner, loser = (
+        classes[contest.winner],
+        classes[contest.first + contest.second - contest.winner],
+    )
+    return [
+        (class_icon(winner, look), f"{winner.name} over {loser.name}"),
+        figure(contest.decision),
+    ]

@@ -27,11 +27,17 @@ VOTES = {
     "gaussian": "Gaussian",
 }
 METRICS = {name: name.capitalize() for name in ("euclidean", "manhattan", "chebyshev", "cosine")}
-_NORMALIZATIONS = {"none": "None", "minmax": "Min-max", "zscore": "Z-score", "length": "Unit length"}
+_NORMALIZATIONS = {
+    "none": "None",
+    "minmax": "Min-max",
+    "zscore": "Z-score",
+    "length": "Unit length",
+}
 _KERNELS = {"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}
 _KERNEL_FIELDS = {"gamma": ("rbf", "poly"), "degree": ("poly",), "coef0": ("poly",)}
 # The name under which a lesson step shows a field, where that is not the field's own.
 _CONTROLS = dict.fromkeys(_KERNEL_FIELDS, "kernel") | {"max_depth": "tree", "min_leaf": "tree"}
+MODEL_CONTROLS = ("algorithm", "k", "votes", "metric", "normalize", "C", "kernel", "tree")
 _DEEPEST = 21  # the last stop stands for no limit
 
 
@@ -40,7 +46,10 @@ class ModelPanel(Panel):
         super().__init__(store, store.changed, store.fitted)
         self._earlier: dict[tuple[str, bool], Settings] = {}
         self.side = Segments(
-            [(side, name, f"Set up the model on the {name.lower()}.") for side, name in enumerate(("Left", "Right"))]
+            [
+                (side, name, f"Set up the model on the {name.lower()}.")
+                for side, name in enumerate(("Left", "Right"))
+            ]
         )
         self.side.chosen.connect(self._choose_side)
         self.algorithm = Segments(
@@ -53,11 +62,17 @@ class ModelPanel(Panel):
             "k", "k", "How many neighbours vote. Small k follows every stray point.", [1], ["all"]
         )
         self._choice("votes", "Votes", "How much each neighbour's vote counts.", VOTES)
-        self._choice("metric", "Metric", "How the distance between two points is measured.", METRICS)
+        self._choice(
+            "metric", "Metric", "How the distance between two points is measured.", METRICS
+        )
         tip = "The price of a point inside the margin: high C bends to fit every point."
         self._slider("C", "C", tip, log_stops(0.001, 10_000))
-        self._choice("kernel", "Kernel", "Linear draws a straight line; the others curve.", _KERNELS)
-        tip = 'How short each point\'s reach is: high gamma makes islands. Type "scale" for the default.'
+        self._choice(
+            "kernel", "Kernel", "Linear draws a straight line; the others curve.", _KERNELS
+        )
+        tip = (
+            'High gamma gives each point a short reach, and makes islands. The default is "scale".'
+        )
         self._slider("gamma", "Gamma", tip, log_stops(1e-4, 1000), ["scale", "auto"])
         self._slider("degree", "Degree", "How many bends the boundary may have.", range(1, 9))
         tip = "Above 0, the lower powers count too."
@@ -75,7 +90,9 @@ class ModelPanel(Panel):
         self, field: str, title: str, tip: str, stops: Sequence[float], words: Sequence[str] = ()
     ) -> NumberSlider:
         own = {"k": self._set_k, "max_depth": self._set_depth}
-        changed = own.get(field) or tuner(self.store, field, title if field == "C" else title.lower())
+        changed = own.get(field) or tuner(
+            self.store, field, title if field == "C" else title.lower()
+        )
         whole = isinstance(stops[0], int)
         slider = editing_slider(self.store, title, tip, stops, changed, whole, words)
         self.controls[field] = self._form.add(title, slider)
@@ -98,7 +115,9 @@ class ModelPanel(Panel):
         scaled = () if scene.features.text is None else ("minmax", "zscore")
         self._normalize.offer(each for each in _NORMALIZATIONS.items() if each[0] not in scaled)
         self.k.set_stops(_k_stops(len(fit.problem.train) if fit else len(scene.data)))
-        shown = [f for f in self.controls if _matters(settings, f) and mode.shows(_CONTROLS.get(f, f))]
+        shown = [
+            f for f in self.controls if _matters(settings, f) and mode.shows(_CONTROLS.get(f, f))
+        ]
         self._heading.setVisible(bool(shown) or mode.shows("algorithm"))
         for field, control in self.controls.items():
             self._form.show_row(control, field in shown)
@@ -120,7 +139,9 @@ class ModelPanel(Panel):
             replace(present, feature_weights=None) if isinstance(present, Knn) else present
         )
         earlier = self._earlier.get((algorithm, documents))
-        change = partial(choose_algorithm, side=store.mode.side, algorithm=algorithm, earlier=earlier)
+        change = partial(
+            choose_algorithm, side=store.mode.side, algorithm=algorithm, earlier=earlier
+        )
         store.edit("Change the classifier", change)
 
     def _set_k(self, k: Any) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.core.wording import figure
-from explorer.qt.controls import Fold, button, row
+from explorer.qt.controls import Field, Fold, button, row
 from explorer.qt.form import Form
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
@@ -24,11 +24,13 @@ class ProbeFields(Panel):
         self.unpin = button("Unpin", "Lets the probe follow the pointer again.", self._unpin)
         self._hidden = Form()
         self.hidden: dict[str, QLineEdit] = {}
-        self._fold = Fold("Its other features", "The slice goes through these values.", self._hidden)
+        self._fold = Fold(
+            "Its other features", "The slice goes through these values.", self._hidden
+        )
         self.add(row(plain_label("Probe"), *self.axes, self.unpin), self._fold)
 
     def _field(self, name: str) -> QLineEdit:
-        field = QLineEdit(placeholderText=shortened(name, 20))
+        field = Field(placeholderText=shortened(name, 20))
         describe(field, f"Probe {name}", "Type a value to pin the probe there.")
         field.setMinimumWidth(40)
         field.editingFinished.connect(self._typed)

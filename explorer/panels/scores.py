@@ -1,20 +1,18 @@
 """How well the model does, and the experiments that show why."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QScrollArea
 
 from explorer.core.wording import percent
 from explorer.panels.confusion_grid import ConfusionGrid
 from explorer.panels.curve import CurvePanel
+from explorer.panels.experiments import ExperimentsPanel
 from explorer.panels.validation import ValidationPanel
-from explorer.qt.controls import Choice, Fold, button, row, switch
+from explorer.qt.controls import Choice, Fold, row
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
-from explorer.scene.experiments import add_noise_features, flip_labels
 from explorer.scene.scores import Scores
 
 _FIGURES = {
@@ -23,16 +21,6 @@ _FIGURES = {
     "test_accuracy": ("test", "Right on the held-out points, which it never saw."),
     "baseline": ("baseline", "What always guessing the most frequent class would score."),
 }
-NOISE_TIP = "Adds five features of pure noise, which the model then uses too."
-FLIP_TIP = "Gives one training point in twenty a wrong label. At k = 1 each grows an island."
-
-
-def add_noise(store: Store) -> None:
-    store.edit("Add noise features", partial(add_noise_features, count=5), handmade=False)
-
-
-def flip_some(store: Store) -> None:
-    store.edit("Flip some labels", partial(flip_labels, share=0.05), handmade=False)
 
 
 class ScoresPanel(Panel):
@@ -54,34 +42,28 @@ class ScoresPanel(Panel):
         self._chosen_rows = ""
         self.grid = ConfusionGrid()
         self.grid.picked.connect(self._select)
-        self._scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(self.grid)
         self._matrix = stack(self.rows, self._scroll)
         self._counted: tuple[object, ...] = ()
         self.validation = ValidationPanel(store)
-        self.noise = button("Add noise features", NOISE_TIP, partial(add_noise, store))
-        self.flip = button("Flip some labels", FLIP_TIP, partial(flip_some, store))
-        tip = "Overlays the boundaries from 20 random redraws of the training points."
-        self.resample = switch("Resample", tip, self._resample)
-        experiments = stack(row(self.noise, self.flip), self.resample)
+        self.experiments = ExperimentsPanel(store)
         self.folds = [
             Fold("Held-out points and folds", "How the model is tested.", self.validation),
-            Fold("Experiments", "Ways to make the model fail.", experiments),
+            Fold("Experiments", "Ways to make the model fail.", self.experiments),
             Fold("Confusion matrix", "Which classes are taken for which.", self._matrix, True),
         ]
         self.add(row(*tiles), self.notes, self.curve, *self.folds)
         self.column.addStretch()
 
     def refresh(self) -> None:
-        scene, scores = self.store.scene, self.store.score
+        scores = self.store.score
         for field, label in self.figures.items():
             value = getattr(scores, field, None)
             label.setText("–" if value is None else percent(value))
         say(self.notes, *((scores.hint, *scores.notes) if scores else ()))
-        for each in (self.noise, self.resample):
-            each.setEnabled(scene.features.text is None)
-        self.resample.setChecked("resample" in scene.layers)
         kinds = scores.available if scores else ()
         self.rows.setVisible(bool(kinds))
         self._scroll.setVisible(bool(kinds))
@@ -105,6 +87,3 @@ class ScoresPanel(Panel):
         if scores := self.store.score:
             rows = scores.cell_rows(self.rows.value(), true, predicted)
             self.store.mark(selection=scores.fit.problem.data.row_numbers[rows])
-
-    def _resample(self, shown: bool) -> None:
-        self.store.edit("Resample", lambda scene: scene.with_layer("resample", shown))

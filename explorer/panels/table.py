@@ -1,7 +1,8 @@
 """The data table: edits values and labels, and shares its selection with the canvas."""
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView
 
 from explorer.core.arrays import Ints
@@ -13,11 +14,24 @@ from explorer.qt.text import paragraph, say
 _MOST_RUNS = 2000  # Qt's selection slows down with every run of rows that it holds
 
 
+class _View(QTableView):
+    def event(self, event: QEvent) -> bool:
+        """Typing edits a cell, rather than picks a tool or a class."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            held = event.modifiers() & (
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            )
+            if event.text() and event.text().isprintable() and not held:
+                event.accept()
+                return True
+        return super().event(event)
+
+
 class TablePanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.fitted, store.scored, store.marked)
         self.model = TableModel(store)
-        self.view = view = QTableView()
+        self.view = view = _View()
         view.setAccessibleName("Data table")
         view.setModel(self.model)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
@@ -58,7 +72,9 @@ class TablePanel(Panel):
         last = self.model.columnCount() - 1
         for run in filter(len, runs):
             selection.select(self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), last))
-        self.view.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.view.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
         if len(rows):
             self.view.scrollTo(self.model.index(int(rows[0]), max(0, self.view.columnAt(0))))
 

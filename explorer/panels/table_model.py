@@ -130,7 +130,9 @@ class TableModel(QAbstractTableModel):
             return False
         if field.kind == "class":
             return self._store.edit("Relabel", partial(_type_class, row=row, name=text.strip()))
-        return self._store.edit("Edit a value", partial(type_cell, row=row, column=field.name, text=text))
+        return self._store.edit(
+            "Edit a value", partial(type_cell, row=row, column=field.name, text=text)
+        )
 
 
 def _type_class(scene: Scene, row: int, name: str) -> Scene:

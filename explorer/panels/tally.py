@@ -37,7 +37,9 @@ class TallyBars(QWidget):
         look, px = self._look, self._look.pixels
         metrics, line = QFontMetricsF(look.font()), px(_LINE)
         names = [
-            metrics.elidedText(shortened(style.name, 40), Qt.TextElideMode.ElideRight, self.width() / 3)
+            metrics.elidedText(
+                shortened(style.name, 40), Qt.TextElideMode.ElideRight, self.width() / 3
+            )
             for style, _ in self.bars
         ]
         start = px(26) + max(map(metrics.horizontalAdvance, names))
@@ -47,9 +49,15 @@ class TallyBars(QWidget):
             painter.setFont(look.font())
             painter.setPen(QColor(look.ink))
             for place, ((style, value), name) in enumerate(zip(self.bars, names, strict=True)):
-                top, length, middle = place * line, room * value / most, Qt.AlignmentFlag.AlignVCenter
+                top, length, middle = (
+                    place * line,
+                    room * value / most,
+                    Qt.AlignmentFlag.AlignVCenter,
+                )
                 paint_marker(painter, style, QPointF(px(7), top + line / 2), px(5), look)
                 painter.drawText(QRectF(px(18), top, start, line), middle, name)
                 bar = QRectF(start, top + px(4), max(1, length), line - px(8))
                 painter.fillRect(bar, QColor(look.solid(style.colour)))
-                painter.drawText(QRectF(bar.right() + px(5), top, px(90), line), middle, figure(value, 3))
+                painter.drawText(
+                    QRectF(bar.right() + px(5), top, px(90), line), middle, figure(value, 3)
+                )

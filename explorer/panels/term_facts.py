@@ -48,7 +48,10 @@ class TermTablePanel(Panel):
             table = term_table(fit, rows, store.probe) if len(rows) else None
         self.table.setVisible(table is not None)
         if table is None:
-            say(self.note, "Select documents on the canvas or in the data table, or type a sentence.")
+            say(
+                self.note,
+                "Select documents on the canvas or in the data table, or type a sentence.",
+            )
             return
         stage = self.stage.value()
         with_idf = stage == "weights" and table.idf is not None
@@ -85,7 +88,10 @@ class WeightiestPanel(Panel):
         if fit is None or not isinstance(fit.model, SvmModel):
             return
         lines: list[list[Cell]] = [
-            [(class_icon(style, self.store.look), f"{style.name}: {each.term}"), figure(each.weight, 3)]
+            [
+                (class_icon(style, self.store.look), f"{style.name}: {each.term}"),
+                figure(each.weight, 3),
+            ]
             for style, terms in zip(fit.classes, weightiest_terms(fit, 5), strict=False)
             for each in terms
         ]

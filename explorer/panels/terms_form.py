@@ -35,11 +35,13 @@ class TermsForm(Panel):
             ),
             "weights": form.add(
                 "Weights",
-                Choice("Term weights", "TF-IDF plays down terms that most documents have.", _WEIGHTS),
+                Choice(
+                    "Term weights", "TF-IDF plays down terms that most documents have.", _WEIGHTS
+                ),
             ),
         }
-        for field, choice in self.choices.items():
-            choice.chosen.connect(partial(_set_terms, store, field))
+        for name, choice in self.choices.items():
+            choice.chosen.connect(partial(_set_terms, store, name))
             choice.chosen.connect(self.refresh_soon)
         self.axes = form.add("Axes", Choice("Axes", "What the picture is projected on.", _AXES))
         self.axes.chosen.connect(self._choose_axes)

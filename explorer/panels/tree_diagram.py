@@ -29,7 +29,9 @@ class TreeDiagram(QWidget):
         self._levels = 0
         self._lit = NO_NODE
 
-    def show_tree(self, walk: Walk, state: WalkState | None, lit: int, depth: int, look: Look) -> None:
+    def show_tree(
+        self, walk: Walk, state: WalkState | None, lit: int, depth: int, look: Look
+    ) -> None:
         self._walk, self._state, self._look = walk, state, look
         self._levels = min(walk.tree.levels, max(1, depth), _MOST_LEVELS)
         # A node below the fold is shown by the one that it hides under.
@@ -57,7 +59,9 @@ class TreeDiagram(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(look.paper))
-            for node in reversed(range(len(places) if state is None else min(len(places), state.built))):
+            for node in reversed(
+                range(len(places) if state is None else min(len(places), state.built))
+            ):
                 visited = state is not None and bool(state.visited[node])
                 painter.setOpacity(0.25 if state is not None and state.pruned[node] else 1)
                 pen = look.pen(look.visited, 2.2) if visited else look.pen(look.quiet, 1)
@@ -66,21 +70,33 @@ class TreeDiagram(QWidget):
                     painter.drawLine(places[node], places[tree.parent[node]])
                 radius = min(look.pixels(5.5), 0.33 * self.width() / 2 ** tree.depth[node])
                 if tree.depth[node] == self._levels - 1 and tree.size[node] > 1:
-                    self._paint_fold(painter, places[node], radius, int(tree.size[node]) - 1, visited)
-                paint_marker(painter, problem.classes[problem.labels[walk.rows[node]]], places[node], radius, look)
+                    self._paint_fold(
+                        painter, places[node], radius, int(tree.size[node]) - 1, visited
+                    )
+                paint_marker(
+                    painter,
+                    problem.classes[problem.labels[walk.rows[node]]],
+                    places[node],
+                    radius,
+                    look,
+                )
             if self._lit != NO_NODE:
                 painter.setOpacity(1)
                 painter.setPen(look.pen(look.accent, 2.5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawEllipse(places[self._lit], look.pixels(9), look.pixels(9))
 
-    def _paint_fold(self, painter: QPainter, top: QPointF, radius: float, rows: int, visited: bool) -> None:
+    def _paint_fold(
+        self, painter: QPainter, top: QPointF, radius: float, rows: int, visited: bool
+    ) -> None:
         """A triangle for the subtree, with its number of rows where there is room."""
         look = self._look
         height, half = look.pixels(20), 1.3 * radius
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(look.visited if visited else look.quiet, 0.45))
-        painter.drawPolygon(QPolygonF([top, top + QPointF(-half, height), top + QPointF(half, height)]))
+        painter.drawPolygon(
+            QPolygonF([top, top + QPointF(-half, height), top + QPointF(half, height)])
+        )
         room = self.width() / 2 ** (self._levels - 1)
         painter.setFont(look.font(0.8))
         if painter.fontMetrics().horizontalAdvance(f"+{rows}") < room - 2:

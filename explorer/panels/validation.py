@@ -36,7 +36,9 @@ class ValidationPanel(Panel):
             "Train on", editing_slider(store, "Training rows", tip, stops, size, True, ["all"])
         )
         tip = "Another seed gives another split and other folds."
-        seed = editing_slider(store, "Seed", tip, range(100), partial(_validate, store, "seed"), True)
+        seed = editing_slider(
+            store, "Seed", tip, range(100), partial(_validate, store, "seed"), True
+        )
         self.seed = form.add("Seed", seed)
         tip = "Tests on the rows of a second file with the same columns."
         form.add("", button("Test on another file…", tip, self._ask_for_file))

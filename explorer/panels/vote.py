@@ -41,7 +41,11 @@ class VotePanel(Panel):
         settings, explanation = self.store.settings, self.store.explanation
         if not isinstance(settings, Knn):
             return
-        who = "all the points" if settings.k == "all" else f"the {counted(settings.k, 'nearest point')}"
+        who = (
+            "all the points"
+            if settings.k == "all"
+            else f"the {counted(settings.k, 'nearest point')}"
+        )
         say(
             self.ingredients,
             f"1. Similarity: {who}, by {METRICS[settings.metric]} distance.",
@@ -62,11 +66,23 @@ class VotePanel(Panel):
         if place is None:
             say(self.working)
         else:
-            say(self.working, *distance_formula(explanation, place), *vote_formula(explanation, place))
+            say(
+                self.working,
+                *distance_formula(explanation, place),
+                *vote_formula(explanation, place),
+            )
         pinned = self.store.scene.probe is not None
-        tip = "Click a neighbour to see its arithmetic." if pinned else "Press Space to pin the probe."
+        tip = (
+            "Click a neighbour to see its arithmetic."
+            if pinned
+            else "Press Space to pin the probe."
+        )
         equivalence = "At unit length, distance² = 2 − 2 × cosine, so both rank the rows alike."
-        say(self._tip, tip if place is None else "", "" if vote.similarities is None else equivalence)
+        say(
+            self._tip,
+            tip if place is None else "",
+            "" if vote.similarities is None else equivalence,
+        )
 
     def _pick(self, place: int) -> None:
         if self._shown is not None and self._shown.vote is not None:

@@ -22,7 +22,11 @@ _STOPS = [0.0, *log_stops(0.01, 100)]
 _MOST_SLIDERS = 100
 _METHODS = (
     ("search", "Search", "Scales one weight at a time, and keeps what helps on held-out rows."),
-    ("classroom", "Classroom rule", "After each mistake, raises the features that were most alike."),
+    (
+        "classroom",
+        "Classroom rule",
+        "After each mistake, raises the features that were most alike.",
+    ),
 )
 
 
@@ -58,7 +62,9 @@ class WeightsPanel(Panel):
 
     def _slider(self, place: int, name: str) -> NumberSlider:
         changed = partial(_set_weight, self.store, len(self._names), place)
-        slider = editing_slider(self.store, f"Weight of {name}", f"The weight of {name}.", _STOPS, changed)
+        slider = editing_slider(
+            self.store, f"Weight of {name}", f"The weight of {name}.", _STOPS, changed
+        )
         return self._form.add(shortened(name, 16), slider)
 
     def _weights(self) -> list[float]:
@@ -94,7 +100,7 @@ class LearningPanel(Panel):
             slider.show_value(value)
             slider.changed.connect(slider.show_value)
             slider.refused.connect(store.told)
-        self.learn = button("Learn", "Works out the rounds, and plays them.", self._learn)
+        self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
         self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
         self.chart = Chart("Held-out accuracy per round")
         self.player = Player("round", 250, first=0)
@@ -131,7 +137,7 @@ class LearningPanel(Panel):
         say(self.summary, reason)
         self.refresh_soon()
 
-    def _learn(self) -> None:
+    def start(self) -> None:
         self._forget("Learning…")
         self._fit = self.store.fit
         if self._fit is not None:
@@ -156,8 +162,12 @@ class LearningPanel(Panel):
         chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(look.accent, 2.5))
         chart.dot(index, accuracies[index], look.accent)
         chart.set_limits(-0.5, len(rounds) - 0.5, accuracies.min() - 4, accuracies.max() + 4)
-        named = sorted(zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True)
-        weights = listed([f"{shortened(name, 24)} {figure(weight, 2)}" for weight, name in named], 5)
+        named = sorted(
+            zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
+        )
+        weights = listed(
+            [f"{shortened(name, 24)} {figure(weight, 2)}" for weight, name in named], 5
+        )
         say(self.sentence, rounds[index].sentence, f"Weights: {weights}.")
         ended = index == len(rounds) - 1
         say(self.summary, *((self.result.summary, *self.result.notes) if ended else ()))
@@ -172,7 +182,12 @@ class LearningPanel(Panel):
 def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
     problem = fit.problem
     assert isinstance(fit.settings, Knn)
-    given = (problem.vectors[problem.train], problem.labels[problem.train], fit.settings, problem.names)
+    given = (
+        problem.vectors[problem.train],
+        problem.labels[problem.train],
+        fit.settings,
+        problem.names,
+    )
     if rule is None:
         return search_weights(*given, fit.seed, task.progress)
     return classroom_rule(*given, *rule, fit.seed, task.progress)

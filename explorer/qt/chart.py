@@ -49,7 +49,9 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def set_limits(self, x0: float, x1: float, y0: float, y1: float) -> None:
         self.plotItem.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
 
-    def pen(self, colour: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    def pen(
+        self, colour: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> QPen:
         pen = self.look.pen(colour, width, style)
         pen.setCosmetic(True)
         return pen
@@ -67,12 +69,16 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def dot(self, x: float, y: float, colour: str, filled: bool = True) -> Any:
         size, brush = self.look.pixels(9 if filled else 16), pg.mkBrush(colour if filled else None)
-        dot = pg.ScatterPlotItem([x], [y], size=size, brush=brush, pen=self.pen(colour), pxMode=True)
+        dot = pg.ScatterPlotItem(
+            [x], [y], size=size, brush=brush, pen=self.pen(colour), pxMode=True
+        )
         dot.setExportMode(True, {"antialias": True})  # drawn as a shape, which a PDF keeps
         self.plotItem.addItem(dot)
         return dot
 
-    def words(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str) -> None:
+    def words(
+        self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str
+    ) -> None:
         item = pg.TextItem(text, colour, anchor=anchor)
         item.setFont(self.look.font(0.88))
         item.setPos(x, y)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -137,6 +137,17 @@ def even_stops(least: float, most: float, step: float) -> list[float]:
     return [round(least + index * step, 10) for index in range(round((most - least) / step) + 1)]
 
 
+class Field(QLineEdit):
+    """With no typing of its own to undo, it leaves Undo and Redo to the window."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+            if any(map(event.matches, keys)) and not self.isModified():
+                return False
+        return super().event(event)
+
+
 class _Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -163,7 +174,7 @@ class NumberSlider(QWidget):
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(stops) - 1)
         self.slider.setPageStep(max(1, len(stops) // 10))
-        self.field = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
+        self.field = Field(alignment=Qt.AlignmentFlag.AlignRight)
         self.field.setProperty("role", "number")
         describe(self.slider, name, tip)
         describe(self.field, f"{name} value", tip)

@@ -1,9 +1,17 @@
 """Dialogs, in which users' text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QVBoxLayout,
+    QWidget,
+)
 
 from explorer.qt.theme import NAME
 
@@ -29,6 +37,16 @@ class Dialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (*widgets, self.buttons):
             layout.addWidget(widget)
+
+
+@contextmanager
+def waiting() -> Iterator[None]:
+    """For the few things that must end before anything else happens, such as saving."""
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QApplication.restoreOverrideCursor()
 
 
 def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:

@@ -96,11 +96,17 @@ class Listing(QTableView):
             header.setSectionResizeMode(column, modes.Stretch if stretches else modes.Fixed)
             sample = "a longer term" if column == wide else "0000" if title == "Row" else "0.0000"
             if not stretches:
-                header.resizeSection(column, max(map(metrics.horizontalAdvance, (title, sample))) + 12)
+                header.resizeSection(
+                    column, max(map(metrics.horizontalAdvance, (title, sample))) + 12
+                )
         height = metrics.height() + 6
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
-        chrome = header.sizeHint().height() + 4 + scrolls * self.horizontalScrollBar().sizeHint().height()
+        chrome = (
+            header.sizeHint().height()
+            + 4
+            + scrolls * self.horizontalScrollBar().sizeHint().height()
+        )
         self.setFixedHeight(chrome + height * min(count, self._most_lines))
         if picked is None:
             self.clearSelection()

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPalette, QPen
 from PySide6.QtWidgets import QApplication
 
-PRESENTING_SCALE = 1.5
 _TEXT_PIXELS = 13
+
+
+def presenting_scale(screen: QSize) -> float:
+    """A projector fills the same wall at any resolution, so type grows with the screen."""
+    return round(max(1.25, min(screen.width() / 960, screen.height() / 540)), 2)
 
 
 def mix(first: QColor | str, second: QColor | str, share_of_second: float) -> QColor:

@@ -1,6 +1,7 @@
 """The marker shapes of the classes, and icons."""
 
 import math
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 
@@ -27,7 +28,7 @@ def _plus(arm: float, half: float) -> list[tuple[float, float]]:
 
 
 # Sized to look as heavy as a circle of radius 1.
-_OUTLINES = {
+_OUTLINES: dict[str, Sequence[tuple[float, float]]] = {
     "triangle": _star([1.4] * 3),
     "square": _star([1.25] * 4, 1 / 8),
     "diamond": _star([1.3, 1.1] * 2),

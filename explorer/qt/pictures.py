@@ -60,7 +60,9 @@ def _pdf(buffer: QBuffer, size: QSize) -> QPdfWriter:
     pdf = QPdfWriter(buffer)
     pdf.setResolution(_DOTS_PER_INCH)
     inches = QSizeF(size) / _DOTS_PER_INCH
-    pdf.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageSize(
+        QPageSize(inches, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    )
     pdf.setPageMargins(QMarginsF())
     pdf.setCreator("Boundary Explorer")
     return pdf
@@ -76,5 +78,7 @@ def save_gif(path: Path, frames: Sequence[QImage], milliseconds: int) -> None:
     ]
     durations = [milliseconds] * (len(images) - 1) + [4 * milliseconds]
     content = io.BytesIO()
-    images[0].save(content, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
+    images[0].save(
+        content, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0
+    )
     write_atomically(path, content.getvalue())

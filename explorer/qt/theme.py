@@ -6,6 +6,7 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from explorer.core.errors import InputError
 from explorer.qt.look import Look, mix
 
 NAME = "Boundary Explorer"
@@ -24,9 +25,11 @@ def application(headless: bool = False) -> QApplication:
     return app
 
 
-def has_display() -> bool:
+def require_display(otherwise: str = "The commands in --help need none.") -> None:
+    """Without one, Qt would abort the process."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform != "linux" or any(os.environ.get(name) for name in names)
+    if sys.platform == "linux" and not any(os.environ.get(name) for name in names):
+        raise InputError(f"There is no display to open a window on. {otherwise}")
 
 
 def system_is_dark() -> bool:
@@ -76,6 +79,7 @@ def _style_sheet(look: Look) -> str:
                              border-radius: 6px; }}
     QFrame[role="alarm"] {{ background: {look.tint(look.alarm, 0.12).name()};
                             border: 1px solid {look.alarm}; border-radius: 6px; }}
+    QWidget[role="strip"] {{ background: {look.chrome}; border-top: 2px solid {look.accent}; }}
     QScrollArea, QTabWidget::pane {{ border: 0; }}
     QTabBar::tab {{ border: 0; border-bottom: 2px solid {look.rule}; color: {look.quiet};
                     padding: {px(7)}px {px(7)}px; }}

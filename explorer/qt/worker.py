@@ -1,6 +1,5 @@
 """Work off the GUI thread. Each consumer has a lane, in which the newest request wins."""
 
-import logging
 import threading
 import time
 from collections.abc import Callable
@@ -13,7 +12,6 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.scene.libraries import load_scikit_learn
 
-log = logging.getLogger(__name__)
 _Event = Literal["result", "error", "ended"]
 _NO_KEY = object()
 _MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
@@ -70,7 +68,7 @@ Job: TypeAlias = Callable[[Task], Any]
 class _Mailbox:
     """The one way from a thread back to Qt. Emptied at shutdown, when late mail is dropped."""
 
-    send: Callable[[object], None] | None
+    send: Callable[[Any], None] | None
 
     def post(self, task: Task, event: _Event, value: object) -> None:
         if (send := self.send) is not None:
@@ -129,7 +127,6 @@ class Workers(QObject):
         elif isinstance(value, InputError):
             lane.refuse(task, str(value))
         else:
-            log.error("A background job failed", exc_info=value)
             lane.refuse(task, "This could not be computed.")
             self.failed.emit(value)
 
@@ -191,6 +188,10 @@ class Lane(QObject):
     def busy(self) -> bool:
         return self._waiting is not None or self.current is not None
 
+    @property
+    def cancelled_text(self) -> str:
+        return f"{self.title} was cancelled."
+
     def request(self, key: object, job: Job) -> None:
         """Run `job`, unless the last request had an equal `key`."""
         if key == self._key:
@@ -228,7 +229,7 @@ class Lane(QObject):
         key = self._key
         self.cancel()
         self._key = key
-        self.refused.emit(f"{self.title} was cancelled.")
+        self.refused.emit(self.cancelled_text)
 
     def _start_waiting(self) -> None:
         if self._waiting is None:

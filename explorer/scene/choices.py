@@ -4,7 +4,6 @@ import math
 from dataclasses import replace
 
 from explorer.core.settings import Knn, Recipe, Settings, Svm
-from explorer.scene.fit import Fit
 from explorer.scene.holdout import hold_out
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import Scene
@@ -77,7 +76,3 @@ def reveal_answer(scene: Scene) -> Scene:
 
 def answer_is_hidden(scene: Scene) -> bool:
     return scene.guess is not None and not scene.layers & {"margin", "regions"}
-
-
-def is_current(fit: Fit, scene: Scene) -> bool:
-    return fit.problem.data is scene.data and fit.problem.features == scene.features

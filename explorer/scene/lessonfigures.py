@@ -38,6 +38,11 @@ FIGURES = _OF_ONE_MODEL | {
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
+def unfilled(text: str) -> str:
+    """What is shown until the figures have been worked out."""
+    return _PLACEHOLDER.sub(lambda match: "…" if match[1] in FIGURES else match[0], text)
+
+
 def filled(text: str, scene: Scene, fits: "tuple[Fit, ...]", progress: Progress = unwatched) -> str:
     """Braces that name no figure stay as typed. Only the figures named are computed."""
     names = [name for name in dict.fromkeys(_PLACEHOLDER.findall(text)) if name in FIGURES]

@@ -29,7 +29,7 @@ class Pair:
 
 def ranked_pairs(data: Dataset, progress: Progress = unwatched) -> list[Pair]:
     """The best first. Test rows have no say. Of a wide table, only the likeliest columns pair."""
-    rows = np.flatnonzero(~data.held_out)
+    rows: Ints = np.flatnonzero(~data.held_out)
     rows = stratified_sample(rows, data.labels + 1, _MOST_ROWS, 0) if len(rows) else rows
     sample = data.take(rows)
     columns = sample.select(sample.names("number"))

@@ -7,7 +7,7 @@ from explorer.core.wording import exact
 from explorer.learn.documents import WORD_PATTERN
 from explorer.learn.evaluation import CrossValidation, stopped_early
 from explorer.learn.folds import splits
-from explorer.learn.svm import MOST_ROWS, iteration_limit
+from explorer.learn.svm import MOST_ROWS, SvmModel, iteration_limit
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.script_knn import knn_source
@@ -103,7 +103,7 @@ def _classifier(source: Source, fit: Fit, validation: Validation, result: CrossV
 def _svc(
     source: Source, fit: Fit, settings: Svm, validation: Validation, result: CrossValidation
 ) -> str:
-    assert fit.model is not None
+    assert isinstance(fit.model, SvmModel)
     if len(fit.classes) == 1:  # which SVC refuses
         return f"{source.use('sklearn.dummy.DummyClassifier')}()"
     arguments = [f"kernel={settings.kernel!r}", f"C={exact(settings.C)}"]
@@ -118,7 +118,7 @@ def _svc(
         sizes = {len(labels)}
         if result.accuracy is not None:
             sizes |= {len(train) for train, _ in splits(labels, validation)}
-        limits = {size: iteration_limit(size) for size in sorted(sizes)}
+        limits = {size: iteration_limit(size, fit.model.stiffness) for size in sorted(sizes)}
         name = source.define(_BOUNDED_SVC.format(limits=limits))
     return f"{name}({', '.join(arguments)})"
 

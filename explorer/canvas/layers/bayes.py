@@ -26,7 +26,8 @@ def _on_canvas(problem: Problem, vectors: Floats) -> Floats:
     """Linear but for a shift. An axis that is not a feature reads 0."""
     if problem.project is not None:
         return problem.project(vectors)
-    return vectors @ np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
+    picks: Floats = np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
+    return vectors @ picks
 
 
 class _OfBells(Layer):

@@ -31,7 +31,8 @@ class GuessedLine(Layer):
             sheet.captions.append(str(error))
             return
         left, right, middle = (
-            _extended(frame.pixels(np.reshape(each, (2, 2)))) for each in (*guess.margin_lines, line)
+            _extended(frame.pixels(np.reshape(each, (2, 2))))
+            for each in (*guess.margin_lines, line)
         )
         sheet.area([np.vstack([left, right[::-1]])], faded(look.accent, 0.16))
         sheet.segments(np.array([left, right]), look.pen(look.accent, 1, Qt.PenStyle.DashLine))

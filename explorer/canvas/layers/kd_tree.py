@@ -48,7 +48,9 @@ class _Drawn:
         segments, owners = self.on(sheet).splits(nodes)
         depths = self.tree.depth[owners]
         for depth in np.unique(depths)[::-1]:
-            pen = look.pen(faded(look.ink, max(0.35, 0.85 - 0.09 * depth)), max(0.6, 3 * 0.7**depth))
+            pen = look.pen(
+                faded(look.ink, max(0.35, 0.85 - 0.09 * depth)), max(0.6, 3 * 0.7**depth)
+            )
             pen = look.pen(colour, 3.2) if colour else pen
             sheet.segments(sheet.frame.pixels(segments[depths == depth]), pen)
 

@@ -66,7 +66,7 @@ class _OfTwoClasses(Layer):
 class MarginBand(_OfTwoClasses):
     name = "margin"
     title = "Margin"
-    tip = "The no-man's land between decision values −1 and +1, which the SVM makes as wide as it can."
+    tip = "The no-man's land between decision values −1 and +1, made as wide as can be."
     order = 30
 
     def key(self, subject: Subject) -> object:

@@ -84,7 +84,9 @@ def _dropped(subject: Subject) -> list[int]:
     return list(np.delete(subject.fit.problem.train, subject.model.support))
 
 
-def _paint_arrows(sheet: Sheet, pixels: Floats, kinds: Ints, styles: tuple[ClassStyle, ...]) -> None:
+def _paint_arrows(
+    sheet: Sheet, pixels: Floats, kinds: Ints, styles: tuple[ClassStyle, ...]
+) -> None:
     """Documents as arrows from the origin, so that their angles can be seen."""
     origin, look = sheet.frame.pixels(np.zeros(2)), sheet.look
     tips = np.unique(np.column_stack([pixels, kinds])[np.isfinite(pixels[:, 0])], axis=0)
@@ -119,7 +121,9 @@ class Predicted(_OfPredictions):
         problem, rows = result.problem, result.problem.unlabelled
         radius = sheet.marker_radius(len(problem.data))
         stamps = [_unlabelled(style, radius, sheet.look) for style in problem.classes]
-        sheet.markers(sheet.frame.spots(problem.positions[rows]), stamps, result.predictions()[rows])
+        sheet.markers(
+            sheet.frame.spots(problem.positions[rows]), stamps, result.predictions()[rows]
+        )
 
 
 class Mistakes(_OfPredictions):
@@ -161,7 +165,9 @@ class Selection(_OfRows):
             return
         data, look = subject.scene.data, sheet.look
         box = Stamp("square", 1.9 * sheet.marker_radius(len(data)), "", look.accent, 2 * look.scale)
-        sheet.markers(sheet.frame.spots(subject.positions[subject.marks.selected_rows(data)]), [box])
+        sheet.markers(
+            sheet.frame.spots(subject.positions[subject.marks.selected_rows(data)]), [box]
+        )
 
 
 LAYERS = (Points(), Predicted(), Mistakes(), Selection())

@@ -54,7 +54,8 @@ def _paint_ball(sheet: Sheet, subject: Subject, explanation: Explanation, vote: 
 
 def _paint_lines(sheet: Sheet, subject: Subject, explanation: Explanation, vote: Vote) -> None:
     problem, look, frame = explanation.fit.problem, sheet.look, sheet.frame
-    rows, codes, weights = (each[:_MOST_LINES] for each in (vote.rows, vote.codes, vote.weights))
+    rows, codes = vote.rows[:_MOST_LINES], vote.codes[:_MOST_LINES]
+    weights = vote.weights[:_MOST_LINES]
     ends = frame.spots(problem.positions[rows])
     start = np.broadcast_to(frame.spots(explanation.position[None]), ends.shape)
     segments = np.stack([start, ends], axis=1)
@@ -71,7 +72,9 @@ def _paint_lines(sheet: Sheet, subject: Subject, explanation: Explanation, vote:
     ]
     sheet.markers(ends, stamps, codes)
     if len(vote.rows) > _MOST_LINES:
-        sheet.captions.append(f"Lines go to the nearest {_MOST_LINES} of {len(vote.rows):,} voters.")
+        sheet.captions.append(
+            f"Lines go to the nearest {_MOST_LINES} of {len(vote.rows):,} voters."
+        )
     for place in np.flatnonzero(problem.data.row_numbers[vote.rows] == subject.marks.neighbour):
         lit = frame.spots(problem.positions[vote.rows[[place]]])
         sheet.segments(np.stack([start[:1], lit], axis=1), look.pen(look.accent, 4))

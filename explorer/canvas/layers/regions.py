@@ -34,7 +34,11 @@ class Regions(Layer):
 def _tinting(subject: Subject) -> Tinting:
     layers = subject.scene.layers
     return Tinting(
-        subject.fit.classes, subject.look, subject.ratio, Ties.name in layers, Shading.name in layers
+        subject.fit.classes,
+        subject.look,
+        subject.ratio,
+        Ties.name in layers,
+        Shading.name in layers,
     )
 
 

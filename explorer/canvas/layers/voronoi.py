@@ -87,7 +87,9 @@ def _outlined(model: KnnModel, subject: Subject, task: Task) -> Tinted:
     blocks = np.array_split(positions, -(-len(positions) // step))
     rows = np.concatenate(
         [
-            model.neighbours(subject.plane.lift(block), 1, portion(task.progress, n, len(blocks))).rows
+            model.neighbours(
+                subject.plane.lift(block), 1, portion(task.progress, n, len(blocks))
+            ).rows
             for n, block in enumerate(blocks)
         ]
     )

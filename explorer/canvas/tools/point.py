@@ -36,5 +36,7 @@ class Point(Stroke):
         else:
             self.edit(
                 "Add a point",
-                lambda scene: add_points(scene, self.position(self.press.pixel[None]), self.label()),
+                lambda scene: add_points(
+                    scene, self.position(self.press.pixel[None]), self.label()
+                ),
             )

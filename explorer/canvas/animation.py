@@ -1,0 +1,74 @@
+"""The frames of a sweep or of a kd-tree search."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from explorer.canvas.export import Layout, Poster
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.kdwalk import search_steps
+from explorer.scene.lens import why_no_partitions
+from explorer.scene.scene import Scene
+
+Frames: TypeAlias = Callable[[Layout, Scene, tuple[Fit, ...], int, Progress], Iterator[Poster]]
+_MOST_SWEEP_FRAMES = 30
+_MOST_SEARCH_FRAMES = 300
+
+
+def _fitted(
+    scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> tuple[Fit, ...]:
+    fits = fit_scene(scene, earlier, progress)
+    if fits[side].model is None:
+        raise InputError(fits[side].hint)
+    return fits
+
+
+def sweep_frames(
+    layout: Layout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[Poster]:
+    """Through the values of the error curve, crowded where the picture changes fastest."""
+    from explorer.learn.curves import sweep, sweepable, with_value
+
+    settings = scene.models[side]
+    if not sweepable(settings):
+        raise InputError(f"{settings.summary()} has no setting to sweep.")
+    parameter = sweepable(settings)[0]
+    fits = _fitted(scene, earlier, side, portion(progress, 0, 20))
+    examples = fits[side].problem.examples
+    values = sweep(examples, settings, parameter, scene.validation, portion(progress, 1, 20)).values
+    if len(values) > _MOST_SWEEP_FRAMES:
+        places = np.geomspace(1, len(values), _MOST_SWEEP_FRAMES).round().astype(int)
+        values = tuple(values[place - 1] for place in np.unique(places))
+    for index, value in enumerate(values):
+        swept = scene.with_model(side, with_value(settings, parameter, value))
+        yield layout.poster(swept, fits, portion(progress, index + 2, len(values) + 2))
+
+
+def search_frames(
+    layout: Layout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[Poster]:
+    """A frame per step, with its sentence."""
+    if reason := why_no_partitions(scene, side):
+        raise InputError(reason)
+    if scene.probe is None:
+        raise InputError("Pin the probe first: the search is for its neighbours.")
+    fits = _fitted(scene, earlier, side, portion(progress, 0, 3))
+    walk = search_steps(fits[side], scene.probe, portion(progress, 1, 3))
+    if len(walk) > _MOST_SEARCH_FRAMES:
+        raise InputError(
+            f"This search has {len(walk):,} steps, and a GIF holds {_MOST_SEARCH_FRAMES}. "
+            "Use a smaller k or fewer points."
+        )
+    marks = replace(layout.marks, walk=walk, step=0, narrated=True, node=None)
+    first = replace(layout, marks=marks).poster(
+        scene.with_layer("kd-tree", True), fits, portion(progress, 2, 3)
+    )
+    for step in range(len(walk)):
+        at_step = replace(marks, step=step)
+        halves = (replace(h, subject=replace(h.subject, marks=at_step)) for h in first.halves)
+        yield Poster(first.size, tuple(halves))

@@ -1,0 +1,119 @@
+"""The lesson that the user is writing."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from explorer.core.errors import InputError
+from explorer.qt.dialogs import ask, tell, waiting
+from explorer.qt.text import shortened
+from explorer.scene.lesson import Lesson, Step
+from explorer.scene.lessonfile import save_lesson
+from explorer.window.saving import CANCEL, DISCARD, SAVE
+
+if TYPE_CHECKING:
+    from explorer.panels.lesson_editor import LessonEditor
+    from explorer.window.main_window import MainWindow
+
+_EMPTY = Lesson("My lesson", ())
+
+
+class LessonAuthor(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.draft = _EMPTY
+        self._saved: Lesson | None = _EMPTY
+        self._path: Path | None = None
+        self.editor: LessonEditor | None = None
+
+    @property
+    def unsaved_lesson(self) -> Lesson | None:
+        return self.draft if self.draft.steps and self.draft is not self._saved else None
+
+    def take_up(self, lesson: Lesson, path: Path | None, unsaved: bool = False) -> None:
+        self.draft, self._path, self._saved = lesson, path, None if unsaved else lesson
+        if self.editor is not None:
+            self.editor.show_lesson(lesson, 0)
+        self._window.work_changed.emit()
+
+    def edit(self) -> None:
+        """The lesson that is playing, or else the draft."""
+        player = self._window.lessons
+        if player.playing is not None and player.playing is not self.draft:
+            if not self.may_let_go():
+                return
+            self.take_up(player.playing, player.path)
+        self.show_editor(player.index if player.playing else 0)
+
+    def start_new(self) -> None:
+        if self.may_let_go():
+            self.take_up(_EMPTY, None)
+
+    def show_editor(self, index: int = 0) -> None:
+        from explorer.panels.lesson_editor import LessonEditor
+
+        if self.editor is None:
+            self.editor = editor = LessonEditor(self._window)
+            editor.edited.connect(self._edited)
+            editor.add_wanted.connect(self.add_step)
+            editor.scene_wanted.connect(self._take_scene)
+            editor.preview_wanted.connect(self._preview)
+            editor.save_wanted.connect(self.save)
+            editor.new_wanted.connect(self.start_new)
+        self.editor.show_lesson(self.draft, index)
+        self.editor.show()
+        self.editor.raise_()
+        self.editor.activateWindow()
+
+    def add_step(self) -> None:
+        store, workspace, steps = self._window.store, self._window.workspace, self.draft.steps
+        tab = workspace.inspector.current if workspace.shows("tabs") else ""
+        step = Step(f"Step {len(steps) + 1}", "", store.scene, None, tab, store.mode.tool)
+        self._edited(replace(self.draft, steps=(*steps, step)))
+        self.show_editor(len(steps))
+
+    def _take_scene(self, index: int) -> None:
+        steps = list(self.draft.steps)
+        steps[index] = replace(steps[index], scene=self._window.store.scene)
+        self._edited(replace(self.draft, steps=tuple(steps)))
+        self.show_editor(index)
+
+    def _edited(self, lesson: Lesson) -> None:
+        player = self._window.lessons
+        previewing, self.draft = player.playing is self.draft, lesson
+        if previewing:
+            player.follow(lesson)
+        self._window.work_changed.emit()
+
+    def _preview(self, index: int) -> None:
+        self._window.lessons.play(self.draft, self._path, index)
+
+    def save(self, choose_file: bool = True) -> bool:
+        window, path = self._window, self._path
+        parent = self.editor if self.editor is not None and self.editor.isVisible() else window
+        if choose_file or path is None:
+            name = Path(path.stem).stem if path else self.draft.title
+            path = window.preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
+        if path is None:
+            return False
+        try:
+            with waiting():
+                save_lesson(path, self.draft)
+        except InputError as error:
+            tell(parent, f"{error} Your lesson is still open.")
+            return False
+        self._saved, self._path = self.draft, path
+        window.preferences.remember(path)
+        window.status.announce(f"Saved {path.name}.")
+        window.work_changed.emit()
+        return True
+
+    def may_let_go(self) -> bool:
+        if self.unsaved_lesson is None:
+            return True
+        question = f"Save the lesson “{shortened(self.draft.title, 60)}”?"
+        answer = ask(self._window, question, (SAVE, DISCARD, CANCEL))
+        return answer == DISCARD or (answer == SAVE and self.save(choose_file=False))

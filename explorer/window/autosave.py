@@ -1,0 +1,107 @@
+"""Keeps a copy of unsaved work, in a folder that belongs to one window while it runs."""
+
+import shutil
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from explorer.core.errors import InputError
+from explorer.scene.lesson import Lesson
+from explorer.scene.lessonfile import load_lesson, save_lesson
+from explorer.scene.scene import Scene
+from explorer.scene.scenefile import load_scene, save_scene
+
+
+class Slot:
+    """One window's copies. Its lock outlives a killed window, but can then be taken."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._scene, self._lesson = folder / "scene.json", folder / "lesson.json"
+        self._lock = QLockFile(str(folder.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # stale only when its process has gone
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    @property
+    def written(self) -> datetime | None:
+        times = [path.stat().st_mtime for path in (self._scene, self._lesson) if path.exists()]
+        return datetime.fromtimestamp(max(times)) if times else None
+
+    def write(self, scene: Scene | None, lesson: Lesson | None) -> None:
+        if scene is None and lesson is None:
+            self.discard()
+            return
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        self.claim()
+        self.folder.mkdir(exist_ok=True)
+        if scene is None:
+            self._scene.unlink(missing_ok=True)
+        else:
+            save_scene(self._scene, scene)
+        if lesson is None:
+            self._lesson.unlink(missing_ok=True)
+        else:
+            save_lesson(self._lesson, lesson)
+
+    def read(self) -> tuple[Scene | None, Lesson | None]:
+        return (
+            load_scene(self._scene) if self._scene.exists() else None,
+            load_lesson(self._lesson) if self._lesson.exists() else None,
+        )
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+class Autosave:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._slot = Slot(folder / uuid.uuid4().hex)
+        self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
+        self._kept: tuple[Scene | None, Lesson | None] = (None, None)
+        self.failure = ""
+
+    def keep(
+        self, scene: Scene | None, lesson: Lesson | None, then_discard: Slot | None = None
+    ) -> None:
+        """None is for what has nothing unsaved."""
+        if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
+            self._kept = (scene, lesson)
+            self._writer.submit(self._write, scene, lesson, then_discard)
+
+    def _write(self, scene: Scene | None, lesson: Lesson | None, then_discard: Slot | None) -> None:
+        try:
+            self._slot.write(scene, lesson)
+        except (InputError, OSError) as error:
+            self.failure = f"Unsaved work cannot be autosaved. {error}"
+            return
+        self.failure = ""
+        if then_discard is not None:
+            then_discard.discard()
+
+    def abandoned(self) -> Slot | None:
+        """The newest work of a window that did not close, now claimed by this one."""
+        folders = [each for each in self._folder.glob("*") if each.is_dir()]
+        slots = [Slot(folder) for folder in folders if folder != self._slot.folder]
+        for slot in sorted(slots, key=lambda each: each.written or datetime.min, reverse=True):
+            if slot.claim():
+                if slot.written:
+                    return slot
+                slot.discard()
+        return None
+
+    def flush(self) -> None:
+        self._writer.submit(int).result()
+
+    def close(self) -> None:
+        self._writer.shutdown(cancel_futures=True)
+        self._slot.discard()

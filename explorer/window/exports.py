@@ -1,0 +1,174 @@
+"""Takes the points, the picture and the script out of the window."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from explorer.canvas.animation import Frames, search_frames, sweep_frames
+from explorer.canvas.export import Layout, Poster, layout_for
+from explorer.core.errors import InputError
+from explorer.qt.dialogs import tell
+from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
+from explorer.qt.worker import Job, Lane, Task
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from explorer.window.main_window import MainWindow
+
+_PICTURE_HEIGHT = 1080
+_VECTOR_HEIGHT = 600
+_GIF_HEIGHT = 600
+
+
+class _Export(Lane):
+    """One export. Each has a lane of its own, so that starting another does not cancel it."""
+
+    def __init__(self, window: "MainWindow", title: str, then: Callable[[Any], str | None]) -> None:
+        super().__init__(window.store.workers, title, optional=True)
+        self._window, self._then = window, then
+        self.done.connect(self._finish)
+        self.refused.connect(self._refuse)
+
+    def _finish(self, result: object) -> None:
+        """`then` returns what to announce, or None while more is to come."""
+        try:
+            message = self._then(result)
+        except InputError as error:
+            self._refuse(str(error))
+            return
+        if message is not None:
+            self._window.status.announce(message)
+            self.retire()
+
+    def _refuse(self, reason: str) -> None:
+        if reason == self.cancelled_text:
+            self._window.status.announce(reason)
+        else:
+            tell(self._window, reason)
+        self.retire()
+
+
+class Exporter(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._store = window, window.store
+
+    def _run(self, title: str, job: Job, then: Callable[[Any], str | None]) -> None:
+        _Export(self._window, title, then).request(object(), job)
+
+    def _choose(self, title: str, ending: str, suffix: str) -> Path | None:
+        name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()
+        return self._window.preferences.file_to_save(self._window, title, name, suffix)
+
+    def _layout(self, height: int, ratio: float = 1.0) -> Layout:
+        """Of the shape that the canvas has on screen."""
+        store, area = self._store, self._window.workspace.area
+        size = QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
+        layout = layout_for(store.scene, size, ratio, store.look.dark)
+        return replace(layout, marks=replace(store.marks, selection=layout.marks.selection))
+
+    def points(self, predictions: bool) -> None:
+        if path := self._choose("Export points", "predicted" if predictions else "points", ".csv"):
+            store = self._store
+            side = store.mode.side if predictions else None
+            job = partial(_write_points, path, store.scene, store.fits, side)
+            self._run("Writing the points", job, _announce)
+
+    def picture(self, suffix: str) -> None:
+        if path := self._choose("Export picture", "", suffix):
+            vector = path.suffix.lower() in VECTOR_SUFFIXES
+            layout = self._layout(_VECTOR_HEIGHT, 2) if vector else self._layout(_PICTURE_HEIGHT)
+            self._draw(layout, partial(_save_poster, path))
+
+    def copy_picture(self) -> None:
+        self._draw(self._layout(_PICTURE_HEIGHT), _copy_poster)
+
+    def _draw(self, layout: Layout, then: Callable[[Poster], str]) -> None:
+        scene, fits = self._store.scene, self._store.fits
+        self._run(
+            "Drawing the picture", lambda task: layout.poster(scene, fits, task.progress), then
+        )
+
+    def copy_script(self) -> None:
+        self._run(
+            "Writing the script", partial(_script, self._store.scene, self._store.fits), _copy
+        )
+
+    def sweep_gif(self) -> None:
+        self._animate("sweep", sweep_frames, 400)
+
+    def search_gif(self) -> None:
+        self._animate("search", search_frames, 1200)
+
+    def _animate(self, name: str, frames: Frames, milliseconds: int) -> None:
+        """Frames are worked out on a worker, painted here, and then packed on a worker."""
+        path = self._choose("Export animation", name, ".gif")
+        if path is None:
+            return
+        store, images = self._store, list[QImage]()
+        given = (self._layout(_GIF_HEIGHT), store.scene, store.fits, store.mode.side)
+
+        def work_out(task: Task) -> None:
+            for poster in frames(*given, task.progress):
+                task.publish(poster)
+
+        def paint(poster: Poster | None) -> str | None:
+            if poster is not None:
+                images.append(painted_image(poster.paint, poster.size))
+                return None
+            self._run("Writing the GIF", partial(_write_gif, path, images, milliseconds), _announce)
+            return ""
+
+        self._run("Drawing the frames", work_out, paint)
+
+
+def _announce(path: Path) -> str:
+    return f"Wrote {path.name}."
+
+
+def _write_points(
+    path: Path, scene: Scene, earlier: tuple[Fit, ...], side: int | None, task: Task
+) -> Path:
+    from explorer.tables.writing import write_csv
+
+    names = None
+    if side is not None:
+        fit = fit_scene(scene, earlier, task.progress)[side]
+        if fit.model is None:
+            raise InputError(f"There are no predictions. {fit.hint}")
+        names = fit.predicted_names(task.progress)
+    write_csv(path, scene.data, names)
+    return path
+
+
+def _write_gif(path: Path, images: list[QImage], milliseconds: int, task: Task) -> Path:
+    save_gif(path, images, milliseconds)
+    return path
+
+
+def _save_poster(path: Path, poster: Poster) -> str:
+    save_picture(path, poster.paint, poster.size)
+    return _announce(path)
+
+
+def _copy_poster(poster: Poster) -> str:
+    QApplication.clipboard().setImage(painted_image(poster.paint, poster.size))
+    return "The picture is on the clipboard."
+
+
+def _script(scene: Scene, fits: tuple[Fit, ...], task: Task) -> str:
+    from explorer.scene.script import python_script
+
+    return python_script(scene, fits, task.progress)
+
+
+def _copy(script: str) -> str:
+    QApplication.clipboard().setText(script)
+    return "The script is on the clipboard."

@@ -1,0 +1,72 @@
+"""The list of keys, and the credits."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
+
+from explorer.qt.dialogs import Dialog
+from explorer.qt.theme import NAME
+from explorer.window.actions import Menu
+
+_ON_THE_CANVAS = (
+    ("Use the tool", "Click or drag"),
+    ("Use it with the other class", "Right-click"),
+    ("Pin the probe while adding points", "Shift+click"),
+    ("Pan", "Middle button"),
+    ("Zoom", "Wheel"),
+    ("Move the cursor; with Shift, by a pixel", "Arrow keys"),
+    ("Use the tool at the cursor", "Enter"),
+    ("Use it with the other class", "Shift+Enter"),
+    ("Pin the probe at the cursor", "Space"),
+)
+
+
+def _keys(keys: Sequence[str]) -> str:
+    return "  or  ".join(
+        QKeySequence(k).toString(QKeySequence.SequenceFormat.NativeText) for k in keys
+    )
+
+
+def show_shortcuts(parent: QWidget, menus: Sequence[Menu]) -> None:
+    groups = {"On the canvas": list(_ON_THE_CANVAS)} | {
+        menu.title: [(each.title, _keys(each.keys)) for each in menu.actions() if each.keys]
+        for menu in menus
+    }
+    tree = QTreeWidget(columnCount=2)
+    tree.setHeaderHidden(True)
+    tree.setAlternatingRowColors(True)
+    tree.setAccessibleName("Keys and mouse")
+    for title, lines in groups.items():
+        if lines:
+            group = QTreeWidgetItem(tree, [title.replace("&", "")])
+            font = group.font(0)
+            font.setBold(True)
+            group.setFont(0, font)
+            group.addChildren(
+                [QTreeWidgetItem([what.replace("&", ""), keys]) for what, keys in lines]
+            )
+    tree.expandAll()
+    tree.resizeColumnToContents(0)
+    _show("Keys and mouse", tree, parent)
+
+
+def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version
+
+    credit = files("explorer.data").joinpath("CREDITS.md").read_text("utf-8")
+    page = QTextBrowser(openExternalLinks=True)
+    page.setAccessibleName("About")
+    page.setMarkdown(
+        f"# {NAME} {version('boundary-explorer')}\n\n"
+        f"See how classifiers decide. Free software under the MIT licence.\n\n#{credit}"
+    )
+    _show(f"About {NAME}", page, parent)
+
+
+def _show(title: str, content: QWidget, parent: QWidget) -> None:
+    dialog = Dialog(title, parent)
+    dialog.lay_out(content)
+    dialog.resize(620, 560)
+    dialog.show()

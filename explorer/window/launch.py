@@ -1,0 +1,75 @@
+"""Opens the window and runs it until it is closed."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from explorer.qt.theme import application, require_display
+from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene, table_scene
+from explorer.scene.scene import Scene
+from explorer.tables.options import ReadOptions
+from explorer.window.main_window import MainWindow
+from explorer.window.opening import Adjust
+from explorer.window.preferences import own_folder
+
+
+def run_window(
+    source: Path | Scene | None, adjust: Adjust | None = None, options: ReadOptions | None = None
+) -> int:
+    """For the program itself: it may end the process."""
+    window = _open(source, adjust, options)
+    if not window.threads_ended:
+        # A thread inside libsvm cannot be stopped, and would crash the interpreter's clean-up.
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(0)
+    return 0
+
+
+def show_arrays(X: Any, y: Any = None) -> None:
+    from explorer.tables.arrays import from_arrays
+
+    _open(table_scene(from_arrays(X, y)))
+
+
+def _open(
+    source: Path | Scene | None, adjust: Adjust | None = None, options: ReadOptions | None = None
+) -> MainWindow:
+    require_display()
+    app = application()
+    scene = blank_scene() if isinstance(source, Path) else source or sample_scene(OPENING_SAMPLE)
+    window = MainWindow(scene, own_folder())
+    with _interpreter_set_for(window):
+        window.start()
+        if isinstance(source, Path):
+            window.opener.start_with(source, adjust, options)
+        app.exec()
+    window.deleteLater()
+    return window
+
+
+@contextmanager
+def _interpreter_set_for(window: MainWindow) -> Iterator[None]:
+    """All is put back afterwards, since `explorer.show` runs inside the user's own program."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    hook, interval, collecting = sys.excepthook, sys.getswitchinterval(), gc.isenabled()
+    sys.excepthook = window.failures.catch
+    sys.setswitchinterval(0.001)  # or every call into Qt would wait 5 ms for a busy worker
+    collector = GarbageCollector()  # on a worker, it could destroy a widget there
+    # Ctrl+C in the terminal closes the window, which asks about unsaved work.
+    interrupt = signal.signal(signal.SIGINT, lambda *_: window.close())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, interrupt)
+        collector.timer.stop()
+        if collecting:
+            gc.enable()
+        sys.setswitchinterval(interval)
+        sys.excepthook = hook

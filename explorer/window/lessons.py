@@ -1,0 +1,99 @@
+"""Plays a lesson in the window, with the user's own work put aside."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.qt.store import Mode
+from explorer.scene.history import History
+from explorer.scene.lesson import Lesson, Step
+from explorer.scene.lessonfile import bundled_lesson
+
+if TYPE_CHECKING:
+    from explorer.window.main_window import MainWindow
+
+
+@dataclass(frozen=True)
+class _PutAside:
+    history: History
+    mode: Mode
+    wanted: dict[str, bool]
+    tab: str
+
+
+class LessonPlayer(QObject):
+    moved = Signal()
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._store = window, window.store
+        self.playing: Lesson | None = None
+        self.path: Path | None = None
+        self.index = 0
+        self.put_aside: _PutAside | None = None
+        strip = window.workspace.strip
+        strip.stepped.connect(self.step_by)
+        strip.left.connect(self.leave)
+
+    @property
+    def step(self) -> Step | None:
+        return None if self.playing is None else self.playing.steps[self.index]
+
+    def play_bundled(self, name: str) -> None:
+        self.play(bundled_lesson(name))
+
+    def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
+        store, workspace = self._store, self._window.workspace
+        if self.put_aside is None:
+            tab = workspace.inspector.current
+            self.put_aside = _PutAside(store.history, store.mode, dict(workspace.wanted), tab)
+        self.playing, self.path, self.index = lesson, path, index
+        step = lesson.steps[index]
+        workspace.strip.show_step(lesson, index)
+        table = step.controls is not None and "table" in step.controls
+        workspace.wanted = {"controls": True, "tabs": True, "table": table}
+        store.set_mode(tool=step.tool, label=0, side=0, controls=step.controls)
+        store.swap_history(History(step.scene))
+        store.mark(neighbour=None, walk=None, node=None, selection=store.marks.selection[:0])
+        workspace.inspector.open_tab(step.tab or "why")
+        workspace.arrange()
+        workspace.area.active.setFocus()
+        self.moved.emit()
+
+    def follow(self, lesson: Lesson) -> None:
+        """The lesson on show has been edited. The scene stays as the user has it."""
+        step = self.step
+        places = [i for i, each in enumerate(lesson.steps) if step and each.scene is step.scene]
+        if not lesson.steps:
+            self.leave()
+        elif not places:
+            self.play(lesson, self.path, min(self.index, len(lesson.steps) - 1))
+        else:
+            self.playing, self.index = lesson, self.index if self.index in places else places[0]
+            self._window.workspace.strip.show_step(lesson, self.index)
+            self._store.set_mode(controls=lesson.steps[self.index].controls)
+            self.moved.emit()
+
+    def can_step_by(self, steps: int) -> bool:
+        return self.playing is not None and 0 <= self.index + steps < len(self.playing.steps)
+
+    def step_by(self, steps: int) -> None:
+        """0 starts the step again."""
+        if self.playing is not None and self.can_step_by(steps):
+            self.play(self.playing, self.path, self.index + steps)
+
+    def leave(self) -> None:
+        own, workspace = self.put_aside, self._window.workspace
+        if own is None:
+            return
+        self.playing = self.put_aside = self.path = None
+        workspace.strip.show_nothing()
+        workspace.wanted = own.wanted
+        self._store.set_mode(side=0, label=0)
+        self._store.swap_history(own.history)
+        self._store.set_mode(**vars(own.mode) | {"controls": self._window.usual_controls})
+        workspace.inspector.open_tab(own.tab)
+        workspace.arrange()
+        self.moved.emit()

@@ -1,0 +1,241 @@
+"""Brings in files, pasted tables, samples and empty canvases."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+
+from explorer.core.dataset import Dataset
+from explorer.core.progress import Progress
+from explorer.core.settings import Recipe, Shape
+from explorer.panels.importing import ImportDialog
+from explorer.qt.dialogs import tell
+from explorer.qt.worker import Lane, Task
+from explorer.scene.history import History, Source
+from explorer.scene.holdout import with_test_table
+from explorer.scene.lesson import Lesson
+from explorer.scene.lessonfile import LESSON_FORMAT, decode_lesson
+from explorer.scene.opening import (
+    OPENING_SAMPLE,
+    blank_documents_scene,
+    blank_scene,
+    generated_scene,
+    is_own_file,
+    sample_scene,
+    table_scene,
+    with_choices_of,
+)
+from explorer.scene.scene import Scene
+from explorer.scene.scenefile import SCENE_FORMAT, decode_scene, read_json
+from explorer.tables.options import GUESS, Reading, ReadOptions
+
+if TYPE_CHECKING:
+    from explorer.window.main_window import MainWindow
+
+Adjust: TypeAlias = Callable[[Scene], Scene]
+_TABLES = "*.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.libsvm *.svm"
+
+
+@dataclass(frozen=True)
+class _Table:
+    """A table to be read, from a file or from the clipboard."""
+
+    origin: Path | str
+    options: ReadOptions = GUESS
+    adjust: Adjust | None = None
+    confirmed: bool = False  # the user has seen how it is read
+
+    @property
+    def name(self) -> str:
+        return self.origin.name if isinstance(self.origin, Path) else "the pasted table"
+
+    def read(self, options: ReadOptions, progress: Progress) -> Reading:
+        from explorer.tables.reading import read_pasted, read_table
+
+        if isinstance(self.origin, Path):
+            return read_table(self.origin, options, progress)
+        return read_pasted(self.origin, options, progress)
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    content: Scene | Lesson | Dataset | None  # test rows come as a Dataset; None is "ask first"
+    path: Path | None = None
+    table: _Table | None = None
+
+
+class Opener(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._store = window, window.store
+        self._tables: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
+        self._placeholder: Scene | None = None
+        self._lane = Lane(self._store.workers, "Reading", needs_scikit_learn=False, optional=True)
+        self._lane.done.connect(self._take)
+        self._lane.refused.connect(self._refuse)
+
+    def start_with(self, path: Path, adjust: Adjust | None, options: ReadOptions | None) -> None:
+        """The file takes the place of the empty scene that is shown while it is read."""
+        self._placeholder = self._store.scene
+        self.open_path(path, adjust, options or GUESS)
+
+    def choose_file(self) -> None:
+        if path := self._choose("Open", f"Tables, scenes and lessons ({_TABLES} *.json)"):
+            self.open_path(path)
+
+    def choose_lesson(self) -> None:
+        if path := self._choose("Open lesson", "Lessons (*.json)"):
+            self.open_path(path)
+
+    def choose_import(self) -> None:
+        if path := self._choose("Import", f"Tables ({_TABLES})"):
+            self._ask_how(_Table(path))
+
+    def choose_test_file(self) -> None:
+        if path := self._choose("Test on another file", f"Tables ({_TABLES})"):
+            label = self._store.scene.data.label
+            self._lane.request(
+                object(), partial(_test_rows, _Table(path, ReadOptions(label=label)))
+            )
+
+    def _choose(self, title: str, kinds: str) -> Path | None:
+        return self._window.preferences.file_to_open(self._window, title, kinds)
+
+    def open_path(
+        self, path: Path, adjust: Adjust | None = None, options: ReadOptions = GUESS
+    ) -> None:
+        if is_own_file(path):
+            self._lane.request(object(), partial(_own_file, path, adjust))
+        else:
+            self._read(_Table(path, options, adjust))
+
+    def paste(self) -> None:
+        content = QApplication.clipboard().mimeData()
+        if content is not None and content.urls() and content.urls()[0].isLocalFile():
+            self.open_path(Path(content.urls()[0].toLocalFile()))
+        elif (text := QApplication.clipboard().text()).strip():
+            self._read(_Table(text))
+        else:
+            self._store.told.emit(
+                "The clipboard holds no table. Copy cells in a spreadsheet first."
+            )
+
+    def _read(self, table: _Table) -> None:
+        self._lane.request(object(), partial(_table, table))
+
+    @property
+    def can_read_again(self) -> bool:
+        return self._store.history.source in self._tables
+
+    def read_again(self) -> None:
+        if self.can_read_again:
+            self._ask_how(self._tables[self._store.history.source])
+        else:
+            self.choose_import()
+
+    def _ask_how(self, table: _Table) -> None:
+        workers = self._store.workers
+        dialog = ImportDialog(table.name, table.read, table.options, workers, self._window)
+        dialog.chosen.connect(partial(self._read_as, table))
+        dialog.rejected.connect(self._fill_placeholder)
+        dialog.open()
+
+    def _read_as(self, table: _Table, options: ReadOptions) -> None:
+        self._read(replace(table, options=options, confirmed=True))
+
+    def _take(self, loaded: _Loaded) -> None:
+        content, table = loaded.content, loaded.table
+        if isinstance(content, Dataset):
+            change = partial(with_test_table, other=content)
+            self._store.edit("Test on another file", change, handmade=False)
+        elif isinstance(content, Lesson):
+            self._fill_placeholder()
+            self._window.lessons.play(content, loaded.path)
+        elif content is None and table is not None:
+            self._ask_how(table)
+        elif content is not None and table is None:
+            self.replace_work("Open a scene", content, loaded.path)
+        elif content is not None and table is not None:
+            scene = content if table.adjust else with_choices_of(self._window.own.scene, content)
+            if self.replace_work("Open a table", scene, handmade=loaded.path is None):
+                self._tables[self._store.history.source] = table
+        if loaded.path is not None:
+            self._window.preferences.remember(loaded.path)
+
+    def _refuse(self, reason: str) -> None:
+        self._fill_placeholder()
+        if reason == self._lane.cancelled_text:
+            self._window.status.announce(reason)
+        else:
+            tell(self._window, reason)
+
+    def _fill_placeholder(self) -> None:
+        if self._store.scene is self._placeholder:
+            self.replace_work("", sample_scene(OPENING_SAMPLE))
+
+    def replace_work(
+        self,
+        label: str,
+        scene: Scene,
+        path: Path | None = None,
+        handmade: bool = False,
+    ) -> bool:
+        """False if the user would rather keep the unsaved work."""
+        store = self._store
+        if not self._window.saver.may_let_go():
+            return False
+        self._window.lessons.leave()
+        if self._placeholder is not None and store.history.undo_label is None and not handmade:
+            store.swap_history(History(scene, path))
+        else:
+            store.open(label, scene, path, handmade)
+        self._placeholder = None
+        self._window.start_afresh()
+        return True
+
+    def _replace_data(self, label: str, scene: Scene) -> None:
+        """Within a lesson, other data can be tried without leaving it."""
+        self._lane.cancel()
+        if self._window.lessons.playing is None:
+            self.replace_work(label, scene)
+        else:
+            self._store.open(label, scene)
+
+    def open_sample(self, name: str) -> None:
+        self._replace_data("Open a sample", with_choices_of(self._store.scene, sample_scene(name)))
+
+    def generate(self, shape: Shape) -> None:
+        scene = generated_scene(Recipe(shape))
+        self._replace_data("Generate points", with_choices_of(self._store.scene, scene))
+
+    def new_canvas(self) -> None:
+        if self.replace_work("New canvas", with_choices_of(self._window.own.scene, blank_scene())):
+            self._store.set_mode(tool="point")
+
+    def new_documents(self) -> None:
+        self.replace_work("New documents", blank_documents_scene())
+
+
+def _own_file(path: Path, adjust: Adjust | None, task: Task) -> _Loaded:
+    decoders: dict[str, Callable[..., Scene | Lesson]]
+    decoders = {SCENE_FORMAT: decode_scene, LESSON_FORMAT: decode_lesson}
+    content = read_json(path, decoders)
+    return _Loaded(adjust(content) if adjust and isinstance(content, Scene) else content, path)
+
+
+def _table(table: _Table, task: Task) -> _Loaded:
+    reading = table.read(table.options, task.progress)
+    if reading.doubts and not table.confirmed:
+        return _Loaded(None, table=table)
+    scene = table_scene(reading.data)
+    path = table.origin if isinstance(table.origin, Path) else None
+    return _Loaded(table.adjust(scene) if table.adjust else scene, path, table)
+
+
+def _test_rows(table: _Table, task: Task) -> _Loaded:
+    return _Loaded(table.read(table.options, task.progress).data)

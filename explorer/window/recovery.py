@@ -1,0 +1,92 @@
+"""Autosaves as the work changes, and offers back what a killed window left."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from explorer.core.errors import InputError
+from explorer.qt.controls import button
+from explorer.qt.dialogs import tell, waiting
+from explorer.qt.text import plain_label
+from explorer.window.autosave import Autosave, Slot
+
+if TYPE_CHECKING:
+    from explorer.window.main_window import MainWindow
+
+_PAUSE_MILLISECONDS = 1000
+_VALUES_PER_MILLISECOND = 100  # a large table is written less often
+
+
+class RecoveryBar(QFrame):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window = window
+        self.autosave = Autosave(window.preferences.folder / "autosave")
+        self.setProperty("role", "banner")
+        self.label = plain_label(wrap=True)
+        self.recover = button("Recover", "Opens that work.", self._recover)
+        self.discard = button("Discard", "Deletes that work for good.", self._discard)
+        self.later = button("Later", "Offers it again at the next start.", self.hide)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 3, 6, 3)
+        layout.addWidget(self.label, 1)
+        for each in (self.recover, self.discard, self.later):
+            layout.addWidget(each)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.keep_now)
+        self._offered: Slot | None = None
+        self._told = ""
+        window.work_changed.connect(self._keep_soon)
+        self._offer()
+
+    def _keep_soon(self) -> None:
+        data = self._window.own.scene.data
+        if not self._timer.isActive():
+            values = len(data) * len(data.columns)
+            self._timer.start(_PAUSE_MILLISECONDS + values // _VALUES_PER_MILLISECOND)
+
+    def keep_now(self, then_discard: Slot | None = None) -> None:
+        own, failure = self._window.own, self.autosave.failure
+        lesson = self._window.author.unsaved_lesson
+        self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
+        if failure and failure != self._told:
+            self._told = failure
+            self._window.store.told.emit(failure)
+
+    def _offer(self) -> None:
+        self._offered = slot = self.autosave.abandoned()
+        if slot is None:
+            self.hide()
+        else:
+            self.label.setText(f"Unsaved work from {slot.written:%d %B, %H:%M} was kept for you.")
+
+    def _recover(self) -> None:
+        window = self._window
+        assert self._offered is not None
+        try:
+            with waiting():
+                scene, lesson = self._offered.read()
+        except InputError as error:
+            tell(window, str(error))
+            return
+        if lesson is not None and not window.author.may_let_go():
+            return
+        if scene is not None and not window.opener.replace_work("Recover", scene, handmade=True):
+            return
+        if lesson is not None:
+            window.author.take_up(lesson, None, unsaved=True)
+            window.author.show_editor()
+        self.keep_now(then_discard=self._offered)
+        self._offer()
+
+    def _discard(self) -> None:
+        assert self._offered is not None
+        self._offered.discard()
+        self._offer()
+
+    def finish(self) -> None:
+        self._timer.stop()
+        self.autosave.close()
+        if self._offered is not None:
+            self._offered.release()

@@ -1,0 +1,51 @@
+"""Saves the scene, and asks before unsaved work is let go."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.core.errors import InputError
+from explorer.qt.dialogs import ask, tell, waiting
+from explorer.qt.text import shortened
+from explorer.scene.history import History
+from explorer.scene.scenefile import save_scene
+
+if TYPE_CHECKING:
+    from explorer.window.main_window import MainWindow
+
+SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
+
+
+class Saver:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+
+    def save(self, choose_file: bool = False) -> bool:
+        return self._save(self._window.store.history, choose_file)
+
+    def _save(self, history: History, choose_file: bool = False) -> bool:
+        window, path = self._window, history.path
+        if choose_file or path is None:
+            name = Path(path.stem if path else history.scene.data.name).stem
+            path = window.preferences.file_to_save(window, "Save scene", name, ".scene.json")
+        if path is None:
+            return False
+        try:
+            with waiting():
+                save_scene(path, history.scene)
+        except InputError as error:
+            tell(window, f"{error} Your work is still open.")
+            return False
+        history.mark_saved(path)
+        window.preferences.remember(path)
+        window.status.announce(f"Saved {path.name}.")
+        window.work_changed.emit()
+        return True
+
+    def may_let_go(self) -> bool:
+        """Whether the user's own work is saved, or given up."""
+        history = self._window.own
+        if not history.unsaved:
+            return True
+        name = shortened(history.path.name if history.path else history.scene.data.name, 60)
+        answer = ask(self._window, f"Save your changes to {name}?", (SAVE, DISCARD, CANCEL))
+        return answer == DISCARD or (answer == SAVE and self._save(history))

@@ -1,0 +1,77 @@
+"""The status bar: the counts and scores, slow work, and where the pointer is."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
+
+from explorer.canvas.picture import score_line
+from explorer.core.wording import counted, percent
+from explorer.qt.controls import button
+from explorer.qt.store import Store
+from explorer.qt.text import plain_label, tooltip
+from explorer.qt.worker import Lane
+
+_SLOW_SECONDS = 0.5
+_MESSAGE_MILLISECONDS = 5000
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, store: Store) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._store = store
+        self.summary, self.work, self.place = plain_label(), plain_label(), plain_label(quiet=True)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.summary.setIndent(6)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setMaximumSize(120, 10)
+        self.progress.setAccessibleName("Progress")
+        self.cancel = button("Cancel", "Stops this work.", self._cancel)
+        self.addWidget(self.summary, 1)
+        for widget in (self.work, self.progress, self.cancel, self.place):
+            self.addPermanentWidget(widget)
+        self._slow: Lane | None = None
+        self._watch = QTimer(self, interval=100)
+        self._watch.timeout.connect(self._show_work)
+        self._watch.start()
+        for signal in (store.changed, store.scored, store.mode_changed):
+            signal.connect(self._summarize)
+        store.look_changed.connect(self._fix_height)
+        self._fix_height()
+        self._summarize()
+        self._show_work()
+
+    def announce(self, text: str) -> None:
+        self.showMessage(text, _MESSAGE_MILLISECONDS)
+
+    def _fix_height(self) -> None:
+        """Or the canvas would be resized whenever the Cancel button came and went."""
+        self.setFixedHeight(self._store.look.pixels(28))
+        self.cancel.setFixedHeight(self._store.look.pixels(22))
+
+    def _summarize(self) -> None:
+        scene, scores = self._store.scene, self._store.score
+        parts = [counted(len(scene.data), "document" if scene.features.text else "point")]
+        if held_out := int(scene.data.held_out.sum()):
+            parts.append(f"{held_out:,} held out")
+        if scores is not None:
+            baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
+            parts += [score_line(scores), baseline, scores.hint]
+        text = " · ".join(filter(None, parts))
+        if text != self.summary.text():
+            self.summary.setText(text)
+            self.summary.setToolTip(tooltip(text))
+
+    def _show_work(self) -> None:
+        lanes = self._store.workers.slow_lanes(_SLOW_SECONDS)
+        self._slow = lane = max(lanes, key=lambda each: each.optional, default=None)
+        self.work.setVisible(lane is not None)
+        self.progress.setVisible(lane is not None)
+        self.cancel.setVisible(lane is not None and lane.optional)
+        if lane is not None and lane.current is not None:
+            self.work.setText(f"{lane.title}…")
+            self.progress.setMaximum(100 if lane.current.share else 0)
+            self.progress.setValue(round(100 * lane.current.share))
+
+    def _cancel(self) -> None:
+        if self._slow is not None:
+            self._slow.give_up()
+        self._show_work()

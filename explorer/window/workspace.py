@@ -1,0 +1,118 @@
+"""Arranges the controls, the canvas and the tabs, and shows those that are called for."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from explorer.canvas.area import CanvasArea
+from explorer.canvas.switches import LayerSwitches
+from explorer.panels.data import DataPanel
+from explorer.panels.lesson import LessonStrip
+from explorer.panels.model import MODEL_CONTROLS, ModelPanel
+from explorer.panels.table import TablePanel
+from explorer.qt.form import stack
+from explorer.qt.store import Store
+from explorer.window.inspector import TABS, Inspector, scrolling
+
+CONTROLS_WIDTH = 244
+TABS_WIDTH = 330
+_PARTS = ("controls", "tabs", "table")
+
+
+class Workspace(QSplitter):
+    def __init__(self, store: Store) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self._store = store
+        self.wanted = {"controls": True, "tabs": True, "table": False}
+        self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
+        self.data, self.model = DataPanel(store), ModelPanel(store)
+        self.layers = LayerSwitches(store)
+        column = QWidget()
+        self._left = QVBoxLayout(column)
+        self._left.setContentsMargins(10, 4, 10, 6)
+        for panel in (self.data, self.model, self.layers):
+            self._left.addWidget(panel)
+        self._left.addStretch()
+        self.controls = scrolling(column)
+
+        self.area, self.strip, self.table = CanvasArea(store), LessonStrip(store), TablePanel(store)
+        self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._middle.addWidget(self.area)
+        self._middle.addWidget(self.table)
+        self._middle.setSizes([700, 300])
+        middle = QWidget()
+        rows = QVBoxLayout(middle)
+        rows.setContentsMargins(0, 0, 0, 0)
+        rows.setSpacing(0)
+        rows.addWidget(self._middle, 1)
+        rows.addWidget(self.strip)
+
+        self._above_tabs = stack()
+        self._above_tabs.setContentsMargins(10, 4, 10, 4)
+        self.inspector = Inspector(store)
+        self._right = stack(self._above_tabs, self.inspector, spacing=0)
+        for index, part in enumerate((self.controls, middle, self._right)):
+            self.addWidget(part)
+            self.setStretchFactor(index, int(part is middle))
+        self._arranged: object = None
+        self.splitterMoved.connect(self._keep_widths)
+        for signal in (store.changed, store.mode_changed, store.look_changed):
+            signal.connect(self.arrange)
+        self.arrange()
+
+    def want(self, part: str, shown: bool) -> None:
+        """Asking for a part overrules a lesson step that hides it."""
+        self.wanted[part] = shown
+        controls = self._store.mode.controls
+        if shown and controls is not None:
+            names = {"controls": {"data", "layers", *MODEL_CONTROLS}, "tabs": set(TABS)}
+            self._store.set_mode(controls=controls | names.get(part, {part}))
+        self.arrange()
+
+    def shows(self, part: str) -> bool:
+        mode = self._store.mode
+        offered = {
+            "controls": any(map(mode.shows, ("data", "layers", *MODEL_CONTROLS))),
+            "tabs": any(map(self.inspector.offers, TABS)),
+            "table": mode.shows("table"),
+        }
+        return self.wanted[part] and offered[part]
+
+    def open_tab(self, name: str) -> None:
+        controls = self._store.mode.controls
+        self.wanted["tabs"] = True
+        self._store.set_mode(controls=None if controls is None else controls | {name})
+        self.inspector.open_tab(name)
+        self.arrange()
+
+    def arrange(self) -> None:
+        store, mode = self._store, self._store.mode
+        controls, tabs, table = map(self.shows, _PARTS)
+        state = (controls, tabs, table, mode.controls, store.look.scale)
+        if state == self._arranged:
+            return
+        self._arranged = state
+        # A few model controls share the column of the tabs, which leaves the canvas more room.
+        shared = controls and tabs and not (mode.shows("data") or mode.shows("layers"))
+        above = self._above_tabs.layout()
+        if shared and above is not None:
+            above.addWidget(self.model)
+        elif self._left.indexOf(self.model) < 0:
+            self._left.insertWidget(1, self.model)
+        self._above_tabs.setVisible(shared)
+        self.data.setVisible(mode.shows("data"))
+        self.layers.setVisible(mode.shows("layers"))
+        self.controls.setVisible(controls and not shared)
+        self._right.setVisible(tabs)
+        self.table.setVisible(table)
+        self.controls.setMinimumWidth(store.look.pixels(CONTROLS_WIDTH))
+        self._right.setMinimumWidth(store.look.pixels(TABS_WIDTH))
+        self.restore_widths()
+
+    def restore_widths(self) -> None:
+        sides = zip((self.controls, self._right), self.widths, strict=True)
+        left, right = (self._store.look.pixels(w) * (not side.isHidden()) for side, w in sides)
+        self.setSizes([left, max(1, self.width() - left - right), right])
+
+    def _keep_widths(self) -> None:
+        sizes = zip(self.sizes()[::2], self.widths, strict=True)
+        self.widths = [round(size / self._store.look.scale) or old for size, old in sizes]
