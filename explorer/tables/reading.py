@@ -53,7 +53,16 @@ def _content(path: Path) -> bytes:
 
 
 def _decoded(content: bytes) -> str:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # Given no sample to judge and no declaration to follow, the library takes the first encoding
+    # that fits the bytes: a byte-order mark's, UTF-8, then Windows-1252. Its judgement of what
+    # looks like language would misread short UTF-8.
+    match = from_bytes(
+        content,
+        steps=1,
+        chunk_size=0,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
         raise InputError(_NOT_TEXT)
     return str(match)
