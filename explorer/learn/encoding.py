@@ -32,10 +32,13 @@ class Components:
 
     def __init__(self, inputs: Floats) -> None:
         self.mean: Floats = inputs.mean(axis=0)
-        self.spread: Floats = np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1.0)
+        deviations = inputs.std(axis=0)
+        # Rounding can give a constant a deviation, and underflow can take a tiny one away.
+        varies = (np.ptp(inputs, axis=0) > 0) & (deviations > 0)
+        self.spread: Floats = np.where(varies, deviations, 1.0)
         self.directions: Floats = np.zeros((2, inputs.shape[1]))
         self.explained: Floats = np.zeros(2)  # each component's share of the variance
-        if np.ptp(inputs, axis=0).any():
+        if varies.any():
             from sklearn.decomposition import PCA
 
             count = min(2, *inputs.shape)
