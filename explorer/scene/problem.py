@@ -10,7 +10,7 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.classes import ClassStyle, in_class_order
 from explorer.core.dataset import UNLABELLED, Dataset, strings
 from explorer.core.errors import InputError, Notice
-from explorer.core.progress import Progress, unwatched
+from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.documents import LatentPlane, Vocabulary
@@ -216,8 +216,8 @@ def _with_components(problem: Problem) -> Problem:
 def _with_documents(problem: Problem, documents: Array, progress: Progress) -> Problem:
     features = problem.features
     rows = _rows_to_learn_axes_from(problem)
-    vocabulary = Vocabulary(features.terms, documents[rows], progress)
-    vectors = vocabulary.transform(documents)
+    vocabulary = Vocabulary(features.terms, documents[rows], portion(progress, 0, 2))
+    vectors = vocabulary.transform(documents, portion(progress, 1, 2))
     project: Callable[[Matrix], Floats]
     if features.projection:
         project = LatentPlane(vectors[rows]).project
