@@ -136,11 +136,15 @@ def in_order(distances: Floats) -> Ints:
     return np.asarray(ranked(distances[None])[0][0])
 
 
+def _tied_with_next(table: Floats) -> Bools:
+    """Per row, whether each distance fails to be clearly less than the next."""
+    return table[:, :-1] >= table[:, 1:] * (1 - TIE_TOLERANCE)
+
+
 def ranked(table: Floats) -> tuple[Ints, Bools]:
     """Per row `in_order`, and whether each place is tied with the next."""
     order = np.argsort(table, axis=1)
-    ascending = np.take_along_axis(table, order, axis=1)
-    tied = ascending[:, :-1] >= ascending[:, 1:] * (1 - TIE_TOLERANCE)
+    tied = _tied_with_next(np.take_along_axis(table, order, axis=1))
     if tied.any():
         affected = np.flatnonzero(tied.any(axis=1))
         width = table.shape[1]
@@ -273,11 +277,18 @@ class Search:
         held, tree = self._tree(k)
         width = min(width, len(held))
         asked = np.pad(queries, ((0, 0), (0, 1))) if self.metric == "cosine" else queries
-        rows = held[np.sort(tree.query(asked, width, p=_MINKOWSKI[self.metric])[1], axis=1)]
+        rows = held[tree.query(asked, width, p=_MINKOWSKI[self.metric])[1]]
         table = paired_distances(self.points.take(rows, axis=0), queries[:, None], self.metric)
-        found, open_ended = _first(rows, table, k)
+        found = Neighbours(rows[:, :k], table[:, :k], np.zeros(len(rows), bool))
+        # Where our own distances clearly ascend, there is nothing to sort.
+        unsure = np.flatnonzero(_tied_with_next(table).any(axis=1))
+        if not len(unsure):
+            return found
+        by_row = unsure[:, None], np.argsort(rows[unsure], axis=1)
+        settled, open_ended = _first(rows[by_row], table[by_row], k)
+        fill(found, unsure, settled)
         if width < len(held):
-            again = np.flatnonzero(open_ended)
+            again = unsure[open_ended]
             for part in blocks(len(again), BLOCK // (4 * width)):
                 fill(found, again[part], self._by_tree(queries[again[part]], k, 4 * width))
         return found

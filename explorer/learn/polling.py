@@ -10,10 +10,12 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Votes
 from explorer.learn.knn import KnnModel
+from explorer.learn.model import blocks
 from explorer.learn.neighbours import Neighbours
 from explorer.learn.votes import elect, tally, vote_weights
 
 _NEIGHBOURS_AT_ONCE = 500_000
+_TALLIES_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,12 +90,12 @@ def _outside_own_fold(
 ) -> tuple[Ints, Floats]:
     """The k nearest rows of other folds, and their distances, for the training rows `asking`."""
     outside = folds[found.rows] != folds[asking, None]
-    places = np.cumsum(outside, axis=1)
+    places = np.cumsum(outside, axis=1, dtype=np.int32)
     enough = places[:, -1] >= k
-    kept = outside & (places <= k) & enough[:, None]
-    rows, distances = np.empty((len(asking), k), dtype=np.intp), np.empty((len(asking), k))
-    rows[enough] = found.rows[kept].reshape(-1, k)
-    distances[enough] = found.distances[kept].reshape(-1, k)
+    kept = outside & (places <= k)
+    kept[~enough] = np.arange(kept.shape[1]) < k  # stand-ins until the wider query below
+    picks = np.flatnonzero(kept).reshape(-1, k)
+    rows, distances = found.rows.take(picks), found.distances.take(picks)
     if len(short := asking[~enough]):
         wider = model.neighbours(model.vectors[short], 2 * outside.shape[1], lambda _: progress(1))
         rows[~enough], distances[~enough] = _outside_own_fold(
@@ -112,8 +114,17 @@ def _winners(
             winners[place], tied = elect(tally(codes[:, :k], weights, class_count))
         return winners, tied
     weights = vote_weights(distances, votes)
-    running = np.zeros((len(codes), class_count))
-    for place, (counted, k) in enumerate(zip([0, *ks], ks, strict=False)):
-        running += tally(codes[:, counted:k], weights[:, counted:k], class_count)
-        winners[place], tied = elect(running)
+    # For each neighbour in turn, the place in `ks` from which it votes.
+    joins = np.searchsorted(ks, np.arange(ks[-1]), side="right")
+    tied = np.empty(len(codes), dtype=bool)
+    for part in blocks(len(codes), _TALLIES_AT_ONCE // (class_count * len(ks))):
+        count = part.stop - part.start
+        slots = codes[part] * (len(ks) * count)
+        slots += joins * count
+        slots += np.arange(count)[:, None]
+        sums = np.bincount(slots.ravel(), weights[part].ravel(), class_count * len(ks) * count)
+        running = sums.reshape(class_count, len(ks), count)
+        running.cumsum(axis=1, out=running)
+        elected, ties = elect(running.reshape(class_count, -1).T)
+        winners[:, part], tied[part] = elected.reshape(-1, count), ties[-count:]
     return winners, tied

@@ -40,7 +40,11 @@ def elect(tallies: Array) -> tuple[Ints, Bools]:
     # NumPy reduces far faster along the long axis.
     by_class = np.ascontiguousarray(tallies.T)
     leading = by_class >= by_class.max(axis=0) * (1 - VOTE_TOLERANCE)
-    return leading.argmax(axis=0), leading.sum(axis=0) > 1
+    # As `argmax` and `sum` would give, in the narrowest integers and without a call for each row.
+    count = len(leading)
+    countdown = np.arange(count, dtype=np.min_scalar_type(count))[::-1]
+    winners = count - 1 - (leading * countdown[:, None]).max(axis=0)
+    return winners.astype(np.intp), leading.sum(axis=0, dtype=countdown.dtype) > 1
 
 
 def lead(tallies: Floats) -> Floats:

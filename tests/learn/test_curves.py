@@ -171,3 +171,16 @@ def test_progress_is_reported_throughout(work):
     work(Validation(), shares.append)
     assert np.diff([0, *shares, 1]).min() > -1e-12
     assert np.diff([0, *shares, 1]).max() <= 0.5
+
+
+@pytest.mark.parametrize("votes", ["uniform", "distance"])
+def test_polling_in_small_blocks_equals_brute_force_at_uneven_ks(monkeypatch, votes):
+    monkeypatch.setattr(polling, "_TALLIES_AT_ONCE", 100)
+    examples, ks = on_a_grid(), [2, 3, 8, 20]
+    rows, labels, queries = examples.inputs, examples.labels, examples.inputs + 0.5
+    polled = polling.poll(KnnModel(rows, labels, Knn(votes=votes)), queries, ks)
+    for k, predictions in zip(ks, polled.labels, strict=True):
+        expected = reference.knn_predict(rows, labels, queries, Knn(k, votes))
+        assert predictions.tolist() == list(expected)
+    tied = reference.knn_verdicts(rows, labels, queries, Knn(ks[-1], votes))[1]
+    assert polled.tied.tolist() == list(tied)

@@ -33,3 +33,11 @@ def test_a_tie_goes_to_the_first_class_even_through_rounding():
 
 def test_lead_runs_from_a_tie_to_no_opposition():
     assert lead(np.array([[2.0, 2, 0], [1, 3, 0], [0, 0, 5]])).tolist() == [0, 0.5, 1]
+
+
+@pytest.mark.parametrize("classes", [1, 255, 256, 257, 300])
+def test_an_election_among_any_number_of_classes(classes):
+    last_leads = np.arange(classes) + 1.0
+    winners, tied = elect(np.array([np.ones(classes), last_leads]))
+    assert winners.tolist() == [0, classes - 1]
+    assert tied.tolist() == [classes > 1, False]
