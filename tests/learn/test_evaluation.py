@@ -143,7 +143,7 @@ def test_a_fold_that_cannot_be_fitted_gets_a_hint():
 
 
 def test_a_solver_that_gives_up_is_reported(monkeypatch):
-    monkeypatch.setattr(svm, "iteration_limit", lambda rows: 2)
+    monkeypatch.setattr(svm, "iteration_limit", lambda *problem: 2)
     assert cross_validate(scattered(), Svm(), Validation()).stopped_early
 
 
@@ -175,3 +175,16 @@ def test_the_report_is_scikit_learns_even_for_a_class_never_predicted():
     np.testing.assert_allclose(ours, expected)
     assert confusion.accuracy == np.mean(labels == predictions)
     assert most_frequent(np.array([2, 1, 1, 2, 0])) == (1, 0.4)
+
+
+def test_iris_at_k_1_follows_exact_arithmetic_on_its_decimals():
+    data, validation = load_sample("iris"), Validation()
+    points = np.column_stack([data.column(f"sepal {side}").values for side in ("length", "width")])
+    tenths = np.rint(points * 10).astype(int)
+    squares = ((tenths[:, None] - tenths) ** 2).sum(axis=2)
+    expected = np.empty_like(data.labels)
+    for train, test in splitter(validation).split(points, data.labels):
+        expected[test] = data.labels[train[squares[np.ix_(test, train)].argmin(axis=1)]]
+    result = cross_validate(Examples(points, data.labels, ("a", "b", "c")), Knn(1), validation)
+    assert result.predictions.tolist() == expected.tolist()
+    assert result.ties_met
