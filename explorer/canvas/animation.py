@@ -52,11 +52,10 @@ def sweep_frames(
 def search_frames(
     layout: Layout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
 ) -> Iterator[Poster]:
-    """A frame per step, with its sentence."""
+    """A frame per step of the search for the pinned probe, with its sentence."""
     if reason := why_no_partitions(scene, side):
         raise InputError(reason)
-    if scene.probe is None:
-        raise InputError("Pin the probe first: the search is for its neighbours.")
+    assert scene.probe is not None
     fits = _fitted(scene, earlier, side, portion(progress, 0, 3))
     walk = search_steps(fits[side], scene.probe, portion(progress, 1, 3))
     if len(walk) > _MOST_SEARCH_FRAMES:

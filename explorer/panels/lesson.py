@@ -1,11 +1,13 @@
 """The strip under the canvas that tells a lesson's step, with live figures, and marks answers."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy
 
-from explorer.qt.controls import button
+from explorer.qt.controls import button, row
+from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, plain_label, say, shortened
@@ -28,21 +30,20 @@ class LessonStrip(Panel):
         self.setProperty("role", "strip")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.column.setContentsMargins(14, 6, 10, 6)
-        self.column.setSpacing(3)
         self.title, self.place = plain_label(), plain_label(quiet=True)
         self.title.setProperty("role", "title")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.back = button("Back", "The step before (PageUp).", self._back)
         self.next = button("Next", "The next step (PageDown).", self._next)
         self.leave = button("Leave", "Ends the lesson, and brings your own work back.", self._leave)
-        top = QHBoxLayout()
-        top.addWidget(self.title, 1)
-        for widget in (self.place, self.back, self.next, self.leave):
-            top.addWidget(widget)
-        self.column.addLayout(top)
         self.text, self.prompt, self.verdict = (paragraph(r) for r in ("lesson", "title", "lesson"))
-        self.add(self.text, self.prompt, self.verdict)
-        self.column.addStretch()
+        # In the corner, the buttons stay under the pointer from step to step.
+        buttons = stack(self.place, row(self.back, self.next, self.leave), spacing=3)
+        across = QHBoxLayout()
+        across.setSpacing(20)
+        across.addWidget(stack(self.title, self.text, self.prompt, self.verdict, spacing=3), 1)
+        across.addWidget(buttons, 0, Qt.AlignmentFlag.AlignBottom)
+        self.column.addLayout(across)
         self._step: Step | None = None
         self.solved = False
         self._lane = Lane(store.workers, "Filling in the figures", delay=0.05)
@@ -53,7 +54,7 @@ class LessonStrip(Panel):
         self._step = step = lesson.steps[index]
         self._lane.cancel()
         self.title.setText(shortened(step.title or lesson.title, 100))
-        self.place.setText(f"{index + 1} of {len(lesson.steps)} ")
+        self.place.setText(f"Step {index + 1} of {len(lesson.steps)}")
         self.back.setEnabled(index > 0)
         self.next.setEnabled(index + 1 < len(lesson.steps))
         say(self.prompt, step.question.prompt[:_MOST_CHARACTERS] if step.question else "")
@@ -67,8 +68,10 @@ class LessonStrip(Panel):
 
     def refresh(self) -> None:
         store, step = self.store, self._step
-        if step is not None and store.fits and not store.fitting:
-            key = (step, store.scene, store.fits)
+        scene = store.scene
+        fitted = [(fit.problem.data, fit.problem.features, fit.settings) for fit in store.fits]
+        if step is not None and fitted == [(scene.data, scene.features, m) for m in scene.models]:
+            key = (step, replace(scene, view=None), store.fits)
             self._lane.request(key, partial(_read, *key))
         self._colour_verdict()
 

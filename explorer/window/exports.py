@@ -105,7 +105,10 @@ class Exporter(QObject):
         self._animate("sweep", sweep_frames, 400)
 
     def search_gif(self) -> None:
-        self._animate("search", search_frames, 1200)
+        if self._store.scene.probe is None:
+            self._store.told.emit("Pin the probe first: the search is for its neighbours.")
+        else:
+            self._animate("search", search_frames, 1200)
 
     def _animate(self, name: str, frames: Frames, milliseconds: int) -> None:
         """Frames are worked out on a worker, painted here, and then packed on a worker."""

@@ -33,7 +33,7 @@ class LessonPlayer(QObject):
         self.path: Path | None = None
         self.index = 0
         self.put_aside: _PutAside | None = None
-        strip = window.workspace.strip
+        strip = window.strip
         strip.stepped.connect(self.step_by)
         strip.left.connect(self.leave)
 
@@ -51,7 +51,7 @@ class LessonPlayer(QObject):
             self.put_aside = _PutAside(store.history, store.mode, dict(workspace.wanted), tab)
         self.playing, self.path, self.index = lesson, path, index
         step = lesson.steps[index]
-        workspace.strip.show_step(lesson, index)
+        self._window.strip.show_step(lesson, index)
         table = step.controls is not None and "table" in step.controls
         workspace.wanted = {"controls": True, "tabs": True, "table": table}
         store.set_mode(tool=step.tool, label=0, side=0, controls=step.controls)
@@ -72,7 +72,7 @@ class LessonPlayer(QObject):
             self.play(lesson, self.path, min(self.index, len(lesson.steps) - 1))
         else:
             self.playing, self.index = lesson, self.index if self.index in places else places[0]
-            self._window.workspace.strip.show_step(lesson, self.index)
+            self._window.strip.show_step(lesson, self.index)
             self._store.set_mode(controls=lesson.steps[self.index].controls)
             self.moved.emit()
 
@@ -89,7 +89,7 @@ class LessonPlayer(QObject):
         if own is None:
             return
         self.playing = self.put_aside = self.path = None
-        workspace.strip.show_nothing()
+        self._window.strip.show_nothing()
         workspace.wanted = own.wanted
         self._store.set_mode(side=0, label=0)
         self._store.swap_history(own.history)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.panels.classes import ClassBar
+from explorer.panels.lesson import LessonStrip
 from explorer.panels.model import MODEL_CONTROLS
 from explorer.qt.look import Look, presenting_scale
 from explorer.qt.markers import named_icon
@@ -50,7 +51,7 @@ class MainWindow(QMainWindow):
         self.store = store = Store(scene, Workers(self, synchronous), self._look())
         self.failures = Failures(folder, self)
         self.workspace, self.classes = Workspace(store), ClassBar(store)
-        self.status = StatusBar(store)
+        self.strip, self.status = LessonStrip(store), StatusBar(store)
         self.lessons, self.author = LessonPlayer(self), LessonAuthor(self)
         self.opener, self.saver, self.exporter = Opener(self), Saver(self), Exporter(self)
         self.recovery = RecoveryBar(self)
@@ -66,6 +67,7 @@ class MainWindow(QMainWindow):
         rows.setSpacing(0)
         rows.addWidget(self.recovery)
         rows.addWidget(self.workspace, 1)
+        rows.addWidget(self.strip)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.setWindowIcon(named_icon("app", Look()))
@@ -175,6 +177,7 @@ class MainWindow(QMainWindow):
         self.shut_down()
 
     def shut_down(self) -> None:
+        self.store.blockSignals(True)  # panels tidy up as they go, when others may be gone already
         self.threads_ended = self.store.workers.shutdown()
         self.recovery.finish()
         self.failures.close()

@@ -54,7 +54,8 @@ class StatusBar(QStatusBar):
             parts.append(f"{held_out:,} held out")
         if scores is not None:
             baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
-            parts += [score_line(scores), baseline, scores.hint]
+            side = ("left: ", "right: ")[self._store.mode.side] if len(scene.models) == 2 else ""
+            parts += [side + score_line(scores), baseline, scores.hint]
         text = " · ".join(filter(None, parts))
         if text != self.summary.text():
             self.summary.setText(text)

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 from explorer.canvas.area import CanvasArea
 from explorer.canvas.switches import LayerSwitches
 from explorer.panels.data import DataPanel
-from explorer.panels.lesson import LessonStrip
 from explorer.panels.model import MODEL_CONTROLS, ModelPanel
 from explorer.panels.table import TablePanel
 from explorer.qt.form import stack
@@ -34,25 +33,19 @@ class Workspace(QSplitter):
         self._left.addStretch()
         self.controls = scrolling(column)
 
-        self.area, self.strip, self.table = CanvasArea(store), LessonStrip(store), TablePanel(store)
+        self.area, self.table = CanvasArea(store), TablePanel(store)
         self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
         self._middle.addWidget(self.area)
         self._middle.addWidget(self.table)
         self._middle.setSizes([700, 300])
-        middle = QWidget()
-        rows = QVBoxLayout(middle)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(0)
-        rows.addWidget(self._middle, 1)
-        rows.addWidget(self.strip)
 
         self._above_tabs = stack()
         self._above_tabs.setContentsMargins(10, 4, 10, 4)
         self.inspector = Inspector(store)
         self._right = stack(self._above_tabs, self.inspector, spacing=0)
-        for index, part in enumerate((self.controls, middle, self._right)):
+        for index, part in enumerate((self.controls, self._middle, self._right)):
             self.addWidget(part)
-            self.setStretchFactor(index, int(part is middle))
+            self.setStretchFactor(index, int(part is self._middle))
         self._arranged: object = None
         self.splitterMoved.connect(self._keep_widths)
         for signal in (store.changed, store.mode_changed, store.look_changed):

@@ -1,0 +1,90 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from explorer.core.settings import Recipe
+from explorer.scene.kdwalk import search_steps
+from explorer.scene.opening import generated_scene
+from explorer.tables.reading import read_table
+from tests.driving import pixels_of
+
+
+@pytest.fixture
+def small(launch):
+    return launch(generated_scene(Recipe(size=20)))
+
+
+def test_exported_points_read_back_and_hold_no_formula(app, replies, table, tmp_path):
+    app.window.opener.open_path(table)
+    app.store.tune("k", k=1)
+    replies(tmp_path / "out")
+    app.menu("export-predictions")
+    text = (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert ",=1+1" not in text
+    assert text.splitlines()[-1].count("'=1+1") == 2
+    back = read_table(tmp_path / "out.csv").data
+    assert back.class_names().tolist() == app.scene.data.class_names().tolist()
+    assert back.column("width").values.tolist() == [1, 2, 5, 6, 9, 9]
+
+
+def test_the_png_and_the_clipboard_hold_the_same_picture(app, replies, tmp_path):
+    replies(tmp_path / "out")
+    app.menu("export-png")
+    app.menu("copy-picture")
+    with Image.open(tmp_path / "out.png") as image:
+        saved = np.asarray(image.convert("RGB"))
+    assert saved.shape[0] == 1080
+    assert (pixels_of(QApplication.clipboard().image()) == saved).all()
+    colours = {"#{:02x}{:02x}{:02x}".format(*pixel) for pixel in saved[::20, ::20].reshape(-1, 3)}
+    assert {app.colour_at((-1, 1.8)), app.colour_at((2, -1.3))} <= colours
+
+
+def test_the_svg_names_classes_and_axes_literally(app, replies, table, tmp_path):
+    app.window.opener.open_path(table)
+    replies(tmp_path / "out", tmp_path / "out")
+    app.menu("export-svg")
+    app.menu("export-pdf")
+    texts = {text.strip() for text in ElementTree.parse(tmp_path / "out.svg").getroot().itertext()}
+    assert {"<=50K", "<b>x", "=1+1", "width", "height"} <= texts
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_unknown_kind_of_picture_is_explained(app, replies, tmp_path, message):
+    replies(tmp_path / "out.bmp")
+    app.menu("export-png")
+    assert ".png, .svg or .pdf" in message(app)
+
+
+def test_a_sweep_becomes_a_gif_with_a_frame_per_k(small, replies, tmp_path):
+    replies(tmp_path / "sweep")
+    small.menu("export-sweep")
+    with Image.open(tmp_path / "sweep.gif") as gif:
+        assert gif.n_frames == 16  # the training rows of a fold
+
+
+def test_a_search_becomes_a_gif_with_a_frame_per_step(small, replies, tmp_path):
+    small.menu("search-tree")
+    replies(tmp_path / "search")
+    small.menu("export-search")
+    with Image.open(tmp_path / "search.gif") as gif:
+        assert gif.n_frames == len(search_steps(small.store.fit, small.scene.probe))
+
+
+def test_a_search_needs_a_probe_before_it_asks_for_a_file(small):
+    small.menu("export-search")
+    assert "Pin the probe" in small.banner
+
+
+def test_the_copied_script_prints_the_score_on_show(app, tmp_path, monkeypatch):
+    app.menu("copy-script")
+    (tmp_path / "copied.py").write_text(QApplication.clipboard().text(), "utf-8")
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    run = subprocess.run(
+        [sys.executable, "copied.py"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert float(run.stdout.split()[-1]) == pytest.approx(app.store.score.cv_accuracy)

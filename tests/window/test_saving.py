@@ -1,0 +1,82 @@
+import pytest
+
+from explorer.scene.scenefile import encode_choices, encode_data, load_scene
+
+
+def test_a_saved_scene_comes_back_whole(launch, replies, tmp_path):
+    app = launch()
+    app.click((0, 1.8))
+    app.press("]")
+    app.menu("layer-kd-tree")
+    app.menu("zoom-in")
+    assert app.window.windowTitle().startswith("•")
+    replies(tmp_path / "mine")
+    app.press("Ctrl+S")
+    assert app.window.windowTitle() == "mine.scene.json – Boundary Explorer"
+    app.store.set_hover(None)
+    picture, other = app.screenshot(), launch("iris")
+    other.window.opener.open_path(tmp_path / "mine.scene.json")
+    other.settle()
+    assert encode_choices(other.scene) == encode_choices(app.scene)
+    assert encode_data(other.scene.data) == encode_data(app.scene.data)
+    assert (other.screenshot() == picture).all()
+
+
+def test_saving_again_asks_for_no_file(app, replies, tmp_path):
+    replies(tmp_path / "mine.json")
+    app.menu("save")
+    app.click((0, 1.8))
+    app.menu("save")
+    assert len(load_scene(tmp_path / "mine.json").data) == 201
+
+
+def test_a_failed_write_keeps_the_old_file_and_the_work(
+    app, replies, tmp_path, message, monkeypatch
+):
+    def full_disk(*arguments):
+        raise OSError(28, "No space left on device")
+
+    replies(tmp_path / "mine.json")
+    app.menu("save")
+    app.click((0, 1.8))
+    monkeypatch.setattr("os.fsync", full_disk)
+    app.menu("save")
+    assert "No space left" in message(app)
+    assert len(load_scene(tmp_path / "mine.json").data) == 200
+    assert app.store.history.unsaved
+
+
+@pytest.mark.parametrize("entry", ["new", "sample-iris", "generate-xor", "quit"])
+def test_unsaved_work_is_not_let_go_without_asking(app, replies, entry):
+    app.click((0, 1.8))
+    replies("Cancel")
+    app.menu(entry)
+    assert replies.asked == ["Save your changes to Moons?"]
+    assert len(app.scene.data) == 201
+    assert app.window.isVisible()
+
+
+def test_the_question_can_save_first(app, replies, tmp_path):
+    app.click((0, 1.8))
+    replies("Save", "Cancel")  # the file dialog is cancelled, and with it the closing
+    assert not app.window.close()
+    replies("Save", tmp_path / "mine.json")
+    assert app.window.close()
+    assert len(load_scene(tmp_path / "mine.json").data) == 201
+
+
+def test_trying_settings_on_a_sample_is_nothing_to_save(app):
+    app.press("]")
+    app.menu("sample-iris")
+    assert (app.scene.data.name, app.scene.models[0].k) == ("Iris", 6)
+
+
+def test_the_layout_and_theme_are_remembered(launch):
+    app = launch()
+    for entry in ("table", "tabs", "theme-dark"):
+        app.menu(entry)
+    app.window.close()
+    later = launch()
+    assert later.workspace.table.isVisible()
+    assert not later.workspace.inspector.isVisible()
+    assert later.store.look.dark
