@@ -20,7 +20,7 @@ class Panel(QWidget):
         self.column.setSpacing(6)
         self._refreshing = False
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
-        self._timer.timeout.connect(self._refresh_now)
+        self._timer.timeout.connect(self._refresh_if_seen)
         for signal in (*signals, store.mode_changed, store.look_changed):
             signal.connect(self.refresh_soon)
 
@@ -39,6 +39,10 @@ class Panel(QWidget):
             self._refresh_now()
         elif not self._timer.isActive():
             self._timer.start()
+
+    def _refresh_if_seen(self) -> None:
+        if self.isVisible():
+            self._refresh_now()
 
     def _refresh_now(self) -> None:
         self._refreshing = True

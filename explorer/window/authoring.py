@@ -52,7 +52,7 @@ class LessonAuthor(QObject):
         if self.may_let_go():
             self.take_up(_EMPTY, None)
 
-    def show_editor(self, index: int = 0) -> None:
+    def show_editor(self, index: int = 0) -> "LessonEditor":
         from explorer.panels.lesson_editor import LessonEditor
 
         if self.editor is None:
@@ -67,13 +67,14 @@ class LessonAuthor(QObject):
         self.editor.show()
         self.editor.raise_()
         self.editor.activateWindow()
+        return self.editor
 
     def add_step(self) -> None:
         store, workspace, steps = self._window.store, self._window.workspace, self.draft.steps
         tab = workspace.inspector.current if workspace.shows("tabs") else ""
         step = Step(f"Step {len(steps) + 1}", "", store.scene, None, tab, store.mode.tool)
         self._edited(replace(self.draft, steps=(*steps, step)))
-        self.show_editor(len(steps))
+        self.show_editor(len(steps)).form.text.setFocus()
 
     def _take_scene(self, index: int) -> None:
         steps = list(self.draft.steps)

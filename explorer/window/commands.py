@@ -73,6 +73,7 @@ def compare(store: Store) -> None:
 def show_overfitting(window: "MainWindow") -> None:
     window.store.edit("Show overfitting", choices.show_overfitting)
     window.store.set_mode(side=0)
+    window.workspace.make_room_for_two()
     if window.workspace.shows("tabs"):
         window.workspace.inspector.open_tab("scores")
 

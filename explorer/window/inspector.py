@@ -87,7 +87,7 @@ class Inspector(QTabWidget):
             for index, name in enumerate(TABS):
                 if self.isTabVisible(index) != (name in offered):
                     self.setTabVisible(index, name in offered)
-        if documents != self._had_documents or current not in offered:
+        if documents != self._had_documents or (offered and current not in offered):
             current = "documents" if documents and "documents" in offered else (*offered, "why")[0]
         self._had_documents = documents
         title = "Documents" if documents else "Terms"

@@ -417,7 +417,13 @@ def _view() -> Menu:
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
             None,
             part("controls", "Controls", "F7"),
-            part("tabs", "Tabs", "F8"),
+            part(
+                "tabs",
+                "Tabs",
+                "F8",
+                "Shows the working, the scores and more beside the canvas.",
+                "tabs",
+            ),
             part(
                 "table",
                 "Data table",

@@ -82,6 +82,7 @@ class Menus(QObject):
         bar.addWidget(gap)
         self._groups["algorithm"] = [self._button(name) for name in ("overfit", "compare")]
         self._groups["table"] = [self._button("table")]
+        self._button("tabs")
         self._button("present")
 
     def _button(self, name: str) -> QAction:

@@ -14,6 +14,7 @@ from explorer.window.inspector import TABS, Inspector, scrolling
 
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
+_ROOM_FOR_TWO = 1100
 _PARTS = ("controls", "tabs", "table")
 
 
@@ -22,6 +23,7 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
         self.wanted = {"controls": True, "tabs": True, "table": False}
+        self._tabs_aside = False
         self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
         self.data, self.model = DataPanel(store), ModelPanel(store)
         self.layers = LayerSwitches(store)
@@ -55,6 +57,7 @@ class Workspace(QSplitter):
     def want(self, part: str, shown: bool) -> None:
         """Asking for a part overrules a lesson step that hides it."""
         self.wanted[part] = shown
+        self._tabs_aside &= part != "tabs"
         controls = self._store.mode.controls
         if shown and controls is not None:
             names = {"controls": {"data", "layers", *MODEL_CONTROLS}, "tabs": set(TABS)}
@@ -65,20 +68,26 @@ class Workspace(QSplitter):
         mode = self._store.mode
         offered = {
             "controls": any(map(mode.shows, ("data", "layers", *MODEL_CONTROLS))),
-            "tabs": any(map(self.inspector.offers, TABS)),
+            "tabs": any(map(self.inspector.offers, TABS)) and not self._tabs_aside,
             "table": mode.shows("table"),
         }
         return self.wanted[part] and offered[part]
 
     def open_tab(self, name: str) -> None:
         controls = self._store.mode.controls
-        self.wanted["tabs"] = True
+        self.wanted["tabs"], self._tabs_aside = True, False
         self._store.set_mode(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
 
+    def make_room_for_two(self) -> None:
+        """On a small screen the tabs step aside, until the comparison ends or they are called."""
+        self._tabs_aside = self.area.width() < self._store.look.pixels(_ROOM_FOR_TWO)
+        self.arrange()
+
     def arrange(self) -> None:
         store, mode = self._store, self._store.mode
+        self._tabs_aside &= len(store.scene.models) == 2
         controls, tabs, table = map(self.shows, _PARTS)
         state = (controls, tabs, table, mode.controls, store.look.scale)
         if state == self._arranged:

@@ -173,7 +173,7 @@ def test_an_svm_with_one_class():
 
 def test_a_solver_that_gives_up_does_so_in_the_script_too(monkeypatch):
     for module in (svm, script_model):
-        monkeypatch.setattr(module, "iteration_limit", lambda rows: rows // 8)
+        monkeypatch.setattr(module, "iteration_limit", lambda rows, _: rows // 8)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         assert "BoundedSvc" in run_and_compare(sample_scene("moons"), Svm(C=100))
 
