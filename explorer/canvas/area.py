@@ -3,8 +3,8 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from explorer.canvas.axes import LEFT_MARGIN
 from explorer.canvas.banner import Banner
+from explorer.canvas.picture import plot_top
 from explorer.canvas.pointing import PointingCanvas
 from explorer.qt.store import Store
 
@@ -33,11 +33,10 @@ class CanvasArea(QWidget):
         self.canvases[1].setVisible(len(self._store.scene.models) == 2)
 
     def _place_banner(self) -> None:
-        px = self._store.look.pixels
-        left, width = px(LEFT_MARGIN + 4), self.width() - px(LEFT_MARGIN + 22)
-        self.banner.column.activate()
-        height = self.banner.column.totalHeightForWidth(width) if self.banner.texts() else 0
-        self.banner.setGeometry(left, round(self.canvases[0].frame.top) + px(4), width, height)
+        look, sides = self._store.look, len(self._store.scene.models)
+        left, top = look.pixels(8), plot_top(self.width() // sides, look) - look.pixels(3)
+        width = self.width() - 2 * left
+        self.banner.setGeometry(left, top, width, self.banner.height_at(width))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_banner()

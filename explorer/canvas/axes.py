@@ -1,6 +1,7 @@
 """Ticks and axis names around the plot."""
 
 import math
+import re
 from functools import cache
 
 import numpy as np
@@ -33,8 +34,13 @@ def ticks(low: float, high: float, pixels: float) -> tuple[Floats, list[str], st
     if all(len(label) <= _LONGEST_TICK for label in labels):
         return values, labels, ""
     base = 0.0 if np.abs(values).max() < 50 * spacing else values[0]
-    labels = [f"{round((value - base) / spacing) * spacing:.3g}" for value in values]
-    return values, labels, f"{base:+.13g}" if base else ""
+    labels = [_short(round((value - base) / spacing) * spacing) for value in values]
+    return values, labels, f"{base:+,.13g}" if base else ""
+
+
+def _short(value: float) -> str:
+    """2e6 for 2e+06."""
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value:.3g}")
 
 
 def paint_axes(sheet: Sheet, names: tuple[str, str]) -> None:

@@ -47,6 +47,10 @@ class _Line(QFrame):
         layout.addWidget(self.remedy)
         layout.addWidget(self.dismiss)
 
+    @property
+    def least_height(self) -> int:
+        return self.dismiss.sizeHint().height() + 4
+
     def show_notice(self, notice: Notice | None) -> None:
         self.setVisible(notice is not None)
         if notice is None:
@@ -90,7 +94,14 @@ class Banner(Panel):
         store.told.connect(self._tell)
 
     def texts(self) -> list[str]:
-        return [line.notice.text for line in (self.alarm, *self.lines) if line.isVisible()]
+        return [line.notice.text for line in self._shown()]
+
+    def _shown(self) -> list[_Line]:
+        return [line for line in (self.alarm, *self.lines) if line.isVisibleTo(self)]
+
+    def height_at(self, width: int) -> int:
+        heights = [max(line.heightForWidth(width), line.least_height) for line in self._shown()]
+        return sum(heights) + self.column.spacing() * max(0, len(heights) - 1)
 
     def refresh(self) -> None:
         store = self.store
@@ -101,9 +112,8 @@ class Banner(Panel):
         self.alarm.show_notice(self._message)
         for place, line in enumerate(self.lines):
             line.show_notice(shown[place] if place < len(shown) else None)
-        for line in (self.alarm, *self.lines):
-            if line.isVisibleTo(self):
-                line.dismiss.setIcon(named_icon("close", store.look))
+        for line in self._shown():
+            line.dismiss.setIcon(named_icon("close", store.look))
         self.changed.emit()
 
     def _tell(self, text: str) -> None:

@@ -37,8 +37,8 @@ def segments_within(segments: Floats, bounds: Bounds) -> Floats:
     starts, steps = segments[:, 0], segments[:, 1] - segments[:, 0]
     divisors = np.where(np.abs(steps) < 1e-100, 1e-100, steps)
     low, high = ((x0, y0) - starts) / divisors, ((x1, y1) - starts) / divisors
-    enters = np.maximum(np.minimum(low, high).max(axis=1, initial=0), 0)
-    leaves = np.minimum(np.maximum(low, high).min(axis=1, initial=1), 1)
-    shares = np.column_stack([enters, leaves])[enters <= leaves]
+    enters = np.maximum(np.minimum(low, high).max(axis=1), 0)
+    leaves = np.minimum(np.maximum(low, high).min(axis=1), 1)
     seen = enters <= leaves
+    shares = np.column_stack([enters, leaves])[seen]
     return np.asarray(starts[seen, None] + steps[seen, None] * shares[:, :, None])

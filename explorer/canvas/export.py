@@ -12,6 +12,7 @@ from explorer.canvas.legend import Legend, legend_of
 from explorer.canvas.picture import Picture, Refusal, plot_rect
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.wording import counted
 from explorer.qt.look import Look
 from explorer.qt.marks import Marks
 from explorer.qt.worker import Task
@@ -87,7 +88,15 @@ class Layout:
             if layer.draws(subject) and layer.key(subject) is not None
         }
         scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
-        return Picture(size, frame, legend, subject, results, scores)
+        notes = () if scene.features.plots_columns else (_projection_note(fit),)
+        return Picture(size, frame, legend, subject, results, scores, notes)
+
+
+def _projection_note(fit: Fit) -> str:
+    features, count = fit.problem.features, len(fit.problem.names)
+    if features.text is not None:
+        return f"A projection of {counted(count, 'term')} onto two axes."
+    return f"A projection of {counted(len(features.columns), 'column')} onto two axes."
 
 
 def layout_for(scene: Scene, size: QSize, ratio: float = 1.0, dark: bool = False) -> Layout:

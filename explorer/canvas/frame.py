@@ -68,6 +68,10 @@ class Frame:
         across = (x >= -slack) & (x <= self.width + slack)
         return np.asarray(across & (y >= -slack) & (y <= self.height + slack))
 
+    def nearest_inside(self, pixels: Floats) -> Floats:
+        far = (self.left + self.width, self.top + self.height)
+        return np.asarray(pixels.clip((self.left, self.top), far))
+
     def rect_of(self, bounds: Bounds) -> QRectF:
         if bounds == self.bounds:
             return self.rect

@@ -105,7 +105,7 @@ class Layer:
     def paint(self, sheet: Sheet, subject: Subject, result: Any) -> None:
         """Where there is a key, this waits for the first result."""
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         return []
 
     def options(self, store: Store) -> QWidget | None:

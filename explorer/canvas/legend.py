@@ -1,6 +1,8 @@
 """The key under the plot: the classes, then the marks that layers add."""
 
+import math
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF
@@ -15,11 +17,14 @@ from explorer.scene.scene import Scene
 _LINE = 20
 _MARK = 18
 _GAP = 12
+_FEWEST_CLASSES = 6  # so many are named even if that takes more lines
+
+_Entry: TypeAlias = tuple[Stamp | None, str, float]  # with its width
 
 
 @dataclass(frozen=True)
 class Legend:
-    lines: tuple[tuple[tuple[Stamp | None, str, float], ...], ...]  # each with its width
+    lines: tuple[tuple[_Entry, ...], ...]
     height: int
 
     def paint(self, sheet: Sheet, left: float, top: float, width: float) -> None:
@@ -44,28 +49,40 @@ def legend_of(scene: Scene, side: int, look: Look, width: float, most_lines: int
     return Legend(tuple(map(tuple, lines[side])), height)
 
 
-def _lines(
-    scene: Scene, side: int, look: Look, width: float, most: int
-) -> list[list[tuple[Stamp | None, str, float]]]:
-    entries = [
-        (Stamp(style.marker, 5 * look.scale, look.solid(style.colour)), shortened(style.name, 28))
-        for style in scene.data.classes
-    ]
-    for layer in all_layers():
-        if layer.is_on(scene, side):
-            entries += layer.legend(scene, look)
+def _lines(scene: Scene, side: int, look: Look, width: float, most: int) -> list[list[_Entry]]:
+    """Where there is not room for all, classes give way first: the toolbar lists them too."""
     metrics = QFontMetricsF(look.font())
-    lines: list[list[tuple[Stamp | None, str, float]]] = [[]]
+
+    def entry(stamp: Stamp | None, text: str) -> _Entry:
+        return stamp, text, metrics.horizontalAdvance(text) + look.pixels(_MARK + _GAP)
+
+    styles = scene.data.classes
+    classes = [
+        entry(Stamp(s.marker, 5 * look.scale, look.solid(s.colour)), shortened(s.name, 28))
+        for s in styles[: most * math.ceil(width / look.pixels(_MARK + _GAP))]
+    ]
+    marks = [
+        entry(*mark)
+        for layer in all_layers()
+        if layer.is_on(scene, side)
+        for mark in layer.legend(scene, side, look)
+    ]
+    while True:
+        left_out = len(styles) - len(classes)
+        rest = [entry(None, f"and {left_out} more")] if left_out else []
+        lines = _wrapped(classes + rest + marks, width)
+        if len(lines) <= most or len(classes) <= _FEWEST_CLASSES:
+            return lines
+        classes.pop()
+
+
+def _wrapped(entries: list[_Entry], width: float) -> list[list[_Entry]]:
+    lines: list[list[_Entry]] = [[]]
     room = width
-    for place, (stamp, text) in enumerate(entries):
-        length = metrics.horizontalAdvance(text) + look.pixels(_MARK + _GAP)
-        reserve = look.pixels(90) if len(lines) == most and place < len(entries) - 1 else 0
-        if length + reserve > room and lines[-1]:
-            if len(lines) == most:
-                lines[-1].append((None, f"{len(entries) - place} more", look.pixels(90)))
-                break
+    for entry in entries:
+        if entry[2] > room and lines[-1]:
             lines.append([])
             room = width
-        lines[-1].append((stamp, text, length))
-        room -= length
+        lines[-1].append(entry)
+        room -= entry[2]
     return lines

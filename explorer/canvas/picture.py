@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from explorer.canvas.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
 from explorer.canvas.frame import Frame
@@ -14,6 +14,7 @@ from explorer.canvas.legend import Legend
 from explorer.canvas.sheet import Sheet
 from explorer.core.wording import percent
 from explorer.qt.look import Look, faded
+from explorer.scene.lens import NORMALIZATION_NAMES
 from explorer.scene.scores import Scores
 
 _TITLE_LINE = 22
@@ -29,10 +30,14 @@ class Refusal:
     reason: str
 
 
+def plot_top(width: float, look: Look) -> int:
+    return look.pixels(8 + _TITLE_LINE * (1 if width >= look.pixels(_ONE_LINE_TITLE) else 2))
+
+
 def plot_rect(size: QSizeF, look: Look, legend: Legend, ratio: float) -> tuple[float, ...]:
     """Left, top, width and height, on device pixels."""
     left = look.pixels(LEFT_MARGIN)
-    top = look.pixels(8 + _TITLE_LINE * (1 if size.width() >= look.pixels(_ONE_LINE_TITLE) else 2))
+    top = plot_top(size.width(), look)
     width = max(20, size.width() - left - look.pixels(_RIGHT_MARGIN))
     height = max(20, size.height() - top - look.pixels(BOTTOM_MARGIN) - legend.height)
     return tuple(round(length * ratio) / ratio for length in (left, top, width, height))
@@ -47,6 +52,13 @@ def score_line(scores: Scores) -> str:
     return " · ".join(f"{name} {percent(value)}" for name, value in named if value is not None)
 
 
+def _fitting(texts: list[str], font: QFont, room: float) -> str:
+    """The first wording that fits, or else the last one cut short."""
+    metrics = QFontMetricsF(font)
+    fits = (text for text in texts if metrics.horizontalAdvance(text) <= room)
+    return next(fits, None) or metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, room)
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     size: QSizeF
@@ -55,6 +67,7 @@ class Picture:
     subject: Subject
     results: Mapping[str, Any]  # by layer name
     scores: Scores | None
+    notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
 
     def sheet(self, painter: QPainter, vector: bool = False) -> Sheet:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -64,6 +77,7 @@ class Picture:
         """Everything that does not follow the pointer."""
         size, look = self.size, sheet.look
         sheet.painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(look.paper))
+        sheet.captions += self.notes
         self._paint_layers(sheet, live=False)
         self._paint_hint(sheet)
         self._paint_title(sheet)
@@ -102,7 +116,7 @@ class Picture:
         settings, line = subject.scene.models[subject.side], look.pixels(_TITLE_LINE)
         title = settings.summary()
         if settings.normalize != "none":
-            title += f", {settings.normalize}"
+            title += f", {NORMALIZATION_NAMES[settings.normalize]}"
         scores = score_line(self.scores) if self.scores else ""
         two_lines = self.frame.top > 1.5 * line
         left = look.pixels(10) if two_lines else self.frame.left
@@ -115,13 +129,16 @@ class Picture:
         painter.setFont(font)
         painter.setPen(faded(look.ink, 1 if current else 0.4))
         across = _Align.AlignHCenter if two_lines else _Align.AlignRight
-        scores = QFontMetricsF(font).elidedText(scores, Qt.TextElideMode.ElideRight, box.width())
+        brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
+        wordings = [scores, brief, brief.replace("cross-val.", "CV")]
+        bold = look.font(1.15, bold=True)
+        taken = 0 if two_lines else QFontMetricsF(bold).horizontalAdvance(title) + look.pixels(16)
+        scores = _fitting(wordings, font, max(box.width() - taken, 0.45 * box.width()))
         painter.drawText(box.translated(0, line * two_lines), across | _Align.AlignVCenter, scores)
         room = box.width() - (0 if two_lines else QFontMetricsF(font).horizontalAdvance(scores) + 8)
-        font = look.font(1.15, bold=True)
-        painter.setFont(font)
+        painter.setFont(bold)
         painter.setPen(QColor(look.ink))
-        title = QFontMetricsF(font).elidedText(title, Qt.TextElideMode.ElideRight, room)
+        title = _fitting([title], bold, room)
         across = _Align.AlignHCenter if two_lines else _Align.AlignLeft
         painter.drawText(box, across | _Align.AlignVCenter, title)
 

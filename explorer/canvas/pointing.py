@@ -10,7 +10,14 @@ from PySide6.QtGui import (
     QNativeGestureEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QApplication,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextEdit,
+    QToolTip,
+)
 
 from explorer.canvas.canvas import Canvas
 from explorer.canvas.sheet import Sheet
@@ -35,6 +42,7 @@ _ARROWS = {
 _KEY_STEP = 10  # pixels; 1 with Shift
 _ZOOM_PER_NOTCH = 1.2
 _MOST_TIP_VALUES = 8
+_TYPED_INTO = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit)
 
 
 def _pixel(point: QPointF) -> Floats:
@@ -106,7 +114,7 @@ class PointingCanvas(Canvas):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._by_keys = False
-        if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), QLineEdit):
+        if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), _TYPED_INTO):
             self.setFocus()  # so that Space pins the probe, and does not press the last button
         self._point_at(_pixel(event.position()))
         if self._stroke is not None:
@@ -121,8 +129,10 @@ class PointingCanvas(Canvas):
         self._point_at(None)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._stroke = None  # a dialog took the mouse, and no release will come
-        self.hold_lens(False)
+        if self._stroke is not None:  # a dialog took the mouse, and no release will come
+            self._stroke = None
+            self.store.end_stroke()
+            self.hold_lens(False)
         if self._by_keys:
             self._point_at(None)
 
@@ -130,7 +140,7 @@ class PointingCanvas(Canvas):
         self._zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), _pixel(event.position()))
 
     def _zoom(self, factor: float, pixel: Floats) -> None:
-        if self._stroke is None and factor > 0:
+        if self._stroke is None and factor > 0 and factor != 1:
             self.set_view(zoomed(self.view, factor, self.frame.positions(pixel)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -142,7 +152,7 @@ class PointingCanvas(Canvas):
         if key in _ARROWS:
             self._by_keys = True
             pixel = pixel + np.multiply(_ARROWS[key], 1 if shift else _KEY_STEP)
-            self._point_at(pixel.clip(_pixel(rect.topLeft()), _pixel(rect.bottomRight())))
+            self._point_at(self.frame.nearest_inside(pixel))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._begin(self._tool, Press(pixel, other=shift))
             self._finish()

@@ -16,6 +16,7 @@ from explorer.core.viewport import Bounds
 from explorer.qt.look import Look, faded
 
 _BLEED = 30  # pixels beyond the frame within which shapes are still drawn
+_ROOMY_SIDE = 480
 
 
 @dataclass
@@ -34,10 +35,11 @@ class Sheet:
         return rect.left(), rect.right(), rect.top(), rect.bottom()
 
     def marker_radius(self, row_count: int) -> float:
-        """Smaller in a crowd."""
-        return (
-            float(np.interp(row_count, [30, 200, 1000, 4000], [6, 4.5, 3.5, 2.5])) * self.look.scale
-        )
+        """Smaller in a crowd, and a narrow plot makes one sooner."""
+        side = min(self.frame.width, self.frame.height) / self.look.scale
+        crowd = row_count * max(1, _ROOMY_SIDE / side) ** 2.5
+        radius = np.interp(crowd, [30, 200, 1000, 4000], [6, 4.5, 3.4, 2.5])
+        return round(float(radius), 1) * self.look.scale
 
     def image(self, image: QImage, bounds: Bounds, smooth: bool = False) -> None:
         target = self.frame.rect_of(bounds)

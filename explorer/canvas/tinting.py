@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage
 
 from explorer.canvas.contours import grid_positions
 from explorer.canvas.rasters import edges, raster_of
@@ -15,7 +15,7 @@ from explorer.core.classes import ClassStyle
 from explorer.core.progress import Progress
 from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.learn.model import Model, Raster
-from explorer.qt.look import Look
+from explorer.qt.look import Look, mix
 from explorer.qt.worker import Task
 
 _SHADES = 24
@@ -78,7 +78,8 @@ class Tinting:
     def _tinted(self, raster: Raster, shades: Array | None, exact: bool = True) -> Tinted:
         """A boundary pixel is a deeper tone of its own class, so no island hides under a line."""
         winners = np.ascontiguousarray(raster.winners[::-1])
-        plain, hatch, edge = self._colours(np.array([0.22, 0.5, 0.75])).T
+        plain, hatch = self._colours(np.array([0.22, 0.6])).T
+        edge = np.array([edge_colour(s, self.look).rgb() for s in self.classes], dtype=np.uint32)
         if shades is None:
             colours = plain.take(winners)
         else:
@@ -91,6 +92,10 @@ class Tinting:
             places = np.flatnonzero(edges(winners, thickness=weight))
             colours.ravel()[places] = edge[winners.ravel()[places]]
         return Tinted(as_image(colours, opaque=True), raster.viewport.bounds, exact)
+
+
+def edge_colour(style: ClassStyle, look: Look) -> QColor:
+    return mix(style.colour, look.ink, 0.3)
 
 
 def stripes(viewport: Viewport, weight: int) -> Array:

@@ -45,6 +45,11 @@ class Stroke:
         self._step = object()
         self.begin()
 
+    @property
+    def pans(self) -> bool:
+        """Other drags stop at the plot's edge, so that nothing is edited out of sight."""
+        return False
+
     def begin(self) -> None:
         pass
 
@@ -61,6 +66,7 @@ class Stroke:
         """A hand that shakes a little still makes a click."""
         self.dragged |= bool(np.hypot(*(pixel - self.press.pixel)) > _DRAG_THRESHOLD)
         if self.dragged:
+            pixel = pixel if self.pans else self.canvas.frame.nearest_inside(pixel)
             self.drag(pixel)
             self.last = pixel
 
@@ -87,10 +93,13 @@ class Stroke:
     def rows_brushed(self, pixel: Floats) -> Ints:
         """All along the way from the last pixel, so that a quick hand misses nothing."""
         way = pixel - self.last
-        offsets = spots_of(self.canvas) - self.last
+        spots = spots_of(self.canvas)
+        offsets = spots - self.last
         along = np.clip(offsets @ way / (way @ way or 1), 0, 1)
         gaps = np.linalg.norm(offsets - along[:, None] * way, axis=1)
-        return np.flatnonzero(gaps <= self.store.look.pixels(BRUSH))
+        return np.flatnonzero(
+            (gaps <= self.store.look.pixels(BRUSH)) & self.canvas.frame.holds(spots)
+        )
 
 
 class Carried:

@@ -39,17 +39,22 @@ _OUTLINES: dict[str, Sequence[tuple[float, float]]] = {
     "hourglass": [(-1, -1), (1, -1), (0.3, 0), (1, 1), (-1, 1), (-0.3, 0)],
     "hexagon": _star([1.1] * 6),
 }
+_STROKES: dict[str, Sequence[tuple[float, float, float, float]]] = {
+    "cross": [(-1, -1, 1, 1), (-1, 1, 1, -1)],
+    "hatch": [(-1, 0, 0, -1), (-1, 1, 1, -1), (0, 1, 1, 0)],
+    "dash": [(-1, 0, 1, 0)],
+}
 
 
 def marker_path(marker: str, radius: float) -> QPainterPath:
-    """A class marker, or "cross", around the origin."""
+    """A class marker, or "cross", "hatch" or "dash", around the origin."""
     path = QPainterPath()
     if marker == "circle":
         path.addEllipse(QPointF(), radius, radius)
-    elif marker == "cross":
-        for slope in (-1, 1):
-            path.moveTo(-radius, -radius * slope)
-            path.lineTo(radius, radius * slope)
+    elif marker in _STROKES:
+        for x0, y0, x1, y1 in _STROKES[marker]:
+            path.moveTo(x0 * radius, y0 * radius)
+            path.lineTo(x1 * radius, y1 * radius)
     else:
         path.addPolygon(QPolygonF([QPointF(x * radius, y * radius) for x, y in _OUTLINES[marker]]))
         path.closeSubpath()

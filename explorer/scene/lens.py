@@ -18,7 +18,12 @@ from explorer.scene.framing import bounds_around, centre_and_span, from_centre
 from explorer.scene.scene import Scene
 
 _COMPARABLE_SPANS = 3  # axes within this ratio are drawn to one scale, so circles look round
-_SUFFIXES = {"none": "", "minmax": "min-max", "zscore": "z-score", "length": "at unit length"}
+NORMALIZATION_NAMES = {
+    "none": "",
+    "minmax": "min-max",
+    "zscore": "z-score",
+    "length": "unit length",
+}
 
 
 @dataclass(frozen=True)
@@ -112,9 +117,9 @@ def lens_for(scene: Scene, fit: Fit | None, side: int) -> Lens:
     if space.radial:
         circle = _pair(np.where(space.cosine | flattened, 1 / stretch, 1.0))
     steps = [
-        _SUFFIXES[space.normalize],
+        NORMALIZATION_NAMES[space.normalize],
         "weighted" if np.any(space.weights != 1) else "",
-        _SUFFIXES["length"] if space.cosine and space.normalize != "length" else "",
+        NORMALIZATION_NAMES["length"] if space.cosine and space.normalize != "length" else "",
     ]
     return Lens(
         offset=_pair(space.offset[axes]),

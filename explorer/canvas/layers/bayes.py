@@ -93,7 +93,7 @@ class Samples(_OfBells):
         stamps = [_invented(style.colour, sheet.look) for style in drawn_from.fit.classes]
         sheet.markers(sheet.frame.spots(positions), stamps, codes)
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         return [(_invented(look.quiet, look), "invented by the model")]
 
     def options(self, store: Store) -> QWidget:

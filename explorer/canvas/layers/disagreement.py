@@ -44,7 +44,7 @@ class Disagreement(Layer):
     def paint(self, sheet: Sheet, subject: Subject, result: Tinted) -> None:
         result.paint(sheet)
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         return [(Stamp("square", 6 * look.scale, look.tint(look.ink, 0.38).name()), "disagree")]
 
 

@@ -25,6 +25,9 @@ class GuessedLine(Layer):
     def paint(self, sheet: Sheet, subject: Subject, result: None) -> None:
         line, look, frame = subject.scene.guess, sheet.look, sheet.frame
         assert line is not None
+        if frame.lens.slides:
+            sheet.captions.append("Your line is in data units: switch back to them to see it.")
+            return
         try:
             guess = judge_guess(subject.fit, subject.scene.margin_pair, line)
         except InputError as error:

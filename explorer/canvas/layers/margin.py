@@ -94,7 +94,7 @@ class MarginBand(_OfTwoClasses):
         sheet.curves(map(pixels, result.edges), look.pen(look.ink, 1.2, Qt.PenStyle.DashLine))
         sheet.curves(map(pixels, result.middle), look.pen(look.ink, 1.6))
         if result.names:
-            sheet.captions.append(f"The margin is that between {' and '.join(result.names)}.")
+            sheet.captions.append(f"Dashed: the margin between {' and '.join(result.names)}.")
 
     def options(self, store: Store) -> QWidget:
         return _PairChoice(store)
@@ -125,6 +125,9 @@ class Slack(_OfMarginRows):
         segments = np.stack([sheet.frame.spots(end) for end in ends], axis=1)
         sheet.segments(segments[:3000], look.pen(faded(look.alarm, 0.75), 1.4))
 
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
+        return [(Stamp("dash", 6 * look.scale, "", look.alarm, 1.4 * look.scale), "slack")]
+
 
 class SupportVectors(_OfMarginRows):
     name = "support-vectors"
@@ -138,7 +141,7 @@ class SupportVectors(_OfMarginRows):
         assert isinstance(fit.model, SvmModel)
         positions, radius = fit.problem.positions, sheet.marker_radius(len(fit.problem.data))
         others = np.setdiff1d(fit.problem.train[fit.model.support], result.support)
-        faint = Stamp("circle", 1.6 * radius, line=look.quiet, line_width=0.7 * look.scale)
+        faint = _faint_ring(1.6 * radius, look)
         sheet.markers(sheet.frame.spots(positions[others]), [faint])
         pushes = np.abs(result.coefficients)
         sizes = np.sqrt(pushes / pushes.max(initial=1e-300)) * (_RING_SIZES - 1)
@@ -152,12 +155,19 @@ class SupportVectors(_OfMarginRows):
         if np.isfinite(result.width) and subject.scene.guess is not None:
             sheet.captions.append(f"The SVM's margin is {figure(result.width, 3)} wide.")
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         radius = 6 * look.scale
-        return [
+        entries = [
             (_ring(radius, False, look), "support vector"),
-            (_ring(radius, True, look), "one at the bound C"),
+            (_ring(radius, True, look), "at the bound C"),
         ]
+        if len(scene.data.classes) > 2:
+            entries.append((_faint_ring(radius, look), "of another pair"))
+        return entries
+
+
+def _faint_ring(radius: float, look: Look) -> Stamp:
+    return Stamp("circle", radius, line=look.quiet, line_width=0.7 * look.scale)
 
 
 def _ring(radius: float, at_bound: bool, look: Look) -> Stamp:

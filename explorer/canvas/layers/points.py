@@ -55,25 +55,44 @@ class Points(_OfRows):
         pixels, radius = sheet.frame.spots(positions), sheet.marker_radius(len(data))
         styles = (*data.classes, _neutral(look))
         stamps = [kind(s, radius, look) for kind in (_training, _held_out) for s in styles]
-        stamps[len(styles) - 1] = _unlabelled(styles[-1], radius, look)
+        # Where a prediction will cover it, the grey dot must not show from under a triangle.
+        bare = radius / 2 if subject.has_model else radius
+        stamps[len(styles) - 1] = _unlabelled(styles[-1], bare, look)
         kinds = data.labels % len(styles) + len(styles) * data.held_out
-        if subject.scene.features.text is not None and not subject.scene.features.projection:
+        on_terms = subject.scene.features.text is not None and not subject.scene.features.projection
+        if on_terms:
             _paint_arrows(sheet, pixels, data.labels % len(styles), styles)
         if dropped := _dropped(subject):
             sheet.markers(pixels[dropped], [Stamp("circle", radius / 3, look.rule)])
             pixels[dropped] = np.nan
         sheet.markers(pixels, stamps, kinds)
         if len(data) <= _MOST_NUMBERED:
-            for pixel, number in zip(pixels, data.row_numbers, strict=True):
-                sheet.label(pixel, str(number), look.quiet)
+            _number_rows(sheet, pixels, data.row_numbers)
+        elif on_terms:
+            _count_stacks(sheet, pixels)
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         entries, radius = [], 4.5 * look.scale
         if scene.data.held_out.any():
             entries.append((_held_out(_neutral(look), radius, look), "test point"))
         if (scene.data.labels == UNLABELLED).any():
             entries.append((_unlabelled(_neutral(look), radius, look), "no label (as predicted)"))
         return entries
+
+
+def _number_rows(sheet: Sheet, pixels: Floats, numbers: Ints) -> None:
+    """Stacked rows share a label."""
+    for pixel in np.unique(pixels[sheet.frame.holds(pixels)], axis=0):
+        here = numbers[(pixels == pixel).all(axis=1)]
+        sheet.label(pixel, ", ".join(map(str, here)), sheet.look.quiet)
+
+
+def _count_stacks(sheet: Sheet, pixels: Floats) -> None:
+    """Counts of two terms put most documents on a few spots."""
+    spots, counts = np.unique(pixels[sheet.frame.holds(pixels)], axis=0, return_counts=True)
+    for place in np.argsort(-counts, kind="stable")[:_MOST_NUMBERED]:
+        if counts[place] > 1:
+            sheet.label(spots[place], f"×{counts[place]:,}", sheet.look.quiet)
 
 
 def _dropped(subject: Subject) -> list[int]:
@@ -143,7 +162,7 @@ class Mistakes(_OfPredictions):
         stamps = [_cross(radius, look.ink, look), _cross(1.2 * radius, look.alarm, look)]
         sheet.markers(pixels, stamps, problem.data.held_out[wrong].astype(np.intp))
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
         entries = [(_cross(4 * look.scale, look.ink, look), "mistake")]
         if scene.data.held_out.any():
             entries.append((_cross(4.5 * look.scale, look.alarm, look), "test mistake"))

@@ -101,6 +101,8 @@ class ProbeMarker(_OfProbe):
             return
         pin = Stamp("star", 8 * look.scale, fill, look.ink, 1.5 * look.scale, look.paper)
         sheet.markers(pixel, [pin])
+        if subject.marks.walk is not None:  # a label would hide the search around it
+            return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
         sheet.label(pixel[0] + (3, -3), f"probe: {name}", bold=True)
 

@@ -2,8 +2,10 @@
 
 from explorer.canvas.layer import Layer, Subject
 from explorer.canvas.sheet import Sheet
+from explorer.canvas.stamps import Stamp
 from explorer.canvas.tinting import Tinted, Tinting
 from explorer.core.settings import Knn, Svm
+from explorer.qt.look import Look
 from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
@@ -62,6 +64,15 @@ class Ties(_PartOfRegions):
     order = 12
     models = (Knn, Svm)
     rare = True
+
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
+        settings, several = scene.models[side], len(scene.data.classes) > 2
+        likely = several
+        if isinstance(settings, Knn):
+            even = settings.k == "all" or settings.k % 2 == 0
+            likely = settings.votes == "uniform" and settings.k != 1 and (several or even)
+        hatch = Stamp("hatch", 5 * look.scale, line=look.quiet, line_width=look.scale)
+        return [(hatch, "tied vote")] if likely else []
 
 
 LAYERS = (Regions(), Shading(), Ties())

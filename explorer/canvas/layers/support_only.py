@@ -36,8 +36,10 @@ class SupportOnly(Layer):
         result[0].paint(sheet)
         sheet.captions.append(result[1])
 
-    def legend(self, scene: Scene, look: Look) -> list[tuple[Stamp, str]]:
-        return [(Stamp("square", 4 * look.scale, look.accent), "boundary from them alone")]
+    def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
+        return [
+            (Stamp("dash", 5 * look.scale, "", look.accent, 4 * look.scale), "retrained boundary")
+        ]
 
 
 LAYERS = (SupportOnly(),)

@@ -11,5 +11,9 @@ class Pan(Stroke):
     tip = "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
     cursor = Qt.CursorShape.OpenHandCursor
 
+    @property
+    def pans(self) -> bool:
+        return True
+
     def drag(self, pixel: Floats) -> None:
         self.pan(pixel)

@@ -18,6 +18,10 @@ class Point(Stroke):
         movable = self._row is not None and self.store.scene.features.plots_columns
         self._carried = Carried(self, np.array([self._row])) if movable else None
 
+    @property
+    def pans(self) -> bool:
+        return not (self._on_probe or self._carried)
+
     def drag(self, pixel: Floats) -> None:
         if self._on_probe:
             pin(self, pixel)

@@ -29,4 +29,6 @@ class Spray(Stroke):
 
     def _scatter(self, centres: Floats) -> None:
         pixels = self._random.normal(centres, self.store.look.pixels(BRUSH) / 2)
-        self.edit("Spray", lambda scene: add_points(scene, self.position(pixels), self.label()))
+        pixels = pixels[self.canvas.frame.holds(pixels)]
+        if len(pixels):
+            self.edit("Spray", lambda scene: add_points(scene, self.position(pixels), self.label()))
