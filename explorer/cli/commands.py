@@ -93,9 +93,9 @@ def _evaluate(flags: Namespace, notes: list[str]) -> None:
         from explorer.cli.plot import plot_confusion, plot_curves
 
         if flags.sweep is None:
-            plot_confusion([(result.title, result.scores) for result in results], out)
+            plot_confusion([result.scores for result in results], out)
         else:
-            plot_curves([(r.title, r.curve) for r in results if r.curve is not None], out)
+            plot_curves([(r.scores.fit, r.curve) for r in results if r.curve is not None], out)
 
     if out is not None:
         plot()

@@ -1,54 +1,60 @@
 """The confusion matrices or the curves of `evaluate`, in a file or a window."""
 
+import signal
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.errors import InputError
+from explorer.core.wording import percent
 from explorer.learn.curves import Curve
 from explorer.panels.confusion_grid import ConfusionGrid
-from explorer.panels.curve_chart import CurveChart
+from explorer.panels.curve_chart import CurveChart, least_error, setting_of
 from explorer.qt.look import Look
 from explorer.qt.pictures import save_picture
 from explorer.qt.theme import NAME, application, require_display
+from explorer.scene.fit import Fit
 from explorer.scene.scores import ScoredRows, Scores
 
+_Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a caption, a picture
 _LOOK = Look(scale=1.5)
-_GAP, _TITLE = 24, 44
+_GAP, _LINE = 24, 30
+_ACROSS = 2
 
 
-def plot_confusion(results: Sequence[tuple[str, Scores]], out: Path | None) -> None:
+def plot_confusion(results: Sequence[Scores], out: Path | None) -> None:
     _start(out)
-    parts: list[tuple[str, ConfusionGrid | CurveChart]] = []
-    for title, scores in results:
-        kind: ScoredRows = (
-            "cross-validated" if "cross-validated" in scores.available else "training"
-        )
-        grid, classes = ConfusionGrid(), scores.fit.problem.classes
-        grid.show_confusion(scores.confusion(kind), classes, _LOOK)
-        grid.setFixedWidth(max(520, 200 + 70 * len(classes)))
-        parts.append((f"{title}: {kind}", grid))
+    parts: list[_Part] = []
+    for scores in results:
+        if not scores.available:
+            raise InputError(f"There is no confusion matrix to plot. {scores.hint}")
+        validated = "cross-validated" in scores.available
+        kind: ScoredRows = "cross-validated" if validated else "training"
+        grid, confusion = ConfusionGrid(), scores.confusion(kind)
+        grid.show_confusion(confusion, scores.fit.problem.classes, _LOOK)
+        grid.setFixedWidth(grid.roomy_width)
+        caption = f"{kind} accuracy {percent(confusion.accuracy)}"
+        parts.append((scores.fit.settings.summary(), caption, grid))
     _present(parts, out)
 
 
-def plot_curves(results: Sequence[tuple[str, Curve]], out: Path | None) -> None:
+def plot_curves(results: Sequence[tuple[Fit, Curve]], out: Path | None) -> None:
     _start(out)
-    parts: list[tuple[str, ConfusionGrid | CurveChart]] = []
-    for title, curve in results:
-        if not curve.values:
-            raise InputError(f"There is no curve to plot. {curve.hint}")
+    parts: list[_Part] = []
+    for fit, curve in results:
         chart = CurveChart()
         chart.setFixedSize(720, 480)
         chart.show_curve(curve, _LOOK)
+        chart.mark(list(filter(None, [setting_of(fit.settings, curve.parameter, fit)])))
         chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        chart.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         chart.show()  # which lays out its axes
         application().processEvents()
-        parts.append((title, chart))
-    if not parts:
-        raise InputError("There is no curve to plot: no algorithm given has that setting.")
+        parts.append((fit.settings.summary(), least_error(curve), chart))
     _present(parts, out)
 
 
@@ -59,35 +65,57 @@ def _start(out: Path | None) -> None:
 
 
 class _Sheet(QWidget):
-    def __init__(self, parts: Sequence[tuple[str, ConfusionGrid | CurveChart]]) -> None:
+    def __init__(self, parts: Sequence[_Part]) -> None:
         super().__init__()
         self._parts = parts
-        self.setWindowTitle(NAME)
-        width = _GAP + sum(part.width() + _GAP for _, part in parts)
-        self.setFixedSize(QSize(width, _TITLE + max(part.height() for _, part in parts) + _GAP))
+        self._width = max(part.width() for *_, part in parts) + _GAP
+        self._height = max(part.height() for *_, part in parts) + 2 * _LINE + _GAP
+        across, down = min(len(parts), _ACROSS), -(-len(parts) // _ACROSS)
+        self.setFixedSize(_GAP + across * self._width, _GAP // 2 + down * self._height)
 
     def paint(self, painter: QPainter, vector: bool = False) -> None:
         painter.fillRect(self.rect(), QColor(_LOOK.paper))
-        painter.translate(_GAP, _TITLE)
-        for title, part in self._parts:
-            painter.setFont(_LOOK.font(bold=True))
-            painter.setPen(QColor(_LOOK.ink))
-            box = QRectF(0, -_TITLE, part.width(), _TITLE)
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, title)
+        for place, (title, caption, part) in enumerate(self._parts):
+            down, across = divmod(place, _ACROSS)
+            painter.save()
+            painter.translate(_GAP + across * self._width, _GAP // 2 + down * self._height)
+            for text, colour in ((title, _LOOK.ink), (caption, _LOOK.quiet)):
+                painter.setFont(_LOOK.font(bold=text is title))
+                painter.setPen(QColor(colour))
+                box = QRectF(0, 0, part.width(), _LINE)
+                painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, text)
+                painter.translate(0, _LINE)
             part.paint_on(painter)
-            painter.translate(part.width() + _GAP, 0)
+            painter.restore()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.paint(painter)
 
 
-def _present(parts: Sequence[tuple[str, ConfusionGrid | CurveChart]], out: Path | None) -> None:
+def _present(parts: Sequence[_Part], out: Path | None) -> None:
     sheet = _Sheet(parts)
-    if out is None:
-        sheet.show()
+    try:
+        if out is None:
+            _show(sheet)
+        else:
+            save_picture(out, sheet.paint, sheet.size())
+    finally:
+        for *_, part in parts:
+            part.hide()
+
+
+def _show(sheet: _Sheet) -> None:
+    window = QScrollArea()
+    window.setWindowTitle(NAME)
+    window.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    window.setStyleSheet(f"QScrollArea {{ background: {_LOOK.paper}; }}")
+    window.setWidget(sheet)
+    window.resize((sheet.size() + QSize(20, 20)).boundedTo(0.92 * window.screen().availableSize()))
+    window.show()
+    # Python's own handler cannot run while Qt waits, so Ctrl+C would do nothing.
+    handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
         application().exec()
-    else:
-        save_picture(out, sheet.paint, sheet.size())
-    for _, part in parts:
-        part.hide()
+    finally:
+        signal.signal(signal.SIGINT, handler)

@@ -1,18 +1,32 @@
 """Draws a confusion matrix, with each class's precision, recall and F1 under it."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from explorer.core.classes import ClassStyle
+from explorer.core.wording import counted
 from explorer.learn.confusion import Confusion
 from explorer.qt.look import Look
 from explorer.qt.markers import paint_marker
-from explorer.qt.text import describe, shortened
+from explorer.qt.text import describe, shortened, tooltip
 
 _LINE = 22
 _NARROWEST_CELL = 26
+_LONGEST_NAME = 24
 _MEASURES = ("precision", "recall", "F1")
+_MEANINGS = (
+    "Precision is the share of a column that is right, recall the share of a row, "
+    "and F1 their harmonic mean."
+)
 _Align = Qt.AlignmentFlag
 _ARROWS = {
     Qt.Key.Key_Left: (0, -1),
@@ -34,22 +48,34 @@ class ConfusionGrid(QWidget):
         self._styles: tuple[ClassStyle, ...] = ()
         self._look = Look()
         self._cell: tuple[int, int] | None = None
+        self._metrics = QFontMetricsF(self._look.font())
+        self._name_width = self._cells_width = 0.0
 
     def show_confusion(
         self, confusion: Confusion, styles: tuple[ClassStyle, ...], look: Look
     ) -> None:
         self.confusion, self._styles, self._look, self._cell = confusion, styles, look, None
         self.setFixedHeight(look.pixels(_LINE) * (2 * len(styles) + 3) + look.pixels(10))
-        self.setMinimumWidth(look.pixels(max(250, 70 + _NARROWEST_CELL * len(styles))))
+        self._metrics = metrics = QFontMetricsF(look.font())
+        names = [shortened(style.name, _LONGEST_NAME) for style in styles]
+        self._name_width = max(map(metrics.horizontalAdvance, names)) + look.pixels(28)
+        widest = metrics.horizontalAdvance(f"{confusion.counts.max():,}") + look.pixels(8)
+        self._cells_width = max(
+            look.pixels(160), len(styles) * max(widest, look.pixels(_NARROWEST_CELL))
+        )
+        self.setMinimumWidth(round(min(self._name_width, look.pixels(90)) + self._cells_width))
         self.update()
+
+    @property
+    def roomy_width(self) -> int:
+        """At which no name is cut, unless the classes are too many for that."""
+        named = self._name_width * len(self._styles) if len(self._styles) <= 12 else 0
+        return round(self._name_width + max(named, self._cells_width, self._look.pixels(270)))
 
     @property
     def _left(self) -> float:
         """The room for class names."""
-        metrics, px = QFontMetricsF(self._look.font()), self._look.pixels
-        wanted = max(metrics.horizontalAdvance(s.name[:40]) for s in self._styles) + px(28)
-        spare = self.width() - px(max(160, _NARROWEST_CELL * len(self._styles)))
-        return max(px(64), min(wanted, spare))
+        return max(self._look.pixels(44), min(self._name_width, self.width() - self._cells_width))
 
     def cell_rect(self, true: int, predicted: int) -> QRectF:
         line, width = self._look.pixels(_LINE), (self.width() - self._left) / len(self._styles)
@@ -57,6 +83,7 @@ class ConfusionGrid(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setClipRect(event.rect())
             self.paint_on(painter)
 
     def paint_on(self, painter: QPainter) -> None:
@@ -69,10 +96,10 @@ class ConfusionGrid(QWidget):
 
     def _paint_matrix(self, painter: QPainter, confusion: Confusion) -> None:
         look, line, left = self._look, self._look.pixels(_LINE), self._left
+        seen = painter.clipBoundingRect() if painter.hasClipping() else QRectF(self.rect())
         painter.setPen(QColor(look.quiet))
-        painter.drawText(
-            QRectF(left, 0, self.width() - left, line), _Align.AlignCenter, "predicted"
-        )
+        across = min(self.width() - left, look.pixels(700 if len(self._styles) <= 12 else 160))
+        painter.drawText(QRectF(left, 0, across, line), _Align.AlignCenter, "predicted")
         painter.drawText(QRectF(0, line, left, line), _Align.AlignVCenter, "true")
         for true, style in enumerate(self._styles):
             self._paint_name(painter, style, self.cell_rect(-1, true), centred=True)
@@ -80,6 +107,8 @@ class ConfusionGrid(QWidget):
             first = self.cell_rect(true, 0)
             for predicted, count in enumerate(confusion.counts[true].tolist()):
                 box = first.translated(predicted * first.width(), 0).adjusted(1, 1, -1, -1)
+                if not box.intersects(seen):  # a hundred classes make 10,000 cells
+                    continue
                 share = (count / max(1, confusion.support[true])) ** 0.5
                 colour = look.visited if true == predicted else look.alarm
                 painter.fillRect(box, look.tint(colour, 0.42 * share))
@@ -88,6 +117,9 @@ class ConfusionGrid(QWidget):
         if self._cell is not None:
             painter.setPen(look.pen(look.accent, 2))
             painter.drawRect(self.cell_rect(*self._cell).adjusted(1, 1, -1, -1))
+        elif self.hasFocus():
+            painter.setPen(look.pen(look.quiet, 1, Qt.PenStyle.DotLine))
+            painter.drawRect(self.cell_rect(0, 0).adjusted(1, 1, -1, -1))
 
     def _paint_measures(self, painter: QPainter, confusion: Confusion) -> None:
         look, line, left = self._look, self._look.pixels(_LINE), self._left
@@ -105,7 +137,7 @@ class ConfusionGrid(QWidget):
     def _paint_name(
         self, painter: QPainter, style: ClassStyle, box: QRectF, centred: bool = False
     ) -> None:
-        look, metrics, mark = self._look, QFontMetricsF(self._look.font()), self._look.pixels(17)
+        look, metrics, mark = self._look, self._metrics, self._look.pixels(17)
         name = metrics.elidedText(
             shortened(style.name, 60), Qt.TextElideMode.ElideRight, box.width() - mark - 2
         )
@@ -119,17 +151,42 @@ class ConfusionGrid(QWidget):
             QRectF(left + mark, box.top(), box.width(), box.height()), _Align.AlignVCenter, name
         )
 
+    def let_go(self) -> None:
+        self._cell = None
+        self.update()
+
+    def _has_cell(self, true: int, predicted: int) -> bool:
+        return min(true, predicted) >= 0 and max(true, predicted) < len(self._styles)
+
+    def _cell_at(self, point: QPointF) -> tuple[int, int]:
+        first = self.cell_rect(0, 0)
+        offset = point - first.topLeft()
+        return int(offset.y() // first.height()), int(offset.x() // first.width())
+
+    def _reading(self, true: int, predicted: int) -> str:
+        assert self.confusion is not None
+        rows = counted(int(self.confusion.counts[true, predicted]), "row")
+        names = self._styles[true].name, self._styles[predicted].name
+        return f"{rows} of class {names[0]}, predicted as {names[1]}."
+
     def _pick(self, true: int, predicted: int) -> None:
-        if min(true, predicted) >= 0 and max(true, predicted) < len(self._styles):
+        if self._has_cell(true, predicted):
             self._cell = (true, predicted)
+            self.setAccessibleDescription(self._reading(true, predicted))
             self.update()
             self.picked.emit(true, predicted)
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self._styles:
+            cell = self._cell_at(QPointF(event.pos()))
+            tip = f"{self._reading(*cell)} Click to select." if self._has_cell(*cell) else _MEANINGS
+            QToolTip.showText(event.globalPos(), tooltip(tip), self)
+            return True
+        return super().event(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._styles:
-            first = self.cell_rect(0, 0)
-            offset = event.position() - first.topLeft()
-            self._pick(int(offset.y() // first.height()), int(offset.x() // first.width()))
+            self._pick(*self._cell_at(event.position()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _ARROWS.get(Qt.Key(event.key()))

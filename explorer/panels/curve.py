@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.settings import Knn, Settings, Svm, Validation
-from explorer.core.wording import figure, percent
+from explorer.core.settings import Settings, Svm, Validation
+from explorer.core.wording import percent
 from explorer.learn.curves import (
     CGammaMap,
     Curve,
@@ -19,66 +19,76 @@ from explorer.learn.curves import (
     sweepable,
     with_value,
 )
-from explorer.learn.svm import SvmModel
-from explorer.panels.curve_chart import CurveChart
+from explorer.panels.curve_chart import SETTINGS, CurveChart, least_error, setting_of
 from explorer.qt.controls import Choice, button, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import paragraph, plain_label, say
+from explorer.qt.text import describe, paragraph, say
 from explorer.qt.worker import Lane, Task
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 
 _MAP, _ROWS, _NOISE = "C and gamma", "training rows", "noise features"
 _PLAY_MILLISECONDS = 350
-_LESSONS = {
-    _ROWS: "More rows close the gap between the two errors.",
-    _NOISE: "Features that say nothing of the class still count in every distance.",
-}
+_TITLES = {_MAP: "C by gamma map", _ROWS: "Learning curve", _NOISE: "Error against noise"}
 
 
 class CurvePanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
         self.against = Choice("Error against", "What is varied along the curve.")
-        self.against.chosen.connect(self.refresh_soon)
+        self.against.chosen.connect(self._choose)
         self.chart = CurveChart()
+        tip = "Click or drag to set the value; the band is the spread over the folds."
+        describe(self.chart, "Error curve", tip)
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_stroke)
-        self.best = button(
-            "Best", "Takes the value with the least cross-validated error.", self._best
-        )
+        tip = "Takes the value with the least cross-validated error."
+        self.best = button("Best", tip, self._ask_for_best)
         self.play = button("Play", "Sweeps the value while the regions move.", self._toggle_play)
         self.note = paragraph(quiet=True)
-        self.add(row(plain_label("Error against"), self.against), self.chart, self.note)
-        self.add(row(self.best, self.play))
+        self.add(row(self.against, self.best, self.play), self.chart, self.note)
         self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
         self._player.timeout.connect(self._advance)
         self._to_play: list[float] = []
         self._lane = Lane(store.workers, "Drawing the curve", delay=0.3, optional=True)
         self._lane.done.connect(self._show)
-        self._lane.refused.connect(self._refuse)
+        self._lane.refused.connect(self._give_up)
         self._asked: tuple[object, ...] = ()
         self._result: Curve | CGammaMap | None = None
         self._look = store.look
         self._to_press = ""
+        self._chosen = ""
+        self._fresh = False  # the result is that of the present points
+        self._problem: Problem | None = None
+        self._played: Settings | None = None
         self._refuse("")
 
     def refresh(self) -> None:
         store, fit = self.store, self.store.fit
-        self.chart.setFixedHeight(store.look.pixels(205))
-        chosen, kinds = self.against.value(), _kinds(store.settings, store.scene.features.text)
-        if [(kind, kind) for kind in kinds] != self.against.options:
-            self.against.offer((kind, kind) for kind in kinds)
-            self.against.show_value(chosen if chosen == _MAP and _MAP in kinds else kinds[0])
+        self.chart.setFixedHeight(store.look.pixels(210))
+        for each in (self.best, self.play):
+            each.setFixedWidth(store.look.pixels(50))
+        kinds = _kinds(store.settings, store.scene.features.text)
+        self.against.offer((kind, _TITLES.get(kind, f"Error against {kind}")) for kind in kinds)
+        self.against.show_value(self._chosen if self._chosen in kinds else kinds[0])
         if fit is None or fit.model is None:
             self._lane.cancel()
+            self._asked = ()
             self._refuse(fit.hint if fit else "")
         elif type(fit.settings) is type(store.settings):
             self._ask(fit, self.against.value())
         if store.look != self._look and self._result is not None:
-            self._show(self._result)
+            self._draw(self._result)
         self._mark()
+
+    def _choose(self, kind: str) -> None:
+        """Choosing the same again restarts a curve that was cancelled."""
+        self._chosen = kind
+        if self._result is None:
+            self._lane.cancel()
+            self._asked = ()
+        self.refresh_soon()
 
     def _ask(self, fit: Fit, against: str) -> None:
         """The value that is varied is no input, so moving it redraws only the mark."""
@@ -92,8 +102,14 @@ class CurvePanel(Panel):
         if (against, settings, validation) != self._asked:  # after an edit the old curve may stay
             self._asked = (against, settings, validation)
             self._refuse("Working it out…")
+        if fit.problem is not self._problem:
+            self._problem, self._fresh = fit.problem, False
         key = (fit.problem, settings, against, validation)
         self._lane.request(key, partial(_curve, *key))
+
+    def _give_up(self, reason: str) -> None:
+        self._to_press = ""
+        self._refuse(reason)
 
     def _refuse(self, reason: str) -> None:
         self._result = None
@@ -106,46 +122,69 @@ class CurvePanel(Panel):
     def _show(self, result: Curve | CGammaMap) -> None:
         empty = result.validation is None if isinstance(result, CGammaMap) else not result.values
         if empty:
-            self._refuse(result.hint)
+            self._give_up(result.hint)
             return
-        self._result, self._look = result, self.store.look
-        tunes = isinstance(result, CGammaMap) or result.parameter not in _LESSONS
+        self._result, self._fresh = result, True
+        self._draw(result)
+        name, self._to_press = self._to_press, ""
+        if name:
+            getattr(self, name).click()
+
+    def _draw(self, result: Curve | CGammaMap) -> None:
+        self._look = self.store.look
+        tunes = isinstance(result, CGammaMap) or result.parameter in SETTINGS
         if isinstance(result, CGammaMap):
             self.chart.show_map(result, self._look)
             summary = "Cross-validated error, in per cent. Click a cell to use it."
         else:
             self.chart.show_curve(result, self._look)
-            summary = _LESSONS.get(result.parameter) or _least_error(result)
+            summary = _summary(result)
         stopped = "The solver stopped early at some values." if result.stopped_early else ""
         say(self.note, result.hint, summary, stopped)
         self.best.setEnabled(tunes and result.best is not None)
         self.play.setEnabled(tunes and isinstance(result, Curve))
+        self.chart.setCursor(
+            Qt.CursorShape.PointingHandCursor if tunes else Qt.CursorShape.ArrowCursor
+        )
         self._mark()
-        self.press_when_ready(self._to_press)
 
     def press_when_ready(self, name: str) -> None:
         """For the menu's "best" and "play", which may be chosen before there is a curve."""
-        ready = self._result is not None and not self._lane.busy
-        self._to_press = "" if ready else name
-        if ready and name:
+        if self.against.value() in (_ROWS, _NOISE, _MAP if name == "play" else None):
+            self._chosen = ""
+        self.refresh()
+        if self._ready:
             getattr(self, name).click()
+        elif self._lane.busy or self.store.fitting:
+            self._to_press = name
+
+    @property
+    def _ready(self) -> bool:
+        problem, scene = self._problem, self.store.scene
+        current = problem and problem.data is scene.data and problem.features == scene.features
+        return self._result is not None and self._fresh and bool(current)
 
     def _mark(self) -> None:
-        fit, settings = self.store.fit, self.store.settings
-        if fit is None or self._result is None:
+        store, fit, result = self.store, self.store.fit, self._result
+        if fit is None or result is None:
             return
-        values: dict[str, Any] = {_ROWS: self.store.scene.validation.max_train_size} | vars(
-            settings
-        )
-        values["depth"] = values.get("max_depth")
-        if values.get("k") == "all":
-            values["k"] = len(fit.problem.train)
-        if isinstance(values.get("gamma"), str):
-            values["gamma"] = fit.model.gamma if isinstance(fit.model, SvmModel) else 1
-        if isinstance(self._result, Curve):
-            self.chart.mark(values.get(self._result.parameter))
-        elif isinstance(settings, Svm):
-            self.chart.mark_cell(settings.C, values["gamma"])
+        settings = store.settings
+        if isinstance(result, CGammaMap):
+            C, gamma = (setting_of(settings, name, fit) for name in ("C", "gamma"))
+            if C and gamma:
+                self.chart.mark_cell(C, gamma)
+            return
+        name = result.parameter
+        values = [store.scene.validation.max_train_size if name == _ROWS else None]
+        if name in sweepable(settings):
+            # The model beside this one is on the same curve if it differs in that value alone.
+            values = [
+                setting_of(model, name, fit)
+                for model in dict.fromkeys((settings, *store.scene.models))
+                if name in sweepable(model)
+                and with_value(model, name, 1) == with_value(settings, name, 1)
+            ]
+        self.chart.mark([value for value in values if value is not None])
 
     def _pick(self, x: float, y: float) -> None:
         self._stop()
@@ -161,9 +200,12 @@ class CurvePanel(Panel):
             settings, side = with_value(store.settings, result.parameter, value), store.mode.side
             store.edit(f"Change {result.parameter}", lambda s: s.with_model(side, settings), self)
 
-    def _best(self) -> None:
+    def _ask_for_best(self) -> None:
+        """Just after an edit the old curve is still up, and its best may no longer be."""
         self._stop()
-        if self._result is not None and self._result.best is not None:
+        if not self._ready:
+            self._to_press = "best"
+        elif self._result is not None and self._result.best is not None:
             self._set(self._result.best)
             self.store.end_stroke()
 
@@ -171,16 +213,17 @@ class CurvePanel(Panel):
         if self._player.isActive():
             self._stop()
         elif isinstance(self._result, Curve):
-            self._to_play = list(self._result.values)
+            self._to_play, self._played = list(self._result.values), self.store.settings
             self.play.setText("Stop")
             self._player.start()
             self._advance()
 
     def _advance(self) -> None:
-        if not self._to_play:
+        if not self._to_play or self.store.settings != self._played:  # the user has taken over
             self._stop()
         elif not self.store.fitting:
             self._set(self._to_play.pop(0))
+            self._played = self.store.settings
 
     def _stop(self) -> None:
         if self._player.isActive():
@@ -197,15 +240,17 @@ class CurvePanel(Panel):
 
 def _kinds(settings: Settings, text_column: str | None) -> list[str]:
     heat = [_MAP] if isinstance(settings, Svm) and settings.kernel == "rbf" else []
-    weighted = isinstance(settings, Knn) and settings.feature_weights is not None
-    return [*sweepable(settings), *heat, _ROWS, *([] if text_column or weighted else [_NOISE])]
+    return [*sweepable(settings), *heat, _ROWS, *([] if text_column else [_NOISE])]
 
 
-def _least_error(curve: Curve) -> str:
-    if curve.validation is None or curve.best is None:
-        return ""
-    error = percent(1 - curve.validation.max())
-    return f"The least error, {error}, is at {curve.parameter} = {figure(curve.best, 3)}."
+def _summary(curve: Curve) -> str:
+    if curve.validation is None or curve.parameter in SETTINGS:
+        return least_error(curve)
+    first, last = (percent(1 - curve.validation[end]) for end in (0, -1))
+    return (
+        f"The cross-validated error is {first} with {curve.values[0]:,} {curve.parameter}, "
+        f"and {last} with {curve.values[-1]:,}."
+    )
 
 
 def _curve(
@@ -213,7 +258,7 @@ def _curve(
 ) -> Curve | CGammaMap:
     if against == _MAP and isinstance(settings, Svm):
         return c_gamma_map(problem.examples, settings, validation, task.progress)
-    if against in _LESSONS:
+    if against in (_ROWS, _NOISE):
         draw = learning_curve if against == _ROWS else noise_curve
         return draw(problem.examples, settings, validation, task.progress)
     return sweep(problem.examples, settings, against, validation, task.progress)

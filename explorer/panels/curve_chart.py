@@ -1,24 +1,57 @@
 """Draws an error curve, and the map of C against gamma."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from explorer.core.arrays import Floats
+from explorer.core.settings import Settings
 from explorer.core.wording import figure, percent
 from explorer.learn.curves import CGammaMap, Curve
+from explorer.learn.svm import SvmModel
 from explorer.qt.chart import Chart
 from explorer.qt.look import Look, faded, mix
+from explorer.scene.fit import Fit
 
-_SETTINGS = ("k", "C", "gamma", "depth")
+SETTINGS = ("k", "C", "gamma", "depth")  # as against the rows and the noise, which tune nothing
+_Align = Qt.AlignmentFlag
+_DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
+_KEY_HEIGHT = 22
+_FEWEST_TO_CROP = 20
+
+
+def setting_of(settings: Settings, parameter: str, fit: Fit) -> float | None:
+    """Where the model lies on a curve, with a word such as "all" or "scale" worked out."""
+    value = getattr(settings, "max_depth" if parameter == "depth" else parameter, None)
+    if value == "all":
+        return len(fit.problem.train)
+    if isinstance(value, str):
+        fitted = getattr(fit.settings, parameter, None) == value
+        return fit.model.gamma if fitted and isinstance(fit.model, SvmModel) else None
+    return value
+
+
+def least_error(curve: Curve) -> str:
+    if curve.validation is None or curve.best is None:
+        return ""
+    error = percent(1 - curve.validation.max())
+    return f"The least error, {error}, is at {curve.parameter} = {figure(curve.best, 3)}."
 
 
 def _short(value: float) -> str:
-    return (
-        figure(value, 3)
-        if 0.001 <= value < 1e4 or not value
-        else f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-")
-    )
+    if 0.001 <= value < 1e4 or not value or isinstance(value, int):
+        return figure(value, 3)
+    return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
+
+
+def _ceiling(curve: Curve, highest: Floats) -> float:
+    """As k nears the number of rows the error soars, which would flatten the part that matters."""
+    if curve.parameter == "k" and len(curve.values) >= _FEWEST_TO_CROP:
+        highest = highest[np.array(curve.values) <= curve.values[-1] / 2]
+    return 1.2 * max(float(highest.max()), 4)
 
 
 class CurveChart(Chart):
@@ -26,7 +59,8 @@ class CurveChart(Chart):
         super().__init__("Error curve")
         self.curve: Curve | None = None
         self.map: CGammaMap | None = None
-        self._marker = None
+        self.markers: list[pg.GraphicsObject] = []
+        self._marked: object = None
 
     def place(self, value: float | Floats) -> Floats:
         """Where a value lies along the curve's axis."""
@@ -39,74 +73,121 @@ class CurveChart(Chart):
         assert self.curve is not None
         return self.curve.values[np.abs(self.place(np.array(self.curve.values)) - x).argmin()]
 
-    def mark(self, value: float | None) -> None:
-        if self._marker is not None and self.curve is not None:
-            self._marker.setVisible(value is not None)
-            self._marker.setValue(0 if value is None else float(self.place(value)))
+    def nearest_cell(self, x: float, y: float) -> tuple[float, float]:
+        assert self.map is not None
+        Cs, gammas = self.map.Cs, self.map.gammas
+        return Cs[np.clip(round(x), 0, len(Cs) - 1)], gammas[np.clip(round(y), 0, len(gammas) - 1)]
+
+    def _start(self, look: Look, x_name: str, y_name: str, key_height: int = 6) -> None:
+        self.begin(look, x_name, y_name)
+        self.plotItem.layout.setContentsMargins(2, look.pixels(key_height), look.pixels(10), 2)
+        self.curve = self.map = self._marked = None
+        self.markers = []
+        self.viewport().update()
 
     def show_nothing(self, look: Look) -> None:
-        self.begin(look, "", "")
-        self.curve = self.map = self._marker = None
+        self._start(look, "", "")
         for side in ("left", "bottom"):
             self.set_ticks(side, [])
 
     def show_curve(self, curve: Curve, look: Look) -> None:
-        self.begin(look, curve.parameter, "error")
-        self.curve, self.map = curve, None
+        self._start(look, curve.parameter, "error", _KEY_HEIGHT)
+        self.curve = curve
         xs, training = self.place(np.array(curve.values, dtype=float)), 100 * (1 - curve.train)
-        highest = training.max()
-        self.line(xs, training, self.pen(look.quiet, 2, Qt.PenStyle.DashLine))
+        highest = training
+        self.line(xs, training, self.pen(look.ink, 2, _DASHED)).setZValue(1)
         if curve.validation is not None and curve.spread is not None:
             errors, spread = 100 * (1 - curve.validation), 100 * curve.spread
-            limits = (self.line(xs, (errors + sign * spread).clip(0), None) for sign in (-1, 1))
-            self.plotItem.addItem(pg.FillBetweenItem(*limits, brush=faded(look.accent, 0.16)))
-            self.line(xs, errors, self.pen(look.accent, 2.5))
-            highest = max(highest, (errors + spread).max())
-            if curve.parameter in _SETTINGS and curve.best_index is not None:
-                self.dot(xs[curve.best_index], errors[curve.best_index], look.accent)
-        top, slack = 1.45 * max(highest, 4), 0.03 * (np.ptp(xs) or 1)
-        left, right = xs[0] - slack, xs[-1] + slack
-        self.set_limits(left, right, -0.02 * top, top)
+            edges = (self.line(xs, (errors + sign * spread).clip(0, 100), None) for sign in (-1, 1))
+            self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(look.accent, 0.16)))
+            self.line(xs, errors, self.pen(look.accent, 3))
+            highest = np.maximum(highest, (errors + spread).clip(0, 100))
+            if curve.parameter in SETTINGS and curve.best_index is not None:
+                self.dot(xs[curve.best_index], errors[curve.best_index], look.accent).setZValue(2)
+        top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
+        self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)
         step = next(step for step in (1, 2, 5, 10, 20, 50) if top / step <= 6)
-        self.set_ticks("left", [(y, f"{y}%") for y in range(0, 101, step) if y < top])
+        self.set_ticks("left", [(y, f"{y}%") for y in range(0, 101, step) if y < 0.97 * top])
         self.set_ticks("bottom", self._ticks(curve))
-        self._name_parts(curve, left, right, top)
-        self._marker = self.upright(look.ink)
-        self.mark(None)
 
     def _ticks(self, curve: Curve) -> list[tuple[float, str]]:
         """The roundest values that leave each other room."""
         first, last = curve.values[0], curve.values[-1]
-        whole: list[int] = [] if isinstance(first, float) else [0, *range(2, 21, 2)]
-        rounds = [lead * 10.0**power for lead in (1, 5, 2) for power in range(-12, 13)]
-        gap = 0.15 * float(self.place(last) - self.place(first))
+        whole = not isinstance(first, float)
+        reach = range(int(np.log10(first or 1)) - 1, int(np.log10(last or 1)) + 1)
+        if curve.logarithmic or curve.parameter == "noise features":
+            values = [0, *(lead * 10.0**power for lead in (1, 3) for power in reach)]
+        else:
+            steps = (lead * 10**power for power in range(8) for lead in (1, 2, 5))
+            step = next(step for step in steps if (last - first) / step <= 5)
+            values = list(range(0, int(last) + 1, step))
+        gap = 0.12 * float(self.place(last) - self.place(first))
         ticks: list[tuple[float, str]] = []
-        for value in (each for each in (*rounds, *whole) if first <= each <= last):
-            if isinstance(first, float) or value == int(value):
+        for value in values:
+            if 0.999 * first <= value <= 1.001 * last and (not whole or value == int(value)):
                 x = float(self.place(value))
                 if all(abs(x - other) > gap for other, _ in ticks):
-                    ticks.append((x, _short(value)))
+                    ticks.append((x, _short(int(value) if whole else value)))
         return ticks
 
-    def _name_parts(self, curve: Curve, left: float, right: float, top: float) -> None:
-        look = self.look
-        if curve.parameter in _SETTINGS:
-            ends = ("overfitting", "underfitting")[:: 1 if curve.overfitting_end == "low" else -1]
-            self.words(f"← {ends[0]}", left, top, (0, 0.1), look.ink)
-            self.words(f"{ends[1]} →", right, top, (1, 0.1), look.ink)
-        middle = (left + right) / 2
-        self.words("– – training", middle, top, (1.3, -0.7), look.quiet)
-        if curve.validation is not None:
-            self.words("— cross-validated", middle, top, (0.15, -0.7), look.accent)
+    def mark(self, values: Sequence[float]) -> None:
+        """The current value, and then that of a model beside it. One off the axis stays in view."""
+        if self.curve is None or not self._clear_markers(tuple(values)):
+            return
+        (left, right), (_, top) = self.plotItem.viewRange()
+        for order, value in enumerate(values):
+            colour, x = self.look.quiet if order else self.look.ink, float(self.place(value))
+            name = f"{self.curve.parameter.removeprefix('training ')} = {figure(value, 3)}"
+            if left <= x <= right:
+                self.markers.append(self.upright(colour))
+                self.markers[-1].setValue(x)
+            else:
+                name, x = (f"← {name}", left) if x < left else (f"{name} →", right)
+            flipped = x > left + 0.65 * (right - left)
+            self.markers.append(self.words(name, x, top, (flipped, 0.1 - 0.7 * order), colour))
+
+    def _clear_markers(self, marked: object) -> bool:
+        """False if they already show `marked`."""
+        if marked == self._marked:
+            return False
+        for marker in self.markers:
+            self.plotItem.removeItem(marker)
+        self.markers, self._marked = [], marked
+        return True
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """The key above the plot and the names of its ends below, where no line can cross them."""
+        if self.curve is None:
+            return
+        look, plot = self.look, self.plotItem.vb.sceneBoundingRect()
+        painter.save()
+        painter.setFont(look.font(0.92))
+        keys = [("training", look.ink, 2, _DASHED), ("cross-validated", look.accent, 3, _SOLID)]
+        x, line, stroke = plot.left(), look.pixels(_KEY_HEIGHT), look.pixels(20)
+        for name, colour, width, style in keys[: 1 + (self.curve.validation is not None)]:
+            painter.setPen(look.pen(colour, width, style))
+            painter.drawLine(QPointF(x, line / 2), QPointF(x + stroke, line / 2))
+            x += 1.3 * stroke
+            painter.drawText(QRectF(x, 0, plot.width(), line), _Align.AlignVCenter, name)
+            x += painter.fontMetrics().horizontalAdvance(name) + 0.7 * stroke
+        if self.curve.parameter in SETTINGS:
+            low = self.curve.overfitting_end == "low"
+            ends = ("overfitting", "underfitting")[:: 1 if low else -1]
+            left = plot.left() - look.pixels(16)
+            box = QRectF(left, self.height() - line, self.width() - left - look.pixels(3), line)
+            painter.setPen(QColor(look.alarm))
+            painter.drawText(box, _Align.AlignVCenter | _Align.AlignLeft, f"← {ends[0]}")
+            painter.drawText(box, _Align.AlignVCenter | _Align.AlignRight, f"{ends[1]} →")
+        painter.restore()
 
     def show_map(self, heat: CGammaMap, look: Look) -> None:
         """A cell for each pair, with its error written in."""
-        self.begin(look, "C", "gamma")
-        self.curve, self.map = None, heat
+        self._start(look, "C", "gamma")
+        self.map = heat
         assert heat.validation is not None
         errors = 1 - heat.validation
         merit = (errors.max() - errors) / (np.ptp(errors) or 1)
-        shades = [[mix(look.paper, look.accent, 0.6 * m**3) for m in line] for line in merit]
+        shades = [[mix(look.paper, look.accent, 0.55 * m**4) for m in line] for line in merit]
         pixels = np.array(
             [[(c.red(), c.green(), c.blue()) for c in line] for line in shades], np.uint8
         )
@@ -114,22 +195,18 @@ class CurveChart(Chart):
         image.setRect(-0.5, -0.5, len(heat.Cs), len(heat.gammas))
         self.plotItem.addItem(image)
         for (j, i), error in np.ndenumerate(errors):
-            self.words(percent(round(error, 2)).removesuffix("%"), i, j, (0.5, 0.5), look.ink)
-        self.set_limits(-0.5, len(heat.Cs) - 0.5, -0.5, len(heat.gammas) - 0.5)
-        self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.Cs)][::2])
+            self.words(f"{100 * error:.0f}", i, j, (0.5, 0.5), look.ink)
+        self.set_limits(-0.55, len(heat.Cs) - 0.45, -0.55, len(heat.gammas) - 0.45)
+        self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.Cs)])
         self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.gammas)])
-        self._marker = self.dot(0, 0, look.ink, filled=False)
-        self._marker.setSize(look.pixels(24))
 
     def mark_cell(self, C: float, gamma: float) -> None:
-        if self._marker is not None and self.map is not None:
-            x, y = (
-                np.interp(np.log(value), np.log(values), range(len(values)))
-                for value, values in ((C, self.map.Cs), (gamma, self.map.gammas))
-            )
-            self._marker.setPos(float(x), float(y))
-
-    def nearest_cell(self, x: float, y: float) -> tuple[float, float]:
-        assert self.map is not None
-        Cs, gammas = self.map.Cs, self.map.gammas
-        return Cs[np.clip(round(x), 0, len(Cs) - 1)], gammas[np.clip(round(y), 0, len(gammas) - 1)]
+        """Frames the nearest cell: dashed unless the values are the cell's, none off the map."""
+        if self.map is None or not self._clear_markers((C, gamma)):
+            return
+        place = np.log10(C / self.map.Cs[0]), np.log10(gamma / self.map.gammas[0])
+        x, y = map(round, place)
+        if 0 <= x < len(self.map.Cs) and 0 <= y < len(self.map.gammas):
+            pen = self.pen(self.look.ink, 2, _SOLID if np.allclose(place, (x, y)) else _DASHED)
+            xs, ys = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
+            self.markers.append(self.line(x + xs, y + ys, pen))

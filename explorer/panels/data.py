@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 
 from explorer.core.settings import Recipe
 from explorer.panels.columns import ColumnDialog
@@ -14,7 +14,7 @@ from explorer.qt.controls import Choice, Fold, button, even_stops, log_stops, ro
 from explorer.qt.form import Form, editing_slider, stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import heading
+from explorer.qt.text import heading, tooltip
 from explorer.scene.choices import choose_axis, regenerate
 from explorer.scene.class_edits import choose_class_column
 from explorer.scene.scene import Scene
@@ -86,6 +86,7 @@ class DataPanel(Panel):
         columns = button("Columns…", "Chooses what counts as all features.", self.pick_columns)
         more = stack(self.use_all, self.projection, row(self.pairs, columns))
         self.more = Fold("More than two features", "Ways to use the other columns.", more)
+        self._used_more = False
         self.add(heading("Data"), self.source, form, self.terms, self.generator, self.more)
 
     def refresh(self) -> None:
@@ -98,24 +99,28 @@ class DataPanel(Panel):
                 *((("shape", name), f"Generate: {title}") for name, title in SHAPE_TITLES.items()),
             ]
         )
+        for place, sample in enumerate(SAMPLES.values(), start=1):
+            self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
         self.source.show_value(None)
         numbers = data.names("number")
+        others = len(data.names("number", "category")) - (2 if features.text is None else 0)
         for choice, name in zip(self.axes, (features.x, features.y), strict=True):
             choice.offer((each, each) for each in numbers)
             choice.show_value(name)
-            self._form.show_row(choice, features.plots_columns and scene.recipe is None)
+            self._form.show_row(choice, features.plots_columns and (not scene.recipe or others > 0))
         labels = [name for name in (data.label, *data.names("category", "number")) if name]
         self.label.offer((name, name) for name in labels)
         self.label.show_value(data.label)
-        others = len(data.names("number", "category")) - (2 if features.text is None else 0)
-        self._form.show_row(self.label, others > 0)
+        self._form.show_row(self.label, others > 0 and scene.recipe is None)
         self.terms.setVisible(features.text is not None)
         self.generator.setVisible(scene.recipe is not None)
         for field, slider in self.recipe.items():
             slider.show_value(getattr(scene.recipe or Recipe(), field))
-        self.more.setVisible(features.text is None and (others > 0 or not features.plots_columns))
-        if (features.use_all or features.projection) and not self.more.is_open:
+        uses_more = features.text is None and (features.use_all or features.projection)
+        self.more.setVisible(features.text is None and (others > 0 or uses_more))
+        if uses_more and not self._used_more:
             self.more.set_open(True)
+        self._used_more = uses_more
         self.use_all.setChecked(features.use_all)
         self.projection.setChecked(features.projection)
         self.projection.setEnabled(bool(numbers))

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QHeaderView
 
 from explorer.core.wording import figure, listed
 from explorer.panels.term_facts import CollocationsPanel, TermTablePanel, WeightiestPanel
-from explorer.qt.controls import Fold, button, row
+from explorer.qt.controls import Field, Fold, button, row
 from explorer.qt.form import stack
 from explorer.qt.listing import Cell, Listing
 from explorer.qt.look import Look
@@ -20,11 +20,14 @@ from explorer.scene.explanation import Explanation, Vote
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.terms import shared_terms
 
+_TO_CLASSIFY = "It is classified as you type, by the terms that it shares with the documents."
+_TO_BEGIN = "There are no documents yet. Pick a class on the toolbar, type a sentence and add it."
+
 
 class DocumentsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.explained, store.marked, margin=10)
-        self.sentence = QLineEdit(placeholderText="Type a sentence…", clearButtonEnabled=True)
+        self.sentence = Field(placeholderText="Type a sentence…", clearButtonEnabled=True)
         describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
         self.sentence.textEdited.connect(self._typed)
         self.sentence.editingFinished.connect(store.end_stroke)
@@ -33,6 +36,7 @@ class DocumentsPanel(Panel):
         )
         self.verdict, self.notes = paragraph("verdict"), paragraph(quiet=True)
         self.nearest = Listing("Nearest documents", most_lines=5)
+        describe(self.nearest, "Nearest documents", "Click one to see what it has in common.")
         self.nearest.picked.connect(self._pick)
         self.shared = paragraph("working")
         self._classifying = stack(
@@ -52,14 +56,19 @@ class DocumentsPanel(Panel):
             Fold("Are terms independent?", "Words that keep each other company.", self.pairs),
         ]
         self.add(self._classifying, *self.folds)
-        self.column.addStretch()
+        self.column.addStretch(1)
+        self._linear = False
         self._shown: Explanation | None = None
 
     def refresh(self) -> None:
         store, scene = self.store, self.store.scene
         documents = scene.features.text is not None
         self._classifying.setVisible(documents)
-        self.folds[1].setVisible(documents and getattr(store.settings, "kernel", "") == "linear")
+        linear = documents and getattr(store.settings, "kernel", "") == "linear"
+        self.folds[1].setVisible(linear)
+        if linear and not self._linear:
+            self.folds[1].set_open(True)
+        self._linear = linear
         self.folds[2].setVisible(documents)
         if not documents:
             self.folds[0].set_open(True)
@@ -70,9 +79,10 @@ class DocumentsPanel(Panel):
         name = scene.data.classes[store.mode.label].name if scene.data.classes else ""
         self.keep.setText(literal(f"Add to class {shortened(name, 20)}"))
         self.keep.setVisible(bool(text and name))
-        self._shown = explanation = store.explanation
+        advice = _TO_CLASSIFY if len(scene.data) else _TO_BEGIN
+        self._shown = explanation = store.explanation if len(scene.data) else None
         say(self.verdict, explanation.verdict if explanation else "")
-        say(self.notes, *((explanation.hint, *explanation.notes) if explanation else ()))
+        say(self.notes, *((explanation.hint, *explanation.notes) if explanation else (advice,)))
         vote = explanation.vote if explanation else None
         self.nearest.setVisible(vote is not None)
         if explanation is None or vote is None or explanation.fit.problem.vocabulary is None:
@@ -85,14 +95,15 @@ class DocumentsPanel(Panel):
         numbers = problem.data.row_numbers[vote.rows].tolist()
         lit = self.store.marks.neighbour
         place = numbers.index(lit) if lit in numbers else 0
-        headers = ["Nearest documents", "Distance" if vote.similarities is None else "Cosine"]
+        headers = ["Nearest", "Shared terms", "Distance" if vote.similarities is None else "Cosine"]
         line = partial(_line, explanation, vote, self.store.look)
         self.nearest.fill(headers, len(numbers), line, picked=place)
+        self.nearest.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         row = int(vote.rows[place])
         terms = [f"{each.term} {figure(each.weight, 2)}" for each in shared_terms(explanation, row)]
         say(
             self.shared,
-            f"Row {numbers[place]}: {shortened(str(problem.inputs[row]), 160)}",
+            f"Row {numbers[place]}: {shortened(str(problem.inputs[row]), 120)}",
             f"Shared terms add to the cosine: {listed(terms)}." if terms else "They share no term.",
         )
 
@@ -106,6 +117,7 @@ class DocumentsPanel(Panel):
             return replace(add_document(scene, text, label), probe=None, view=None)
 
         self.store.edit("Add a document", kept)
+        self.sentence.setModified(False)
         self.sentence.setFocus()
 
     def _pick(self, place: int) -> None:
@@ -117,4 +129,6 @@ class DocumentsPanel(Panel):
 def _line(explanation: Explanation, vote: Vote, look: Look, place: int) -> list[Cell]:
     measure = vote.distances if vote.similarities is None else vote.similarities
     icon = class_icon(explanation.fit.classes[vote.codes[place]], look)
-    return [(icon, str(explanation.fit.problem.inputs[vote.rows[place]])), f"{measure[place]:.4f}"]
+    row = int(vote.rows[place])
+    shared = ", ".join(each.term for each in shared_terms(explanation, row))
+    return [(icon, str(explanation.fit.problem.inputs[row])), shared, f"{measure[place]:.4f}"]

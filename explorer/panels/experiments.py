@@ -5,6 +5,7 @@ from functools import partial
 from explorer.qt.controls import button, row, switch
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.text import paragraph, say
 from explorer.scene.experiments import add_noise_features, flip_labels
 
 
@@ -25,12 +26,15 @@ class ExperimentsPanel(Panel):
         self.flip = button("Flip some labels", tip, partial(flip_some, store))
         tip = "Overlays the boundaries from 20 random redraws of the training points."
         self.resample = switch("Resample", tip, self._resample)
-        self.add(row(self.noise, self.flip), self.resample)
+        self.note = paragraph(quiet=True)
+        self.add(row(self.noise, self.flip), self.resample, self.note)
 
     def refresh(self) -> None:
         scene = self.store.scene
+        points = scene.features.text is None
         for each in (self.noise, self.resample):
-            each.setEnabled(scene.features.text is None)
+            each.setEnabled(points)
+        say(self.note, "" if points else "Noise features and Resample need points, not documents.")
         self.resample.setChecked("resample" in scene.layers)
 
     def _resample(self, shown: bool) -> None:

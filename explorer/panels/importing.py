@@ -20,6 +20,7 @@ from explorer.tables.options import DECIMALS, NO_LABEL, SEPARATORS, Reading, Rea
 Read: TypeAlias = Callable[[ReadOptions, Progress], Reading]
 _PREVIEW_ROWS = 30
 _PREVIEW_COLUMNS = 60
+_COLUMN_WIDTH = 124
 _KINDS = dict(
     zip(get_args(Kind), ("numbers", "categories", "documents", "identifier"), strict=True)
 )
@@ -49,16 +50,19 @@ class ImportDialog(Dialog):
             "label": right.add("Class column", Choice("Class column", "The column to predict.")),
         }
         for field, choice in self.choices.items():
+            choice.show_value(None)  # nothing is known until the table has been read
             choice.chosen.connect(partial(self._set, field))
+        self._left = left
+        left.show_row(self.choices["sheet"], False)
         self.skip = right.add("Rows to skip", QSpinBox(maximum=100_000))
         self.skip.setKeyboardTracking(False)
         describe(self.skip, "Rows to skip", "Titles and blank rows above the table.")
         self.skip.valueChanged.connect(self._skip)
         self.preview = QTableWidget()
         self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.preview.setAccessibleName("Preview")
+        describe(self.preview, "Preview", "The first rows, as they will be read.")
         self.preview.setTabKeyNavigation(False)
-        self.preview.horizontalHeader().setDefaultSectionSize(124)
+        self.preview.setWordWrap(False)
         self.doubts, self.notices = paragraph("working"), paragraph(quiet=True)
         self.lay_out(self.doubts, row(left, right), self.preview, self.notices, accept="Open")
         self.resize(780, 540)
@@ -84,7 +88,8 @@ class ImportDialog(Dialog):
 
     def _refuse(self, reason: str) -> None:
         say(self.doubts, reason)
-        self.preview.setRowCount(0)
+        for line in range(1, self.preview.rowCount()):  # the kinds stay, to be chosen again
+            self.preview.hideRow(line)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(False)
 
     def _show(self, reading: Reading) -> None:
@@ -92,6 +97,7 @@ class ImportDialog(Dialog):
         say(self.doubts, *reading.doubts)
         say(self.notices, *(notice.text for notice in reading.data.notices[:3]))
         self.choices["sheet"].offer((sheet, sheet) for sheet in reading.sheets)
+        self._left.show_row(self.choices["sheet"], reading.sheets)
         self.choices["label"].offer((name, name) for name in (*reading.column_names, NO_LABEL))
         for field, choice in self.choices.items():
             value = getattr(reading.options, field)
@@ -105,17 +111,17 @@ class ImportDialog(Dialog):
 
     def _show_cells(self, reading: Reading) -> None:
         data, table = reading.data, self.preview
-        names = [
-            name
-            for name in reading.column_names
-            if name == data.label or name in data.names(*_KINDS)
-        ]
-        names = names[:_PREVIEW_COLUMNS]
-        table.clear()
+        kept = {data.label, *data.names(*_KINDS)}
+        names = [name for name in reading.column_names if name in kept][:_PREVIEW_COLUMNS]
+        focused = self.focusWidget()
+        in_focus = focused.accessibleName() if isinstance(focused, Choice) else ""
+        scrolled = table.horizontalScrollBar().value()
+        table.setRowCount(0)
         table.setColumnCount(len(names))
         table.setRowCount(len(data) + 1)
         table.setHorizontalHeaderLabels([shortened(name, 30) for name in names])
         table.setVerticalHeaderLabels(["Read as", *map(str, data.row_numbers)])
+        previous: QWidget = self.skip
         for place, name in enumerate(names):
             if name == data.label:
                 texts = ["the class", *data.class_names()]
@@ -125,8 +131,15 @@ class ImportDialog(Dialog):
                 kind.show_value(data.column(name).kind)
                 kind.chosen.connect(partial(self._set_kind, name))
                 table.setCellWidget(0, place, kind)
+                QWidget.setTabOrder(previous, kind)
+                previous = kind
+                if kind.accessibleName() == in_focus:
+                    kind.setFocus()
             for line, text in enumerate(texts):
                 table.setItem(line, place, QTableWidgetItem(shortened(text, 80)))
+            wordy = name != data.label and data.column(name).kind == "text"
+            table.setColumnWidth(place, _COLUMN_WIDTH * (4 if wordy else 1))
+        table.horizontalScrollBar().setValue(scrolled)
 
     def accept(self) -> None:
         super().accept()

@@ -6,13 +6,14 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from explorer.core.classes import ClassStyle
-from explorer.core.wording import percent
+from explorer.core.dataset import Dataset
+from explorer.core.wording import counted, percent
 from explorer.qt.dialogs import Dialog
 from explorer.qt.markers import paint_marker
 from explorer.qt.store import Store
-from explorer.qt.text import plain_label, shortened, tooltip
+from explorer.qt.text import describe, plain_label, shortened, tooltip
 from explorer.qt.worker import Lane
-from explorer.scene.pairs import Pair, ranked_pairs
+from explorer.scene.pairs import MOST_COLUMNS, MOST_ROWS, Pair, ranked_pairs
 
 _MOST_SHOWN = 60
 _PLOT = QSize(170, 130)
@@ -25,33 +26,31 @@ class PairDialog(Dialog):
         super().__init__("Pick a pair of columns", parent)
         self._look, data = store.look, store.scene.data
         self._styles = (*data.classes, ClassStyle("", store.look.quiet, "circle"))
+        self._data = data
         self._pairs: list[Pair] = []
-        self._note = plain_label("Comparing the pairs…", wrap=True)
+        self.note = plain_label("Comparing the pairs…", wrap=True)
         self.list = QListWidget()
-        self.list.setAccessibleName("Pairs of columns")
+        describe(self.list, "Pairs of columns", "Double-click a pair to plot it.")
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setIconSize(_PLOT)
         self.list.setSpacing(6)
         self.list.itemDoubleClicked.connect(self.accept)
-        self.lay_out(self._note, self.list, accept="Plot this pair")
+        self.lay_out(self.note, self.list, accept="Plot this pair")
         self.resize(810, 540)
         self._lane = Lane(store.workers, "Comparing pairs")
         self._lane.done.connect(self._show)
-        self._lane.refused.connect(self._note.setText)
+        self._lane.refused.connect(self.note.setText)
         self.finished.connect(self._lane.retire)
         self._lane.request(data, lambda task: ranked_pairs(data, task.progress))
 
     def _show(self, pairs: list[Pair]) -> None:
         self._pairs = pairs[:_MOST_SHOWN]
-        self._note.setText(
-            f"The best {len(self._pairs)} of {len(pairs):,} pairs, by the leave-one-out accuracy "
-            "of 5 nearest neighbours on z-scores."
-        )
+        self.note.setText(_caption(self._data, pairs))
         for pair in self._pairs:
-            score = "" if pair.accuracy is None else f"\n{percent(pair.accuracy)}"
-            text = f"{shortened(pair.x, 22)}\n{shortened(pair.y, 22)}{score}"
+            score = "" if pair.accuracy is None else f"\n{percent(pair.accuracy)} right"
+            text = f"x: {shortened(pair.x, 20)}\ny: {shortened(pair.y, 20)}{score}"
             item = QListWidgetItem(self._plot(pair), text, self.list)
             item.setToolTip(tooltip(f"x: {pair.x}\ny: {pair.y}"))
         self.list.setCurrentRow(0)
@@ -78,3 +77,17 @@ class PairDialog(Dialog):
             pair = self._pairs[self.list.currentRow()]
             self.chosen.emit(pair.x, pair.y)
         super().accept()
+
+
+def _caption(data: Dataset, pairs: list[Pair]) -> str:
+    count = counted(len(pairs), "pair")
+    if len(pairs) > _MOST_SHOWN:
+        count = f"{_MOST_SHOWN} of {count}"
+    if all(pair.accuracy is None for pair in pairs):
+        return f"{count}. Ranking them needs points of two classes."
+    parts = [f"{count}, best first, by the leave-one-out accuracy of kNN with k = 5 on z-scores."]
+    if (~data.held_out).sum() > MOST_ROWS:
+        parts.append(f"A sample of {MOST_ROWS} rows is used.")
+    if len(data.names("number")) > MOST_COLUMNS:
+        parts.append(f"Only the {MOST_COLUMNS} columns that separate best alone are paired.")
+    return " ".join(parts)

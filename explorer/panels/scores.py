@@ -1,41 +1,31 @@
 """How well the model does, and the experiments that show why."""
 
+import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QScrollArea
 
-from explorer.core.wording import percent
+from explorer.core.arrays import Ints
 from explorer.panels.confusion_grid import ConfusionGrid
 from explorer.panels.curve import CurvePanel
 from explorer.panels.experiments import ExperimentsPanel
+from explorer.panels.score_table import SIDES, ScoreTable
 from explorer.panels.validation import ValidationPanel
-from explorer.qt.controls import Choice, Fold, row
+from explorer.qt.controls import Choice, Fold
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import describe, paragraph, plain_label, say
+from explorer.qt.text import paragraph, say
 from explorer.scene.scores import Scores
 
-_FIGURES = {
-    "train_accuracy": ("training", "Right on the points that it learnt from, which flatters it."),
-    "cv_accuracy": ("cross-val.", "Right on each fold, after learning from the other folds."),
-    "test_accuracy": ("test", "Right on the held-out points, which it never saw."),
-    "baseline": ("baseline", "What always guessing the most frequent class would score."),
-}
+_CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
 
 
 class ScoresPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.scored, store.changed, margin=10)
-        self.figures: dict[str, QLabel] = {}
-        tiles = []
-        for field, (title, tip) in _FIGURES.items():
-            self.figures[field], name = plain_label(), plain_label(title, quiet=True)
-            self.figures[field].setProperty("role", "title")
-            for label in (self.figures[field], name):
-                label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            tiles.append(stack(self.figures[field], name, spacing=0))
-            describe(tiles[-1], title, tip)
-        self.notes = paragraph(quiet=True)
+        self.table = ScoreTable()
+        self.verdict = paragraph("verdict")
+        self.notes = paragraph()
         self.curve = CurvePanel(store)
         self.rows = Choice("Rows of the confusion matrix", "Which predictions are counted.")
         self.rows.chosen.connect(self._choose_rows)
@@ -48,6 +38,8 @@ class ScoresPanel(Panel):
         self._scroll.setWidget(self.grid)
         self._matrix = stack(self.rows, self._scroll)
         self._counted: tuple[object, ...] = ()
+        self._selected: Ints | None = None
+        store.marked.connect(self._follow_selection)
         self.validation = ValidationPanel(store)
         self.experiments = ExperimentsPanel(store)
         self.folds = [
@@ -55,20 +47,21 @@ class ScoresPanel(Panel):
             Fold("Experiments", "Ways to make the model fail.", self.experiments),
             Fold("Confusion matrix", "Which classes are taken for which.", self._matrix, True),
         ]
-        self.add(row(*tiles), self.notes, self.curve, *self.folds)
-        self.column.addStretch()
+        # What comes and goes lies below the curve, which must hold still while it is dragged.
+        self.add(self.table, self.curve, self.verdict, self.notes, *self.folds)
+        self.column.addStretch(1)
 
     def refresh(self) -> None:
-        scores = self.store.score
-        for field, label in self.figures.items():
-            value = getattr(scores, field, None)
-            label.setText("–" if value is None else percent(value))
+        store, scores = self.store, self.store.score
+        both = [*store.scores, None, None][: len(store.scene.models)]
+        self.table.show_scores(both, store.mode.side, store.look)
+        say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         say(self.notes, *((scores.hint, *scores.notes) if scores else ()))
         kinds = scores.available if scores else ()
-        self.rows.setVisible(bool(kinds))
-        self._scroll.setVisible(bool(kinds))
+        self.folds[-1].setVisible(bool(kinds))
         if scores is not None and kinds:
-            self.rows.offer((kind, f"On the {kind} predictions") for kind in kinds)
+            whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
+            self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
             self._count(scores)
 
@@ -86,4 +79,26 @@ class ScoresPanel(Panel):
     def _select(self, true: int, predicted: int) -> None:
         if scores := self.store.score:
             rows = scores.cell_rows(self.rows.value(), true, predicted)
-            self.store.mark(selection=scores.fit.problem.data.row_numbers[rows])
+            self._selected = scores.fit.problem.data.row_numbers[rows]
+            self.store.mark(selection=self._selected)
+
+    def _follow_selection(self) -> None:
+        if self._selected is None or not np.array_equal(self._selected, self.store.marks.selection):
+            self.grid.let_go()
+
+
+def _overfitting(left: Scores | None, right: Scores | None) -> str:
+    """Names the model that wins on its own points and loses on new ones, if there is one."""
+
+    def lead(field: str) -> float:
+        first, second = (getattr(each, field, None) for each in (left, right))
+        return 0.0 if first is None or second is None else round(first - second, 9)
+
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        on_own, on_new = sign * lead("train_accuracy"), sign * lead("cv_accuracy")
+        if on_own >= _CLEAR_LEAD and on_new <= -_CLEAR_LEAD and sign * lead("test_accuracy") <= 0:
+            return (
+                f"The {side.lower()} model overfits: it is better on the points that it learnt "
+                "from, and worse on new ones."
+            )
+    return ""

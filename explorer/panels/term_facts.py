@@ -4,23 +4,29 @@ from functools import partial
 
 import numpy as np
 
+from explorer.core.arrays import Ints
 from explorer.core.wording import counted, figure
 from explorer.learn.collocations import Collocations, collocations
 from explorer.learn.svm import SvmModel
 from explorer.qt.controls import Choice, NumberSlider, button, row
+from explorer.qt.form import stack
 from explorer.qt.listing import Cell, Listing
+from explorer.qt.look import Look
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import paragraph, plain_label, say
+from explorer.qt.text import describe, paragraph, plain_label, say, shortened
 from explorer.qt.worker import Lane
-from explorer.scene.terms import MOST_DOCUMENTS, TermTable, term_table, weightiest_terms
+from explorer.scene.fit import Fit
+from explorer.scene.problem import Problem
+from explorer.scene.terms import TermTable, TermWeight, term_table, weightiest_terms
 
 _STAGES = (
     ("counts", "1. Counts"),
     ("weights", "2. Weights, and their length"),
     ("units", "3. Unit vectors: weight / length"),
     ("products", "4. Dot product with the first"),
+    ("similarities", "5. Cosine of every pair"),
 )
 _FEW_ROWS = 4
 
@@ -31,6 +37,7 @@ class TermTablePanel(Panel):
         self.stage = Choice("Stage", "Each stage of working out the cosine similarity.", _STAGES)
         self.stage.chosen.connect(self.refresh_soon)
         self.table = Listing("Term-document table", most_lines=9)
+        describe(self.table, "Term-document table", "Each column is a document's vector.")
         self.note = paragraph(quiet=True)
         self.add(self.stage, self.table, self.note)
 
@@ -44,9 +51,11 @@ class TermTablePanel(Panel):
                 rows = np.arange(len(data))
             elif not len(rows) and explanation is not None and explanation.vote is not None:
                 rows = explanation.vote.rows[:2]
-            rows = rows[fit.problem.usable[rows]][: MOST_DOCUMENTS + 1]
-            table = term_table(fit, rows, store.probe) if len(rows) else None
+            rows = rows[fit.problem.usable[rows]]
+            if len(rows) or store.probe is not None:
+                table = term_table(fit, rows, store.probe)
         self.table.setVisible(table is not None)
+        self.stage.setVisible(table is not None)
         if table is None:
             say(
                 self.note,
@@ -56,8 +65,16 @@ class TermTablePanel(Panel):
         stage = self.stage.value()
         with_idf = stage == "weights" and table.idf is not None
         headers = ["Term", *(["IDF"] if with_idf else []), *table.titles]
-        self.table.fill(headers, len(table.terms) + 1, partial(_term_line, table, stage, with_idf))
+        if stage == "similarities":
+            self.table.fill(["", *table.titles], len(table.titles), partial(_pair_line, table))
+        else:
+            line = partial(_term_line, table, stage, with_idf)
+            self.table.fill(headers, len(table.terms) + 1, line)
         say(self.note, *table.notes)
+
+
+def _pair_line(table: TermTable, place: int) -> list[Cell]:
+    return [table.titles[place], *(f"{value:.4f}" for value in table.similarities[place])]
 
 
 def _term_line(table: TermTable, stage: str, with_idf: bool, place: int) -> list[Cell]:
@@ -79,30 +96,56 @@ class WeightiestPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
         self.table = Listing("Weightiest terms", most_lines=10)
-        self.support = button("Select them", "Selects the support vectors.", self._select)
-        self._count = plain_label()
-        self.add(self.table, row(self._count, self.support))
+        describe(
+            self.table, "Weightiest terms", "A term with more weight pulls harder to its class."
+        )
+        self.documents = Listing("Support vectors", most_lines=4)
+        describe(self.documents, "Support vectors", "The documents that hold the margin in place.")
+        self.documents.picked.connect(self._select_one)
+        self.support = button("Select them all", "Selects the support vectors.", self._select)
+        self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
+        self.add(self._lists)
+        self._lists.hide()
+        self._lane = Lane(store.workers, "Weighing terms")
+        self._lane.done.connect(self._show)
+        self._support = np.empty(0, dtype=np.intp)  # row numbers
 
     def refresh(self) -> None:
         fit = self.store.fit
-        if fit is None or not isinstance(fit.model, SvmModel):
-            return
+        if fit is not None and isinstance(fit.model, SvmModel):
+            self._lane.request((fit, self.store.look), lambda _: (fit, weightiest_terms(fit, 5)))
+        else:
+            self._lane.cancel()
+            self._lists.hide()
+
+    def _show(self, result: tuple[Fit, tuple[tuple[TermWeight, ...], ...]]) -> None:
+        (fit, weightiest), look = result, self.store.look
+        assert isinstance(fit.model, SvmModel)
         lines: list[list[Cell]] = [
             [
-                (class_icon(style, self.store.look), f"{style.name}: {each.term}"),
-                figure(each.weight, 3),
+                (class_icon(style, look), f"{shortened(style.name, 12)}: {each.term}"),
+                f"{each.weight:.3f}",
             ]
-            for style, terms in zip(fit.classes, weightiest_terms(fit, 5), strict=False)
+            for style, terms in zip(fit.classes, weightiest, strict=False)
             for each in terms
         ]
         self.table.fill(["Class and term", "Weight"], len(lines), lines.__getitem__)
-        self._count.setText(counted(len(fit.model.support), "support vector"))
+        rows = np.sort(fit.problem.train[fit.model.support])
+        self._support = fit.problem.data.row_numbers[rows]
+        headers = [counted(len(rows), "support vector"), "Row"]
+        self.documents.fill(headers, len(rows), partial(_document_line, fit.problem, rows, look))
+        self._lists.show()
+
+    def _select_one(self, place: int) -> None:
+        self.store.mark(selection=self._support[place : place + 1])
 
     def _select(self) -> None:
-        fit = self.store.fit
-        if fit is not None and isinstance(fit.model, SvmModel):
-            rows = fit.problem.train[fit.model.support]
-            self.store.mark(selection=fit.problem.data.row_numbers[rows])
+        self.store.mark(selection=self._support)
+
+
+def _document_line(problem: Problem, rows: Ints, look: Look, place: int) -> list[Cell]:
+    icon = class_icon(problem.classes[problem.labels[rows[place]]], look)
+    return [(icon, str(problem.inputs[rows[place]])), str(problem.data.row_numbers[rows[place]])]
 
 
 class CollocationsPanel(Panel):
@@ -114,8 +157,10 @@ class CollocationsPanel(Panel):
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
         self.table = Listing("Pairs of words", most_lines=8)
+        tip = "PMI is log2 of how much more often two words meet than independent ones would."
+        describe(self.table, "Pairs of words", tip)
         self.sentence = paragraph(quiet=True)
-        self.add(row(plain_label("At least"), self.least), self.table, self.sentence)
+        self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)
         self._lane = Lane(store.workers, "Counting pairs", delay=0.2, optional=True)
         self._lane.done.connect(self._show)
         self._lane.refused.connect(self._refuse)
@@ -146,4 +191,6 @@ class CollocationsPanel(Panel):
         ]
         self.table.setVisible(bool(lines))
         self.table.fill(["Words", "Both", "PMI", "Shuffled"], len(lines), lines.__getitem__)
+        for column in (1, 2):  # which leaves the words their room
+            self.table.horizontalHeader().resizeSection(column, self.store.look.pixels(42))
         say(self.sentence, found.sentence)

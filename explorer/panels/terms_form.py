@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QStringListModel
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter
 
 from explorer.core.errors import InputError
 from explorer.learn.documents import VISIBLE_SPACE
-from explorer.qt.controls import Choice
+from explorer.qt.controls import Choice, Field
 from explorer.qt.form import Form
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
@@ -47,10 +47,13 @@ class TermsForm(Panel):
         self.axes.chosen.connect(self._choose_axes)
         self._names = QStringListModel(self)
         self._offered: tuple[str, ...] = ()
-        self.fields = [form.add(axis, QLineEdit()) for axis in "xy"]
+        self.fields = [form.add(axis, Field()) for axis in "xy"]
         for axis, field in zip("xy", self.fields, strict=True):
             describe(field, f"{axis} term", "Type a term; each document is an arrow to its weight.")
-            field.setCompleter(QCompleter(self._names, field))
+            completer = QCompleter(self._names, field)
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+            field.setCompleter(completer)
+            completer.activated.connect(self._choose_terms)
             field.editingFinished.connect(self._choose_terms)
         self.add(form)
 
@@ -63,7 +66,7 @@ class TermsForm(Panel):
         self.axes.show_value(features.projection)
         for axis, field in enumerate(self.fields):
             self._form.show_row(field, not features.projection)
-            if fit is not None and not field.isModified():
+            if fit is not None and fit.problem.features == features and not field.isModified():
                 field.setText(fit.problem.axis_names[axis])
         if fit is not None and not features.projection and fit.problem.names is not self._offered:
             self._offered = fit.problem.names
@@ -79,11 +82,13 @@ class TermsForm(Panel):
         fit = self.store.fit
         for field in self.fields:
             field.setModified(False)
-        if fit is None or tuple(typed) == fit.problem.axis_names:
+        if fit is None or fit.problem.features.projection or tuple(typed) == fit.problem.axis_names:
             return
 
         def change(scene: Scene) -> Scene:
             x, y = (_term(text, known) for text in typed)
+            if x == y:  # the other axis's term swaps the two
+                y, x = fit.problem.axis_names
             return scene.with_features(replace(scene.features, x=x, y=y))
 
         self.store.edit("Choose the axes", change)

@@ -6,10 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
+from explorer.core.wording import counted
 from explorer.qt.controls import Choice, button, log_stops
 from explorer.qt.form import Form, editing_slider
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.text import paragraph, say
 from explorer.scene.holdout import hold_out
 from explorer.scene.scene import Scene
 
@@ -20,7 +22,7 @@ class ValidationPanel(Panel):
     test_file_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.changed)
+        super().__init__(store, store.changed, store.fitted)
         form = Form()
         tip = "The per cent of the points that are kept from the model, to test it on."
         share = editing_slider(store, "Held-out share", tip, range(0, 95, 5), self._hold_out, True)
@@ -42,7 +44,8 @@ class ValidationPanel(Panel):
         self.seed = form.add("Seed", seed)
         tip = "Tests on the rows of a second file with the same columns."
         form.add("", button("Test on another file…", tip, self._ask_for_file))
-        self.add(form)
+        self.counts = paragraph(quiet=True)
+        self.add(form, self.counts)
 
     def refresh(self) -> None:
         scene = self.store.scene
@@ -53,9 +56,18 @@ class ValidationPanel(Panel):
         self.share.show_value(round(100 * scene.test_share))
         self.size_limit.show_value(validation.max_train_size or "all")
         self.seed.show_value(validation.seed)
+        fit = self.store.fit
+        if fit is not None and len(fit.problem.test):
+            train, test = counted(len(fit.problem.train), "row"), len(fit.problem.test)
+            say(self.counts, f"{train} to train on, and {test:,} kept for the test.")
+        else:
+            say(self.counts)
 
     def _hold_out(self, share: float) -> None:
-        self.store.edit("Hold out points", partial(hold_out, share=share / 100), self, False)
+        if 0 <= share < 100:
+            self.store.edit("Hold out points", partial(hold_out, share=share / 100), self, False)
+        else:
+            self.store.told.emit("The held-out share must be from 0 to 99 per cent.")
 
     def _ask_for_file(self) -> None:
         self.test_file_wanted.emit()

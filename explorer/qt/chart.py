@@ -22,6 +22,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
@@ -76,13 +77,12 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.addItem(dot)
         return dot
 
-    def words(
-        self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str
-    ) -> None:
+    def words(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str) -> Any:
         item = pg.TextItem(text, colour, anchor=anchor)
         item.setFont(self.look.font(0.88))
         item.setPos(x, y)
         self.plotItem.addItem(item, ignoreBounds=True)
+        return item
 
     def paint_on(self, painter: QPainter) -> None:
         """For a file."""

@@ -40,8 +40,9 @@ def side_by_side(scene: Scene, shown: bool, kept: int = 0) -> Scene:
     other = "svm" if isinstance(first, Knn) else "knn"
     scene = choose_algorithm(replace(scene, models=(first, first)), 1, other, None)
     second = scene.models[1]
-    curved = isinstance(second, Svm) and scene.features.text is None
-    return scene.with_model(1, replace(second, kernel="rbf")) if curved else scene  # type: ignore[arg-type]
+    if isinstance(second, Svm) and scene.features.text is None:
+        return scene.with_model(1, replace(second, kernel="rbf"))
+    return scene
 
 
 def show_overfitting(scene: Scene) -> Scene:
@@ -49,7 +50,7 @@ def show_overfitting(scene: Scene) -> Scene:
     known = [model for model in scene.models if isinstance(model, Knn)]
     base = known[0] if known else choose_algorithm(scene, 0, "knn", None).models[0]
     assert isinstance(base, Knn)
-    calm = max(3, math.isqrt(len(scene.data)) | 1)
+    calm = max(3, math.isqrt(int((~scene.data.held_out).sum())) | 1)
     models = tuple(replace(base, k=k, votes="uniform") for k in (1, calm))
     layers = (scene.layers | {"regions", "mistakes"}) - {"disagreement"}
     return replace(scene, models=models, layers=layers)
@@ -57,8 +58,8 @@ def show_overfitting(scene: Scene) -> Scene:
 
 def regenerate(scene: Scene, recipe: Recipe) -> Scene:
     data = generate(recipe)
-    features = replace(scene.features, x=data.columns[0].name, y=data.columns[1].name)
-    features = replace(features, columns=(features.x, features.y))
+    x, y = (column.name for column in data.columns[:2])
+    features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False)
     scene = replace(scene.with_features(features, data), recipe=recipe, view=None)
     return hold_out(scene, scene.test_share) if scene.test_share else scene
 

@@ -15,7 +15,7 @@ from explorer.learn.folds import stratified_sample
 from explorer.learn.space import learn_space
 
 MOST_COLUMNS = 30
-_MOST_ROWS = 400
+MOST_ROWS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Pair:
 def ranked_pairs(data: Dataset, progress: Progress = unwatched) -> list[Pair]:
     """The best first. Test rows have no say. Of a wide table, only the likeliest columns pair."""
     rows: Ints = np.flatnonzero(~data.held_out)
-    rows = stratified_sample(rows, data.labels + 1, _MOST_ROWS, 0) if len(rows) else rows
+    rows = stratified_sample(rows, data.labels + 1, MOST_ROWS, 0) if len(rows) else rows
     sample = data.take(rows)
     columns = sample.select(sample.names("number"))
     likeliest = sorted(columns, key=lambda column: -_separation(column, sample.labels))
