@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.scene.libraries import load_scikit_learn
 
-_Event = Literal["result", "error", "ended"]
+_Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _NO_KEY = object()
 _MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
 
@@ -41,7 +41,7 @@ class Task:
     def publish(self, result: object) -> None:
         """Show a first result while a better one is computed."""
         self._grace = 0.0
-        self._post(self, "result", result)
+        self._post(self, "draft", result)
 
     def abandon(self) -> None:
         self._grace, self.superseded = 0.0, True
@@ -51,13 +51,13 @@ class Task:
             if needs_scikit_learn:
                 load_scikit_learn()
             self.progress(0)
-            self._post(self, "result", job(self))
+            result = job(self)
         except Cancelled:
-            pass
+            self._post(self, "cancelled", None)
         except Exception as error:
             self._post(self, "error", error)
-        finally:
-            self._post(self, "ended", None)
+        else:
+            self._post(self, "result", result)
 
 
 # Runs on another thread: it may hold arrays and frozen values, never a widget.
@@ -118,17 +118,20 @@ class Workers(QObject):
         lane = self._lanes.get(task)
         if lane is None:
             return
-        if event == "ended":
-            del self._lanes[task]
-            self._threads.pop(task, None)
-            lane.ended(task)
-        elif event == "result":
+        if event == "draft":
+            lane.deliver(task, value)
+            return
+        del self._lanes[task]
+        self._threads.pop(task, None)
+        lane.running.remove(task)
+        if event == "result":
             lane.deliver(task, value)
         elif isinstance(value, InputError):
             lane.refuse(task, str(value))
-        else:
+        elif event == "error":
             lane.refuse(task, "This could not be computed.")
             self.failed.emit(value)
+        lane.go_on()
 
     def shutdown(self, patience: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
@@ -255,8 +258,8 @@ class Lane(QObject):
         if self._wants(task):
             self.refused.emit(reason)
 
-    def ended(self, task: Task) -> None:
-        self.running.remove(task)
+    def go_on(self) -> None:
+        """After a run has ended."""
         if not (self._delay and self._timer.isActive()):
             self._start_waiting()
         self.busy_changed.emit()

@@ -44,7 +44,7 @@ def _open(
     app = application()
     scene = blank_scene() if isinstance(source, Path) else source or sample_scene(OPENING_SAMPLE)
     window = MainWindow(scene, own_folder())
-    with _interpreter_set_for(window):
+    with interpreter_set_for(window):
         window.start()
         if isinstance(source, Path):
             window.opener.start_with(source, adjust, options)
@@ -54,7 +54,7 @@ def _open(
 
 
 @contextmanager
-def _interpreter_set_for(window: MainWindow) -> Iterator[None]:
+def interpreter_set_for(window: MainWindow) -> Iterator[None]:
     """All is put back afterwards, since `explorer.show` runs inside the user's own program."""
     from pyqtgraph.util.garbage_collector import GarbageCollector
 

@@ -1,0 +1,186 @@
+"""How soon the window answers the hand, against a bare pyqtgraph window with the same picture.
+
+Run as `python -m benchmarks.window`, on a display or under `xvfb-run`.
+"""
+
+import os
+import statistics
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from benchmarks.timing import duration, print_header, print_row, timed
+from explorer.core.settings import Knn, Recipe, Svm
+from explorer.qt.theme import application
+from explorer.scene.opening import generated_scene
+from explorer.scene.scene import Scene
+from explorer.window.launch import interpreter_set_for
+from explorer.window.main_window import MainWindow
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+FRAMES = 120
+Gesture = Callable[[], object]
+
+
+def pause(milliseconds: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+class Hand:
+    """Sends real events to a window, and times the paintings that follow."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self.window, self.store = window, window.store
+        self.canvas = window.workspace.area.active
+        self.middle = self.canvas.frame.rect.center().toPoint()
+
+    def rest(self) -> None:
+        pause(100)
+        while not self.store.workers.idle:
+            pause(20)
+
+    def is_exact(self) -> bool:
+        """Whether what was just painted is the finished picture of the present scene."""
+        regions = self.canvas.picture().results.get("regions")
+        return regions is not None and regions.exact and not self.canvas.busy
+
+    def until_painted(self, gesture: Gesture, exact: bool) -> float:
+        loop = QEventLoop()
+
+        def painted() -> None:
+            if not exact or self.is_exact():
+                loop.quit()
+
+        self.canvas.painted.connect(painted)
+        QTimer.singleShot(0, gesture)
+        seconds = timed(loop.exec)
+        self.canvas.painted.disconnect(painted)
+        return seconds
+
+    def times(self, gestures: Iterable[Gesture], exact: bool = False) -> list[float]:
+        times = []
+        for gesture in gestures:
+            times.append(self.until_painted(gesture, exact))
+            pause(8)
+        self.rest()
+        return times
+
+    def dragging(self, start: QPoint, button: Qt.MouseButton, frames: int) -> Iterator[Gesture]:
+        """Round and round through the thick of the points."""
+        QTest.mousePress(self.canvas, button, PLAIN, start)
+        for turn in np.arange(1, frames + 1) * 0.07:
+            place = self.middle + QPoint(round(150 * np.cos(turn)), round(70 * np.sin(turn)))
+            yield partial(QTest.mouseMove, self.canvas, place)
+        QTest.mouseRelease(self.canvas, button, PLAIN, place)
+
+    def drag_a_point(self, frames: int = FRAMES) -> Iterator[Gesture]:
+        x, y = self.canvas.frame.spots(self.store.positions[:1])[0]
+        return self.dragging(QPoint(round(x), round(y)), LEFT, frames)
+
+    def pan(self, frames: int = FRAMES) -> Iterator[Gesture]:
+        return self.dragging(self.middle, Qt.MouseButton.MiddleButton, frames)
+
+    def probe(self, frames: int = FRAMES) -> Iterator[Gesture]:
+        for step in range(frames):
+            yield partial(QTest.mouseMove, self.canvas, self.middle + QPoint(step, step % 7))
+
+    def zoom(self) -> Iterator[Gesture]:
+        for step in range(FRAMES):
+            notch, place = QPoint(0, 120 if step % 20 < 10 else -120), QPointF(self.middle)
+            phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
+            event = QWheelEvent(place, place, QPoint(), notch, none, PLAIN, phase, False)
+            yield partial(QApplication.sendEvent, self.canvas, event)
+
+    def slide(self, field: str) -> Iterator[Gesture]:
+        slider = self.window.workspace.model.controls[field].slider
+        slider.setSliderDown(True)
+        for step in range(FRAMES):
+            yield partial(slider.setValue, slider.value() + (1 if step % 24 < 12 else -1))
+        slider.setSliderDown(False)
+
+
+@contextmanager
+def opened(scene: Scene) -> Iterator[Hand]:
+    """A window of 1280x720, set up as the program sets up its own."""
+    application()
+    with tempfile.TemporaryDirectory() as folder:
+        window = MainWindow(scene, Path(folder))
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(1280, 720)
+        with interpreter_set_for(window):
+            window.start()
+            pause(300)
+            hand = Hand(window)
+            hand.rest()
+            yield hand
+        window.shut_down()
+        window.hide()
+
+
+def bare_frames(hand: Hand) -> list[float]:
+    """A plot of the canvas's size takes a new image and a moved point, and is painted."""
+    import pyqtgraph as pg
+
+    fit, viewport = hand.store.fit, hand.canvas.frame.viewport
+    winners = fit.model.raster(fit.problem.plane(None), viewport).winners
+    picture = np.array([(199, 224, 238), (250, 234, 199)], np.uint8)[winners]
+    brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[fit.problem.labels]
+    points, (x0, x1, y0, y1) = fit.problem.positions.copy(), viewport.bounds
+    plot, image = pg.PlotWidget(), pg.ImageItem(axisOrder="row-major")
+    scatter = pg.ScatterPlotItem(size=7, pen=None)
+    plot.addItem(image)
+    plot.addItem(scatter)
+    plot.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
+    plot.resize(hand.canvas.size())
+    plot.show()
+
+    def frame() -> None:
+        points[0] += 0.01
+        image.setImage(picture, levels=(0, 255), rect=(x0, y0, x1 - x0, y1 - y0))
+        scatter.setData(pos=points, brush=brushes)
+        plot.viewport().repaint()
+
+    times = []
+    for _ in range(FRAMES + 10):
+        pause(8)
+        times.append(timed(frame))
+    plot.close()
+    return times[10:]
+
+
+def main() -> None:
+    scene = replace(generated_scene(Recipe(size=2000)), models=(Knn(15),))
+    with opened(scene) as hand:
+        bare = statistics.median(bare_frames(hand))
+
+        def report(name: str, times: list[float], target: str) -> None:
+            spread = (statistics.median(times), float(np.percentile(times, 95)))
+            print_row(name, *(f"{duration(each)} ({each / bare:.1f}×)" for each in spread), target)
+
+        print(f"2,000 points. A bare pyqtgraph frame takes {duration(bare)}.\n")
+        print_header("from the event to", "median", "95th percentile", "target")
+        drag = hand.times(hand.drag_a_point(), exact=True)
+        report("the exact frame, dragging a point at k=15", drag, "median 2×")
+        for name, gestures in (("k", hand.slide("k")), ("pan", hand.pan()), ("zoom", hand.zoom())):
+            report(f"the first frame, {name}", hand.times(gestures), "95th 3×")
+        report("the exact frame, k", hand.times(hand.slide("k"), exact=True), "")
+        hand.store.set("SVM", models=(Svm(kernel="rbf"),))
+        hand.rest()
+        report("the first frame, C of an RBF SVM", hand.times(hand.slide("C")), "95th 3×")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,75 @@
+"""Make the manual's pictures from the real window: `xvfb-run python scripts/make_pictures.py`."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from explorer.core.settings import Svm
+from explorer.qt.theme import application
+from explorer.scene.opening import sample_scene
+from explorer.scene.scene import Probe
+from explorer.window.main_window import MainWindow
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+
+
+def rest(window: MainWindow) -> None:
+    for _ in range(2):
+        loop = QEventLoop()
+        QTimer.singleShot(700, loop.quit)
+        loop.exec()
+        while not window.store.workers.idle:
+            application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        window = MainWindow(sample_scene(sample), Path(folder))
+        window.choose_theme("light")
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(1280, 720)
+        window.start()
+        rest(window)
+        set_up(window)
+        rest(window)
+        rest(window)
+        picture = Image.fromqpixmap(window.grab()).convert("RGB")
+        picture.save(PICTURES / f"{name}.png", optimize=True)
+        window.shut_down()
+        window.hide()
+
+
+def neighbours(window: MainWindow) -> None:
+    window.store.tune("k", k=7, votes="distance")
+    window.store.set("Probe", probe=Probe({"x": 1.4, "y": 0.45}))
+
+
+def margin(window: MainWindow) -> None:
+    window.choose_theme("dark")
+    window.store.set("SVM", models=(Svm(C=10, kernel="rbf"),))
+    window.workspace.open_tab("scores")
+
+
+def overfitting(window: MainWindow) -> None:
+    window.menus.actions["overfit"].trigger()
+
+
+def sentence(window: MainWindow) -> None:
+    window.store.set("Probe", probe=Probe(text="Todos tienen derecho a una casa"))
+
+
+def lesson(window: MainWindow) -> None:
+    window.menus.actions["lesson-4"].trigger()
+
+
+if __name__ == "__main__":
+    application()
+    PICTURES.mkdir(exist_ok=True)
+    shoot("window", "moons", neighbours)
+    shoot("svm", "moons", margin)
+    shoot("overfitting", "moons", overfitting)
+    shoot("documents", "languages", sentence)
+    shoot("lesson", "moons", lesson)

@@ -1,0 +1,82 @@
+import threading
+import time
+
+import pytest
+
+from explorer.core.errors import InputError
+from explorer.qt.worker import Lane, Workers
+from tests.driving import pause
+
+
+@pytest.fixture
+def workers(qapp):
+    workers = Workers()
+    yield workers
+    workers.shutdown(patience=10)
+
+
+def watched(workers, **options):
+    lane, seen = Lane(workers, "Testing", needs_scikit_learn=False, **options), []
+    lane.done.connect(seen.append)
+    lane.refused.connect(seen.append)
+    return lane, seen
+
+
+def finish(workers):
+    while not workers.idle:
+        pause(5)
+
+
+def test_a_job_runs_off_the_gui_thread_and_only_once_per_key(workers):
+    lane, seen = watched(workers)
+    for _ in range(2):
+        lane.request("key", lambda task: threading.current_thread())
+        finish(workers)
+    assert len(seen) == 1
+    assert seen[0] is not threading.main_thread()
+
+
+def test_a_job_that_cannot_be_stopped_neither_blocks_nor_overwrites_a_newer_one(workers):
+    lane, seen = watched(workers, grace=0.05)
+    started, release = threading.Event(), threading.Event()
+    lane.request(1, lambda task: (started.set(), release.wait(), "stale")[-1])
+    started.wait()
+    lane.request(2, lambda task: "new")
+    while not seen:
+        pause(5)
+    release.set()
+    finish(workers)
+    assert seen == ["new"]
+
+
+def test_a_held_slider_keeps_getting_results(workers):
+    def slow(task):
+        time.sleep(0.02)
+        task.progress(0.5)
+        return task.serial
+
+    lane, seen = watched(workers, grace=60)
+    requests = 0
+    while len(seen) < 3:
+        requests += 1
+        lane.request(requests, slow)
+        pause(1)
+    finish(workers)
+    assert seen == sorted(seen)
+    assert seen[-1] == requests
+
+
+def test_refusals_and_failures_are_told_apart(workers):
+    def raising(error):
+        def job(task):
+            raise error
+
+        return job
+
+    (lane, seen), failures = watched(workers), []
+    workers.failed.connect(failures.append)
+    for error in (InputError("Too few rows."), KeyError("bug")):
+        lane.request(error, raising(error))
+        finish(workers)
+    assert seen == ["Too few rows.", "This could not be computed."]
+    assert [type(each) for each in failures] == [KeyError]
