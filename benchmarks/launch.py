@@ -3,13 +3,16 @@
 Run as `python -m benchmarks.launch`, on a display or under `xvfb-run`.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
+import explorer
 from benchmarks.timing import duration, print_header, print_row
 
 REPEATS = 9
@@ -61,6 +64,7 @@ def milestones(program: str) -> list[float]:
 
 
 def main() -> None:
+    compileall.compile_dir(Path(explorer.__file__).parent, quiet=1)  # as an installer does
     runs = [(*milestones(_BARE), *milestones(_OURS)) for _ in range(REPEATS)]
     bare, ready, drawn = map(statistics.median, zip(*runs, strict=True))
     print_header("launch to", "median", "ratio", "target")

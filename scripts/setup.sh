@@ -78,6 +78,8 @@ install_package() {
         "$python" -c 'import pip' 2>/dev/null || "$python" -m ensurepip
         "$python" -m pip install --quiet --disable-pip-version-check --editable ".$1"
     ) </dev/null >&2 || fail "Could not install the Python packages; pip says why above."
+    # pip does not compile an editable install, and Python may have been told not to.
+    "$python" -m compileall -q "$root/explorer" >/dev/null || true
     printf '%s\n' "$1$wanted" >"$stamp"
 }
 
