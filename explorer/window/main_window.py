@@ -31,7 +31,8 @@ from explorer.window.status import StatusBar
 from explorer.window.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
-_PRESENTED = frozenset({"tools", "classes", *MODEL_CONTROLS})
+_ON_TOOLBAR = ("tools", "classes")
+_PRESENTED = frozenset({*_ON_TOOLBAR, *MODEL_CONTROLS})
 
 
 class MainWindow(QMainWindow):
@@ -89,6 +90,7 @@ class MainWindow(QMainWindow):
         store.changed.connect(self.work_changed)
         self.work_changed.connect(self._show_title)
         self.lessons.moved.connect(self._show_title)
+        self.lessons.moved.connect(self._show_bars)
         store.workers.failed.connect(self.failures.report)
         self.failures.happened.connect(self._survive)
         workspace.data.sample_wanted.connect(opener.open_sample)
@@ -150,13 +152,20 @@ class MainWindow(QMainWindow):
         self.presenting = presenting
         if self.lessons.playing is None:
             self.store.set_mode(controls=self.usual_controls)
-        self.menuBar().setVisible(not presenting)
+        self._show_bars()
         self._restyle()
         if presenting:
             self._state_before_presenting = self.windowState()
             self.showFullScreen()
         else:
             self.setWindowState(self._state_before_presenting)
+
+    def _show_bars(self) -> None:
+        """A presented lesson needs the height."""
+        bare = self.presenting and self.lessons.playing is not None
+        self.menuBar().setVisible(not self.presenting)
+        self.status.setVisible(not bare)
+        self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, _ON_TOOLBAR)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
