@@ -120,6 +120,16 @@ class TreeModel(Model):
             pending.append((tree.children_left[node], depth + 1, f"if {test}:"))
         return "\n".join(lines)
 
+    def rule_lines(self, query: Matrix) -> list[int]:
+        """The lines of `rules` that a one-row query follows, counted from 0."""
+        tree = self.estimator.tree_
+        nodes = tree.decision_path(single_precision(self.space.transform(query))).indices
+        # Nodes are numbered in the order of the text, where each right child follows an "else".
+        after_else = np.isin(np.arange(tree.node_count), tree.children_right)
+        lines = nodes + after_else.cumsum()[nodes]
+        skipped = np.append(after_else[nodes[1:]], False)  # a test that failed
+        return sorted([*lines[~skipped].tolist(), *(lines[after_else[nodes]] - 1).tolist()])
+
     def boxes(self, plane: Plane, bounds: Bounds) -> Splits:
         """The cuts within `bounds`. There are none under `length`, where leaves are not boxes."""
         tree, thresholds = self.estimator.tree_, self._thresholds().tolist()

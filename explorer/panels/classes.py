@@ -59,7 +59,11 @@ class ClassBar(Panel):
                 chip.setVisible(few and label < len(classes))
             for label, (chip, style) in enumerate(zip(self.chips, classes, strict=False)):
                 chip.setText(
-                    literal(shortened(style.name, _MOST_CHARACTERS // min(len(classes), 6) + 2))
+                    literal(
+                        shortened(
+                            style.name, _MOST_CHARACTERS // min(len(classes), _MOST_CHIPS) + 2
+                        )
+                    )
                 )
                 chip.setIcon(class_icon(style, look))
                 chip.setIconSize(QSize(look.pixels(18), look.pixels(18)))
@@ -70,6 +74,7 @@ class ClassBar(Panel):
             for label, style in enumerate(classes):
                 self.many.setItemIcon(label, class_icon(style, look))
             self.plus.setIcon(named_icon("add", look))
+            self.plus.setIconSize(QSize(look.pixels(16), look.pixels(16)))
         self.many.show_value(store.mode.label)
         if store.mode.label < _MOST_CHIPS:
             self.chips[store.mode.label].setChecked(True)

@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.settings import Knn
+from explorer.core.wording import counted
 from explorer.learn.dimensions import DimensionCurve, dimension_curve
 from explorer.learn.kdtree import NO_NODE
 from explorer.panels.tree_diagram import TreeDiagram
 from explorer.qt.chart import Chart
-from explorer.qt.controls import Fold, Segments
+from explorer.qt.controls import Fold, Segments, button
 from explorer.qt.panel import Panel
 from explorer.qt.player import Player
 from explorer.qt.store import Store
-from explorer.qt.text import paragraph, say
+from explorer.qt.text import paragraph, say, tooltip
 from explorer.qt.worker import Lane, Task
 from explorer.scene.fit import Fit
 from explorer.scene.kdwalk import SearchWalk, Walk, building_steps, search_steps
@@ -27,6 +28,8 @@ _VIEWS = (
     ("search", "Search", "How the tree finds the probe's neighbours without measuring every row."),
 )
 _STEP_MILLISECONDS = 1100
+_HOW_TO_READ = "splits its cell: low side to the left, high to the right. Point at one."
+_PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
 
 
 class KdTreePanel(Panel):
@@ -46,10 +49,13 @@ class KdTreePanel(Panel):
         self.key = paragraph(quiet=True)
         self.dimensions = DimensionsPanel(store)
         self.fold = Fold("In more dimensions", "Where the tree stops paying.", self.dimensions)
-        self.add(
-            self.views, self.diagram, self.player, self.counter, self.sentence, self.key, self.fold
+        self.cells = button(
+            "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells
         )
-        self.column.addStretch()
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.add(self.views, self.player, self.counter, self.sentence, self.diagram, self.key)
+        self.add(self.cells, self.fold)
+        self.column.addStretch(1)
         self._walk: Walk | None = None
         self._pointed = NO_NODE
         self._hint = ""
@@ -58,6 +64,7 @@ class KdTreePanel(Panel):
         )
         self._lane.done.connect(self._take)
         self._lane.refused.connect(self._refuse)
+        self._lane.refused.connect(self.refresh_soon)
 
     def choose_view(self, view: str) -> None:
         self.view, self._walk = view, None
@@ -70,15 +77,18 @@ class KdTreePanel(Panel):
             store.set(
                 "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
             )
-        store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
+        self._show_cells()
         self.refresh_soon()
+
+    def _show_cells(self) -> None:
+        self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
 
     def refresh(self) -> None:
         store, fit = self.store, self.store.fit
         probe = store.scene.probe if self.view == "search" else None
         if fit is None or fit.model is None or (self.view == "search" and probe is None):
             self._lane.cancel()
-            self._refuse(fit.hint or "Pin the probe, with Space or the probe tool." if fit else "")
+            self._refuse((fit.hint or _PIN_HINT) if fit else "")
         else:
             self._lane.request((fit, probe), partial(_walk, fit, probe))
         self._show()
@@ -108,10 +118,17 @@ class KdTreePanel(Panel):
         self.diagram.setVisible(walk is not None)
         self.player.setVisible(stepping and walk is not None)
         self.player.restyle(store.look)
+        self.cells.setVisible(walk is not None and "kd-tree" not in store.scene.layers)
+        # Room for the longest usual sentence, so that the diagram does not jump at each step.
+        lines = 4 if walk is not None else 1
+        margins = store.look.pixels(16)
+        self.sentence.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + margins)
         searching = isinstance(walk, SearchWalk)
         say(
             self.key,
-            "Green: measured or entered. Grey: pruned, without a look." if searching else "",
+            "Green: entered. Faded, and grey on the canvas: pruned without a look."
+            if searching
+            else "",
         )
         if walk is None:
             say(self.sentence, self._hint)
@@ -122,27 +139,29 @@ class KdTreePanel(Panel):
         if node != store.marks.node:
             store.mark(node=node)
         state = walk.state(self.player.index) if stepping else None
+        stepped = NO_NODE
         if stepping:
             step = walk[self.player.index]
             say(self.sentence, step.sentence)
-            lit = step.node if lit == NO_NODE else lit
+            lit, stepped = step.node if lit == NO_NODE else lit, step.node
         elif lit != NO_NODE:
             say(self.sentence, walk[lit].sentence)
         else:
-            say(
-                self.sentence,
-                f"{len(walk.tree):,} points in {walk.tree.levels} levels. Point at one.",
-            )
+            size = f"{counted(len(walk.tree), 'row')} in {counted(walk.tree.levels, 'level')}"
+            say(self.sentence, f"{size}. Each node is a row, and {_HOW_TO_READ}")
         count = state.distances_computed if state and searching else None
         say(
             self.counter,
-            "" if count is None else f"Distances: {count:,}; brute force: {walk.brute_force:,}",
+            ""
+            if count is None
+            else f"{counted(count, 'distance')}; brute force: {walk.brute_force:,}",
         )
-        self.diagram.show_tree(walk, state, lit, store.scene.kd_depth, store.look)
+        self.diagram.show_tree(walk, state, lit, stepped, store.scene.kd_depth, store.look)
 
     def _node_at_pointer(self, walk: Walk) -> int:
         """The deepest node on show whose cell holds the pointer."""
-        probe, fit, tree = self.store.hover, walk.fit, walk.tree
+        fit, tree = walk.fit, walk.tree
+        probe = self.store.hover if self.store.scene.probe is None else None
         if probe is None or fit.model is None or "kd-tree" not in self.store.scene.layers:
             return NO_NODE
         point, node = fit.model.space.transform(fit.problem.probe_vector(probe))[0], 0
@@ -168,10 +187,12 @@ class DimensionsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
         self.chart = Chart("Distances computed against dimensions")
+        self.chart.setToolTip(tooltip("With more dimensions, fewer cells can be pruned."))
         self.sentence = paragraph(quiet=True)
         self.add(self.chart, self.sentence)
         self._lane = Lane(store.workers, "Searching in more dimensions", delay=0.3, optional=True)
         self._lane.done.connect(self._show)
+        self._lane.refused.connect(self._refuse)
 
     def refresh(self) -> None:
         look, settings = self.store.look, self.store.settings
@@ -183,6 +204,9 @@ class DimensionsPanel(Panel):
             (k, metric, look), lambda task: dimension_curve(500, k, metric, progress=task.progress)
         )
 
+    def _refuse(self, reason: str) -> None:
+        say(self.sentence, reason)
+
     def _show(self, curve: DimensionCurve) -> None:
         chart, look, most = self.chart, self.store.look, curve.brute_force
         xs = np.array(curve.dimensions, dtype=float)
@@ -190,5 +214,7 @@ class DimensionsPanel(Panel):
         chart.line(xs, np.full(len(xs), most), chart.pen(look.quiet, 1.5, Qt.PenStyle.DashLine))
         chart.line(xs, np.array(curve.distances_computed), chart.pen(look.accent, 2.5))
         chart.words("brute force", xs[0], most, (0, 1), look.quiet)
+        middle = len(xs) // 2
+        chart.words("kd-tree", xs[middle], curve.distances_computed[middle], (0, 0), look.accent)
         chart.set_limits(0, xs[-1] + 0.5, 0, 1.25 * most)
         say(self.sentence, curve.sentence)

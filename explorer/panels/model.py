@@ -13,14 +13,15 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import heading
 from explorer.scene.choices import choose_algorithm
+from explorer.scene.features import feature_names
 
-ALGORITHM_TIPS = {
+_ALGORITHM_TIPS = {
     "knn": "k-nearest neighbours: a point gets the class that most of its neighbours have.",
     "svm": "Support vector machine: the boundary that leaves the widest margin.",
     "dt": "Decision tree: yes-or-no questions about one feature at a time.",
     "nb": "Naive Bayes: the class under which the point is most likely.",
 }
-VOTES = {
+_VOTES = {
     "uniform": "One each",
     "distance": "1 / distance",
     "distance-squared": "1 / distance²",
@@ -44,7 +45,7 @@ _DEEPEST = 21  # the last stop stands for no limit
 class ModelPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.fitted)
-        self._earlier: dict[tuple[str, bool], Settings] = {}
+        self._earlier: dict[tuple[str, bool], tuple[Settings, tuple[str, ...]]] = {}
         self.side = Segments(
             [
                 (side, name, f"Set up the model on the {name.lower()}.")
@@ -53,7 +54,7 @@ class ModelPanel(Panel):
         )
         self.side.chosen.connect(self._choose_side)
         self.algorithm = Segments(
-            [(name, kind.title, ALGORITHM_TIPS[name]) for name, kind in ALGORITHMS.items()]
+            [(name, kind.title, _ALGORITHM_TIPS[name]) for name, kind in ALGORITHMS.items()]
         )
         self.algorithm.chosen.connect(self.choose_algorithm)
         self._form = Form()
@@ -61,18 +62,16 @@ class ModelPanel(Panel):
         self.k = self._slider(
             "k", "k", "How many neighbours vote. Small k follows every stray point.", [1], ["all"]
         )
-        self._choice("votes", "Votes", "How much each neighbour's vote counts.", VOTES)
+        self._choice("votes", "Votes", "How much each neighbour's vote counts.", _VOTES)
         self._choice(
             "metric", "Metric", "How the distance between two points is measured.", METRICS
         )
-        tip = "The price of a point inside the margin: high C bends to fit every point."
+        tip = "The price of a point inside the margin: high C narrows it to fit every point."
         self._slider("C", "C", tip, log_stops(0.001, 10_000))
         self._choice(
             "kernel", "Kernel", "Linear draws a straight line; the others curve.", _KERNELS
         )
-        tip = (
-            'High gamma gives each point a short reach, and makes islands. The default is "scale".'
-        )
+        tip = 'High gamma gives each point a short reach and makes islands; "scale" fits the data.'
         self._slider("gamma", "Gamma", tip, log_stops(1e-4, 1000), ["scale", "auto"])
         self._slider("degree", "Degree", "How many bends the boundary may have.", range(1, 9))
         tip = "Above 0, the lower powers count too."
@@ -133,12 +132,15 @@ class ModelPanel(Panel):
 
     def choose_algorithm(self, algorithm: str) -> None:
         """Each algorithm comes back as it was left."""
-        store, present = self.store, self.store.settings
-        documents = store.scene.features.text is not None
-        self._earlier[present.algorithm, documents] = (
-            replace(present, feature_weights=None) if isinstance(present, Knn) else present
+        store, scene, present = self.store, self.store.scene, self.store.settings
+        documents, names = (
+            scene.features.text is not None,
+            feature_names(scene.data, scene.features),
         )
-        earlier = self._earlier.get((algorithm, documents))
+        self._earlier[present.algorithm, documents] = (present, names)
+        earlier, weighted = self._earlier.get((algorithm, documents), (None, names))
+        if isinstance(earlier, Knn) and weighted != names:
+            earlier = replace(earlier, feature_weights=None)
         change = partial(
             choose_algorithm, side=store.mode.side, algorithm=algorithm, earlier=earlier
         )
@@ -150,7 +152,8 @@ class ModelPanel(Panel):
         self.store.tune("Change k", "k", k="all" if at_end else k)
 
     def _set_depth(self, depth: Any) -> None:
-        unlimited = depth in ("any", _DEEPEST)
+        slid_to_end = depth == _DEEPEST == self.controls["max_depth"].value()
+        unlimited = depth == "any" or slid_to_end
         self.store.tune("Change the depth", "depth", max_depth=None if unlimited else depth)
 
 

@@ -2,19 +2,20 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from explorer.core.wording import figure
-from explorer.qt.controls import Field, Fold, button, row
-from explorer.qt.form import Form
+from explorer.qt.controls import Field, Fold, button
+from explorer.qt.form import Form, order_tabs
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import describe, plain_label, shortened
+from explorer.qt.text import describe, plain_label, shortened, tooltip
 from explorer.scene.edits import parse_number
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Probe, Scene
 
 _MOST_FIELDS = 60
+_FEW_FIELDS = 2  # so many are shown unfolded
 
 
 class ProbeFields(Panel):
@@ -27,10 +28,22 @@ class ProbeFields(Panel):
         self._fold = Fold(
             "Its other features", "The slice goes through these values.", self._hidden
         )
-        self.add(row(plain_label("Probe"), *self.axes, self.unpin), self._fold)
+        self._names = [plain_label(axis, quiet=True) for axis in "xy"]
+        line = QWidget()
+        grid = QGridLayout(line)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(plain_label("Probe"), 1, 0)
+        for place, (label, field) in enumerate(zip(self._names, self.axes, strict=True), start=1):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(label, 0, place)
+            grid.addWidget(field, 1, place)
+            grid.setColumnStretch(place, 1)
+        grid.addWidget(self.unpin, 1, 3)
+        self.add(line, self._fold)
 
     def _field(self, name: str) -> QLineEdit:
-        field = Field(placeholderText=shortened(name, 20))
+        field = Field()
         describe(field, f"Probe {name}", "Type a value to pin the probe there.")
         field.setMinimumWidth(40)
         field.editingFinished.connect(self._typed)
@@ -41,15 +54,20 @@ class ProbeFields(Panel):
         self.unpin.setEnabled(self.store.scene.probe is not None)
         if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
             self._fold.hide()
+            for field in self.axes:
+                field.clear()
             return
         problem = fit.problem
         names = [name for name in problem.names if name not in problem.axis_names][:_MOST_FIELDS]
         if names != list(self.hidden):
             self._hidden.clear()
             self.hidden = {n: self._hidden.add(shortened(n, 22), self._field(n)) for n in names}
+            self._fold.set_open(len(names) <= _FEW_FIELDS)
+            order_tabs(self)
         self._fold.setVisible(bool(names))
-        for field, name in zip(self.axes, problem.axis_names, strict=True):
-            field.setPlaceholderText(shortened(name, 20))
+        for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
+            label.setText(shortened(name, 60))
+            field.setToolTip(tooltip(f"Type a value of {name} to pin the probe there."))
         position = problem.probe_position(probe) if probe else (None, None)
         vector = dict(zip(problem.names, problem.probe_vector(probe or Probe())[0], strict=True))
         values = [*position, *(vector[name] for name in names)]

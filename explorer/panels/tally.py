@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.core.classes import ClassStyle
-from explorer.core.wording import figure
+from explorer.core.wording import figure, percent
 from explorer.qt.look import Look
 from explorer.qt.markers import paint_marker
-from explorer.qt.text import shortened
+from explorer.qt.text import describe, shortened
 
 _MOST_BARS = 6
 _LINE = 22
@@ -19,17 +19,27 @@ _LINE = 22
 class TallyBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Tally")
+        describe(self, "Tally", "The class with the longest bar wins.")
         self.bars: list[tuple[ClassStyle, float]] = []
         self._look = Look()
+        self._shares = False
 
-    def show_tally(self, classes: tuple[ClassStyle, ...], tally: Floats, look: Look) -> None:
+    def show_tally(
+        self, classes: tuple[ClassStyle, ...], tally: Floats, look: Look, shares: bool = False
+    ) -> None:
         """Of many classes, the leading ones."""
         leading = np.sort(np.argsort(-tally, kind="stable")[:_MOST_BARS])
         self.bars, self._look = [(classes[code], float(tally[code])) for code in leading], look
-        self.setAccessibleDescription(", ".join(f"{s.name} {figure(v)}" for s, v in self.bars))
+        self._shares = shares
+        self.setAccessibleDescription(", ".join(f"{s.name} {self._text(v)}" for s, v in self.bars))
         self.setFixedHeight(look.pixels(_LINE) * len(self.bars))
         self.update()
+
+    def _text(self, value: float) -> str:
+        """As the verdict words it, but a share too small to round is not made larger."""
+        if not self._shares:
+            return figure(value)
+        return "< 0.1%" if 0 < value < 0.001 else percent(value)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.bars:
@@ -43,7 +53,9 @@ class TallyBars(QWidget):
             for style, _ in self.bars
         ]
         start = px(26) + max(map(metrics.horizontalAdvance, names))
-        room, most = self.width() - start - px(64), max(value for _, value in self.bars) or 1
+        widest = max(metrics.horizontalAdvance(self._text(value)) for _, value in self.bars)
+        room = self.width() - start - max(px(56), widest + px(8))
+        most = max(value for _, value in self.bars) or 1
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(look.font())
@@ -59,5 +71,5 @@ class TallyBars(QWidget):
                 bar = QRectF(start, top + px(4), max(1, length), line - px(8))
                 painter.fillRect(bar, QColor(look.solid(style.colour)))
                 painter.drawText(
-                    QRectF(bar.right() + px(5), top, px(90), line), middle, figure(value, 3)
+                    QRectF(bar.right() + px(5), top, px(90), line), middle, self._text(value)
                 )

@@ -1,22 +1,37 @@
 """The kd-tree as a diagram, folded below the depth that fits."""
 
-import numpy as np
+from dataclasses import dataclass
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from explorer.core.arrays import Floats
-from explorer.learn.kdtree import NO_NODE, KdTree
+from explorer.learn.kdtree import NO_NODE
 from explorer.qt.look import Look, faded
 from explorer.qt.markers import paint_marker
 from explorer.qt.text import describe
 from explorer.scene.kdwalk import Walk, WalkState
 
 _MOST_LEVELS = 6
-_LEVEL_HEIGHT = 25
+_OPENED_LEVELS = 5  # of a folded subtree, its top included
+_LEVEL_HEIGHT = 23
+_FOLD_HEIGHT = 26
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a node is drawn. The top of an opened subtree has two."""
+
+    node: int
+    centre: QPointF
+    above: QPointF | None  # where its line goes
+    level: int  # below the top of its part of the diagram
+    folded: bool  # it stands for the rows beneath it too
 
 
 class TreeDiagram(QWidget):
+    """While steps are played, the folded subtree in which they happen is opened below the rest."""
+
     pointed = Signal(int)  # a node, or NO_NODE
 
     def __init__(self) -> None:
@@ -27,88 +42,124 @@ class TreeDiagram(QWidget):
         self._state: WalkState | None = None
         self._look = Look()
         self._levels = 0
-        self._lit = NO_NODE
+        self._opened = NO_NODE
+        self.lit = NO_NODE
 
     def show_tree(
-        self, walk: Walk, state: WalkState | None, lit: int, depth: int, look: Look
+        self, walk: Walk, state: WalkState | None, lit: int, stepped: int, depth: int, look: Look
     ) -> None:
-        self._walk, self._state, self._look = walk, state, look
+        """`stepped` is the node of the present step, or NO_NODE."""
+        self._walk, self._state, self._look, self.lit = walk, state, look, lit
         self._levels = min(walk.tree.levels, max(1, depth), _MOST_LEVELS)
-        # A node below the fold is shown by the one that it hides under.
-        self._lit = lit if lit == NO_NODE else walk.tree.path_to(lit)[: self._levels][-1]
-        self.setFixedHeight(look.pixels(_LEVEL_HEIGHT * self._levels + 26))
+        height = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT
+        self._opened = NO_NODE
+        if stepped != NO_NODE and walk.tree.depth[stepped] >= self._levels:
+            tops = walk.tree.path_to(stepped)[self._levels - 1 : -1 : _OPENED_LEVELS - 1]
+            self._opened = tops[-1]
+            levels = min(_OPENED_LEVELS, walk.tree.levels - self._levels + 1)
+            height += _LEVEL_HEIGHT * levels + _FOLD_HEIGHT
+        self.setFixedHeight(look.pixels(height))
         self.update()
 
-    def places(self, tree: KdTree) -> Floats:
-        """The pixel of each node that is shown."""
-        count = tree.nodes_above(self._levels)
-        across = np.full(count, 0.5)
-        for node in range(1, count):
-            parent = tree.parent[node]
-            side = 1 if tree.children[parent, 1] == node else -1
-            across[node] = across[parent] + side * 0.5 ** (tree.depth[node] + 1)
-        down = self._look.pixels(_LEVEL_HEIGHT) * (tree.depth[:count] + 0.55)
-        return np.column_stack([4 + across * (self.width() - 8), down])
+    def spots(self) -> list[Spot]:
+        """Parents come before their children."""
+        if self._walk is None:
+            return []
+        spots = self._subtree(self._walk, 0, self._levels, 0, None)
+        if self._opened != NO_NODE:
+            fold = self._walk.tree.path_to(self._opened)[self._levels - 1]
+            origin = next(spot.centre for spot in spots if spot.node == fold)
+            top = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT + 10
+            origin = origin + QPointF(0, self._look.pixels(_FOLD_HEIGHT + 8))
+            spots += self._subtree(self._walk, self._opened, _OPENED_LEVELS, top, origin)
+        return [spot for spot in spots if self._state is None or spot.node < self._state.built]
+
+    def _subtree(
+        self, walk: Walk, root: int, levels: int, top: int, origin: QPointF | None
+    ) -> list[Spot]:
+        tree, px = walk.tree, self._look.pixels
+        centre = QPointF(self.width() / 2, px(top + 0.55 * _LEVEL_HEIGHT))
+        spots = [Spot(root, centre, origin, 0, levels == 1 and tree.size[root] > 1)]
+        for spot in spots:
+            level = spot.level + 1
+            for side, child in zip((-1, 1), tree.children[spot.node].tolist(), strict=True):
+                if child != NO_NODE and level < levels:
+                    step = QPointF(side * self._room(level) / 2, px(_LEVEL_HEIGHT))
+                    folded = level == levels - 1 and tree.size[child] > 1
+                    spots.append(Spot(child, spot.centre + step, spot.centre, level, folded))
+        return spots
+
+    def _room(self, level: int) -> float:
+        return (self.width() - 8) * 0.5**level
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._walk is None:
             return
-        walk, state, look = self._walk, self._state, self._look
-        tree, problem = walk.tree, walk.fit.problem
-        places = [QPointF(x, y) for x, y in self.places(tree).tolist()]
+        walk, look, spots = self._walk, self._look, self.spots()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(look.paper))
-            for node in reversed(
-                range(len(places) if state is None else min(len(places), state.built))
-            ):
-                visited = state is not None and bool(state.visited[node])
-                painter.setOpacity(0.25 if state is not None and state.pruned[node] else 1)
-                pen = look.pen(look.visited, 2.2) if visited else look.pen(look.quiet, 1)
-                painter.setPen(pen)
-                if node:
-                    painter.drawLine(places[node], places[tree.parent[node]])
-                radius = min(look.pixels(5.5), 0.33 * self.width() / 2 ** tree.depth[node])
-                if tree.depth[node] == self._levels - 1 and tree.size[node] > 1:
-                    self._paint_fold(
-                        painter, places[node], radius, int(tree.size[node]) - 1, visited
-                    )
-                paint_marker(
-                    painter,
-                    problem.classes[problem.labels[walk.rows[node]]],
-                    places[node],
-                    radius,
-                    look,
-                )
-            if self._lit != NO_NODE:
+            painter.setFont(look.font(0.8))
+            for spot in reversed(spots):
+                self._paint_node(painter, walk, spot)
+            # A node below the fold is shown by the one that it hides under.
+            path = [] if self.lit == NO_NODE else walk.tree.path_to(self.lit)
+            for spot in [spot for spot in spots if spot.node in path][-1:]:
                 painter.setOpacity(1)
                 painter.setPen(look.pen(look.accent, 2.5))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(places[self._lit], look.pixels(9), look.pixels(9))
+                painter.drawEllipse(spot.centre, look.pixels(9), look.pixels(9))
+
+    def _paint_node(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+        state, look, problem = self._state, self._look, walk.fit.problem
+        visited = state is not None and bool(state.visited[spot.node])
+        painter.setOpacity(0.25 if state is not None and state.pruned[spot.node] else 1)
+        pen = look.pen(look.visited, 2.2) if visited else look.pen(look.quiet, 1)
+        if spot.above is not None:
+            painter.setPen(pen if spot.level else look.pen(look.accent, 1.5, Qt.PenStyle.DotLine))
+            painter.drawLine(spot.centre, spot.above)
+        radius, size = (
+            min(look.pixels(5.5), self._room(spot.level) / 3),
+            walk.tree.size[spot.node],
+        )
+        if spot.folded:
+            self._paint_fold(painter, spot, radius, int(size) - 1, visited)
+        elif size > 1:
+            self._paint_split(painter, walk, spot)
+        style = problem.classes[problem.labels[walk.rows[spot.node]]]
+        paint_marker(painter, style, spot.centre, radius, look)
+
+    def _paint_split(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+        """Beside the node, on the side away from its parent, where there is room."""
+        gap, metrics = self._look.pixels(11), painter.fontMetrics()
+        text, room = walk.split_name(spot.node), self._room(spot.level) / 2 - gap
+        if metrics.horizontalAdvance(text) > room:
+            return
+        leftward = spot.above is not None and spot.above.x() > spot.centre.x()
+        across = -gap - metrics.horizontalAdvance(text) if leftward else gap
+        painter.setPen(QColor(self._look.ink))
+        painter.drawText(spot.centre + QPointF(across, 0), text)
 
     def _paint_fold(
-        self, painter: QPainter, top: QPointF, radius: float, rows: int, visited: bool
+        self, painter: QPainter, spot: Spot, radius: float, rows: int, visited: bool
     ) -> None:
         """A triangle for the subtree, with its number of rows where there is room."""
-        look = self._look
-        height, half = look.pixels(20), 1.3 * radius
+        look, top = self._look, spot.centre
+        height, half = look.pixels(19), 1.3 * radius
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(faded(look.visited if visited else look.quiet, 0.45))
         painter.drawPolygon(
             QPolygonF([top, top + QPointF(-half, height), top + QPointF(half, height)])
         )
-        room = self.width() / 2 ** (self._levels - 1)
-        painter.setFont(look.font(0.8))
+        room = self._room(spot.level)
         if painter.fontMetrics().horizontalAdvance(f"+{rows}") < room - 2:
             painter.setPen(QColor(look.quiet))
             box = QRectF(top.x() - room / 2, top.y() + height, room, look.pixels(15))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"+{rows}")
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._walk is not None:
-            offsets = self.places(self._walk.tree) - (event.position().x(), event.position().y())
-            gaps = np.linalg.norm(offsets, axis=1)
-            self.pointed.emit(int(gaps.argmin()) if gaps.min() < self._look.pixels(14) else NO_NODE)
+        gaps = [((s.centre - event.position()).manhattanLength(), s.node) for s in self.spots()]
+        self.pointed.emit(min([*gaps, (self._look.pixels(18), NO_NODE)])[1])
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(NO_NODE)

@@ -1,12 +1,14 @@
 """The neighbours of the probe, and the arithmetic for one of them."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.settings import Knn
-from explorer.core.wording import counted, figure
+from explorer.core.wording import figure
+from explorer.learn.knn import KnnModel
 from explorer.panels.model import METRICS
 from explorer.qt.listing import Cell, Listing
 from explorer.qt.look import Look
@@ -29,65 +31,73 @@ class VotePanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained, store.marked, store.changed)
         self.ingredients = paragraph()
-        self.neighbours = Listing("Neighbours", most_lines=7)
+        self.neighbours = Listing(
+            "Neighbours", 7, "The nearest rows first. Click one to see its arithmetic."
+        )
         self.neighbours.picked.connect(self._pick)
         self.working = paragraph("working")
-        self._tip = paragraph(quiet=True)
+        self.tip = paragraph(quiet=True)
         self.add(heading("The two ingredients"), self.ingredients, self.neighbours)
-        self.add(self.working, self._tip)
+        self.add(self.working, self.tip)
         self._shown: Explanation | None = None
 
     def refresh(self) -> None:
         settings, explanation = self.store.settings, self.store.explanation
         if not isinstance(settings, Knn):
             return
-        who = (
-            "all the points"
-            if settings.k == "all"
-            else f"the {counted(settings.k, 'nearest point')}"
-        )
+        model = self.store.fit.model if self.store.fit else None
+        k = model.k if isinstance(model, KnnModel) and settings.k != "all" else settings.k
+        who = {"all": "all the rows", 1: "the nearest row"}.get(k) or f"the {k:,} nearest rows"
+        metric = "cosine" if settings.metric == "cosine" else METRICS[settings.metric]
+        weighted = "" if settings.feature_weights is None else "weighted "
         say(
             self.ingredients,
-            f"1. Similarity: {who}, by {METRICS[settings.metric]} distance.",
-            f"2. Combining their labels: {_COMBINING[settings.votes]}.",
+            f"1. Similarity: {weighted}{metric} distance picks {who}.",
+            f"2. Combining labels: {_COMBINING[settings.votes]}.",
         )
-        vote = explanation.vote if explanation else None
+        vote = explanation.ranking if explanation else None
         self._shown = explanation
         self.neighbours.setVisible(vote is not None)
         if explanation is None or vote is None:
             say(self.working)
-            say(self._tip)
+            say(self.tip)
             return
         numbers = explanation.fit.problem.data.row_numbers[vote.rows]
         place = next(map(int, np.flatnonzero(numbers == self.store.marks.neighbour)), None)
         headers = ["Row", "Class", *_measures(explanation, vote), "Vote"]
         line = partial(_line, explanation, vote, self.store.look)
         self.neighbours.fill(headers, len(vote.rows), line, wide=1, picked=place)
-        if place is None:
-            say(self.working)
-        else:
-            say(
-                self.working,
-                *distance_formula(explanation, place),
-                *vote_formula(explanation, place),
-            )
+        say(self.working, *(() if place is None else _working(explanation, place)))
         pinned = self.store.scene.probe is not None
-        tip = (
-            "Click a neighbour to see its arithmetic."
-            if pinned
-            else "Press Space to pin the probe."
-        )
-        equivalence = "At unit length, distance² = 2 − 2 × cosine, so both rank the rows alike."
+        tip = "Click a row to see its arithmetic." if pinned else "Press Space to pin the probe."
+        equivalence = "At unit length, Euclidean distance² = 2 − 2 × cosine, so both rank alike."
         say(
-            self._tip,
+            self.tip,
             tip if place is None else "",
-            "" if vote.similarities is None else equivalence,
+            equivalence if _is_euclidean_at_unit_length(settings) else "",
         )
 
     def _pick(self, place: int) -> None:
-        if self._shown is not None and self._shown.vote is not None:
+        if self._shown is not None and self._shown.ranking is not None:
             numbers = self._shown.fit.problem.data.row_numbers
-            self.store.mark(neighbour=int(numbers[self._shown.vote.rows[place]]))
+            self.store.mark(neighbour=int(numbers[self._shown.ranking.rows[place]]))
+
+
+def _is_euclidean_at_unit_length(settings: Knn) -> bool:
+    """Other metrics, and weights applied to unit vectors, rank differently from the cosine."""
+    plain = settings.metric == "euclidean" and settings.feature_weights is None
+    return settings.metric == "cosine" or (plain and settings.normalize == "length")
+
+
+def _votes(explanation: Explanation, place: int) -> bool:
+    return explanation.vote is not None and place < len(explanation.vote.rows)
+
+
+def _working(explanation: Explanation, place: int) -> tuple[str, ...]:
+    distance = distance_formula(replace(explanation, vote=explanation.ranking), place)
+    if _votes(explanation, place):
+        return (*distance, *vote_formula(explanation, place))
+    return (*distance, "no vote: it is not among the k nearest")
 
 
 def _measures(explanation: Explanation, vote: Vote) -> dict[str, Floats]:
@@ -106,6 +116,11 @@ def _line(explanation: Explanation, vote: Vote, look: Look, place: int) -> list[
     return [
         str(explanation.fit.problem.data.row_numbers[vote.rows[place]]),
         (class_icon(style, look), style.name),
-        *("–" if np.isnan(number) else figure(round(number, 4) or number) for number in numbers),
-        figure(vote.weights[place]),
+        *("–" if np.isnan(number) else _decimals(number) for number in numbers),
+        figure(vote.weights[place]) if _votes(explanation, place) else "none",
     ]
+
+
+def _decimals(number: float) -> str:
+    """Four places keep a column of small numbers in line."""
+    return f"{number:.4f}" if 0.01 <= abs(number) < 1 else figure(number)

@@ -1,19 +1,21 @@
 """Feature weights: set by hand, or learnt round by round."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from explorer.core.settings import Knn
 from explorer.core.wording import figure, listed
 from explorer.learn.weights import Learning, classroom_rule, search_weights
 from explorer.qt.chart import Chart
 from explorer.qt.controls import NumberSlider, Segments, button, log_stops, row
-from explorer.qt.form import Form, editing_slider, stack
+from explorer.qt.form import Form, editing_slider, order_tabs, stack
 from explorer.qt.panel import Panel
 from explorer.qt.player import Player
 from explorer.qt.store import Store
-from explorer.qt.text import heading, paragraph, say, shortened
+from explorer.qt.text import heading, paragraph, say, shortened, tooltip
 from explorer.qt.worker import Lane, Task
 from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit
@@ -28,6 +30,11 @@ _METHODS = (
         "After each mistake, raises the features that were most alike.",
     ),
 )
+_RULES = {
+    "search": "Scale one weight at a time, and keep what helps on held-out rows.",
+    "classroom": "Classify half of the rows by their nearest neighbour in the other half. For each "
+    "mistake, raise the weight of the feature on which the two are most alike.",
+}
 
 
 class WeightsPanel(Panel):
@@ -41,7 +48,7 @@ class WeightsPanel(Panel):
         self.learning = LearningPanel(store)
         self._by_hand = stack(heading("Set them by hand"), self._note, self._form, self.reset)
         self.add(self._by_hand, self.learning)
-        self.column.addStretch()
+        self.column.addStretch(1)
 
     def refresh(self) -> None:
         scene, settings = self.store.scene, self.store.settings
@@ -53,7 +60,8 @@ class WeightsPanel(Panel):
             self._form.clear()
             self.sliders = [self._slider(place, n) for place, n in enumerate(names[:_MOST_SLIDERS])]
             # A long list of sliders goes last, or it would push the learning out of sight.
-            self.column.insertWidget(int(len(names) > 6), self._by_hand)
+            self.column.insertWidget(int(len(names) > 3), self._by_hand)
+            order_tabs(self)
         cut = f" The first {_MOST_SLIDERS} are shown." if len(names) > _MOST_SLIDERS else ""
         say(self._note, "A heavier feature counts for more in every distance; 0 ignores it." + cut)
         for slider, weight in zip(self.sliders, self._weights(), strict=False):
@@ -63,8 +71,9 @@ class WeightsPanel(Panel):
     def _slider(self, place: int, name: str) -> NumberSlider:
         changed = partial(_set_weight, self.store, len(self._names), place)
         slider = editing_slider(
-            self.store, f"Weight of {name}", f"The weight of {name}.", _STOPS, changed
+            self.store, f"Weight of {name}", f"How much {name} counts.", _STOPS, changed
         )
+        slider.settled.connect(self.refresh_soon)  # a refused weight goes back to what it was
         return self._form.add(shortened(name, 16), slider)
 
     def _weights(self) -> list[float]:
@@ -90,6 +99,7 @@ class LearningPanel(Panel):
         self.methods = Segments(_METHODS)
         self.methods.chosen.connect(self._choose)
         self._method = "search"
+        self._rule = paragraph(quiet=True)
         self._options = Form()
         tip = "Each round multiplies a weight by 1 + step × its share of the mistakes."
         self.step = self._options.add("Step", NumberSlider("Step size", tip, log_stops(0.01, 5)))
@@ -99,16 +109,19 @@ class LearningPanel(Panel):
         for slider, value in ((self.step, 1.0), (self.rounds, 30)):
             slider.show_value(value)
             slider.changed.connect(slider.show_value)
+            slider.changed.connect(self._start_over)
             slider.refused.connect(store.told)
         self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
         self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
         self.chart = Chart("Held-out accuracy per round")
+        self.chart.setToolTip(tooltip("Whether each round helps on rows that were held out."))
+        self.chart.picked.connect(self._go_to)
         self.player = Player("round", 250, first=0)
         self.player.moved.connect(self._show_round)
         self.sentence, self.summary = paragraph("working"), paragraph()
         self._played = stack(self.chart, self.player, self.sentence)
-        self.add(heading("Learn them"), self.methods, self._options, row(self.learn, self.apply))
-        self.add(self._played, self.summary)
+        self.add(heading("Learn them"), self.methods, self._rule, self._options)
+        self.add(row(self.learn, self.apply), self._played, self.summary)
         self._lane = Lane(store.workers, "Learning weights", optional=True)
         self._lane.done.connect(self._take)
         self._lane.refused.connect(self._forget)
@@ -117,9 +130,10 @@ class LearningPanel(Panel):
 
     def refresh(self) -> None:
         fit = self.store.fit
-        if self._fit is not None and (fit is None or fit.problem is not self._fit.problem):
+        if self._fit is not None and (fit is None or _task_of(fit) != _task_of(self._fit)):
             self._forget("")
         self.methods.show_value(self._method)
+        say(self._rule, _RULES[self._method] if self.result is None else "")
         self._options.setVisible(self._method == "classroom")
         self.learn.setEnabled(fit is not None and fit.model is not None)
         self.apply.setEnabled(self.result is not None)
@@ -129,20 +143,31 @@ class LearningPanel(Panel):
 
     def _choose(self, method: str) -> None:
         self._method = method
+        self._start_over()
+
+    def _start_over(self) -> None:
         self._forget("")
+
+    def _go_to(self, number: float) -> None:
+        self.player.pause()
+        self.player.slider.setValue(round(number))
 
     def _forget(self, reason: str) -> None:
         self._lane.cancel()
+        self.player.pause()
         self._fit = self.result = None
         say(self.summary, reason)
         self.refresh_soon()
 
     def start(self) -> None:
         self._forget("Learning…")
-        self._fit = self.store.fit
-        if self._fit is not None:
+        fit = self.store.fit
+        if fit is None or fit.model is None or not isinstance(fit.settings, Knn):
+            self._forget(fit.hint if fit else "")
+        else:
+            self._fit = fit
             rule = (self.step.value(), self.rounds.value()) if self._method == "classroom" else None
-            self._lane.request(object(), partial(_learnt, self._fit, rule))
+            self._lane.request(object(), partial(_learnt, fit, rule))
 
     def _take(self, learning: Learning) -> None:
         self.result = learning
@@ -159,9 +184,15 @@ class LearningPanel(Panel):
         accuracies = np.array([100 * each.accuracy for each in rounds])
         chart.setFixedHeight(look.pixels(150))
         chart.begin(look, "round", "held-out %")
+        equal = chart.pen(look.quiet, 1, Qt.PenStyle.DashLine)
+        chart.line([0, len(rounds) - 1], accuracies[[0, 0]], equal)
+        chart.words("equal weights", len(rounds) - 1, accuracies[0], (1, 0), look.quiet)
         chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(look.accent, 2.5))
+        whole = range(0, len(rounds), 1 if len(rounds) < 9 else 5 * (1 + len(rounds) // 45))
+        chart.set_ticks("bottom", [(number, str(number)) for number in whole])
         chart.dot(index, accuracies[index], look.accent)
-        chart.set_limits(-0.5, len(rounds) - 0.5, accuracies.min() - 4, accuracies.max() + 4)
+        low, high = accuracies.min() - 4, min(101, accuracies.max() + 4)
+        chart.set_limits(-0.5, len(rounds) - 0.5, low, high)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )
@@ -177,6 +208,13 @@ class LearningPanel(Panel):
             self.player.pause()
             weights = self.result.rounds[self.player.index].weights
             self.store.tune("Apply learnt weights", feature_weights=weights)
+
+
+def _task_of(fit: Fit) -> object:
+    """All that the learnt weights depend on. Learning starts from equal weights."""
+    settings = fit.settings
+    unweighted = replace(settings, feature_weights=None) if isinstance(settings, Knn) else settings
+    return fit.problem, unweighted, fit.seed
 
 
 def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:

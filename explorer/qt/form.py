@@ -1,9 +1,11 @@
 """Named rows of controls, which come and go with the model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
 
 from explorer.qt.controls import NumberSlider
@@ -49,6 +51,22 @@ def stack(*widgets: QWidget, spacing: int = 5) -> QWidget:
     for widget in widgets:
         layout.addWidget(widget)
     return holder
+
+
+def order_tabs(root: QWidget) -> None:
+    """Tab goes through the controls as they are laid out, not in the order they were made."""
+    for first, second in pairwise(_controls_in(root)):
+        QWidget.setTabOrder(first, second)
+
+
+def _controls_in(widget: QWidget) -> Iterator[QWidget]:
+    layout = widget.layout()
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
+    elif layout is not None:
+        for item in map(layout.itemAt, range(layout.count())):
+            if item is not None and (child := item.widget()) is not None:
+                yield from _controls_in(child)
 
 
 def editing_slider(

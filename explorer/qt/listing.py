@@ -4,17 +4,29 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QIcon, QPalette
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
-from explorer.qt.text import shortened, tooltip
+from explorer.qt.look import mix
+from explorer.qt.text import describe, shortened, tooltip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Cell: TypeAlias = str | tuple[QIcon, str]
 TOP = QModelIndex()
+_MEASURED_LINES = 12
 _Role = Qt.ItemDataRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def tint_selection(view: QTableView) -> None:
+    """Pale, so that the classes' markers can be seen on it."""
+    theme, palette = QApplication.palette(), QPalette()
+    tint = mix(theme.base().color(), theme.highlight().color(), 0.25)
+    if view.palette().highlight().color() != tint:
+        palette.setColor(QPalette.ColorRole.Highlight, tint)
+        palette.setColor(QPalette.ColorRole.HighlightedText, theme.text().color())
+        view.setPalette(palette)
 
 
 class _Lines(QAbstractTableModel):
@@ -23,6 +35,11 @@ class _Lines(QAbstractTableModel):
     count = 0
     lines: dict[int, Sequence[Cell]]
     line: Callable[[int], Sequence[Cell]]
+
+    def cells(self, place: int) -> Sequence[Cell]:
+        if place not in self.lines:
+            self.lines[place] = self.line(place)
+        return self.lines[place]
 
     def rowCount(self, parent: Index = TOP) -> int:
         return self.count
@@ -42,9 +59,7 @@ class _Lines(QAbstractTableModel):
             return _LEFT if index.column() == self.wide else _RIGHT
         if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ToolTipRole):
             return None
-        if index.row() not in self.lines:
-            self.lines[index.row()] = self.line(index.row())
-        cell = self.lines[index.row()][index.column()]
+        cell = self.cells(index.row())[index.column()]
         icon, text = cell if isinstance(cell, tuple) else (None, cell)
         if role == _Role.DecorationRole:
             return icon
@@ -54,12 +69,12 @@ class _Lines(QAbstractTableModel):
 class Listing(QTableView):
     picked = Signal(int)
 
-    def __init__(self, name: str, most_lines: int = 8) -> None:
+    def __init__(self, name: str, most_lines: int = 8, tip: str = "") -> None:
         super().__init__()
         self._lines, self._most_lines = _Lines(self), most_lines
         self._filling = False
         self.setModel(self._lines)
-        self.setAccessibleName(name)
+        describe(self, name, tip)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -68,6 +83,7 @@ class Listing(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSectionsClickable(False)
         self.selectionModel().selectionChanged.connect(self._picked)
 
     def fill(
@@ -90,15 +106,8 @@ class Listing(QTableView):
             lines.endResetModel()
         self.viewport().update()
         scrolls = len(headers) > 6
-        for column, title in enumerate(headers):
-            modes = QHeaderView.ResizeMode
-            stretches = column == wide and not scrolls
-            header.setSectionResizeMode(column, modes.Stretch if stretches else modes.Fixed)
-            sample = "a longer term" if column == wide else "0000" if title == "Row" else "0.0000"
-            if not stretches:
-                header.resizeSection(
-                    column, max(map(metrics.horizontalAdvance, (title, sample))) + 12
-                )
+        self._size_columns(scrolls)
+        tint_selection(self)
         height = metrics.height() + 6
         self.verticalHeader().setMinimumSectionSize(height)
         self.verticalHeader().setDefaultSectionSize(height)
@@ -113,6 +122,23 @@ class Listing(QTableView):
         else:
             self.selectRow(picked)
         self._filling = False
+
+    def _size_columns(self, scrolls: bool) -> None:
+        """No number is cut short, since the first digits of one read as another number."""
+        lines, header, modes = self._lines, self.horizontalHeader(), QHeaderView.ResizeMode
+        places = {*range(lines.count)[:_MEASURED_LINES], *range(lines.count)[-1:]}
+        for column, title in enumerate(lines.headers):
+            stretches = column == lines.wide and not scrolls
+            header.setSectionResizeMode(column, modes.Stretch if stretches else modes.Fixed)
+            if column == lines.wide:
+                texts = ["a longer term"]
+            else:
+                cells = (lines.cells(place)[column] for place in places)
+                texts = [cell for cell in cells if isinstance(cell, str)]
+                texts = ["0" + max(texts, key=len, default="")] if title == "Row" else texts
+            if not stretches:
+                width = max(map(self.fontMetrics().horizontalAdvance, (title, *texts)))
+                header.resizeSection(column, width + 12)
 
     def texts(self) -> list[list[str]]:
         lines = self._lines

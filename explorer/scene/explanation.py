@@ -18,6 +18,8 @@ from explorer.learn.votes import VOTE_TOLERANCE, elect, tally, vote_weights
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
+FEW_ROWS = 10  # up to so many, a student works out the distance to every row
+
 
 @dataclass(frozen=True, eq=False)
 class Vote:
@@ -60,6 +62,7 @@ class Explanation:
     # Per class of `fit.classes`: votes, pairwise wins, probabilities or a leaf's shares.
     tally: Floats = field(default_factory=lambda: np.empty(0))
     vote: Vote | None = None  # kNN
+    ranking: Vote | None = None  # `vote`; with few rows, followed by the others at weight 0
     contests: tuple[Contest, ...] = ()  # SVM, in the order of `model.pairs`
     path: tuple[str, ...] = ()  # a tree's tests from the root down, as they came out
 
@@ -125,6 +128,10 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> E
         *angles,
     )
 
+    ranking = vote
+    if model.k < len(model.codes) <= FEW_ROWS and fit.problem.vocabulary is None:
+        ranking = _all_rows(start, model, vote, query)
+
     name, uniform = _called(fit, winner), settings.votes == "uniform"
     if tied[0]:
         weight = f"a vote weight of {figure(votes[winner])}"
@@ -149,7 +156,16 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> E
         notes=notes,
         tally=votes,
         vote=vote,
+        ranking=ranking,
     )
+
+
+def _all_rows(start: Explanation, model: KnnModel, vote: Vote, query: Matrix) -> Vote:
+    found = model.neighbours(start.vector, len(model.codes))
+    rows, gaps = found.rows[0], found.distances[0]
+    angles = _angles(model, query, rows, gaps) if model.space.radial else (None, None)
+    weights = np.pad(vote.weights, (0, len(rows) - model.k))
+    return Vote(start.fit.problem.train[rows], model.codes[rows], gaps, weights, False, *angles)
 
 
 def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:

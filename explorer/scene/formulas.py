@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
-from explorer.core.settings import Knn
+from explorer.core.settings import Knn, Normalize
 from explorer.core.wording import counted, figure
-from explorer.learn.space import Space, is_dense, lengths
+from explorer.learn.space import Space, is_dense, lengths, unit_rows
 from explorer.scene.explanation import Explanation, Vote
 from explorer.scene.fit import Fit
 
@@ -153,16 +153,25 @@ def vote_formula(explanation: Explanation, place: int) -> tuple[str, ...]:
     return (f"vote = 1 / distance{power} = 1 / {distance}{power} = {weight}",)
 
 
+def scaling_of(space: Space) -> Normalize:
+    """The cosine of raw values compares the rows at unit length."""
+    return "length" if space.cosine and space.normalize == "none" else space.normalize
+
+
+def scaled(space: Space, vectors: Matrix) -> Matrix:
+    return unit_rows(vectors) if scaling_of(space) == "length" else space.normalized(vectors)
+
+
 def normalization_formula(fit: Fit, row: int, feature: int) -> tuple[str, ...]:
     """How a cell is normalized. `row` indexes the data set, `feature` the problem's names."""
     if fit.model is None or not fit.problem.usable[row]:
         return ()
     space, vector = fit.model.space, fit.problem.vectors[row : row + 1]
     values = flat(vector)
-    value, result = _number(values[feature]), _number(flat(space.normalized(vector))[feature])
-    if space.normalize == "none":
+    value, result = _number(values[feature]), _number(flat(scaled(space, vector))[feature])
+    if scaling_of(space) == "none":
         return (f"{value} is used as it is: normalization is off",)
-    if space.normalize == "length":
+    if scaling_of(space) == "length":
         if not lengths(vector)[0]:
             return ("A row of zeros has no length to divide by, so it stays at 0",)
         formula, size = _length_formula(values, np.ones(len(values)))
