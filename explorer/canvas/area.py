@@ -13,6 +13,7 @@ class CanvasArea(QWidget):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
+        self._opening = True
         self.canvases = (PointingCanvas(store, 0), PointingCanvas(store, 1))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -23,6 +24,8 @@ class CanvasArea(QWidget):
         self.banner.setParent(self)
         self.banner.changed.connect(self._place_banner)
         store.changed.connect(self._show_sides)
+        store.fitted.connect(self._notice_opening)
+        store.look_changed.connect(self._refit_room)
         self._show_sides()
 
     @property
@@ -37,6 +40,32 @@ class CanvasArea(QWidget):
         left, top = look.pixels(8), plot_top(self.width() // sides, look) - look.pixels(3)
         width = self.width() - 2 * left
         self.banner.setGeometry(left, top, width, self.banner.height_at(width))
+        self._make_room(self.banner.height_at(width, message=False))
+
+    def _make_room(self, height: int) -> None:
+        """Notices that come with the data push the plot down, so that they hide no point.
+
+        Later ones lie over it, since a plot that changed size would move under the hand.
+        """
+        if self._opening:
+            room = height
+            self._opening = not self.banner.is_current
+        elif any(canvas.in_hand for canvas in self.canvases):
+            return
+        else:
+            room = min(height, self.canvases[0].headroom)
+        for canvas in self.canvases:
+            if canvas.headroom != room:
+                canvas.headroom = room
+                canvas.refresh()
+
+    def _notice_opening(self) -> None:
+        self._opening |= not self._store.fits
+
+    def _refit_room(self) -> None:
+        """At another size the same notices need another height."""
+        self._opening |= self.canvases[0].headroom > 0
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refit_room()
         self._place_banner()

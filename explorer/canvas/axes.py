@@ -14,8 +14,9 @@ from explorer.core.arrays import Floats
 from explorer.qt.text import shortened
 
 LEFT_MARGIN = 66
+RIGHT_MARGIN = 14
 BOTTOM_MARGIN = 40
-_LONGEST_TICK = 7  # characters
+_LONGEST_TICK = 6  # characters; more would run into the name of the y axis
 _Align = Qt.AlignmentFlag
 
 
@@ -56,8 +57,11 @@ def paint_axes(sheet: Sheet, names: tuple[str, str]) -> None:
         shares = (values - low[axis]) / (high[axis] - low[axis])
         painter.setFont(look.font(0.88))
         painter.setPen(look.pen(look.quiet))
+        metrics = QFontMetricsF(painter.font())
         for share, label in zip(shares.tolist(), labels, strict=True):
             if axis == 0:
+                if (1 - share) * length + px(RIGHT_MARGIN) < metrics.horizontalAdvance(label) / 2:
+                    continue
                 foot = QPointF(rect.left() + share * length, rect.bottom() + 1)
                 painter.drawLine(foot, foot + QPointF(0, px(3)))
                 box = QRectF(foot.x() - px(40), foot.y() + px(4), px(80), px(16))

@@ -12,6 +12,7 @@ from explorer.qt.markers import named_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, plain_label, shortened, tooltip
+from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 _REMEDIES = {
@@ -71,7 +72,7 @@ class _Line(QFrame):
 
 
 class Banner(Panel):
-    """It lies over the plot, since a canvas that changed size would move under the hand."""
+    """A line for each of the first few notices, and under them a message that fades."""
 
     import_wanted = Signal()
     changed = Signal()
@@ -81,13 +82,14 @@ class Banner(Panel):
         self.column.setSpacing(3)
         self._dismissed: set[str] = set()
         self._source = store.history.source
+        self._fits: tuple[Fit, ...] = ()
         self._message: Notice | None = None
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._expiry.timeout.connect(self._clear_message)
         self.alarm = _Line("alarm")
         self.alarm.dismissed.connect(self._clear_message)
         self.lines = [_Line("banner") for _ in range(_MOST_LINES)]
-        self.add(self.alarm, *self.lines)
+        self.add(*self.lines, self.alarm)
         for line in self.lines:
             line.dismissed.connect(self._dismiss)
             line.remedied.connect(self._remedy)
@@ -99,14 +101,21 @@ class Banner(Panel):
     def _shown(self) -> list[_Line]:
         return [line for line in (self.alarm, *self.lines) if line.isVisibleTo(self)]
 
-    def height_at(self, width: int) -> int:
-        heights = [max(line.heightForWidth(width), line.least_height) for line in self._shown()]
+    @property
+    def is_current(self) -> bool:
+        """Whether it shows the notices of the store's fits."""
+        return bool(self._fits) and self._fits is self.store.fits
+
+    def height_at(self, width: int, message: bool = True) -> int:
+        lines = [line for line in self._shown() if message or line is not self.alarm]
+        heights = [max(line.heightForWidth(width), line.least_height) for line in lines]
         return sum(heights) + self.column.spacing() * max(0, len(heights) - 1)
 
     def refresh(self) -> None:
         store = self.store
         if store.history.source is not self._source:
             self._source, self._dismissed = store.history.source, set()
+        self._fits = store.fits
         notices = dict.fromkeys(notice for fit in store.fits for notice in fit.notices())
         shown = [notice for notice in notices if _gist(notice) not in self._dismissed]
         self.alarm.show_notice(self._message)

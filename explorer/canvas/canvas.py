@@ -51,6 +51,7 @@ class Canvas(QWidget):
         self.store, self.side = store, side
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(220, 200)
+        self.headroom = 0  # for the banner
         self._lanes: dict[str, _LayerLane] = {}
         self._lens = self._former_lens = Lens()
         self._lens_choice: object = None
@@ -178,7 +179,9 @@ class Canvas(QWidget):
         store, ratio = self.store, self.devicePixelRatioF()
         side = min(self.side, len(store.scene.models) - 1)
         self._legend = legend_of(store.scene, side, store.look, self.width(), _LEGEND_LINES)
-        left, top, width, height = plot_rect(QSizeF(self.size()), store.look, self._legend, ratio)
+        left, top, width, height = plot_rect(
+            QSizeF(self.size()), store.look, self._legend, ratio, self.headroom
+        )
         bounds = self._lens.framed(self.view, width, height)
         arrived = float(self._animation.currentValue()) if self._animating else 1.0
         if arrived < 1:

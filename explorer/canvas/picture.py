@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from explorer.canvas.axes import BOTTOM_MARGIN, LEFT_MARGIN, paint_axes
+from explorer.canvas.axes import BOTTOM_MARGIN, LEFT_MARGIN, RIGHT_MARGIN, paint_axes
 from explorer.canvas.frame import Frame
 from explorer.canvas.layer import Layer, Subject, all_layers
 from explorer.canvas.legend import Legend
@@ -18,7 +18,6 @@ from explorer.scene.lens import NORMALIZATION_NAMES
 from explorer.scene.scores import Scores
 
 _TITLE_LINE = 22
-_RIGHT_MARGIN = 14
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
 _Align = Qt.AlignmentFlag
 
@@ -34,11 +33,13 @@ def plot_top(width: float, look: Look) -> int:
     return look.pixels(8 + _TITLE_LINE * (1 if width >= look.pixels(_ONE_LINE_TITLE) else 2))
 
 
-def plot_rect(size: QSizeF, look: Look, legend: Legend, ratio: float) -> tuple[float, ...]:
-    """Left, top, width and height, on device pixels."""
+def plot_rect(
+    size: QSizeF, look: Look, legend: Legend, ratio: float, headroom: int = 0
+) -> tuple[float, ...]:
+    """Left, top, width and height, on device pixels. `headroom` stays free under the title."""
     left = look.pixels(LEFT_MARGIN)
-    top = plot_top(size.width(), look)
-    width = max(20, size.width() - left - look.pixels(_RIGHT_MARGIN))
+    top = plot_top(size.width(), look) + headroom
+    width = max(20, size.width() - left - look.pixels(RIGHT_MARGIN))
     height = max(20, size.height() - top - look.pixels(BOTTOM_MARGIN) - legend.height)
     return tuple(round(length * ratio) / ratio for length in (left, top, width, height))
 
@@ -113,15 +114,19 @@ class Picture:
 
     def _paint_title(self, sheet: Sheet) -> None:
         painter, look, subject = sheet.painter, sheet.look, self.subject
-        settings, line = subject.scene.models[subject.side], look.pixels(_TITLE_LINE)
+        wanted, line = subject.scene.models[subject.side], look.pixels(_TITLE_LINE)
+        # The old picture keeps its own name until the new one is ready.
+        settings = subject.fit.settings if subject.side < len(subject.fits) else wanted
         title = settings.summary()
         if settings.normalize != "none":
             title += f", {NORMALIZATION_NAMES[settings.normalize]}"
         scores = score_line(self.scores) if self.scores else ""
-        two_lines = self.frame.top > 1.5 * line
+        if settings.algorithm != wanted.algorithm:
+            scores = f"fitting {wanted.title}…"
+        two_lines = plot_top(self.size.width(), look) > 1.5 * line
         left = look.pixels(10) if two_lines else self.frame.left
         box = QRectF(
-            left, look.pixels(4), self.size.width() - look.pixels(_RIGHT_MARGIN) - left, line
+            left, look.pixels(4), self.size.width() - look.pixels(RIGHT_MARGIN) - left, line
         )
         # Scores that belong to an earlier model are faint until the new ones come.
         current = self.scores is not None and self.scores.fit in subject.fits

@@ -71,6 +71,10 @@ class PointingCanvas(Canvas):
     def _tool(self) -> type[Stroke]:
         return TOOLS[self.store.mode.tool]
 
+    @property
+    def in_hand(self) -> bool:
+        return self._pointer is not None or self._stroke is not None
+
     def _show_tool(self) -> None:
         self.setCursor(self._tool.cursor)
         self.update()

@@ -17,6 +17,7 @@ from explorer.qt.look import Look, faded
 
 _BLEED = 30  # pixels beyond the frame within which shapes are still drawn
 _ROOMY_SIDE = 480
+_CORNERS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1)])  # for a label, best first
 
 
 @dataclass
@@ -112,17 +113,29 @@ class Sheet:
         if pen is not None:
             self.painter.strokePath(path, pen)
 
-    def label(self, pixel: Floats, text: str, colour: str = "", bold: bool = False) -> None:
-        """A few words beside a point, kept inside the frame."""
+    def label(
+        self,
+        pixel: Floats,
+        text: str,
+        colour: str = "",
+        bold: bool = False,
+        avoid: Floats | None = None,
+    ) -> None:
+        """A few words beside a point, inside the frame and off the pixels in `avoid`."""
         if not self.frame.holds(pixel):
             return
         font = self.look.font(0.92, bold)
-        metrics, gap, frame = QFontMetricsF(font), self.look.pixels(9), self.frame.rect
-        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 8, metrics.height() + 2)
-        box.moveBottomLeft(QPointF(pixel[0] + gap, pixel[1] - gap / 2))
-        if box.right() > frame.right():
-            box.moveRight(pixel[0] - gap)
-        box.moveTop(max(box.top(), frame.top()))
+        metrics = QFontMetricsF(font)
+        half = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2]) / 2
+        gaps = np.array([(10, 5), (14, 14), (22, 26)]) * self.look.scale
+        centres = (pixel + (half + gaps)[:, None] * _CORNERS).reshape(-1, 2)
+        outside = ~(self.frame.holds(centres - half) & self.frame.holds(centres + half))
+        hidden = np.zeros(len(centres))
+        if avoid is not None:
+            covered = np.abs(avoid[:, None] - centres) < half + self.look.pixels(6)
+            hidden = covered.all(axis=2).sum(axis=0)
+        centre = centres[np.lexsort((hidden, outside))[0]]
+        box = QRectF(*(centre - half).tolist(), *(2 * half).tolist())
         self.plate(box)
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.look.ink))

@@ -1,6 +1,6 @@
 """The list of layers, each with its switch and its own controls."""
 
-from functools import partial
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
@@ -24,6 +24,11 @@ def show_model_view(store: Store, shown: bool) -> None:
     store.set("Change the units", model_view=shown)
 
 
+def _switcher(store: Store, layer: Layer) -> Callable[[bool], None]:
+    """Not a partial: PySide cannot count its arguments, and would call it with none."""
+    return lambda shown: show_layer(store, layer, shown)
+
+
 class LayerSwitches(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
@@ -37,15 +42,18 @@ class LayerSwitches(Panel):
         self._options: dict[str, QWidget] = {}
         for layer in switchable_layers():
             place = folded if layer.rare else self.column
-            box = switch(layer.title, layer.tip, partial(show_layer, store, layer))
+            box = switch(layer.title, layer.tip, _switcher(store, layer))
             self.switches[layer.name] = box
             place.addWidget(box)
             if options := layer.options(store):
                 options.setContentsMargins(20, 0, 0, 0)
                 self._options[layer.name] = options
                 place.addWidget(options)
-        self.model_view = switch(MODEL_VIEW_TITLE, MODEL_VIEW_TIP, partial(show_model_view, store))
+        self.model_view = switch(MODEL_VIEW_TITLE, MODEL_VIEW_TIP, self._show_model_view)
         self.add(self.model_view, Fold("More layers", "Layers that are needed less often.", rarer))
+
+    def _show_model_view(self, shown: bool) -> None:
+        show_model_view(self.store, shown)
 
     def refresh(self) -> None:
         scene, side = self.store.scene, self.store.mode.side

@@ -14,6 +14,7 @@ from explorer.core.arrays import Array, Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.progress import Progress
 from explorer.core.viewport import Bounds, Plane, Viewport
+from explorer.learn.knn import KnnModel
 from explorer.learn.model import Model, Raster
 from explorer.qt.look import Look, mix
 from explorer.qt.worker import Task
@@ -22,6 +23,7 @@ _SHADES = 24
 _SHADING_SIDE = 220
 # Once the exact picture has taken so many seconds, one of so many pixels a side stands in.
 _DRAFTS = ((0.06, 72), (0.6, 256))
+_MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +52,7 @@ class Tinting:
             task.progress(share)
             if drafts and task.age > drafts[0][0] and share < 0.7:
                 coarse = viewport.coarser(drafts.pop(0)[1])
-                rough = model.raster(plane, coarse, lambda _: task.progress(share))
+                rough = _draft(model, plane, coarse, lambda _: task.progress(share))
                 task.publish(self._tinted(rough, None, exact=False))
 
         raster = raster_of(model, plane, viewport, progress)
@@ -92,6 +94,15 @@ class Tinting:
             places = np.flatnonzero(edges(winners, thickness=weight))
             colours.ravel()[places] = edge[winners.ravel()[places]]
         return Tinted(as_image(colours, opaque=True), raster.viewport.bounds, exact)
+
+
+def _draft(model: Model, plane: Plane, grid: Viewport, progress: Progress) -> Raster:
+    """Proving a few pixels among many rows takes nearly as long as proving all of them."""
+    pixels = grid.width * grid.height
+    if not isinstance(model, KnnModel) or pixels * max(model.k, len(plane.origin)) > _MOST_ASKED:
+        return model.raster(plane, grid, progress)
+    winners = model.winners(plane.lift(grid_positions(grid)), progress)
+    return Raster(model, plane, grid, winners.reshape(grid.height, grid.width), None)
 
 
 def edge_colour(style: ClassStyle, look: Look) -> QColor:

@@ -12,7 +12,7 @@ from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 EMPTY_VIEW: Bounds = (0.0, 10.0, 0.0, 10.0)
-_PADDING = np.array([0.08, 0.13])  # more above and below, where the banner and the captions lie
+_PADDING = np.array([0.08, 0.11])  # more above and below, where messages and captions lie
 _FINEST_SPAN = 1e-9  # of the distance from the origin; below it pixels would share a number
 
 

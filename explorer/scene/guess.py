@@ -15,12 +15,9 @@ Line: TypeAlias = tuple[float, float, float, float]  # x, y, x, y on the canvas,
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    classes: tuple[int, int]  # indices into `fit.classes`
-    left: int  # the one of them on the left, going from the line's first point to its second
+    left: int  # the class on the left, going from the line's first point to its second
     mistakes: Ints  # indices into the data set; a row on the line counts as one
-    nearest: int  # the row that limits the margin
     width: float  # of the empty band along the line: twice the distance to the nearest row
-    in_model_space: bool  # otherwise `width` is in the units of the axes
     margin_lines: tuple[Line, Line]  # the band's left and right edges
     sentence: str
 
@@ -56,12 +53,9 @@ def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Gue
     clearance = float(np.abs(leftward).min())
     left, right = ((ends + side * clearance * normal / scale).ravel().tolist() for side in (1, -1))
     return Guess(
-        classes=(first, second),
         left=second if second_on_left else first,
         mistakes=mistakes,
-        nearest=int(rows[np.abs(leftward).argmin()]),
         width=2 * clearance,
-        in_model_space=stretch is not None,
         margin_lines=(tuple(left), tuple(right)),
         sentence=_judgement(fit, len(mistakes), 2 * clearance, stretch is not None),
     )

@@ -88,16 +88,29 @@ def why_no_model_view(scene: Scene, side: int) -> str:
     features = scene.features
     if features.text is not None or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
-    if is_radial(scene, side) and (has_hidden_features(scene) or len(features.inputs) < 2):
+    if _has_no_circle(scene, side):
         return "The unit circle can be drawn only for two features."
+    settings = scene.models[side]
+    if (
+        isinstance(settings, Knn)
+        and settings.normalize == "length"
+        and settings.metric != "cosine"
+        and 0 in (settings.feature_weights or ())
+    ):
+        return "A weight of 0 flattens the unit circle, and its regions could not be drawn."
     return ""
+
+
+def _has_no_circle(scene: Scene, side: int) -> bool:
+    other_count = has_hidden_features(scene) or len(scene.features.inputs) < 2
+    return is_radial(scene, side) and other_count
 
 
 def why_no_partitions(scene: Scene, side: int) -> str:
     """The reason that the kd-tree cannot be drawn on the canvas, or ""."""
     if scene.features.text is not None:
         return "With thousands of terms a kd-tree prunes nothing, so documents do without one."
-    if is_radial(scene, side) and why_no_model_view(scene, side):
+    if _has_no_circle(scene, side):
         return "The cells of unit vectors can be drawn only for two features."
     return ""
 
@@ -112,10 +125,12 @@ def lens_for(scene: Scene, fit: Fit | None, side: int) -> Lens:
         return Lens()
     axes = [problem.names.index(name) for name in problem.axis_names]
     flattened = space.weights[axes] == 0
+    if flattened.any() and space.radial and not space.cosine:  # a fit that lags behind the scene
+        return Lens()
     stretch = np.where(flattened, 1 / space.spread[axes], space.stretch[axes])
     circle = None
     if space.radial:
-        circle = _pair(np.where(space.cosine | flattened, 1 / stretch, 1.0))
+        circle = _pair(1 / stretch) if space.cosine else (1.0, 1.0)
     steps = [
         NORMALIZATION_NAMES[space.normalize],
         "weighted" if np.any(space.weights != 1) else "",

@@ -80,7 +80,7 @@ def _paint_lines(sheet: Sheet, subject: Subject, explanation: Explanation, vote:
         sheet.segments(np.stack([start[:1], lit], axis=1), look.pen(look.accent, 4))
         sheet.markers(lit, [Stamp("circle", 2.2 * radius, "", look.accent, 3 * look.scale)])
         text = f"row {subject.marks.neighbour}, at {figure(vote.distances[place])}"
-        sheet.label(lit[0] + (radius, 0), text, bold=True)
+        sheet.label(lit[0], text, bold=True, avoid=np.vstack([start[:1], ends]))
 
 
 class ProbeMarker(_OfProbe):
@@ -104,7 +104,9 @@ class ProbeMarker(_OfProbe):
         if subject.marks.walk is not None:  # a label would hide the search around it
             return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
-        sheet.label(pixel[0] + (3, -3), f"probe: {name}", bold=True)
+        voters = explanation.vote.rows[:_MOST_LINES] if explanation.vote else np.empty(0, np.intp)
+        avoid = sheet.frame.spots(explanation.fit.problem.positions[voters])
+        sheet.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
 
 
 LAYERS = (Neighbourhood(), ProbeMarker())
