@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QColorDialog,
@@ -13,16 +13,20 @@ from PySide6.QtWidgets import (
     QToolButton,
 )
 
+from explorer.core.classes import ClassStyle
 from explorer.core.wording import counted
 from explorer.qt.controls import Choice
+from explorer.qt.look import Look
 from explorer.qt.markers import class_icon, named_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, literal, shortened
 from explorer.scene.class_edits import add_class, recolour_class, remove_class, rename_class
 
-_MOST_CHIPS = 6
-_MOST_CHARACTERS = 30  # on all the chips together
+_MOST_CHIPS = 9  # one for each number key
+_MOST_CHARACTERS = 16
+_LIST_WIDTH = 150
+_REST_OF_TOOLBAR = 820  # the tools and buttons that the chips must not push out
 
 
 class ClassBar(Panel):
@@ -36,7 +40,6 @@ class ClassBar(Panel):
         self.chips = [QToolButton() for _ in range(_MOST_CHIPS)]
         for label, chip in enumerate(self.chips):
             chip.setCheckable(True)
-            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             self._group.addButton(chip, label)
             line.addWidget(chip)
         self.many = Choice("Current class", "The class that the tools paint with.")
@@ -53,31 +56,47 @@ class ClassBar(Panel):
 
     def refresh(self) -> None:
         store, look, classes = self.store, self.store.look, self.store.scene.data.classes
-        if (classes, look) != self._shown:
-            self._shown, few = (classes, look), len(classes) <= _MOST_CHIPS
-            for label, chip in enumerate(self.chips):
-                chip.setVisible(few and label < len(classes))
-            for label, (chip, style) in enumerate(zip(self.chips, classes, strict=False)):
-                chip.setText(
-                    literal(
-                        shortened(
-                            style.name, _MOST_CHARACTERS // min(len(classes), _MOST_CHIPS) + 2
-                        )
-                    )
-                )
-                chip.setIcon(class_icon(style, look))
-                chip.setIconSize(QSize(look.pixels(18), look.pixels(18)))
-                tip = f"Paint with {style.name} (key {label + 1}). Right-click to change it."
-                describe(chip, f"Class {style.name}", tip)
-            self.many.setVisible(not few)
-            self.many.offer((label, style.name) for label, style in enumerate(classes))
-            for label, style in enumerate(classes):
-                self.many.setItemIcon(label, class_icon(style, look))
-            self.plus.setIcon(named_icon("add", look))
-            self.plus.setIconSize(QSize(look.pixels(16), look.pixels(16)))
+        room = max(self.window().width() - look.pixels(_REST_OF_TOOLBAR), look.pixels(_LIST_WIDTH))
+        if (classes, look, room) != self._shown:
+            self._shown = (classes, look, room)
+            self._lay_out(classes, look, room)
         self.many.show_value(store.mode.label)
         if store.mode.label < _MOST_CHIPS:
             self.chips[store.mode.label].setChecked(True)
+
+    def _lay_out(self, classes: tuple[ClassStyle, ...], look: Look, room: int) -> None:
+        """Chips with names if there is room, else with their markers alone, else a list."""
+        names = [shortened(style.name, _MOST_CHARACTERS) for style in classes]
+        markers = len(classes) * look.pixels(32)
+        lettering = sum(QFontMetrics(look.font()).horizontalAdvance(f" {n}  ") for n in names)
+        few = len(classes) <= _MOST_CHIPS and markers <= room
+        named, styles = markers + lettering <= room, Qt.ToolButtonStyle
+        for label, chip in enumerate(self.chips):
+            chip.setVisible(few and label < len(classes))
+        for label, (chip, style) in enumerate(zip(self.chips, classes, strict=False)):
+            chip.setText(literal(names[label]))
+            chip.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if named else styles.ToolButtonIconOnly
+            )
+            chip.setIcon(class_icon(style, look))
+            chip.setIconSize(QSize(look.pixels(18), look.pixels(18)))
+            tip = f"Paint with {style.name} (key {label + 1}). Right-click to change it."
+            describe(chip, f"Class {style.name}", tip)
+        self.many.setVisible(not few)
+        self.many.offer((label, style.name) for label, style in enumerate(classes))
+        for label, style in enumerate(classes):
+            self.many.setItemIcon(label, class_icon(style, look))
+        self.plus.setIcon(named_icon("add", look))
+        self.plus.setIconSize(QSize(look.pixels(16), look.pixels(16)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().installEventFilter(self)
+        super().showEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.refresh_soon()
+        return False
 
     def choose(self, label: int) -> None:
         if label < len(self.store.scene.data.classes):

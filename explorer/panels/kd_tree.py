@@ -20,6 +20,7 @@ from explorer.qt.text import paragraph, say, tooltip
 from explorer.qt.worker import Lane, Task
 from explorer.scene.fit import Fit
 from explorer.scene.kdwalk import SearchWalk, Walk, building_steps, search_steps
+from explorer.scene.lens import why_no_partitions
 from explorer.scene.scene import Probe
 
 _VIEWS = (
@@ -118,7 +119,9 @@ class KdTreePanel(Panel):
         self.diagram.setVisible(walk is not None)
         self.player.setVisible(stepping and walk is not None)
         self.player.restyle(store.look)
-        self.cells.setVisible(walk is not None and "kd-tree" not in store.scene.layers)
+        undrawn = why_no_partitions(store.scene, store.mode.side)
+        drawable = walk is not None and not undrawn
+        self.cells.setVisible(drawable and "kd-tree" not in store.scene.layers)
         # Room for the longest usual sentence, so that the diagram does not jump at each step.
         lines = 4 if walk is not None else 1
         margins = store.look.pixels(16)
@@ -129,6 +132,7 @@ class KdTreePanel(Panel):
             "Green: entered. Faded, and grey on the canvas: pruned without a look."
             if searching
             else "",
+            undrawn,
         )
         if walk is None:
             say(self.sentence, self._hint)

@@ -15,6 +15,7 @@ from explorer.qt.text import heading, paragraph, say
 from explorer.qt.worker import Lane
 from explorer.scene.choices import answer_is_hidden, reveal_answer, start_guess
 from explorer.scene.explanation import Explanation
+from explorer.scene.fit import Fit
 from explorer.scene.formulas import MOST_TERMS
 from explorer.scene.guess import chosen_pair, judge_guess
 from explorer.scene.margins import Margin, margin_of
@@ -68,9 +69,7 @@ class MarginPanel(Panel):
         self.finish.setVisible(scene.guess is not None)
         if hidden:
             self._lane.cancel()
-            self._refuse(
-                "Drag the line to where it leaves the widest margin, then reveal the SVM's."
-            )
+            self._refuse(_challenge(fit, scene.margin_pair))
         elif fit is not None and isinstance(fit.settings, Svm):
             pair = scene.margin_pair
             self._lane.request((fit, pair), lambda task: margin_of(fit, pair, task.progress))
@@ -115,6 +114,14 @@ def begin_guess(store: Store) -> None:
     linear = replace(settings, kernel="linear") if isinstance(settings, Svm) else settings
     store.edit("Guess the separator", lambda scene: start_guess(scene.with_model(side, linear)))
     store.set_mode(tool="guess")
+
+
+def _challenge(fit: Fit | None, pair: tuple[str, str] | None) -> str:
+    between = ""
+    if fit is not None and len(fit.classes) > 2:
+        first, second = (fit.classes[code].name for code in chosen_pair(fit, pair))
+        between = f" between {first} and {second}"
+    return f"Drag the line to where it leaves the widest margin{between}, then reveal the SVM's."
 
 
 def _w_and_b(margin: Margin) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from explorer.core.wording import figure
@@ -14,6 +15,8 @@ from explorer.scene.edits import parse_number
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Probe, Scene
 
+_NAME_WIDTH = 80
+_ELIDED = Qt.TextElideMode.ElideRight
 _MOST_FIELDS = 60
 _FEW_FIELDS = 2  # so many are shown unfolded
 
@@ -63,10 +66,11 @@ class ProbeFields(Panel):
             self._hidden.clear()
             self.hidden = {n: self._hidden.add(shortened(n, 22), self._field(n)) for n in names}
             self._fold.set_open(len(names) <= _FEW_FIELDS)
-            order_tabs(self)
+            order_tabs(self._fold)
         self._fold.setVisible(bool(names))
         for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
-            label.setText(shortened(name, 60))
+            room = self.store.look.pixels(_NAME_WIDTH)
+            label.setText(self.fontMetrics().elidedText(shortened(name, 60), _ELIDED, room))
             field.setToolTip(tooltip(f"Type a value of {name} to pin the probe there."))
         position = problem.probe_position(probe) if probe else (None, None)
         vector = dict(zip(problem.names, problem.probe_vector(probe or Probe())[0], strict=True))

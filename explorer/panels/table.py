@@ -115,7 +115,7 @@ class TablePanel(Panel):
             labelled = field.kind in ("class", "predicted")
             widths = [measure(shortened(text, 80)) for text in (names if labelled else texts)]
             wanted = max(measure(field.title), max(widths, default=0) + px(24) * labelled) + px(16)
-            most = 420 if field.name == self.store.scene.features.text else 190
+            most = 420 if field.name == self.store.scene.features.text else 140 if labelled else 190
             self.view.setColumnWidth(
                 place, max(px(66 if field.numeric else 50), min(px(most), wanted))
             )

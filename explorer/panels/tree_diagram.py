@@ -16,6 +16,7 @@ _MOST_LEVELS = 6
 _OPENED_LEVELS = 5  # of a folded subtree, its top included
 _LEVEL_HEIGHT = 23
 _FOLD_HEIGHT = 26
+_GAP = 10  # above an opened subtree
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class TreeDiagram(QWidget):
             tops = walk.tree.path_to(stepped)[self._levels - 1 : -1 : _OPENED_LEVELS - 1]
             self._opened = tops[-1]
             levels = min(_OPENED_LEVELS, walk.tree.levels - self._levels + 1)
-            height += _LEVEL_HEIGHT * levels + _FOLD_HEIGHT
+            height += _GAP + _LEVEL_HEIGHT * levels + _FOLD_HEIGHT
         self.setFixedHeight(look.pixels(height))
         self.update()
 
@@ -69,7 +70,7 @@ class TreeDiagram(QWidget):
         if self._opened != NO_NODE:
             fold = self._walk.tree.path_to(self._opened)[self._levels - 1]
             origin = next(spot.centre for spot in spots if spot.node == fold)
-            top = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT + 10
+            top = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT + _GAP
             origin = origin + QPointF(0, self._look.pixels(_FOLD_HEIGHT + 8))
             spots += self._subtree(self._walk, self._opened, _OPENED_LEVELS, top, origin)
         return [spot for spot in spots if self._state is None or spot.node < self._state.built]

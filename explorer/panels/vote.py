@@ -4,12 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import QTimer
 
 from explorer.core.arrays import Floats
 from explorer.core.settings import Knn
 from explorer.core.wording import figure
 from explorer.learn.knn import KnnModel
 from explorer.panels.model import METRICS
+from explorer.qt.form import bring_into_view
 from explorer.qt.listing import Cell, Listing
 from explorer.qt.look import Look
 from explorer.qt.markers import class_icon
@@ -40,6 +42,9 @@ class VotePanel(Panel):
         self.add(heading("The two ingredients"), self.ingredients, self.neighbours)
         self.add(self.working, self.tip)
         self._shown: Explanation | None = None
+        self._laid_out = QTimer(self, singleShot=True, interval=100)
+        self._laid_out.timeout.connect(self._scroll_to_working)
+        self.neighbours.clicked.connect(self._await_layout)
 
     def refresh(self) -> None:
         settings, explanation = self.store.settings, self.store.explanation
@@ -76,6 +81,12 @@ class VotePanel(Panel):
             tip if place is None else "",
             equivalence if _is_euclidean_at_unit_length(settings) else "",
         )
+
+    def _await_layout(self) -> None:
+        self._laid_out.start()
+
+    def _scroll_to_working(self) -> None:
+        bring_into_view(self.working)
 
     def _pick(self, place: int) -> None:
         if self._shown is not None and self._shown.ranking is not None:

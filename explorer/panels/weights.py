@@ -60,8 +60,10 @@ class WeightsPanel(Panel):
             self._form.clear()
             self.sliders = [self._slider(place, n) for place, n in enumerate(names[:_MOST_SLIDERS])]
             # A long list of sliders goes last, or it would push the learning out of sight.
-            self.column.insertWidget(int(len(names) > 3), self._by_hand)
-            order_tabs(self)
+            last = len(names) > 3
+            self.column.insertWidget(int(last), self._by_hand)
+            parts = (self._by_hand, self.learning)
+            order_tabs(*(reversed(parts) if last else parts))
         cut = f" The first {_MOST_SLIDERS} are shown." if len(names) > _MOST_SLIDERS else ""
         say(self._note, "A heavier feature counts for more in every distance; 0 ignores it." + cut)
         for slider, weight in zip(self.sliders, self._weights(), strict=False):
@@ -119,9 +121,9 @@ class LearningPanel(Panel):
         self.player = Player("round", 250, first=0)
         self.player.moved.connect(self._show_round)
         self.sentence, self.summary = paragraph("working"), paragraph()
-        self._played = stack(self.chart, self.player, self.sentence)
+        self._played = stack(self.chart, self.player)
         self.add(heading("Learn them"), self.methods, self._rule, self._options)
-        self.add(row(self.learn, self.apply), self._played, self.summary)
+        self.add(row(self.learn, self.apply), self._played, self.summary, self.sentence)
         self._lane = Lane(store.workers, "Learning weights", optional=True)
         self._lane.done.connect(self._take)
         self._lane.refused.connect(self._forget)
@@ -157,6 +159,7 @@ class LearningPanel(Panel):
         self.player.pause()
         self._fit = self.result = None
         say(self.summary, reason)
+        say(self.sentence)
         self.refresh_soon()
 
     def start(self) -> None:
@@ -191,7 +194,8 @@ class LearningPanel(Panel):
         whole = range(0, len(rounds), 1 if len(rounds) < 9 else 5 * (1 + len(rounds) // 45))
         chart.set_ticks("bottom", [(number, str(number)) for number in whole])
         chart.dot(index, accuracies[index], look.accent)
-        low, high = accuracies.min() - 4, min(101, accuracies.max() + 4)
+        room = max(2, np.ptp(accuracies) / 4)  # for the words under the dashed line
+        low, high = accuracies.min() - room, min(101, accuracies.max() + room)
         chart.set_limits(-0.5, len(rounds) - 0.5, low, high)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True

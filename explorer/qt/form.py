@@ -1,12 +1,12 @@
 """Named rows of controls, which come and go with the model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.qt.controls import NumberSlider
 from explorer.qt.store import Store
@@ -53,20 +53,22 @@ def stack(*widgets: QWidget, spacing: int = 5) -> QWidget:
     return holder
 
 
-def order_tabs(root: QWidget) -> None:
-    """Tab goes through the controls as they are laid out, not in the order they were made."""
-    for first, second in pairwise(_controls_in(root)):
+def bring_into_view(widget: QWidget) -> None:
+    """Scroll whatever panel holds it."""
+    holder = widget.parentWidget()
+    while holder is not None and not isinstance(holder, QScrollArea):
+        holder = holder.parentWidget()
+    if holder is not None and widget.isVisible():
+        holder.ensureWidgetVisible(widget, 0, 6)
+
+
+def order_tabs(*parts: QWidget) -> None:
+    """Tab goes through the parts in this order, also where they were made in another."""
+    # Not read from the layouts: PySide's wrappers of layout items outlive a removed row, and crash.
+    widgets = (each for part in parts for each in (part, *part.findChildren(QWidget)))
+    controls = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    for first, second in pairwise(controls):
         QWidget.setTabOrder(first, second)
-
-
-def _controls_in(widget: QWidget) -> Iterator[QWidget]:
-    layout = widget.layout()
-    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        yield widget
-    elif layout is not None:
-        for item in map(layout.itemAt, range(layout.count())):
-            if item is not None and (child := item.widget()) is not None:
-                yield from _controls_in(child)
 
 
 def editing_slider(

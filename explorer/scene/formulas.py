@@ -24,12 +24,21 @@ def flat(vector: Matrix) -> Floats:
     return np.asarray(vector if is_dense(vector) else vector.toarray(), dtype=float).ravel()
 
 
-def _number(value: float) -> str:
-    return figure(value).replace("-", "−")
+def _number(value: float, digits: int = 4) -> str:
+    return figure(value, digits).replace("-", "−")
 
 
-def _operand(value: float) -> str:
-    return f"({_number(value)})" if value < 0 else _number(value)
+def _operand(value: float, digits: int = 4) -> str:
+    return f"({_number(value, digits)})" if value < 0 else _number(value, digits)
+
+
+def _subtraction(first: float, second: float) -> tuple[str, str]:
+    """With enough digits that subtracting them by hand comes within 1% of the true difference."""
+    for digits in range(4, 10):
+        by_hand = float(figure(first, digits)) - float(figure(second, digits))
+        if abs(by_hand - (first - second)) <= abs(first - second) / 100:
+            break
+    return _number(first, digits), _operand(second, digits)
 
 
 def _shown(sizes: Floats) -> Ints:
@@ -90,7 +99,7 @@ def _difference_lines(
     shown = _shown(sizes)
     factor = ("{} × " if squared else "√{} × ") if weighted else ""
     terms = [
-        factor.format(_number(weights[i])) + inner.format(_number(probe[i]), _operand(other[i]))
+        factor.format(_number(weights[i])) + inner.format(*_subtraction(probe[i], other[i]))
         for i in shown
     ]
     return shown, [

@@ -63,3 +63,13 @@ def test_many_classes_become_a_list(launch):
     assert app.scene.data.class_names()[-1] == "c57"
     app.push("Add a class")
     assert len(app.scene.data.classes) == 100
+
+
+def test_long_names_give_way_to_the_rest_of_the_toolbar(launch):
+    app = launch(cloud(classes=[f"{n} has a rather long name" for n in range(6)])[0])
+    bar = app.window.classes
+    assert bar.parentWidget().sizeHint().width() <= 1280
+    narrow = bar.sizeHint().width()
+    app.window.resize(2200, 720)
+    app.settle()
+    assert bar.sizeHint().width() > 2 * narrow

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from tests.panels.working import cloud, tab_stops
 
@@ -29,3 +30,15 @@ def test_features_off_the_canvas_can_be_typed_in_tab_order(launch):
     assert app.scene.probe.values == {"affection": 0, "jealous": 1, "gossip": 7}
     stops = tab_stops(app, app.control("Probe x"), 5)
     assert stops == ["Probe y", "Unpin", "Its other features", "Probe gossip", "Neighbours"]
+
+
+def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):
+    app = launch("novels")
+    for _ in range(4):
+        field = app.control("Probe gossip")
+        field.setFocus()
+        QTest.keyClicks(field, "2")
+        app.menu("use-all")
+        assert not app.tab("why").probe.hidden
+        app.menu("use-all")
+    assert list(app.tab("why").probe.hidden) == ["gossip"]

@@ -89,3 +89,10 @@ def test_no_number_in_the_list_is_cut_short(launch):
             assert listing.fontMetrics().horizontalAdvance(line[column]) < listing.columnWidth(
                 column
             )
+
+
+def test_close_values_keep_the_digits_in_which_they_differ(launch):
+    app = launch(replace(points_scene([(44.1, 18), (0, 0)], "AB", Knn(1)), probe=at(44, 18.002)))
+    vote = app.tab("why").vote
+    click_cell(app, vote.neighbours, 0)
+    assert "(44 − 44.1)² + (18.002 − 18)²" in vote.working.text()
