@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEventLoop, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -22,7 +22,7 @@ from explorer.scene.scores import ScoredRows, Scores
 
 _Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a caption, a picture
 _LOOK = Look(scale=1.5)
-_GAP, _LINE = 24, 30
+_GAP, _LINE = 36, 30
 _ACROSS = 2
 
 
@@ -51,7 +51,6 @@ def plot_curves(results: Sequence[tuple[Fit, Curve]], out: Path | None) -> None:
         chart.show_curve(curve, _LOOK)
         chart.mark(list(filter(None, [setting_of(fit.settings, curve.parameter, fit)])))
         chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        chart.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         chart.show()  # which lays out its axes
         application().processEvents()
         parts.append((fit.settings.summary(), least_error(curve), chart))
@@ -78,6 +77,7 @@ class _Sheet(QWidget):
         for place, (title, caption, part) in enumerate(self._parts):
             down, across = divmod(place, _ACROSS)
             painter.save()
+            painter.setClipRect(self.rect())  # in an SVG the last chart's clip would linger
             painter.translate(_GAP + across * self._width, _GAP // 2 + down * self._height)
             for text, colour in ((title, _LOOK.ink), (caption, _LOOK.quiet)):
                 painter.setFont(_LOOK.font(bold=text is title))
@@ -111,11 +111,14 @@ def _show(sheet: _Sheet) -> None:
     window.setAlignment(Qt.AlignmentFlag.AlignCenter)
     window.setStyleSheet(f"QScrollArea {{ background: {_LOOK.paper}; }}")
     window.setWidget(sheet)
-    window.resize((sheet.size() + QSize(20, 20)).boundedTo(0.92 * window.screen().availableSize()))
+    window.resize((sheet.size() + QSize(20, 20)).boundedTo(window.screen().availableSize() * 0.92))
+    window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    loop = QEventLoop()
+    window.destroyed.connect(loop.quit)
     window.show()
     # Python's own handler cannot run while Qt waits, so Ctrl+C would do nothing.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        application().exec()
+        loop.exec()
     finally:
         signal.signal(signal.SIGINT, handler)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.settings import Settings, Svm, Validation
@@ -34,6 +34,8 @@ _TITLES = {_MAP: "C by gamma map", _ROWS: "Learning curve", _NOISE: "Error again
 
 
 class CurvePanel(Panel):
+    noted = Signal()
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
         self.against = Choice("Error against", "What is varied along the curve.")
@@ -107,6 +109,10 @@ class CurvePanel(Panel):
         key = (fit.problem, settings, against, validation)
         self._lane.request(key, partial(_curve, *key))
 
+    def _say(self, *lines: str) -> None:
+        say(self.note, *lines)
+        self.noted.emit()
+
     def _give_up(self, reason: str) -> None:
         self._to_press = ""
         self._refuse(reason)
@@ -115,7 +121,7 @@ class CurvePanel(Panel):
         self._result = None
         self._stop()
         self.chart.show_nothing(self.store.look)
-        say(self.note, reason)
+        self._say(reason)
         for each in (self.best, self.play):
             each.setEnabled(False)
 
@@ -140,7 +146,7 @@ class CurvePanel(Panel):
             self.chart.show_curve(result, self._look)
             summary = _summary(result)
         stopped = "The solver stopped early at some values." if result.stopped_early else ""
-        say(self.note, result.hint, summary, stopped)
+        self._say(result.hint, summary, stopped)
         self.best.setEnabled(tunes and result.best is not None)
         self.play.setEnabled(tunes and isinstance(result, Curve))
         self.chart.setCursor(
@@ -175,7 +181,8 @@ class CurvePanel(Panel):
                 self.chart.mark_cell(C, gamma)
             return
         name = result.parameter
-        values = [store.scene.validation.max_train_size if name == _ROWS else None]
+        limit = store.scene.validation.max_train_size
+        values: list[float | None] = [limit if name == _ROWS else None]
         if name in sweepable(settings):
             # The model beside this one is on the same curve if it differs in that value alone.
             values = [

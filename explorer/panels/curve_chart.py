@@ -161,6 +161,7 @@ class CurveChart(Chart):
             return
         look, plot = self.look, self.plotItem.vb.sceneBoundingRect()
         painter.save()
+        painter.setClipRect(self.rect())  # in an SVG the last label's clip would linger
         painter.setFont(look.font(0.92))
         keys = [("training", look.ink, 2, _DASHED), ("cross-validated", look.accent, 3, _SOLID)]
         x, line, stroke = plot.left(), look.pixels(_KEY_HEIGHT), look.pixels(20)

@@ -35,8 +35,7 @@ class DocumentsPanel(Panel):
             "Add", "Adds the sentence as a document of the current class.", self._keep
         )
         self.verdict, self.notes = paragraph("verdict"), paragraph(quiet=True)
-        self.nearest = Listing("Nearest documents", most_lines=5)
-        describe(self.nearest, "Nearest documents", "Click one to see what it has in common.")
+        self.nearest = Listing("Nearest documents", 5, "Click one to see what it has in common.")
         self.nearest.picked.connect(self._pick)
         self.shared = paragraph("working")
         self._classifying = stack(

@@ -27,6 +27,7 @@ class ScoresPanel(Panel):
         self.verdict = paragraph("verdict")
         self.notes = paragraph()
         self.curve = CurvePanel(store)
+        self.curve.noted.connect(self._show_notes)
         self.rows = Choice("Rows of the confusion matrix", "Which predictions are counted.")
         self.rows.chosen.connect(self._choose_rows)
         self._chosen_rows = ""
@@ -56,7 +57,7 @@ class ScoresPanel(Panel):
         both = [*store.scores, None, None][: len(store.scene.models)]
         self.table.show_scores(both, store.mode.side, store.look)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
-        say(self.notes, *((scores.hint, *scores.notes) if scores else ()))
+        self._show_notes()
         kinds = scores.available if scores else ()
         self.folds[-1].setVisible(bool(kinds))
         if scores is not None and kinds:
@@ -64,6 +65,11 @@ class ScoresPanel(Panel):
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
             self._count(scores)
+
+    def _show_notes(self) -> None:
+        scores, said = self.store.score, self.curve.note.text()
+        notes = (scores.hint, *scores.notes) if scores else ()
+        say(self.notes, *(note for note in notes if note not in said))
 
     def _count(self, scores: Scores) -> None:
         look, kind = self.store.look, self.rows.value()

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QHeaderView
 
 from explorer.core.arrays import Ints
 from explorer.core.wording import counted, figure
@@ -15,7 +16,7 @@ from explorer.qt.look import Look
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import describe, paragraph, plain_label, say, shortened
+from explorer.qt.text import paragraph, plain_label, say, shortened
 from explorer.qt.worker import Lane
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
@@ -29,6 +30,7 @@ _STAGES = (
     ("similarities", "5. Cosine of every pair"),
 )
 _FEW_ROWS = 4
+_TERM_WIDTH = 64
 
 
 class TermTablePanel(Panel):
@@ -36,8 +38,7 @@ class TermTablePanel(Panel):
         super().__init__(store, store.explained, store.fitted, store.marked)
         self.stage = Choice("Stage", "Each stage of working out the cosine similarity.", _STAGES)
         self.stage.chosen.connect(self.refresh_soon)
-        self.table = Listing("Term-document table", most_lines=9)
-        describe(self.table, "Term-document table", "Each column is a document's vector.")
+        self.table = Listing("Term-document table", 9, "Each column is a document's vector.")
         self.note = paragraph(quiet=True)
         self.add(self.stage, self.table, self.note)
 
@@ -70,7 +71,19 @@ class TermTablePanel(Panel):
         else:
             line = partial(_term_line, table, stage, with_idf)
             self.table.fill(headers, len(table.terms) + 1, line)
+        self._keep_terms_in_sight()
         say(self.note, *table.notes)
+
+    def _keep_terms_in_sight(self) -> None:
+        """Where the numbers would squeeze the terms out, the table scrolls instead."""
+        table, header = self.table, self.table.horizontalHeader()
+        numbers = sum(map(header.sectionSize, range(1, header.count())))
+        room = self.width() - table.verticalScrollBar().sizeHint().width() - numbers
+        least = self.store.look.pixels(_TERM_WIDTH)
+        if header.sectionResizeMode(0) == QHeaderView.ResizeMode.Stretch and room < least:
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(0, least)
+            table.setFixedHeight(table.height() + table.horizontalScrollBar().sizeHint().height())
 
 
 def _pair_line(table: TermTable, place: int) -> list[Cell]:
@@ -88,19 +101,23 @@ def _term_line(table: TermTable, stage: str, with_idf: bool, place: int) -> list
             "units": ("Length", (table.lengths > 0).astype(float)),
             "products": ("Σ = cosine", table.similarities[0]),
         }[stage]
-    idf = [figure(table.idf[place - 1], 3) if place and table.idf is not None else ""] * with_idf
-    return [name, *idf, *(figure(round(value, 4), 5) for value in values)]
+    idf = [_number(table.idf[place - 1]) if place and table.idf is not None else ""] * with_idf
+    return [name, *idf, *map(_number, values)]
+
+
+def _number(value: float) -> str:
+    return figure(round(value, 4), 5)
 
 
 class WeightiestPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
-        self.table = Listing("Weightiest terms", most_lines=10)
-        describe(
-            self.table, "Weightiest terms", "A term with more weight pulls harder to its class."
+        self.table = Listing(
+            "Weightiest terms", 10, "A term with more weight pulls harder to its class."
         )
-        self.documents = Listing("Support vectors", most_lines=4)
-        describe(self.documents, "Support vectors", "The documents that hold the margin in place.")
+        self.documents = Listing(
+            "Support vectors", 4, "The documents that hold the margin in place."
+        )
         self.documents.picked.connect(self._select_one)
         self.support = button("Select them all", "Selects the support vectors.", self._select)
         self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
@@ -108,7 +125,7 @@ class WeightiestPanel(Panel):
         self._lists.hide()
         self._lane = Lane(store.workers, "Weighing terms")
         self._lane.done.connect(self._show)
-        self._support = np.empty(0, dtype=np.intp)  # row numbers
+        self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
 
     def refresh(self) -> None:
         fit = self.store.fit
@@ -156,9 +173,8 @@ class CollocationsPanel(Panel):
         self.least.show_value(5)
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
-        self.table = Listing("Pairs of words", most_lines=8)
         tip = "PMI is log2 of how much more often two words meet than independent ones would."
-        describe(self.table, "Pairs of words", tip)
+        self.table = Listing("Pairs of words", 8, tip)
         self.sentence = paragraph(quiet=True)
         self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)
         self._lane = Lane(store.workers, "Counting pairs", delay=0.2, optional=True)
@@ -191,6 +207,4 @@ class CollocationsPanel(Panel):
         ]
         self.table.setVisible(bool(lines))
         self.table.fill(["Words", "Both", "PMI", "Shuffled"], len(lines), lines.__getitem__)
-        for column in (1, 2):  # which leaves the words their room
-            self.table.horizontalHeader().resizeSection(column, self.store.look.pixels(42))
         say(self.sentence, found.sentence)

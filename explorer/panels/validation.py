@@ -59,7 +59,7 @@ class ValidationPanel(Panel):
         fit = self.store.fit
         if fit is not None and len(fit.problem.test):
             train, test = counted(len(fit.problem.train), "row"), len(fit.problem.test)
-            say(self.counts, f"{train} to train on, and {test:,} kept for the test.")
+            say(self.counts, f"{train} to train on, {test:,} to test on.")
         else:
             say(self.counts)
 

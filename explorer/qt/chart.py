@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QWheelEvent
 
 from explorer.qt.look import Look
 
@@ -41,6 +41,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
             axis.setTicks(None)
             axis.setStyle(maxTickLevel=0, hideOverlappingLabels=False)
             axis.setLabel(name, color=look.ink, **{"font-size": f"{look.pixels(12)}px"})
+            axis.resizeEvent()  # or a name of another length stays off centre
         self.plotItem.getAxis("left").setWidth(look.pixels(50))
         self.plotItem.getAxis("bottom").setHeight(look.pixels(36))
 
@@ -68,12 +69,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.addItem(line, ignoreBounds=True)
         return line
 
-    def dot(self, x: float, y: float, colour: str, filled: bool = True) -> Any:
-        size, brush = self.look.pixels(9 if filled else 16), pg.mkBrush(colour if filled else None)
-        dot = pg.ScatterPlotItem(
-            [x], [y], size=size, brush=brush, pen=self.pen(colour), pxMode=True
-        )
-        dot.setExportMode(True, {"antialias": True})  # drawn as a shape, which a PDF keeps
+    def dot(self, x: float, y: float, colour: str) -> Any:
+        dot = pg.ScatterPlotItem([x], [y], size=self.look.pixels(11), brush=colour, pen=None)
         self.plotItem.addItem(dot)
         return dot
 
@@ -85,8 +82,27 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         return item
 
     def paint_on(self, painter: QPainter) -> None:
-        """For a file."""
+        """For a file. Shapes are drawn here, in pixels, because of two traps in Qt's SVG.
+
+        Many readers scale a cosmetic pen, and a clip lasts until another is set.
+        """
+        kinds = (pg.PlotCurveItem, pg.FillBetweenItem, pg.InfiniteLine, pg.ScatterPlotItem)
+        shapes = [
+            item for item in self.plotItem.items if isinstance(item, kinds) and item.isVisible()
+        ]
+        for shape in shapes:
+            shape.hide()
         self.render(painter, QRectF(self.rect()), self.rect())
+        plot = self.plotItem.vb.sceneBoundingRect()
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(plot)
+        painter.setPen(self.look.pen(self.look.rule))
+        painter.drawPolyline([plot.topLeft(), plot.bottomLeft(), plot.bottomRight()])
+        for shape in sorted(shapes, key=lambda shape: shape.zValue()):
+            shape.show()
+            _paint_in_pixels(painter, shape, plot)
+        painter.restore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -101,3 +117,24 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def _paint_in_pixels(painter: QPainter, shape: Any, plot: QRectF) -> None:
+    if isinstance(shape, pg.FillBetweenItem):
+        painter.fillPath(shape.mapToScene(shape.path()), shape.brush())
+        return
+    if isinstance(shape, pg.ScatterPlotItem):
+        for spot in shape.points():
+            disc = QPainterPath()
+            disc.addEllipse(shape.mapToScene(spot.pos()), spot.size() / 2, spot.size() / 2)
+            painter.fillPath(disc, spot.brush())
+        return
+    if isinstance(shape, pg.InfiniteLine):
+        pen, path = shape.pen, QPainterPath(QPointF(shape.scenePos().x(), plot.top()))
+        path.lineTo(shape.scenePos().x(), plot.bottom())
+    else:
+        pen, path = shape.opts["pen"], shape.mapToScene(shape.getPath())
+    if pen is not None:
+        pen = QPen(pen)
+        pen.setCosmetic(False)
+        painter.strokePath(path, pen)
