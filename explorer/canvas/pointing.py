@@ -54,9 +54,10 @@ class PointingCanvas(Canvas):
 
     def __init__(self, store: Store, side: int) -> None:
         self._stroke: Stroke | None = None
+        self._pointer: Floats | None = None
+        self._under_pointer: object = None
         super().__init__(store, side)
         self._button = Qt.MouseButton.NoButton
-        self._pointer: Floats | None = None
         self._by_keys = False
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -78,6 +79,16 @@ class PointingCanvas(Canvas):
     def _show_tool(self) -> None:
         self.setCursor(self._tool.cursor)
         self.update()
+
+    def refresh(self) -> None:
+        """When the plot moves under a resting pointer, the probe stays with the pointer."""
+        super().refresh()
+        frame = self.frame
+        under = (frame.bounds, frame.rect, frame.lens, bool(self.store.fits))
+        if under != self._under_pointer:
+            self._under_pointer = under
+            if self._pointer is not None and self._stroke is None:
+                self._point_at(self._pointer)
 
     def _point_at(self, pixel: Floats | None) -> None:
         self._pointer = pixel if pixel is not None and self.frame.holds(pixel) else None

@@ -139,6 +139,12 @@ def test_keys_alone_place_a_point_and_the_probe(row):
     assert row.scene.probe is not None
 
 
+def test_the_probe_stays_with_the_pointer_when_keys_zoom(row):
+    row.hover((8, 8))
+    row.press("+")
+    assert row.store.explanation.position == pytest.approx((7, 7), abs=PIXEL)
+
+
 def test_undo_waits_for_the_end_of_a_stroke(row):
     row.click((5, 8))
     QTest.mousePress(row.canvas, LEFT, PLAIN, row.point((5, 8)))

@@ -118,6 +118,18 @@ class KdPartitions(_OfTree):
         return _Depth(store)
 
 
+class SearchVeil(_OfTree):
+    """Pales the regions during a search, so that its green and grey can be told apart."""
+
+    name = "kd-veil"
+    title = "kd-tree search"
+    order = 19
+
+    def paint(self, sheet: Sheet, subject: Subject, result: None) -> None:
+        if isinstance(_walk(subject), SearchWalk):
+            sheet.painter.fillRect(sheet.frame.rect, faded(sheet.look.paper, 0.75))
+
+
 class KdWalk(_OfTree):
     """The present step, and the node that is pointed at in the diagram."""
 
@@ -140,8 +152,10 @@ def _paint_step(sheet: Sheet, subject: Subject, walk: Walk) -> None:
     shown = np.arange(min(state.built, tree.nodes_above(MOST_LEVELS)))
     if isinstance(walk, SearchWalk):
         shown = shown[state.visited[shown] | (tree.depth[shown] < subject.scene.kd_depth)]
-        for node in np.flatnonzero(state.visited & (tree.size <= 2))[:_MOST_TINTED]:
-            drawn.cell(sheet, node, faded(look.visited, 0.25))
+        small = tree.size <= 2
+        outermost = small & ((tree.parent == NO_NODE) | ~small[tree.parent])  # each place once
+        for node in np.flatnonzero(state.visited & outermost)[:_MOST_TINTED]:
+            drawn.cell(sheet, node, faded(look.visited, 0.3))
         for node in state.pruned_cells[:_MOST_TINTED]:
             drawn.cell(sheet, node, faded(look.quiet, 0.42))
     drawn.splits(sheet, shown)
@@ -159,4 +173,4 @@ def _paint_step(sheet: Sheet, subject: Subject, walk: Walk) -> None:
         sheet.captions.append(step.sentence)
 
 
-LAYERS = (KdPartitions(), KdWalk())
+LAYERS = (KdPartitions(), SearchVeil(), KdWalk())
