@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.canvas.clipping import corners, cut_polygon
 from explorer.canvas.frame import Frame
-from explorer.canvas.shapes import wedges
+from explorer.canvas.shapes import is_whole_space, wedges
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.viewport import Plane
 from explorer.learn.kdtree import KdTree
@@ -26,6 +26,11 @@ class Partitions:
     frame: Frame
 
     @property
+    def drawable(self) -> bool:
+        """The scene may allow partitions while the fit on show is still an earlier one."""
+        return not self.space.radial or is_whole_space(self.plane)
+
+    @property
     def _as_rays(self) -> bool:
         return self.space.radial and self.frame.lens.circle is None
 
@@ -36,8 +41,8 @@ class Partitions:
 
     def splits(self, nodes: Ints) -> tuple[Floats, Ints]:
         """Segments (n, 2, 2), and the node of each."""
-        if not len(nodes):
-            return np.empty((0, 2, 2)), nodes
+        if not len(nodes) or not self.drawable:
+            return np.empty((0, 2, 2)), nodes[:0]
         return self._rays(nodes) if self._as_rays else self._lines(nodes)
 
     def _lines(self, nodes: Ints) -> tuple[Floats, Ints]:
@@ -83,6 +88,8 @@ class Partitions:
 
     def cell(self, node: int, member: Floats) -> list[Floats]:
         """Outlines of what a node divides. `member` is the position of its point."""
+        if not self.drawable:
+            return []
         low, high = self.tree.cell(node)
         if self._as_rays:
 

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QImage, QPainter
 from scipy.spatial import KDTree
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.canvas.layers.kd_tree import KdPartitions
 from explorer.core.dataset import UNLABELLED
 from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.qt.worker import Task
 from explorer.scene.experiments import bootstrap_models
 from tests import reference
 from tests.canvas.drawn import LABELS, POINTS, TWO, Shot, captions, legend, scene_of, shrink
@@ -92,6 +95,25 @@ def test_kd_partitions(show, settings, depth):
     cells = kd_cells(placed(POINTS), placed(shot.positions), depth)
     clear = ~shot.near(POINTS, 14) & ~shot.near((0, 0), 30)
     assert shot.traces(shot.inked(), cells, clear)
+
+
+def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
+    points = np.column_stack([POINTS, POINTS[::-1, 0]])
+    scene = scene_of(points, LABELS, Knn(metric="cosine"), layers=["kd-tree"])
+    app = launch(scene.with_features(replace(scene.features, use_all=True)), threads=True)
+    app.store.tune("Change the metric", metric="euclidean")
+    subject, layer = app.canvas.subject(), KdPartitions()
+    assert subject.fit.settings.metric == "cosine"
+    lagging = replace(
+        app.canvas.picture(), results={layer.name: layer.compute(subject, Task(0, 0, print))}
+    )
+    image = QImage(8, 8, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        sheet = lagging.sheet(painter)
+        lagging.paint_still(sheet)
+    assert "cells of unit vectors" in " ".join(sheet.captions)
+    app.settle()
+    assert "cells of unit vectors" not in captions(app)
 
 
 def test_the_search_greys_only_cells_without_a_neighbour(show):

@@ -110,7 +110,9 @@ class KdPartitions(_OfTree):
         return _Drawn(subject.fit, subject.plane, tree_of(subject.fit, task.progress))
 
     def paint(self, sheet: Sheet, subject: Subject, result: _Drawn) -> None:
-        if _walk(subject) is None:
+        if not result.on(sheet).drawable:
+            sheet.captions.append("The cells of unit vectors need x and y as the only features.")
+        elif _walk(subject) is None:
             depth = min(subject.scene.kd_depth, MOST_LEVELS)
             result.splits(sheet, np.arange(result.tree.nodes_above(depth)))
 
