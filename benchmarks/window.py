@@ -6,6 +6,7 @@ Run as `python -m benchmarks.window`, on a display or under `xvfb-run`.
 import os
 import statistics
 import tempfile
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,10 +16,10 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.core.settings import Knn, Recipe, Svm
@@ -37,6 +38,18 @@ def pause(milliseconds: int) -> None:
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
+
+
+class _PaintWatcher(QObject):
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__()
+        self.loop = QEventLoop()
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:
+            self.loop.quit()
+        return False
 
 
 class Hand:
@@ -69,6 +82,29 @@ class Hand:
         seconds = timed(loop.exec)
         self.canvas.painted.disconnect(painted)
         return seconds
+
+    def until_answered(self, field: str) -> tuple[list[float], float]:
+        """A slider is held. The times to paint it anew, and the new pictures per second."""
+        control, pictures = self.window.workspace.model.controls[field], set()
+        watcher, times = _PaintWatcher(control.field), []
+
+        def painted() -> None:
+            pictures.add(self.canvas.picture().results.get("regions"))
+
+        self.canvas.painted.connect(painted)
+        start = time.perf_counter()
+        for gesture in self.slide(field):
+            # The move is due at a set time, so that waiting for a busy window counts too.
+            due = time.perf_counter() + 0.016
+            pause(16)
+            gesture()
+            watcher.loop.exec()
+            times.append(time.perf_counter() - due)
+        rate = len(pictures) / (time.perf_counter() - start)
+        self.canvas.painted.disconnect(painted)
+        control.field.removeEventFilter(watcher)
+        self.rest()
+        return times, rate
 
     def times(self, gestures: Iterable[Gesture], exact: bool = False) -> list[float]:
         times = []
@@ -174,12 +210,21 @@ def main() -> None:
         print_header("from the event to", "median", "95th percentile", "target")
         drag = hand.times(hand.drag_a_point(), exact=True)
         report("the exact frame, dragging a point at k=15", drag, "median 2×")
-        for name, gestures in (("k", hand.slide("k")), ("pan", hand.pan()), ("zoom", hand.zoom())):
-            report(f"the first frame, {name}", hand.times(gestures), "95th 3×")
-        report("the exact frame, k", hand.times(hand.slide("k"), exact=True), "")
-        hand.store.set("SVM", models=(Svm(kernel="rbf"),))
-        hand.rest()
-        report("the first frame, C of an RBF SVM", hand.times(hand.slide("C")), "95th 3×")
+        report("the first frame of a pan", hand.times(hand.pan()), "95th 3×")
+        report("the first frame of a zoom", hand.times(hand.zoom()), "95th 3×")
+        rates = []
+        for name, field, settings in (
+            ("k", "k", Knn(15)),
+            ("an RBF SVM's C", "C", Svm(kernel="rbf")),
+        ):
+            hand.store.set("Model", models=(settings,))
+            hand.rest()
+            times, rate = hand.until_answered(field)
+            report(f"the held slider of {name}, painted anew", times, "95th 3×")
+            report("… the canvas's first frame", hand.times(hand.slide(field)), "")
+            report("… its exact frame", hand.times(hand.slide(field), exact=True), "")
+            rates.append(f"{rate:.0f} for {name}")
+        print(f"\nNew pictures a second under a held slider: {' and '.join(rates)}.")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,20 @@
 """The plot on screen: keeps each layer's result fresh, and paints the newest."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QEvent, QSizeF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import (
+    QEasingCurve,
+    QElapsedTimer,
+    QEvent,
+    QSizeF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -15,13 +25,14 @@ from explorer.canvas.picture import Picture, Refusal, plot_rect
 from explorer.canvas.sheet import Sheet
 from explorer.core.viewport import Bounds
 from explorer.qt.store import Store
-from explorer.qt.worker import Lane
+from explorer.qt.worker import Lane, right_of_way
 from explorer.scene.framing import EMPTY_VIEW, between
 from explorer.scene.lens import Lens, lens_for
 
 _ANIMATION_MILLISECONDS = 650
-# A frame waits this long for results that are nearly ready, rather than be painted twice.
-_PATIENCE_MILLISECONDS = 22
+# While results have been coming this soon, a frame waits for them rather than be painted twice.
+_PATIENCE_MILLISECONDS = 55
+_HASTE_MILLISECONDS = 4
 _LEGEND_LINES = 2
 
 
@@ -63,14 +74,18 @@ class Canvas(QWidget):
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._still: QPixmap | None = None
         self._captions: list[str] = []
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MILLISECONDS)
+        self._patience = QTimer(self, singleShot=True)
         self._patience.setTimerType(Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self.update)
+        self._waited = QElapsedTimer()
+        self._was_prompt = True
         self._lay_out()
-        for signal in (store.changed, store.fitted, store.view_changed, store.look_changed):
+        for signal in (store.fitted, store.view_changed, store.look_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
+        store.changed.connect(self._scene_changed)
+        self._scene = store.scene
         store.scored.connect(self._redraw)
         store.explained.connect(self._update_soon)
         store.marked.connect(self._marks_changed)
@@ -129,7 +144,16 @@ class Canvas(QWidget):
     def _in_use(self) -> bool:
         return self.side < len(self.store.scene.models)
 
+    def _scene_changed(self) -> None:
+        """A turned knob shows nothing until its fit comes, and painting would only delay that."""
+        before, scene = self._scene, self.store.scene
+        self._scene = scene
+        knob = scene.models != before.models and replace(before, models=scene.models) == scene
+        if not knob or list(map(type, scene.models)) != list(map(type, before.models)):
+            self.refresh()
+
     def refresh(self) -> None:
+        self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
             for lane in self._lanes.values():
                 lane.clear()
@@ -203,12 +227,20 @@ class Canvas(QWidget):
         self._update_soon()
 
     def _update_soon(self) -> None:
+        if not self._waited.isValid():
+            self._waited.start()
         if not self._patience.isActive():
-            self._patience.start()
+            prompt = self._was_prompt and not self._waited.hasExpired(_PATIENCE_MILLISECONDS)
+            self._patience.start(_PATIENCE_MILLISECONDS if prompt else _HASTE_MILLISECONDS)
         QTimer.singleShot(0, self, self._hurry)
 
     def _hurry(self) -> None:
-        if self._patience.isActive() and not self.busy:
+        if self.busy:
+            return
+        if self._waited.isValid():
+            self._was_prompt = not self._waited.hasExpired(2 * _PATIENCE_MILLISECONDS)
+            self._waited.invalidate()
+        if self._patience.isActive():
             self._patience.stop()
             self.update()
 
@@ -216,8 +248,12 @@ class Canvas(QWidget):
         """What a tool draws on top."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._in_use:
-            return
+        if self._in_use:
+            with right_of_way():
+                self._paint()
+            self.painted.emit()
+
+    def _paint(self) -> None:
         picture, ratio = self.picture(), self.frame.ratio
         if self._still is None:
             still = QPixmap(*np.ceil(np.array(self.size().toTuple()) * ratio).astype(int).tolist())
@@ -233,7 +269,6 @@ class Canvas(QWidget):
             sheet.captions += self._captions
             picture.paint_live(sheet)
             self.paint_over(sheet)
-        self.painted.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

@@ -8,7 +8,7 @@ from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
-from explorer.canvas.clipping import polygon_within, segments_within
+from explorer.canvas.clipping import polygon_within, segments_within, thinned
 from explorer.canvas.frame import Frame
 from explorer.canvas.stamps import MOST_MARKERS, Stamp, paint_dots, paint_stamped
 from explorer.core.arrays import Floats, Ints
@@ -91,7 +91,7 @@ class Sheet:
 
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
         """Lines through many points each."""
-        for curve in curves:
+        for curve in map(thinned, curves):
             if self.frame.holds(curve, _BLEED).all():
                 self.painter.strokePath(_path(curve), pen)
             else:
@@ -107,7 +107,7 @@ class Sheet:
                 polygon_within(outline, self._reach) if np.isfinite(outline).all() else outline[:0]
             )
             if len(seen) > 2:
-                path.addPath(_path(np.vstack([seen, seen[0]])))
+                path.addPath(_path(thinned(np.vstack([seen, seen[0]]))))
         if fill is not None:
             self.painter.fillPath(path, fill)
         if pen is not None:

@@ -12,7 +12,7 @@ from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Svm
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster, as_class_targets, blocks
-from explorer.learn.neighbours import BLOCK, distance_table, dot_table
+from explorer.learn.neighbours import BLOCK, dot_table
 from explorer.learn.regions.marks import Marks
 from explorer.learn.regions.svm import paint_svm, pair_grid
 from explorer.learn.space import is_dense, learn_space, lengths
@@ -211,8 +211,11 @@ class SvmModel(Model):
         spread = self.gamma * (sizes.max() + self.longest_support) ** 2
         error = float((features + 100) * np.finfo(float).eps * spread)
         if is_dense(points) and (features <= 4 or error > 1e-10):
-            table = distance_table(self.support_points, points, "euclidean")
-            return np.exp(-self.gamma * table * table), 0.0
+            from scipy.spatial.distance import cdist
+
+            table = cdist(points, self.support_points, "sqeuclidean")
+            table *= -self.gamma
+            return np.exp(table, out=table), 0.0
         # A matrix product is far faster, but loses digits on rows far from the origin.
         squares = sizes[:, None] ** 2 + self._support_lengths**2
         squares -= 2 * dot_table(self.support_points, points)

@@ -35,9 +35,7 @@ _PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and
 
 class KdTreePanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(
-            store, store.fitted, store.explained, store.changed, store.marked, margin=10
-        )
+        super().__init__(store, store.fitted, store.hovered, store.changed, store.marked, margin=10)
         self.views = Segments(_VIEWS)
         self.views.chosen.connect(self.choose_view)
         self.view = "tree"
@@ -165,7 +163,7 @@ class KdTreePanel(Panel):
     def _node_at_pointer(self, walk: Walk) -> int:
         """The deepest node on show whose cell holds the pointer."""
         fit, tree = walk.fit, walk.tree
-        probe = self.store.hover if self.store.scene.probe is None else None
+        probe = self.store.hover
         if probe is None or fit.model is None or "kd-tree" not in self.store.scene.layers:
             return NO_NODE
         point, node = fit.model.space.transform(fit.problem.probe_vector(probe))[0], 0

@@ -39,7 +39,7 @@ class MarginPanel(Panel):
         self.add(self.contests, self._signs, heading("The margin"), self.judgement)
         self.add(self.facts, self.equation)
         self.add(row(self.guess, self.reveal, self.finish))
-        self._lane = Lane(store.workers, "Measuring the margin", grace=0.2)
+        self._lane = Lane(store.workers, "Measuring the margin", delay=0.08)
         self._lane.done.connect(self._show)
         self._lane.refused.connect(self._refuse)
         self._judging = Lane(store.workers, "Judging your line", 0.2, needs_scikit_learn=False)

@@ -39,7 +39,7 @@ class TableModel(QAbstractTableModel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._store = store
-        self.dataset = store.scene.data
+        self.dataset = store.scene.data.take(np.empty(0, np.intp))  # until it is first shown
         self._fit: Fit | None = None
         self.fields: list[TableColumn] = []
         self.selected = np.zeros(0, dtype=bool)  # per row; also those beyond Qt's own selection

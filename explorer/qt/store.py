@@ -47,6 +47,7 @@ class Store(QObject):
     explained = Signal()
     scored = Signal()
     marked = Signal()
+    hovered = Signal()
     mode_changed = Signal()
     look_changed = Signal()
     told = Signal(str)  # one line for the user, such as why an edit was refused
@@ -166,6 +167,7 @@ class Store(QObject):
 
     def set_hover(self, probe: Probe | None) -> None:
         self.hover = probe
+        self.hovered.emit()
         self._explain()
 
     def set_mode(self, **entries: Any) -> None:
@@ -228,6 +230,8 @@ class Store(QObject):
         scene = self.scene
         key = (scene.data, scene.features, scene.models, scene.validation.seed)
         self._fitting.request(key, partial(_fit, scene, self.fits))
+        if self.fitting:
+            self._scoring.cancel()
         self._explain()
         self._score()
 
@@ -252,7 +256,7 @@ class Store(QObject):
         self.explained.emit()
 
     def _score(self) -> None:
-        if self.fits:
+        if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
             key = (self.fits, self.scene.validation)
             self._scoring.request(key, partial(_score, *key))
 

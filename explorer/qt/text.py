@@ -24,6 +24,7 @@ def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLab
 def heading(text: str) -> QLabel:
     label = plain_label(text)
     label.setProperty("role", "heading")
+    label.setIndent(0)
     return label
 
 

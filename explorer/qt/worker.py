@@ -2,7 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -15,6 +17,19 @@ from explorer.scene.libraries import load_scikit_learn
 _Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _NO_KEY = object()
 _MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
+_POOL_SIZE = 100  # more than the lanes can use, so that no job waits for another
+_free_to_work = threading.Event()
+_free_to_work.set()
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """Jobs wait at their next report of progress, so that a painting does not share the GIL."""
+    _free_to_work.clear()
+    try:
+        yield
+    finally:
+        _free_to_work.set()
 
 
 class Task:
@@ -35,6 +50,7 @@ class Task:
     def progress(self, share: float) -> None:
         """The job's `Progress`: raises Cancelled once nobody waits for it."""
         self.share = share
+        _free_to_work.wait(0.05)
         if self.superseded and self.age >= self._grace:
             raise Cancelled
 
@@ -85,7 +101,8 @@ class Workers(QObject):
         super().__init__(parent)
         self.synchronous = synchronous
         self._lanes: dict[Task, Lane] = {}
-        self._threads: dict[Task, threading.Thread] = {}
+        self._runs: dict[Task, Future[None]] = {}
+        self._pool = ThreadPoolExecutor(_POOL_SIZE)
         self._mailbox = _Mailbox(self._deliver if synchronous else self._mail.emit)
         self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -107,11 +124,7 @@ class Workers(QObject):
         if self.synchronous:
             task.run(job, lane.needs_scikit_learn)
             return
-        # A daemon, so that a solver that cannot be stopped does not keep the program open.
-        self._threads[task] = threading.Thread(
-            target=task.run, args=(job, lane.needs_scikit_learn), daemon=True
-        )
-        self._threads[task].start()
+        self._runs[task] = self._pool.submit(task.run, job, lane.needs_scikit_learn)
 
     def _deliver(self, mail: tuple[Task, _Event, Any]) -> None:
         task, event, value = mail
@@ -122,7 +135,7 @@ class Workers(QObject):
             lane.deliver(task, value)
             return
         del self._lanes[task]
-        self._threads.pop(task, None)
+        self._runs.pop(task, None)
         lane.running.remove(task)
         if event == "result":
             lane.deliver(task, value)
@@ -139,10 +152,8 @@ class Workers(QObject):
         for lane in self.findChildren(Lane):
             lane.cancel()
         self._lanes.clear()
-        deadline = time.monotonic() + patience
-        for thread in self._threads.values():
-            thread.join(max(0.0, deadline - time.monotonic()))
-        return not any(thread.is_alive() for thread in self._threads.values())
+        self._pool.shutdown(wait=False)
+        return not wait(self._runs.values(), patience).not_done
 
 
 class Lane(QObject):

@@ -21,7 +21,7 @@ from explorer.learn.svm import SvmModel
 from explorer.scene.fit import Fit
 from explorer.scene.guess import Guess, chosen_pair, judge_guess
 
-__all__ = ["Guess", "Margin", "judge_guess", "margin_of", "support_only"]
+__all__ = ["Guess", "Margin", "feet_of", "judge_guess", "margin_of", "support_only"]
 
 # The solver stops once every row is this close to where it should be.
 SOLVER_TOLERANCE = 1e-3
@@ -42,9 +42,6 @@ class Margin:
     wrong_side: Ints
     violators: Ints  # both kinds
     slacks: Floats  # per violator: how far its decision value falls short of its margin line
-    # Per violator, the point in data units where it would reach its own margin line, NaN if none
-    # was found: (violators, features), or no columns for documents.
-    feet: Floats
     width: float  # in the model's space, or a kernel's feature space; inf if w is 0
     w: Floats | None  # in data units; None unless the kernel is linear and the space affine
     b: float | None
@@ -110,15 +107,11 @@ def margin_of(
     separator = separator_of(model, pair)
 
     rows = model.trained_rows[np.isin(model.codes[model.trained_rows], classes)]
-    values = model.pair_values(model.vectors[rows], portion(progress, 0, 3))[:, pair]
+    values = model.pair_values(model.vectors[rows], portion(progress, 0, 2))[:, pair]
     sides = np.where(model.codes[rows] == classes[1], 1.0, -1.0)
     slacks = 1 - sides * values
     short = slacks > SOLVER_TOLERANCE
     wrong = (values < 0) != (sides < 0)
-    feet = np.empty((int(short.sum()), 0))
-    if is_dense(model.vectors):
-        violators = model.vectors[rows[short]]
-        feet = margin_feet(separator, model.space, violators, sides[short], portion(progress, 1, 3))
     w, b = plane_in_data_units(separator, model.space) or (None, None)
     return Margin(
         fit=fit,
@@ -131,11 +124,24 @@ def margin_of(
         wrong_side=train[rows[wrong]],
         violators=train[rows[short]],
         slacks=slacks[short],
-        feet=feet,
-        width=separator.width(portion(progress, 2, 3)),
+        width=separator.width(portion(progress, 1, 2)),
         w=w,
         b=b,
     )
+
+
+def feet_of(margin: Margin, progress: Progress = unwatched) -> Floats:
+    """Per violator, the point in data units where it would reach its own margin line.
+
+    (violators, features), with NaN where none was found; no columns for documents.
+    """
+    model = _svm_of(margin.fit)
+    if not is_dense(model.vectors):
+        return np.empty((len(margin.violators), 0))
+    rows = np.searchsorted(margin.fit.problem.train, margin.violators)
+    sides = np.where(model.codes[rows] == margin.classes[1], 1.0, -1.0)
+    separator = separator_of(model, margin.pair)
+    return margin_feet(separator, model.space, model.vectors[rows], sides, progress)
 
 
 def support_only(fit: Fit) -> tuple[Model, str]:

@@ -84,9 +84,7 @@ def toggle_held_out(store: Store) -> None:
 
 
 def guess(window: "MainWindow") -> None:
-    """The line is compared with a linear SVM's."""
     window.workspace.model.choose_algorithm("svm")
-    window.store.tune("Change the kernel", kernel="linear")
     begin_guess(window.store)
     window.workspace.open_tab("why")
 

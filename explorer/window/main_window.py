@@ -48,7 +48,6 @@ class MainWindow(QMainWindow):
         self.presenting = False
         self.threads_ended = True
         self._state_before_presenting = self.windowState()
-        apply_look(self._look())
         self.store = store = Store(scene, Workers(self, synchronous), self._look())
         self.failures = Failures(folder, self)
         self.workspace, self.classes = Workspace(store), ClassBar(store)
@@ -58,6 +57,7 @@ class MainWindow(QMainWindow):
         self.recovery = RecoveryBar(self)
         self.menus = Menus(self)
         self._lay_out()
+        apply_look(self._look())  # last, or each widget is styled again whenever it is moved
         self._connect()
         self._show_title()
 

@@ -416,7 +416,7 @@ def _view() -> Menu:
             ),
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
             None,
-            part("controls", "Controls", "F7"),
+            part("controls", "Controls", "F7", "Shows the data, model and layers.", "controls"),
             part(
                 "tabs",
                 "Tabs",

@@ -82,8 +82,8 @@ class Menus(QObject):
         bar.addWidget(gap)
         self._groups["algorithm"] = [self._button(name) for name in ("overfit", "compare")]
         self._groups["table"] = [self._button("table")]
-        self._button("tabs")
-        self._button("present")
+        for name in ("controls", "tabs", "present"):
+            self._button(name)
 
     def _button(self, name: str) -> QAction:
         """Returns the toolbar's own handle on it, which can be hidden while its key still works."""

@@ -218,7 +218,9 @@ class Opener(QObject):
             self._store.set_mode(tool="point")
 
     def new_documents(self) -> None:
-        self.replace_work("New documents", blank_documents_scene())
+        if self.replace_work("New documents", blank_documents_scene()):
+            self._window.workspace.open_tab("documents")
+            self._window.workspace.inspector.panel("documents").sentence.setFocus()
 
 
 def _own_file(path: Path, adjust: Adjust | None, task: Task) -> _Loaded:

@@ -21,6 +21,7 @@ class StatusBar(QStatusBar):
         self.summary, self.work, self.place = plain_label(), plain_label(), plain_label(quiet=True)
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.summary.setIndent(6)
+        self.place.setContentsMargins(0, 0, 8, 0)
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumSize(120, 10)
         self.progress.setAccessibleName("Progress")
@@ -55,7 +56,7 @@ class StatusBar(QStatusBar):
         if scores is not None:
             baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
             side = ("left: ", "right: ")[self._store.mode.side] if len(scene.models) == 2 else ""
-            parts += [side + score_line(scores), baseline, scores.hint]
+            parts += [score_line(scores) and side + score_line(scores), baseline, scores.hint]
         text = " · ".join(filter(None, parts))
         if text != self.summary.text():
             self.summary.setText(text)

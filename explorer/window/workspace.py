@@ -15,6 +15,7 @@ from explorer.window.inspector import TABS, Inspector, scrolling
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1100
+_IN_CONTROLS = {"data", "layers", *MODEL_CONTROLS}
 _PARTS = ("controls", "tabs", "table")
 
 
@@ -23,7 +24,7 @@ class Workspace(QSplitter):
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
         self.wanted = {"controls": True, "tabs": True, "table": False}
-        self._tabs_aside = False
+        self._controls_aside = False
         self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
         self.data, self.model = DataPanel(store), ModelPanel(store)
         self.layers = LayerSwitches(store)
@@ -57,37 +58,37 @@ class Workspace(QSplitter):
     def want(self, part: str, shown: bool) -> None:
         """Asking for a part overrules a lesson step that hides it."""
         self.wanted[part] = shown
-        self._tabs_aside &= part != "tabs"
+        self._controls_aside &= part != "controls"
         controls = self._store.mode.controls
         if shown and controls is not None:
-            names = {"controls": {"data", "layers", *MODEL_CONTROLS}, "tabs": set(TABS)}
+            names = {"controls": _IN_CONTROLS, "tabs": set(TABS)}
             self._store.set_mode(controls=controls | names.get(part, {part}))
         self.arrange()
 
     def shows(self, part: str) -> bool:
         mode = self._store.mode
         offered = {
-            "controls": any(map(mode.shows, ("data", "layers", *MODEL_CONTROLS))),
-            "tabs": any(map(self.inspector.offers, TABS)) and not self._tabs_aside,
+            "controls": any(map(mode.shows, _IN_CONTROLS)) and not self._controls_aside,
+            "tabs": any(map(self.inspector.offers, TABS)),
             "table": mode.shows("table"),
         }
         return self.wanted[part] and offered[part]
 
     def open_tab(self, name: str) -> None:
         controls = self._store.mode.controls
-        self.wanted["tabs"], self._tabs_aside = True, False
+        self.wanted["tabs"] = True
         self._store.set_mode(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
 
     def make_room_for_two(self) -> None:
-        """On a small screen the tabs step aside, until the comparison ends or they are called."""
-        self._tabs_aside = self.area.width() < self._store.look.pixels(_ROOM_FOR_TWO)
+        """On a small screen the controls step aside, until the comparison ends."""
+        self._controls_aside = self.area.width() < self._store.look.pixels(_ROOM_FOR_TWO)
         self.arrange()
 
     def arrange(self) -> None:
         store, mode = self._store, self._store.mode
-        self._tabs_aside &= len(store.scene.models) == 2
+        self._controls_aside &= len(store.scene.models) == 2
         controls, tabs, table = map(self.shows, _PARTS)
         state = (controls, tabs, table, mode.controls, store.look.scale)
         if state == self._arranged:

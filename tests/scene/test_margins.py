@@ -4,7 +4,7 @@ from sklearn.svm import SVC
 
 from explorer.core.errors import InputError
 from explorer.core.settings import Knn, Svm
-from explorer.scene.margins import judge_guess, margin_of, support_only
+from explorer.scene.margins import feet_of, judge_guess, margin_of, support_only
 from tests.scene.small_fits import points_fit, sample_fit
 
 GAP = [[np.nan, 0], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"
@@ -52,9 +52,9 @@ def test_w_and_b_are_in_data_units(normalize):
 def test_slack_segments_end_on_their_own_margin_line(kernel, normalize):
     fit = sample_fit("moons", Svm(normalize=normalize, **kernel))
     margin = margin_of(fit)
-    found = ~np.isnan(margin.feet).any(axis=1)
+    found = ~np.isnan(feet_of(margin)).any(axis=1)
     sides = 2 * fit.model.codes[margin.violators[found]] - 1
-    assert fit.model.pair_values(margin.feet[found])[:, 0] == pytest.approx(sides, abs=1e-5)
+    assert fit.model.pair_values(feet_of(margin)[found])[:, 0] == pytest.approx(sides, abs=1e-5)
     assert found.all() if not kernel and normalize != "length" else found.mean() > 0.7
     assert (margin.w is None) == (bool(kernel) or normalize == "length")
 
@@ -79,7 +79,7 @@ def test_all_at_the_bound_warns_that_the_offset_may_shift():
 def test_rows_at_one_place_have_an_endless_margin():
     margin = margin_of(points_fit([[1, 1], [1, 1]], "AB", Svm()))
     assert margin.width == np.inf
-    assert np.isnan(margin.feet).all()
+    assert np.isnan(feet_of(margin)).all()
     assert "no direction" in margin.sentences[0]
 
 

@@ -22,7 +22,7 @@ from explorer.qt.store import Store
 from explorer.qt.text import shortened
 from explorer.qt.worker import Task
 from explorer.scene.guess import chosen_pair
-from explorer.scene.margins import Margin, margin_of
+from explorer.scene.margins import Margin, feet_of, margin_of
 from explorer.scene.scene import Scene
 
 _RING_SIZES = 6
@@ -104,9 +104,6 @@ class _OfMarginRows(_OfTwoClasses):
     def key(self, subject: Subject) -> object:
         return (subject.fit, subject.scene.margin_pair)
 
-    def compute(self, subject: Subject, task: Task) -> Margin:
-        return margin_of(subject.fit, subject.scene.margin_pair, task.progress)
-
 
 class Slack(_OfMarginRows):
     name = "slack"
@@ -118,11 +115,15 @@ class Slack(_OfMarginRows):
         projected = "" if scene.features.plots_columns else "Slack is not drawn on a projection."
         return super().unavailable(scene, side) or projected
 
-    def paint(self, sheet: Sheet, subject: Subject, result: Margin) -> None:
-        problem, look = result.fit.problem, sheet.look
+    def compute(self, subject: Subject, task: Task) -> tuple[Floats, Floats]:
+        problem = subject.fit.problem
+        margin = margin_of(subject.fit, subject.scene.margin_pair, task.progress)
         picks = np.array([[name == axis for axis in problem.axis_names] for name in problem.names])
-        ends = (problem.positions[result.violators], result.feet @ picks)
-        segments = np.stack([sheet.frame.spots(end) for end in ends], axis=1)
+        return problem.positions[margin.violators], feet_of(margin, task.progress) @ picks
+
+    def paint(self, sheet: Sheet, subject: Subject, result: tuple[Floats, Floats]) -> None:
+        look = sheet.look
+        segments = np.stack([sheet.frame.spots(end) for end in result], axis=1)
         sheet.segments(segments[:3000], look.pen(faded(look.alarm, 0.75), 1.4))
 
     def legend(self, scene: Scene, side: int, look: Look) -> list[tuple[Stamp, str]]:
@@ -135,6 +136,9 @@ class SupportVectors(_OfMarginRows):
     tip = "Rings the points that hold the boundary in place; larger rings push harder."
     order = 55
     on_documents = True
+
+    def compute(self, subject: Subject, task: Task) -> Margin:
+        return margin_of(subject.fit, subject.scene.margin_pair, task.progress)
 
     def paint(self, sheet: Sheet, subject: Subject, result: Margin) -> None:
         fit, look = result.fit, sheet.look

@@ -75,11 +75,12 @@ def _paint_lines(sheet: Sheet, subject: Subject, explanation: Explanation, vote:
         sheet.captions.append(
             f"Lines go to the nearest {_MOST_LINES} of {len(vote.rows):,} voters."
         )
-    for place in np.flatnonzero(problem.data.row_numbers[vote.rows] == subject.marks.neighbour):
-        lit = frame.spots(problem.positions[vote.rows[[place]]])
+    listed = explanation.ranking or vote
+    for place in np.flatnonzero(problem.data.row_numbers[listed.rows] == subject.marks.neighbour):
+        lit = frame.spots(problem.positions[listed.rows[[place]]])
         sheet.segments(np.stack([start[:1], lit], axis=1), look.pen(look.accent, 4))
         sheet.markers(lit, [Stamp("circle", 2.2 * radius, "", look.accent, 3 * look.scale)])
-        text = f"row {subject.marks.neighbour}, at {figure(vote.distances[place])}"
+        text = f"row {subject.marks.neighbour}, at {figure(listed.distances[place])}"
         sheet.label(lit[0], text, bold=True, avoid=np.vstack([start[:1], ends]))
 
 
