@@ -80,11 +80,12 @@ class Canvas(QWidget):
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
-        for signal in (store.fitted, store.view_changed, store.look_changed):
+        for signal in (store.fitted, store.look_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
         store.changed.connect(self._scene_changed)
+        store.view_changed.connect(self._view_changed)
         self._scene = store.scene
         store.scored.connect(self._redraw)
         store.explained.connect(self._update_soon)
@@ -151,6 +152,11 @@ class Canvas(QWidget):
         knob = scene.models != before.models and replace(before, models=scene.models) == scene
         if not knob or list(map(type, scene.models)) != list(map(type, before.models)):
             self.refresh()
+
+    def _view_changed(self) -> None:
+        """The old picture, moved, is an answer in itself."""
+        self.refresh()
+        self._patience.start(_HASTE_MILLISECONDS)
 
     def refresh(self) -> None:
         self._scene = self.store.scene

@@ -5,8 +5,6 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.viewport import Bounds
 
-_THINNINGS = 4
-
 
 def corners(bounds: Bounds) -> Floats:
     x0, x1, y0, y1 = bounds
@@ -44,14 +42,3 @@ def segments_within(segments: Floats, bounds: Bounds) -> Floats:
     seen = enters <= leaves
     shares = np.column_stack([enters, leaves])[seen]
     return np.asarray(starts[seen, None] + steps[seen, None] * shares[:, :, None])
-
-
-def thinned(curve: Floats) -> Floats:
-    """Fewer corners, which Qt draws far sooner. The line moves by under a fifth of a pixel."""
-    for turn in range(_THINNINGS if len(curve) > 32 and np.isfinite(curve).all() else 0):
-        middles = np.arange(1 + turn % 2, len(curve) - 1, 2)
-        chords, offsets = (curve[middles + step] - curve[middles - 1] for step in (1, 0))
-        shares = (offsets * chords).sum(axis=1) / np.maximum((chords**2).sum(axis=1), 1e-100)
-        gaps = np.hypot(*(offsets - chords * shares.clip(0, 1)[:, None]).T)
-        curve = np.delete(curve, middles[gaps < 0.2 / _THINNINGS], axis=0)
-    return curve

@@ -8,7 +8,7 @@ from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
-from explorer.canvas.clipping import polygon_within, segments_within, thinned
+from explorer.canvas.clipping import polygon_within, segments_within
 from explorer.canvas.frame import Frame
 from explorer.canvas.stamps import MOST_MARKERS, Stamp, paint_dots, paint_stamped
 from explorer.core.arrays import Floats, Ints
@@ -91,9 +91,9 @@ class Sheet:
 
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
         """Lines through many points each."""
-        for curve in map(thinned, curves):
+        for curve in curves:
             if self.frame.holds(curve, _BLEED).all():
-                self.painter.strokePath(_path(curve), pen)
+                self._stroke(_path(curve), pen)
             else:
                 self.segments(np.stack([curve[:-1], curve[1:]], axis=1), pen)
 
@@ -107,11 +107,24 @@ class Sheet:
                 polygon_within(outline, self._reach) if np.isfinite(outline).all() else outline[:0]
             )
             if len(seen) > 2:
-                path.addPath(_path(thinned(np.vstack([seen, seen[0]]))))
+                path.addPath(_path(np.vstack([seen, seen[0]])))
         if fill is not None:
             self.painter.fillPath(path, fill)
         if pen is not None:
+            self._stroke(path, pen)
+
+    def _stroke(self, path: QPainterPath, pen: QPen) -> None:
+        """Qt draws a hairline twenty times sooner, so on pixels a thin line is a few of those."""
+        width = pen.widthF() * self.frame.ratio
+        if self.vector or not 1 < width <= 4 or pen.color().alpha() < 255:
             self.painter.strokePath(path, pen)
+            return
+        hair = QPen(pen.color(), 0)
+        if pen.style() != Qt.PenStyle.SolidLine:
+            hair.setDashPattern([length * width for length in pen.dashPattern()])
+        turns = np.exp(2j * np.pi * np.linspace(0, 1, 3 if width <= 2 else 8, endpoint=False))
+        for offset in [*(turns * (width - 1) / 2 / self.frame.ratio), *[0j] * (width > 3)]:
+            self.painter.strokePath(path.translated(offset.real, offset.imag), hair)
 
     def label(
         self,
