@@ -1,5 +1,6 @@
 """Work off the GUI thread. Each consumer has a lane, in which the newest request wins."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -20,6 +21,10 @@ _MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be 
 _POOL_SIZE = 100  # more than the lanes can use, so that no job waits for another
 _free_to_work = threading.Event()
 _free_to_work.set()
+# Quick jobs take turns on the cores, or together they would crowd out the GUI thread. No job waits
+# or keeps its turn for longer than this, so that slow ones hold up nothing.
+_TURN_SECONDS = 0.1
+_turns = threading.Semaphore(os.cpu_count() or 1)
 
 
 @contextmanager
@@ -42,6 +47,7 @@ class Task:
         self.superseded = False
         self._grace = grace
         self._post = post
+        self._turn_ends: float | None = None
 
     @property
     def age(self) -> float:
@@ -51,6 +57,8 @@ class Task:
         """The job's `Progress`: raises Cancelled once nobody waits for it."""
         self.share = share
         _free_to_work.wait(0.05)
+        if self._turn_ends is not None and time.monotonic() > self._turn_ends:
+            self._end_turn()
         if self.superseded and self.age >= self._grace:
             raise Cancelled
 
@@ -66,6 +74,9 @@ class Task:
         try:
             if needs_scikit_learn:
                 load_scikit_learn()
+            on_worker = threading.current_thread() is not threading.main_thread()
+            if on_worker and _turns.acquire(timeout=_TURN_SECONDS):
+                self._turn_ends = time.monotonic() + _TURN_SECONDS
             self.progress(0)
             result = job(self)
         except Cancelled:
@@ -74,6 +85,13 @@ class Task:
             self._post(self, "error", error)
         else:
             self._post(self, "result", result)
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._turn_ends is not None:
+            self._turn_ends = None
+            _turns.release()
 
 
 # Runs on another thread: it may hold arrays and frozen values, never a widget.
