@@ -12,7 +12,7 @@ from explorer.learn.model import Raster
 from explorer.learn.regions.angles import TURN_NOISE, Fan
 from explorer.learn.regions.changes import changed_rows, reach_of
 from explorer.learn.regions.gauges import AlongAxes, Balls, Gauge, Slanted
-from explorer.learn.regions.marks import Marks, marked
+from explorer.learn.regions.marks import OPEN, Marks, marked
 from explorer.learn.regions.quadtree import Quadtree
 from explorer.learn.regions.sheet import Axes, axes_of, sheet_of
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from explorer.learn.knn import KnnModel
 
 MOST_WEDGES = 1 << 18
+FEWEST_CROWDED_ROWS = 20_000
 
 
 def paint_knn(
@@ -64,8 +65,18 @@ class _Picture:
             return Slanted(points, metric, space, replace(sheet, xs=xs, ys=ys))
         return Balls(points, metric, space, sheet.at, (xs, xs), (ys, ys), sheet.noise)
 
+    def _is_crowded(self, pixels: int) -> bool:
+        """Whether asking at each pixel is quicker. A row costs the proof 100, a query 7 + k."""
+        rows, features = self.model.points.shape
+        plain = (
+            features == 2 and not self.model.space.radial and self.model.search.stacks.tallest < 50
+        )
+        return plain and rows >= FEWEST_CROWDED_ROWS and 100 * rows > pixels * (7 + self.model.k)
+
     def paint(self, lines: slice, columns: slice, progress: Progress) -> Marks:
         xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
+        if self._is_crowded(len(xs) * len(ys)):
+            return np.full((len(ys), len(xs)), OPEN, np.uint8)
 
         def locate(across: Ints, down: Ints) -> Floats:
             positions = np.column_stack([xs[across], ys[down]])

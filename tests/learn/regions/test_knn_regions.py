@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
+import explorer
 from explorer.core.settings import Knn, Metric, Votes
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.fitting import fit_model
@@ -16,6 +17,7 @@ from explorer.learn.knn import KnnModel
 from explorer.learn.regions import quadtree
 from tests import reference
 from tests.learn.regions.problems import CUTS, Case, random_case, random_knn, seeds, ties_of
+from tests.reference import pixel_centres
 
 MOONS = make_moons(600, noise=0.3, random_state=0)
 VIEW = Viewport((-2, 3, -1.5, 2), 211, 157)
@@ -107,3 +109,11 @@ def test_all_rows_of_a_large_file_vote_in_bounded_memory():
         tracemalloc.stop()
     np.testing.assert_array_equal(winners, predicted)
     assert peak < 100e6  # a table of all the distances would take 288 MB
+
+
+def test_a_crowd_of_rows_gives_the_same_picture_as_scikit_learn():
+    points, labels = make_moons(30_000, noise=0.3, random_state=0)
+    bounds, size = (-2, 3, -1.5, 2), (61, 47)
+    expected = KNeighborsClassifier(3).fit(points, labels).predict(pixel_centres(bounds, *size))
+    regions = explorer.fit(points, labels, explorer.Knn(k=3)).regions(bounds, size)
+    assert regions.ravel().tolist() == expected.tolist()
