@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLineEdit, QListWidget, QWidget
 
 from explorer.panels.step_form import StepForm
@@ -20,7 +21,7 @@ class LessonEditor(Dialog):
     add_wanted = Signal()
     scene_wanted = Signal(int)
     preview_wanted = Signal(int)
-    save_wanted = Signal()
+    save_wanted = Signal(bool)  # whether to ask for the file
     new_wanted = Signal()
 
     def __init__(self, parent: QWidget) -> None:
@@ -63,6 +64,7 @@ class LessonEditor(Dialog):
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.addButton(self.new, QDialogButtonBox.ButtonRole.ResetRole)
         self.buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
+        QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._save_again)
         self.resize(860, 560)
 
     def show_lesson(self, lesson: Lesson, index: int) -> None:
@@ -112,8 +114,8 @@ class LessonEditor(Dialog):
 
     def _remove(self) -> None:
         step = self._lesson.steps[self.steps.currentRow()]
-        question = f"Remove “{shortened(step.title, 60)}” and its text?"
-        if not step.text or ask(self, question, ("Remove", "Keep")) == "Remove":
+        question = f"Remove “{shortened(step.title, 60)}”, with its scene and text?"
+        if ask(self, question, ("Remove", "Keep")) == "Remove":
             self._move(None)
 
     def _add(self) -> None:
@@ -126,7 +128,11 @@ class LessonEditor(Dialog):
         self.scene_wanted.emit(self.steps.currentRow())
 
     def _save(self) -> None:
-        self.save_wanted.emit()
+        self.save_wanted.emit(True)
+
+    def _save_again(self) -> None:
+        if self.save.isEnabled():
+            self.save_wanted.emit(False)
 
     def _new(self) -> None:
         self.new_wanted.emit()

@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from explorer.core.errors import InputError
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.text import shortened
 from explorer.scene.lesson import Lesson, Step
 from explorer.scene.lessonfile import save_lesson
-from explorer.window.saving import CANCEL, DISCARD, SAVE
+from explorer.window.saving import CANCEL, DISCARD, SAVE, same_file
 
 if TYPE_CHECKING:
     from explorer.panels.lesson_editor import LessonEditor
@@ -63,6 +64,7 @@ class LessonAuthor(QObject):
             editor.preview_wanted.connect(self._preview)
             editor.save_wanted.connect(self.save)
             editor.new_wanted.connect(self.start_new)
+            editor.addAction(self._window.menus.actions["quit"])
         self.editor.show_lesson(self.draft, index)
         self.editor.show()
         self.editor.raise_()
@@ -77,7 +79,11 @@ class LessonAuthor(QObject):
         self.show_editor(len(steps)).form.text.setFocus()
 
     def _take_scene(self, index: int) -> None:
-        steps = list(self.draft.steps)
+        steps, player = list(self.draft.steps), self._window.lessons
+        question = f"Replace the scene of “{shortened(steps[index].title, 60)}”?"
+        on_show = player.step is steps[index]
+        if not on_show and ask(self._asker, question, ("Replace", "Keep")) != "Replace":
+            return
         steps[index] = replace(steps[index], scene=self._window.store.scene)
         self._edited(replace(self.draft, steps=tuple(steps)))
         self.show_editor(index)
@@ -90,11 +96,20 @@ class LessonAuthor(QObject):
         self._window.work_changed.emit()
 
     def _preview(self, index: int) -> None:
-        self._window.lessons.play(self.draft, self._path, index)
+        window, area = self._window, self._window.workspace.area
+        window.lessons.play(self.draft, self._path, index)
+        middle = area.mapToGlobal(area.rect().center())
+        if self.editor is not None and self.editor.frameGeometry().contains(middle):
+            self.editor.hide()  # it cannot go behind the window
+            window.activateWindow()
+            window.status.announce("Lessons > Edit lesson brings the editor back.")
 
-    def save(self, choose_file: bool = True) -> bool:
-        window, path = self._window, self._path
-        parent = self.editor if self.editor is not None and self.editor.isVisible() else window
+    @property
+    def _asker(self) -> QWidget:
+        return self.editor if self.editor is not None and self.editor.isVisible() else self._window
+
+    def save(self, choose_file: bool) -> bool:
+        window, path, parent = self._window, self._path, self._asker
         if choose_file or path is None:
             name = Path(path.stem).stem if path else self.draft.title
             path = window.preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
@@ -107,6 +122,10 @@ class LessonAuthor(QObject):
             tell(parent, f"{error} Your lesson is still open.")
             return False
         self._saved, self._path = self.draft, path
+        player = window.lessons
+        if player.playing is not self.draft and same_file(player.path, path):
+            # What plays is the file's old content, which would be the next to be edited.
+            player.play(self.draft, path, min(player.index, len(self.draft.steps) - 1))
         window.preferences.remember(path)
         window.status.announce(f"Saved {path.name}.")
         window.work_changed.emit()
@@ -116,5 +135,5 @@ class LessonAuthor(QObject):
         if self.unsaved_lesson is None:
             return True
         question = f"Save the lesson “{shortened(self.draft.title, 60)}”?"
-        answer = ask(self._window, question, (SAVE, DISCARD, CANCEL))
+        answer = ask(self._asker, question, (SAVE, DISCARD, CANCEL))
         return answer == DISCARD or (answer == SAVE and self.save(choose_file=False))

@@ -3,6 +3,7 @@
 import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -32,7 +33,10 @@ class Slot:
 
     @property
     def written(self) -> datetime | None:
-        times = [path.stat().st_mtime for path in (self._scene, self._lesson) if path.exists()]
+        times = []
+        for path in (self._scene, self._lesson):
+            with suppress(OSError):  # its window may delete it at any moment
+                times.append(path.stat().st_mtime)
         return datetime.fromtimestamp(max(times)) if times else None
 
     def write(self, scene: Scene | None, lesson: Lesson | None) -> None:

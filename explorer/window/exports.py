@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSize
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from explorer.canvas.animation import Frames, search_frames, sweep_frames
 from explorer.canvas.export import Layout, Poster, layout_for
 from explorer.core.errors import InputError
-from explorer.qt.dialogs import tell
+from explorer.qt.dialogs import ask, tell
 from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
 from explorer.qt.worker import Job, Lane, Task
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.window.saving import CANCEL
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -25,10 +26,13 @@ if TYPE_CHECKING:
 _PICTURE_HEIGHT = 1080
 _VECTOR_HEIGHT = 600
 _GIF_HEIGHT = 600
+_FINISH, _ABANDON = "Finish, then quit", "Quit now"
 
 
 class _Export(Lane):
     """One export. Each has a lane of its own, so that starting another does not cancel it."""
+
+    ended = Signal(bool)  # whether it succeeded
 
     def __init__(self, window: "MainWindow", title: str, then: Callable[[Any], str | None]) -> None:
         super().__init__(window.store.workers, title, optional=True)
@@ -46,6 +50,7 @@ class _Export(Lane):
         if message is not None:
             self._window.status.announce(message)
             self.retire()
+            self.ended.emit(True)
 
     def _refuse(self, reason: str) -> None:
         if reason == self.cancelled_text:
@@ -53,15 +58,37 @@ class _Export(Lane):
         else:
             tell(self._window, reason)
         self.retire()
+        self.ended.emit(False)
 
 
 class Exporter(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store = window, window.store
+        self._unfinished = 0
+        self._then_quit = False
 
     def _run(self, title: str, job: Job, then: Callable[[Any], str | None]) -> None:
-        _Export(self._window, title, then).request(object(), job)
+        export = _Export(self._window, title, then)
+        export.ended.connect(self._ended)
+        self._unfinished += 1
+        export.request(object(), job)
+
+    def _ended(self, succeeded: bool) -> None:
+        self._unfinished -= 1
+        self._then_quit &= succeeded
+        if self._then_quit and not self._unfinished:
+            self._then_quit = False
+            self._window.close()
+
+    def may_let_go(self) -> bool:
+        """Whether every export has ended, or is given up."""
+        if not self._unfinished:
+            return True
+        self._then_quit = False
+        answer = ask(self._window, "An export has not finished.", (_FINISH, _ABANDON, CANCEL))
+        self._then_quit = answer == _FINISH and self._unfinished > 0
+        return answer != CANCEL and not self._then_quit
 
     def _choose(self, title: str, ending: str, suffix: str) -> Path | None:
         name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()

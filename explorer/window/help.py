@@ -49,7 +49,7 @@ def show_shortcuts(parent: QWidget, menus: Sequence[Menu]) -> None:
             )
     tree.expandAll()
     tree.resizeColumnToContents(0)
-    _show("Keys and mouse", tree, parent)
+    _show("Keys and mouse", tree, parent, 620)
 
 
 def show_about(parent: QWidget) -> None:
@@ -62,11 +62,11 @@ def show_about(parent: QWidget) -> None:
         f"# {NAME} {version('boundary-explorer')}\n\n"
         f"See how classifiers decide. Free software under the MIT licence.\n\n#{credit}"
     )
-    _show(f"About {NAME}", page, parent)
+    _show(f"About {NAME}", page, parent, 960)
 
 
-def _show(title: str, content: QWidget, parent: QWidget) -> None:
+def _show(title: str, content: QWidget, parent: QWidget, width: int) -> None:
     dialog = Dialog(title, parent)
     dialog.lay_out(content)
-    dialog.resize(620, 560)
+    dialog.resize(width, 560)
     dialog.show()

@@ -64,14 +64,14 @@ class LessonPlayer(QObject):
 
     def follow(self, lesson: Lesson) -> None:
         """The lesson on show has been edited. The scene stays as the user has it."""
-        step = self.step
-        places = [i for i, each in enumerate(lesson.steps) if step and each.scene is step.scene]
+        places = [place for place, each in enumerate(lesson.steps) if each is self.step]
+        rewritten = self.playing is not None and len(lesson.steps) == len(self.playing.steps)
         if not lesson.steps:
             self.leave()
-        elif not places:
+        elif not (places or rewritten):
             self.play(lesson, self.path, min(self.index, len(lesson.steps) - 1))
         else:
-            self.playing, self.index = lesson, self.index if self.index in places else places[0]
+            self.playing, self.index = lesson, places[0] if places else self.index
             self._window.strip.show_step(lesson, self.index)
             self._store.set_mode(controls=lesson.steps[self.index].controls)
             self.moved.emit()

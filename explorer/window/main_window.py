@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.panels.classes import ClassBar
 from explorer.panels.lesson import LessonStrip
@@ -178,11 +178,13 @@ class MainWindow(QMainWindow):
             self.opener.open_path(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not (self.saver.may_let_go() and self.author.may_let_go()):
+        if not all(part.may_let_go() for part in (self.exporter, self.saver, self.author)):
             event.ignore()
             return
         self.present(False)
         self._remember_layout()
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()  # or it would stay on screen once `explorer.show` has returned
         self.shut_down()
 
     def shut_down(self) -> None:

@@ -33,6 +33,8 @@ from explorer.scene.opening import (
 from explorer.scene.scene import Scene
 from explorer.scene.scenefile import SCENE_FORMAT, decode_scene, read_json
 from explorer.tables.options import GUESS, Reading, ReadOptions
+from explorer.window.curtain import Curtain
+from explorer.window.saving import same_file
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -74,15 +76,23 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._store = window, window.store
         self._tables: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
-        self._placeholder: Scene | None = None
+        self._placeholder: Source | None = None
+        self._curtain: Curtain | None = None
         self._lane = Lane(self._store.workers, "Reading", needs_scikit_learn=False, optional=True)
         self._lane.done.connect(self._take)
         self._lane.refused.connect(self._refuse)
 
     def start_with(self, path: Path, adjust: Adjust | None, options: ReadOptions | None) -> None:
         """The file takes the place of the empty scene that is shown while it is read."""
-        self._placeholder = self._store.scene
+        self._placeholder = self._store.history.source
+        self._curtain = Curtain(self._window.workspace)
+        self._window.lessons.moved.connect(self._lift_curtain)
         self.open_path(path, adjust, options or GUESS)
+
+    def _lift_curtain(self) -> None:
+        if self._curtain is not None:
+            self._curtain.lift()
+            self._curtain = None
 
     def choose_file(self) -> None:
         if path := self._choose("Open", f"Tables, scenes and lessons ({_TABLES} *.json)"):
@@ -151,6 +161,7 @@ class Opener(QObject):
     def _take(self, loaded: _Loaded) -> None:
         content, table = loaded.content, loaded.table
         if isinstance(content, Dataset):
+            self._lift_curtain()
             change = partial(with_test_table, other=content)
             self._store.edit("Test on another file", change, handmade=False)
         elif isinstance(content, Lesson):
@@ -159,13 +170,22 @@ class Opener(QObject):
         elif content is None and table is not None:
             self._ask_how(table)
         elif content is not None and table is None:
-            self.replace_work("Open a scene", content, loaded.path)
+            self._take_scene(content, loaded.path)
         elif content is not None and table is not None:
             scene = content if table.adjust else with_choices_of(self._window.own.scene, content)
             if self.replace_work("Open a table", scene, handmade=loaded.path is None):
                 self._tables[self._store.history.source] = table
         if loaded.path is not None:
             self._window.preferences.remember(loaded.path)
+
+    def _take_scene(self, scene: Scene, path: Path | None) -> None:
+        own = self._window.own
+        was_unsaved = own.unsaved
+        if not self._may_replace():
+            return
+        if was_unsaved and not own.unsaved and same_file(own.path, path):
+            scene = own.scene  # the file has just been written, after it was read
+        self._replace("Open a scene", scene, path, handmade=False)
 
     def _refuse(self, reason: str) -> None:
         self._fill_placeholder()
@@ -175,7 +195,7 @@ class Opener(QObject):
             tell(self._window, reason)
 
     def _fill_placeholder(self) -> None:
-        if self._store.scene is self._placeholder:
+        if self._store.history.source is self._placeholder:
             self.replace_work("", sample_scene(OPENING_SAMPLE))
 
     def replace_work(
@@ -186,9 +206,18 @@ class Opener(QObject):
         handmade: bool = False,
     ) -> bool:
         """False if the user would rather keep the unsaved work."""
-        store = self._store
-        if not self._window.saver.may_let_go():
+        if not self._may_replace():
             return False
+        self._replace(label, scene, path, handmade)
+        return True
+
+    def _may_replace(self) -> bool:
+        self._lift_curtain()
+        return self._window.saver.may_let_go()
+
+    def _replace(self, label: str, scene: Scene, path: Path | None, handmade: bool) -> None:
+        store = self._store
+        self._lane.cancel()  # a file that is still being read would replace this in its turn
         self._window.lessons.leave()
         if self._placeholder is not None and store.history.undo_label is None and not handmade:
             store.swap_history(History(scene, path))
@@ -196,14 +225,13 @@ class Opener(QObject):
             store.open(label, scene, path, handmade)
         self._placeholder = None
         self._window.start_afresh()
-        return True
 
     def _replace_data(self, label: str, scene: Scene) -> None:
         """Within a lesson, other data can be tried without leaving it."""
-        self._lane.cancel()
         if self._window.lessons.playing is None:
             self.replace_work(label, scene)
         else:
+            self._lane.cancel()
             self._store.open(label, scene)
 
     def open_sample(self, name: str) -> None:

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
 
 
+def same_file(first: Path | None, second: Path | None) -> bool:
+    return first is not None and second is not None and first.resolve() == second.resolve()
+
+
 class Saver:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window

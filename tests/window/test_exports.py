@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 from xml.etree import ElementTree
 
 import numpy as np
@@ -88,3 +89,25 @@ def test_the_copied_script_prints_the_score_on_show(app, tmp_path, monkeypatch):
         [sys.executable, "copied.py"], cwd=tmp_path, capture_output=True, check=True
     )
     assert float(run.stdout.split()[-1]) == pytest.approx(app.store.score.cv_accuracy)
+
+
+@pytest.mark.parametrize("answer", ["Finish, then quit", "Quit now", "Cancel"])
+def test_closing_asks_about_an_unfinished_export(
+    launch, replies, qtbot, tmp_path, monkeypatch, answer
+):
+    app, go_on, path = launch(threads=True), threading.Event(), tmp_path / "out.csv"
+
+    def slow(scene, earlier, progress):
+        while not go_on.wait(0.01):
+            progress(0.5)
+        return earlier
+
+    monkeypatch.setattr("explorer.window.exports.fit_scene", slow)
+    replies(path, answer)
+    app.window.exporter.points(predictions=True)
+    assert app.window.close() == (answer == "Quit now")
+    if answer != "Quit now":
+        go_on.set()
+        qtbot.waitUntil(lambda: "Wrote" in app.window.status.currentMessage(), timeout=30_000)
+        assert len(read_table(path).data) == 200
+    assert app.window.isVisible() == (answer == "Cancel")

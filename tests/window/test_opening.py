@@ -1,5 +1,7 @@
+import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.panels.importing import ImportDialog
@@ -110,3 +112,37 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(launch, qtbot, table, m
     app.push("Cancel")
     assert app.scene.data.name == "Moons"
     assert status.currentMessage() == "Reading was cancelled."
+
+
+@pytest.fixture
+def reading(launch, table, monkeypatch):
+    """A window whose file, given at launch, never finishes being read."""
+
+    def endless(path, options, progress):
+        while True:
+            progress(0.4)
+
+    app = launch(blank_scene(), threads=True)
+    monkeypatch.setattr("explorer.tables.reading.read_table", endless)
+    app.window.opener.start_with(table, None, None)
+    return app
+
+
+def test_the_canvas_takes_no_clicks_while_the_file_at_launch_is_read(reading, qtbot):
+    area, status = reading.workspace.area, reading.window.status
+    assert area.childAt(area.rect().center()).text() == "Reading your file…"
+    QTest.mouseClick(reading.canvas, LEFT)
+    assert len(reading.scene.data) == 0
+    reading.window.menus.actions["zoom-in"].trigger()
+    qtbot.waitUntil(status.cancel.isVisible, timeout=30_000)
+    reading.push("Cancel")
+    assert area.childAt(area.rect().center()) is reading.canvas
+    reading.click((0, 1.8))
+    assert (reading.scene.data.name, len(reading.scene.data)) == ("Moons", 201)
+
+
+def test_a_new_canvas_ends_the_reading_of_a_file(reading, qtbot):
+    reading.window.menus.actions["new"].trigger()
+    qtbot.waitUntil(lambda: reading.store.workers.idle, timeout=30_000)
+    reading.click((5, 5))
+    assert len(reading.scene.data) == 1

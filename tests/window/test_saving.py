@@ -80,3 +80,14 @@ def test_the_layout_and_theme_are_remembered(launch):
     assert later.workspace.table.isVisible()
     assert not later.workspace.inspector.isVisible()
     assert later.store.look.dark
+
+
+@pytest.mark.parametrize(("answer", "points"), [("Save", 201), ("Don't save", 200)])
+def test_reopening_the_open_scene_shows_what_the_file_holds(app, replies, tmp_path, answer, points):
+    path = tmp_path / "mine.json"
+    replies(path, answer)
+    app.menu("save")
+    app.click((0, 1.8))
+    app.window.opener.open_path(path)
+    assert len(app.scene.data) == len(load_scene(path).data) == points
+    assert not app.store.history.unsaved
