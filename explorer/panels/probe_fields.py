@@ -58,7 +58,7 @@ class ProbeFields(Panel):
         if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
             self._fold.hide()
             for field in self.axes:
-                field.clear()
+                field.setText("")  # clear() would count as typing, which is never overwritten
             return
         problem = fit.problem
         names = [name for name in problem.names if name not in problem.axis_names][:_MOST_FIELDS]

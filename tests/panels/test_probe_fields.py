@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
+from explorer.scene.opening import sample_scene
 from tests.panels.working import cloud, tab_stops
 
 
@@ -42,3 +43,12 @@ def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):
         assert not app.tab("why").probe.hidden
         app.menu("use-all")
     assert list(app.tab("why").probe.hidden) == ["gossip"]
+
+
+def test_the_fields_fill_again_after_documents(launch):
+    scene = cloud()[0]
+    app = launch(scene)
+    for each in (sample_scene("reviews"), scene):
+        app.store.edit("Open", lambda _, each=each: each)
+        app.tab("why").probe.refresh()
+    assert [app.control(f"Probe {axis}").text() for axis in "xy"] == ["0.3", "-0.2"]
