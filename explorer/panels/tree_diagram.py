@@ -51,7 +51,9 @@ class TreeDiagram(QWidget):
     ) -> None:
         """`stepped` is the node of the present step, or NO_NODE."""
         self._walk, self._state, self._look, self.lit = walk, state, look, lit
-        self._levels = min(walk.tree.levels, max(1, depth), _MOST_LEVELS)
+        # A last level of leaves takes no more room than the triangles that would stand for it.
+        levels = walk.tree.levels if walk.tree.levels <= depth + 1 else max(1, depth)
+        self._levels = min(levels, _MOST_LEVELS)
         height = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT
         self._opened = NO_NODE
         if stepped != NO_NODE and walk.tree.depth[stepped] >= self._levels:

@@ -73,3 +73,11 @@ def test_the_tree_stops_paying_in_many_dimensions(launch):
     brute_force, tree = (curve.getData()[1] for curve in chart.plotItem.listDataItems())
     assert tree[0] < 0.05 * brute_force[0]
     assert 0.9 * brute_force[-1] < tree[-1] <= brute_force[-1]
+
+
+@pytest.mark.parametrize(("count", "shown", "folds"), [(15, 15, 0), (31, 7, 4)])
+def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
+    app = launch(cloud(count=count)[0])
+    app.store.set("Change the depth", kd_depth=3)
+    spots = app.tab("kd-tree").diagram.spots()
+    assert (len(spots), sum(spot.folded for spot in spots)) == (shown, folds)
