@@ -15,11 +15,10 @@ class CanvasArea(QWidget):
         self._store = store
         self._opening = True
         self.canvases = (PointingCanvas(store, 0), PointingCanvas(store, 1))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(1)
+        self._across = QHBoxLayout(self)
+        self._across.setContentsMargins(0, 0, 0, 0)
         for canvas in self.canvases:
-            layout.addWidget(canvas, 1)
+            self._across.addWidget(canvas, 1)
         self.banner = Banner(store)
         self.banner.setParent(self)
         self.banner.changed.connect(self._place_banner)
@@ -67,5 +66,7 @@ class CanvasArea(QWidget):
         self._opening |= self.canvases[0].headroom > 0
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # An odd pixel goes between the halves: it could give only one of them a two-line title.
+        self._across.setSpacing(self.width() % 2)
         self._refit_room()
         self._place_banner()

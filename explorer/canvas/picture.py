@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
@@ -19,6 +20,7 @@ from explorer.scene.scores import Scores
 
 _TITLE_LINE = 22
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
+_CAPTION_SAMPLE = 500  # at most so many points decide which corner a caption takes
 _Align = Qt.AlignmentFlag
 
 
@@ -173,7 +175,22 @@ class Picture:
         text = "\n".join(dict.fromkeys(sheet.captions))
         flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap
         painter.setFont(sheet.look.font(0.95))
-        room = self.frame.rect.adjusted(2 * gap, gap, -2 * gap, -1.5 * gap)
-        sheet.plate(painter.boundingRect(room, flags, text).adjusted(-gap, -gap / 2, gap, gap / 2))
+        room = self.frame.rect.adjusted(1.5 * gap, gap, -1.5 * gap, -gap)
+        words = painter.boundingRect(room, flags, text)
+        plate = words.adjusted(-gap, -gap / 2, gap, gap / 2)
+        shift = self._clearer_shift(plate, room.width() - words.width())
+        sheet.plate(plate.translated(shift, 0))
         painter.setPen(QColor(sheet.look.ink))
-        painter.drawText(room, flags, text)
+        painter.drawText(room.translated(shift, 0), flags, text)
+
+    def _clearer_shift(self, plate: QRectF, shift: float) -> float:
+        """`shift` if the plate hides fewer points that far to the right, or else 0."""
+        positions = self.subject.positions
+        if positions is None:
+            return 0
+        x, y = self.frame.spots(positions[:: 1 + len(positions) // _CAPTION_SAMPLE]).T
+        slack = self.subject.look.pixels(4)
+        level = np.abs(y - plate.center().y()) < plate.height() / 2 + slack
+        across, reach = x[level] - plate.center().x(), plate.width() / 2 + slack
+        left, right = (np.count_nonzero(np.abs(across - by) < reach) for by in (0, shift))
+        return shift if right < left else 0

@@ -106,7 +106,10 @@ class Svm:
 
     def summary(self) -> str:
         kernel = {"linear": "linear", "rbf": "RBF", "poly": f"degree {self.degree}"}[self.kernel]
-        return f"SVM, {kernel}, C = {figure(self.C, 3)}"
+        title = f"SVM, {kernel}, C = {figure(self.C, 3)}"
+        if self.kernel == "linear" or isinstance(self.gamma, str):
+            return title
+        return f"{title}, gamma = {figure(self.gamma, 3)}"
 
 
 @dataclass(frozen=True)

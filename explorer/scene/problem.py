@@ -223,7 +223,8 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
         project = LatentPlane(vectors[rows]).project
         axis_names = ("latent component 1", "latent component 2")
     else:
-        axis_names = _plotted_terms(vocabulary.names, vectors[rows], (features.x, features.y))
+        asked = (features.x, features.y)
+        axis_names = _plotted_terms(vocabulary.names, vectors[rows], problem.labels[rows], asked)
         project = partial(_two_terms, [vocabulary.names.index(name) for name in axis_names])
     positions = project(vectors)
     positions[~problem.usable] = np.nan
@@ -245,12 +246,26 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
     )
 
 
-def _plotted_terms(names: Sequence[str], vectors: Matrix, asked: Sequence[str]) -> tuple[str, str]:
-    """The terms asked for; the commonest stand in for any that the vocabulary lacks."""
-    commonest = [names[index] for index in np.argsort(-vectors.getnnz(axis=0), kind="stable")[:3]]
-    spare = [name for name in commonest if name not in asked] + commonest[:1] * 2
-    x, y = (name if name in names else spare.pop(0) for name in asked)
-    return x, y
+def _plotted_terms(
+    names: Sequence[str], vectors: Matrix, labels: Ints, asked: Sequence[str]
+) -> tuple[str, str]:
+    """The terms asked for. For one that the vocabulary lacks, a term that marks a large class."""
+    axes = list(asked)
+    for axis, name in enumerate(asked):
+        if name not in names:
+            ranked = [names[index] for index in _most_telling(vectors, labels, axis)[:2]]
+            axes[axis] = ranked[-1] if ranked[0] == axes[1 - axis] else ranked[0]
+    return axes[0], axes[1]
+
+
+def _most_telling(vectors: Matrix, labels: Ints, place: int) -> Ints:
+    """Terms by how well they mark the class at this place by size, and then by how common."""
+    classes, sizes = np.unique(labels, return_counts=True)
+    inside = labels == classes[np.argsort(-sizes, kind="stable")[place % len(classes)]]
+    everywhere = vectors.getnnz(axis=0)
+    # The share of a term's documents that are in the class, smoothed so that rare terms lose.
+    share = (vectors[inside].getnnz(axis=0) + inside.mean()) / (everywhere + 1)
+    return np.lexsort((-everywhere, -share))
 
 
 def _two_terms(columns: list[int], vectors: Matrix) -> Floats:

@@ -149,3 +149,40 @@ def test_documents_show_on_hover_and_say_why_a_layer_is_off(launch):
     assert "a second model" in captions(app)
     assert "on all terms" in captions(app)
     assert {"negative", "positive"} <= set(Shot(app).names())
+
+
+@pytest.mark.parametrize("width", [1279, 1280, 1281])
+def test_plots_side_by_side_line_up(app, width):
+    app.menu("compare")
+    app.workspace.area.setFixedWidth(width)
+    app.settle()
+    left, right = (canvas.picture().frame.rect for canvas in app.workspace.area.canvases)
+    assert left == right
+
+
+def test_the_title_gives_a_gamma_that_was_chosen(launch):
+    app = launch(scene_of(POINTS, LABELS, Svm(kernel="rbf", gamma=30)))
+    assert "SVM, RBF, C = 1, gamma = 30" in written(app)
+    app.store.tune("Change the kernel", kernel="linear")
+    assert "SVM, linear, C = 1" in written(app)
+
+
+@pytest.mark.parametrize("inset", [40, -40])
+def test_a_caption_takes_the_corner_without_points(launch, inset):
+    app = launch(scene_of([(0, 0), (1, 1)], "AA", layers=[]))
+    frame = app.canvas.frame
+    edge = frame.rect.left() if inset > 0 else frame.rect.right()
+    place = frame.positions(np.array([edge + inset, frame.rect.bottom() - 14]))
+    app.click(place)
+    assert "One class takes everything" in captions(app)
+    assert app.colour_at(place) == app.scene.data.classes[0].colour
+
+
+def test_two_terms_start_on_one_that_marks_each_class(launch):
+    scene = sample_scene("reviews")
+    app = launch(scene.with_features(replace(scene.features, projection=False)))
+    problem = app.store.fit.problem
+    for axis in (0, 1):
+        labels = problem.labels[problem.positions[:, axis] > 0]
+        assert len(labels) >= 10
+        assert set(labels) == {axis}
