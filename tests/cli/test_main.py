@@ -170,7 +170,8 @@ def test_pictures_are_asked_for_as_typed(run, calls, tmp_path):
     render, confusion, curves = calls
     assert render[1].models == (Knn(), Svm())
     assert render[2:] == (out, (640, 480), ["regions", "margin"])
-    assert (confusion[0], confusion[1][0][0], confusion[2]) == ("plot_confusion", "kNN, k = 5", out)
+    assert (confusion[0], confusion[2]) == ("plot_confusion", out)
+    assert confusion[1][0].fit.settings == Knn()
     assert (curves[0], curves[1][0][1].parameter, curves[2]) == ("plot_curves", "k", None)
 
 

@@ -75,6 +75,7 @@ def test_both_models_are_marked_only_where_they_share_the_curve(app):
     app.menu("overfit")
     chart = app.tab("scores").curve.chart
     assert marks(chart) == ["k = 1", "k = 15"]
+    app.menu("controls")
     app.choose("Metric", "manhattan")
     assert marks(chart) == ["k = 1"]
     app.type_into("k value", "all")

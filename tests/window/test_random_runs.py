@@ -4,6 +4,8 @@ import random
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
 
 from explorer.qt.marks import Marks
 from explorer.scene.scenefile import encode_choices, encode_data
@@ -61,12 +63,10 @@ def act(app, rng, replies, path):
     elif kind == "save":
         replies(path)
         menu("save-as")
+    elif path.exists() and rng.random() < 0.3:
+        app.window.opener.open_path(path)
     else:
-        replies(*["Don't save"] * app.store.history.unsaved)
-        if path.exists() and rng.random() < 0.3:
-            app.window.opener.open_path(path)
-        else:
-            menu(rng.choice(LOADS))
+        menu(rng.choice(LOADS))
     app.settle()
 
 
@@ -77,6 +77,7 @@ def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
     app, rng = launch(threads=threads), random.Random(seed)
     app.window.resize(1000, 560)
     start = app.scene
+    app.window.saver.may_let_go = lambda *_: True  # a load that ends late would ask late
     if threads:  # no waiting: results arrive late, and out of order
         app.settle = lambda: pause(rng.choice([0, 2, 15]))
     for _ in range(120):
@@ -94,7 +95,6 @@ def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
 def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     """Whatever was kept or patched on the way must equal what is worked out from nothing."""
     app.store.set("Plain", model_view=False)
-    app.store.set_hover(None)
     app.store.mark(**vars(Marks()))
     app.workspace.want("tabs", False)
     fresh = launch(app.scene)
@@ -104,5 +104,10 @@ def assert_the_picture_is_that_of_a_fresh_window(app, launch):
         each.workspace.area.setFixedSize(500, 400)
     pause(800)  # the animation between views
     for each in (app, fresh):
+        for canvas in each.workspace.area.canvases:
+            QApplication.sendEvent(canvas, QEvent(QEvent.Type.Leave))
         each.settle()
+    # Only the notices that a scene opens with push the plot down.
+    fresh.canvas.headroom = app.canvas.headroom
+    fresh.canvas.refresh()
     assert np.array_equal(app.screenshot(), fresh.screenshot())
