@@ -101,4 +101,9 @@ def named_icon(name: str, look: Look) -> QIcon:
     with QPainter(pixmap) as painter:
         source = _svg(name).replace("currentColor", look.ink)
         QSvgRenderer(QByteArray(source.encode())).render(painter)
-    return _icon(pixmap)
+    icon, faint = _icon(pixmap), _blank()
+    with QPainter(faint) as painter:  # Qt's own greying leaves a light icon looking enabled
+        painter.setOpacity(0.35)
+        painter.drawPixmap(0, 0, pixmap)
+    icon.addPixmap(faint, QIcon.Mode.Disabled)
+    return icon

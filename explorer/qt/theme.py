@@ -91,4 +91,17 @@ def _style_sheet(look: Look) -> str:
     QStatusBar {{ border-top: 1px solid {look.rule}; }}
     QStatusBar::item {{ border: 0; }}
     QToolTip {{ color: {look.ink}; background: {look.paper}; border: 1px solid {look.rule}; }}
+    {_dark_outlines(look) if look.dark else ""}
+    """
+
+
+def _dark_outlines(look: Look) -> str:
+    """Fusion outlines a control in a darker shade of the window, which is lost on a dark one."""
+    edge = mix(look.rule, look.quiet, 0.5).name()
+    return f"""
+    QCheckBox {{ padding: 2px 0 3px 0; }}
+    QCheckBox::indicator:unchecked {{ border: 1px solid {edge}; background: {look.paper}; }}
+    QLineEdit {{ border: 1px solid {look.rule}; border-radius: 3px; padding: 2px 0; }}
+    QCheckBox::indicator:unchecked:disabled {{ border-color: {look.rule}; background: none; }}
+    QCheckBox::indicator:unchecked:focus, QLineEdit:focus {{ border-color: {look.accent}; }}
     """
