@@ -12,7 +12,7 @@ class Curtain(QLabel):
         self._workspace = workspace
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setAutoFillBackground(True)
-        self.setFont(workspace.data.store.look.font(1.25))
+        self.setProperty("role", "heading")
         self.setGeometry(workspace.area.rect())
         workspace.area.installEventFilter(self)
         workspace.setEnabled(False)

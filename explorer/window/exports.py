@@ -1,5 +1,6 @@
 """Takes the points, the picture and the script out of the window."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -47,8 +48,9 @@ class _Export(Lane):
         except InputError as error:
             self._refuse(str(error))
             return
-        if message is not None:
+        if message:
             self._window.status.announce(message)
+        if message is not None:
             self.retire()
             self.ended.emit(True)
 
@@ -69,7 +71,16 @@ class Exporter(QObject):
         self._then_quit = False
 
     def _run(self, title: str, job: Job, then: Callable[[Any], str | None]) -> None:
-        export = _Export(self._window, title, then)
+        self._start(_Export(self._window, title, then), job)
+
+    def _write(self, title: str, job: Job) -> str:
+        """It offers no Cancel, since the file would be written all the same."""
+        export = _Export(self._window, title, _announce)
+        export.optional = False
+        self._start(export, job)
+        return ""
+
+    def _start(self, export: _Export, job: Job) -> None:
         export.ended.connect(self._ended)
         self._unfinished += 1
         export.request(object(), job)
@@ -102,11 +113,18 @@ class Exporter(QObject):
         return replace(layout, marks=replace(store.marks, selection=layout.marks.selection))
 
     def points(self, predictions: bool) -> None:
-        if path := self._choose("Export points", "predicted" if predictions else "points", ".csv"):
-            store = self._store
-            side = store.mode.side if predictions else None
-            job = partial(_write_points, path, store.scene, store.fits, side)
-            self._run("Writing the points", job, _announce)
+        path = self._choose("Export points", "predicted" if predictions else "points", ".csv")
+        if path is None:
+            return
+        store, scene = self._store, self._store.scene
+
+        def write(names: list[str] | None) -> str:
+            return self._write("Writing the points", partial(_write_points, path, scene, names))
+
+        if predictions:
+            self._run("Predicting", partial(_predicted, scene, store.fits, store.mode.side), write)
+        else:
+            write(None)
 
     def picture(self, suffix: str) -> None:
         if path := self._choose("Export picture", "", suffix):
@@ -144,17 +162,23 @@ class Exporter(QObject):
             return
         store, images = self._store, list[QImage]()
         given = (self._layout(_GIF_HEIGHT), store.scene, store.fits, store.mode.side)
+        painted = threading.Semaphore(0)
 
         def work_out(task: Task) -> None:
             for poster in frames(*given, task.progress):
                 task.publish(poster)
+                # A queue of frames would be painted in one go, with the window frozen.
+                while not painted.acquire(timeout=0.05):
+                    task.progress(task.share)
 
         def paint(poster: Poster | None) -> str | None:
             if poster is not None:
-                images.append(painted_image(poster.paint, poster.size))
+                try:
+                    images.append(painted_image(poster.paint, poster.size))
+                finally:
+                    painted.release()
                 return None
-            self._run("Writing the GIF", partial(_write_gif, path, images, milliseconds), _announce)
-            return ""
+            return self._write("Writing the GIF", partial(_write_gif, path, images, milliseconds))
 
         self._run("Drawing the frames", work_out, paint)
 
@@ -163,17 +187,16 @@ def _announce(path: Path) -> str:
     return f"Wrote {path.name}."
 
 
-def _write_points(
-    path: Path, scene: Scene, earlier: tuple[Fit, ...], side: int | None, task: Task
-) -> Path:
+def _predicted(scene: Scene, earlier: tuple[Fit, ...], side: int, task: Task) -> list[str]:
+    fit = fit_scene(scene, earlier, task.progress)[side]
+    if fit.model is None:
+        raise InputError(f"There are no predictions. {fit.hint}")
+    return fit.predicted_names(task.progress)
+
+
+def _write_points(path: Path, scene: Scene, names: list[str] | None, task: Task) -> Path:
     from explorer.tables.writing import write_csv
 
-    names = None
-    if side is not None:
-        fit = fit_scene(scene, earlier, task.progress)[side]
-        if fit.model is None:
-            raise InputError(f"There are no predictions. {fit.hint}")
-        names = fit.predicted_names(task.progress)
     write_csv(path, scene.data, names)
     return path
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from explorer.core.errors import InputError
 from explorer.qt.controls import button
-from explorer.qt.dialogs import tell, waiting
+from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.text import plain_label
 from explorer.window.autosave import Autosave, Slot
 
@@ -55,11 +55,12 @@ class RecoveryBar(QFrame):
             self._window.store.told.emit(failure)
 
     def _offer(self) -> None:
+        what = "Unsaved work" if self._offered is None else "Other unsaved work"
         self._offered = slot = self.autosave.abandoned()
         if slot is None:
             self.hide()
         else:
-            self.label.setText(f"Unsaved work from {slot.written:%d %B, %H:%M} was kept for you.")
+            self.label.setText(f"{what} from {slot.written:%d %B, %H:%M} was kept for you.")
 
     def _recover(self) -> None:
         window = self._window
@@ -82,8 +83,9 @@ class RecoveryBar(QFrame):
 
     def _discard(self) -> None:
         assert self._offered is not None
-        self._offered.discard()
-        self._offer()
+        if ask(self._window, "Delete that work for good?", ("Delete", "Keep")) == "Delete":
+            self._offered.discard()
+            self._offer()
 
     def finish(self) -> None:
         self._timer.stop()

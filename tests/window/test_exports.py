@@ -1,11 +1,14 @@
 import subprocess
 import sys
 import threading
+import time
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
 from explorer.core.settings import Recipe
@@ -111,3 +114,34 @@ def test_closing_asks_about_an_unfinished_export(
         qtbot.waitUntil(lambda: "Wrote" in app.window.status.currentMessage(), timeout=30_000)
         assert len(read_table(path).data) == 200
     assert app.window.isVisible() == (answer == "Cancel")
+
+
+def test_frames_do_not_queue_up_and_freeze_the_window(launch, replies, tmp_path, monkeypatch):
+    app, made, made_when_painted = launch(threads=True), [], []
+
+    def paint(painter, vector):
+        time.sleep(0.02)  # a worker that does not wait makes all the other frames meanwhile
+        made_when_painted.append(len(made))
+
+    def frames(*given):
+        for _ in range(4):
+            made.append(SimpleNamespace(paint=paint, size=QSize(8, 8)))
+            yield made[-1]
+
+    monkeypatch.setattr("explorer.window.exports.sweep_frames", frames)
+    replies(tmp_path / "sweep")
+    app.menu("export-sweep")
+    assert made_when_painted == [1, 2, 3, 4]
+
+
+def test_a_write_that_cannot_be_stopped_offers_no_cancel(
+    launch, replies, qtbot, tmp_path, monkeypatch
+):
+    app, go_on = launch(threads=True), threading.Event()
+    monkeypatch.setattr("explorer.tables.writing.write_csv", lambda *given: go_on.wait(30))
+    replies(tmp_path / "out")
+    app.window.exporter.points(predictions=True)
+    status = app.window.status
+    qtbot.waitUntil(lambda: status.work.text() == "Writing the points…", timeout=30_000)
+    assert not status.cancel.isVisible()
+    go_on.set()

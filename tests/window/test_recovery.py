@@ -29,6 +29,15 @@ def test_each_killed_window_gets_its_own_work_back(launch):
     assert not launch().window.recovery.isVisible()
 
 
+def test_a_second_offer_does_not_pass_for_the_first(launch):
+    for app in (launch(), launch()):
+        app.click((0, 1.8))
+        kill(app)
+    later = launch()
+    later.push("Recover")
+    assert later.window.recovery.label.text().startswith("Other unsaved work from")
+
+
 def test_the_work_of_a_running_window_is_not_offered(launch):
     running = launch()
     running.click((0, 1.8))
@@ -36,7 +45,7 @@ def test_the_work_of_a_running_window_is_not_offered(launch):
     assert not launch().window.recovery.isVisible()
 
 
-def test_an_offer_stands_until_it_is_answered(launch):
+def test_an_offer_stands_until_it_is_answered(launch, replies):
     killed = launch()
     killed.click((0, 1.8))
     kill(killed)
@@ -44,6 +53,9 @@ def test_an_offer_stands_until_it_is_answered(launch):
     later.push("Later")
     later.window.close()
     last = launch()
+    replies("Keep", "Delete")
+    last.push("Discard")
+    assert last.window.recovery.isVisible()
     last.push("Discard")
     last.window.close()
     assert not launch().window.recovery.isVisible()
