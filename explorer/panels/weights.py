@@ -189,19 +189,20 @@ class LearningPanel(Panel):
         chart.begin(look, "round", "held-out %")
         equal = chart.pen(look.quiet, 1, Qt.PenStyle.DashLine)
         chart.line([0, len(rounds) - 1], accuracies[[0, 0]], equal)
-        chart.words("equal weights", len(rounds) - 1, accuracies[0], (1, 0), look.quiet)
+        away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room
+        chart.words("equal weights", len(rounds) - 1, accuracies[0], away, look.quiet)
         chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(look.accent, 2.5))
         whole = range(0, len(rounds), 1 if len(rounds) < 9 else 5 * (1 + len(rounds) // 45))
         chart.set_ticks("bottom", [(number, str(number)) for number in whole])
         chart.dot(index, accuracies[index], look.accent)
-        room = max(2, np.ptp(accuracies) / 4)  # for the words under the dashed line
+        room = max(2, np.ptp(accuracies) / 3)  # for the words by the dashed line
         low, high = accuracies.min() - room, min(101, accuracies.max() + room)
         chart.set_limits(-0.5, len(rounds) - 0.5, low, high)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )
         weights = listed(
-            [f"{shortened(name, 24)} {figure(weight, 2)}" for weight, name in named], 5
+            [f"{shortened(name, 24)} = {figure(weight, 2)}" for weight, name in named], 5
         )
         say(self.sentence, rounds[index].sentence, f"Weights: {weights}.")
         ended = index == len(rounds) - 1

@@ -49,7 +49,7 @@ def button(text: str, tip: str, clicked: Callable[[], object]) -> QPushButton:
 def switch(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
     widget = QCheckBox(literal(text))
     describe(widget, text, tip)
-    widget.clicked[bool].connect(clicked)
+    widget.clicked[bool].connect(clicked)  # type: ignore[index]
     return widget
 
 

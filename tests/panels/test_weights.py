@@ -72,3 +72,9 @@ def test_rounds_are_dropped_once_they_no_longer_hold(app):
 def test_tab_goes_from_the_sliders_to_the_learning(app):
     stops = tab_stops(app, app.control("Weight of x"), 5)
     assert stops == ["Weight of x value", "Weight of y", "Weight of y value", "Search", "Learn"]
+
+
+def test_a_weight_is_set_apart_from_its_features_name(app):
+    learning = learn_to_the_end(app)
+    app.press("Home", learning.player.slider)
+    assert "Weights: y = 1 and x = 1." in learning.sentence.text()
