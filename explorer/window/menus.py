@@ -12,7 +12,8 @@ from explorer.canvas.tools import TOOLS
 from explorer.qt.markers import named_icon
 from explorer.qt.text import literal, shortened, tooltip
 from explorer.window.actions import Action, Menu
-from explorer.window.menu_table import RECENT, menu_table
+from explorer.window.menu_table import menu_table
+from explorer.window.menu_table.file import RECENT
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
