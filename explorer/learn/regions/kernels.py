@@ -1,7 +1,7 @@
 """An SVM's decision values over a whole viewport, in closed form."""
 
 from abc import ABC, abstractmethod
-from math import comb
+from math import comb, sqrt
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -20,6 +20,8 @@ LEAST_EXPONENT = -340.0
 # Three factors with exponents that add up to less than this cannot overflow.
 LARGEST_EXPONENT = 600.0
 PRODUCTS_AT_ONCE = 1 << 28  # about ten milliseconds
+INTERPOLATION_ERROR = 1e-14  # at most, in one kernel value
+MOST_NODES = 160
 
 
 class ClosedForm(ABC):
@@ -40,7 +42,8 @@ def closed_form(model: "SvmModel", plane: Plane, viewport: Viewport) -> ClosedFo
         if model.settings.kernel != "rbf":
             form = _Polynomial(model, sheet)
         elif (axes := axes_of(model.space, plane, viewport)) is not None:
-            form = _RbfAlongAxes(model, axes)
+            nodes = _nodes_needed(model, axes.xs)
+            form = _RbfFromNodes(model, axes, nodes) if nodes else _RbfAlongAxes(model, axes)
         else:
             form = _RbfSlanted(model, sheet)
     return form if form.doubt < 1e250 else None
@@ -134,6 +137,40 @@ class _RbfAlongAxes(_Rbf):
         sums = self._sums(pair, lines, progress)
         sums += self.model.intercepts[pair]
         return sums
+
+
+def _nodes_needed(model: "SvmModel", xs: Floats) -> int:
+    """How many Chebyshev nodes pin down a bell along `xs`; 0 if too many to save work.
+
+    By Cramér's bound on Hermite functions, n nodes err by less than 2.2 * reach**n / sqrt(n!).
+    """
+    reach, error = float(np.ptp(xs)) / 2 * sqrt(model.gamma / 2), 2.2
+    for count in range(1, min(MOST_NODES, len(xs) // 3, len(model.support) // 2) + 1):
+        error *= reach / sqrt(count)
+        if 0 < error < INTERPOLATION_ERROR:
+            return count
+    return 0
+
+
+class _RbfFromNodes(_RbfAlongAxes):
+    """Wide bells are summed at a few columns only, and a polynomial gives the others."""
+
+    def __init__(self, model: "SvmModel", axes: Axes, count: int) -> None:
+        super().__init__(model, axes)
+        half = np.ptp(axes.xs) / 2
+        left, degrees = axes.xs.min(), np.arange(count)
+        node_angles = (degrees + 0.5) * np.pi / count
+        pixel_angles = np.arccos(((axes.xs - left) / half - 1).clip(-1, 1))
+        to_series = np.cos(np.outer(node_angles, degrees)) * np.where(degrees, 2, 1) / count
+        self.to_pixels = to_series @ np.cos(np.outer(degrees, pixel_angles))
+        # Counted from the edge of the view, the nodes keep their digits far from the origin.
+        self.xs, self.at_x = half * (np.cos(node_angles) + 1), self.at_x - left
+        # Interpolating from MOST_NODES magnifies an error less than fivefold, and rounds in turn.
+        own_error = INTERPOLATION_ERROR + 16 * count**2 * EPSILON
+        self.doubt = 5 * self.doubt + model.dual_sum * own_error
+
+    def _sums(self, pair: int, lines: slice, progress: Progress) -> Floats:
+        return np.asarray(super()._sums(pair, lines, progress) @ self.to_pixels)
 
 
 class _RbfSlanted(_Rbf):

@@ -13,6 +13,7 @@ from explorer.core.settings import Kernel, Normalize, Svm
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn import svm
 from explorer.learn.fitting import fit_model
+from explorer.learn.regions.kernels import closed_form
 from tests import reference
 from tests.learn.regions.problems import CUTS, Case, pick, random_case, seeds, ties_of
 
@@ -75,6 +76,24 @@ def test_pixels_on_the_boundary_follow_predict(kernel):
     raster = fit_model(vectors, labels, Svm(kernel=kernel)).raster(Plane(), case.viewport)
     expected = SVC(kernel=kernel).fit(vectors, labels).predict(case.pixels)
     np.testing.assert_array_equal(raster.winners.ravel(), expected)
+
+
+@settings(max_examples=40)
+@given(seed=seeds)
+def test_wide_pictures_of_many_bells_stay_within_their_doubt(seed):
+    """So many columns and support vectors that the sums are interpolated, unless gamma is high."""
+    random = np.random.default_rng(seed)
+    shift, half = pick(random, (0, 50, 1e4)), pick(random, (1e-6, 0.3, 3, 8))
+    vectors, labels = random.normal(size=(400, 2)) + shift, random.integers(2, size=400)
+    chosen = Svm(C=pick(random, (0.01, 1, 100)), kernel="rbf", gamma=pick(random, (0.02, 0.5, 4)))
+    left, right = pick(random, (1, -1)) * np.array([-half, half]) + shift
+    case = Case(vectors, labels, Plane(), Viewport((left, right, shift - 2, shift + 2), 501, 5))
+    model = fit_model(vectors, labels, chosen)
+    expected = model.svc.decision_function(case.pixels)
+    errors = abs(model.pair_grid(Plane(), case.viewport, 0).ravel() - expected)
+    assert errors.max() < closed_form(model, Plane(), case.viewport).doubt < 1e-5
+    winners = model.raster(Plane(), case.viewport).winners
+    np.testing.assert_array_equal(winners.ravel(), model.svc.predict(case.pixels))
 
 
 def test_a_circle_of_pairwise_wins_is_marked_as_a_tie():
