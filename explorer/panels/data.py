@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 
 from explorer.core.settings import Recipe
+from explorer.core.wording import counted
 from explorer.panels.columns import ColumnDialog
 from explorer.panels.pairs import PairDialog
 from explorer.panels.terms_form import TermsForm
@@ -94,7 +95,7 @@ class DataPanel(Panel):
         data, features = scene.data, scene.features
         self.source.offer(
             [
-                (None, f"{data.name}, {len(data):,} rows"),
+                (None, f"{data.name}, {counted(len(data), 'row')}"),
                 *((("sample", name), sample.title) for name, sample in SAMPLES.items()),
                 *((("shape", name), f"Generate: {title}") for name, title in SHAPE_TITLES.items()),
             ]

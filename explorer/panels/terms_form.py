@@ -73,9 +73,12 @@ class TermsForm(Panel):
             self._names.setStringList(self._offered)
 
     def _choose_axes(self, projection: bool) -> None:
-        self.store.edit(
-            "Choose the axes", lambda s: s.with_features(replace(s.features, projection=projection))
-        )
+        features, fit = replace(self.store.scene.features, projection=projection), self.store.fit
+        if not projection and fit is not None and fit.problem.vocabulary is not None:
+            # Named in the scene, the terms stay the same when documents are relabelled.
+            x, y = fit.problem.term_axes()
+            features = replace(features, x=x, y=y)
+        self.store.edit("Choose the axes", lambda scene: scene.with_features(features))
 
     def _choose_terms(self) -> None:
         typed, known = [field.text() for field in self.fields], self._offered

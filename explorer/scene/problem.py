@@ -91,6 +91,11 @@ class Problem:
                 values[column.name] = value
         return np.array([values.get(name, 0.0) for name in self.names])
 
+    def term_axes(self) -> tuple[str, str]:
+        """For documents: the two terms that are plotted, or would be without the projection."""
+        rows, asked = _rows_to_learn_axes_from(self), (self.features.x, self.features.y)
+        return _plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
+
     def probe_vector(self, probe: Probe) -> Matrix:
         """The probe as a one-row matrix in data units."""
         if self.vocabulary is not None:
@@ -218,13 +223,13 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
     rows = _rows_to_learn_axes_from(problem)
     vocabulary = Vocabulary(features.terms, documents[rows], portion(progress, 0, 2))
     vectors = vocabulary.transform(documents, portion(progress, 1, 2))
+    problem = replace(problem, inputs=documents, vectors=vectors, names=vocabulary.names)
     project: Callable[[Matrix], Floats]
     if features.projection:
         project = LatentPlane(vectors[rows]).project
         axis_names = ("latent component 1", "latent component 2")
     else:
-        asked = (features.x, features.y)
-        axis_names = _plotted_terms(vocabulary.names, vectors[rows], problem.labels[rows], asked)
+        axis_names = problem.term_axes()
         project = partial(_two_terms, [vocabulary.names.index(name) for name in axis_names])
     positions = project(vectors)
     positions[~problem.usable] = np.nan
@@ -234,9 +239,6 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
     )
     return replace(
         problem,
-        inputs=documents,
-        vectors=vectors,
-        names=vocabulary.names,
         positions=positions,
         axis_names=axis_names,
         notices=(*problem.notices, told),

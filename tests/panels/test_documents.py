@@ -7,6 +7,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from explorer.core.dataset import Column, new_dataset, strings
+from explorer.scene.edits import relabel
 from explorer.scene.opening import blank_documents_scene, table_scene
 from tests.panels.scoring import click_on
 
@@ -79,6 +80,15 @@ def test_two_typed_terms_become_the_axes(app, qtbot):
     with qtbot.waitSignal(app.store.told):
         app.type_into("x term", "zebra")
     assert app.control("x term").text() == "bad"
+
+
+def test_the_terms_first_offered_stay_when_documents_are_relabelled(app):
+    app.choose("Axes", False)
+    terms = app.store.fit.problem.axis_names
+    app.store.edit("Relabel", lambda scene: relabel(scene, np.arange(4, 7), 0))
+    app.store.edit("Relabel", lambda scene: relabel(scene, np.arange(2), 1))
+    app.settle()
+    assert app.store.fit.problem.axis_names == terms
 
 
 def test_a_linear_svm_shows_its_weightiest_terms_and_support_vectors(app, panel):
