@@ -1,6 +1,6 @@
 """Memory and typing speed on 20,000 documents with 50,000 terms.
 
-Run `python benchmarks/documents.py` on Linux or macOS. It exits with 1 if a target is missed.
+Run as `python -m benchmarks.documents` on Linux or macOS. It exits with 1 if a target is missed.
 """
 
 import resource

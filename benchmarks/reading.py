@@ -1,8 +1,6 @@
 """Time and peak memory of reading tables of growing size, each in a process of its own.
 
-    python benchmarks/reading.py
-
-Needs Linux or macOS, for the peak memory.
+Run as `python -m benchmarks.reading` on Linux or macOS.
 """
 
 import resource
