@@ -99,7 +99,8 @@ class DocumentsPanel(Panel):
         self.nearest.fill(headers, len(numbers), line, picked=place)
         self.nearest.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         row = int(vote.rows[place])
-        terms = [f"{each.term} {figure(each.weight, 2)}" for each in shared_terms(explanation, row)]
+        shared = shared_terms(explanation, row)
+        terms = [f"“{each.term}” {figure(each.weight, 2)}" for each in shared]
         say(
             self.shared,
             f"Row {numbers[place]}: {shortened(str(problem.inputs[row]), 120)}",

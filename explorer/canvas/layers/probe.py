@@ -106,7 +106,8 @@ class ProbeMarker(_OfProbe):
             return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
         voters = explanation.vote.rows[:_MOST_LINES] if explanation.vote else np.empty(0, np.intp)
-        avoid = sheet.frame.spots(explanation.fit.problem.positions[voters])
+        ends = sheet.frame.spots(explanation.fit.problem.positions[voters])
+        avoid = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
         sheet.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
 
 
