@@ -11,6 +11,7 @@ from explorer.core.settings import Svm
 from explorer.qt.theme import application
 from explorer.scene.opening import sample_scene
 from explorer.scene.scene import Probe
+from explorer.window.launch import interpreter_set_for
 from explorer.window.main_window import MainWindow
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
@@ -31,11 +32,12 @@ def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> Non
         window.choose_theme("light")
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1280, 720)
-        window.start()
-        rest(window)
-        set_up(window)
-        rest(window)
-        rest(window)
+        with interpreter_set_for(window):
+            window.start()
+            rest(window)
+            set_up(window)
+            rest(window)
+            rest(window)
         picture = Image.fromqpixmap(window.grab()).convert("RGB")
         picture.save(PICTURES / f"{name}.png", optimize=True)
         window.shut_down()

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,14 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """As in the program, no worker collects garbage: destroying a Qt object there can deadlock."""
+    gc.disable()
+    yield qtbot
+    gc.enable()
 
 
 @pytest.fixture
