@@ -59,7 +59,7 @@ def test_a_typed_sentence_lists_its_nearest_documents(app, panel, choices, vecto
 def test_shared_and_unseen_words_are_named(app, panel):
     app.type_into("Sentence", "good film zebra")
     assert panel.nearest.texts()[0][1] == "good, film"
-    assert "good 0.58 and film 0.29" in panel.shared.text()  # 2 and 1, over root 12
+    assert "“good” 0.58 and “film” 0.29" in panel.shared.text()  # 2 and 1, over root 12
     assert "zebra" in panel.notes.text()
     second = panel.nearest.visualRect(panel.nearest.model().index(1, 0))
     click_on(app, panel.nearest.viewport(), second.center())

@@ -9,7 +9,7 @@ from tests.driving import pause
 
 
 @pytest.fixture
-def workers(qapp):
+def workers(qtbot):
     workers = Workers()
     yield workers
     workers.shutdown(patience=10)
