@@ -82,7 +82,7 @@ def _paint_name(sheet: Sheet, axis: int, name: str) -> None:
     painter.setFont(font)
     painter.setPen(QColor(look.ink))
     if axis:
-        painter.translate(rect.left() - look.pixels(LEFT_MARGIN - 11), rect.center().y())
+        painter.translate(rect.left() - look.pixels(LEFT_MARGIN - 8), rect.center().y())
         painter.rotate(-90)
     else:
         painter.translate(rect.center().x(), rect.bottom() + look.pixels(BOTTOM_MARGIN - 10))
