@@ -9,6 +9,7 @@ from PySide6.QtCore import (
     QEasingCurve,
     QElapsedTimer,
     QEvent,
+    QRectF,
     QSizeF,
     Qt,
     QTimer,
@@ -74,6 +75,7 @@ class Canvas(QWidget):
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._still: QPixmap | None = None
         self._captions: list[str] = []
+        self._labels: list[QRectF] = []
         self._patience = QTimer(self, singleShot=True)
         self._patience.setTimerType(Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self.update)
@@ -264,15 +266,16 @@ class Canvas(QWidget):
         if self._still is None:
             still = QPixmap(*np.ceil(np.array(self.size().toTuple()) * ratio).astype(int).tolist())
             still.setDevicePixelRatio(ratio)
-            self._still, self._captions = still, []
+            self._still, self._captions, self._labels = still, [], []
             with QPainter(still) as painter:
                 sheet = picture.sheet(painter)
                 picture.paint_still(sheet)
-                self._captions = sheet.captions
+                self._captions, self._labels = sheet.captions, sheet.labels
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._still)
             sheet = picture.sheet(painter)
             sheet.captions += self._captions
+            sheet.labels += self._labels
             picture.paint_live(sheet)
             self.paint_over(sheet)
 

@@ -29,6 +29,7 @@ class Sheet:
     look: Look
     vector: bool = False  # the output keeps shapes, so markers are not stamped from a bitmap
     captions: list[str] = field(default_factory=list)  # lines that layers add under the plot
+    labels: list[QRectF] = field(default_factory=list)  # where `label` has written
 
     @property
     def _reach(self) -> Bounds:
@@ -134,7 +135,7 @@ class Sheet:
         bold: bool = False,
         avoid: Floats | None = None,
     ) -> None:
-        """A few words beside a point, inside the frame and off the pixels in `avoid`."""
+        """A few words beside a point, inside the frame, off other labels and off `avoid`."""
         if not self.frame.holds(pixel):
             return
         font = self.look.font(0.92, bold)
@@ -147,8 +148,10 @@ class Sheet:
         if avoid is not None:
             covered = np.abs(avoid[:, None] - centres) < half + self.look.pixels(6)
             hidden = covered.all(axis=2).sum(axis=0)
-        centre = centres[np.lexsort((hidden, outside))[0]]
-        box = QRectF(*(centre - half).tolist(), *(2 * half).tolist())
+        boxes = [QRectF(*corner, *(2 * half).tolist()) for corner in (centres - half).tolist()]
+        taken = np.array([any(map(box.intersects, self.labels)) for box in boxes])
+        box = boxes[np.lexsort((hidden, taken, outside))[0]]
+        self.labels.append(box)
         self.plate(box)
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.look.ink))

@@ -137,6 +137,18 @@ def test_documents_on_two_terms_are_counted_arrows(launch):
     assert not shot.inked()[shot.near((1.5, 0.3), 2)].any()
 
 
+def test_the_label_of_the_probe_leaves_a_count_readable(launch):
+    scene = sample_scene("reviews")
+    terms = replace(scene.features, projection=False, x="terrible", y="well")
+    app = launch(scene.with_features(terms))
+    before = Shot(app)
+    count = before.near(before.step * (30, 14), 8)  # beside the documents at the origin
+    assert before.inked()[count].any()
+    app.type_into("Sentence", "a wonderful film, not dull")
+    assert "probe: positive" in written(app)
+    np.testing.assert_array_equal(Shot(app).flat[count], before.flat[count])
+
+
 def test_documents_show_on_hover_and_say_why_a_layer_is_off(launch):
     app = launch("reviews")
     row = int(np.argmax(app.store.positions[:, 1]))
