@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.core.settings import Knn, Recipe, Svm
-from explorer.qt.theme import application
+from explorer.qt.application import application
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
 from explorer.window.launch import interpreter_set_for
@@ -58,7 +58,7 @@ class Hand:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.store = window, window.store
         self.canvas = window.workspace.area.active
-        self.middle = self.canvas.frame.rect.center().toPoint()
+        self.middle = self.canvas.mapping.rect.center().toPoint()
 
     def rest(self) -> None:
         pause(100)
@@ -123,7 +123,7 @@ class Hand:
         QTest.mouseRelease(self.canvas, button, PLAIN, place)
 
     def drag_a_point(self, frames: int = FRAMES) -> Iterator[Gesture]:
-        x, y = self.canvas.frame.spots(self.store.positions[:1])[0]
+        x, y = self.canvas.mapping.point_pixels(self.store.positions[:1])[0]
         return self.dragging(QPoint(round(x), round(y)), LEFT, frames)
 
     def pan(self, frames: int = FRAMES) -> Iterator[Gesture]:
@@ -170,7 +170,7 @@ def bare_frames(hand: Hand) -> list[float]:
     """A plot of the canvas's size takes a new image and a moved point, and is painted."""
     import pyqtgraph as pg
 
-    fit, viewport = hand.store.fit, hand.canvas.frame.viewport
+    fit, viewport = hand.store.fit, hand.canvas.mapping.viewport
     winners = fit.model.raster(fit.problem.plane(None), viewport).winners
     picture = np.array([(199, 224, 238), (250, 234, 199)], np.uint8)[winners]
     brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[fit.problem.labels]

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.api.fitting import fit
     from explorer.core.settings import Knn, Svm
-    from explorer.learn.public import fit
 
 __all__ = ["Knn", "Svm", "fit", "show"]
 
 # Loaded on first use, so that importing the package costs nothing.
-_HOMES = {"Knn": "core.settings", "Svm": "core.settings", "fit": "learn.public"}
+_HOMES = {"Knn": "core.settings", "Svm": "core.settings", "fit": "api.fitting"}
 
 
 def show(X: Any, y: Any = None) -> None:

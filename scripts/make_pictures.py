@@ -8,7 +8,7 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from explorer.core.settings import Svm
-from explorer.qt.theme import application
+from explorer.qt.application import application
 from explorer.scene.opening import sample_scene
 from explorer.scene.scene import Probe
 from explorer.window.launch import interpreter_set_for

@@ -64,7 +64,7 @@ class Driver:
         self.settle()
 
     def point(self, position):
-        x, y = self.canvas.frame.pixels(np.array([position], dtype=float))[0]
+        x, y = self.canvas.mapping.pixels(np.array([position], dtype=float))[0]
         return QPoint(round(x), round(y))
 
     def hover(self, position):

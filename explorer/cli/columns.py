@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, listed
-from explorer.scene.edits import parse_number
+from explorer.scene.edits.rows import parse_number
 from explorer.scene.features import Features, categories_of, feature_names, one_hot_name
 from explorer.scene.scene import Probe, Scene
 

@@ -119,7 +119,7 @@ def _render(flags: Namespace, notes: list[str]) -> None:
 
 
 def _script(flags: Namespace, notes: list[str]) -> None:
-    from explorer.scene.script import python_script
+    from explorer.script.program import python_script
 
     scene = _scene(flags, notes)
     fits = _fits(scene, notes)

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from explorer.classifiers.bayes.learner import BayesModel
+from explorer.classifiers.knn.formulas import distance_formula, flat, vote_formula
+from explorer.classifiers.knn.kdtree.steps import distances_computed
+from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.svm.margin import margin_of
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.classifiers.tree.learner import TreeModel
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, figure, listed
-from explorer.learn.bayes import BayesModel
-from explorer.learn.knn import KnnModel
-from explorer.learn.svm import SvmModel
-from explorer.learn.tree import TreeModel
 from explorer.scene import explanation as explaining
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit, fit_scene
-from explorer.scene.formulas import distance_formula, flat, vote_formula
-from explorer.scene.kdwalk import distances_computed
-from explorer.scene.margins import margin_of
 from explorer.scene.scene import Scene
 from explorer.scene.terms import shared_terms, weightiest_terms
 

@@ -12,16 +12,16 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from explorer.core.errors import InputError
 from explorer.core.wording import percent
 from explorer.learn.curves import Curve
-from explorer.panels.confusion_grid import ConfusionGrid
-from explorer.panels.curve_chart import CurveChart, least_error, setting_of
-from explorer.qt.look import Look
+from explorer.panels.scores.confusion_grid import ConfusionGrid
+from explorer.panels.scores.curve_chart import CurveChart, least_error, setting_of
+from explorer.qt.application import NAME, application, require_display
 from explorer.qt.pictures import save_picture
-from explorer.qt.theme import NAME, application, require_display
+from explorer.qt.theme import Theme
 from explorer.scene.fit import Fit
 from explorer.scene.scores import ScoredRows, Scores
 
 _Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a caption, a picture
-_LOOK = Look(scale=1.5)
+_THEME = Theme(scale=1.5)
 _GAP, _LINE = 36, 30
 _ACROSS = 2
 
@@ -35,7 +35,7 @@ def plot_confusion(results: Sequence[Scores], out: Path | None) -> None:
         validated = "cross-validated" in scores.available
         kind: ScoredRows = "cross-validated" if validated else "training"
         grid, confusion = ConfusionGrid(), scores.confusion(kind)
-        grid.show_confusion(confusion, scores.fit.problem.classes, _LOOK)
+        grid.show_confusion(confusion, scores.fit.problem.classes, _THEME)
         grid.setFixedWidth(grid.roomy_width)
         caption = f"{kind} accuracy {percent(confusion.accuracy)}"
         parts.append((scores.fit.settings.summary(), caption, grid))
@@ -48,7 +48,7 @@ def plot_curves(results: Sequence[tuple[Fit, Curve]], out: Path | None) -> None:
     for fit, curve in results:
         chart = CurveChart()
         chart.setFixedSize(720, 480)
-        chart.show_curve(curve, _LOOK)
+        chart.show_curve(curve, _THEME)
         chart.mark(list(filter(None, [setting_of(fit.settings, curve.parameter, fit)])))
         chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         chart.show()  # which lays out its axes
@@ -63,7 +63,7 @@ def _start(out: Path | None) -> None:
     application(headless=out is not None)
 
 
-class _Sheet(QWidget):
+class _ChartGrid(QWidget):
     def __init__(self, parts: Sequence[_Part]) -> None:
         super().__init__()
         self._parts = parts
@@ -73,14 +73,14 @@ class _Sheet(QWidget):
         self.setFixedSize(_GAP + across * self._width, _GAP // 2 + down * self._height)
 
     def paint(self, painter: QPainter, vector: bool = False) -> None:
-        painter.fillRect(self.rect(), QColor(_LOOK.paper))
+        painter.fillRect(self.rect(), QColor(_THEME.paper))
         for place, (title, caption, part) in enumerate(self._parts):
             down, across = divmod(place, _ACROSS)
             painter.save()
             painter.setClipRect(self.rect())  # in an SVG the last chart's clip would linger
             painter.translate(_GAP + across * self._width, _GAP // 2 + down * self._height)
-            for text, colour in ((title, _LOOK.ink), (caption, _LOOK.quiet)):
-                painter.setFont(_LOOK.font(bold=text is title))
+            for text, colour in ((title, _THEME.ink), (caption, _THEME.quiet)):
+                painter.setFont(_THEME.font(bold=text is title))
                 painter.setPen(QColor(colour))
                 box = QRectF(0, 0, part.width(), _LINE)
                 painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, text)
@@ -94,7 +94,7 @@ class _Sheet(QWidget):
 
 
 def _present(parts: Sequence[_Part], out: Path | None) -> None:
-    sheet = _Sheet(parts)
+    sheet = _ChartGrid(parts)
     try:
         if out is None:
             _show(sheet)
@@ -105,11 +105,11 @@ def _present(parts: Sequence[_Part], out: Path | None) -> None:
             part.hide()
 
 
-def _show(sheet: _Sheet) -> None:
+def _show(sheet: _ChartGrid) -> None:
     window = QScrollArea()
     window.setWindowTitle(NAME)
     window.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    window.setStyleSheet(f"QScrollArea {{ background: {_LOOK.paper}; }}")
+    window.setStyleSheet(f"QScrollArea {{ background: {_THEME.paper}; }}")
     window.setWidget(sheet)
     window.resize((sheet.size() + QSize(20, 20)).boundedTo(window.screen().availableSize() * 0.92))
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 
-from explorer.canvas.export import layout_for
-from explorer.canvas.layer import switchable_layers
 from explorer.cli.terminal import watched
 from explorer.core.errors import InputError, Notice
+from explorer.plot.export import layout_for
+from explorer.plot.layer import switchable_layers
+from explorer.qt.application import application
 from explorer.qt.pictures import VECTOR_SUFFIXES, save_picture
-from explorer.qt.theme import application
 from explorer.scene.scene import Scene
 
 
@@ -22,11 +22,11 @@ def render(
         scene = _with_layers(scene, layers, notices)
     application(headless=True)
     layout = layout_for(scene, QSize(*size), 2 if out.suffix.lower() in VECTOR_SUFFIXES else 1)
-    poster = watched("Drawing", lambda progress: layout.poster(scene, (), progress))
-    fits = poster.halves[0].subject.fits
+    picture = watched("Drawing", lambda progress: layout.picture(scene, (), progress))
+    fits = picture.halves[0].state.fits
     for fit in fits:
         notices += [*fit.notices(), *([Notice(fit.hint)] if fit.hint else [])]
-    save_picture(out, poster.paint, poster.size)
+    save_picture(out, picture.paint, picture.size)
     return tuple(dict.fromkeys(notices))
 
 

@@ -23,12 +23,12 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Knn
 from explorer.core.wording import counted, listed
-from explorer.scene.class_edits import choose_class_column
+from explorer.scene.edits.classes import choose_class_column
+from explorer.scene.edits.holdout import hold_out, with_test_table
 from explorer.scene.features import feature_names
-from explorer.scene.holdout import hold_out, with_test_table
+from explorer.scene.file import load_scene
 from explorer.scene.opening import default_settings, is_own_file, sample_scene, table_scene
 from explorer.scene.scene import Probe, Scene
-from explorer.scene.scenefile import load_scene
 from explorer.tables.options import NO_LABEL, ReadOptions
 
 

@@ -1,11 +1,10 @@
 """The settings of each classifier, of document vectors, of the folds and of the generators."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import ClassVar, Literal, TypeAlias, get_args
 
+from explorer.core.checks import require_choice, require_number, require_whole
 from explorer.core.errors import InputError
 from explorer.core.wording import figure
 
@@ -16,31 +15,6 @@ Kernel = Literal["linear", "rbf", "poly"]
 TermWeights = Literal["counts", "binary", "tfidf"]
 Shape = Literal["blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes"]
 MAX_SEED = 2**32 - 1
-
-
-def require_choice(name: str, value: object, choices: object) -> None:
-    if value not in get_args(choices):
-        raise InputError(f"{name} must be one of {', '.join(get_args(choices))}, not {value!r}.")
-
-
-def require_whole(name: str, value: object, least: int, most: float = math.inf) -> None:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
-        span = f"{least} or more" if most == math.inf else f"from {least} to {most:,}"
-        raise InputError(f"{name} must be a whole number, {span}, not {value!r}.")
-
-
-def require_number(
-    name: str, value: object, least: float = -math.inf, most: float = math.inf
-) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{name} must be a finite number, not {value!r}.")
-    if not least <= float(value) <= most:
-        span = f"{least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
-        raise InputError(f"{name} must be {span}, not {value!r}.")
 
 
 def _require_positive(name: str, value: float) -> None:

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
-from explorer.core.settings import require_whole
 
 Bounds: TypeAlias = tuple[float, float, float, float]  # x0, x1, y0, y1
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Array, Floats, Matrix
+from explorer.core.checks import require_whole
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import Terms, require_whole
+from explorer.core.settings import Terms
 from explorer.core.wording import counted
 from explorer.learn.documents import Vocabulary
 

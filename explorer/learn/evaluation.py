@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.classifiers.knn.multi_k import predict_each_k
+from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.svm.predictor import SvmModel
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
@@ -11,10 +14,7 @@ from explorer.core.settings import Knn, Settings, Validation
 from explorer.learn.encoding import Examples, Unchanged
 from explorer.learn.fitting import fit_model
 from explorer.learn.folds import Fold, each_fold, encoded, fold_hint
-from explorer.learn.knn import KnnModel
 from explorer.learn.model import Model
-from explorer.learn.polling import poll
-from explorer.learn.svm import SvmModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ def cross_validate(
         labels = examples.labels[fold.train]
         model = fit_model(fold.train_vectors, labels, settings, validation.seed)
         if isinstance(model, KnnModel) and model.k < len(labels):
-            result = poll(model, fold.test_vectors, [model.k], progress)
+            result = predict_each_k(model, fold.test_vectors, [model.k], progress)
             predictions[fold.test] = result.labels[0]
             crowded[fold.test], tied[fold.test] = result.crowded, result.tied
         else:
@@ -88,7 +88,9 @@ def cross_validate(
             model = fit_model(examples.inputs, examples.labels, settings, validation.seed)
             assert isinstance(model, KnnModel)
             ks = [min(model.k, count - 1)]
-            result = poll(model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True)
+            result = predict_each_k(
+                model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True
+            )
             predictions[:], crowded[:], tied[:] = result.labels[0], result.crowded, result.tied
             # Only a row that alone sets a minimum or maximum changes the scaling when it leaves.
             extremes = _sole_extremes(examples.inputs) if minmax else []

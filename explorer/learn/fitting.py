@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from explorer.classifiers.bayes.learner import BayesModel
+from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.classifiers.tree.learner import TreeModel
 from explorer.core.arrays import Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.settings import DecisionTree, Knn, Settings, Svm
-from explorer.learn.bayes import BayesModel
-from explorer.learn.knn import KnnModel
 from explorer.learn.model import Model
 from explorer.learn.space import is_dense
-from explorer.learn.svm import SvmModel
-from explorer.learn.tree import TreeModel
 
 
 def fit_model(vectors: Matrix, labels: Ints, settings: Settings, seed: int = 0) -> Model:

@@ -1,26 +1,17 @@
 """What every fitted classifier offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
-from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.regions.marks import OPEN, TIED, Marks, marked
+from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
 from explorer.learn.space import FURTHEST, Space
-
-
-def blocks(count: int, size: int, progress: Progress = unwatched) -> Iterator[slice]:
-    """Slices of at most `size` (but at least 1) that cover `count`, reporting before each."""
-    size = max(1, size)
-    for start in range(0, count, size):
-        progress(start / count)
-        yield slice(start, min(start + size, count))
 
 
 def as_class_targets(points: Matrix, codes: Ints) -> tuple[Matrix, Ints, Floats | None]:
@@ -63,7 +54,7 @@ class Model(ABC):
         self.codes = np.searchsorted(self.classes, labels)
 
     @abstractmethod
-    def verdicts(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
         """Per query, an index into `classes`, and whether the vote was tied."""
 
     @abstractmethod
@@ -72,7 +63,7 @@ class Model(ABC):
 
     def winners(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         """Per query, an index into `classes`."""
-        return self.verdicts(queries, progress)[0]
+        return self.classify(queries, progress)[0]
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         return self.classes[self.winners(queries, progress)]
@@ -89,19 +80,19 @@ class Model(ABC):
         if len(self.classes) == 1:
             return Raster(self, plane, viewport, np.zeros(shape, np.uint8), None)
         if any(plane.across) and any(plane.up) and self._is_within_reach(plane, viewport):
-            marks = self._paint(plane, viewport, portion(progress, 0, 2), previous)
+            labels = self._paint(plane, viewport, portion(progress, 0, 2), previous)
         else:
             # Along an axis that the model does not use, one pixel answers for all.
             lines, columns = shape[0] if any(plane.up) else 1, shape[1] if any(plane.across) else 1
-            marks = np.full((lines, columns), OPEN, np.uint8)
-        marks = np.ascontiguousarray(marks)
-        if marks.max() == OPEN:
-            self.settle(marks, plane, viewport.xs, viewport.ys, portion(progress, 1, 2))
-        if marks.shape != shape:
-            marks = np.broadcast_to(marks, shape).copy()
-        if marks.max() < TIED:
-            return Raster(self, plane, viewport, marks, None)
-        return Raster(self, plane, viewport, marks & (TIED - 1), marks >= TIED)
+            labels = np.full((lines, columns), OPEN, np.uint8)
+        labels = np.ascontiguousarray(labels)
+        if labels.max() == OPEN:
+            self.settle(labels, plane, viewport.xs, viewport.ys, portion(progress, 1, 2))
+        if labels.shape != shape:
+            labels = np.broadcast_to(labels, shape).copy()
+        if labels.max() < TIED:
+            return Raster(self, plane, viewport, labels, None)
+        return Raster(self, plane, viewport, labels & (TIED - 1), labels >= TIED)
 
     def _is_within_reach(self, plane: Plane, viewport: Viewport) -> bool:
         """Whether no pixel is so far out that the space clips it, which no proof allows for."""
@@ -112,19 +103,19 @@ class Model(ABC):
 
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
-    ) -> Marks:
+    ) -> PixelLabels:
         """The pixels that can be proved in bulk; the others are OPEN."""
         return np.full((viewport.height, viewport.width), OPEN, np.uint8)
 
     def settle(
-        self, marks: Marks, plane: Plane, xs: Floats, ys: Floats, progress: Progress
+        self, labels: PixelLabels, plane: Plane, xs: Floats, ys: Floats, progress: Progress
     ) -> None:
         """Replace each OPEN mark by the verdict at that pixel."""
-        unsettled = np.flatnonzero(marks == OPEN)
+        unsettled = np.flatnonzero(labels == OPEN)
         parts = list(blocks(len(unsettled), (1 << 16) // len(plane.origin)))
         for index, part in enumerate(parts):
-            down, across = np.divmod(unsettled[part], marks.shape[1])
+            down, across = np.divmod(unsettled[part], labels.shape[1])
             queries = plane.lift(np.column_stack([xs[across], ys[down]]))
-            marks[down, across] = marked(
-                *self.verdicts(queries, portion(progress, index, len(parts)))
+            labels[down, across] = pixel_labels(
+                *self.classify(queries, portion(progress, index, len(parts)))
             )

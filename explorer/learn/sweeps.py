@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.classifiers.knn.multi_k import check_each_k_by_fold, predict_each_k
+from explorer.classifiers.knn.predictor import KnnModel
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
-from explorer.core.settings import DecisionTree, Knn, Settings, Validation, require_whole
+from explorer.core.settings import DecisionTree, Knn, Settings, Validation
 from explorer.learn.encoding import Examples
 from explorer.learn.evaluation import (
     failed_fold_hint,
@@ -19,8 +22,6 @@ from explorer.learn.evaluation import (
 )
 from explorer.learn.fitting import fit_model
 from explorer.learn.folds import each_fold, fewest_training_rows, fold_hint, splits
-from explorer.learn.knn import KnnModel
-from explorer.learn.polling import poll, poll_folds
 from explorer.learn.space import is_dense, learn_space
 
 _EVERY_K_UP_TO = 50
@@ -169,9 +170,11 @@ def score_each_k(
             tests = [test for _, test in splits(labels, validation)]
             for index, test in enumerate(tests):
                 folds[test] = index
-        on_training, right = poll_folds(whole, ks, folds, progress)
+        on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
         return _validated(Accuracies(on_training.mean(axis=1)), right, tests, validation)
-    train = (poll(whole, vectors, ks, portion(progress, 0, 2)).labels == labels).mean(axis=1)
+    train = (predict_each_k(whole, vectors, ks, portion(progress, 0, 2)).labels == labels).mean(
+        axis=1
+    )
     scored = Accuracies(train, hint=hint)
     if scored.hint:
         return scored
@@ -180,7 +183,7 @@ def score_each_k(
     try:
         for fold, part in each_fold(examples, validation, progress):
             model = fitted(fold.train_vectors, labels[fold.train])
-            predictions = poll(model, fold.test_vectors, ks, part).labels
+            predictions = predict_each_k(model, fold.test_vectors, ks, part).labels
             right[:, fold.test] = predictions == labels[fold.test]
             tests.append(fold.test)
     except InputError as error:

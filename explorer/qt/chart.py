@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QWheelEvent
 
-from explorer.qt.look import Look
+from explorer.qt.theme import Theme
 
 
 class Chart(pg.PlotWidget):  # type: ignore[misc]
@@ -18,7 +18,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def __init__(self, name: str) -> None:
         super().__init__(enableMenu=False)
-        self.look = Look()
+        self.theme = Theme()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
@@ -27,23 +27,23 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
 
-    def begin(self, look: Look, x_name: str, y_name: str) -> None:
+    def begin(self, theme: Theme, x_name: str, y_name: str) -> None:
         """Empty it, to be drawn anew."""
-        self.look = look
+        self.theme = theme
         self.plotItem.clear()
-        self.setBackground(look.paper)
+        self.setBackground(theme.paper)
         for side, name in (("bottom", x_name), ("left", y_name)):
             axis = self.plotItem.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(look.rule)
-            axis.setTextPen(look.quiet)
-            axis.setTickFont(look.font(0.85))
+            axis.setPen(theme.rule)
+            axis.setTextPen(theme.quiet)
+            axis.setTickFont(theme.font(0.85))
             axis.setTicks(None)
             axis.setStyle(maxTickLevel=0, hideOverlappingLabels=False)
-            axis.setLabel(name, color=look.ink, **{"font-size": f"{look.pixels(12)}px"})
+            axis.setLabel(name, color=theme.ink, **{"font-size": f"{theme.pixels(12)}px"})
             axis.resizeEvent()  # or a name of another length stays off centre
-        self.plotItem.getAxis("left").setWidth(look.pixels(50))
-        self.plotItem.getAxis("bottom").setHeight(look.pixels(36))
+        self.plotItem.getAxis("left").setWidth(theme.pixels(50))
+        self.plotItem.getAxis("bottom").setHeight(theme.pixels(36))
 
     def set_ticks(self, side: str, ticks: Sequence[tuple[float, str]]) -> None:
         self.plotItem.getAxis(side).setTicks([list(ticks)])
@@ -54,7 +54,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     def pen(
         self, colour: str, width: float = 2, style: Qt.PenStyle = Qt.PenStyle.SolidLine
     ) -> QPen:
-        pen = self.look.pen(colour, width, style)
+        pen = self.theme.pen(colour, width, style)
         pen.setCosmetic(True)
         return pen
 
@@ -70,13 +70,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         return line
 
     def dot(self, x: float, y: float, colour: str) -> Any:
-        dot = pg.ScatterPlotItem([x], [y], size=self.look.pixels(11), brush=colour, pen=None)
+        dot = pg.ScatterPlotItem([x], [y], size=self.theme.pixels(11), brush=colour, pen=None)
         self.plotItem.addItem(dot)
         return dot
 
     def words(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str) -> Any:
         item = pg.TextItem(text, colour, anchor=anchor)
-        item.setFont(self.look.font(0.88))
+        item.setFont(self.theme.font(0.88))
         item.setPos(x, y)
         self.plotItem.addItem(item, ignoreBounds=True)
         return item
@@ -97,7 +97,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(plot)
-        painter.setPen(self.look.pen(self.look.rule))
+        painter.setPen(self.theme.pen(self.theme.rule))
         painter.drawPolyline([plot.topLeft(), plot.bottomLeft(), plot.bottomRight()])
         for shape in sorted(shapes, key=lambda shape: shape.zValue()):
             shape.show()

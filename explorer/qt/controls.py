@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 from explorer.core.errors import InputError
 from explorer.core.wording import figure
 from explorer.qt.text import describe, literal, shortened
-from explorer.scene.edits import parse_number
+from explorer.scene.edits.rows import parse_number
 
 
 def row(*widgets: QWidget, stretch: bool = False) -> QWidget:
@@ -56,7 +56,7 @@ def switch(text: str, tip: str, clicked: Callable[[bool], object]) -> QCheckBox:
     return widget
 
 
-class Choice(QComboBox):
+class DropDown(QComboBox):
     """A drop-down of (value, title) pairs. Values stay in Python, where they keep their type."""
 
     chosen = Signal(object)
@@ -112,7 +112,7 @@ class Choice(QComboBox):
         event.ignore()  # scrolling a panel must not change the model
 
 
-class Segments(QWidget):
+class SegmentedButtons(QWidget):
     """A row of buttons of which one is down."""
 
     chosen = Signal(object)
@@ -250,7 +250,7 @@ class NumberSlider(QWidget):
         self.settled.emit()
 
 
-class Fold(QWidget):
+class Collapsible(QWidget):
     """A title that opens and closes rarer controls."""
 
     toggled = Signal(bool)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.qt.theme import NAME
+from explorer.qt.application import NAME
 
 _Button = QDialogButtonBox.StandardButton
 

@@ -84,7 +84,7 @@ def editing_slider(
     slider = NumberSlider(name, tip, stops, whole, words)
     slider.setToolTip(slider.slider.toolTip())
     slider.changed.connect(changed)
-    slider.settled.connect(store.end_stroke)
+    slider.settled.connect(store.end_gesture)
     slider.refused.connect(store.told)
     return slider
 

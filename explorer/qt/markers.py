@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolyg
 from PySide6.QtSvg import QSvgRenderer
 
 from explorer.core.classes import ClassStyle
-from explorer.qt.look import Look
+from explorer.qt.theme import Theme
 
 _ICON_PIXELS = 96
 
@@ -62,10 +62,10 @@ def marker_path(marker: str, radius: float) -> QPainterPath:
 
 
 def paint_marker(
-    painter: QPainter, style: ClassStyle, centre: QPointF, radius: float, look: Look
+    painter: QPainter, style: ClassStyle, centre: QPointF, radius: float, theme: Theme
 ) -> None:
     path = marker_path(style.marker, radius).translated(centre)
-    painter.fillPath(path, QColor(look.solid(style.colour)))
+    painter.fillPath(path, QColor(theme.solid(style.colour)))
 
 
 def _blank() -> QPixmap:
@@ -81,11 +81,11 @@ def _icon(pixmap: QPixmap) -> QIcon:
 
 
 @lru_cache(maxsize=256)
-def class_icon(style: ClassStyle, look: Look) -> QIcon:
+def class_icon(style: ClassStyle, theme: Theme) -> QIcon:
     pixmap = _blank()
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_marker(painter, style, QRectF(pixmap.rect()).center(), _ICON_PIXELS / 3.1, look)
+        paint_marker(painter, style, QRectF(pixmap.rect()).center(), _ICON_PIXELS / 3.1, theme)
     return _icon(pixmap)
 
 
@@ -95,11 +95,11 @@ def _svg(name: str) -> str:
 
 
 @cache
-def named_icon(name: str, look: Look) -> QIcon:
+def named_icon(name: str, theme: Theme) -> QIcon:
     """An icon from assets/icons, in the colour of the text."""
     pixmap = _blank()
     with QPainter(pixmap) as painter:
-        source = _svg(name).replace("currentColor", look.ink)
+        source = _svg(name).replace("currentColor", theme.ink)
         QSvgRenderer(QByteArray(source.encode())).render(painter)
     icon, faint = _icon(pixmap), _blank()
     with QPainter(faint) as painter:  # Qt's own greying leaves a light icon looking enabled

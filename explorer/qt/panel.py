@@ -21,7 +21,7 @@ class Panel(QWidget):
         self._refreshing = False
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._timer.timeout.connect(self._refresh_if_seen)
-        for signal in (*signals, store.mode_changed, store.look_changed):
+        for signal in (*signals, store.mode_changed, store.theme_changed):
             signal.connect(self.refresh_soon)
 
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:

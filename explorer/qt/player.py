@@ -4,18 +4,18 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
-from explorer.qt.look import Look
 from explorer.qt.markers import named_icon
 from explorer.qt.text import describe, plain_label
+from explorer.qt.theme import Theme
 
 
-class Player(QWidget):
+class StepPlayer(QWidget):
     moved = Signal(int)
 
     def __init__(self, noun: str, milliseconds: int, first: int = 1) -> None:
         super().__init__()
         self._first = first
-        self._look = Look()
+        self._theme = Theme()
         self._timer = QTimer(self, interval=milliseconds)
         self._timer.timeout.connect(self._tick)
         self.back, self.play, self.forward = QToolButton(), QToolButton(), QToolButton()
@@ -45,13 +45,13 @@ class Player(QWidget):
             self.slider.setRange(0, max(0, length - 1))
             self.slider.setValue(index)
         self.setEnabled(length > 0)
-        self.restyle(self._look)
+        self.restyle(self._theme)
 
-    def restyle(self, look: Look) -> None:
-        self._look = look
-        self.back.setIcon(named_icon("back", look))
-        self.forward.setIcon(named_icon("forward", look))
-        self.play.setIcon(named_icon("pause" if self._timer.isActive() else "play", look))
+    def restyle(self, theme: Theme) -> None:
+        self._theme = theme
+        self.back.setIcon(named_icon("back", theme))
+        self.forward.setIcon(named_icon("forward", theme))
+        self.play.setIcon(named_icon("pause" if self._timer.isActive() else "play", theme))
         shown = (each + self._first for each in (self.index, self.slider.maximum()))
         self._count.setText(" / ".join(f"{each:,}" for each in shown) if self.isEnabled() else "")
 
@@ -62,11 +62,11 @@ class Player(QWidget):
         if self.index == self.slider.maximum():
             self.slider.setValue(0)
         self._timer.start()
-        self.restyle(self._look)
+        self.restyle(self._theme)
 
     def pause(self) -> None:
         self._timer.stop()
-        self.restyle(self._look)
+        self.restyle(self._theme)
 
     def _tick(self) -> None:
         self.slider.setValue(self.index + 1)
@@ -82,7 +82,7 @@ class Player(QWidget):
         self.slider.setValue(self.index + 1)
 
     def _moved(self, index: int) -> None:
-        self.restyle(self._look)
+        self.restyle(self._theme)
         self.moved.emit(index)
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -13,14 +13,14 @@ from explorer.core.errors import InputError
 from explorer.core.progress import portion
 from explorer.core.settings import Settings, Validation
 from explorer.core.viewport import Bounds
-from explorer.qt.look import Look
-from explorer.qt.marks import Marks
-from explorer.qt.worker import Lane, Task, Workers
+from explorer.learn.libraries import load_for
+from explorer.qt.highlights import Highlights
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Task, Worker, WorkerPool
 from explorer.scene.explanation import Explanation, explain
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.framing import fitted_view, positions_of
 from explorer.scene.history import History
-from explorer.scene.libraries import load_for
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.scores import Scores, cross_validated, training_scores
 
@@ -46,32 +46,32 @@ class Store(QObject):
     fitted = Signal()
     explained = Signal()
     scored = Signal()
-    marked = Signal()
+    highlighted = Signal()
     hovered = Signal()
     mode_changed = Signal()
-    look_changed = Signal()
+    theme_changed = Signal()
     told = Signal(str)  # one line for the user, such as why an edit was refused
 
-    def __init__(self, scene: Scene, workers: Workers, look: Look | None = None) -> None:
+    def __init__(self, scene: Scene, workers: WorkerPool, theme: Theme | None = None) -> None:
         super().__init__(workers)
         self.workers = workers
         self.history = History(scene)
-        self.look = look or Look()
+        self.theme = theme or Theme()
         self.mode = Mode()
-        self.marks = Marks()
+        self.highlights = Highlights()
         self.hover: Probe | None = None
         self.fits: tuple[Fit, ...] = ()
         self.explanations: tuple[Explanation, ...] = ()
         self.scores: tuple[Scores, ...] = ()
         self.positions: Floats | None = None  # of the scene's rows on the canvas, once known
-        self._fitting = Lane(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
-        self._explaining = Lane(workers, "Explaining", grace=0.1, needs_scikit_learn=False)
-        self._scoring = Lane(workers, "Scoring", delay=0.12, optional=True)
+        self._fitting = Worker(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
+        self._explaining = Worker(workers, "Explaining", grace=0.1, needs_scikit_learn=False)
+        self._scoring = Worker(workers, "Scoring", delay=0.12, optional=True)
         self._fitting.done.connect(self._take_fits)
         self._explaining.done.connect(self._take_explanations)
         self._scoring.done.connect(self._take_scores)
-        for lane in (self._fitting, self._explaining, self._scoring):
-            lane.refused.connect(self.told)
+        for worker in (self._fitting, self._explaining, self._scoring):
+            worker.refused.connect(self.told)
         self._place_points()
 
     @property
@@ -108,9 +108,9 @@ class Store(QObject):
         return self._scoring.busy
 
     def edit(
-        self, label: str, change: Change, stroke: Hashable | None = None, handmade: bool = True
+        self, label: str, change: Change, gesture: Hashable | None = None, handmade: bool = True
     ) -> bool:
-        """One undo step, shared by edits in a row with one `stroke`. False if it was refused."""
+        """One undo step, shared by edits in a row with one `gesture`. False if it was refused."""
         before = self.scene
         try:
             after = change(before)
@@ -118,23 +118,23 @@ class Store(QObject):
             self.told.emit(str(error))
             return False
         if after != before:
-            self.history.edit(label, after, stroke, handmade)
+            self.history.edit(label, after, gesture, handmade)
             self._follow(before)
         return True
 
-    def set(self, label: str, stroke: Hashable | None = None, **entries: Any) -> bool:
+    def set(self, label: str, gesture: Hashable | None = None, **entries: Any) -> bool:
         """Edit entries of the scene."""
-        return self.edit(label, lambda scene: replace(scene, **entries), stroke)
+        return self.edit(label, lambda scene: replace(scene, **entries), gesture)
 
-    def tune(self, label: str, stroke: Hashable | None = None, **entries: Any) -> bool:
+    def tune(self, label: str, gesture: Hashable | None = None, **entries: Any) -> bool:
         """Edit settings of the model that the panels are about."""
         side, settings = self.mode.side, self.settings
         return self.edit(
-            label, lambda scene: scene.with_model(side, replace(settings, **entries)), stroke
+            label, lambda scene: scene.with_model(side, replace(settings, **entries)), gesture
         )
 
-    def end_stroke(self) -> None:
-        self.history.end_stroke()
+    def end_gesture(self) -> None:
+        self.history.end_gesture()
 
     def open(
         self, label: str, scene: Scene, path: Path | None = None, handmade: bool = False
@@ -176,32 +176,34 @@ class Store(QObject):
             self.mode = mode
             self.mode_changed.emit()
 
-    def set_look(self, look: Look) -> None:
-        if look != self.look:
-            self.look = look
-            self.look_changed.emit()
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.theme_changed.emit()
 
-    def mark(self, **entries: Any) -> None:
-        self.marks = replace(self.marks, **entries)
-        self.marked.emit()
+    def highlight(self, **entries: Any) -> None:
+        self.highlights = replace(self.highlights, **entries)
+        self.highlighted.emit()
 
     def select(self, rows: Ints) -> None:
-        self.mark(selection=self.scene.data.row_numbers[rows])
+        self.highlight(selection=self.scene.data.row_numbers[rows])
 
     def selected_rows(self) -> Ints:
-        return self.marks.selected_rows(self.scene.data)
+        return self.highlights.selected_rows(self.scene.data)
 
     def _follow(self, before: Scene, afresh: bool = False) -> None:
         """Bring everything else in line with a new scene."""
         scene, mode = self.scene, self.mode
         afresh_axes = afresh or scene.features.axes != before.features.axes
         if afresh:
-            self.marks = Marks()
-        elif len(scene.data) < len(before.data) and len(self.marks.selection):
-            self.marks = replace(self.marks, selection=scene.data.row_numbers[self.selected_rows()])
+            self.highlights = Highlights()
+        elif len(scene.data) < len(before.data) and len(self.highlights.selection):
+            self.highlights = replace(
+                self.highlights, selection=scene.data.row_numbers[self.selected_rows()]
+            )
         if afresh_axes:  # old results would be drawn on axes that they do not belong to
-            for lane in (self._fitting, self._explaining, self._scoring):
-                lane.cancel()
+            for worker in (self._fitting, self._explaining, self._scoring):
+                worker.cancel()
             self.fits, self.explanations, self.scores, self.hover = (), (), (), None
         self.mode = replace(
             mode,
@@ -216,7 +218,7 @@ class Store(QObject):
         if self.mode != mode:
             self.mode_changed.emit()
         if afresh_axes:
-            for signal in (self.fitted, self.explained, self.scored, self.marked):
+            for signal in (self.fitted, self.explained, self.scored, self.highlighted):
                 signal.emit()
         self.derive()
 

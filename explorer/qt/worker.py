@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
-from explorer.scene.libraries import load_scikit_learn
+from explorer.learn.libraries import load_scikit_learn
 
 _Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _NO_KEY = object()
@@ -109,7 +109,7 @@ class _Mailbox:
             send((task, event, value))
 
 
-class Workers(QObject):
+class WorkerPool(QObject):
     """Owns the threads. When `synchronous`, jobs run at once on the caller's thread."""
 
     failed = Signal(object)  # an unexpected exception
@@ -118,63 +118,65 @@ class Workers(QObject):
     def __init__(self, parent: QObject | None = None, synchronous: bool = False) -> None:
         super().__init__(parent)
         self.synchronous = synchronous
-        self._lanes: dict[Task, Lane] = {}
+        self._workers: dict[Task, Worker] = {}
         self._runs: dict[Task, Future[None]] = {}
-        self._pool = ThreadPoolExecutor(_POOL_SIZE)
+        self._threads = ThreadPoolExecutor(_POOL_SIZE)
         self._mailbox = _Mailbox(self._deliver if synchronous else self._mail.emit)
         self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
-        return not self._lanes and not any(lane.busy for lane in self.findChildren(Lane))
+        return not self._workers and not any(worker.busy for worker in self.findChildren(Worker))
 
-    def slow_lanes(self, seconds: float) -> list["Lane"]:
+    def slow_workers(self, seconds: float) -> list["Worker"]:
         return [
-            lane for task, lane in self._lanes.items() if not task.superseded and task.age > seconds
+            worker
+            for task, worker in self._workers.items()
+            if not task.superseded and task.age > seconds
         ]
 
-    def start(self, lane: "Lane", serial: int, job: Job) -> None:
+    def start(self, worker: "Worker", serial: int, job: Job) -> None:
         if self._mailbox.send is None:
             return
-        task = Task(serial, lane.grace, self._mailbox.post)
-        self._lanes[task] = lane
-        lane.running.append(task)
+        task = Task(serial, worker.grace, self._mailbox.post)
+        self._workers[task] = worker
+        worker.running.append(task)
         if self.synchronous:
-            task.run(job, lane.needs_scikit_learn)
+            task.run(job, worker.needs_scikit_learn)
             return
-        self._runs[task] = self._pool.submit(task.run, job, lane.needs_scikit_learn)
+        self._runs[task] = self._threads.submit(task.run, job, worker.needs_scikit_learn)
 
     def _deliver(self, mail: tuple[Task, _Event, Any]) -> None:
         task, event, value = mail
-        lane = self._lanes.get(task)
-        if lane is None:
+        worker = self._workers.get(task)
+        if worker is None:
             return
         if event == "draft":
-            lane.deliver(task, value)
+            worker.deliver(task, value)
             return
-        del self._lanes[task]
+        del self._workers[task]
         self._runs.pop(task, None)
-        lane.running.remove(task)
+        worker.running.remove(task)
         if event == "result":
-            lane.deliver(task, value)
+            worker.deliver(task, value)
         elif isinstance(value, InputError):
-            lane.refuse(task, str(value))
+            worker.refuse(task, str(value))
         elif event == "error":
-            lane.refuse(task, "This could not be computed.")
+            worker.refuse(task, "This could not be computed.")
             self.failed.emit(value)
-        lane.go_on()
+        worker.go_on()
 
     def shutdown(self, patience: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
         self._mailbox.send = None
-        for lane in self.findChildren(Lane):
-            lane.cancel()
-        self._lanes.clear()
-        self._pool.shutdown(wait=False)
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+        self._workers.clear()
+        self._threads.shutdown(wait=False)
         return not wait(self._runs.values(), patience).not_done
 
 
-class Lane(QObject):
+class Worker(QObject):
     """Runs the newest job and drops the results of older ones.
 
     A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
@@ -188,7 +190,7 @@ class Lane(QObject):
 
     def __init__(
         self,
-        workers: Workers,
+        workers: WorkerPool,
         title: str,
         grace: float = 0.0,
         delay: float = 0.0,
@@ -201,7 +203,7 @@ class Lane(QObject):
         self.grace = grace
         self.needs_scikit_learn = needs_scikit_learn
         self.running: list[Task] = []
-        self._workers = workers
+        self._pool = workers
         self._delay = 0.0 if workers.synchronous else delay
         self._key: object = _NO_KEY
         self._waiting: Job | None = None
@@ -267,11 +269,11 @@ class Lane(QObject):
         if self._waiting is None:
             return
         young = any(task.age < self.grace + 0.2 for task in self.running)
-        if not self._workers.synchronous and (young or len(self.running) >= _MOST_THREADS):
+        if not self._pool.synchronous and (young or len(self.running) >= _MOST_THREADS):
             self._timer.start(100)
             return
         job, self._waiting = self._waiting, None
-        self._workers.start(self, self._newest, job)
+        self._pool.start(self, self._newest, job)
 
     def _wants(self, task: Task) -> bool:
         if task.serial < self._oldest_wanted or (task.superseded and not self.grace):

@@ -5,16 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
+from explorer.classifiers.bayes.learner import BayesModel
+from explorer.classifiers.knn.neighbours import COSINE_ZERO, distances
+from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.knn.votes import vote_weights
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.classifiers.tree.learner import TreeModel, single_precision
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted, figure, listed, percent
-from explorer.learn.bayes import BayesModel
-from explorer.learn.knn import KnnModel
-from explorer.learn.neighbours import COSINE_ZERO, distances
 from explorer.learn.space import lengths, unit_rows
-from explorer.learn.svm import SvmModel
-from explorer.learn.tree import TreeModel, single_precision
-from explorer.learn.votes import VOTE_TOLERANCE, elect, tally, vote_weights
+from explorer.learn.tallies import VOTE_TOLERANCE, tally, top_class
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
@@ -115,7 +116,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> E
     rows, nearest = found.rows[0], found.distances[0]
     weights = vote_weights(found.distances, settings.votes)
     tallies = tally(model.codes[found.rows], weights, len(model.classes))
-    winners, tied = elect(tallies)
+    winners, tied = top_class(tallies)
     winner, votes = int(winners[0]), tallies[0]
     query = model.space.transform(start.vector)
     angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
@@ -221,7 +222,7 @@ def _by_contests(start: Explanation, model: SvmModel) -> Explanation:
     contests = tuple(Contest(*pair, value) for pair, value in zip(model.pairs, values, strict=True))
     victors = np.array([contest.winner for contest in contests], dtype=np.intp)
     wins = np.bincount(victors, minlength=len(model.classes)).astype(float)
-    winners, tied = elect(wins[None])
+    winners, tied = top_class(wins[None])
     winner = int(winners[0])
     name = _called(fit, winner)
     if not contests:
@@ -250,7 +251,7 @@ def _side_of_the_boundary(name: str, decision: float) -> str:
 
 
 def _by_probabilities(start: Explanation, model: BayesModel) -> Explanation:
-    winners, tied = model.verdicts(start.vector)
+    winners, tied = model.classify(start.vector)
     winner, shares = int(winners[0]), model.posteriors(start.vector)[0]
     chance = f"a probability of {percent(shares[winner])}"
     verdict = f"{_called(start.fit, winner)} is the most likely class, with {chance}."

@@ -12,7 +12,7 @@ _NO_DATA = new_dataset("", (), None, ())
 
 
 @dataclass(eq=False)
-class Source:
+class Document:
     """Shared by all the steps since one opening: where they save to, and which one was saved."""
 
     path: Path | None = None
@@ -21,7 +21,7 @@ class Source:
 
 @dataclass(frozen=True, eq=False)
 class Revision:
-    source: Source = field(default_factory=Source)
+    source: Document = field(default_factory=Document)
     handmade: bool = False  # its data holds edits that no file or generator could give back
 
 
@@ -53,12 +53,12 @@ class History:
         self._revision = Revision()
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
-        self._stroke: Hashable | None = None
+        self._gesture: Hashable | None = None
         if path is not None:
             self.mark_saved(path)
 
     @property
-    def source(self) -> Source:
+    def source(self) -> Document:
         return self._revision.source
 
     @property
@@ -82,27 +82,27 @@ class History:
 
     def mark_saved(self, path: Path) -> None:
         self._revision.source.path, self._revision.source.saved = path, self._revision
-        self.end_stroke()
+        self.end_gesture()
 
     def edit(
-        self, label: str, scene: Scene, stroke: Hashable | None = None, handmade: bool = True
+        self, label: str, scene: Scene, gesture: Hashable | None = None, handmade: bool = True
     ) -> None:
-        """Edits in a row with one `stroke` are one step."""
+        """Edits in a row with one `gesture` are one step."""
         handmade = self._revision.handmade or (handmade and scene.data is not self.scene.data)
-        self._advance(label, scene, Revision(self._revision.source, handmade), stroke)
+        self._advance(label, scene, Revision(self._revision.source, handmade), gesture)
 
     def open(self, label: str, scene: Scene, path: Path | None, handmade: bool = False) -> None:
-        self._advance(label, scene, Revision(Source(), handmade), None)
+        self._advance(label, scene, Revision(Document(), handmade), None)
         if path is not None:
             self.mark_saved(path)
 
     def _advance(
-        self, label: str, scene: Scene, revision: Revision, stroke: Hashable | None
+        self, label: str, scene: Scene, revision: Revision, gesture: Hashable | None
     ) -> None:
-        if stroke is None or stroke != self._stroke:
+        if gesture is None or gesture != self._gesture:
             self._remember(self._undo, label)
         self._redo.clear()
-        self.scene, self._revision, self._stroke = scene, revision, stroke
+        self.scene, self._revision, self._gesture = scene, revision, gesture
 
     def _remember(self, steps: list[_Step], label: str) -> None:
         # The newest step stays whole, since a stroke may still be changing the scene after it.
@@ -110,8 +110,8 @@ class History:
             steps[-1] = steps[-1].pack(self.scene.data)
         steps.append(_Step(label, self.scene, self._revision))
 
-    def end_stroke(self) -> None:
-        self._stroke = None
+    def end_gesture(self) -> None:
+        self._gesture = None
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo)
@@ -127,7 +127,7 @@ class History:
         if step.revision.source is self._revision.source and same_view(scene, self.scene):
             scene = replace(scene, view=self.scene.view)  # panning is not undone
         self._remember(other, step.label)
-        self.scene, self._revision, self._stroke = scene, step.revision, None
+        self.scene, self._revision, self._gesture = scene, step.revision, None
 
 
 def same_view(first: Scene, second: Scene) -> bool:

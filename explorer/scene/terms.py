@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.classifiers.knn.formulas import flat
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.classifiers.svm.separator import separator_of
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.settings import Svm
 from explorer.core.wording import counted
-from explorer.learn.margin import separator_of
 from explorer.learn.space import is_dense, lengths, unit_rows
-from explorer.learn.svm import SvmModel
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit
-from explorer.scene.formulas import flat
 from explorer.scene.scene import Probe
 
 MOST_DOCUMENTS = 12

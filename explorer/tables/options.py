@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from explorer.core.checks import require_choice, require_whole
 from explorer.core.dataset import Dataset, Kind
 from explorer.core.errors import InputError
-from explorer.core.settings import require_choice, require_whole
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}

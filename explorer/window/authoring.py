@@ -8,14 +8,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.errors import InputError
+from explorer.lessons.file import save_lesson
+from explorer.lessons.lesson import Lesson, Step
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.text import shortened
-from explorer.scene.lesson import Lesson, Step
-from explorer.scene.lessonfile import save_lesson
 from explorer.window.saving import CANCEL, DISCARD, SAVE, same_file
 
 if TYPE_CHECKING:
-    from explorer.panels.lesson_editor import LessonEditor
+    from explorer.panels.lessons.editor import LessonEditor
     from explorer.window.main_window import MainWindow
 
 _EMPTY = Lesson("My lesson", ())
@@ -44,17 +44,17 @@ class LessonAuthor(QObject):
         """The lesson that is playing, or else the draft."""
         player = self._window.lessons
         if player.playing is not None and player.playing is not self.draft:
-            if not self.may_let_go():
+            if not self.confirm_discard():
                 return
             self.take_up(player.playing, player.path)
         self.show_editor(player.index if player.playing else 0)
 
     def start_new(self) -> None:
-        if self.may_let_go():
+        if self.confirm_discard():
             self.take_up(_EMPTY, None)
 
     def show_editor(self, index: int = 0) -> "LessonEditor":
-        from explorer.panels.lesson_editor import LessonEditor
+        from explorer.panels.lessons.editor import LessonEditor
 
         if self.editor is None:
             self.editor = editor = LessonEditor(self._window)
@@ -131,7 +131,7 @@ class LessonAuthor(QObject):
         window.work_changed.emit()
         return True
 
-    def may_let_go(self) -> bool:
+    def confirm_discard(self) -> bool:
         if self.unsaved_lesson is None:
             return True
         question = f"Save the lesson “{shortened(self.draft.title, 60)}”?"

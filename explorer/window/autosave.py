@@ -10,13 +10,13 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile
 
 from explorer.core.errors import InputError
-from explorer.scene.lesson import Lesson
-from explorer.scene.lessonfile import load_lesson, save_lesson
+from explorer.lessons.file import load_lesson, save_lesson
+from explorer.lessons.lesson import Lesson
+from explorer.scene.file import load_scene, save_scene
 from explorer.scene.scene import Scene
-from explorer.scene.scenefile import load_scene, save_scene
 
 
-class Slot:
+class AutosaveFolder:
     """One window's copies. Its lock outlives a killed window, but can then be taken."""
 
     def __init__(self, folder: Path) -> None:
@@ -69,20 +69,22 @@ class Slot:
 class Autosave:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._slot = Slot(folder / uuid.uuid4().hex)
+        self._slot = AutosaveFolder(folder / uuid.uuid4().hex)
         self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
         self._kept: tuple[Scene | None, Lesson | None] = (None, None)
         self.failure = ""
 
     def keep(
-        self, scene: Scene | None, lesson: Lesson | None, then_discard: Slot | None = None
+        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None = None
     ) -> None:
         """None is for what has nothing unsaved."""
         if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
             self._kept = (scene, lesson)
             self._writer.submit(self._write, scene, lesson, then_discard)
 
-    def _write(self, scene: Scene | None, lesson: Lesson | None, then_discard: Slot | None) -> None:
+    def _write(
+        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None
+    ) -> None:
         try:
             self._slot.write(scene, lesson)
         except (InputError, OSError) as error:
@@ -92,10 +94,10 @@ class Autosave:
         if then_discard is not None:
             then_discard.discard()
 
-    def abandoned(self) -> Slot | None:
+    def abandoned(self) -> AutosaveFolder | None:
         """The newest work of a window that did not close, now claimed by this one."""
         folders = [each for each in self._folder.glob("*") if each.is_dir()]
-        slots = [Slot(folder) for folder in folders if folder != self._slot.folder]
+        slots = [AutosaveFolder(folder) for folder in folders if folder != self._slot.folder]
         for slot in sorted(slots, key=lambda each: each.written or datetime.min, reverse=True):
             if slot.claim():
                 if slot.written:

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.classifiers.svm.ui.why import begin_guess
 from explorer.core.settings import Knn, Svm
-from explorer.panels.margin import begin_guess
 from explorer.qt.store import Store
-from explorer.scene import choices, edits
+from explorer.scene.edits import choices
+from explorer.scene.edits import rows as edits
+from explorer.scene.edits.holdout import hold_out
 from explorer.scene.framing import zoomed
-from explorer.scene.holdout import hold_out
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -38,10 +39,10 @@ def clear_points(store: Store) -> None:
     )
 
 
-def let_go(window: "MainWindow") -> None:
+def deselect(window: "MainWindow") -> None:
     """Escape undoes the most recent kind of attention: a selection, full screen, a pinned probe."""
     store = window.store
-    if len(store.marks.selection):
+    if len(store.highlights.selection):
         store.select(np.empty(0, dtype=np.intp))
     elif window.presenting:
         window.present(False)

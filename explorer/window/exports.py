@@ -11,12 +11,12 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from explorer.canvas.animation import Frames, search_frames, sweep_frames
-from explorer.canvas.export import Layout, Poster, layout_for
 from explorer.core.errors import InputError
+from explorer.plot.animation import Frames, search_frames, sweep_frames
+from explorer.plot.export import FinishedPicture, PictureLayout, layout_for
 from explorer.qt.dialogs import ask, tell
 from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
-from explorer.qt.worker import Job, Lane, Task
+from explorer.qt.worker import Job, Task, Worker
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
 from explorer.window.saving import CANCEL
@@ -30,7 +30,7 @@ _GIF_HEIGHT = 600
 _FINISH, _ABANDON = "Finish, then quit", "Quit now"
 
 
-class _Export(Lane):
+class _Export(Worker):
     """One export. Each has a lane of its own, so that starting another does not cancel it."""
 
     ended = Signal(bool)  # whether it succeeded
@@ -92,7 +92,7 @@ class Exporter(QObject):
             self._then_quit = False
             self._window.close()
 
-    def may_let_go(self) -> bool:
+    def confirm_discard(self) -> bool:
         """Whether every export has ended, or is given up."""
         if not self._unfinished:
             return True
@@ -105,12 +105,14 @@ class Exporter(QObject):
         name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()
         return self._window.preferences.file_to_save(self._window, title, name, suffix)
 
-    def _layout(self, height: int, ratio: float = 1.0) -> Layout:
+    def _layout(self, height: int, ratio: float = 1.0) -> PictureLayout:
         """Of the shape that the canvas has on screen."""
         store, area = self._store, self._window.workspace.area
         size = QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
-        layout = layout_for(store.scene, size, ratio, store.look.dark)
-        return replace(layout, marks=replace(store.marks, selection=layout.marks.selection))
+        layout = layout_for(store.scene, size, ratio, store.theme.dark)
+        return replace(
+            layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
+        )
 
     def points(self, predictions: bool) -> None:
         path = self._choose("Export points", "predicted" if predictions else "points", ".csv")
@@ -130,15 +132,15 @@ class Exporter(QObject):
         if path := self._choose("Export picture", "", suffix):
             vector = path.suffix.lower() in VECTOR_SUFFIXES
             layout = self._layout(_VECTOR_HEIGHT, 2) if vector else self._layout(_PICTURE_HEIGHT)
-            self._draw(layout, partial(_save_poster, path))
+            self._draw(layout, partial(_save_finished, path))
 
     def copy_picture(self) -> None:
-        self._draw(self._layout(_PICTURE_HEIGHT), _copy_poster)
+        self._draw(self._layout(_PICTURE_HEIGHT), _copy_finished)
 
-    def _draw(self, layout: Layout, then: Callable[[Poster], str]) -> None:
+    def _draw(self, layout: PictureLayout, then: Callable[[FinishedPicture], str]) -> None:
         scene, fits = self._store.scene, self._store.fits
         self._run(
-            "Drawing the picture", lambda task: layout.poster(scene, fits, task.progress), then
+            "Drawing the picture", lambda task: layout.picture(scene, fits, task.progress), then
         )
 
     def copy_script(self) -> None:
@@ -165,16 +167,16 @@ class Exporter(QObject):
         painted = threading.Semaphore(0)
 
         def work_out(task: Task) -> None:
-            for poster in frames(*given, task.progress):
-                task.publish(poster)
+            for picture in frames(*given, task.progress):
+                task.publish(picture)
                 # A queue of frames would be painted in one go, with the window frozen.
                 while not painted.acquire(timeout=0.05):
                     task.progress(task.share)
 
-        def paint(poster: Poster | None) -> str | None:
-            if poster is not None:
+        def paint(picture: FinishedPicture | None) -> str | None:
+            if picture is not None:
                 try:
-                    images.append(painted_image(poster.paint, poster.size))
+                    images.append(painted_image(picture.paint, picture.size))
                 finally:
                     painted.release()
                 return None
@@ -206,18 +208,18 @@ def _write_gif(path: Path, images: list[QImage], milliseconds: int, task: Task) 
     return path
 
 
-def _save_poster(path: Path, poster: Poster) -> str:
-    save_picture(path, poster.paint, poster.size)
+def _save_finished(path: Path, picture: FinishedPicture) -> str:
+    save_picture(path, picture.paint, picture.size)
     return _announce(path)
 
 
-def _copy_poster(poster: Poster) -> str:
-    QApplication.clipboard().setImage(painted_image(poster.paint, poster.size))
+def _copy_finished(picture: FinishedPicture) -> str:
+    QApplication.clipboard().setImage(painted_image(picture.paint, picture.size))
     return "The picture is on the clipboard."
 
 
 def _script(scene: Scene, fits: tuple[Fit, ...], task: Task) -> str:
-    from explorer.scene.script import python_script
+    from explorer.script.program import python_script
 
     return python_script(scene, fits, task.progress)
 

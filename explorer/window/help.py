@@ -6,8 +6,8 @@ from importlib.resources import files
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
+from explorer.qt.application import NAME
 from explorer.qt.dialogs import Dialog
-from explorer.qt.theme import NAME
 from explorer.window.actions import Menu
 
 _ON_THE_CANVAS = (

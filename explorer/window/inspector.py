@@ -9,15 +9,31 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 from explorer.core.settings import Knn
 from explorer.qt.store import Store
 from explorer.qt.text import tooltip
-from explorer.scene.lens import is_radial
+from explorer.scene.axis_units import is_radial
 
 # By the name that lessons use: the title, the tip, and the panel's module and class.
 TABS = {
-    "why": ("Why?", "Why the probe gets its class.", "why.WhyPanel"),
-    "scores": ("Scores", "How well the model does on new points.", "scores.ScoresPanel"),
-    "kd-tree": ("kd-tree", "How neighbours are found quickly.", "kd_tree.KdTreePanel"),
-    "weights": ("Weights", "How much each feature counts.", "weights.WeightsPanel"),
-    "documents": ("Documents", "Documents as vectors of terms.", "documents.DocumentsPanel"),
+    "why": ("Why?", "Why the probe gets its class.", "panels.model.why.WhyPanel"),
+    "scores": (
+        "Scores",
+        "How well the model does on new points.",
+        "panels.scores.panel.ScoresPanel",
+    ),
+    "kd-tree": (
+        "kd-tree",
+        "How neighbours are found quickly.",
+        "classifiers.knn.ui.kd_tab.KdTreePanel",
+    ),
+    "weights": (
+        "Weights",
+        "How much each feature counts.",
+        "classifiers.knn.ui.weights_tab.WeightsPanel",
+    ),
+    "documents": (
+        "Documents",
+        "Documents as vectors of terms.",
+        "panels.documents.panel.DocumentsPanel",
+    ),
 }
 
 
@@ -65,8 +81,8 @@ class Inspector(QTabWidget):
     def panel(self, name: str) -> Any:
         page = self._pages[name]
         if page.widget() is None:
-            module, kind = TABS[name][2].split(".")
-            panel = getattr(import_module(f"explorer.panels.{module}"), kind)(self._store)
+            module, kind = TABS[name][2].rsplit(".", 1)
+            panel = getattr(import_module(f"explorer.{module}"), kind)(self._store)
             if name == "scores":
                 panel.validation.test_file_wanted.connect(self.test_file_wanted)
             page.setWidget(panel)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from explorer.qt.theme import application, require_display
+from explorer.qt.application import application, require_display
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene, table_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.lessons.file import bundled_lesson
+from explorer.lessons.lesson import Lesson, Step
 from explorer.qt.store import Mode
 from explorer.scene.history import History
-from explorer.scene.lesson import Lesson, Step
-from explorer.scene.lessonfile import bundled_lesson
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -56,7 +56,9 @@ class LessonPlayer(QObject):
         workspace.wanted = {"controls": True, "tabs": True, "table": table}
         store.set_mode(tool=step.tool, label=0, side=0, controls=step.controls)
         store.swap_history(History(step.scene))
-        store.mark(neighbour=None, walk=None, node=None, selection=store.marks.selection[:0])
+        store.highlight(
+            neighbour=None, walk=None, node=None, selection=store.highlights.selection[:0]
+        )
         workspace.inspector.open_tab(step.tab or "why")
         workspace.arrange()
         workspace.area.active.setFocus()

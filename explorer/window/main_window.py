@@ -7,15 +7,15 @@ from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QVBoxLayout, QWidget
 
-from explorer.panels.classes import ClassBar
-from explorer.panels.lesson import LessonStrip
-from explorer.panels.model import MODEL_CONTROLS
-from explorer.qt.look import Look, presenting_scale
+from explorer.panels.data.class_bar import ClassBar
+from explorer.panels.lessons.strip import LessonStrip
+from explorer.panels.model.panel import MODEL_CONTROLS
+from explorer.qt.application import NAME, apply_theme, system_is_dark
 from explorer.qt.markers import named_icon
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
-from explorer.qt.theme import NAME, apply_look, system_is_dark
-from explorer.qt.worker import Workers
+from explorer.qt.theme import Theme, presenting_scale
+from explorer.qt.worker import WorkerPool
 from explorer.scene.history import History
 from explorer.scene.scene import Scene
 from explorer.window.authoring import LessonAuthor
@@ -44,11 +44,11 @@ class MainWindow(QMainWindow):
         with suppress(OSError):  # autosaving will say so
             folder.mkdir(parents=True, exist_ok=True)
         self.preferences = Preferences(folder)
-        self.theme: str = self.preferences.get("theme", "system")
+        self.theme_name: str = self.preferences.get("theme", "system")
         self.presenting = False
         self.threads_ended = True
         self._state_before_presenting = self.windowState()
-        self.store = store = Store(scene, Workers(self, synchronous), self._look())
+        self.store = store = Store(scene, WorkerPool(self, synchronous), self._theme())
         self.failures = Failures(folder, self)
         self.workspace, self.classes = Workspace(store), ClassBar(store)
         self.strip, self.status = LessonStrip(store), StatusBar(store)
@@ -57,7 +57,7 @@ class MainWindow(QMainWindow):
         self.recovery = RecoveryBar(self)
         self.menus = Menus(self)
         self._lay_out()
-        apply_look(self._look())  # last, or each widget is styled again whenever it is moved
+        apply_theme(self._theme())  # last, or each widget is styled again whenever it is moved
         self._connect()
         self._show_title()
 
@@ -71,7 +71,7 @@ class MainWindow(QMainWindow):
         rows.addWidget(self.strip)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-        self.setWindowIcon(named_icon("app", Look()))
+        self.setWindowIcon(named_icon("app", Theme()))
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
@@ -133,17 +133,17 @@ class MainWindow(QMainWindow):
         self.store.told.emit(message)
         self.recovery.keep_now()
 
-    def _look(self) -> Look:
-        dark = self.theme == "dark" or (self.theme != "light" and system_is_dark())
-        return Look(dark, presenting_scale(self.screen().size()) if self.presenting else 1.0)
+    def _theme(self) -> Theme:
+        dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())
+        return Theme(dark, presenting_scale(self.screen().size()) if self.presenting else 1.0)
 
     def _restyle(self) -> None:
-        apply_look(self._look())
-        self.store.set_look(self._look())
+        apply_theme(self._theme())
+        self.store.set_theme(self._theme())
 
-    def choose_theme(self, theme: str) -> None:
-        self.theme = theme
-        self.preferences.set("theme", theme)
+    def choose_theme(self, name: str) -> None:
+        self.theme_name = name
+        self.preferences.set("theme", name)
         self._restyle()
 
     def present(self, presenting: bool) -> None:
@@ -178,7 +178,7 @@ class MainWindow(QMainWindow):
             self.opener.open_path(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(part.may_let_go() for part in (self.exporter, self.saver, self.author)):
+        if not all(part.confirm_discard() for part in (self.exporter, self.saver, self.author)):
             event.ignore()
             return
         self.present(False)

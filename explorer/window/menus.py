@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from explorer.canvas.tools import TOOLS
+from explorer.plot.tools import TOOLS
 from explorer.qt.markers import named_icon
 from explorer.qt.text import literal, shortened, tooltip
 from explorer.window.actions import Action, Menu
@@ -35,9 +35,14 @@ class Menus(QObject):
         self._fill_toolbar()
         window.addToolBar(self.toolbar)
         store = window.store
-        for signal in (window.work_changed, store.mode_changed, store.marked, window.lessons.moved):
+        for signal in (
+            window.work_changed,
+            store.mode_changed,
+            store.highlighted,
+            window.lessons.moved,
+        ):
             signal.connect(self.refresh)
-        store.look_changed.connect(self._restyle)
+        store.theme_changed.connect(self._restyle)
         self._restyle()
         self.refresh()
 
@@ -99,11 +104,11 @@ class Menus(QObject):
         return self.toolbar.addWidget(button)
 
     def _restyle(self) -> None:
-        look = self._window.store.look
-        self.toolbar.setIconSize(QSize(look.pixels(21), look.pixels(21)))
+        theme = self._window.store.theme
+        self.toolbar.setIconSize(QSize(theme.pixels(21), theme.pixels(21)))
         for name, entry in self._entries.items():
             if entry.icon:
-                self.actions[name].setIcon(named_icon(entry.icon, look))
+                self.actions[name].setIcon(named_icon(entry.icon, theme))
 
     def refresh(self) -> None:
         window = self._window

@@ -13,13 +13,14 @@ from PySide6.QtWidgets import QApplication
 from explorer.core.dataset import Dataset
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
-from explorer.panels.importing import ImportDialog
+from explorer.lessons.file import LESSON_FORMAT, decode_lesson
+from explorer.lessons.lesson import Lesson
+from explorer.panels.data.import_dialog import ImportDialog
 from explorer.qt.dialogs import tell
-from explorer.qt.worker import Lane, Task
-from explorer.scene.history import History, Source
-from explorer.scene.holdout import with_test_table
-from explorer.scene.lesson import Lesson
-from explorer.scene.lessonfile import LESSON_FORMAT, decode_lesson
+from explorer.qt.worker import Task, Worker
+from explorer.scene.edits.holdout import with_test_table
+from explorer.scene.file import SCENE_FORMAT, decode_scene, read_json
+from explorer.scene.history import Document, History
 from explorer.scene.opening import (
     OPENING_SAMPLE,
     blank_documents_scene,
@@ -31,9 +32,8 @@ from explorer.scene.opening import (
     with_choices_of,
 )
 from explorer.scene.scene import Scene
-from explorer.scene.scenefile import SCENE_FORMAT, decode_scene, read_json
 from explorer.tables.options import GUESS, Reading, ReadOptions
-from explorer.window.curtain import Curtain
+from explorer.window.loading_overlay import LoadingOverlay
 from explorer.window.saving import same_file
 
 if TYPE_CHECKING:
@@ -75,24 +75,26 @@ class Opener(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window, self._store = window, window.store
-        self._tables: WeakKeyDictionary[Source, _Table] = WeakKeyDictionary()
-        self._placeholder: Source | None = None
-        self._curtain: Curtain | None = None
-        self._lane = Lane(self._store.workers, "Reading", needs_scikit_learn=False, optional=True)
-        self._lane.done.connect(self._take)
-        self._lane.refused.connect(self._refuse)
+        self._tables: WeakKeyDictionary[Document, _Table] = WeakKeyDictionary()
+        self._placeholder: Document | None = None
+        self._overlay: LoadingOverlay | None = None
+        self._worker = Worker(
+            self._store.workers, "Reading", needs_scikit_learn=False, optional=True
+        )
+        self._worker.done.connect(self._take)
+        self._worker.refused.connect(self._refuse)
 
     def start_with(self, path: Path, adjust: Adjust | None, options: ReadOptions | None) -> None:
         """The file takes the place of the empty scene that is shown while it is read."""
         self._placeholder = self._store.history.source
-        self._curtain = Curtain(self._window.workspace)
-        self._window.lessons.moved.connect(self._lift_curtain)
+        self._overlay = LoadingOverlay(self._window.workspace)
+        self._window.lessons.moved.connect(self._remove_overlay)
         self.open_path(path, adjust, options or GUESS)
 
-    def _lift_curtain(self) -> None:
-        if self._curtain is not None:
-            self._curtain.lift()
-            self._curtain = None
+    def _remove_overlay(self) -> None:
+        if self._overlay is not None:
+            self._overlay.lift()
+            self._overlay = None
 
     def choose_file(self) -> None:
         if path := self._choose("Open", f"Tables, scenes and lessons ({_TABLES} *.json)"):
@@ -109,7 +111,7 @@ class Opener(QObject):
     def choose_test_file(self) -> None:
         if path := self._choose("Test on another file", f"Tables ({_TABLES})"):
             label = self._store.scene.data.label
-            self._lane.request(
+            self._worker.request(
                 object(), partial(_test_rows, _Table(path, ReadOptions(label=label)))
             )
 
@@ -120,7 +122,7 @@ class Opener(QObject):
         self, path: Path, adjust: Adjust | None = None, options: ReadOptions = GUESS
     ) -> None:
         if is_own_file(path):
-            self._lane.request(object(), partial(_own_file, path, adjust))
+            self._worker.request(object(), partial(_own_file, path, adjust))
         else:
             self._read(_Table(path, options, adjust))
 
@@ -136,7 +138,7 @@ class Opener(QObject):
             )
 
     def _read(self, table: _Table) -> None:
-        self._lane.request(object(), partial(_table, table))
+        self._worker.request(object(), partial(_table, table))
 
     @property
     def can_read_again(self) -> bool:
@@ -161,7 +163,7 @@ class Opener(QObject):
     def _take(self, loaded: _Loaded) -> None:
         content, table = loaded.content, loaded.table
         if isinstance(content, Dataset):
-            self._lift_curtain()
+            self._remove_overlay()
             change = partial(with_test_table, other=content)
             self._store.edit("Test on another file", change, handmade=False)
         elif isinstance(content, Lesson):
@@ -189,7 +191,7 @@ class Opener(QObject):
 
     def _refuse(self, reason: str) -> None:
         self._fill_placeholder()
-        if reason == self._lane.cancelled_text:
+        if reason == self._worker.cancelled_text:
             self._window.status.announce(reason)
         else:
             tell(self._window, reason)
@@ -212,12 +214,12 @@ class Opener(QObject):
         return True
 
     def _may_replace(self) -> bool:
-        self._lift_curtain()
-        return self._window.saver.may_let_go()
+        self._remove_overlay()
+        return self._window.saver.confirm_discard()
 
     def _replace(self, label: str, scene: Scene, path: Path | None, handmade: bool) -> None:
         store = self._store
-        self._lane.cancel()  # a file that is still being read would replace this in its turn
+        self._worker.cancel()  # a file that is still being read would replace this in its turn
         self._window.lessons.leave()
         if self._placeholder is not None and store.history.undo_label is None and not handmade:
             store.swap_history(History(scene, path))
@@ -231,7 +233,7 @@ class Opener(QObject):
         if self._window.lessons.playing is None:
             self.replace_work(label, scene)
         else:
-            self._lane.cancel()
+            self._worker.cancel()
             self._store.open(label, scene)
 
     def open_sample(self, name: str) -> None:

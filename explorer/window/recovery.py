@@ -9,7 +9,7 @@ from explorer.core.errors import InputError
 from explorer.qt.controls import button
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.text import plain_label
-from explorer.window.autosave import Autosave, Slot
+from explorer.window.autosave import Autosave, AutosaveFolder
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -35,7 +35,7 @@ class RecoveryBar(QFrame):
             layout.addWidget(each)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_now)
-        self._offered: Slot | None = None
+        self._offered: AutosaveFolder | None = None
         self._told = ""
         window.work_changed.connect(self._keep_soon)
         self._offer()
@@ -46,7 +46,7 @@ class RecoveryBar(QFrame):
             values = len(data) * len(data.columns)
             self._timer.start(_PAUSE_MILLISECONDS + values // _VALUES_PER_MILLISECOND)
 
-    def keep_now(self, then_discard: Slot | None = None) -> None:
+    def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
         own, failure = self._window.own, self.autosave.failure
         lesson = self._window.author.unsaved_lesson
         self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
@@ -71,7 +71,7 @@ class RecoveryBar(QFrame):
         except InputError as error:
             tell(window, str(error))
             return
-        if lesson is not None and not window.author.may_let_go():
+        if lesson is not None and not window.author.confirm_discard():
             return
         if scene is not None and not window.opener.replace_work("Recover", scene, handmade=True):
             return

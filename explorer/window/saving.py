@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from explorer.core.errors import InputError
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.text import shortened
+from explorer.scene.file import save_scene
 from explorer.scene.history import History
-from explorer.scene.scenefile import save_scene
 
 if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
@@ -45,7 +45,7 @@ class Saver:
         window.work_changed.emit()
         return True
 
-    def may_let_go(self) -> bool:
+    def confirm_discard(self) -> bool:
         """Whether the user's own work is saved, or given up."""
         history = self._window.own
         if not history.unsaved:

@@ -3,12 +3,12 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from explorer.canvas.picture import score_line
 from explorer.core.wording import counted, percent
+from explorer.plot.picture import score_line
 from explorer.qt.controls import button
 from explorer.qt.store import Store
 from explorer.qt.text import plain_label, tooltip
-from explorer.qt.worker import Lane
+from explorer.qt.worker import Worker
 
 _SLOW_SECONDS = 0.5
 _MESSAGE_MILLISECONDS = 5000
@@ -29,13 +29,13 @@ class StatusBar(QStatusBar):
         self.addWidget(self.summary, 1)
         for widget in (self.work, self.progress, self.cancel, self.place):
             self.addPermanentWidget(widget)
-        self._slow: Lane | None = None
+        self._slow: Worker | None = None
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_work)
         self._watch.start()
         for signal in (store.changed, store.scored, store.mode_changed):
             signal.connect(self._summarize)
-        store.look_changed.connect(self._fix_height)
+        store.theme_changed.connect(self._fix_height)
         self._fix_height()
         self._summarize()
         self._show_work()
@@ -45,8 +45,8 @@ class StatusBar(QStatusBar):
 
     def _fix_height(self) -> None:
         """Or the canvas would be resized whenever the Cancel button came and went."""
-        self.setFixedHeight(self._store.look.pixels(28))
-        self.cancel.setFixedHeight(self._store.look.pixels(22))
+        self.setFixedHeight(self._store.theme.pixels(28))
+        self.cancel.setFixedHeight(self._store.theme.pixels(22))
 
     def _summarize(self) -> None:
         scene, scores = self._store.scene, self._store.score
@@ -63,15 +63,15 @@ class StatusBar(QStatusBar):
             self.summary.setToolTip(tooltip(text))
 
     def _show_work(self) -> None:
-        lanes = self._store.workers.slow_lanes(_SLOW_SECONDS)
-        self._slow = lane = max(lanes, key=lambda each: each.optional, default=None)
-        self.work.setVisible(lane is not None)
-        self.progress.setVisible(lane is not None)
-        self.cancel.setVisible(lane is not None and lane.optional)
-        if lane is not None and lane.current is not None:
-            self.work.setText(f"{lane.title}…")
-            self.progress.setMaximum(100 if lane.current.share else 0)
-            self.progress.setValue(round(100 * lane.current.share))
+        workers = self._store.workers.slow_workers(_SLOW_SECONDS)
+        self._slow = worker = max(workers, key=lambda each: each.optional, default=None)
+        self.work.setVisible(worker is not None)
+        self.progress.setVisible(worker is not None)
+        self.cancel.setVisible(worker is not None and worker.optional)
+        if worker is not None and worker.current is not None:
+            self.work.setText(f"{worker.title}…")
+            self.progress.setMaximum(100 if worker.current.share else 0)
+            self.progress.setValue(round(100 * worker.current.share))
 
     def _cancel(self) -> None:
         if self._slow is not None:

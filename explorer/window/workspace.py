@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from explorer.canvas.area import CanvasArea
-from explorer.canvas.switches import LayerSwitches
-from explorer.panels.data import DataPanel
-from explorer.panels.model import MODEL_CONTROLS, ModelPanel
-from explorer.panels.table import TablePanel
+from explorer.panels.data.panel import DataPanel
+from explorer.panels.data.table import TablePanel
+from explorer.panels.model.panel import MODEL_CONTROLS, ModelPanel
+from explorer.plot.area import CanvasArea
+from explorer.plot.switches import LayerSwitches
 from explorer.qt.form import stack
 from explorer.qt.store import Store
 from explorer.window.inspector import TABS, Inspector, scrolling
@@ -51,7 +51,7 @@ class Workspace(QSplitter):
             self.setStretchFactor(index, int(part is self._middle))
         self._arranged: object = None
         self.splitterMoved.connect(self._keep_widths)
-        for signal in (store.changed, store.mode_changed, store.look_changed):
+        for signal in (store.changed, store.mode_changed, store.theme_changed):
             signal.connect(self.arrange)
         self.arrange()
 
@@ -83,14 +83,14 @@ class Workspace(QSplitter):
 
     def make_room_for_two(self) -> None:
         """On a small screen the controls step aside, until the comparison ends."""
-        self._controls_aside = self.area.width() < self._store.look.pixels(_ROOM_FOR_TWO)
+        self._controls_aside = self.area.width() < self._store.theme.pixels(_ROOM_FOR_TWO)
         self.arrange()
 
     def arrange(self) -> None:
         store, mode = self._store, self._store.mode
         self._controls_aside &= len(store.scene.models) == 2
         controls, tabs, table = map(self.shows, _PARTS)
-        state = (controls, tabs, table, mode.controls, store.look.scale)
+        state = (controls, tabs, table, mode.controls, store.theme.scale)
         if state == self._arranged:
             return
         self._arranged = state
@@ -107,15 +107,15 @@ class Workspace(QSplitter):
         self.controls.setVisible(controls and not shared)
         self._right.setVisible(tabs)
         self.table.setVisible(table)
-        self.controls.setMinimumWidth(store.look.pixels(CONTROLS_WIDTH))
-        self._right.setMinimumWidth(store.look.pixels(TABS_WIDTH))
+        self.controls.setMinimumWidth(store.theme.pixels(CONTROLS_WIDTH))
+        self._right.setMinimumWidth(store.theme.pixels(TABS_WIDTH))
         self.restore_widths()
 
     def restore_widths(self) -> None:
         sides = zip((self.controls, self._right), self.widths, strict=True)
-        left, right = (self._store.look.pixels(w) * (not side.isHidden()) for side, w in sides)
+        left, right = (self._store.theme.pixels(w) * (not side.isHidden()) for side, w in sides)
         self.setSizes([left, max(1, self.width() - left - right), right])
 
     def _keep_widths(self) -> None:
         sizes = zip(self.sizes()[::2], self.widths, strict=True)
-        self.widths = [round(size / self._store.look.scale) or old for size, old in sizes]
+        self.widths = [round(size / self._store.theme.scale) or old for size, old in sizes]

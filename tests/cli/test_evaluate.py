@@ -11,9 +11,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.scene.class_edits import rename_class
+from explorer.scene.edits.classes import rename_class
+from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
-from explorer.scene.scenefile import save_scene
 from explorer.tables.samples import load_sample
 
 

@@ -12,10 +12,10 @@ from explorer.cli.arguments import COMMANDS, parse
 from explorer.cli.terminal import watched
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Knn, Svm, Validation
-from explorer.scene.holdout import hold_out
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
-from explorer.scene.scenefile import save_scene
-from explorer.scene.script import python_script
+from explorer.script.program import python_script
 
 MAIN = "import sys; from explorer.cli.main import main; sys.exit(main())"
 

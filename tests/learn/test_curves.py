@@ -8,9 +8,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.knn import multi_k
+from explorer.classifiers.knn.predictor import KnnModel
 from explorer.core.errors import InputError
 from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm, Validation, Votes
-from explorer.learn import polling
 from explorer.learn.curves import (
     Curve,
     c_gamma_map,
@@ -21,7 +22,6 @@ from explorer.learn.curves import (
 )
 from explorer.learn.encoding import Examples
 from explorer.learn.evaluation import cross_validate
-from explorer.learn.knn import KnnModel
 from tests import reference
 from tests.learn.labelled import brute_force_predictions, on_a_grid, scattered, splitter
 
@@ -84,7 +84,7 @@ def test_k_thins_out_past_50_at_one_query_per_fold_or_fewer(monkeypatch, normali
 
 @pytest.mark.parametrize("examples", [scattered(400), on_a_grid(400)])
 def test_a_row_whose_neighbours_share_its_fold_looks_further(monkeypatch, examples):
-    monkeypatch.setattr(polling, "_NEIGHBOURS_AT_ONCE", 1000)
+    monkeypatch.setattr(multi_k, "_NEIGHBOURS_AT_ONCE", 1000)
     curve = sweep(examples, Knn(votes="distance"), "k", Validation(2), values=[1, 2])
     for k, accuracy in zip(curve.values, curve.validation, strict=True):
         expected = brute_force_predictions(examples, Knn(k, "distance"), Validation(2))
@@ -175,10 +175,10 @@ def test_progress_is_reported_throughout(work):
 
 @pytest.mark.parametrize("votes", ["uniform", "distance"])
 def test_polling_in_small_blocks_equals_brute_force_at_uneven_ks(monkeypatch, votes):
-    monkeypatch.setattr(polling, "_TALLIES_AT_ONCE", 100)
+    monkeypatch.setattr(multi_k, "_TALLIES_AT_ONCE", 100)
     examples, ks = on_a_grid(), [2, 3, 8, 20]
     rows, labels, queries = examples.inputs, examples.labels, examples.inputs + 0.5
-    polled = polling.poll(KnnModel(rows, labels, Knn(votes=votes)), queries, ks)
+    polled = multi_k.predict_each_k(KnnModel(rows, labels, Knn(votes=votes)), queries, ks)
     for k, predictions in zip(ks, polled.labels, strict=True):
         expected = reference.knn_predict(rows, labels, queries, Knn(k, votes))
         assert predictions.tolist() == list(expected)

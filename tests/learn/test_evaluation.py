@@ -15,6 +15,8 @@ from sklearn.preprocessing import MinMaxScaler, Normalizer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.knn import multi_k
+from explorer.classifiers.svm import predictor as svm
 from explorer.core.progress import Cancelled
 from explorer.core.settings import (
     DecisionTree,
@@ -27,7 +29,7 @@ from explorer.core.settings import (
     Validation,
     Votes,
 )
-from explorer.learn import evaluation, polling, svm
+from explorer.learn import evaluation
 from explorer.learn.confusion import confusion_of, most_frequent
 from explorer.learn.documents import Vocabulary
 from explorer.learn.encoding import Components, Examples
@@ -81,7 +83,7 @@ def test_where_rows_tie_the_reference_is_brute_force(metric, normalize, folds):
 def test_leave_one_out_fits_knn_once_and_in_blocks(monkeypatch):
     fitted, fit_model = [], evaluation.fit_model
     monkeypatch.setattr(evaluation, "fit_model", lambda *a: fitted.append(a) or fit_model(*a))
-    monkeypatch.setattr(polling, "_NEIGHBOURS_AT_ONCE", 30)
+    monkeypatch.setattr(multi_k, "_NEIGHBOURS_AT_ONCE", 30)
     examples, validation = on_a_grid(), Validation("loo")
     result = cross_validate(examples, Knn(2), validation)
     assert len(fitted) == 1

@@ -1,7 +1,7 @@
 from PySide6.QtGui import QIcon
 
-from explorer.qt.look import Look
 from explorer.qt.markers import named_icon
+from explorer.qt.theme import Theme
 from tests.driving import pixels_of
 
 
@@ -15,6 +15,6 @@ def test_an_unticked_switch_has_an_outline_and_keeps_its_height(app):
 
 
 def test_a_disabled_icon_is_faint(qapp):
-    image = named_icon("undo", Look(dark=True)).pixmap(32, QIcon.Mode.Disabled).toImage()
+    image = named_icon("undo", Theme(dark=True)).pixmap(32, QIcon.Mode.Disabled).toImage()
     opacity = max(image.pixelColor(x, y).alphaF() for x in range(32) for y in range(32))
     assert 0.2 < opacity < 0.5

@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from explorer.core.dataset import Column, new_dataset, strings
-from explorer.scene.edits import relabel
+from explorer.scene.edits.rows import relabel
 from explorer.scene.opening import blank_documents_scene, table_scene
 from tests.panels.scoring import click_on
 

@@ -7,7 +7,7 @@ from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
-from explorer.qt.controls import Choice, Field, Fold
+from explorer.qt.controls import Collapsible, DropDown, Field
 from explorer.scene.opening import blank_scene
 from tests.panels.scoring import FOLDS, arrays, click_on, scene_of, shown, validated
 
@@ -141,9 +141,9 @@ def test_a_hundred_classes_scroll_without_widening_the_tab(launch):
 @pytest.mark.parametrize(("sample", "tab"), [("penguins", "scores"), ("reviews", "documents")])
 def test_controls_are_named_explained_and_reached_from_top_to_bottom(launch, sample, tab):
     app = launch(sample)
-    kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, Choice, Field)
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, DropDown, Field)
     for panel in (app.tab(tab), app.workspace.data):
-        for fold in panel.findChildren(Fold):
+        for fold in panel.findChildren(Collapsible):
             fold.set_open(True)
         app.settle()
         app.settle()

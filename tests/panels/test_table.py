@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer.core.settings import Knn, NaiveBayes
-from explorer.panels.table_model import TableModel
+from explorer.panels.data.table_model import TableModel
 from tests import reference
 from tests.panels.working import click_cell, cloud
 

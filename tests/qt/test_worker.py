@@ -4,22 +4,22 @@ import time
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.qt.worker import Lane, Workers
+from explorer.qt.worker import Worker, WorkerPool
 from tests.driving import pause
 
 
 @pytest.fixture
 def workers(qtbot):
-    workers = Workers()
+    workers = WorkerPool()
     yield workers
     workers.shutdown(patience=10)
 
 
 def watched(workers, **options):
-    lane, seen = Lane(workers, "Testing", needs_scikit_learn=False, **options), []
-    lane.done.connect(seen.append)
-    lane.refused.connect(seen.append)
-    return lane, seen
+    worker, seen = Worker(workers, "Testing", needs_scikit_learn=False, **options), []
+    worker.done.connect(seen.append)
+    worker.refused.connect(seen.append)
+    return worker, seen
 
 
 def finish(workers):
@@ -28,20 +28,20 @@ def finish(workers):
 
 
 def test_a_job_runs_off_the_gui_thread_and_only_once_per_key(workers):
-    lane, seen = watched(workers)
+    worker, seen = watched(workers)
     for _ in range(2):
-        lane.request("key", lambda task: threading.current_thread())
+        worker.request("key", lambda task: threading.current_thread())
         finish(workers)
     assert len(seen) == 1
     assert seen[0] is not threading.main_thread()
 
 
 def test_a_job_that_cannot_be_stopped_neither_blocks_nor_overwrites_a_newer_one(workers):
-    lane, seen = watched(workers, grace=0.05)
+    worker, seen = watched(workers, grace=0.05)
     started, release = threading.Event(), threading.Event()
-    lane.request(1, lambda task: (started.set(), release.wait(), "stale")[-1])
+    worker.request(1, lambda task: (started.set(), release.wait(), "stale")[-1])
     started.wait()
-    lane.request(2, lambda task: "new")
+    worker.request(2, lambda task: "new")
     while not seen:
         pause(5)
     release.set()
@@ -55,11 +55,11 @@ def test_a_held_slider_keeps_getting_results(workers):
         task.progress(0.5)
         return task.serial
 
-    lane, seen = watched(workers, grace=60)
+    worker, seen = watched(workers, grace=60)
     requests = 0
     while len(seen) < 3:
         requests += 1
-        lane.request(requests, slow)
+        worker.request(requests, slow)
         pause(1)
     finish(workers)
     assert seen == sorted(seen)
@@ -73,10 +73,10 @@ def test_refusals_and_failures_are_told_apart(workers):
 
         return job
 
-    (lane, seen), failures = watched(workers), []
+    (worker, seen), failures = watched(workers), []
     workers.failed.connect(failures.append)
     for error in (InputError("Too few rows."), KeyError("bug")):
-        lane.request(error, raising(error))
+        worker.request(error, raising(error))
         finish(workers)
     assert seen == ["Too few rows.", "This could not be computed."]
     assert [type(each) for each in failures] == [KeyError]

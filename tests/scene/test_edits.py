@@ -8,10 +8,11 @@ import pytest
 from explorer.core.classes import MAX_CLASSES
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
-from explorer.scene import class_edits, edits
+from explorer.scene.edits import classes as class_edits
+from explorer.scene.edits import rows as edits
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
 from explorer.scene.scene import Probe
-from tests.scene.test_scenefile import assert_same_scene
+from tests.scene.test_file import assert_same_scene
 
 PLACE = np.array([[40.0, 15.0]])
 

@@ -3,10 +3,10 @@ import pytest
 
 from explorer.core.errors import InputError
 from explorer.core.settings import Knn
-from explorer.scene.edits import add_points
-from explorer.scene.experiments import add_noise_features, bootstrap_models, flip_labels
+from explorer.scene.edits.experiments import add_noise_features, bootstrap_models, flip_labels
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.rows import add_points
 from explorer.scene.fit import fit_scene
-from explorer.scene.holdout import hold_out
 from explorer.scene.opening import blank_scene, sample_scene
 
 

@@ -31,7 +31,7 @@ def test_the_explanation_agrees_with_the_model(settings):
     fit = sample_fit("iris", settings)
     for x, y in np.random.default_rng(0).uniform((4, 2), (8, 4.5), (40, 2)).round(1):
         why = explain(fit, fit.problem.probe_at(x, y))
-        winners, tied = fit.model.verdicts(np.array([[x, y]]))
+        winners, tied = fit.model.classify(np.array([[x, y]]))
         assert (why.winner, why.tied) == (winners[0], tied[0])
         assert why.tally[why.winner] == pytest.approx(why.tally.max())
         assert fit.classes[why.winner].name in why.verdict

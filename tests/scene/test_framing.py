@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from explorer.core.settings import Knn
+from explorer.scene.axis_units import AxisUnits, axis_units, why_no_model_view
 from explorer.scene.fit import fit_scene
 from explorer.scene.framing import between, bounds_around, fitted_view, zoomed
-from explorer.scene.lens import Lens, lens_for, why_no_model_view
 from explorer.scene.opening import sample_scene
 from explorer.scene.scene import Probe
 from tests import reference
@@ -38,8 +38,8 @@ def test_an_animation_zooms_at_an_even_rate():
 
 
 def test_comparable_axes_get_one_scale_and_others_fill_the_canvas():
-    assert Lens().framed((0, 2, 0, 2), 200, 100) == (-1, 3, 0, 2)
-    assert Lens().framed((0, 2, 0, 2000), 200, 100) == (0, 2, 0, 2000)
+    assert AxisUnits().framed((0, 2, 0, 2), 200, 100) == (-1, 3, 0, 2)
+    assert AxisUnits().framed((0, 2, 0, 2000), 200, 100) == (0, 2, 0, 2000)
 
 
 @pytest.mark.parametrize("normalize", ["none", "minmax", "zscore", "length"])
@@ -49,11 +49,11 @@ def test_the_model_view_reads_what_the_model_measures(normalize, metric, weights
     settings = Knn(metric=metric, feature_weights=weights, normalize=normalize)
     scene = replace(sample_scene("moons"), models=(settings,), model_view=True)
     (fit,) = fit_scene(scene)
-    points, lens = fit.problem.positions, lens_for(scene, fit, 0)
-    assert (fit.model.predict(lens.place(points)) == fit.model.predict(points)).all()
+    points, units = fit.problem.positions, axis_units(scene, fit, 0)
+    assert (fit.model.predict(units.place(points)) == fit.model.predict(points)).all()
     if (normalize, metric, weights) == ("length", "euclidean", (1, 0)):
         assert "A weight of 0" in why_no_model_view(scene, 0)
         return
     expected = reference.normalized(points, points, normalize) * np.sqrt(weights)
     expected = reference.unit(expected) if metric == "cosine" else expected
-    assert lens.reading(lens.place(points)) == pytest.approx(expected, abs=1e-9)
+    assert units.reading(units.place(points)) == pytest.approx(expected, abs=1e-9)

@@ -8,13 +8,14 @@ import pytest
 
 from explorer.core.errors import InputError
 from explorer.core.settings import Knn, Recipe
-from explorer.scene import class_edits, edits
-from explorer.scene.experiments import add_noise_features, flip_labels
+from explorer.scene.edits import classes as class_edits
+from explorer.scene.edits import rows as edits
+from explorer.scene.edits.experiments import add_noise_features, flip_labels
+from explorer.scene.edits.holdout import hold_out
 from explorer.scene.history import History
-from explorer.scene.holdout import hold_out
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
 from explorer.scene.patch import difference
-from tests.scene.test_scenefile import assert_same_scene
+from tests.scene.test_file import assert_same_scene
 
 
 def with_point(scene, x=0.0):
@@ -62,10 +63,10 @@ def test_random_edits_undo_to_the_start_and_redo_to_the_end(seed):
             history.redo()
             place, last_stroke = place + 1, None
         else:
-            stroke = "drag" if random.random() < 0.4 else None
-            history.edit("Edit", random_edit(history.scene, random), stroke)
-            place += stroke is None or stroke != last_stroke
-            scenes[place:], last_stroke = [history.scene], stroke
+            gesture = "drag" if random.random() < 0.4 else None
+            history.edit("Edit", random_edit(history.scene, random), gesture)
+            place += gesture is None or gesture != last_stroke
+            scenes[place:], last_stroke = [history.scene], gesture
         assert_same_scene(history.scene, scenes[place])
     for scene in reversed(scenes[:place]):
         history.undo()
@@ -81,8 +82,8 @@ def test_a_stroke_is_one_step_until_it_ends():
     history = History(blank_scene())
     for _ in range(2):
         for x in range(3):
-            history.edit("Spray", with_point(history.scene, x), stroke="spray")
-        history.end_stroke()
+            history.edit("Spray", with_point(history.scene, x), gesture="spray")
+        history.end_gesture()
     history.undo()
     assert (len(history.scene.data), history.undo_label) == (3, "Spray")
     history.undo()
@@ -106,10 +107,10 @@ def test_settings_on_a_sample_are_not_unsaved_work_but_points_are():
 
 def test_a_saved_scene_is_unsaved_anywhere_but_at_the_step_saved():
     history = History(blank_scene())
-    history.edit("Spray", with_point(history.scene), stroke="spray")
+    history.edit("Spray", with_point(history.scene), gesture="spray")
     history.mark_saved(Path("mine.json"))
     assert not history.unsaved
-    history.edit("Spray", with_point(history.scene), stroke="spray")
+    history.edit("Spray", with_point(history.scene), gesture="spray")
     states = [history.unsaved]
     for travel in (history.undo, history.undo, history.redo):
         travel()

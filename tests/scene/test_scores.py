@@ -9,9 +9,9 @@ from sklearn.preprocessing import MinMaxScaler
 
 from explorer.core.dataset import UNLABELLED
 from explorer.core.settings import Knn, Validation
-from explorer.scene.edits import add_points, relabel, set_values
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.rows import add_points, relabel, set_values
 from explorer.scene.fit import fit_scene
-from explorer.scene.holdout import hold_out
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scores import cross_validated, training_scores
 

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.scene.lessonfile import load_lesson
+from explorer.lessons.file import load_lesson
 
 
 @pytest.fixture

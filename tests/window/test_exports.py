@@ -11,8 +11,8 @@ from PIL import Image
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication
 
+from explorer.classifiers.knn.kdtree.steps import search_steps
 from explorer.core.settings import Recipe
-from explorer.scene.kdwalk import search_steps
 from explorer.scene.opening import generated_scene
 from explorer.tables.reading import read_table
 from tests.driving import pixels_of

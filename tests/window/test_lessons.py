@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from explorer.core.wording import percent
-from explorer.scene.lessonfile import bundled_lessons, load_lesson
+from explorer.lessons.file import bundled_lessons, load_lesson
 
 
 @pytest.mark.parametrize("number", range(1, len(bundled_lessons()) + 1))

@@ -4,7 +4,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.panels.importing import ImportDialog
+from explorer.panels.data.import_dialog import ImportDialog
 from explorer.scene.opening import blank_scene
 from tests.driving import LEFT, PLAIN
 

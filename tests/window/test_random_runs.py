@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.qt.marks import Marks
-from explorer.scene.scenefile import encode_choices, encode_data
+from explorer.qt.highlights import Highlights
+from explorer.scene.file import encode_choices, encode_data
 from tests.driving import LEFT, RIGHT, pause
 
 ENTRIES = [
@@ -39,7 +39,7 @@ SETTINGS = {
 
 def act(app, rng, replies, path):
     def somewhere():
-        x0, x1, y0, y1 = app.canvas.frame.bounds
+        x0, x1, y0, y1 = app.canvas.mapping.bounds
         return x0 + (x1 - x0) * rng.uniform(0.05, 0.95), y0 + (y1 - y0) * rng.uniform(0.05, 0.95)
 
     def menu(name):
@@ -77,7 +77,7 @@ def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
     app, rng = launch(threads=threads), random.Random(seed)
     app.window.resize(1000, 560)
     start = app.scene
-    app.window.saver.may_let_go = lambda *_: True  # a load that ends late would ask late
+    app.window.saver.confirm_discard = lambda *_: True  # a load that ends late would ask late
     if threads:  # no waiting: results arrive late, and out of order
         app.settle = lambda: pause(rng.choice([0, 2, 15]))
     for _ in range(120):
@@ -95,7 +95,7 @@ def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
 def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     """Whatever was kept or patched on the way must equal what is worked out from nothing."""
     app.store.set("Plain", model_view=False)
-    app.store.mark(**vars(Marks()))
+    app.store.highlight(**vars(Highlights()))
     app.workspace.want("tabs", False)
     fresh = launch(app.scene)
     fresh.store.set_mode(side=app.store.mode.side)

@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.scene.scenefile import encode_choices, encode_data, load_scene
+from explorer.scene.file import encode_choices, encode_data, load_scene
 
 
 def test_a_saved_scene_comes_back_whole(launch, replies, tmp_path):
@@ -79,7 +79,7 @@ def test_the_layout_and_theme_are_remembered(launch):
     later = launch()
     assert later.workspace.table.isVisible()
     assert not later.workspace.inspector.isVisible()
-    assert later.store.look.dark
+    assert later.store.theme.dark
 
 
 @pytest.mark.parametrize(("answer", "points"), [("Save", 201), ("Don't save", 200)])

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from explorer.core.settings import Shape
-from explorer.panels.data import set_features
-from explorer.panels.experiments import add_noise, flip_some
+from explorer.panels.data.panel import set_features
+from explorer.panels.scores.experiments import add_noise, flip_some
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
 from explorer.window import commands

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from explorer.canvas.tool import Stroke
-from explorer.canvas.tools import TOOLS
+from explorer.plot.tool import Tool
+from explorer.plot.tools import TOOLS
 from explorer.qt.text import shortened
 from explorer.window import commands
 from explorer.window.actions import Action, Menu
@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 
 def _has_selection(w: "MainWindow") -> bool:
-    return len(w.store.marks.selection) > 0
+    return len(w.store.highlights.selection) > 0
 
 
 def _has_classes(w: "MainWindow") -> bool:
     return len(w.store.scene.data.classes) > 0
 
 
-def _tool(tool: type[Stroke]) -> Action:
+def _tool(tool: type[Tool]) -> Action:
     return Action(
         f"tool-{tool.name}",
         tool.title,
@@ -94,7 +94,7 @@ def edit_menu() -> Menu:
             Menu("&Class", classes),
             None,
             Action("select-all", "Select all", lambda w: commands.select_all(w.store), ("Ctrl+A",)),
-            Action("let-go", "Deselect, or unpin the probe", commands.let_go, ("Esc",)),
+            Action("let-go", "Deselect, or unpin the probe", commands.deselect, ("Esc",)),
             Action(
                 "relabel",
                 "Give the selection the current class",

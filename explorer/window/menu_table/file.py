@@ -1,6 +1,6 @@
 """The File menu."""
 
-from explorer.scene.lens import why_no_partitions
+from explorer.scene.axis_units import why_no_partitions
 from explorer.window.actions import Action, Menu
 from explorer.window.menu_table.conditions import can_sweep
 

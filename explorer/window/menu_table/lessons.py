@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from explorer.scene.lessonfile import bundled_lessons
+from explorer.lessons.file import bundled_lessons
 from explorer.window.actions import Action, Menu
 
 if TYPE_CHECKING:

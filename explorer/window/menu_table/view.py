@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from explorer.canvas.layer import Layer, switchable_layers
-from explorer.canvas.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
-from explorer.scene.lens import why_no_model_view
+from explorer.plot.layer import Layer, switchable_layers
+from explorer.plot.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
+from explorer.scene.axis_units import why_no_model_view
 from explorer.window import commands
 from explorer.window.actions import Action, Menu
 from explorer.window.inspector import TABS
@@ -58,7 +58,7 @@ def view_menu() -> Menu:
             f"theme-{name}",
             title,
             lambda w: w.choose_theme(name),
-            checked=lambda w: w.theme == name,
+            checked=lambda w: w.theme_name == name,
         )
 
     return Menu(

@@ -1,0 +1,92 @@
+"""Naive Bayes from scikit-learn, as a baseline: Gaussian on points, multinomial on documents."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, blocks, unwatched
+from explorer.core.settings import NaiveBayes
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import Model, Raster
+from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.space import is_dense, learn_space
+from explorer.learn.tallies import lead
+
+from .regions import paint_bayes
+
+
+class BayesModel(Model):
+    settings: NaiveBayes
+    # On points only: (classes, features), in normalized units.
+    means: Floats
+    deviations: Floats
+
+    def __init__(self, vectors: Matrix, labels: Ints, settings: NaiveBayes) -> None:
+        from sklearn.naive_bayes import GaussianNB, MultinomialNB
+
+        super().__init__(vectors, labels, learn_space(vectors, settings.normalize))
+        self.settings = settings
+        self.gaussian: bool = is_dense(vectors)
+        self.priors: Floats = np.bincount(self.codes) / len(labels)
+        points = self.space.transform(vectors)
+        self.estimator: Any = (GaussianNB if self.gaussian else MultinomialNB)()
+        self.estimator.fit(points, self.codes)
+        # With all rows at one place scikit-learn would divide by 0, so the priors decide.
+        self._flat = self.gaussian and bool(np.ptp(points, axis=0).max() < 1e-140)
+        if self._flat:
+            self.estimator.theta_[:] = points[0]
+            self.estimator.var_[:] = self.estimator.var_smoothing
+        if self.gaussian:
+            self.means = self.estimator.theta_
+            self.deviations = np.sqrt(self.estimator.var_)
+
+    def _scores(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+        """The joint log likelihoods, a few queries at a time."""
+        work = len(self.classes) * (queries.shape[1] if self.gaussian else 16)
+        for part in blocks(queries.shape[0], (1 << 18) // work, progress):
+            points = self.space.transform(queries[part])
+            if self._flat:
+                points = np.broadcast_to(self.means[0], points.shape)
+            with np.errstate(over="ignore"):
+                scores = self.estimator.predict_joint_log_proba(points)
+            yield part, np.maximum(scores, np.finfo(float).min)
+
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        winners, tied = np.empty(queries.shape[0], np.intp), np.empty(queries.shape[0], bool)
+        for part, scores in self._scores(queries, progress):
+            winners[part] = scores.argmax(axis=1)
+            tied[part] = (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        return winners, tied
+
+    def posteriors(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        """Each class's probability, (queries, classes)."""
+        shares = np.empty((queries.shape[0], len(self.classes)))
+        for part, scores in self._scores(queries, progress):
+            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+            shares[part] = odds / odds.sum(axis=1, keepdims=True)
+        return shares
+
+    def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return lead(self.posteriors(queries, progress))
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> PixelLabels:
+        if self.space.radial or self._flat:
+            return super()._paint(plane, viewport, progress, previous)
+        return paint_bayes(self, plane, viewport, progress)
+
+    def sample(self, count: int, seed: int) -> tuple[Floats, Ints]:
+        """New rows in data units as the model imagines them, and their indices into `classes`."""
+        if not self.gaussian:
+            raise InputError("Only a model of points can be sampled, not one of documents.")
+        random = np.random.default_rng(seed)
+        codes = random.choice(len(self.classes), count, p=self.priors)
+        points = random.normal(self.means[codes], self.deviations[codes])
+        if self.space.radial:
+            # The model knows directions only, so the lengths are borrowed from the training rows.
+            return points * random.choice(np.linalg.norm(self.vectors, axis=1), (count, 1)), codes
+        return points * self.space.spread + self.space.offset, codes

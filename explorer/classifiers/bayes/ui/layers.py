@@ -1,0 +1,110 @@
+"""What naive Bayes believes: a bell for each class, and points drawn from the bells."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.settings import NaiveBayes
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.symbols import Symbol
+from explorer.qt.controls import button
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.theme import Theme
+from explorer.scene.axis_units import is_radial
+from explorer.scene.problem import Problem
+from explorer.scene.scene import Scene
+
+from ..learner import BayesModel
+
+_SAMPLE_SIZE = 200
+_TURN = np.linspace(0, 2 * np.pi, 120)
+
+
+def _on_canvas(problem: Problem, vectors: Floats) -> Floats:
+    """Linear but for a shift. An axis that is not a feature reads 0."""
+    if problem.project is not None:
+        return problem.project(vectors)
+    picks: Floats = np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
+    return vectors @ picks
+
+
+class _OfBells(Layer):
+    models = (NaiveBayes,)
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        bent = "At unit length the bells are not in data units." if is_radial(scene, side) else ""
+        return super().unavailable(scene, side) or bent
+
+
+class Densities(_OfBells):
+    name = "densities"
+    title = "Each class's bell"
+    tip = "The Gaussian fitted to each class, at one and two standard deviations."
+    order = 26
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        model, problem, theme = state.model, state.fit.problem, plot.theme
+        assert isinstance(model, BayesModel)
+        circle = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
+        for code, style in enumerate(state.fit.classes):
+            mean = model.means[code] * model.space.spread + model.space.offset
+            centre = _on_canvas(problem, mean[None])
+            steps = _on_canvas(problem, mean + np.diag(model.deviations[code] * model.space.spread))
+            if not np.isfinite(steps).all():
+                continue
+            variances, axes = np.linalg.eigh((steps - centre).T @ (steps - centre))
+            ring = circle * np.sqrt(variances.clip(0)) @ axes.T
+            for size, line in ((1, Qt.PenStyle.SolidLine), (2, Qt.PenStyle.DashLine)):
+                pen = theme.pen(theme.solid(style.colour), 2, line)
+                plot.curves([plot.mapping.pixels(centre + size * ring)], pen)
+
+
+class _DrawAgain(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.add(button("Draw again", "Takes a new sample from the same bells.", self._draw))
+
+    def refresh(self) -> None:
+        pass
+
+    def _draw(self) -> None:
+        self.store.highlight(draw=self.store.highlights.draw + 1)
+
+
+class Samples(_OfBells):
+    name = "samples"
+    title = "Sample from the model"
+    tip = "Invents points from the fitted bells. Being able to do so makes a model generative."
+    order = 27
+
+    def key(self, state: PlotState) -> object:
+        return (state.fit, state.highlights.draw)
+
+    def compute(self, state: PlotState, task: object) -> tuple[Floats, Ints, PlotState]:
+        assert isinstance(state.model, BayesModel)
+        seed = (state.fit.seed + state.highlights.draw) % 2**32
+        vectors, codes = state.model.sample(_SAMPLE_SIZE, seed)
+        return _on_canvas(state.fit.problem, vectors), codes, state
+
+    def paint(
+        self, plot: PlotPainter, state: PlotState, result: tuple[Floats, Ints, PlotState]
+    ) -> None:
+        positions, codes, drawn_from = result
+        symbols = [_invented(style.colour, plot.theme) for style in drawn_from.fit.classes]
+        plot.markers(plot.mapping.point_pixels(positions), symbols, codes)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(_invented(theme.quiet, theme), "invented by the model")]
+
+    def options(self, store: Store) -> QWidget:
+        return _DrawAgain(store)
+
+
+def _invented(colour: str, theme: Theme) -> Symbol:
+    return Symbol("star", 3.5 * theme.scale, theme.paper, theme.solid(colour), theme.scale)
+
+
+LAYERS = (Densities(), Samples())

@@ -1,0 +1,1 @@
+"""The kd-tree: building it, searching it, and both step by step."""

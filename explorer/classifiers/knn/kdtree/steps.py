@@ -1,0 +1,263 @@
+"""The kd-tree step by step: its building and its search, each step with a sentence."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Metric
+from explorer.core.wording import counted, figure, listed
+from explorer.learn.model import Model
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Probe
+
+from ..neighbours import TIE_TOLERANCE
+from ..predictor import KnnModel
+from .search import NO_ROW, KdSearch, Move, MoveKind, nearest_of, search
+from .tree import NO_NODE, KdTree, build_tree, splitting_columns
+
+StepKind = MoveKind | Literal["split", "leaf", "done"]
+_trees: WeakKeyDictionary[Fit, KdTree] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class KdStep:
+    kind: StepKind
+    node: int  # NO_NODE for "done"; for "enter" and "prune", the top of the cell in question
+    sentence: str
+
+
+@dataclass(frozen=True, eq=False)
+class WalkState:
+    """How things stand once a step is taken."""
+
+    built: int  # nodes 0 to built - 1 exist
+    visited: Bools  # per node: the search has been in its cell
+    measured: Bools  # per node: the distance to its row has been computed
+    pruned: Bools  # per node: it lies in a cell that was skipped
+    pruned_cells: Ints  # the top node of each skipped cell
+    best_rows: Ints  # indices into the data set, nearest first
+    best_distances: Floats
+    radius: float  # the k-th best distance under the metric; inf until k rows are measured
+    reach: float  # the ball's radius among the tree's points; it differs only under cosine
+    distances_computed: int
+
+
+def _model_of(fit: Fit) -> Model:
+    if fit.model is None:
+        raise InputError(fit.hint)
+    return fit.model
+
+
+def tree_of(fit: Fit, progress: Progress = unwatched) -> KdTree:
+    """The tree over the training rows as the model sees them, built once per fit."""
+    if fit not in _trees:
+        model = _model_of(fit)
+        points = (
+            model.points if isinstance(model, KnnModel) else model.space.transform(model.vectors)
+        )
+        _trees[fit] = build_tree(points, progress=progress)
+    return _trees[fit]
+
+
+@dataclass(frozen=True, eq=False)
+class Walk:
+    """A sequence of steps. Sentences and states are worked out when asked for."""
+
+    fit: Fit
+    tree: KdTree
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def __getitem__(self, index: int) -> KdStep: ...
+
+    @abstractmethod
+    def state(self, index: int) -> WalkState: ...
+
+    def __iter__(self) -> Iterator[KdStep]:
+        return (self[index] for index in range(len(self)))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Per node, its row as an index into the data set."""
+        return self.fit.problem.train[self.tree.row]
+
+    @property
+    def brute_force(self) -> int:
+        return len(self.tree)
+
+    def row_name(self, node: int) -> str:
+        return f"row {self.fit.problem.data.row_numbers[self.rows[node]]}"
+
+    def split_name(self, node: int) -> str:
+        """'width = 3.5', in data units unless rows were scaled to unit length."""
+        model, axis = _model_of(self.fit), int(self.tree.axis[node])
+        name = self.fit.problem.names[axis]
+        if model.space.weights[axis] == 0:
+            return f"{name} = 0 (its weight is 0)"
+        if model.space.radial:
+            return f"{name} = {figure(self.tree.split[node])} (at unit length)"
+        return f"{name} = {figure(model.vectors[self.tree.row[node], axis])}"
+
+
+@dataclass(frozen=True, eq=False)
+class BuildingWalk(Walk):
+    """Step i builds node i, so the tree grows level by level."""
+
+    def __len__(self) -> int:
+        return len(self.tree)
+
+    def __getitem__(self, index: int) -> KdStep:
+        node, tree = range(len(self))[index], self.tree
+        size, row = int(tree.size[node]), self.row_name(node)
+        if size == 1:
+            return KdStep("leaf", node, f"Only {row} is in this cell, so it becomes a leaf.")
+        where = "Sort all" if node == 0 else "Sort this cell's"
+        lower = (size - 1) // 2
+        sentence = (
+            f"{where} {size:,} rows by {self.fit.problem.names[tree.axis[node]]}. The "
+            f"{'middle one' if size % 2 else 'lower of the middle two'} is {row}, so split at "
+            f"{self.split_name(node)}: {counted(lower, 'row')} on the low side and "
+            f"{size - 1 - lower:,} on the high side."
+        )
+        return KdStep("split", node, sentence)
+
+    def state(self, index: int) -> WalkState:
+        none, empty = np.zeros(len(self.tree), dtype=bool), np.empty(0, dtype=np.intp)
+        built = range(len(self))[index] + 1
+        return WalkState(built, none, none, none, empty, empty, np.empty(0), math.inf, math.inf, 0)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchWalk(Walk):
+    """A step per move of the search, and a last one that sums up."""
+
+    probe: Probe
+    query: Floats  # the probe among the tree's points, on the axes that the tree splits
+    k: int
+    search: KdSearch
+
+    def __len__(self) -> int:
+        return len(self.search.moves) + 1
+
+    def __getitem__(self, index: int) -> KdStep:
+        index = range(len(self))[index]
+        if index == len(self.search.moves):
+            return KdStep("done", NO_NODE, self._conclusion())
+        move = self.search.moves[index]
+        if move.kind == "descend":
+            return KdStep(move.kind, move.node, self._descent(move))
+        if move.kind in ("enter", "prune"):
+            return KdStep(move.kind, move.node, self._far_side(move))
+        return KdStep(move.kind, move.node, self._measurement(index))
+
+    @cached_property
+    def _kinds_and_nodes(self) -> tuple[Array, Ints]:
+        moves = self.search.moves
+        return np.array([move.kind for move in moves]), np.array([move.node for move in moves])
+
+    def state(self, index: int) -> WalkState:
+        taken = min(range(len(self))[index] + 1, len(self.search.moves))
+        kinds, nodes = (each[:taken] for each in self._kinds_and_nodes)
+        count = int(np.isin(kinds, ("keep", "pass")).sum())
+        measured_nodes = self.search.measured_nodes[:count]
+        visited, measured = np.zeros((2, len(self.tree)), dtype=bool)
+        visited[nodes[kinds != "prune"]] = True
+        measured[measured_nodes] = True
+        best, distances = nearest_of(
+            self.rows[measured_nodes], self.search.measured_distances[:count], self.k
+        )
+        cells, radius = nodes[kinds == "prune"], self.search.moves[taken - 1].radius
+        reach = math.sqrt(2 * radius) if _model_of(self.fit).space.cosine else radius
+        pruned = self.tree.below(cells)
+        return WalkState(
+            len(self.tree), visited, measured, pruned, cells, best, distances, radius, reach, count
+        )
+
+    def _descent(self, move: Move) -> str:
+        beyond = self.query[self.tree.axis[move.node]] - self.tree.split[move.node]
+        split = f"{self.row_name(move.node).capitalize()} splits at {self.split_name(move.node)}."
+        if beyond == 0:
+            return f"{split} The probe is on the line, so go down the low side first."
+        return f"{split} The probe is on the {'high' if beyond > 0 else 'low'} side: go down there."
+
+    def _measurement(self, index: int) -> str:
+        move, earlier = self.search.moves[index], self.search.moves[max(0, index - 1)]
+        row = self.row_name(move.node)
+        if self.tree.size[move.node] == 1:
+            opening = f"{row.capitalize()} is a leaf"
+        elif index == 0 or earlier.kind in ("descend", "enter"):
+            opening = f"{row.capitalize()} has nothing below it on the probe's side"
+        else:
+            opening = f"Back up to {row}"
+        opening += f": it is {figure(move.distance)} away"
+        radius = figure(move.radius)
+        best = "the best so far" if self.k == 1 else f"one of the {self.k:,} best so far"
+        if move.kind == "pass":
+            if math.isclose(move.distance, move.radius, rel_tol=TIE_TOLERANCE):
+                return f"{opening}, a tie at the ball's edge, where the earlier row stays."
+            return f"{opening}, outside the ball of radius {radius}, so nothing changes."
+        if math.isinf(move.radius):
+            return f"{opening}. Keep it, since fewer than {self.k:,} rows have been measured."
+        if move.dropped == NO_ROW:
+            return f"{opening}, {best}. Anything nearer must lie in a ball of radius {radius}."
+        problem = self.fit.problem
+        replaced = f"in place of row {problem.data.row_numbers[problem.train[move.dropped]]}"
+        change = "shrinks to" if move.radius < earlier.radius else "stays at"
+        return f"{opening}, {best}, {replaced}. The ball {change} radius {radius}."
+
+    def _far_side(self, move: Move) -> str:
+        split = self.split_name(int(self.tree.parent[move.node]))
+        cell = f"The cell across {split} is {figure(move.distance)} away"
+        if math.isinf(move.radius):
+            return f"{cell}. Enter it, since fewer than {self.k:,} rows have been measured."
+        ball = f"the ball of radius {figure(move.radius)}"
+        if move.kind == "enter":
+            return f"{cell}, so {ball} reaches it. It could hold a nearer row: enter it."
+        skipped = counted(int(self.tree.size[move.node]), "row")
+        return f"{cell}, out of reach of {ball}. Prune it, skipping {skipped}."
+
+    def _conclusion(self) -> str:
+        problem = self.fit.problem
+        numbers = listed(problem.data.row_numbers[problem.train[self.search.rows]].tolist())
+        found = f"is row {numbers}" if self.k == 1 else f"are rows {numbers}"
+        return (
+            f"Done: the nearest {found}. The search computed "
+            f"{counted(self.search.distances_computed, 'distance')}; brute force computes "
+            f"{self.brute_force:,}."
+        )
+
+
+def building_steps(fit: Fit, progress: Progress = unwatched) -> BuildingWalk:
+    return BuildingWalk(fit, tree_of(fit, progress))
+
+
+def search_steps(fit: Fit, probe: Probe, progress: Progress = unwatched) -> SearchWalk:
+    """For a model that is not kNN, the search is for the one nearest row in a straight line."""
+    model, tree = _model_of(fit), tree_of(fit, portion(progress, 0, 2))
+    k, metric = _wanted(fit)
+    query = model.space.transform(fit.problem.probe_vector(probe))
+    found = search(tree, query, k, metric, True, portion(progress, 1, 2))
+    return SearchWalk(fit, tree, probe, splitting_columns(query, tree.levels)[0], k, found)
+
+
+def distances_computed(fit: Fit, probe: Probe, progress: Progress = unwatched) -> int:
+    """The count that `search_steps` ends on, without the steps."""
+    query = _model_of(fit).space.transform(fit.problem.probe_vector(probe))
+    return search(tree_of(fit), query, *_wanted(fit), progress=progress).distances_computed
+
+
+def _wanted(fit: Fit) -> tuple[int, Metric]:
+    if isinstance(fit.model, KnnModel):
+        return fit.model.k, fit.model.settings.metric
+    return 1, "euclidean"

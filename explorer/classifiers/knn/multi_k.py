@@ -1,0 +1,131 @@
+"""kNN's predictions at many values of k from one neighbour query."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.progress import Progress, blocks, portion, unwatched
+from explorer.core.settings import Votes
+from explorer.learn.tallies import tally, top_class
+
+from .neighbours import Neighbours
+from .predictor import KnnModel
+from .votes import vote_weights
+
+_NEIGHBOURS_AT_ONCE = 500_000
+_TALLIES_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class MultiKPrediction:
+    labels: Array  # (values of k, queries)
+    crowded: Bools  # per query: at the largest k, a row was passed over at the k-th distance
+    tied: Bools  # per query: at the largest k, the vote was tied
+
+
+def predict_each_k(
+    model: KnnModel,
+    queries: Matrix,
+    ks: Sequence[int],
+    progress: Progress = unwatched,
+    leave_out_own_row: bool = False,
+) -> MultiKPrediction:
+    """`ks` ascend. With `leave_out_own_row`, query i is training row i and may not vote."""
+    count, reach = queries.shape[0], ks[-1] + leave_out_own_row
+    classes = model.classes.astype(np.min_scalar_type(int(model.classes[-1])))
+    labels = np.empty((len(ks), count), dtype=classes.dtype)
+    crowded, tied = np.zeros((2, count), dtype=bool)
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, len(classes)))
+    starts = range(0, count, step)
+    for index, start in enumerate(starts):
+        part = slice(start, start + step)
+        found = model.neighbours(queries[part], reach, portion(progress, index, len(starts)))
+        rows, distances = found.rows, found.distances
+        if leave_out_own_row:
+            others = rows != np.arange(count)[part, None]
+            # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
+            others[others.all(axis=1), -1] = False
+            rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
+        codes, votes = model.codes[rows], model.settings.votes
+        winners, tied[part] = _winners(codes, distances, votes, len(classes), ks)
+        labels[:, part], crowded[part] = classes[winners], found.crowded
+    return MultiKPrediction(labels, crowded, tied)
+
+
+def check_each_k_by_fold(
+    model: KnnModel, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
+) -> tuple[Bools, Bools]:
+    """Whether each training row is predicted right, (values of k, rows): by all the rows, and by
+    those outside its own fold. `folds` names each row's fold.
+
+    One query serves both, so the model's space must not depend on which rows it was fitted to.
+    """
+    count, k, class_count = len(folds), ks[-1], len(model.classes)
+    # Enough for most rows to find k neighbours in other folds; the rest ask again.
+    own_share = np.bincount(folds).max() / count
+    reach = min(count, 1 + math.ceil((k + 2 * math.sqrt(k * own_share)) / (1 - own_share)))
+    by_all, by_others = np.empty((2, len(ks), count), dtype=bool)
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, class_count))
+    starts = range(0, count, step)
+    for index, start in enumerate(starts):
+        asking = np.arange(start, min(start + step, count))
+        part = portion(progress, index, len(starts))
+        found = model.neighbours(model.vectors[asking], reach, portion(part, 0, 2))
+        part(0.5)
+        nearest = found.rows[:, :k], found.distances[:, :k]
+        outside = _outside_own_fold(model, folds, asking, found, k, portion(part, 2, 4))
+        part(0.75)
+        for right, (rows, distances) in ((by_all, nearest), (by_others, outside)):
+            winners, _ = _winners(
+                model.codes[rows], distances, model.settings.votes, class_count, ks
+            )
+            right[:, start : start + step] = winners == model.codes[asking]
+    return by_all, by_others
+
+
+def _outside_own_fold(
+    model: KnnModel, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
+) -> tuple[Ints, Floats]:
+    """The k nearest rows of other folds, and their distances, for the training rows `asking`."""
+    outside = folds[found.rows] != folds[asking, None]
+    places = np.cumsum(outside, axis=1, dtype=np.int32)
+    enough = places[:, -1] >= k
+    kept = outside & (places <= k)
+    kept[~enough] = np.arange(kept.shape[1]) < k  # stand-ins until the wider query below
+    picks = np.flatnonzero(kept).reshape(-1, k)
+    rows, distances = found.rows.take(picks), found.distances.take(picks)
+    if len(short := asking[~enough]):
+        wider = model.neighbours(model.vectors[short], 2 * outside.shape[1], lambda _: progress(1))
+        rows[~enough], distances[~enough] = _outside_own_fold(
+            model, folds, short, wider, k, progress
+        )
+    return rows, distances
+
+
+def _winners(
+    codes: Ints, distances: Floats, votes: Votes, class_count: int, ks: Sequence[int]
+) -> tuple[Ints, Bools]:
+    winners = np.empty((len(ks), len(codes)), dtype=np.intp)
+    if votes == "gaussian":  # every weight depends on the k-th distance, so no tally carries over
+        for place, k in enumerate(ks):
+            weights = vote_weights(distances[:, :k], votes)
+            winners[place], tied = top_class(tally(codes[:, :k], weights, class_count))
+        return winners, tied
+    weights = vote_weights(distances, votes)
+    # For each neighbour in turn, the place in `ks` from which it votes.
+    joins = np.searchsorted(ks, np.arange(ks[-1]), side="right")
+    tied = np.empty(len(codes), dtype=bool)
+    for part in blocks(len(codes), _TALLIES_AT_ONCE // (class_count * len(ks))):
+        count = part.stop - part.start
+        slots = codes[part] * (len(ks) * count)
+        slots += joins * count
+        slots += np.arange(count)[:, None]
+        sums = np.bincount(slots.ravel(), weights[part].ravel(), class_count * len(ks) * count)
+        running = sums.reshape(class_count, len(ks), count)
+        running.cumsum(axis=1, out=running)
+        elected, ties = top_class(running.reshape(class_count, -1).T)
+        winners[:, part], tied[part] = elected.reshape(-1, count), ties[-count:]
+    return winners, tied

@@ -1,0 +1,135 @@
+"""kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
+
+from explorer.core.settings import Knn, Validation
+from explorer.learn.evaluation import CrossValidation
+from explorer.learn.folds import fewest_training_rows
+from explorer.scene.fit import Fit
+from explorer.script.source import ScriptSource
+
+from .multi_k import predict_each_k
+from .predictor import KnnModel
+
+_VOTES = {
+    "uniform": """
+def uniform_votes(d):
+    return np.ones(d.shape)
+""",
+    "distance": """
+def distance_votes(d):
+    at_zero = d == 0  # such rows take the whole vote
+    return np.where(at_zero.any(axis=1, keepdims=True), at_zero, 1 / np.where(at_zero, 1, d))
+""",
+    "distance-squared": """
+def squared_distance_votes(d):
+    at_zero = d == 0  # such rows take the whole vote
+    return np.where(at_zero.any(axis=1, keepdims=True), at_zero, 1 / np.where(at_zero, 1, d) ** 2)
+""",
+    "gaussian": """
+def gaussian_votes(d):
+    reach = d.max(axis=1, keepdims=True)  # the k-th distance
+    return np.exp(-((d / np.where(reach > 0, reach, 1)) ** 2) / 2)
+""",
+}
+_MINKOWSKI = """
+def {name}(A, B):
+    return cdist(A{dense}, B{dense}, {scipy_name!r})
+"""
+_COSINE = """
+def cosine(A, B):
+    d = cdist(normalize(A), normalize(B), "sqeuclidean") / 2  # 1 - cos, exact at small angles
+    d[d < 1e-12] = 0
+    d[~A.any(axis=1)] = d[:, ~B.any(axis=1)] = 1  # a zero vector is similar to nothing
+    return d
+"""
+_SPARSE_COSINE = """
+def cosine(A, B):
+    d = 1 - cosine_similarity(A, B)
+    return np.where(d < 1e-12, 0, d)
+"""
+_STABLE_KNN = '''
+class StableKnn(ClassifierMixin, BaseEstimator):
+    """kNN with a rule for ties: of rows at an equal distance, the earlier is the nearer."""
+
+    def __init__(self, k, distances, votes):
+        self.k, self.distances, self.votes = k, distances, votes
+
+    def fit(self, X, y):
+        self.X_, self.y_, self.classes_ = X, y, np.unique(y)
+        return self
+
+    def predict(self, X):
+        return np.concatenate([self.elect(X[i : i + 200]) for i in range(0, X.shape[0], 200)])
+
+    def elect(self, X):
+        d = self.distances(X, self.X_)
+        order = np.argsort(d, axis=1)
+        ascending = np.take_along_axis(d, order, axis=1)
+        # Distances, and below tallies, that differ by rounding alone are equal.
+        rank = np.cumsum(np.diff(ascending, axis=1, prepend=0) > 1e-12 * ascending, axis=1)
+        nearest = np.take_along_axis(order, np.lexsort((order, rank))[:, : self.k], axis=1)
+        weights = self.votes(np.take_along_axis(d, nearest, axis=1))
+        tally = np.array([(weights * (self.y_[nearest] == c)).sum(axis=1) for c in self.classes_])
+        return self.classes_[np.argmax(tally >= tally.max(axis=0) * (1 - 1e-12), axis=0)]
+'''
+
+
+def knn_source(
+    source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
+) -> str:
+    model = fit.model
+    assert isinstance(model, KnnModel)
+    settings, documents = model.settings, fit.problem.vocabulary is not None
+    if _needs_brute_force(fit, model, validation, result):
+        source.use("sklearn.base.BaseEstimator")
+        source.use("sklearn.base.ClassifierMixin")
+        distances = _distances(source, settings, documents)
+        votes = source.define(_VOTES[settings.votes])
+        k = None if settings.k == "all" else int(settings.k)
+        return f"{source.define(_STABLE_KNN)}(k={k}, distances={distances}, votes={votes})"
+    arguments = [f"n_neighbors={model.k}"]
+    if settings.votes == "distance":
+        arguments.append("weights='distance'")
+    elif settings.votes != "uniform":
+        arguments.append(f"weights={source.define(_VOTES[settings.votes])}")
+    if settings.metric != "euclidean":
+        arguments.append(f"metric={settings.metric!r}")
+    elif not documents:
+        # Its brute force expands the square, which loses digits far from the origin.
+        arguments.append("algorithm='kd_tree'")
+    return f"{source.use('sklearn.neighbors.KNeighborsClassifier')}({', '.join(arguments)})"
+
+
+def _needs_brute_force(
+    fit: Fit, model: KnnModel, validation: Validation, result: CrossValidation
+) -> bool:
+    problem, settings = fit.problem, model.settings
+    documents, weighted = problem.vocabulary is not None, settings.votes != "uniform"
+    if result.accuracy is not None and model.k >= fewest_training_rows(
+        problem.examples, validation
+    ):
+        return True  # scikit-learn refuses a k above the rows of a fold
+    if weighted and (documents or settings.metric == "cosine"):
+        return True  # there its distance between equal rows is not exactly 0
+    if documents and settings.metric == "chebyshev":
+        return True  # which it lacks for sparse rows
+    if result.ties_met or (weighted and result.votes_tied):
+        return True
+    own = predict_each_k(model, problem.vectors[problem.usable], [model.k])
+    return bool(own.crowded.any() or (weighted and own.tied.any()))
+
+
+def _distances(source: ScriptSource, settings: Knn, documents: bool) -> str:
+    if settings.metric == "cosine" and documents:
+        source.use("sklearn.metrics.pairwise.cosine_similarity")
+        return source.define(_SPARSE_COSINE)
+    source.use("scipy.spatial.distance.cdist")
+    if settings.metric == "cosine":
+        source.use("sklearn.preprocessing.normalize")
+        return source.define(_COSINE)
+    return source.define(
+        _MINKOWSKI.format(
+            name=settings.metric,
+            dense=".toarray()" if documents else "",
+            scipy_name="cityblock" if settings.metric == "manhattan" else settings.metric,
+        )
+    )

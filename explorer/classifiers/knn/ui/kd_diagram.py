@@ -1,0 +1,169 @@
+"""The kd-tree as a diagram, folded below the depth that fits."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from explorer.qt.markers import paint_marker
+from explorer.qt.text import describe
+from explorer.qt.theme import Theme, faded
+
+from ..kdtree.steps import Walk, WalkState
+from ..kdtree.tree import NO_NODE
+
+_MOST_LEVELS = 6
+_OPENED_LEVELS = 5  # of a folded subtree, its top included
+_LEVEL_HEIGHT = 23
+_FOLD_HEIGHT = 26
+_GAP = 10  # above an opened subtree
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where a node is drawn. The top of an opened subtree has two."""
+
+    node: int
+    centre: QPointF
+    above: QPointF | None  # where its line goes
+    level: int  # below the top of its part of the diagram
+    folded: bool  # it stands for the rows beneath it too
+
+
+class TreeDiagram(QWidget):
+    """While steps are played, the folded subtree in which they happen is opened below the rest."""
+
+    pointed = Signal(int)  # a node, or NO_NODE
+
+    def __init__(self) -> None:
+        super().__init__()
+        describe(self, "kd-tree diagram", "Point at a node to see its cell on the canvas.")
+        self.setMouseTracking(True)
+        self._walk: Walk | None = None
+        self._state: WalkState | None = None
+        self._theme = Theme()
+        self._levels = 0
+        self._opened = NO_NODE
+        self.lit = NO_NODE
+
+    def show_tree(
+        self, walk: Walk, state: WalkState | None, lit: int, stepped: int, depth: int, theme: Theme
+    ) -> None:
+        """`stepped` is the node of the present step, or NO_NODE."""
+        self._walk, self._state, self._theme, self.lit = walk, state, theme, lit
+        # A last level of leaves takes no more room than the triangles that would stand for it.
+        levels = walk.tree.levels if walk.tree.levels <= depth + 1 else max(1, depth)
+        self._levels = min(levels, _MOST_LEVELS)
+        height = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT
+        self._opened = NO_NODE
+        if stepped != NO_NODE and walk.tree.depth[stepped] >= self._levels:
+            tops = walk.tree.path_to(stepped)[self._levels - 1 : -1 : _OPENED_LEVELS - 1]
+            self._opened = tops[-1]
+            levels = min(_OPENED_LEVELS, walk.tree.levels - self._levels + 1)
+            height += _GAP + _LEVEL_HEIGHT * levels + _FOLD_HEIGHT
+        self.setFixedHeight(theme.pixels(height))
+        self.update()
+
+    def spots(self) -> list[Spot]:
+        """Parents come before their children."""
+        if self._walk is None:
+            return []
+        spots = self._subtree(self._walk, 0, self._levels, 0, None)
+        if self._opened != NO_NODE:
+            fold = self._walk.tree.path_to(self._opened)[self._levels - 1]
+            origin = next(spot.centre for spot in spots if spot.node == fold)
+            top = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT + _GAP
+            origin = origin + QPointF(0, self._theme.pixels(_FOLD_HEIGHT + 8))
+            spots += self._subtree(self._walk, self._opened, _OPENED_LEVELS, top, origin)
+        return [spot for spot in spots if self._state is None or spot.node < self._state.built]
+
+    def _subtree(
+        self, walk: Walk, root: int, levels: int, top: int, origin: QPointF | None
+    ) -> list[Spot]:
+        tree, px = walk.tree, self._theme.pixels
+        centre = QPointF(self.width() / 2, px(top + 0.55 * _LEVEL_HEIGHT))
+        spots = [Spot(root, centre, origin, 0, levels == 1 and tree.size[root] > 1)]
+        for spot in spots:
+            level = spot.level + 1
+            for side, child in zip((-1, 1), tree.children[spot.node].tolist(), strict=True):
+                if child != NO_NODE and level < levels:
+                    step = QPointF(side * self._room(level) / 2, px(_LEVEL_HEIGHT))
+                    folded = level == levels - 1 and tree.size[child] > 1
+                    spots.append(Spot(child, spot.centre + step, spot.centre, level, folded))
+        return spots
+
+    def _room(self, level: int) -> float:
+        return (self.width() - 8) * 0.5**level
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._walk is None:
+            return
+        walk, theme, spots = self._walk, self._theme, self.spots()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.rect(), QColor(theme.paper))
+            painter.setFont(theme.font(0.8))
+            for spot in reversed(spots):
+                self._paint_node(painter, walk, spot)
+            # A node below the fold is shown by the one that it hides under.
+            path = [] if self.lit == NO_NODE else walk.tree.path_to(self.lit)
+            for spot in [spot for spot in spots if spot.node in path][-1:]:
+                painter.setOpacity(1)
+                painter.setPen(theme.pen(theme.accent, 2.5))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(spot.centre, theme.pixels(9), theme.pixels(9))
+
+    def _paint_node(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+        state, theme, problem = self._state, self._theme, walk.fit.problem
+        visited = state is not None and bool(state.visited[spot.node])
+        painter.setOpacity(0.25 if state is not None and state.pruned[spot.node] else 1)
+        pen = theme.pen(theme.visited, 2.2) if visited else theme.pen(theme.quiet, 1)
+        if spot.above is not None:
+            painter.setPen(pen if spot.level else theme.pen(theme.accent, 1.5, Qt.PenStyle.DotLine))
+            painter.drawLine(spot.centre, spot.above)
+        radius, size = (
+            min(theme.pixels(5.5), self._room(spot.level) / 3),
+            walk.tree.size[spot.node],
+        )
+        if spot.folded:
+            self._paint_fold(painter, spot, radius, int(size) - 1, visited)
+        elif size > 1:
+            self._paint_split(painter, walk, spot)
+        style = problem.classes[problem.labels[walk.rows[spot.node]]]
+        paint_marker(painter, style, spot.centre, radius, theme)
+
+    def _paint_split(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+        """Beside the node, on the side away from its parent, where there is room."""
+        gap, metrics = self._theme.pixels(11), painter.fontMetrics()
+        text, room = walk.split_name(spot.node), self._room(spot.level) / 2 - gap
+        if metrics.horizontalAdvance(text) > room:
+            return
+        leftward = spot.above is not None and spot.above.x() > spot.centre.x()
+        across = -gap - metrics.horizontalAdvance(text) if leftward else gap
+        painter.setPen(QColor(self._theme.ink))
+        painter.drawText(spot.centre + QPointF(across, 0), text)
+
+    def _paint_fold(
+        self, painter: QPainter, spot: Spot, radius: float, rows: int, visited: bool
+    ) -> None:
+        """A triangle for the subtree, with its number of rows where there is room."""
+        theme, top = self._theme, spot.centre
+        height, half = theme.pixels(19), 1.3 * radius
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(faded(theme.visited if visited else theme.quiet, 0.45))
+        painter.drawPolygon(
+            QPolygonF([top, top + QPointF(-half, height), top + QPointF(half, height)])
+        )
+        room = self._room(spot.level)
+        if painter.fontMetrics().horizontalAdvance(f"+{rows}") < room - 2:
+            painter.setPen(QColor(theme.quiet))
+            box = QRectF(top.x() - room / 2, top.y() + height, room, theme.pixels(15))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"+{rows}")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        gaps = [((s.centre - event.position()).manhattanLength(), s.node) for s in self.spots()]
+        self.pointed.emit(min([*gaps, (self._theme.pixels(18), NO_NODE)])[1])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(NO_NODE)

@@ -1,0 +1,179 @@
+"""The kd-tree's partitions, and its building or search step by step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Ints
+from explorer.core.settings import Knn, Metric
+from explorer.core.viewport import Plane
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.symbols import Symbol
+from explorer.qt.controls import NumberSlider, row
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import plain_label
+from explorer.qt.theme import faded
+from explorer.qt.worker import Task
+from explorer.scene.axis_units import why_no_partitions
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
+
+from ..kdtree.steps import SearchWalk, Walk, tree_of
+from ..kdtree.tree import NO_NODE, KdTree
+from .partitions import Partitions
+from .shapes import ball
+
+MOST_LEVELS = 12
+_MOST_TINTED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class _Drawn:
+    fit: Fit
+    plane: Plane
+    tree: KdTree
+
+    def on(self, plot: PlotPainter) -> Partitions:
+        assert self.fit.model is not None
+        return Partitions(self.tree, self.fit.model.space, self.plane, plot.mapping)
+
+    def rows(self, nodes: Ints) -> Ints:
+        return self.fit.problem.train[self.tree.row[nodes]]
+
+    def splits(self, plot: PlotPainter, nodes: Ints, colour: str = "") -> None:
+        theme = plot.theme
+        segments, owners = self.on(plot).splits(nodes)
+        depths = self.tree.depth[owners]
+        for depth in np.unique(depths)[::-1]:
+            pen = theme.pen(
+                faded(theme.ink, max(0.35, 0.85 - 0.09 * depth)), max(0.6, 3 * 0.7**depth)
+            )
+            pen = theme.pen(colour, 3.2) if colour else pen
+            plot.segments(plot.mapping.pixels(segments[depths == depth]), pen)
+
+    def cell(self, plot: PlotPainter, node: int, fill: QColor) -> None:
+        member = self.fit.problem.positions[self.rows(np.array([node]))[0]]
+        plot.area(map(plot.mapping.pixels, self.on(plot).cell(node, member)), fill)
+
+    def rings(self, plot: PlotPainter, rows: Ints, colour: str, width: float) -> None:
+        radius = plot.marker_radius(len(self.fit.problem.data)) * 1.5 + width
+        ring = Symbol("circle", radius, line=colour, line_width=width * plot.theme.scale)
+        plot.markers(plot.mapping.point_pixels(self.fit.problem.positions[rows]), [ring])
+
+    def point_out(self, plot: PlotPainter, node: int) -> None:
+        theme, nodes = plot.theme, np.array([node])
+        self.cell(plot, node, faded(theme.accent, 0.16))
+        self.splits(plot, nodes, theme.accent)
+        self.rings(plot, self.rows(nodes), theme.accent, 3)
+
+
+class _Depth(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed)
+        tip = "How many levels of the tree are drawn; each level halves every cell."
+        self._depth = NumberSlider("kd-tree depth", tip, range(1, MOST_LEVELS + 1), whole=True)
+        self._depth.changed.connect(self._change)
+        self._depth.settled.connect(store.end_gesture)
+        self._depth.refused.connect(store.told)
+        self.add(row(plain_label("Depth"), self._depth))
+
+    def refresh(self) -> None:
+        self._depth.show_value(self.store.scene.kd_depth)
+
+    def _change(self, depth: float) -> None:
+        self.store.set("Change the depth", "kd-depth", kd_depth=int(np.clip(depth, 1, MOST_LEVELS)))
+
+
+class _OfTree(Layer):
+    def unavailable(self, scene: Scene, side: int) -> str:
+        return why_no_partitions(scene, side)
+
+
+def _walk(state: PlotState) -> Walk | None:
+    walk = state.highlights.walk
+    return walk if walk is not None and walk.fit is state.fit else None
+
+
+class KdPartitions(_OfTree):
+    name = "kd-tree"
+    title = "kd-tree partitions"
+    tip = "How a kd-tree halves the training points again and again, to find neighbours quickly."
+    order = 35
+
+    def key(self, state: PlotState) -> object:
+        return (state.fit, state.plane)
+
+    def compute(self, state: PlotState, task: Task) -> _Drawn:
+        return _Drawn(state.fit, state.plane, tree_of(state.fit, task.progress))
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: _Drawn) -> None:
+        if not result.on(plot).drawable:
+            plot.captions.append("The cells of unit vectors need x and y as the only features.")
+        elif _walk(state) is None:
+            depth = min(state.scene.kd_depth, MOST_LEVELS)
+            result.splits(plot, np.arange(result.tree.nodes_above(depth)))
+
+    def options(self, store: Store) -> QWidget:
+        return _Depth(store)
+
+
+class SearchVeil(_OfTree):
+    """Pales the regions during a search, so that its green and grey can be told apart."""
+
+    name = "kd-veil"
+    title = "kd-tree search"
+    order = 19
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        if isinstance(_walk(state), SearchWalk):
+            plot.painter.fillRect(plot.mapping.rect, faded(plot.theme.paper, 0.75))
+
+
+class KdWalk(_OfTree):
+    """The present step, and the node that is pointed at in the diagram."""
+
+    name = "kd-walk"
+    title = "kd-tree steps"
+    order = 58
+    live = True
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        if walk := _walk(state):
+            _paint_step(plot, state, walk)
+        pointed = state.highlights.node
+        if pointed is not None and pointed[0] is state.fit:
+            _Drawn(state.fit, state.plane, tree_of(state.fit)).point_out(plot, pointed[1])
+
+
+def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
+    theme, tree, index = plot.theme, walk.tree, state.highlights.step
+    drawn, reached, step = _Drawn(walk.fit, state.plane, tree), walk.state(index), walk[index]
+    shown = np.arange(min(reached.built, tree.nodes_above(MOST_LEVELS)))
+    if isinstance(walk, SearchWalk):
+        shown = shown[reached.visited[shown] | (tree.depth[shown] < state.scene.kd_depth)]
+        small = tree.size <= 2
+        outermost = small & ((tree.parent == NO_NODE) | ~small[tree.parent])  # each place once
+        for node in np.flatnonzero(reached.visited & outermost)[:_MOST_TINTED]:
+            drawn.cell(plot, node, faded(theme.visited, 0.3))
+        for node in reached.pruned_cells[:_MOST_TINTED]:
+            drawn.cell(plot, node, faded(theme.quiet, 0.42))
+    drawn.splits(plot, shown)
+    if step.node != NO_NODE:
+        drawn.point_out(plot, step.node)
+    if isinstance(walk, SearchWalk):
+        drawn.rings(plot, walk.rows[reached.measured], theme.visited, 2)
+        drawn.rings(plot, reached.best_rows, theme.ink, 2.4)
+        settings, position = walk.fit.settings, walk.fit.problem.probe_position(walk.probe)
+        metric: Metric = settings.metric if isinstance(settings, Knn) else "euclidean"
+        space, viewport = state.model.space, state.viewport
+        outlines = ball(space, metric, state.plane, viewport, position, reached.radius)
+        plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
+    if state.highlights.narrated:
+        plot.captions.append(step.sentence)
+
+
+LAYERS = (KdPartitions(), SearchVeil(), KdWalk())

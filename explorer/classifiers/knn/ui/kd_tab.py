@@ -1,0 +1,229 @@
+"""The kd-tree: its diagram, and its building or search step by step."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+
+from explorer.core.settings import Knn
+from explorer.core.wording import counted
+from explorer.qt.chart import Chart
+from explorer.qt.controls import Collapsible, SegmentedButtons, button
+from explorer.qt.panel import Panel
+from explorer.qt.player import StepPlayer
+from explorer.qt.store import Store
+from explorer.qt.text import paragraph, say, tooltip
+from explorer.qt.worker import Task, Worker
+from explorer.scene.axis_units import why_no_partitions
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Probe
+
+from ..kdtree.dimensions import DimensionCurve, dimension_curve
+from ..kdtree.steps import SearchWalk, Walk, building_steps, search_steps
+from ..kdtree.tree import NO_NODE
+from .kd_diagram import TreeDiagram
+
+_VIEWS = (
+    ("tree", "Tree", "The finished tree. Point at a node or at the canvas to link the two."),
+    ("build", "Build", "How the tree is built, split by split."),
+    ("search", "Search", "How the tree finds the probe's neighbours without measuring every row."),
+)
+_STEP_MILLISECONDS = 1100
+_HOW_TO_READ = "splits its cell: low side to the left, high to the right. Point at one."
+_PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
+
+
+class KdTreePanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(
+            store, store.fitted, store.hovered, store.changed, store.highlighted, margin=10
+        )
+        self.views = SegmentedButtons(_VIEWS)
+        self.views.chosen.connect(self.choose_view)
+        self.view = "tree"
+        self.views.show_value(self.view)
+        self.diagram = TreeDiagram()
+        self.diagram.pointed.connect(self._point_at)
+        self.player = StepPlayer("step", _STEP_MILLISECONDS)
+        self.player.moved.connect(self._show_step)
+        self.sentence, self.counter = paragraph("working"), paragraph("verdict")
+        self.key = paragraph(quiet=True)
+        self.dimensions = DimensionsPanel(store)
+        self.fold = Collapsible(
+            "In more dimensions", "Where the tree stops paying.", self.dimensions
+        )
+        self.cells = button(
+            "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells
+        )
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.add(self.views, self.player, self.counter, self.sentence, self.diagram, self.key)
+        self.add(self.cells, self.fold)
+        self.column.addStretch(1)
+        self._walk: Walk | None = None
+        self._pointed = NO_NODE
+        self._hint = ""
+        self._worker = Worker(
+            store.workers, "Building the kd-tree", grace=0.2, needs_scikit_learn=False
+        )
+        self._worker.done.connect(self._take)
+        self._worker.refused.connect(self._refuse)
+        self._worker.refused.connect(self.refresh_soon)
+
+    def choose_view(self, view: str) -> None:
+        self.view, self._walk = view, None
+        self.views.show_value(view)
+        self.player.pause()
+        self._worker.cancel()
+        store, fit = self.store, self.store.fit
+        if view == "search" and store.scene.probe is None and fit is not None and fit.model:
+            x0, x1, y0, y1 = store.scene.view or (0, 0, 0, 0)
+            store.set(
+                "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
+            )
+        self._show_cells()
+        self.refresh_soon()
+
+    def _show_cells(self) -> None:
+        self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
+
+    def refresh(self) -> None:
+        store, fit = self.store, self.store.fit
+        probe = store.scene.probe if self.view == "search" else None
+        if fit is None or fit.model is None or (self.view == "search" and probe is None):
+            self._worker.cancel()
+            self._refuse((fit.hint or _PIN_HINT) if fit else "")
+        else:
+            self._worker.request((fit, probe), partial(_walk, fit, probe))
+        self._show()
+
+    def _take(self, walk: Walk) -> None:
+        """After an edit the steps go on from the same place, or stay at the end."""
+        ended = self._walk is not None and self.player.index == len(self._walk) - 1
+        index = 0 if self._walk is None else len(walk) - 1 if ended else self.player.index
+        self._walk, self._hint, self._pointed = walk, "", NO_NODE
+        self.player.set_length(len(walk), index)
+        self._show_step(self.player.index)
+
+    def _refuse(self, reason: str) -> None:
+        self._walk, self._hint = None, reason
+        if self.store.highlights.walk is not None or self.store.highlights.node is not None:
+            self.store.highlight(walk=None, node=None)
+
+    def _show_step(self, index: int) -> None:
+        self.store.highlight(walk=None if self.view == "tree" else self._walk, step=index)
+
+    def _point_at(self, node: int) -> None:
+        self._pointed = node
+        self.refresh_soon()
+
+    def _show(self) -> None:
+        store, walk, stepping = self.store, self._walk, self.view != "tree"
+        self.diagram.setVisible(walk is not None)
+        self.player.setVisible(stepping and walk is not None)
+        self.player.restyle(store.theme)
+        undrawn = why_no_partitions(store.scene, store.mode.side)
+        drawable = walk is not None and not undrawn
+        self.cells.setVisible(drawable and "kd-tree" not in store.scene.layers)
+        # Room for the longest usual sentence, so that the diagram does not jump at each step.
+        lines = 4 if walk is not None else 1
+        margins = store.theme.pixels(16)
+        self.sentence.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + margins)
+        searching = isinstance(walk, SearchWalk)
+        say(
+            self.key,
+            "Green: entered. Faded, and grey on the canvas: pruned without a look."
+            if searching
+            else "",
+            undrawn,
+        )
+        if walk is None:
+            say(self.sentence, self._hint)
+            say(self.counter)
+            return
+        lit = self._pointed if self._pointed != NO_NODE or stepping else self._node_at_pointer(walk)
+        node = None if lit == NO_NODE else (walk.fit, lit)
+        if node != store.highlights.node:
+            store.highlight(node=node)
+        state = walk.state(self.player.index) if stepping else None
+        stepped = NO_NODE
+        if stepping:
+            step = walk[self.player.index]
+            say(self.sentence, step.sentence)
+            lit, stepped = step.node if lit == NO_NODE else lit, step.node
+        elif lit != NO_NODE:
+            say(self.sentence, walk[lit].sentence)
+        else:
+            size = f"{counted(len(walk.tree), 'row')} in {counted(walk.tree.levels, 'level')}"
+            say(self.sentence, f"{size}. Each node is a row, and {_HOW_TO_READ}")
+        count = state.distances_computed if state and searching else None
+        say(
+            self.counter,
+            ""
+            if count is None
+            else f"{counted(count, 'distance')}; brute force: {walk.brute_force:,}",
+        )
+        self.diagram.show_tree(walk, state, lit, stepped, store.scene.kd_depth, store.theme)
+
+    def _node_at_pointer(self, walk: Walk) -> int:
+        """The deepest node on show whose cell holds the pointer."""
+        fit, tree = walk.fit, walk.tree
+        probe = self.store.hover
+        if probe is None or fit.model is None or "kd-tree" not in self.store.scene.layers:
+            return NO_NODE
+        point, node = fit.model.space.transform(fit.problem.probe_vector(probe))[0], 0
+        while tree.depth[node] + 1 < self.store.scene.kd_depth:
+            child = tree.children[node, int(point[tree.axis[node]] > tree.split[node])]
+            if child == NO_NODE:
+                break
+            node = int(child)
+        return node
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._worker.cancel()
+        self._refuse("")
+
+
+def _walk(fit: Fit, probe: Probe | None, task: Task) -> Walk:
+    if probe is None:
+        return building_steps(fit, task.progress)
+    return search_steps(fit, probe, task.progress)
+
+
+class DimensionsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed)
+        self.chart = Chart("Distances computed against dimensions")
+        self.chart.setToolTip(tooltip("With more dimensions, fewer cells can be pruned."))
+        self.sentence = paragraph(quiet=True)
+        self.add(self.chart, self.sentence)
+        self._worker = Worker(
+            store.workers, "Searching in more dimensions", delay=0.3, optional=True
+        )
+        self._worker.done.connect(self._show)
+        self._worker.refused.connect(self._refuse)
+
+    def refresh(self) -> None:
+        theme, settings = self.store.theme, self.store.settings
+        self.chart.setFixedHeight(theme.pixels(170))
+        self.chart.setBackground(theme.paper)
+        knn = settings if isinstance(settings, Knn) else Knn(1)
+        k, metric = 500 if knn.k == "all" else min(knn.k, 500), knn.metric
+        self._worker.request(
+            (k, metric, theme), lambda task: dimension_curve(500, k, metric, progress=task.progress)
+        )
+
+    def _refuse(self, reason: str) -> None:
+        say(self.sentence, reason)
+
+    def _show(self, curve: DimensionCurve) -> None:
+        chart, theme, most = self.chart, self.store.theme, curve.brute_force
+        xs = np.array(curve.dimensions, dtype=float)
+        chart.begin(theme, "dimensions", "distances")
+        chart.line(xs, np.full(len(xs), most), chart.pen(theme.quiet, 1.5, Qt.PenStyle.DashLine))
+        chart.line(xs, np.array(curve.distances_computed), chart.pen(theme.accent, 2.5))
+        chart.words("brute force", xs[0], most, (0, 1), theme.quiet)
+        middle = len(xs) // 2
+        chart.words("kd-tree", xs[middle], curve.distances_computed[middle], (0, 0), theme.accent)
+        chart.set_limits(0, xs[-1] + 0.5, 0, 1.25 * most)
+        say(self.sentence, curve.sentence)

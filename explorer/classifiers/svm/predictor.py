@@ -1,0 +1,301 @@
+"""Support vector machines: scikit-learn's SVC, bounded in time."""
+
+from functools import cache, cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from explorer.classifiers.knn.neighbours import BLOCK, dot_table
+from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress, blocks, unwatched
+from explorer.core.settings import Svm
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import Model, Raster, as_class_targets
+from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.space import is_dense, learn_space, lengths
+from explorer.learn.tallies import top_class
+
+from .regions import paint_svm, pair_grid
+
+# Training time grows with the square of the rows, and libsvm cannot be interrupted.
+MOST_ROWS = 20_000
+# Raw salaries are at 1e9 and never converge; the raw breast cancer table, at 5e5, does.
+HOPELESS_STIFFNESS = 1e7
+# libsvm keeps kernel values in single precision.
+LARGEST_KERNEL = float(np.finfo(np.float32).max)
+
+
+def iteration_limit(row_count: int, stiffness: float) -> int:
+    """A few seconds' worth, or about one second where more would be in vain.
+
+    An iteration's cost grows with the rows, and their number with the `stiffness`: the kernel's
+    size, times C if above 1. A limit on time would make the model depend on the machine.
+    """
+    work = 4e8 if stiffness > HOPELESS_STIFFNESS else 6e9
+    return int(max(work / max(row_count, 400), 20 * row_count))
+
+
+def stratified_rows(codes: Ints, count: int, seed: int) -> Ints:
+    """`count` rows, ascending, with every class present and in proportion."""
+    sizes = np.bincount(codes)
+    shares = (sizes - 1) * (count - len(sizes)) / (len(codes) - len(sizes))
+    quotas = shares.astype(np.intp)
+    quotas[np.argsort(quotas - shares, kind="stable")[: count - len(sizes) - quotas.sum()]] += 1
+    random = np.random.default_rng(seed)
+    chosen = [
+        random.choice(np.flatnonzero(codes == code), quota + 1, replace=False)
+        for code, quota in enumerate(quotas)
+    ]
+    return np.sort(np.concatenate(chosen))
+
+
+@cache
+def _quiet_svc() -> Any:
+    """SVC without its warning on stopping early, since warning filters are not thread-safe."""
+    from sklearn.svm import SVC
+
+    return type("SVC", (SVC,), {"_warn_from_fit_status": lambda self: None})
+
+
+def _resolved_gamma(settings: Svm, points: Matrix) -> float:
+    """By the formulas of SVC."""
+    if not isinstance(settings.gamma, str):
+        return float(settings.gamma)
+    if settings.gamma == "auto":
+        return float(1 / points.shape[1])
+    if is_dense(points):
+        variance = float(points.var())
+    else:
+        variance = float(points.multiply(points).mean() - points.mean() ** 2)
+    return float(1 / (points.shape[1] * variance)) if variance > 1e-300 else 1.0
+
+
+def _for_libsvm(points: Matrix) -> Matrix:
+    """libsvm wants sparse rows with sorted 32-bit indices, and sorts them in place."""
+    if is_dense(points):
+        return points
+    own = points.astype(float).sorted_indices()
+    own.indices, own.indptr = own.indices.astype(np.int32), own.indptr.astype(np.int32)
+    return own
+
+
+class SvmModel(Model):
+    settings: Svm
+
+    def __init__(self, vectors: Matrix, labels: Ints, settings: Svm, seed: int = 0) -> None:
+        super().__init__(vectors, labels, learn_space(vectors, settings.normalize))
+        self.settings = settings
+        self.pairs: list[tuple[int, int]] = list(combinations(range(len(self.classes)), 2))
+        self.trained_rows: Ints = np.arange(len(labels))
+        if len(labels) > MOST_ROWS and self.pairs:
+            self.trained_rows = stratified_rows(self.codes, MOST_ROWS, seed)
+            sample = f"a stratified sample of {MOST_ROWS:,} of the {len(labels):,} rows"
+            self.notices += (Notice(f"The SVM was trained on {sample}."),)
+        points = _for_libsvm(self.space.transform(vectors[self.trained_rows]))
+        self.gamma: float = _resolved_gamma(settings, points)
+        self.svc: Any = self._train(points, seed) if self.pairs else None
+        chosen = self.svc.support_ if self.svc is not None else np.empty(0, np.intp)
+        self.support: Ints = self.trained_rows[chosen]
+        self.support_points: Matrix = points[chosen]  # in model space
+        self.converged: bool = self.svc is None or self.svc.fit_status_ == 0
+        if not self.converged:
+            self.notices += (self._stopped_early(),)
+
+    def _train(self, points: Matrix, seed: int) -> Any:
+        settings = self.settings
+        sizes = self.kernel_ceiling(lengths(points) ** 2)
+        if sizes.max() > LARGEST_KERNEL:
+            raise self._overflow()
+        # A linear machine does not depend on where the origin is.
+        centred = settings.kernel == "linear" and is_dense(points)
+        self.stiffness = max(settings.C, 1) * float(
+            points.var(axis=0).sum() if centred else sizes.mean()
+        )
+        svc = _quiet_svc()(
+            C=settings.C,
+            kernel=settings.kernel,
+            gamma=self.gamma,
+            degree=settings.degree,
+            coef0=settings.coef0,
+            max_iter=iteration_limit(points.shape[0], self.stiffness),
+            decision_function_shape="ovo",
+            random_state=seed,
+        )
+        try:
+            return svc.fit(*as_class_targets(points, self.codes[self.trained_rows]))
+        except ValueError as error:
+            if "not finite" not in str(error):
+                raise
+            raise self._overflow() from error
+
+    def _overflow(self) -> InputError:
+        if self.settings.kernel == "poly":
+            return InputError(
+                "The polynomial kernel overflows on these values; "
+                "normalize them, or lower the degree or gamma."
+            )
+        return InputError("The SVM overflows on these values; normalize them, or lower C.")
+
+    def _stopped_early(self) -> Notice:
+        text = "The SVM stopped early, before it converged, so its boundary is approximate"
+        if self.settings.normalize == "none" and is_dense(self.vectors):
+            return Notice(f"{text}; normalizing usually helps.", "zscore")
+        return Notice(f"{text}; a lower C usually helps.")
+
+    @cached_property
+    def _duals(self) -> Floats:
+        """(classes - 1, support): row r holds each vector's weight against its r-th rival."""
+        duals = self.svc.dual_coef_
+        return np.asarray(self._sign * (duals if is_dense(duals) else duals.toarray()))
+
+    @property
+    def _sign(self) -> float:
+        """scikit-learn's values favour the later of two classes, but the earlier of more."""
+        return 1.0 if len(self.classes) == 2 else -1.0
+
+    @cached_property
+    def intercepts(self) -> Floats:
+        """Per pair, signed as `pair_values`."""
+        return np.asarray(self._sign * self.svc.intercept_) if self.pairs else np.empty(0)
+
+    @cached_property
+    def _class_starts(self) -> Ints:
+        """libsvm lists the support vectors class by class."""
+        return np.searchsorted(self.codes[self.support], np.arange(len(self.classes) + 1))
+
+    def pair_terms(self, pair: int) -> tuple[Ints, Floats]:
+        """As `pair_support`, but with indices into `support`."""
+        first, second = self.pairs[pair]
+        starts = self._class_starts
+        earlier, later = (np.arange(starts[code], starts[code + 1]) for code in (first, second))
+        weights = np.concatenate([self._duals[second - 1, earlier], self._duals[first, later]])
+        return np.concatenate([earlier, later])[weights != 0], weights[weights != 0]
+
+    def pair_support(self, pair: int) -> tuple[Ints, Floats]:
+        """The training rows that hold up a pair's margin, and their signed dual coefficients."""
+        places, weights = self.pair_terms(pair)
+        return self.support[places], weights
+
+    def kernel_ceiling(self, products: Floats) -> Floats:
+        """The largest size of the kernel between rows whose lengths multiply to `products`."""
+        if self.settings.kernel != "poly":
+            return products if self.settings.kernel == "linear" else np.ones_like(products)
+        with np.errstate(over="ignore"):
+            return (self.gamma * products + abs(self.settings.coef0)) ** self.settings.degree
+
+    @cached_property
+    def _support_lengths(self) -> Floats:
+        return lengths(self.support_points)
+
+    @property
+    def longest_support(self) -> float:
+        return float(self._support_lengths.max(initial=0))
+
+    @cached_property
+    def dual_sum(self) -> float:
+        """No pair's dual coefficients add up to more, in size."""
+        return float(np.abs(self._duals).sum())
+
+    def rounding(self, query_lengths: Floats) -> Floats:
+        """A bound on how far two ways of summing a decision value can differ, per query."""
+        longest = self.longest_support
+        steps = len(self.support) + (self.vectors.shape[1] + 4) * self.settings.degree + 100
+        with np.errstate(over="ignore", invalid="ignore"):
+            size = self.dual_sum * self.kernel_ceiling(query_lengths * longest)
+            return np.asarray(steps * np.finfo(float).eps * (size + np.abs(self.intercepts).max()))
+
+    def _rbf(self, points: Matrix, sizes: Floats) -> tuple[Floats, float]:
+        """The kernel, and a bound on its error beyond that of `rounding`."""
+        features = points.shape[1]
+        spread = self.gamma * (sizes.max() + self.longest_support) ** 2
+        error = float((features + 100) * np.finfo(float).eps * spread)
+        if is_dense(points) and (features <= 4 or error > 1e-10):
+            from scipy.spatial.distance import cdist
+
+            table = cdist(points, self.support_points, "sqeuclidean")
+            table *= -self.gamma
+            return np.exp(table, out=table), 0.0
+        # A matrix product is far faster, but loses digits on rows far from the origin.
+        squares = sizes[:, None] ** 2 + self._support_lengths**2
+        squares -= 2 * dot_table(self.support_points, points)
+        return np.exp(-self.gamma * squares.clip(0)), error
+
+    def _polynomial(self, points: Matrix) -> Floats:
+        table = dot_table(self.support_points, points)
+        if self.settings.kernel == "linear":
+            return table
+        base = self.gamma * table + self.settings.coef0
+        power = base.copy()
+        for _ in range(self.settings.degree - 1):  # many times faster than pow()
+            power *= base
+        return power
+
+    def _values(self, points: Matrix) -> Floats:
+        """By matrix products; libsvm itself answers where rounding could change a sign."""
+        starts = self._class_starts
+        firsts, seconds = np.array(self.pairs).T
+        with np.errstate(over="ignore", invalid="ignore"):
+            sizes = lengths(points)
+            rbf = self.settings.kernel == "rbf"
+            kernel, error = self._rbf(points, sizes) if rbf else (self._polynomial(points), 0.0)
+            spans = map(slice, starts, starts[1:])
+            sums = np.stack([self._duals[:, span] @ kernel[:, span].T for span in spans])
+            values = (sums[firsts, seconds - 1] + sums[seconds, firsts]).T + self.intercepts
+        error_bound = self.rounding(sizes) + error * self.dual_sum
+        doubtful = np.flatnonzero(~(np.abs(values).min(axis=1) > error_bound))
+        if len(doubtful):
+            exact = self.svc.decision_function(_for_libsvm(points[doubtful]))
+            values[doubtful] = self._sign * exact.reshape(len(doubtful), -1)
+        return np.asarray(values)
+
+    @property
+    def block(self) -> int:
+        """How many queries to answer at once."""
+        depth = max(1, self.vectors.shape[1] // 4) if is_dense(self.vectors) else 1
+        return int(2 * BLOCK // (len(self.support) * depth + 2 * len(self.pairs) + 1))
+
+    def pair_values(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        """The one-against-one decision values (queries, pairs); positive means the later class."""
+        values = np.empty((queries.shape[0], len(self.pairs)))
+        if self.pairs:
+            for part in blocks(len(values), self.block, progress):
+                values[part] = self._values(self.space.transform(queries[part]))
+        return values
+
+    def top_class(self, values: Floats) -> tuple[Ints, Bools]:
+        """As libsvm votes: a value of exactly 0 goes to the later class."""
+        wins = np.zeros((len(self.classes), len(values)), dtype=np.intp)
+        for (first, second), earlier in zip(self.pairs, values.T < 0, strict=True):
+            wins[first] += earlier
+            wins[second] += ~earlier
+        return top_class(wins.T)
+
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        winners, tied = np.empty(queries.shape[0], np.intp), np.empty(queries.shape[0], bool)
+        for part in blocks(len(winners), self.block, progress):
+            winners[part], tied[part] = self.top_class(self.pair_values(queries[part]))
+        return winners, tied
+
+    def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        """The winner's narrowest decision value against a rival; 1 from the margin outward."""
+        narrowest = np.ones(queries.shape[0])
+        firsts, seconds = np.array(self.pairs, dtype=np.intp).reshape(-1, 2).T
+        for part in blocks(len(narrowest), self.block, progress):
+            values = self.pair_values(queries[part])
+            winners = self.top_class(values)[0][:, None]
+            leads = np.where(winners == seconds, values, np.where(winners == firsts, -values, 1))
+            narrowest[part] = np.nan_to_num(leads.min(axis=1, initial=1)).clip(0, 1)
+        return narrowest
+
+    def pair_grid(
+        self, plane: Plane, viewport: Viewport, pair: int, progress: Progress = unwatched
+    ) -> Floats:
+        """One pair's decision value at every pixel, (height, width)."""
+        return pair_grid(self, plane, viewport, pair, progress)
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> PixelLabels:
+        return paint_svm(self, plane, viewport, progress)

@@ -1,0 +1,145 @@
+"""The SVM's pairwise votes for the probe, its margin in figures, and guessing the separator."""
+
+from dataclasses import replace
+from functools import partial
+
+from explorer.classifiers.knn.formulas import MOST_TERMS
+from explorer.core.settings import Svm
+from explorer.core.wording import figure
+from explorer.qt.controls import button, row
+from explorer.qt.markers import class_icon
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.table_view import Cell, ReadOnlyTable
+from explorer.qt.text import heading, paragraph, say
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Worker
+from explorer.scene.edits.choices import answer_is_hidden, reveal_answer, start_guess
+from explorer.scene.explanation import Explanation
+from explorer.scene.fit import Fit
+from explorer.scene.guess import chosen_pair, judge_guess
+
+from ..margin import Margin, margin_of
+
+
+class MarginPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.explained, store.fitted, store.changed)
+        self.contests = ReadOnlyTable("Pairwise votes", 6, "Each pair of classes has its own SVM.")
+        self.contests.picked.connect(self._choose_pair)
+        self._signs = paragraph(quiet=True)
+        self.judgement = paragraph("verdict")
+        self.facts, self.equation = paragraph(), paragraph("working")
+        self.guess = button(
+            "Guess the separator",
+            "Hides the SVM's line, so that you can drag your own.",
+            self.start,
+        )
+        self.reveal = button("Reveal", "Shows the SVM's line beside yours.", self._reveal)
+        self.finish = button("Finish", "Takes your line away.", self._finish)
+        self.add(self.contests, self._signs, heading("The margin"), self.judgement)
+        self.add(self.facts, self.equation)
+        self.add(row(self.guess, self.reveal, self.finish))
+        self._worker = Worker(store.workers, "Measuring the margin", delay=0.08)
+        self._worker.done.connect(self._show)
+        self._worker.refused.connect(self._refuse)
+        self._judging = Worker(store.workers, "Judging your line", 0.2, needs_scikit_learn=False)
+        self._judging.done.connect(self._judge)
+        self._judging.refused.connect(self._judge)
+
+    def refresh(self) -> None:
+        store, scene, fit = self.store, self.store.scene, self.store.fit
+        explanation, hidden = store.explanation, answer_is_hidden(scene)
+        several = explanation is not None and len(explanation.contests) > 1 and not hidden
+        self.contests.setVisible(several)
+        signs = "Below 0 the vote goes to the earlier class. Click a pair to see its margin."
+        say(self._signs, signs if several else "")
+        if explanation is not None and several:
+            line = partial(_contest, explanation, store.theme)
+            pairs = [(contest.first, contest.second) for contest in explanation.contests]
+            picked = pairs.index(chosen_pair(explanation.fit, scene.margin_pair))
+            self.contests.fill(["Contest", "Decision"], len(pairs), line, picked=picked)
+        if fit is None or scene.guess is None:
+            self._judging.cancel()
+            self._judge("")
+        else:
+            guessed = (fit, scene.margin_pair, scene.guess)
+            self._judging.request(guessed, lambda task: judge_guess(*guessed).sentence)
+        self.guess.setVisible(scene.guess is None and scene.features.plots_columns)
+        self.reveal.setVisible(hidden)
+        self.finish.setVisible(scene.guess is not None)
+        if hidden:
+            self._worker.cancel()
+            self._refuse(_challenge(fit, scene.margin_pair))
+        elif fit is not None and isinstance(fit.settings, Svm):
+            pair = scene.margin_pair
+            self._worker.request((fit, pair), lambda task: margin_of(fit, pair, task.progress))
+        else:
+            self._worker.cancel()
+            self._refuse("")
+
+    def _choose_pair(self, place: int) -> None:
+        explanation = self.store.explanation
+        if explanation is not None and place < len(explanation.contests):
+            contest, classes = explanation.contests[place], explanation.fit.classes
+            pair = (classes[contest.first].name, classes[contest.second].name)
+            self.store.set("Choose a margin", margin_pair=pair)
+
+    def _judge(self, sentence: str) -> None:
+        say(self.judgement, sentence)
+
+    def _show(self, margin: Margin) -> None:
+        say(self.facts, *margin.sentences)
+        say(self.equation, margin.equation, _w_and_b(margin))
+
+    def _refuse(self, reason: str) -> None:
+        say(self.facts, reason)
+        say(self.equation)
+
+    def start(self) -> None:
+        begin_guess(self.store)
+
+    def _reveal(self) -> None:
+        self.store.edit("Reveal the SVM", reveal_answer)
+
+    def _finish(self) -> None:
+        self.store.edit("Finish guessing", reveal_answer, self)
+        self.store.set("Finish guessing", self, guess=None)
+        self.store.end_gesture()
+        self.store.set_mode(tool="point")
+
+
+def begin_guess(store: Store) -> None:
+    """A straight line is compared with a linear SVM's."""
+    side, settings = store.mode.side, store.settings
+    linear = replace(settings, kernel="linear") if isinstance(settings, Svm) else settings
+    store.edit("Guess the separator", lambda scene: start_guess(scene.with_model(side, linear)))
+    store.set_mode(tool="guess")
+
+
+def _challenge(fit: Fit | None, pair: tuple[str, str] | None) -> str:
+    between = ""
+    if fit is not None and len(fit.classes) > 2:
+        first, second = (fit.classes[code].name for code in chosen_pair(fit, pair))
+        between = f" between {first} and {second}"
+    return f"Drag the line to where it leaves the widest margin{between}, then reveal the SVM's."
+
+
+def _w_and_b(margin: Margin) -> str:
+    if margin.w is None or margin.b is None:
+        return ""
+    parts = [figure(weight) for weight in margin.w[:MOST_TERMS]]
+    parts += ["…"] * (len(margin.w) > MOST_TERMS)
+    return f"w = ({', '.join(parts)}), b = {figure(margin.b)}".replace("-", "−")
+
+
+def _contest(explanation: Explanation, theme: Theme, place: int) -> list[Cell]:
+    contest, classes = explanation.contests[place], explanation.fit.classes
+    winner, loser = (
+        classes[contest.winner],
+        classes[contest.first + contest.second - contest.winner],
+    )
+    return [
+        (class_icon(winner, theme), f"{winner.name} over {loser.name}"),
+        figure(contest.decision),
+    ]

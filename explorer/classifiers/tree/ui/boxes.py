@@ -1,0 +1,41 @@
+"""A decision tree's cuts."""
+
+import numpy as np
+
+from explorer.core.settings import DecisionTree
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.qt.theme import faded
+from explorer.qt.worker import Task
+from explorer.scene.axis_units import is_radial
+from explorer.scene.scene import Scene
+
+from ..learner import Splits, TreeModel
+
+
+class TreeBoxes(Layer):
+    name = "tree-boxes"
+    title = "The tree's boxes"
+    tip = "Each line is one yes-or-no question; the earlier questions are drawn heavier."
+    order = 24
+    models = (DecisionTree,)
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        bent = "At unit length the leaves are not boxes." if is_radial(scene, side) else ""
+        return super().unavailable(scene, side) or bent
+
+    def key(self, state: PlotState) -> object:
+        return state.picture_key
+
+    def compute(self, state: PlotState, task: Task) -> Splits:
+        assert isinstance(state.model, TreeModel)
+        return state.model.boxes(state.plane, state.viewport.bounds)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Splits) -> None:
+        theme = plot.theme
+        for depth in np.unique(result.depths):
+            pen = theme.pen(faded(theme.ink, 0.7), max(0.7, 2.6 * 0.72**depth))
+            plot.segments(plot.mapping.pixels(result.segments[result.depths == depth]), pen)
+
+
+LAYERS = (TreeBoxes(),)

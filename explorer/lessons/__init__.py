@@ -1,0 +1,1 @@
+"""Lessons: their files, live figures and checked questions."""

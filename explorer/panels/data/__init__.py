@@ -1,0 +1,1 @@
+"""The data's source, columns, classes and table."""

@@ -1,0 +1,157 @@
+"""The data table: edits values and labels, and shares its selection with the canvas."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from explorer.core.arrays import Ints
+from explorer.panels.data.table_model import TableModel
+from explorer.qt.controls import button, row
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.table_view import Index, tint_selection
+from explorer.qt.text import describe, paragraph, say, shortened
+
+_MEASURED_ROWS = 12
+_MOST_RUNS = 2000  # Qt's selection slows down with every run of rows that it holds
+
+
+class _View(QTableView):
+    def event(self, event: QEvent) -> bool:
+        """Typing edits a cell, rather than picks a tool or a class."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            held = event.modifiers() & (
+                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+            )
+            if event.text() and event.text().isprintable() and not held:
+                event.accept()
+                return True
+        return super().event(event)
+
+
+class _Editing(QStyledItemDelegate):
+    def __init__(self, model: TableModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor, field = QLineEdit(parent), self._model.fields[index.column()]
+        editor.setAccessibleName(field.title)
+        editor.setMaxLength(2**31 - 1)  # or editing a long document would cut it short
+        if field.kind == "class":
+            editor.setCompleter(QCompleter([s.name for s in self._model.dataset.classes], editor))
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Results that arrive in the meantime must not wipe out what is being typed."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
+
+
+class TablePanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed, store.fitted, store.scored, store.highlighted)
+        self.model = TableModel(store)
+        self.view = view = _View()
+        describe(view, "Data table", "Type over a value or a class to change it.")
+        view.setModel(self.model)
+        view.setItemDelegate(_Editing(self.model, view))
+        for header in (view.horizontalHeader(), view.verticalHeader()):
+            # A header that shares the selection asks about every selected cell as it is painted.
+            header.setSelectionModel(QItemSelectionModel(self.model, view))
+        view.horizontalHeader().setSectionsClickable(False)
+        view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setWordWrap(False)
+        view.setTabKeyNavigation(False)
+        view.setCornerButtonEnabled(False)
+        view.horizontalHeader().setHighlightSections(False)
+        view.selectionModel().selectionChanged.connect(self._share_selection)
+        view.selectionModel().currentChanged.connect(self._show_formula)
+        self.formula = paragraph()
+        self.probe = button("Probe this row", "Pins the probe on the row's values.", self._probe)
+        self.probe.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        foot = row(self.formula, self.probe)
+        foot.setContentsMargins(8, 0, 4, 3)
+        self.column.setSpacing(3)
+        self.add(view, stretch=1)
+        self.add(foot)
+        self._selected: Ints = np.empty(0, dtype=np.intp)
+        self._following = False
+        self._sized_for: object = None
+
+    def refresh(self) -> None:
+        self._following = True
+        if self.model.follow():
+            self._selected = self._selected[:0]
+            self._sized_for = None
+        if self._sized_for != (sized_for := (self.model.dataset.classes, self.store.theme)):
+            self._sized_for = sized_for
+            self._size_columns()
+            tint_selection(self.view)
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        rows = self.store.selected_rows()
+        if not np.array_equal(rows, self._selected):
+            self._select(rows)
+        self._following = False
+        self._show_formula()
+
+    def _size_columns(self) -> None:
+        measure, px = self.fontMetrics().horizontalAdvance, self.store.theme.pixels
+        names = [style.name for style in self.model.dataset.classes]
+        count = self.model.rowCount()
+        some = np.linspace(0, count - 1, min(count, _MEASURED_ROWS), dtype=int).tolist()
+        for place, field in enumerate(self.model.fields[:100]):
+            texts = [self.model.index(each, place).data() for each in some]
+            labelled = field.kind in ("class", "predicted")
+            widths = [measure(shortened(text, 80)) for text in (names if labelled else texts)]
+            wanted = max(measure(field.title), max(widths, default=0) + px(24) * labelled) + px(16)
+            most = 420 if field.name == self.store.scene.features.text else 140 if labelled else 190
+            self.view.setColumnWidth(
+                place, max(px(66 if field.numeric else 50), min(px(most), wanted))
+            )
+
+    def _select(self, rows: Ints) -> None:
+        self._selected, selection = rows, QItemSelection()
+        runs = np.split(rows, np.flatnonzero(np.diff(rows) > 1)[:_MOST_RUNS] + 1)[:_MOST_RUNS]
+        last = self.model.columnCount() - 1
+        for run in filter(len, runs):
+            selection.select(self.model.index(int(run[0]), 0), self.model.index(int(run[-1]), last))
+        self.view.selectionModel().select(
+            selection, QItemSelectionModel.SelectionFlag.ClearAndSelect
+        )
+        if len(rows):
+            first = self.model.index(int(rows[0]), max(0, self.view.columnAt(0)))
+            flags = QItemSelectionModel.SelectionFlag.NoUpdate
+            self.view.selectionModel().setCurrentIndex(first, flags)
+            self.view.scrollTo(first)
+
+    def _share_selection(self) -> None:
+        if self._following:
+            return
+        chosen = np.zeros(self.model.rowCount(), dtype=bool)
+        for run in self.view.selectionModel().selection():  # type: ignore[attr-defined]
+            chosen[run.top() : run.bottom() + 1] = True
+        self._selected = np.flatnonzero(chosen)
+        self.store.highlight(selection=self.model.dataset.row_numbers[chosen])
+
+    def _show_formula(self) -> None:
+        current = self.view.currentIndex()
+        scaled = any(field.kind == "normalized" for field in self.model.fields)
+        hint = (
+            "Click a value to see how it is normalized." if scaled else "Type over a cell to edit."
+        )
+        say(self.formula, " ".join(self.model.formula(current)) or hint)
+        self.probe.setEnabled(current.isValid() and self.model.probe_on(current.row()) is not None)
+
+    def _probe(self) -> None:
+        self.store.set("Pin the probe", probe=self.model.probe_on(self.view.currentIndex().row()))

@@ -1,0 +1,210 @@
+"""Tables about terms: the cosine worked out, an SVM's weights, and words that go together."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QHeaderView
+
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.core.arrays import Ints
+from explorer.core.wording import counted, figure
+from explorer.learn.collocations import Collocations, collocations
+from explorer.qt.controls import DropDown, NumberSlider, button, row
+from explorer.qt.form import stack
+from explorer.qt.markers import class_icon
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.table_view import Cell, ReadOnlyTable
+from explorer.qt.text import paragraph, plain_label, say, shortened
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Worker
+from explorer.scene.fit import Fit
+from explorer.scene.problem import Problem
+from explorer.scene.terms import TermTable, TermWeight, term_table, weightiest_terms
+
+_STAGES = (
+    ("counts", "1. Counts"),
+    ("weights", "2. Weights, and their length"),
+    ("units", "3. Unit vectors: weight / length"),
+    ("products", "4. Dot product with the first"),
+    ("similarities", "5. Cosine of every pair"),
+)
+_FEW_ROWS = 4
+_TERM_WIDTH = 64
+
+
+class TermTablePanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.explained, store.fitted, store.highlighted)
+        self.stage = DropDown("Stage", "Each stage of working out the cosine similarity.", _STAGES)
+        self.stage.chosen.connect(self.refresh_soon)
+        self.table = ReadOnlyTable("Term-document table", 9, "Each column is a document's vector.")
+        self.note = paragraph(quiet=True)
+        self.add(self.stage, self.table, self.note)
+
+    def refresh(self) -> None:
+        store, fit, explanation = self.store, self.store.fit, self.store.explanation
+        table = None
+        if fit is not None and fit.model is not None:
+            data = fit.problem.data
+            rows = store.highlights.selected_rows(data)
+            if not len(rows) and len(data) <= _FEW_ROWS:
+                rows = np.arange(len(data))
+            elif not len(rows) and explanation is not None and explanation.vote is not None:
+                rows = explanation.vote.rows[:2]
+            rows = rows[fit.problem.usable[rows]]
+            if len(rows) or store.probe is not None:
+                table = term_table(fit, rows, store.probe)
+        self.table.setVisible(table is not None)
+        self.stage.setVisible(table is not None)
+        if table is None:
+            say(
+                self.note,
+                "Select documents on the canvas or in the data table, or type a sentence.",
+            )
+            return
+        stage = self.stage.value()
+        with_idf = stage == "weights" and table.idf is not None
+        headers = ["Term", *(["IDF"] if with_idf else []), *table.titles]
+        if stage == "similarities":
+            self.table.fill(["", *table.titles], len(table.titles), partial(_pair_line, table))
+        else:
+            line = partial(_term_line, table, stage, with_idf)
+            self.table.fill(headers, len(table.terms) + 1, line)
+        self._keep_terms_in_sight()
+        say(self.note, *table.notes)
+
+    def _keep_terms_in_sight(self) -> None:
+        """Where the numbers would squeeze the terms out, the table scrolls instead."""
+        table, header = self.table, self.table.horizontalHeader()
+        numbers = sum(map(header.sectionSize, range(1, header.count())))
+        room = self.width() - table.verticalScrollBar().sizeHint().width() - numbers
+        least = self.store.theme.pixels(_TERM_WIDTH)
+        if header.sectionResizeMode(0) == QHeaderView.ResizeMode.Stretch and room < least:
+            header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            header.resizeSection(0, least)
+            table.setFixedHeight(table.height() + table.horizontalScrollBar().sizeHint().height())
+
+
+def _pair_line(table: TermTable, place: int) -> list[Cell]:
+    return [table.titles[place], *(f"{value:.4f}" for value in table.similarities[place])]
+
+
+def _term_line(table: TermTable, stage: str, with_idf: bool, place: int) -> list[Cell]:
+    """The first line sums up, so that it is in sight however many terms follow."""
+    if place:
+        name, values = table.terms[place - 1], getattr(table, stage)[:, place - 1]
+    else:
+        name, values = {
+            "counts": ("Σ shown", table.counts.sum(axis=1)),
+            "weights": ("Length", table.lengths),
+            "units": ("Length", (table.lengths > 0).astype(float)),
+            "products": ("Σ = cosine", table.similarities[0]),
+        }[stage]
+    idf = [_number(table.idf[place - 1]) if place and table.idf is not None else ""] * with_idf
+    return [name, *idf, *map(_number, values)]
+
+
+def _number(value: float) -> str:
+    return figure(round(value, 4), 5)
+
+
+class WeightiestPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted)
+        self.table = ReadOnlyTable(
+            "Weightiest terms", 10, "A term with more weight pulls harder to its class."
+        )
+        self.documents = ReadOnlyTable(
+            "Support vectors", 4, "The documents that hold the margin in place."
+        )
+        self.documents.picked.connect(self._select_one)
+        self.support = button("Select them all", "Selects the support vectors.", self._select)
+        self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
+        self.add(self._lists)
+        self._lists.hide()
+        self._worker = Worker(store.workers, "Weighing terms")
+        self._worker.done.connect(self._show)
+        self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
+
+    def refresh(self) -> None:
+        fit = self.store.fit
+        if fit is not None and isinstance(fit.model, SvmModel):
+            self._worker.request((fit, self.store.theme), lambda _: (fit, weightiest_terms(fit, 5)))
+        else:
+            self._worker.cancel()
+            self._lists.hide()
+
+    def _show(self, result: tuple[Fit, tuple[tuple[TermWeight, ...], ...]]) -> None:
+        (fit, weightiest), theme = result, self.store.theme
+        assert isinstance(fit.model, SvmModel)
+        lines: list[list[Cell]] = [
+            [
+                (class_icon(style, theme), f"{shortened(style.name, 12)}: {each.term}"),
+                f"{each.weight:.3f}",
+            ]
+            for style, terms in zip(fit.classes, weightiest, strict=False)
+            for each in terms
+        ]
+        self.table.fill(["Class and term", "Weight"], len(lines), lines.__getitem__)
+        rows = np.sort(fit.problem.train[fit.model.support])
+        self._support = fit.problem.data.row_numbers[rows]
+        headers = [counted(len(rows), "support vector"), "Row"]
+        self.documents.fill(headers, len(rows), partial(_document_line, fit.problem, rows, theme))
+        self._lists.show()
+
+    def _select_one(self, place: int) -> None:
+        self.store.highlight(selection=self._support[place : place + 1])
+
+    def _select(self) -> None:
+        self.store.highlight(selection=self._support)
+
+
+def _document_line(problem: Problem, rows: Ints, theme: Theme, place: int) -> list[Cell]:
+    icon = class_icon(problem.classes[problem.labels[rows[place]]], theme)
+    return [(icon, str(problem.inputs[rows[place]])), str(problem.data.row_numbers[rows[place]])]
+
+
+class CollocationsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed)
+        tip = "A pair must share this many documents, since rare pairs score high by chance."
+        self.least = NumberSlider("Fewest shared documents", tip, range(2, 31), whole=True)
+        self.least.show_value(5)
+        self.least.changed.connect(self._choose)
+        self.least.refused.connect(store.told)
+        tip = "PMI is log2 of how much more often two words meet than independent ones would."
+        self.table = ReadOnlyTable("Pairs of words", 8, tip)
+        self.sentence = paragraph(quiet=True)
+        self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)
+        self._worker = Worker(store.workers, "Counting pairs", delay=0.2, optional=True)
+        self._worker.done.connect(self._show)
+        self._worker.refused.connect(self._refuse)
+        self._refuse("Counting…")
+
+    def _choose(self, least: float) -> None:
+        self.least.show_value(max(1, int(least)))
+        self.refresh_soon()
+
+    def refresh(self) -> None:
+        scene, least = self.store.scene, self.least.value()
+        if scene.features.text is not None:
+            column, seed = scene.data.column(scene.features.text), scene.validation.seed
+            self._worker.request(
+                (column, least, seed),
+                lambda task: collocations(column.values, least, 20, seed, task.progress),
+            )
+
+    def _refuse(self, reason: str) -> None:
+        self.table.hide()
+        say(self.sentence, reason)
+
+    def _show(self, found: Collocations) -> None:
+        chance = "–" if found.shuffled_level is None else f"{found.shuffled_level:.2f}"
+        lines: list[list[Cell]] = [
+            [f"{pair.first}, {pair.second}", str(pair.together), f"{pair.pmi:.2f}", chance]
+            for pair in found.pairs
+        ]
+        self.table.setVisible(bool(lines))
+        self.table.fill(["Words", "Both", "PMI", "Shuffled"], len(lines), lines.__getitem__)
+        say(self.sentence, found.sentence)

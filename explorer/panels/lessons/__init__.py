@@ -1,0 +1,1 @@
+"""The lesson strip and the lesson editor."""

@@ -1,0 +1,1 @@
+"""The model's settings, and the Why? tab."""

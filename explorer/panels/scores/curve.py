@@ -1,0 +1,271 @@
+"""Error against a setting: click it, take the best, or play through it."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+
+from explorer.core.settings import Settings, Svm, Validation
+from explorer.core.wording import percent
+from explorer.learn.curves import (
+    CGammaMap,
+    Curve,
+    c_gamma_map,
+    learning_curve,
+    noise_curve,
+    sweep,
+    sweepable,
+    with_value,
+)
+from explorer.panels.scores.curve_chart import SETTINGS, CurveChart, least_error, setting_of
+from explorer.qt.controls import DropDown, button, row
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import describe, paragraph, say
+from explorer.qt.worker import Task, Worker
+from explorer.scene.fit import Fit
+from explorer.scene.problem import Problem
+
+_MAP, _ROWS, _NOISE = "C and gamma", "training rows", "noise features"
+_PLAY_MILLISECONDS = 350
+_TITLES = {_MAP: "C by gamma map", _ROWS: "Learning curve", _NOISE: "Error against noise"}
+
+
+class CurvePanel(Panel):
+    noted = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted, store.changed)
+        self.against = DropDown("Error against", "What is varied along the curve.")
+        self.against.chosen.connect(self._choose)
+        self.chart = CurveChart()
+        tip = "Click or drag to set the value; the band is the spread over the folds."
+        describe(self.chart, "Error curve", tip)
+        self.chart.picked.connect(self._pick)
+        self.chart.released.connect(store.end_gesture)
+        tip = "Takes the value with the least cross-validated error."
+        self.best = button("Best", tip, self._ask_for_best)
+        self.play = button("Play", "Sweeps the value while the regions move.", self._toggle_play)
+        self.note = paragraph(quiet=True)
+        self.add(row(self.against, self.best, self.play), self.chart, self.note)
+        self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
+        self._player.timeout.connect(self._advance)
+        self._to_play: list[float] = []
+        self._worker = Worker(store.workers, "Drawing the curve", delay=0.3, optional=True)
+        self._worker.done.connect(self._show)
+        self._worker.refused.connect(self._give_up)
+        self._asked: tuple[object, ...] = ()
+        self._result: Curve | CGammaMap | None = None
+        self._theme = store.theme
+        self._to_press = ""
+        self._chosen = ""
+        self._fresh = False  # the result is that of the present points
+        self._problem: Problem | None = None
+        self._played: Settings | None = None
+        self._refuse("")
+
+    def refresh(self) -> None:
+        store, fit = self.store, self.store.fit
+        self.chart.setFixedHeight(store.theme.pixels(210))
+        for each in (self.best, self.play):
+            each.setFixedWidth(store.theme.pixels(50))
+        kinds = _kinds(store.settings, store.scene.features.text)
+        self.against.offer((kind, _TITLES.get(kind, f"Error against {kind}")) for kind in kinds)
+        self.against.show_value(self._chosen if self._chosen in kinds else kinds[0])
+        if fit is None or fit.model is None:
+            self._worker.cancel()
+            self._asked = ()
+            self._refuse(fit.hint if fit else "")
+        elif type(fit.settings) is type(store.settings):
+            self._ask(fit, self.against.value())
+        if store.theme != self._theme and self._result is not None:
+            self._draw(self._result)
+        self._mark()
+
+    def _choose(self, kind: str) -> None:
+        """Choosing the same again restarts a curve that was cancelled."""
+        self._chosen = kind
+        if self._result is None:
+            self._worker.cancel()
+            self._asked = ()
+        self.refresh_soon()
+
+    def _ask(self, fit: Fit, against: str) -> None:
+        """The value that is varied is no input, so moving it redraws only the mark."""
+        settings, validation = self.store.settings, self.store.scene.validation
+        if against == _MAP and isinstance(settings, Svm):
+            settings = replace(settings, C=1, gamma=1)
+        elif against == _ROWS:
+            validation = replace(validation, max_train_size=None)
+        elif against != _NOISE:
+            settings = with_value(settings, against, 1)  # type: ignore[arg-type]
+        if (against, settings, validation) != self._asked:  # after an edit the old curve may stay
+            self._asked = (against, settings, validation)
+            self._refuse("Working it out…")
+        if fit.problem is not self._problem:
+            self._problem, self._fresh = fit.problem, False
+        key = (fit.problem, settings, against, validation)
+        self._worker.request(key, partial(_curve, *key))
+
+    def _say(self, *lines: str) -> None:
+        say(self.note, *lines)
+        self.noted.emit()
+
+    def _give_up(self, reason: str) -> None:
+        self._to_press = ""
+        self._refuse(reason)
+
+    def _refuse(self, reason: str) -> None:
+        self._result = None
+        self._stop()
+        self.chart.show_nothing(self.store.theme)
+        self._say(reason)
+        for each in (self.best, self.play):
+            each.setEnabled(False)
+
+    def _show(self, result: Curve | CGammaMap) -> None:
+        empty = result.validation is None if isinstance(result, CGammaMap) else not result.values
+        if empty:
+            self._give_up(result.hint)
+            return
+        self._result, self._fresh = result, True
+        self._draw(result)
+        name, self._to_press = self._to_press, ""
+        if name:
+            getattr(self, name).click()
+
+    def _draw(self, result: Curve | CGammaMap) -> None:
+        self._theme = self.store.theme
+        tunes = isinstance(result, CGammaMap) or result.parameter in SETTINGS
+        if isinstance(result, CGammaMap):
+            self.chart.show_map(result, self._theme)
+            summary = "Cross-validated error, in per cent. Click a cell to use it."
+        else:
+            self.chart.show_curve(result, self._theme)
+            summary = _summary(result)
+        stopped = "The solver stopped early at some values." if result.stopped_early else ""
+        self._say(result.hint, summary, stopped)
+        self.best.setEnabled(tunes and result.best is not None)
+        self.play.setEnabled(tunes and isinstance(result, Curve))
+        self.chart.setCursor(
+            Qt.CursorShape.PointingHandCursor if tunes else Qt.CursorShape.ArrowCursor
+        )
+        self._mark()
+
+    def press_when_ready(self, name: str) -> None:
+        """For the menu's "best" and "play", which may be chosen before there is a curve."""
+        if self.against.value() in (_ROWS, _NOISE, _MAP if name == "play" else None):
+            self._chosen = ""
+        self.refresh()
+        if self._ready:
+            getattr(self, name).click()
+        elif self._worker.busy or self.store.fitting:
+            self._to_press = name
+
+    @property
+    def _ready(self) -> bool:
+        problem, scene = self._problem, self.store.scene
+        current = problem and problem.data is scene.data and problem.features == scene.features
+        return self._result is not None and self._fresh and bool(current)
+
+    def _mark(self) -> None:
+        store, fit, result = self.store, self.store.fit, self._result
+        if fit is None or result is None:
+            return
+        settings = store.settings
+        if isinstance(result, CGammaMap):
+            C, gamma = (setting_of(settings, name, fit) for name in ("C", "gamma"))
+            if C and gamma:
+                self.chart.mark_cell(C, gamma)
+            return
+        name = result.parameter
+        limit = store.scene.validation.max_train_size
+        values: list[float | None] = [limit if name == _ROWS else None]
+        if name in sweepable(settings):
+            # The model beside this one is on the same curve if it differs in that value alone.
+            values = [
+                setting_of(model, name, fit)
+                for model in dict.fromkeys((settings, *store.scene.models))
+                if name in sweepable(model)
+                and with_value(model, name, 1) == with_value(settings, name, 1)
+            ]
+        self.chart.mark([value for value in values if value is not None])
+
+    def _pick(self, x: float, y: float) -> None:
+        self._stop()
+        if self._result is not None:
+            curve = isinstance(self._result, Curve)
+            self._set(self.chart.nearest(x) if curve else self.chart.nearest_cell(x, y))
+
+    def _set(self, value: Any) -> None:
+        store, result = self.store, self._result
+        if isinstance(result, CGammaMap) and isinstance(store.settings, Svm):
+            store.tune("Change C and gamma", self, C=value[0], gamma=value[1])
+        elif isinstance(result, Curve) and result.parameter in sweepable(store.settings):
+            settings, side = with_value(store.settings, result.parameter, value), store.mode.side
+            store.edit(f"Change {result.parameter}", lambda s: s.with_model(side, settings), self)
+
+    def _ask_for_best(self) -> None:
+        """Just after an edit the old curve is still up, and its best may no longer be."""
+        self._stop()
+        if not self._ready:
+            self._to_press = "best"
+        elif self._result is not None and self._result.best is not None:
+            self._set(self._result.best)
+            self.store.end_gesture()
+
+    def _toggle_play(self) -> None:
+        if self._player.isActive():
+            self._stop()
+        elif isinstance(self._result, Curve):
+            self._to_play, self._played = list(self._result.values), self.store.settings
+            self.play.setText("Stop")
+            self._player.start()
+            self._advance()
+
+    def _advance(self) -> None:
+        if not self._to_play or self.store.settings != self._played:  # the user has taken over
+            self._stop()
+        elif not self.store.fitting:
+            self._set(self._to_play.pop(0))
+            self._played = self.store.settings
+
+    def _stop(self) -> None:
+        if self._player.isActive():
+            self._player.stop()
+            self.play.setText("Play")
+            self.store.end_gesture()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._stop()
+        self._to_press = ""
+        if self._worker.busy:
+            self._worker.cancel()
+
+
+def _kinds(settings: Settings, text_column: str | None) -> list[str]:
+    heat = [_MAP] if isinstance(settings, Svm) and settings.kernel == "rbf" else []
+    return [*sweepable(settings), *heat, _ROWS, *([] if text_column else [_NOISE])]
+
+
+def _summary(curve: Curve) -> str:
+    if curve.validation is None or curve.parameter in SETTINGS:
+        return least_error(curve)
+    first, last = (percent(1 - curve.validation[end]) for end in (0, -1))
+    return (
+        f"The cross-validated error is {first} with {curve.values[0]:,} {curve.parameter}, "
+        f"and {last} with {curve.values[-1]:,}."
+    )
+
+
+def _curve(
+    problem: Problem, settings: Settings, against: Any, validation: Validation, task: Task
+) -> Curve | CGammaMap:
+    if against == _MAP and isinstance(settings, Svm):
+        return c_gamma_map(problem.examples, settings, validation, task.progress)
+    if against in (_ROWS, _NOISE):
+        draw = learning_curve if against == _ROWS else noise_curve
+        return draw(problem.examples, settings, validation, task.progress)
+    return sweep(problem.examples, settings, against, validation, task.progress)

@@ -1,0 +1,213 @@
+"""Draws an error curve, and the map of C against gamma."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.core.arrays import Floats
+from explorer.core.settings import Settings
+from explorer.core.wording import figure, percent
+from explorer.learn.curves import CGammaMap, Curve
+from explorer.qt.chart import Chart
+from explorer.qt.theme import Theme, faded, mix
+from explorer.scene.fit import Fit
+
+SETTINGS = ("k", "C", "gamma", "depth")  # as against the rows and the noise, which tune nothing
+_Align = Qt.AlignmentFlag
+_DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
+_KEY_HEIGHT = 22
+_FEWEST_TO_CROP = 20
+
+
+def setting_of(settings: Settings, parameter: str, fit: Fit) -> float | None:
+    """Where the model lies on a curve, with a word such as "all" or "scale" worked out."""
+    value = getattr(settings, "max_depth" if parameter == "depth" else parameter, None)
+    if value == "all":
+        return len(fit.problem.train)
+    if isinstance(value, str):
+        fitted = getattr(fit.settings, parameter, None) == value
+        return fit.model.gamma if fitted and isinstance(fit.model, SvmModel) else None
+    return value
+
+
+def least_error(curve: Curve) -> str:
+    if curve.validation is None or curve.best is None:
+        return ""
+    error = percent(1 - curve.validation.max())
+    return f"The least error, {error}, is at {curve.parameter} = {figure(curve.best, 3)}."
+
+
+def _short(value: float) -> str:
+    if 0.001 <= value < 1e4 or not value or isinstance(value, int):
+        return figure(value, 3)
+    return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
+
+
+def _ceiling(curve: Curve, highest: Floats) -> float:
+    """As k nears the number of rows the error soars, which would flatten the part that matters."""
+    if curve.parameter == "k" and len(curve.values) >= _FEWEST_TO_CROP:
+        highest = highest[np.array(curve.values) <= curve.values[-1] / 2]
+    return 1.2 * max(float(highest.max()), 4)
+
+
+class CurveChart(Chart):
+    def __init__(self) -> None:
+        super().__init__("Error curve")
+        self.curve: Curve | None = None
+        self.map: CGammaMap | None = None
+        self.markers: list[pg.GraphicsObject] = []
+        self._marked: object = None
+
+    def place(self, value: float | Floats) -> Floats:
+        """Where a value lies along the curve's axis."""
+        assert self.curve is not None
+        if self.curve.parameter == "noise features":
+            return np.asarray(np.log10(1 + np.asarray(value)))
+        return np.asarray(np.log10(value) if self.curve.logarithmic else value)
+
+    def nearest(self, x: float) -> float:
+        assert self.curve is not None
+        return self.curve.values[np.abs(self.place(np.array(self.curve.values)) - x).argmin()]
+
+    def nearest_cell(self, x: float, y: float) -> tuple[float, float]:
+        assert self.map is not None
+        Cs, gammas = self.map.Cs, self.map.gammas
+        return Cs[np.clip(round(x), 0, len(Cs) - 1)], gammas[np.clip(round(y), 0, len(gammas) - 1)]
+
+    def _start(self, theme: Theme, x_name: str, y_name: str, key_height: int = 6) -> None:
+        self.begin(theme, x_name, y_name)
+        self.plotItem.layout.setContentsMargins(2, theme.pixels(key_height), theme.pixels(10), 2)
+        self.curve = self.map = self._marked = None
+        self.markers = []
+        self.viewport().update()
+
+    def show_nothing(self, theme: Theme) -> None:
+        self._start(theme, "", "")
+        for side in ("left", "bottom"):
+            self.set_ticks(side, [])
+
+    def show_curve(self, curve: Curve, theme: Theme) -> None:
+        self._start(theme, curve.parameter, "error", _KEY_HEIGHT)
+        self.curve = curve
+        xs, training = self.place(np.array(curve.values, dtype=float)), 100 * (1 - curve.train)
+        highest = training
+        self.line(xs, training, self.pen(theme.ink, 2, _DASHED)).setZValue(1)
+        if curve.validation is not None and curve.spread is not None:
+            errors, spread = 100 * (1 - curve.validation), 100 * curve.spread
+            edges = (self.line(xs, (errors + sign * spread).clip(0, 100), None) for sign in (-1, 1))
+            self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
+            self.line(xs, errors, self.pen(theme.accent, 3))
+            highest = np.maximum(highest, (errors + spread).clip(0, 100))
+            if curve.parameter in SETTINGS and curve.best_index is not None:
+                self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
+        top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
+        self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)
+        step = next(step for step in (1, 2, 5, 10, 20, 50) if top / step <= 6)
+        self.set_ticks("left", [(y, f"{y}%") for y in range(0, 101, step) if y < 0.97 * top])
+        self.set_ticks("bottom", self._ticks(curve))
+
+    def _ticks(self, curve: Curve) -> list[tuple[float, str]]:
+        """The roundest values that leave each other room."""
+        first, last = curve.values[0], curve.values[-1]
+        whole = not isinstance(first, float)
+        reach = range(int(np.log10(first or 1)) - 1, int(np.log10(last or 1)) + 1)
+        if curve.logarithmic or curve.parameter == "noise features":
+            values = [0, *(lead * 10.0**power for lead in (1, 3) for power in reach)]
+        else:
+            steps = (lead * 10**power for power in range(8) for lead in (1, 2, 5))
+            step = next(step for step in steps if (last - first) / step <= 5)
+            values = list(range(0, int(last) + 1, step))
+        gap = 0.12 * float(self.place(last) - self.place(first))
+        ticks: list[tuple[float, str]] = []
+        for value in values:
+            if 0.999 * first <= value <= 1.001 * last and (not whole or value == int(value)):
+                x = float(self.place(value))
+                if all(abs(x - other) > gap for other, _ in ticks):
+                    ticks.append((x, _short(int(value) if whole else value)))
+        return ticks
+
+    def mark(self, values: Sequence[float]) -> None:
+        """The current value, and then that of a model beside it. One off the axis stays in view."""
+        if self.curve is None or not self._clear_markers(tuple(values)):
+            return
+        (left, right), (_, top) = self.plotItem.viewRange()
+        for order, value in enumerate(values):
+            colour, x = self.theme.quiet if order else self.theme.ink, float(self.place(value))
+            name = f"{self.curve.parameter.removeprefix('training ')} = {figure(value, 3)}"
+            if left <= x <= right:
+                self.markers.append(self.upright(colour))
+                self.markers[-1].setValue(x)
+            else:
+                name, x = (f"← {name}", left) if x < left else (f"{name} →", right)
+            flipped = x > left + 0.65 * (right - left)
+            self.markers.append(self.words(name, x, top, (flipped, 0.1 - 0.7 * order), colour))
+
+    def _clear_markers(self, marked: object) -> bool:
+        """False if they already show `marked`."""
+        if marked == self._marked:
+            return False
+        for marker in self.markers:
+            self.plotItem.removeItem(marker)
+        self.markers, self._marked = [], marked
+        return True
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """The key above the plot and the names of its ends below, where no line can cross them."""
+        if self.curve is None:
+            return
+        theme, plot = self.theme, self.plotItem.vb.sceneBoundingRect()
+        painter.save()
+        painter.setClipRect(self.rect())  # in an SVG the last label's clip would linger
+        painter.setFont(theme.font(0.92))
+        keys = [("training", theme.ink, 2, _DASHED), ("cross-validated", theme.accent, 3, _SOLID)]
+        x, line, stroke = plot.left(), theme.pixels(_KEY_HEIGHT), theme.pixels(20)
+        for name, colour, width, style in keys[: 1 + (self.curve.validation is not None)]:
+            painter.setPen(theme.pen(colour, width, style))
+            painter.drawLine(QPointF(x, line / 2), QPointF(x + stroke, line / 2))
+            x += 1.3 * stroke
+            painter.drawText(QRectF(x, 0, plot.width(), line), _Align.AlignVCenter, name)
+            x += painter.fontMetrics().horizontalAdvance(name) + 0.7 * stroke
+        if self.curve.parameter in SETTINGS:
+            low = self.curve.overfitting_end == "low"
+            ends = ("overfitting", "underfitting")[:: 1 if low else -1]
+            left = plot.left() - theme.pixels(16)
+            box = QRectF(left, self.height() - line, self.width() - left - theme.pixels(3), line)
+            painter.setPen(QColor(theme.alarm))
+            painter.drawText(box, _Align.AlignVCenter | _Align.AlignLeft, f"← {ends[0]}")
+            painter.drawText(box, _Align.AlignVCenter | _Align.AlignRight, f"{ends[1]} →")
+        painter.restore()
+
+    def show_map(self, heat: CGammaMap, theme: Theme) -> None:
+        """A cell for each pair, with its error written in."""
+        self._start(theme, "C", "gamma")
+        self.map = heat
+        assert heat.validation is not None
+        errors = 1 - heat.validation
+        merit = (errors.max() - errors) / (np.ptp(errors) or 1)
+        shades = [[mix(theme.paper, theme.accent, 0.55 * m**4) for m in line] for line in merit]
+        pixels = np.array(
+            [[(c.red(), c.green(), c.blue()) for c in line] for line in shades], np.uint8
+        )
+        image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
+        image.setRect(-0.5, -0.5, len(heat.Cs), len(heat.gammas))
+        self.plotItem.addItem(image)
+        for (j, i), error in np.ndenumerate(errors):
+            self.words(f"{100 * error:.0f}", i, j, (0.5, 0.5), theme.ink)
+        self.set_limits(-0.55, len(heat.Cs) - 0.45, -0.55, len(heat.gammas) - 0.45)
+        self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.Cs)])
+        self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.gammas)])
+
+    def mark_cell(self, C: float, gamma: float) -> None:
+        """Frames the nearest cell: dashed unless the values are the cell's, none off the map."""
+        if self.map is None or not self._clear_markers((C, gamma)):
+            return
+        place = np.log10(C / self.map.Cs[0]), np.log10(gamma / self.map.gammas[0])
+        x, y = map(round, place)
+        if 0 <= x < len(self.map.Cs) and 0 <= y < len(self.map.gammas):
+            pen = self.pen(self.theme.ink, 2, _SOLID if np.allclose(place, (x, y)) else _DASHED)
+            xs, ys = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
+            self.markers.append(self.line(x + xs, y + ys, pen))

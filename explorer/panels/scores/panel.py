@@ -1,0 +1,114 @@
+"""How well the model does, and the experiments that show why."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from explorer.core.arrays import Ints
+from explorer.panels.scores.confusion_grid import ConfusionGrid
+from explorer.panels.scores.curve import CurvePanel
+from explorer.panels.scores.experiments import ExperimentsPanel
+from explorer.panels.scores.score_table import SIDES, ScoreTable
+from explorer.panels.scores.validation import ValidationPanel
+from explorer.qt.controls import Collapsible, DropDown
+from explorer.qt.form import stack
+from explorer.qt.panel import Panel
+from explorer.qt.store import Store
+from explorer.qt.text import paragraph, say
+from explorer.scene.scores import Scores
+
+_CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
+
+
+class ScoresPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.scored, store.changed, margin=10)
+        self.table = ScoreTable()
+        self.verdict = paragraph("verdict")
+        self.notes = paragraph()
+        self.curve = CurvePanel(store)
+        self.curve.noted.connect(self._show_notes)
+        self.rows = DropDown("Rows of the confusion matrix", "Which predictions are counted.")
+        self.rows.chosen.connect(self._choose_rows)
+        self._chosen_rows = ""
+        self.grid = ConfusionGrid()
+        self.grid.picked.connect(self._select)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self.grid)
+        self._matrix = stack(self.rows, self._scroll)
+        self._counted: tuple[object, ...] = ()
+        self._selected: Ints | None = None
+        store.highlighted.connect(self._follow_selection)
+        self.validation = ValidationPanel(store)
+        self.experiments = ExperimentsPanel(store)
+        self.folds = [
+            Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
+            Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
+            Collapsible(
+                "Confusion matrix", "Which classes are taken for which.", self._matrix, True
+            ),
+        ]
+        # What comes and goes lies below the curve, which must hold still while it is dragged.
+        self.add(self.table, self.curve, self.verdict, self.notes, *self.folds)
+        self.column.addStretch(1)
+
+    def refresh(self) -> None:
+        store, scores = self.store, self.store.score
+        both = [*store.scores, None, None][: len(store.scene.models)]
+        self.table.show_scores(both, store.mode.side, store.theme)
+        say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
+        self._show_notes()
+        kinds = scores.available if scores else ()
+        self.folds[-1].setVisible(bool(kinds))
+        if scores is not None and kinds:
+            whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
+            self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
+            self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
+            self._count(scores)
+
+    def _show_notes(self) -> None:
+        scores, said = self.store.score, self.curve.note.text()
+        notes = (scores.hint, *scores.notes) if scores else ()
+        say(self.notes, *(note for note in notes if note not in said))
+
+    def _count(self, scores: Scores) -> None:
+        theme, kind = self.store.theme, self.rows.value()
+        if (scores, kind, theme) != self._counted:
+            self._counted = (scores, kind, theme)
+            self.grid.show_confusion(scores.confusion(kind), scores.fit.problem.classes, theme)
+            self._scroll.setFixedHeight(self.grid.height() + 16)
+
+    def _choose_rows(self, kind: str) -> None:
+        self._chosen_rows = kind
+        self.refresh_soon()
+
+    def _select(self, true: int, predicted: int) -> None:
+        if scores := self.store.score:
+            rows = scores.cell_rows(self.rows.value(), true, predicted)
+            self._selected = scores.fit.problem.data.row_numbers[rows]
+            self.store.highlight(selection=self._selected)
+
+    def _follow_selection(self) -> None:
+        if self._selected is None or not np.array_equal(
+            self._selected, self.store.highlights.selection
+        ):
+            self.grid.deselect()
+
+
+def _overfitting(left: Scores | None, right: Scores | None) -> str:
+    """Names the model that wins on its own points and loses on new ones, if there is one."""
+
+    def lead(field: str) -> float:
+        first, second = (getattr(each, field, None) for each in (left, right))
+        return 0.0 if first is None or second is None else round(first - second, 9)
+
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        on_own, on_new = sign * lead("train_accuracy"), sign * lead("cv_accuracy")
+        if on_own >= _CLEAR_LEAD and on_new <= -_CLEAR_LEAD and sign * lead("test_accuracy") <= 0:
+            return (
+                f"The {side.lower()} model overfits: it is better on the points that it learnt "
+                "from, and worse on new ones."
+            )
+    return ""

@@ -1,0 +1,289 @@
+"""The plot on screen: keeps each layer's result fresh, and paints the newest."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QEasingCurve,
+    QElapsedTimer,
+    QEvent,
+    QRectF,
+    QSizeF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.viewport import Bounds
+from explorer.plot.layer import Layer, PlotState, all_layers
+from explorer.plot.legend import legend_of
+from explorer.plot.mapping import PlotMapping
+from explorer.plot.painter import PlotPainter
+from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.qt.store import Store
+from explorer.qt.worker import Worker, right_of_way
+from explorer.scene.axis_units import AxisUnits, axis_units
+from explorer.scene.framing import EMPTY_VIEW, between
+
+_ANIMATION_MILLISECONDS = 650
+# While results have been coming this soon, a frame waits for them rather than be painted twice.
+_PATIENCE_MILLISECONDS = 55
+_HASTE_MILLISECONDS = 4
+_LEGEND_LINES = 2
+
+
+class _LayerWorker(Worker):
+    def __init__(self, store: Store, layer: Layer) -> None:
+        super().__init__(store.workers, layer.title, grace=0.15, needs_scikit_learn=False)
+        self.result: Any = None
+        self.done.connect(self._keep)
+        self.refused.connect(self._keep_reason)
+
+    def _keep(self, result: object) -> None:
+        self.result = result
+
+    def _keep_reason(self, reason: str) -> None:
+        self.result = Refusal(reason)
+
+    def clear(self) -> None:
+        self.cancel()
+        self.result = None
+
+
+class Canvas(QWidget):
+    painted = Signal()
+
+    def __init__(self, store: Store, side: int) -> None:
+        super().__init__()
+        self.store, self.side = store, side
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(220, 200)
+        self.headroom = 0  # for the banner
+        self._workers: dict[str, _LayerWorker] = {}
+        self._units = self._former_units = AxisUnits()
+        self._units_choice: object = None
+        self._units_held = False
+        self._slid_view: Bounds | None = None
+        self._former_bounds = EMPTY_VIEW
+        self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._animation.setDuration(_ANIMATION_MILLISECONDS)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._still: QPixmap | None = None
+        self._captions: list[str] = []
+        self._labels: list[QRectF] = []
+        self._patience = QTimer(self, singleShot=True)
+        self._patience.setTimerType(Qt.TimerType.PreciseTimer)
+        self._patience.timeout.connect(self.update)
+        self._waited = QElapsedTimer()
+        self._was_prompt = True
+        self._lay_out()
+        for signal in (store.fitted, store.theme_changed):
+            signal.connect(self.refresh)
+        self._animation.valueChanged.connect(self.refresh)
+        self._animation.finished.connect(self.refresh)
+        store.changed.connect(self._scene_changed)
+        store.view_changed.connect(self._view_changed)
+        self._scene = store.scene
+        store.scored.connect(self._redraw)
+        store.explained.connect(self._update_soon)
+        store.highlighted.connect(self._highlights_changed)
+        self._highlights = store.highlights
+
+    @property
+    def view(self) -> Bounds:
+        """Points that have slid have a view of their own, which is no part of the scene."""
+        return self._slid_view or self.store.scene.view or EMPTY_VIEW
+
+    def set_view(self, view: Bounds | None) -> None:
+        """None fits the points."""
+        if self._slid_view is None or view is None:
+            self._slid_view = None
+            self.store.set_view(view)
+        else:
+            self._slid_view = view
+            self.refresh()
+
+    def hold_units(self, held: bool) -> None:
+        """Dragging an outermost point changes the normalization; the axes must not move with it."""
+        self._units_held = held
+        if not held:
+            self.refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self.store.fitting or any(worker.busy for worker in self._workers.values())
+
+    @property
+    def _animating(self) -> bool:
+        return self._animation.state() == QVariantAnimation.State.Running
+
+    def state(self) -> PlotState:
+        store, side, mapping = self.store, self.side, self.mapping
+        return PlotState(
+            scene=store.scene,
+            side=side,
+            fits=store.fits,
+            positions=store.positions,
+            explanation=store.explanations[side] if side < len(store.explanations) else None,
+            highlights=store.highlights,
+            theme=store.theme,
+            viewport=mapping.viewport,
+            ratio=mapping.ratio,
+        )
+
+    def picture(self) -> Picture:
+        results = {name: worker.result for name, worker in self._workers.items()}
+        scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
+        return Picture(
+            QSizeF(self.size()), self.mapping, self._legend, self.state(), results, scores
+        )
+
+    @property
+    def _in_use(self) -> bool:
+        return self.side < len(self.store.scene.models)
+
+    def _scene_changed(self) -> None:
+        """A turned knob shows nothing until its fit comes, and painting would only delay that."""
+        before, scene = self._scene, self.store.scene
+        self._scene = scene
+        knob = scene.models != before.models and replace(before, models=scene.models) == scene
+        if not knob or list(map(type, scene.models)) != list(map(type, before.models)):
+            self.refresh()
+
+    def _view_changed(self) -> None:
+        """The old picture, moved, is an answer in itself."""
+        self.refresh()
+        self._patience.start(_HASTE_MILLISECONDS)
+
+    def refresh(self) -> None:
+        self._scene = self.store.scene
+        if not self._in_use or not self.isVisible():
+            for worker in self._workers.values():
+                worker.clear()
+            return
+        self._choose_units()
+        self._lay_out()
+        self._still = None
+        state = self.state()
+        for layer in all_layers():
+            key = layer.key(state) if layer.draws(state) else None
+            if key is not None:
+                self._worker(layer).request(key, partial(layer.compute, state))
+            elif layer.name in self._workers:
+                self._workers[layer.name].clear()
+        self._update_soon()
+
+    def _worker(self, layer: Layer) -> _LayerWorker:
+        if layer.name not in self._workers:
+            worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
+            worker.done.connect(self._redraw)
+            worker.refused.connect(self._redraw)
+            worker.busy_changed.connect(self._hurry)
+        return self._workers[layer.name]
+
+    def _choose_units(self) -> None:
+        store, scene = self.store, self.store.scene
+        if self._units_held:
+            return
+        fit = store.fits[self.side] if self.side < len(store.fits) else None
+        units = axis_units(scene, fit, self.side)
+        space = units.space
+        choice = space and (space.normalize, space.cosine, tuple(space.weights))
+        if choice != self._units_choice:
+            self._former_units, self._former_bounds = self._units, self.mapping.bounds
+            self._units_choice, self._slid_view = choice, None
+            if store.fits and not store.workers.synchronous:
+                self._units = units
+                self._animation.stop()
+                self._animation.start()
+        self._units = units
+        if not units.slides:
+            self._slid_view = None
+        elif self._slid_view is None and fit is not None:
+            self._slid_view = units.own_view(fit.problem.positions)
+
+    def _lay_out(self) -> None:
+        store, ratio = self.store, self.devicePixelRatioF()
+        side = min(self.side, len(store.scene.models) - 1)
+        self._legend = legend_of(store.scene, side, store.theme, self.width(), _LEGEND_LINES)
+        left, top, width, height = plot_rect(
+            QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom
+        )
+        bounds = self._units.framed(self.view, width, height)
+        arrived = float(self._animation.currentValue()) if self._animating else 1.0
+        if arrived < 1:
+            bounds = between(self._former_bounds, bounds, arrived)
+        self.mapping = PlotMapping(
+            left, top, width, height, ratio, bounds, self._units, self._former_units, arrived
+        )
+
+    def _highlights_changed(self) -> None:
+        before, highlights = self._highlights, self.store.highlights
+        self._highlights = highlights
+        if before.walk is not highlights.walk or before.draw != highlights.draw:
+            self.refresh()
+        else:
+            self._update_soon()
+
+    def _redraw(self) -> None:
+        self._still = None
+        self._update_soon()
+
+    def _update_soon(self) -> None:
+        if not self._waited.isValid():
+            self._waited.start()
+        if not self._patience.isActive():
+            prompt = self._was_prompt and not self._waited.hasExpired(_PATIENCE_MILLISECONDS)
+            self._patience.start(_PATIENCE_MILLISECONDS if prompt else _HASTE_MILLISECONDS)
+        QTimer.singleShot(0, self, self._hurry)
+
+    def _hurry(self) -> None:
+        if self.busy:
+            return
+        if self._waited.isValid():
+            self._was_prompt = not self._waited.hasExpired(2 * _PATIENCE_MILLISECONDS)
+            self._waited.invalidate()
+        if self._patience.isActive():
+            self._patience.stop()
+            self.update()
+
+    def paint_over(self, plot: PlotPainter) -> None:
+        """What a tool draws on top."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._in_use:
+            with right_of_way():
+                self._paint()
+            self.painted.emit()
+
+    def _paint(self) -> None:
+        picture, ratio = self.picture(), self.mapping.ratio
+        if self._still is None:
+            still = QPixmap(*np.ceil(np.array(self.size().toTuple()) * ratio).astype(int).tolist())
+            still.setDevicePixelRatio(ratio)
+            self._still, self._captions, self._labels = still, [], []
+            with QPainter(still) as painter:
+                plot = picture.plot(painter)
+                picture.paint_still(plot)
+                self._captions, self._labels = plot.captions, plot.labels
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._still)
+            plot = picture.plot(painter)
+            plot.captions += self._captions
+            plot.labels += self._labels
+            picture.paint_live(plot)
+            self.paint_over(plot)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        kinds = (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange)
+        if event.type() in kinds:
+            self.refresh()
+        return super().event(event)

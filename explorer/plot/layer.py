@@ -1,0 +1,131 @@
+"""What an overlay is, and what it may look at. Each lives in a file of `layers/`."""
+
+import pkgutil
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Floats
+from explorer.core.settings import Settings
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import Model
+from explorer.plot.painter import PlotPainter
+from explorer.plot.symbols import Symbol
+from explorer.qt.highlights import Highlights
+from explorer.qt.store import Store
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Task
+from explorer.scene.explanation import Explanation
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
+
+NOT_FOR_DOCUMENTS = "Documents are classified on all their terms, which two axes cannot show."
+
+
+@dataclass(frozen=True, eq=False)
+class PlotState:
+    """What one canvas shows. The fits and the explanation may lag a moment behind the scene."""
+
+    scene: Scene
+    side: int
+    fits: tuple[Fit, ...]
+    positions: Floats | None
+    explanation: Explanation | None
+    highlights: Highlights
+    theme: Theme
+    viewport: Viewport
+    ratio: float
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits[self.side]
+
+    @property
+    def has_model(self) -> bool:
+        return self.side < len(self.fits) and self.fit.model is not None
+
+    @property
+    def model(self) -> Model:
+        assert self.fit.model is not None
+        return self.fit.model
+
+    @cached_property
+    def plane(self) -> Plane:
+        return self.fit.problem.plane(self.scene.probe)
+
+    @property
+    def picture_key(self) -> tuple[object, ...]:
+        """The inputs of anything that is worked out across the canvas."""
+        return (self.fit, self.plane, self.viewport)
+
+
+class Layer:
+    """`compute` runs on a worker whenever `key` changes, and `paint` draws its newest result."""
+
+    name: ClassVar[str]  # in scenes, and for --layers
+    title: ClassVar[str]
+    tip: ClassVar[str] = ""  # a layer without one has no switch, and is always on
+    order: ClassVar[int]  # higher ones are drawn later
+    models: ClassVar[tuple[type[Settings], ...]] = ()  # those it is for; () means all
+    on_documents: ClassVar[bool] = False
+    needs_model: ClassVar[bool] = True
+    live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
+    rare: ClassVar[bool] = False  # its switch is folded away
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        """Whether its switch is listed at all."""
+        return not self.models or isinstance(scene.models[side], self.models)
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        """Why its switch is disabled, or ""."""
+        return "" if self.on_documents or scene.features.text is None else NOT_FOR_DOCUMENTS
+
+    def is_on(self, scene: Scene, side: int) -> bool:
+        chosen = not self.tip or self.name in scene.layers
+        return chosen and self.concerns(scene, side) and not self.unavailable(scene, side)
+
+    def draws(self, state: PlotState) -> bool:
+        if not self.is_on(state.scene, state.side):
+            return False
+        return not self.needs_model or (
+            state.has_model and isinstance(state.fit.settings, self.models or object)
+        )
+
+    def key(self, state: PlotState) -> object:
+        """What `compute` depends on; None if there is nothing to compute."""
+        return None
+
+    def compute(self, state: PlotState, task: Task) -> Any:
+        """An InputError becomes a caption."""
+        raise NotImplementedError
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Any) -> None:
+        """Where there is a key, this waits for the first result."""
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return []
+
+    def options(self, store: Store) -> QWidget | None:
+        """Controls to show under its switch."""
+        return None
+
+
+@cache
+def all_layers() -> tuple[Layer, ...]:
+    """In drawing order."""
+    package = import_module("explorer.plot.layers")
+    modules = [
+        import_module(f"{package.__name__}.{found.name}")
+        for found in pkgutil.iter_modules(package.__path__)
+    ]
+    own = "bayes.ui.layers knn.ui.kd_layers knn.ui.voronoi svm.ui.layers svm.ui.support_only"
+    modules += [import_module(f"explorer.classifiers.{n}") for n in [*own.split(), "tree.ui.boxes"]]
+    layers: list[Layer] = [layer for module in modules for layer in module.LAYERS]
+    return tuple(sorted(layers, key=lambda layer: layer.order))
+
+
+def switchable_layers() -> tuple[Layer, ...]:
+    return tuple(layer for layer in all_layers() if layer.tip)

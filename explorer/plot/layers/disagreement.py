@@ -1,0 +1,51 @@
+"""Side by side: where the two models give different classes."""
+
+import numpy as np
+
+from explorer.core.progress import portion
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.rasters import raster_of
+from explorer.plot.region_colours import PlotImage
+from explorer.plot.symbols import Symbol, as_image
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Task
+from explorer.scene.scene import Scene
+
+_VEIL = 0.28
+
+
+class Disagreement(Layer):
+    name = "disagreement"
+    title = "Where they disagree"
+    tip = "Darkens the places to which the two models give different classes."
+    order = 15
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return len(scene.models) == 2
+
+    def draws(self, state: PlotState) -> bool:
+        both = len(state.fits) == 2 and all(fit.model for fit in state.fits)
+        return both and super().draws(state)
+
+    def key(self, state: PlotState) -> object:
+        return (state.fits, state.picture_key, state.theme)
+
+    def compute(self, state: PlotState, task: Task) -> PlotImage:
+        first, second = (
+            raster_of(fit.model, state.plane, state.viewport, portion(task.progress, side, 2))
+            for side, fit in enumerate(state.fits)
+            if fit.model is not None
+        )
+        veil = round(255 * _VEIL) * (0x01010101 if state.theme.dark else 0x01000000)
+        differ = (first.winners != second.winners)[::-1]
+        return PlotImage(as_image(differ * np.uint32(veil)), state.viewport.bounds)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: PlotImage) -> None:
+        result.paint(plot)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(Symbol("square", 6 * theme.scale, theme.tint(theme.ink, 0.38).name()), "disagree")]
+
+
+LAYERS = (Disagreement(),)

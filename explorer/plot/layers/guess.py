@@ -1,0 +1,58 @@
+"""A student's own separator, with its margin and mistakes."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from explorer.core.arrays import Floats
+from explorer.core.errors import InputError
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.symbols import Symbol
+from explorer.qt.theme import faded
+from explorer.scene.guess import judge_guess
+from explorer.scene.scene import Scene
+
+
+class GuessedLine(Layer):
+    name = "guess"
+    title = "Your separator"
+    order = 62
+    live = True
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return scene.guess is not None
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        line, theme, mapping = state.scene.guess, plot.theme, plot.mapping
+        assert line is not None
+        if mapping.units.slides:
+            plot.captions.append("Your line is in data units: switch back to them to see it.")
+            return
+        try:
+            guess = judge_guess(state.fit, state.scene.margin_pair, line)
+        except InputError as error:
+            plot.captions.append(str(error))
+            return
+        left, right, middle = (
+            _extended(mapping.pixels(np.reshape(each, (2, 2))))
+            for each in (*guess.margin_lines, line)
+        )
+        plot.area([np.vstack([left, right[::-1]])], faded(theme.accent, 0.16))
+        plot.segments(np.array([left, right]), theme.pen(theme.accent, 1, Qt.PenStyle.DashLine))
+        plot.segments(middle[None], theme.pen(theme.accent, 2.5))
+        positions = state.fit.problem.positions
+        cross = Symbol("cross", 6 * theme.scale, "", theme.alarm, 2 * theme.scale, theme.paper)
+        plot.markers(mapping.point_pixels(positions[guess.mistakes]), [cross])
+        handle = Symbol("circle", 6 * theme.scale, theme.paper, theme.accent, 2.5 * theme.scale)
+        plot.markers(mapping.pixels(np.reshape(line, (2, 2))), [handle])
+        plot.captions.append(guess.sentence)
+
+
+def _extended(ends: Floats) -> Floats:
+    """Far past the canvas, both ways."""
+    step = ends[1] - ends[0]
+    reach = 2 * np.abs(ends).max() + 20_000
+    return np.asarray(ends[0] + np.outer([-reach, reach], step / (np.hypot(*step) or 1)))
+
+
+LAYERS = (GuessedLine(),)

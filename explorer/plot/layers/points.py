@@ -1,0 +1,194 @@
+"""The rows themselves, their mistakes and the selection."""
+
+import numpy as np
+
+from explorer.classifiers.svm.predictor import SvmModel
+from explorer.classifiers.svm.ui.support_only import SupportOnlyBoundary
+from explorer.core.arrays import Floats, Ints
+from explorer.core.classes import ClassStyle
+from explorer.core.dataset import UNLABELLED
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.symbols import MOST_MARKERS, Symbol
+from explorer.qt.theme import Theme, faded
+from explorer.qt.worker import Task
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
+
+_MOST_ARROWS = 400
+_MOST_NUMBERED = 12
+
+
+def _training(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    return Symbol(style.marker, radius, theme.solid(style.colour), line_width=0, halo=theme.paper)
+
+
+def _held_out(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    return Symbol(style.marker, radius, theme.paper, theme.solid(style.colour), 0.4 * radius)
+
+
+def _unlabelled(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    fill = theme.tint(style.colour, 0.5).name()
+    return Symbol(style.marker, 0.8 * radius, fill, theme.quiet, 0.8 * theme.scale)
+
+
+def _neutral(theme: Theme) -> ClassStyle:
+    return ClassStyle("", theme.quiet, "circle")
+
+
+class _OfRows(Layer):
+    on_documents = True
+    needs_model = False
+
+
+class Points(_OfRows):
+    name = "points"
+    title = "Points"
+    order = 50
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        data, positions, theme = state.scene.data, state.positions, plot.theme
+        if positions is None and state.fits:  # a projection that is still being redone
+            data, positions = state.fits[0].problem.data, state.fits[0].problem.positions
+        if positions is None:
+            return
+        pixels, radius = plot.mapping.point_pixels(positions), plot.marker_radius(len(data))
+        styles = (*data.classes, _neutral(theme))
+        symbols = [kind(s, radius, theme) for kind in (_training, _held_out) for s in styles]
+        # Where a prediction will cover it, the grey dot must not show from under a triangle.
+        bare = radius / 2 if state.has_model else radius
+        symbols[len(styles) - 1] = _unlabelled(styles[-1], bare, theme)
+        kinds = data.labels % len(styles) + len(styles) * data.held_out
+        on_terms = state.scene.features.text is not None and not state.scene.features.projection
+        if on_terms:
+            _paint_arrows(plot, pixels, data.labels % len(styles), styles)
+        if dropped := _dropped(state):
+            plot.markers(pixels[dropped], [Symbol("circle", radius / 3, theme.rule)])
+            pixels[dropped] = np.nan
+        plot.markers(pixels, symbols, kinds)
+        if len(data) <= _MOST_NUMBERED:
+            _number_rows(plot, pixels, data.row_numbers)
+        elif on_terms:
+            _count_stacks(plot, pixels)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        entries, radius = [], 4.5 * theme.scale
+        if scene.data.held_out.any():
+            entries.append((_held_out(_neutral(theme), radius, theme), "test point"))
+        if (scene.data.labels == UNLABELLED).any():
+            entries.append((_unlabelled(_neutral(theme), radius, theme), "no label (as predicted)"))
+        return entries
+
+
+def _number_rows(plot: PlotPainter, pixels: Floats, numbers: Ints) -> None:
+    """Stacked rows share a label."""
+    for pixel in np.unique(pixels[plot.mapping.holds(pixels)], axis=0):
+        here = numbers[(pixels == pixel).all(axis=1)]
+        plot.label(pixel, ", ".join(map(str, here)), plot.theme.quiet)
+
+
+def _count_stacks(plot: PlotPainter, pixels: Floats) -> None:
+    """Counts of two terms put most documents on a few spots."""
+    point_pixels, counts = np.unique(pixels[plot.mapping.holds(pixels)], axis=0, return_counts=True)
+    for place in np.argsort(-counts, kind="stable")[:_MOST_NUMBERED]:
+        if counts[place] > 1:
+            plot.label(point_pixels[place], f"×{counts[place]:,}", plot.theme.quiet)
+
+
+def _dropped(state: PlotState) -> list[int]:
+    """The training rows that "keep only support vectors" takes away."""
+    if not SupportOnlyBoundary().draws(state) or state.fit.problem.data is not state.scene.data:
+        return []
+    assert isinstance(state.model, SvmModel)
+    return list(np.delete(state.fit.problem.train, state.model.support))
+
+
+def _paint_arrows(
+    plot: PlotPainter, pixels: Floats, kinds: Ints, styles: tuple[ClassStyle, ...]
+) -> None:
+    """Documents as arrows from the origin, so that their angles can be seen."""
+    origin, theme = plot.mapping.pixels(np.zeros(2)), plot.theme
+    tips = np.unique(np.column_stack([pixels, kinds])[np.isfinite(pixels[:, 0])], axis=0)
+    tips = tips[:: 1 + len(tips) // _MOST_ARROWS]
+    for kind in np.unique(tips[:, 2]):
+        colour = faded(theme.solid(styles[int(kind)].colour), 0.75 if len(tips) < 30 else 0.35)
+        plot.arrows(origin, tips[tips[:, 2] == kind, :2], theme.pen(colour, 1.3))
+
+
+class _OfPredictions(_OfRows):
+    needs_model = True
+
+    def key(self, state: PlotState) -> object:
+        return state.fit
+
+    def compute(self, state: PlotState, task: Task) -> Fit:
+        state.fit.predictions(task.progress)
+        return state.fit
+
+
+class Predicted(_OfPredictions):
+    """Rows without a label, in pale tones of the class that they would get."""
+
+    name = "predicted"
+    title = "Predictions"
+    order = 51
+
+    def draws(self, state: PlotState) -> bool:
+        return super().draws(state) and len(state.fit.problem.unlabelled) > 0
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
+        problem, rows = result.problem, result.problem.unlabelled
+        radius = plot.marker_radius(len(problem.data))
+        symbols = [_unlabelled(style, radius, plot.theme) for style in problem.classes]
+        plot.markers(
+            plot.mapping.point_pixels(problem.positions[rows]), symbols, result.predictions()[rows]
+        )
+
+
+class Mistakes(_OfPredictions):
+    name = "mistakes"
+    title = "Mistakes"
+    tip = "Crosses the points that the model gives a class other than their own."
+    order = 56
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
+        problem, theme = result.problem, plot.theme
+        wrong = (problem.labels != UNLABELLED) & (result.predictions() != problem.labels)
+        pixels = plot.mapping.point_pixels(problem.positions[wrong])
+        if np.count_nonzero(plot.mapping.holds(pixels)) > MOST_MARKERS // 4:
+            plot.captions.append(f"{len(pixels):,} mistakes; zoom in to see them crossed.")
+            return
+        radius = 0.95 * plot.marker_radius(len(problem.data))
+        symbols = [_cross(radius, theme.ink, theme), _cross(1.2 * radius, theme.alarm, theme)]
+        plot.markers(pixels, symbols, problem.data.held_out[wrong].astype(np.intp))
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        entries = [(_cross(4 * theme.scale, theme.ink, theme), "mistake")]
+        if scene.data.held_out.any():
+            entries.append((_cross(4.5 * theme.scale, theme.alarm, theme), "test mistake"))
+        return entries
+
+
+def _cross(radius: float, colour: str, theme: Theme) -> Symbol:
+    return Symbol("cross", radius, line=colour, line_width=max(1.0, 0.36 * radius))
+
+
+class Selection(_OfRows):
+    name = "selection"
+    title = "Selection"
+    order = 57
+    live = True
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        if state.positions is None or not len(state.highlights.selection):
+            return
+        data, theme = state.scene.data, plot.theme
+        box = Symbol(
+            "square", 1.9 * plot.marker_radius(len(data)), "", theme.accent, 2 * theme.scale
+        )
+        plot.markers(
+            plot.mapping.point_pixels(state.positions[state.highlights.selected_rows(data)]), [box]
+        )
+
+
+LAYERS = (Points(), Predicted(), Mistakes(), Selection())

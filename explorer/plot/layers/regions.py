@@ -1,0 +1,78 @@
+"""Decision regions, with their hatching and shading."""
+
+from explorer.core.settings import Knn, Svm
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.region_colours import PlotImage, RegionColours
+from explorer.plot.symbols import Symbol
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Task
+from explorer.scene.scene import Scene
+
+
+class Regions(Layer):
+    name = "regions"
+    title = "Decision regions"
+    tip = "Tints every pixel with the class that a new point there would get."
+    order = 10
+
+    def key(self, state: PlotState) -> object:
+        return (state.picture_key, _colouring(state))
+
+    def compute(self, state: PlotState, task: Task) -> PlotImage:
+        return _colouring(state).regions(state.model, state.plane, state.viewport, task)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: PlotImage) -> None:
+        result.paint(plot)
+        problem = state.fit.problem
+        if problem.is_slice:
+            through = "the pinned probe" if state.scene.probe else "the medians"
+            plot.captions.append(
+                f"A slice of {len(problem.names):,} features through {through}. "
+                "The points do not lie in it."
+            )
+
+
+def _colouring(state: PlotState) -> RegionColours:
+    layers = state.scene.layers
+    return RegionColours(
+        state.fit.classes,
+        state.theme,
+        state.ratio,
+        Ties.name in layers,
+        Shading.name in layers,
+    )
+
+
+class _PartOfRegions(Layer):
+    def unavailable(self, scene: Scene, side: int) -> str:
+        hidden = "" if Regions.name in scene.layers else "This is drawn on the decision regions."
+        return super().unavailable(scene, side) or hidden
+
+
+class Shading(_PartOfRegions):
+    name = "shading"
+    title = "Shade by certainty"
+    tip = "Deeper where the winner has more of the vote, or the SVM a larger decision value."
+    order = 11
+
+
+class Ties(_PartOfRegions):
+    name = "ties"
+    title = "Hatch tied votes"
+    tip = "Hatches the places where the vote is level, and the first class wins by rule."
+    order = 12
+    models = (Knn, Svm)
+    rare = True
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        settings, several = scene.models[side], len(scene.data.classes) > 2
+        likely = several
+        if isinstance(settings, Knn):
+            even = settings.k == "all" or settings.k % 2 == 0
+            likely = settings.votes == "uniform" and settings.k != 1 and (several or even)
+        hatch = Symbol("hatch", 5 * theme.scale, line=theme.quiet, line_width=theme.scale)
+        return [(hatch, "tied vote")] if likely else []
+
+
+LAYERS = (Regions(), Shading(), Ties())

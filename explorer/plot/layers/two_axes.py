@@ -1,0 +1,47 @@
+"""For documents: the regions of a second model that sees only the two plotted axes."""
+
+from dataclasses import dataclass, replace
+
+from explorer.core.viewport import Plane
+from explorer.plot.layer import Layer, PlotState
+from explorer.plot.painter import PlotPainter
+from explorer.plot.region_colours import PlotImage, RegionColours
+from explorer.qt.worker import Task
+from explorer.scene.scene import Scene
+from explorer.scene.two_axis_model import SECOND_MODEL, plotted_model, plotted_sentence
+
+
+@dataclass(frozen=True)
+class _Result:
+    regions: PlotImage
+    sentence: str = SECOND_MODEL
+
+
+class TwoAxes(Layer):
+    name = "two-axis-regions"
+    title = "Regions of the two axes"
+    tip = "The regions of a second model that sees only the plotted axes, with its own score."
+    order = 13
+    on_documents = True
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return scene.features.text is not None
+
+    def key(self, state: PlotState) -> object:
+        return (state.fit, state.viewport, state.theme, state.scene.validation)
+
+    def compute(self, state: PlotState, task: Task) -> _Result:
+        fit = state.fit
+        colouring = RegionColours(fit.classes, state.theme, state.ratio, hatched=True)
+        regions = colouring.regions(plotted_model(fit), Plane(), state.viewport, task)
+        task.publish(result := _Result(regions))
+        sentence = plotted_sentence(fit, state.scene.validation, task.progress)
+        return replace(result, sentence=sentence)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: _Result | PlotImage) -> None:
+        result = _Result(result) if isinstance(result, PlotImage) else result  # a coarse draft
+        result.regions.paint(plot)
+        plot.captions.append(result.sentence)
+
+
+LAYERS = (TwoAxes(),)

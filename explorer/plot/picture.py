@@ -1,0 +1,196 @@
+"""One whole plot, with title, axes and legend, on any painter."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from explorer.core.wording import percent
+from explorer.plot.axes import BOTTOM_MARGIN, LEFT_MARGIN, RIGHT_MARGIN, paint_axes
+from explorer.plot.layer import Layer, PlotState, all_layers
+from explorer.plot.legend import Legend
+from explorer.plot.mapping import PlotMapping
+from explorer.plot.painter import PlotPainter
+from explorer.qt.theme import Theme, faded
+from explorer.scene.axis_units import NORMALIZATION_NAMES
+from explorer.scene.scores import Scores
+
+_TITLE_LINE = 22
+_ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
+_CAPTION_SAMPLE = 500  # at most so many points decide which corner a caption takes
+_Align = Qt.AlignmentFlag
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """In place of a layer's result: why there is none."""
+
+    reason: str
+
+
+def plot_top(width: float, theme: Theme) -> int:
+    return theme.pixels(8 + _TITLE_LINE * (1 if width >= theme.pixels(_ONE_LINE_TITLE) else 2))
+
+
+def plot_rect(
+    size: QSizeF, theme: Theme, legend: Legend, ratio: float, headroom: int = 0
+) -> tuple[float, ...]:
+    """Left, top, width and height, on device pixels. `headroom` stays free under the title."""
+    left = theme.pixels(LEFT_MARGIN)
+    top = plot_top(size.width(), theme) + headroom
+    width = max(20, size.width() - left - theme.pixels(RIGHT_MARGIN))
+    height = max(20, size.height() - top - theme.pixels(BOTTOM_MARGIN) - legend.height)
+    return tuple(round(length * ratio) / ratio for length in (left, top, width, height))
+
+
+def score_line(scores: Scores) -> str:
+    named = (
+        ("training", scores.train_accuracy),
+        ("cross-validated", scores.cv_accuracy),
+        ("test", scores.test_accuracy),
+    )
+    return " · ".join(f"{name} {percent(value)}" for name, value in named if value is not None)
+
+
+def _fitting(texts: list[str], font: QFont, room: float) -> str:
+    """The first wording that fits, or else the last one cut short."""
+    metrics = QFontMetricsF(font)
+    fits = (text for text in texts if metrics.horizontalAdvance(text) <= room)
+    return next(fits, None) or metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, room)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    size: QSizeF
+    mapping: PlotMapping
+    legend: Legend
+    state: PlotState
+    results: Mapping[str, Any]  # by layer name
+    scores: Scores | None
+    notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
+
+    def plot(self, painter: QPainter, vector: bool = False) -> PlotPainter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        return PlotPainter(painter, self.mapping, self.state.theme, vector)
+
+    def paint_still(self, plot: PlotPainter) -> None:
+        """Everything that does not follow the pointer."""
+        size, theme = self.size, plot.theme
+        plot.painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(theme.paper))
+        plot.captions += self.notes
+        self._paint_layers(plot, live=False)
+        self._paint_hint(plot)
+        self._paint_title(plot)
+        paint_axes(plot, self._axis_names())
+        self.legend.paint(plot, 0, size.height() - self.legend.height, size.width())
+
+    def paint_live(self, plot: PlotPainter) -> None:
+        self._paint_layers(plot, live=True)
+        self._paint_captions(plot)
+
+    def _paint_layers(self, plot: PlotPainter, live: bool) -> None:
+        plot.painter.save()
+        plot.painter.setClipRect(self.mapping.rect)
+        try:
+            for layer in all_layers():
+                if layer.live == live and layer.draws(self.state):
+                    self._paint_layer(plot, layer)
+        finally:
+            plot.painter.restore()
+
+    def _paint_layer(self, plot: PlotPainter, layer: Layer) -> None:
+        result = self.results.get(layer.name)
+        if isinstance(result, Refusal):
+            plot.captions.append(result.reason)
+        elif result is not None or layer.key(self.state) is None:
+            layer.paint(plot, self.state, result)
+
+    def _axis_names(self) -> tuple[str, str]:
+        features, fits = self.state.scene.features, self.state.fits
+        if features.plots_columns:
+            return features.x, features.y
+        return fits[0].problem.axis_names if fits else ("", "")
+
+    def _paint_title(self, plot: PlotPainter) -> None:
+        painter, theme, state = plot.painter, plot.theme, self.state
+        wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
+        # The old picture keeps its own name until the new one is ready.
+        settings = state.fit.settings if state.side < len(state.fits) else wanted
+        title = settings.summary()
+        if settings.normalize != "none":
+            title += f", {NORMALIZATION_NAMES[settings.normalize]}"
+        scores = score_line(self.scores) if self.scores else ""
+        if settings.algorithm != wanted.algorithm:
+            scores = f"fitting {wanted.title}…"
+        two_lines = plot_top(self.size.width(), theme) > 1.5 * line
+        left = theme.pixels(10) if two_lines else self.mapping.left
+        box = QRectF(
+            left, theme.pixels(4), self.size.width() - theme.pixels(RIGHT_MARGIN) - left, line
+        )
+        # Scores that belong to an earlier model are faint until the new ones come.
+        current = self.scores is not None and self.scores.fit in state.fits
+        font = theme.font(1.08)
+        painter.setFont(font)
+        painter.setPen(faded(theme.ink, 1 if current else 0.4))
+        across = _Align.AlignHCenter if two_lines else _Align.AlignRight
+        brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
+        wordings = [scores, brief, brief.replace("cross-val.", "CV")]
+        bold = theme.font(1.15, bold=True)
+        taken = 0 if two_lines else QFontMetricsF(bold).horizontalAdvance(title) + theme.pixels(16)
+        scores = _fitting(wordings, font, max(box.width() - taken, 0.45 * box.width()))
+        painter.drawText(box.translated(0, line * two_lines), across | _Align.AlignVCenter, scores)
+        room = box.width() - (0 if two_lines else QFontMetricsF(font).horizontalAdvance(scores) + 8)
+        painter.setFont(bold)
+        painter.setPen(QColor(theme.ink))
+        title = _fitting([title], bold, room)
+        across = _Align.AlignHCenter if two_lines else _Align.AlignLeft
+        painter.drawText(box, across | _Align.AlignVCenter, title)
+
+    def _paint_hint(self, plot: PlotPainter) -> None:
+        """An empty canvas says what to do next."""
+        state = self.state
+        features = state.scene.features
+        if len(state.scene.data):
+            if state.side < len(state.fits) and state.fit.hint:
+                plot.captions.append(state.fit.hint)
+            elif state.has_model and len(state.model.classes) == 1:
+                plot.captions.append("One class takes everything. Add another to see a boundary.")
+            return
+        text = "Click to add a point. Right-click adds the other class."
+        if not features.plots_columns:
+            typed = "Type a document in the Documents tab, and add it to a class."
+            text = typed if features.text else "There are no points left. Undo, or open a sample."
+        plot.painter.setFont(plot.theme.font(1.25))
+        plot.painter.setPen(QColor(plot.theme.quiet))
+        box = self.mapping.rect.adjusted(20, 0, -20, 0)
+        plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+    def _paint_captions(self, plot: PlotPainter) -> None:
+        if not plot.captions:
+            return
+        painter, gap = plot.painter, plot.theme.pixels(6)
+        text = "\n".join(dict.fromkeys(plot.captions))
+        flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap
+        painter.setFont(plot.theme.font(0.95))
+        room = self.mapping.rect.adjusted(1.5 * gap, gap, -1.5 * gap, -gap)
+        words = painter.boundingRect(room, flags, text)
+        plate = words.adjusted(-gap, -gap / 2, gap, gap / 2)
+        shift = self._clearer_shift(plate, room.width() - words.width())
+        plot.plate(plate.translated(shift, 0))
+        painter.setPen(QColor(plot.theme.ink))
+        painter.drawText(room.translated(shift, 0), flags, text)
+
+    def _clearer_shift(self, plate: QRectF, shift: float) -> float:
+        """`shift` if the plate hides fewer points that far to the right, or else 0."""
+        positions = self.state.positions
+        if positions is None:
+            return 0
+        x, y = self.mapping.point_pixels(positions[:: 1 + len(positions) // _CAPTION_SAMPLE]).T
+        slack = self.state.theme.pixels(4)
+        level = np.abs(y - plate.center().y()) < plate.height() / 2 + slack
+        across, reach = x[level] - plate.center().x(), plate.width() / 2 + slack
+        left, right = (np.count_nonzero(np.abs(across - by) < reach) for by in (0, shift))
+        return shift if right < left else 0

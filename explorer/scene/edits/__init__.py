@@ -1,0 +1,1 @@
+"""Edits: functions from a scene to a new scene."""

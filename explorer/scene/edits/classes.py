@@ -1,0 +1,104 @@
+"""Edits to the classes. `label` is an index into the data set's classes."""
+
+from dataclasses import replace
+from itertools import chain, count
+from string import ascii_uppercase
+
+import numpy as np
+
+from explorer.core.classes import MAX_CLASSES, ClassStyle, new_class
+from explorer.core.dataset import UNLABELLED, Column, Dataset, new_dataset, strings
+from explorer.core.errors import InputError
+from explorer.scene.edits.rows import delete_rows
+from explorer.scene.features import default_features
+from explorer.scene.scene import Scene
+
+
+def _valid_name(data: Dataset, name: str) -> str:
+    name = name.strip()
+    if not name:
+        raise InputError("A class needs a name.")
+    if any(style.name == name for style in data.classes):
+        raise InputError(f"There is a class named {name!r} already.")
+    return name
+
+
+def add_class(scene: Scene, name: str | None = None) -> Scene:
+    """The new class comes last; without a name it takes the first free letter."""
+    data = scene.data
+    if len(data.classes) >= MAX_CLASSES:
+        raise InputError(f"The limit is {MAX_CLASSES} classes.")
+    if name is None:
+        taken = {style.name for style in data.classes}
+        offers = chain(ascii_uppercase, (f"class {number}" for number in count(27)))
+        name = next(offer for offer in offers if offer not in taken)
+    style = new_class(_valid_name(data, name), data.classes)
+    label = data.label or data.unused_name("class")
+    return scene.with_data(replace(data, classes=(*data.classes, style), label=label))
+
+
+def _restyled(scene: Scene, label: int, style: ClassStyle) -> Scene:
+    classes = scene.data.classes
+    if style == classes[label]:
+        return scene
+    return scene.with_data(
+        replace(scene.data, classes=(*classes[:label], style, *classes[label + 1 :]))
+    )
+
+
+def rename_class(scene: Scene, label: int, name: str) -> Scene:
+    old = scene.data.classes[label]
+    if name.strip() == old.name:
+        return scene
+    name = _valid_name(scene.data, name)
+    if scene.margin_pair is not None:
+        first, second = (name if member == old.name else member for member in scene.margin_pair)
+        scene = replace(scene, margin_pair=(first, second))
+    return _restyled(scene, label, replace(old, name=name))
+
+
+def recolour_class(scene: Scene, label: int, colour: str) -> Scene:
+    return _restyled(scene, label, replace(scene.data.classes[label], colour=colour))
+
+
+def remove_class(scene: Scene, label: int) -> Scene:
+    """Its points go with it."""
+    scene = delete_rows(scene, np.flatnonzero(scene.data.labels == label))
+    data = scene.data
+    classes = data.classes[:label] + data.classes[label + 1 :]
+    return scene.with_data(
+        replace(data, classes=classes, labels=data.labels - (data.labels > label))
+    )
+
+
+def choose_class_column(scene: Scene, name: str) -> Scene:
+    """Take the classes from another column; the present ones become a column themselves."""
+    data = scene.data
+    if name == data.label:
+        return scene
+    chosen = data.column(name)
+    columns = [column for column in data.columns if column is not chosen]
+    if data.label is not None and np.any(data.labels != UNLABELLED):
+        columns.append(_as_column(data.label, data.class_names().tolist()))
+    data = replace(
+        new_dataset(data.name, columns, name, chosen.texts()),
+        row_numbers=data.row_numbers,
+        held_out=data.held_out,
+    )
+    features = scene.features
+    remaining = tuple(column for column in features.columns if column != name)
+    if name in (features.x, features.y, features.text) or (features.columns and not remaining):
+        features = default_features(data)
+    else:
+        features = replace(features, columns=remaining)
+    return replace(scene.with_features(features, data), margin_pair=None, recipe=None)
+
+
+def _as_column(name: str, texts: list[str]) -> Column:
+    """Numbers again where that loses no class and no spelling; else categories."""
+    try:
+        numbers = Column(name, "number", np.array([float(text or "nan") for text in texts]))
+    except ValueError:
+        return Column(name, "category", strings(texts))
+    faithful = numbers.texts() == texts and not np.isinf(numbers.values).any()
+    return numbers if faithful else Column(name, "category", strings(texts))

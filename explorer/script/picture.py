@@ -1,0 +1,151 @@
+"""The lines of a script that draw the scene with matplotlib."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.classes import MARKERS
+from explorer.core.settings import Svm
+from explorer.core.viewport import Bounds, Plane
+from explorer.core.wording import exact
+from explorer.scene.fit import Fit
+from explorer.scene.problem import Problem
+from explorer.scene.scene import Scene
+from explorer.script.model import component_steps, encoding_steps, pipeline
+from explorer.script.source import ScriptSource, array, text_list
+
+_MARKERS = dict(zip(MARKERS, "o^sDPv*pXh", strict=True))
+_PIXELS = 200
+
+
+def row_groups(problem: Problem) -> dict[str, Ints]:
+    """The data rows by the suffix of their variables: X, X_test and X_unlabelled."""
+    groups = {"": problem.train, "_test": problem.test, "_unlabelled": problem.unlabelled}
+    return {suffix: rows for suffix, rows in groups.items() if len(rows)}
+
+
+def position_lines(source: ScriptSource, problem: Problem) -> list[str]:
+    """Define `points`, where the rows of X lie in the picture, and likewise for the others."""
+    groups = row_groups(problem)
+    lines, placed = _placing(source, problem)
+    if not placed:
+        return [array(f"points{end}", problem.positions[rows]) for end, rows in groups.items()]
+    return [*lines, *(f"points{end} = {placed.format(f'X{end}')}" for end in groups)]
+
+
+def _placing(source: ScriptSource, problem: Problem) -> tuple[list[str], str]:
+    """Lines that prepare, and the expression for rows `{}`; "" where the positions are data."""
+    features, names = problem.features, problem.names
+    if not features.plots_columns and (len(problem.train) <= 2 or problem.vectors.shape[1] < 2):
+        return [], ""
+    if features.projection or features.text is not None:
+        if features.text is None:
+            steps = component_steps(source, problem)
+        else:
+            steps = encoding_steps(source, problem)
+        if features.text is not None and features.projection:
+            steps.append(f"{source.use('sklearn.preprocessing.Normalizer')}()")
+            svd = source.use("sklearn.decomposition.TruncatedSVD")
+            steps.append(f"{svd}(2, n_iter=20, random_state=0)")
+        lines = [pipeline(source, "projection", steps), "projection.fit(X)"]
+        if features.projection:
+            return lines, "projection.transform({})"
+        columns = [names.index(name) for name in problem.axis_names]
+        return lines, f"projection.transform({{}})[:, {columns}].toarray()"
+    if names == problem.axis_names:
+        return [], "{}"
+    if set(problem.axis_names) <= set(names):
+        return [], f"{{}}[:, {[names.index(name) for name in problem.axis_names]}]"
+    if (*names, "") == problem.axis_names:
+        return [], "np.pad({}, [(0, 0), (0, 1)])"
+    return [], ""
+
+
+def draws_regions(scene: Scene) -> bool:
+    """A plane of two terms or latent components holds no documents to classify."""
+    return scene.features.text is None and "regions" in scene.layers
+
+
+def draws_margin(scene: Scene, fit: Fit) -> bool:
+    two_class_svm = isinstance(fit.settings, Svm) and len(fit.classes) == 2
+    return two_class_svm and scene.features.text is None and "margin" in scene.layers
+
+
+def canvas_lines(scene: Scene, fits: Sequence[Fit], view: Bounds) -> list[str]:
+    """The figure, and the `grid` of feature vectors that its pixels stand for."""
+    problem = fits[0].problem
+    lines = [
+        text_list("colours", [style.colour for style in problem.classes]),
+        text_list("markers", [_MARKERS[style.marker] for style in problem.classes]),
+        f"x0, x1, y0, y1 = {', '.join(map(exact, view))}",
+    ]
+    if draws_regions(scene) or any(draws_margin(scene, fit) for fit in fits):
+        lines += [
+            f"steps = (np.arange({_PIXELS}) + 0.5) / {_PIXELS}",
+            "xs, ys = np.meshgrid(x0 + steps * (x1 - x0), y0 + steps * (y1 - y0))",
+            "grid = np.column_stack([xs.ravel(), ys.ravel()])",
+        ]
+        if (plane := problem.plane(scene.probe)) != Plane():
+            lines += [
+                "# The picture is a flat slice through the space of all the features.",
+                array("origin", np.array(plane.origin)),
+                array("directions", np.array([plane.across, plane.up])),
+                "grid = origin + grid @ directions",
+            ]
+    return [
+        *lines,
+        'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
+        f"figure = plt.figure(figsize=({7 * len(fits)}, 5.5), layout='constrained')",
+    ]
+
+
+def points_definition(scene: Scene, problem: Problem) -> str:
+    x_name, y_name = map(repr, problem.axis_names)
+    lines = [
+        "def draw_points(ax):",
+        "    handles = []",
+        "    for code, (colour, marker) in enumerate(zip(colours, markers)):",
+        "        handles.append(ax.scatter(*points[y == code].T, color=colour, marker=marker))",
+    ]
+    if len(problem.test):
+        hollow = "fc='white', ec=colour, marker=marker"
+        lines.append(f"        ax.scatter(*points_test[y_test == code].T, {hollow})")
+    if len(problem.unlabelled):
+        lines.append("    ax.scatter(*points_unlabelled.T, color='grey', marker='.')")
+    if scene.probe is not None:
+        x, y = map(exact, problem.probe_position(scene.probe))
+        lines.append(f"    ax.scatter({x}, {y}, s=200, color='black', marker='+')  # the probe")
+    if any(style.name.startswith("_") for style in problem.classes):
+        lines += [
+            "    legend = ax.legend(handles, colours)  # it would drop a name that starts with _",
+            "    for text, name in zip(legend.get_texts(), classes):",
+            "        text.set_text(name)",
+        ]
+    else:
+        lines.append("    ax.legend(handles, classes)")
+    lines.append(f"    ax.set(xlim=(x0, x1), ylim=(y0, y1), xlabel={x_name}, ylabel={y_name})")
+    return "\n".join(lines)
+
+
+def drawing_lines(source: ScriptSource, scene: Scene, fit: Fit, side: int) -> list[str]:
+    title = f"{fit.problem.data.name}: {fit.settings.summary()}"
+    lines = [f"ax = figure.add_subplot(1, {len(scene.models)}, {side + 1}, title={title!r})"]
+    # The grid is in the space of the components, so it skips the steps that lead there.
+    skipped = len(encoding_steps(source, fit.problem))
+    model = f"model[{skipped}:]" if skipped else "model"
+    if draws_regions(scene):
+        to_colours = source.use("matplotlib.colors.to_rgba_array")
+        lines += [
+            f"regions = {model}.predict(grid).reshape(xs.shape)",
+            f"tints = {to_colours}(colours, alpha=0.2)[regions]",
+            "ax.imshow(tints, extent=(x0, x1, y0, y1), origin='lower', aspect='auto')",
+        ]
+    if draws_margin(scene, fit):
+        lines += [
+            f"decision = {model}.decision_function(grid).reshape(xs.shape)",
+            "ax.contour(xs, ys, decision, [-1, 0, 1], colors='k', linestyles=['--', '-', '--'])",
+        ]
+    if isinstance(fit.settings, Svm) and len(fit.classes) > 1 and "support-vectors" in scene.layers:
+        lines.append("ax.scatter(*points[model[-1].support_].T, s=140, fc='none', ec='black')")
+    return [*lines, "draw_points(ax)"]

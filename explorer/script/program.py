@@ -1,0 +1,72 @@
+"""A scene as a self-contained scikit-learn and matplotlib script."""
+
+from collections.abc import Sequence
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.learn.evaluation import cross_validate
+from explorer.scene.features import input_names
+from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.framing import EMPTY_VIEW, fitted_view
+from explorer.scene.problem import Problem
+from explorer.scene.scene import Scene
+from explorer.script.model import fold_lines, model_lines, score_lines
+from explorer.script.picture import (
+    canvas_lines,
+    drawing_lines,
+    points_definition,
+    position_lines,
+    row_groups,
+)
+from explorer.script.source import ScriptSource, array, text_list
+
+_DOCSTRING = '"""A Boundary Explorer scene, redrawn and scored with scikit-learn and matplotlib."""'
+
+
+def python_script(scene: Scene, fits: Sequence[Fit] = (), progress: Progress = unwatched) -> str:
+    """The script draws each model and prints its scores, ending with its `cv_accuracy`.
+
+    Writing it takes a cross-validation, to learn whether plain scikit-learn would score the same.
+    `fits` are earlier ones to reuse.
+    """
+    fits = fit_scene(scene, tuple(fits))
+    for fit in fits:
+        if fit.model is None:
+            raise InputError(fit.hint)
+    problem, validation = fits[0].problem, scene.validation
+    source = ScriptSource()
+    view = scene.view or fitted_view(scene, fits) or EMPTY_VIEW
+    paragraphs = [[*position_lines(source, problem), *canvas_lines(scene, fits, view)]]
+    results = [
+        cross_validate(problem.examples, fit.settings, validation, portion(progress, n, len(fits)))
+        for n, fit in enumerate(fits)
+    ]
+    if any(result.accuracy is not None for result in results):
+        paragraphs.append(fold_lines(source, validation))
+    for side, (fit, result) in enumerate(zip(fits, results, strict=True)):
+        heading = [f"print({fit.settings.summary()!r})"] if len(fits) > 1 else []
+        paragraphs += [
+            model_lines(source, fit, validation, result),
+            drawing_lines(source, scene, fit, side),
+            heading + score_lines(source, fit, validation, result),
+        ]
+    paragraphs.append(["plt.show()"])
+    head = _joined([[_DOCSTRING], source.imports(), _data_lines(problem)])
+    definitions = [*source.definitions(), points_definition(scene, problem)]
+    return "\n\n\n".join([head, *definitions, _joined(paragraphs)]) + "\n"
+
+
+def _joined(paragraphs: Sequence[Sequence[str]]) -> str:
+    return "\n\n".join("\n".join(lines) for lines in paragraphs)
+
+
+def _data_lines(problem: Problem) -> list[str]:
+    lines = [text_list("classes", [style.name for style in problem.classes])]
+    if problem.vocabulary is None:
+        lines.append(text_list("features", input_names(problem.data, problem.features)))
+    lines.append("# X holds the training rows, and y each one's place in `classes`.")
+    for suffix, rows in row_groups(problem).items():
+        lines.append(array(f"X{suffix}", problem.inputs[rows]))
+        if suffix != "_unlabelled":
+            lines.append(array(f"y{suffix}", problem.labels[rows]))
+    return lines

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from explorer.classifiers.svm.margin import feet_of, margin_of, support_only
+from explorer.core.errors import InputError
+from explorer.core.settings import Knn, Svm
+from explorer.scene.guess import judge_guess
+from tests.scene.small_fits import points_fit, sample_fit
+
+GAP = [[np.nan, 0], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"
+KERNELS = [{}, {"kernel": "rbf"}, {"kernel": "poly", "coef0": 1.0}]
+
+
+def test_a_hard_margin_worked_by_hand():
+    margin = margin_of(points_fit([[9, np.nan], [0, 0], [-1, 0], [4, 0]], "AAAB", Svm(C=100)))
+    assert margin.support.tolist() == [1, 3]
+    assert margin.coefficients == pytest.approx([-1 / 8, 1 / 8])
+    assert (margin.width, *margin.w, margin.b) == pytest.approx((4, 0.5, 0, -1))
+    assert margin.equation == "decision = 0.5 × x + 0 × y − 1"
+    assert not margin.at_bound.any()
+    assert len(margin.violators) == 0
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_pair_of_three_classes_is_that_pairs_own_svc(kernel):
+    fit = sample_fit("iris", Svm(gamma=0.5, normalize="zscore", **kernel))
+    margin = margin_of(fit, ("virginica", "versicolor"))
+    points, sides = fit.model.space.transform(fit.model.vectors)[50:], np.repeat([-1, 1], 50)
+    svc = SVC(**{"kernel": "linear", "gamma": 0.5} | kernel).fit(points, sides)
+    duals, values = svc.dual_coef_[0], svc.decision_function(points)
+    assert (margin.pair, margin.classes) == (2, (1, 2))
+    assert margin.support.tolist() == sorted(svc.support_ + 50)
+    assert margin.at_bound.sum() == np.isclose(abs(duals), 1).sum()
+    assert margin.width == pytest.approx(2 / np.sqrt(duals @ values[svc.support_]))
+    assert (
+        margin.wrong_side.tolist() == (np.flatnonzero(svc.predict(points) != sides) + 50).tolist()
+    )
+    assert margin.slacks == pytest.approx((1 - sides * values)[margin.violators - 50])
+    assert sorted([*margin.inside, *margin.wrong_side]) == margin.violators.tolist()
+    assert set(margin.violators) <= set(margin.support[margin.at_bound])
+
+
+@pytest.mark.parametrize("normalize", ["none", "minmax", "zscore"])
+def test_w_and_b_are_in_data_units(normalize):
+    fit = sample_fit("iris", Svm(normalize=normalize))
+    margin, vectors = margin_of(fit, ("setosa", "virginica")), fit.model.vectors
+    assert vectors @ margin.w + margin.b == pytest.approx(fit.model.pair_values(vectors)[:, 1])
+
+
+@pytest.mark.parametrize("normalize", ["none", "zscore", "length"])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_slack_segments_end_on_their_own_margin_line(kernel, normalize):
+    fit = sample_fit("moons", Svm(normalize=normalize, **kernel))
+    margin = margin_of(fit)
+    found = ~np.isnan(feet_of(margin)).any(axis=1)
+    sides = 2 * fit.model.codes[margin.violators[found]] - 1
+    assert fit.model.pair_values(feet_of(margin)[found])[:, 0] == pytest.approx(sides, abs=1e-5)
+    assert found.all() if not kernel and normalize != "length" else found.mean() > 0.7
+    assert (margin.w is None) == (bool(kernel) or normalize == "length")
+
+
+@pytest.mark.parametrize("sample", ["moons", "iris"])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_the_support_vectors_alone_give_the_same_boundary(kernel, sample):
+    fit = sample_fit(sample, Svm(C=5, normalize="zscore", **kernel))
+    reduced, sentence = support_only(fit)
+    vectors = fit.model.vectors
+    assert len(reduced.codes) == len(fit.model.support) < len(vectors)
+    np.testing.assert_allclose(
+        reduced.pair_values(vectors), fit.model.pair_values(vectors), atol=0.02, rtol=0.02
+    )
+    assert "stays put" in sentence
+
+
+def test_all_at_the_bound_warns_that_the_offset_may_shift():
+    assert "may shift" in support_only(points_fit(*GAP, Svm(C=1e-4)))[1]
+
+
+def test_rows_at_one_place_have_an_endless_margin():
+    margin = margin_of(points_fit([[1, 1], [1, 1]], "AB", Svm()))
+    assert margin.width == np.inf
+    assert np.isnan(feet_of(margin)).all()
+    assert "no direction" in margin.sentences[0]
+
+
+@pytest.mark.parametrize(
+    ("labels", "settings", "cause"), [("AA", Svm(), "two classes"), ("AB", Knn(), "Only an SVM")]
+)
+def test_no_margin_is_refused(labels, settings, cause):
+    with pytest.raises(InputError, match=cause):
+        margin_of(points_fit([[0, 0], [1, 1]], labels, settings))
+
+
+def test_a_guess_is_judged_the_same_in_either_direction():
+    fit = points_fit(*GAP, Svm())
+    up, down = judge_guess(fit, None, (1, 0, 1, 5)), judge_guess(fit, None, (1, 5, 1, 0))
+    assert (up.left, down.left) == (0, 1)
+    assert (len(up.mistakes), len(down.mistakes), up.width, down.width) == (0, 0, 2, 2)
+    assert up.margin_lines == ((0, 0, 0, 5), (2, 0, 2, 5))
+    assert judge_guess(fit, None, (5, 0, 5, 1)).mistakes.tolist() == [4, 5]
+    assert judge_guess(fit, None, (0, 0, 0, 1)).mistakes.tolist() == [1, 2]
+    with pytest.raises(InputError, match="two different points"):
+        judge_guess(fit, None, (1, 1, 1, 1))
+
+
+def test_guessing_the_svms_own_line_gives_its_margin():
+    fit = sample_fit("iris", Svm(C=1e5, normalize="minmax"))
+    margin = margin_of(fit)
+    (wx, wy), b = margin.w, margin.b
+    guess = judge_guess(fit, None, (4, -(4 * wx + b) / wy, 7, -(7 * wx + b) / wy))
+    assert len(guess.mistakes) == 0
+    assert guess.width == pytest.approx(margin.width, rel=2e-3)
+    ends = np.reshape(guess.margin_lines, (4, 2))
+    assert abs(ends @ margin.w + b) == pytest.approx(1, abs=2e-3)

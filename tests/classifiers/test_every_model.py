@@ -1,0 +1,118 @@
+"""What holds of every classifier."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.datasets import make_blobs
+
+from explorer.core.progress import Cancelled
+from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.fitting import fit_model
+from tests.reference import pixel_centres
+
+WHOLE = Plane()
+VIEW = Viewport((-9, 9, -8, 8), 73, 61)
+PIXELS = pixel_centres(VIEW.bounds, VIEW.width, VIEW.height)
+VECTORS, CODES = make_blobs(90, centers=[[-5, 1], [4, 5], [2, -6]], random_state=0)
+LABELS = np.array([2, 5, 9])[CODES]
+AWKWARD = {
+    "one row": ([[1, 2]], [4]),
+    "one class": ([[1, 2], [3, 1], [0, 0]], [4, 4, 4]),
+    "two rows": ([[1, 2], [3, 1]], [1, 0]),
+    "all at one place": ([[0.1, 2]] * 3, [0, 1, 1]),
+    "all zero": ([[0, 0]] * 4, [0, 1, 1, 0]),
+    "a constant column": ([[1, 7], [2, 7], [3, 7], [4, 7]], [0, 0, 1, 1]),
+    "a zero vector": ([[0, 0], [1, 0], [0, 1]], [0, 1, 2]),
+    "tiny values": ([[1e-200, 0], [0, 1e-200], [3e-200, 1e-200]], [0, 1, 1]),
+    "a class for every row": (VECTORS[:24], range(24)),
+}
+
+pytestmark = pytest.mark.parametrize(
+    "settings",
+    [
+        Knn(),
+        Knn(k=2, votes="distance", metric="cosine"),
+        Knn(k="all", votes="distance-squared", metric="manhattan"),
+        Svm(),
+        Svm(kernel="rbf"),
+        Svm(kernel="poly", coef0=1),
+        DecisionTree(),
+        NaiveBayes(),
+    ],
+    ids=lambda settings: settings.summary(),
+)
+
+
+def assert_raster_follows_verdicts(model, plane=WHOLE):
+    raster = model.raster(plane, VIEW)
+    winners, tied = model.classify(plane.lift(PIXELS))
+    assert raster.winners.dtype == np.uint8
+    np.testing.assert_array_equal(raster.winners, winners.reshape(VIEW.height, VIEW.width))
+    if tied.any():
+        np.testing.assert_array_equal(raster.tied, tied.reshape(VIEW.height, VIEW.width))
+    else:
+        assert raster.tied is None
+
+
+def test_learns_separate_blobs(settings):
+    model = fit_model(VECTORS, LABELS, settings)
+    assert model.classes.tolist() == [2, 5, 9]
+    np.testing.assert_array_equal(model.predict(VECTORS), LABELS)
+    assert model.predict(VECTORS[:0]).shape == model.confidence(VECTORS[:0]).shape == (0,)
+
+
+def test_confidence_is_a_share_and_high_amid_a_class(settings):
+    model = fit_model(VECTORS, LABELS, settings)
+    everywhere = model.confidence(PIXELS)
+    assert 0 <= everywhere.min() <= everywhere.max() <= 1
+    assert np.median(model.confidence(VECTORS)) > 0.9
+
+
+@pytest.mark.parametrize("normalize", ["none", "minmax", "zscore", "length"])
+@pytest.mark.parametrize("name", AWKWARD)
+def test_awkward_rows_give_a_picture(settings, normalize, name):
+    vectors, labels = map(np.array, AWKWARD[name])
+    model = fit_model(vectors, labels, replace(settings, normalize=normalize))
+    assert_raster_follows_verdicts(model)
+    assert np.isfinite(model.confidence(PIXELS[::50])).all()
+
+
+@pytest.mark.parametrize("directions", [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (0.0, 0.0)])
+def test_one_feature_on_either_axis_both_or_none(settings, directions):
+    plane = Plane((0.0,), directions[:1], directions[1:])
+    assert_raster_follows_verdicts(fit_model(VECTORS[:, :1], LABELS, settings), plane)
+
+
+def test_learns_documents(settings):
+    counts = np.random.default_rng(0).poisson(0.1 + 4 * np.eye(3).repeat(4, axis=1)[CODES])
+    documents = sparse.csr_matrix(np.vstack([counts, np.zeros(12, int)]))
+    model = fit_model(documents, np.append(LABELS, 2), replace(settings, normalize="length"))
+    np.testing.assert_array_equal(model.predict(documents)[:-1], LABELS)
+    assert np.isfinite(model.confidence(documents)).all()
+
+
+def test_reports_progress_and_can_be_cancelled(settings):
+    model, shares = fit_model(VECTORS, LABELS, settings), []
+    model.raster(Plane(), VIEW, shares.append)
+    assert shares and shares == sorted(shares) and 0 <= shares[0] <= shares[-1] <= 1
+
+    def cancel(share):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        model.raster(Plane(), VIEW, cancel)
+    with pytest.raises(Cancelled):
+        model.predict(PIXELS, cancel)
+    assert_raster_follows_verdicts(model)
+
+
+def test_leaves_its_arguments_alone(settings):
+    vectors, queries = VECTORS.copy(), PIXELS.copy()
+    model = fit_model(vectors, LABELS, settings)
+    model.predict(queries)
+    model.raster(Plane(), VIEW)
+    np.testing.assert_array_equal(vectors, VECTORS)
+    np.testing.assert_array_equal(queries, PIXELS)

@@ -1,0 +1,220 @@
+import io
+import os
+import subprocess
+import sys
+import warnings
+from contextlib import redirect_stdout
+from dataclasses import replace
+from typing import get_args
+
+import matplotlib
+import numpy as np
+import pytest
+from sklearn.exceptions import ConvergenceWarning
+
+from explorer.classifiers.svm import predictor as svm
+from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
+from explorer.core.errors import InputError
+from explorer.core.settings import (
+    DecisionTree,
+    Knn,
+    Metric,
+    NaiveBayes,
+    Normalize,
+    Svm,
+    Terms,
+    Validation,
+    Votes,
+)
+from explorer.core.viewport import Viewport
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.rows import relabel
+from explorer.scene.features import Features
+from explorer.scene.fit import fit_scene
+from explorer.scene.opening import blank_scene, sample_scene, table_scene
+from explorer.scene.scene import Probe
+from explorer.scene.scores import cross_validated, training_scores
+from explorer.script import model as script_model
+from explorer.script import picture as script_picture
+from explorer.script.picture import row_groups
+from explorer.script.program import python_script
+from tests.learn.labelled import on_a_grid
+
+PIXELS = 24
+
+
+@pytest.fixture(autouse=True)
+def small_pictures_off_screen(monkeypatch):
+    matplotlib.use("Agg")
+    from matplotlib import pyplot
+
+    monkeypatch.setattr(pyplot, "show", lambda: None)
+    monkeypatch.setattr(script_picture, "_PIXELS", PIXELS)
+    with matplotlib.rc_context():
+        yield
+    pyplot.close("all")
+
+
+def run_and_compare(scene, *models, **validation):
+    """Run the script, hold its scores, points and regions to ours, and give its variables."""
+    scene = replace(scene, models=models or scene.models, validation=Validation(**validation))
+    source = python_script(scene)
+    variables = {"source": source}
+    with redirect_stdout(io.StringIO()) as output:
+        exec(compile(source, "script.py", "exec"), variables)
+    lines, fit = output.getvalue().splitlines(), fit_scene(scene)[-1]
+    scores, problem = cross_validated(training_scores(fit), scene.validation), fit.problem
+    assert lines[-1] == str(scores.cv_accuracy)
+    assert f"train_accuracy: {scores.train_accuracy}" in lines
+    assert scores.test_accuracy is None or f"test_accuracy: {scores.test_accuracy}" in lines
+    if scores.cv_accuracy is not None:
+        assert variables["predicted"].tolist() == scores.cv_predictions[problem.train].tolist()
+    for suffix, rows in row_groups(problem).items():
+        np.testing.assert_allclose(variables[f"points{suffix}"], problem.positions[rows], atol=1e-6)
+    if scene.features.text is None:
+        bounds = tuple(variables[name] for name in ("x0", "x1", "y0", "y1"))
+        raster = fit.model.raster(problem.plane(scene.probe), Viewport(bounds, PIXELS, PIXELS))
+        assert variables["regions"].tolist() == fit.model.classes[raster.winners].tolist()
+    return variables
+
+
+def table(inputs, class_names, names=("x", "y"), title="table"):
+    columns = [Column(name, "number", inputs[:, place]) for place, name in enumerate(names)]
+    return table_scene(new_dataset(title, columns, "class", list(class_names)))
+
+
+def with_features(name, **changes):
+    scene = sample_scene(name)
+    return scene.with_features(replace(scene.features, **changes))
+
+
+@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("votes", get_args(Votes))
+def test_every_vote_and_metric_with_ties_and_without(votes, metric):
+    plain = run_and_compare(sample_scene("moons"), Knn(4, votes, metric, (1, 4), "zscore"))
+    assert "StableKnn" not in plain or metric == "cosine"
+    grid = on_a_grid()
+    numbered = np.array(["10", "9", "-1"])[grid.labels]
+    tied = run_and_compare(table(grid.inputs, numbered), Knn(4, votes, metric, (4, 1), "minmax"))
+    assert "StableKnn" in tied
+    assert tied["classes"] == ["-1", "9", "10"]
+
+
+@pytest.mark.parametrize("normalize", get_args(Normalize))
+@pytest.mark.parametrize(
+    "settings",
+    [Knn(1), Svm(C=3), Svm(1, "poly", 0.1, 2, 1), DecisionTree(4, 2), NaiveBayes()],
+    ids=lambda settings: settings.summary(),
+)
+def test_every_algorithm_and_normalization(settings, normalize):
+    run_and_compare(sample_scene("iris"), replace(settings, normalize=normalize), seed=3)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"use_all": True},
+        {"projection": True},
+        {"projection": True, "use_all": True},
+        {"projection": True, "columns": ("body_mass_g",)},
+        {"use_all": True, "columns": ("island", "body_mass_g", "sex")},
+        {"y": ""},
+    ],
+    ids=str,
+)
+def test_slices_projections_and_categories_with_test_and_unlabelled_rows(changes):
+    scene = relabel(hold_out(with_features("penguins", **changes), 0.3), np.arange(2), UNLABELLED)
+    scene = replace(scene, probe=Probe({"body_mass_g": 5000.0}))
+    run_and_compare(scene, Knn(3, normalize="zscore"))
+
+
+@pytest.mark.parametrize(
+    ("terms", "settings"),
+    [
+        (Terms(), Knn(3, metric="cosine", normalize="length")),
+        (Terms(0, 2, "tfidf"), Knn(1, metric="cosine")),
+        (Terms(1, 0, "binary"), Knn(5, "distance", "manhattan")),
+        (Terms(1, 0, "tfidf"), Knn(3, "gaussian", normalize="length")),
+        (Terms(2, 1, "tfidf"), Svm(kernel="rbf", normalize="length")),
+        (Terms(), NaiveBayes()),
+        (Terms(), DecisionTree()),
+    ],
+)
+def test_documents(terms, settings):
+    scene = with_features("reviews", terms=terms, projection=terms.weights != "binary")
+    scene = scene.with_data(scene.data.take(np.arange(0, len(scene.data), 3)))
+    run_and_compare(hold_out(scene, 0.2), settings, folds=3)
+
+
+@pytest.mark.parametrize(
+    ("settings", "validation"),
+    [
+        (Knn(3), {"folds": "loo"}),
+        (Knn(3), {"max_train_size": 20, "seed": 5}),
+        (Knn(30), {"max_train_size": 20}),
+        (Knn("all", "distance"), {}),
+        (Svm(), {"max_train_size": 1}),
+        (Svm(), {"folds": 40}),
+    ],
+)
+def test_other_folds(settings, validation):
+    scene = sample_scene("moons")
+    run_and_compare(scene.with_data(scene.data.take(np.arange(0, 200, 4))), settings, **validation)
+
+
+def test_two_models_are_drawn_side_by_side():
+    variables = run_and_compare(sample_scene("moons"), Knn(1), Svm(kernel="rbf"))
+    titles = [ax.get_title() for ax in variables["figure"].axes]
+    assert titles == ["Moons: kNN, k = 1", "Moons: SVM, RBF, C = 1"]
+
+
+def test_an_svm_with_one_class():
+    run_and_compare(table(on_a_grid().inputs, "A" * 45), Svm())
+
+
+def test_a_solver_that_gives_up_does_so_in_the_script_too(monkeypatch):
+    for module in (svm, script_model):
+        monkeypatch.setattr(module, "iteration_limit", lambda rows, _: rows // 8)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        assert "BoundedSvc" in run_and_compare(sample_scene("moons"), Svm(C=100))
+
+
+def test_the_names_of_users_stay_text():
+    names = ['"""\nraise SystemExit', "$\\nosuch{$ 'a'", "_hidden {0}"]
+    grid = on_a_grid()
+    scene = table(grid.inputs, strings(names)[grid.labels], names[:2], names[0] + names[1])
+    variables = run_and_compare(scene)
+    variables["figure"].savefig(io.BytesIO(), format="svg")
+    ax = variables["ax"]
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == sorted(names)
+    assert [ax.get_xlabel(), ax.get_ylabel()] == names[:2]
+
+
+def test_odd_documents_survive():
+    texts = ['a "b"\nc', "b\\ '''", "ü\u2028c", "a\x00c", "c a", "b b"]
+    data = new_dataset("typed", [Column("text", "text", strings(texts))], "class", list("ABABAB"))
+    scene = table_scene(data).with_features(Features("a", "b", text="text"))
+    assert run_and_compare(scene, folds=2)["X"].tolist() == texts
+
+
+def test_the_script_runs_on_its_own_and_is_short(tmp_path):
+    source = python_script(sample_scene("moons"))
+    (tmp_path / "figure.py").write_text(source, encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "figure.py"],
+        cwd=tmp_path,
+        env=os.environ | {"MPLBACKEND": "Agg"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    scores = cross_validated(training_scores(fit_scene(sample_scene("moons"))[0]), Validation())
+    assert float(done.stdout.splitlines()[-1]) == scores.cv_accuracy
+    assert "import explorer" not in source
+    assert "from explorer" not in source
+    assert len(source[source.index("def draw_points") :].splitlines()) < 45
+
+
+def test_a_scene_without_a_model_is_refused():
+    with pytest.raises(InputError, match="no rows"):
+        python_script(blank_scene())
