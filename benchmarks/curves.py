@@ -12,7 +12,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.timing import duration, median_time, moons, print_header, print_row, timed
-from explorer.core.settings import Knn, Validation
+from explorer.classifiers.knn.learner import Knn
+from explorer.core.settings import Validation
 from explorer.learn.curves import Curve, sweep
 from explorer.learn.encoding import Examples
 

@@ -20,9 +20,10 @@ from benchmarks.timing import (
     print_row,
     timed,
 )
-from explorer.core.settings import Knn, Svm
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.fitting import fit_model
+from tests.fitting import fit_model
 
 SIDE = 1024
 UNIFORM = [(200, 1), (200, 15), (2000, 1), (2000, 15), (2000, 101)]

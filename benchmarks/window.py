@@ -22,7 +22,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.timing import duration, print_header, print_row, timed
-from explorer.core.settings import Knn, Recipe, Svm
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.core.settings import Recipe
 from explorer.qt.application import application
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
@@ -85,7 +87,7 @@ class Hand:
 
     def until_answered(self, field: str) -> tuple[list[float], float]:
         """A slider is held. The times to paint it anew, and the new pictures per second."""
-        control, pictures = self.window.workspace.model.controls[field], set()
+        control, pictures = self.window.workspace.model.form.controls[field], set()
         watcher, times = _PaintWatcher(control.field), []
 
         def painted() -> None:
@@ -141,7 +143,7 @@ class Hand:
             yield partial(QApplication.sendEvent, self.canvas, event)
 
     def slide(self, field: str) -> Iterator[Gesture]:
-        slider = self.window.workspace.model.controls[field].slider
+        slider = self.window.workspace.model.form.controls[field].slider
         slider.setSliderDown(True)
         for step in range(FRAMES):
             yield partial(slider.setValue, slider.value() + (1 if step % 24 < 12 else -1))

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.api.fitting import fit
-    from explorer.core.settings import Knn, Svm
+    from explorer.classifiers.knn.learner import Knn
+    from explorer.classifiers.svm.learner import Svm
 
 __all__ = ["Knn", "Svm", "fit", "show"]
 
 # Loaded on first use, so that importing the package costs nothing.
-_HOMES = {"Knn": "core.settings", "Svm": "core.settings", "fit": "api.fitting"}
+_HOMES = {"Knn": "classifiers.knn.learner", "Svm": "classifiers.svm.learner", "fit": "api.fitting"}
 
 
 def show(X: Any, y: Any = None) -> None:

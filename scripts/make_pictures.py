@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from explorer.core.settings import Svm
+from explorer.classifiers.svm.learner import Svm
 from explorer.qt.application import application
 from explorer.scene.opening import sample_scene
 from explorer.scene.scene import Probe
@@ -29,7 +29,7 @@ def rest(window: MainWindow) -> None:
 def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(sample_scene(sample), Path(folder))
-        window.choose_theme("light")
+        window.display.choose_theme("light")
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1280, 720)
         with interpreter_set_for(window):
@@ -50,7 +50,7 @@ def neighbours(window: MainWindow) -> None:
 
 
 def margin(window: MainWindow) -> None:
-    window.choose_theme("dark")
+    window.display.choose_theme("dark")
     window.store.set("SVM", models=(Svm(C=10, kernel="rbf"),))
     window.workspace.open_tab("scores")
 

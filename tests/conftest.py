@@ -4,7 +4,10 @@ import os
 import pytest
 from hypothesis import settings
 
+from explorer.classifiers import load_classifiers_with_ui
+
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+load_classifiers_with_ui()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 
 
 def normalized(train, rows, normalize):

@@ -11,23 +11,23 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.classes import MAX_CLASSES, in_class_order
 from explorer.core.dataset import LARGEST_VALUE
 from explorer.core.errors import InputError
-from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
-from explorer.learn.fitting import fit_model
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 
 
 class Classifier:
     """A fitted classifier. `classes` holds the distinct labels, in order."""
 
-    def __init__(self, model: Model, classes: Array) -> None:
-        self._model = model
+    def __init__(self, settings: Learner, model: Model, classes: Array) -> None:
+        self._settings, self._model = settings, model
         self.classes = classes
 
     def __repr__(self) -> str:
         classes = counted(len(self.classes), "class", "classes")
-        return f"<{self._model.settings.summary()}; {classes}>"
+        return f"<{self._settings.summary()}; {classes}>"
 
     def predict(self, Q: ArrayLike) -> Array:
         """A label for each row of `Q`."""
@@ -61,16 +61,16 @@ class Classifier:
         return self._model.raster(Plane(), viewport).winners.astype(np.intp)
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Settings) -> Classifier:
+def fit(X: ArrayLike, y: ArrayLike, settings: Learner) -> Classifier:
     """Fit `Knn(...)` or `Svm(...)` to the rows of `X`, with a label in `y` for each."""
-    if not isinstance(settings, Settings):
+    if not isinstance(settings, Learner):
         raise InputError(f"The settings must be Knn(...) or Svm(...), not {_brief(settings)}.")
     vectors = _rows("X", X)
     classes, labels = _classes(y)
     if len(labels) != len(vectors):
         rows, given = counted(len(vectors), "row"), counted(len(labels), "label")
         raise InputError(f"X has {rows} but y has {given}.")
-    return Classifier(fit_model(vectors, labels, settings), classes)
+    return Classifier(settings, settings.fit(TrainingRows(vectors, labels)), classes)
 
 
 def _brief(value: object) -> str:

@@ -1,22 +1,19 @@
-"""The commands and their flags. Nothing heavy is imported, so --help and the window start fast."""
+"""The commands and their flags. Those of the classifiers follow from their parameters."""
 
 import re
+import textwrap
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawTextHelpFormatter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any, NoReturn, get_args
 
+from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.core.errors import InputError
-from explorer.core.settings import ALGORITHMS, Kernel, Metric, Normalize, TermWeights, Votes
+from explorer.core.settings import TermWeights
+from explorer.learn.parameters import Parameter
+from explorer.learn.ranges import NumberRange
+from explorer.learn.registry import all_parameters, default_learner, learners
 
-PROGRAM = "boundary-explorer"
-COMMANDS = {
-    "describe": "how the file was read",
-    "explain": "why a point or a document gets its class",
-    "evaluate": "accuracy, baseline, confusion matrix and curves",
-    "render": "the canvas as .png, .svg or .pdf",
-    "script": "print a scikit-learn script that redraws the scene and prints its cv_accuracy",
-}
 _EXAMPLES = {
     "window": "penguins --features bill_length_mm,body_mass_g --k 15 --normalize zscore",
     "describe": "describe my-table.csv --label species",
@@ -46,11 +43,7 @@ def _either(kind: Callable[[str], object], *words: str) -> Callable[[str], objec
     return read
 
 
-_whole, _number = _either(int), _either(float)
-
-
-def _weights(text: str) -> tuple[object, ...]:
-    return tuple(map(_number, text.split(",")))
+_whole = _either(int)
 
 
 def _share(text: str) -> float:
@@ -93,22 +86,31 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     add("--test", metavar="FILE", help="a second table to use as the test set")
 
 
+def _parameter_help(declared: Sequence[tuple[str, Parameter]]) -> str:
+    """A line for each meaning of a flag, which several classifiers may share."""
+    meanings: dict[str, list[str]] = {}
+    for name, each in declared:
+        words = each.values.words if isinstance(each.values, NumberRange) else {}
+        typed = f"; also {', '.join(words)}" if words else ""
+        default = each.values.text(each.default).lower()
+        meanings.setdefault(f"{each.tip} (default: {default}{typed})", []).append(name)
+    lines = (
+        meaning if len(names) == len(learners()) > 1 else f"{', '.join(names)}: {meaning}"
+        for meaning, names in meanings.items()
+    )
+    return "\n".join(textwrap.fill(line, 56) for line in lines).replace("%", "%%")
+
+
 def _add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("model").add_argument
-    add("--algorithms", nargs="+", metavar="NAME", help="any of knn svm nb dt (default: knn)")
-    add("--normalize", **_one_of(Normalize), help="default: none; length for documents")
-    add("--k", type=_either(int, "all"), metavar="N", help="knn: neighbours, or all (default: 5)")
-    add("--votes", **_one_of(Votes), help="knn: how neighbours are weighted (default: uniform)")
-    add("--metric", **_one_of(Metric), help="knn: default euclidean; cosine for documents")
-    add("--feature-weights", type=_weights, metavar="W,W,...", help="knn: a weight per feature")
-    add("--C", type=_number, metavar="X", help="svm: the cost of a margin violation (default: 1)")
-    add("--kernel", **_one_of(Kernel), help="svm: default linear")
-    gamma = _either(float, "scale", "auto")
-    add("--gamma", type=gamma, metavar="X", help="svm, rbf and poly: a number, scale or auto")
-    add("--degree", type=_whole, metavar="N", help="svm, poly: default 3")
-    add("--coef0", type=_number, metavar="X", help="svm, poly: default 0")
-    add("--max-depth", type=_either(int, "none"), metavar="N", help="dt: default none, no limit")
-    add("--min-leaf", type=_whole, metavar="N", help="dt: fewest rows in a leaf (default: 1)")
+    names = f"any of {' '.join(learners())} (default: {default_learner().name})"
+    add("--algorithms", nargs="+", metavar="NAME", help=names)
+    owners: dict[str, list[tuple[str, Parameter]]] = {}
+    for kind, each in all_parameters():
+        owners.setdefault(each.flag, []).append((kind.name, each))
+    for flag, declared in owners.items():
+        add(flag, metavar=declared[0][1].values.metavar, help=_parameter_help(declared))
+
     add = parser.add_argument_group("documents").add_argument
     add("--nwords", type=_whole, metavar="N", help="word n-grams of length 1 to N (default: 1)")
     add("--nchars", type=_whole, metavar="N", help="character n-grams; alone, it means no words")
@@ -129,10 +131,11 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
         add("--json", action="store_true", help="print one JSON object")
     if command == "evaluate":
         add("--cm", action="store_true", help="the confusion matrix and the per-class report")
+        swept = {each.label.lower(): each.label for _, each in all_parameters() if each.simpler}
         add(
             "--sweep",
-            choices=("k", "C", "gamma", "depth"),
-            type=lambda text: "C" if text == "c" else "k" if text == "K" else text,
+            choices=swept.values(),
+            type=lambda text: swept.get(text.lower(), text),
             help="the scores over a range of this setting",
         )
         add(
@@ -198,11 +201,11 @@ def _settle_algorithms(flags: Namespace) -> None:
         return
     # In `--algorithms knn svm iris` the list swallows the file.
     if flags.file is None and flags.csv is None and len(words) > 1:
-        flags.file = None if words[-1].lower() in ALGORITHMS else words.pop()
+        flags.file = None if words[-1].lower() in learners() else words.pop()
     flags.algorithms = list(dict.fromkeys(_names(",".join(words).lower())))
     for name in flags.algorithms or [""]:
-        if name not in ALGORITHMS:
-            raise InputError(f"--algorithms: {name!r} is not one of {', '.join(ALGORITHMS)}.")
+        if name not in learners():
+            raise InputError(f"--algorithms: {name!r} is not one of {', '.join(learners())}.")
 
 
 def parse(words: Sequence[str]) -> Namespace:

@@ -4,20 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from explorer.cli.model_flags import needed_for
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.learn.confusion import Confusion
-from explorer.learn.curves import Curve, Parameter, sweep, sweepable
+from explorer.learn.curves import Curve, sweep
 from explorer.scene.fit import Fit
 from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
-
-_NEEDS = {
-    "k": "--algorithms knn",
-    "C": "--algorithms svm",
-    "gamma": "--algorithms svm with --kernel rbf or poly",
-    "depth": "--algorithms dt",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +28,14 @@ class Result:
 def evaluation(
     fits: Sequence[Fit],
     validation: Validation,
-    parameter: Parameter | None,
+    parameter: str | None,
     notes: list[str],
     progress: Progress,
 ) -> list[Result]:
-    swept = [parameter in sweepable(fit.settings) for fit in fits]
+    swept = [parameter in fit.settings.sweeps() for fit in fits]
     if parameter is not None and not any(swept):
-        raise InputError(f"--sweep {parameter} needs {_NEEDS[parameter]}.")
+        needed = needed_for(lambda each: each.label == parameter)
+        raise InputError(f"--sweep {parameter} needs {needed}.")
     results: list[Result] = []
     for index, fit in enumerate(fits):
         part, steps = portion(progress, index, len(fits)), 2 + swept[index]
@@ -57,8 +52,8 @@ def evaluation(
             if curve.stopped_early:
                 notes.append(f"At some values of {parameter} the solver stopped early.")
         elif parameter is not None:
-            notes.append(f"--sweep {parameter} does not apply to {fit.settings.algorithm}.")
-        key = fit.settings.algorithm
+            notes.append(f"--sweep {parameter} does not apply to {fit.settings.name}.")
+        key = fit.settings.name
         repeated = any(result.key == key for result in results)
         results.append(Result(f"{key} 2" if repeated else key, scores, curve))
     return results

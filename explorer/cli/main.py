@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.cli.arguments import PROGRAM, parse
-from explorer.cli.model_flags import check_values
+from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.cli.sources import locate
 from explorer.cli.terminal import say
 from explorer.core.errors import InputError
@@ -53,6 +52,14 @@ def _refuse(cause: str) -> int:
 
 
 def _run(words: Sequence[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        # Before NumPy loads: its idle threads would spin on the core that the window paints with.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from explorer.classifiers import load_classifiers
+    from explorer.cli.arguments import parse
+    from explorer.cli.model_flags import check_values
+
+    load_classifiers()
     try:
         flags = parse(words)
     except SystemExit:  # after --help; argparse's refusals are InputErrors
@@ -76,8 +83,6 @@ def _open_window(flags: Namespace) -> int:
     """The window reads a file itself, so that it can show progress."""
     if len(flags.algorithms or ()) > 2:
         raise InputError("The window shows one algorithm, or two side by side.")
-    # Before NumPy loads: its idle threads would spin on the core that the window paints with.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def with_flags(scene: "Scene") -> "Scene":
         from explorer.cli import scenes

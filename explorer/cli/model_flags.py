@@ -1,41 +1,56 @@
 """From flags to the settings of models, terms and folds."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.core.settings import ALGORITHMS, Settings, Svm, Terms, Validation
+from explorer.core.settings import Terms, Validation
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import Parameter, Parameterized
+from explorer.learn.registry import all_parameters
 
-_KERNELS_THAT_USE = {"gamma": ("rbf", "poly"), "degree": ("poly",), "coef0": ("poly",)}
 
-
-def _given(flags: Namespace, kind: type[Any]) -> dict[str, Any]:
-    """The flags named after fields of `kind`."""
-    values = {field.name: getattr(flags, field.name, None) for field in fields(kind)}
-    given = {name: value for name, value in values.items() if value is not None}
-    if given.get("max_depth") == "none":
-        given["max_depth"] = None
-    return given
+def flagged_values(kind: type[Parameterized], flags: Namespace) -> dict[str, Any]:
+    """The values of the flags that `kind` declares, by the parameter's name."""
+    values = {}
+    for each in kind.parameters():
+        if (text := getattr(flags, each.name, None)) is not None:
+            try:
+                values[each.name] = each.values.parse(text)
+            except InputError as error:
+                raise InputError(f"{each.flag}: {error} (see --help).") from None
+    return values
 
 
 def check_values(flags: Namespace) -> None:
     """Refuse what is wrong whatever the file holds, before time goes into reading it."""
-    for kind in (*ALGORITHMS.values(), Validation):
-        kind(**_given(flags, kind))
+    refusals: dict[str, list[InputError | None]] = {}
+    for kind, each in all_parameters():
+        alone = Namespace(**{each.name: getattr(flags, each.name)})
+        try:
+            kind(**flagged_values(kind, alone))
+            refusals.setdefault(each.name, []).append(None)
+        except InputError as error:
+            refusals.setdefault(each.name, []).append(error)
+    for errors in refusals.values():  # a flag that classifiers share need only suit one of them
+        if errors[0] is not None and all(errors):
+            raise errors[0]
+    flagged_validation(Validation(), flags)
     if flags.nwords is not None or flags.nchars is not None:
         flagged_terms(Terms(), flags)
     if flags.test is not None and flags.test_share is not None:
         raise InputError("Give --test or --test-share, not both.")
 
 
-def flagged_settings(settings: Settings, flags: Namespace) -> Settings:
-    return replace(settings, **_given(flags, type(settings)))
+def flagged_settings(settings: Learner, flags: Namespace) -> Learner:
+    return settings.with_values(**flagged_values(type(settings), flags))
 
 
 def flagged_validation(validation: Validation, flags: Namespace) -> Validation:
-    return replace(validation, **_given(flags, Validation))
+    given = {each.name: getattr(flags, each.name) for each in fields(Validation)}
+    return replace(validation, **{name: v for name, v in given.items() if v is not None})
 
 
 def flagged_terms(terms: Terms, flags: Namespace) -> Terms:
@@ -47,16 +62,31 @@ def flagged_terms(terms: Terms, flags: Namespace) -> Terms:
     )
 
 
-def idle_model_flags(models: Sequence[Settings], flags: Namespace) -> list[str]:
+def needed_for(wanted: Callable[[Parameter], bool]) -> str:
+    """The flags that make a parameter count, such as "--algorithms svm with --kernel poly"."""
+    owners = [(kind, each) for kind, each in all_parameters() if wanted(each)]
+    condition = _condition(owners[0][1]) if len(owners) == 1 else ""
+    names = " or ".join(kind.name for kind, _ in owners)
+    return f"--algorithms {names}" + (condition and f" with {condition}")
+
+
+def _condition(parameter: Parameter) -> str:
+    if parameter.only_with is None:
+        return ""
+    name, values = parameter.only_with
+    return f"--{name.replace('_', '-')} {' or '.join(values)}"
+
+
+def idle_model_flags(models: Sequence[Learner], flags: Namespace) -> list[str]:
     """A sentence for each flag that changes none of the models."""
     said = []
-    kernels = {model.kernel for model in models if isinstance(model, Svm)}
-    for algorithm, kind in ALGORITHMS.items():
-        for name in _given(flags, kind):
-            flag = "--" + name.replace("_", "-")
-            if not any(hasattr(model, name) for model in models):
-                said.append(f"{flag} has no effect without --algorithms {algorithm}.")
-            elif name in _KERNELS_THAT_USE and kernels.isdisjoint(_KERNELS_THAT_USE[name]):
-                needed = " or ".join(_KERNELS_THAT_USE[name])
-                said.append(f"{flag} has no effect without --kernel {needed}.")
+    for name, declared in {each.name: each for _, each in all_parameters()}.items():
+        if getattr(flags, name) is None:
+            continue
+        held = [(m, each) for m in models for each in m.parameters() if each.name == name]
+        if not held:
+            owners = " or ".join(kind.name for kind, each in all_parameters() if each.name == name)
+            said.append(f"{declared.flag} has no effect without --algorithms {owners}.")
+        elif not any(model.uses(each) for model, each in held):
+            said.append(f"{declared.flag} has no effect without {_condition(held[0][1])}.")
     return said

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize
 
+from explorer.classifiers import load_classifiers_with_ui
 from explorer.cli.terminal import watched
 from explorer.core.errors import InputError, Notice
 from explorer.plot.export import layout_for
@@ -17,6 +18,7 @@ from explorer.scene.scene import Scene
 def render(
     scene: Scene, out: Path, size: tuple[int, int], layers: list[str] | None
 ) -> tuple[Notice, ...]:
+    load_classifiers_with_ui()
     notices: list[Notice] = []
     if layers is not None:
         scene = _with_layers(scene, layers, notices)
@@ -41,7 +43,7 @@ def _with_layers(scene: Scene, names: list[str], notices: list[Notice]) -> Scene
     for name in names:
         sides = [side for side in range(len(scene.models)) if known[name].concerns(scene, side)]
         reason = known[name].unavailable(scene, sides[0]) if sides else "It is for another model."
-        if name == "neighbours" and scene.probe is None:
+        if known[name].needs_probe and scene.probe is None:
             reason = reason or "It needs a probe: give --at=X,Y."
         if reason:
             notices.append(Notice(f"The layer {name} is not drawn. {reason}"))

@@ -15,13 +15,13 @@ from explorer.cli.model_flags import (
     flagged_settings,
     flagged_terms,
     flagged_validation,
+    flagged_values,
     idle_model_flags,
 )
 from explorer.cli.sources import locate
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Knn
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out, with_test_table
@@ -71,7 +71,7 @@ def with_flags(
     had_documents = scene.features.text is not None
     scene = _with_features(_with_label(scene, flags.label), flags, notes)
     if had_documents != (scene.features.text is not None):
-        fresh = tuple(default_settings(model.algorithm, scene.features) for model in scene.models)
+        fresh = tuple(default_settings(model.name, scene.features) for model in scene.models)
         scene = replace(scene, models=fresh, probe=None)
     scene = replace(scene, validation=flagged_validation(scene.validation, flags))
     if flags.test_share is not None:
@@ -122,24 +122,28 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
 def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     models = scene.models
     if flags.algorithms is not None:
-        kept = {model.algorithm: model for model in reversed(models)}
+        kept = {model.name: model for model in reversed(models)}
         models = tuple(
             kept.get(name) or default_settings(name, scene.features) for name in flags.algorithms
         )
     models = tuple(flagged_settings(model, flags) for model in models)
     notes += idle_model_flags(models, flags)
     documents = scene.features.text is not None
-    if documents and flags.normalize in ("minmax", "zscore"):
-        raise InputError(f"--normalize {flags.normalize} does not apply to documents; use length.")
-    if flags.feature_weights is not None and any(isinstance(model, Knn) for model in models):
-        if documents:
-            raise InputError("--feature-weights does not apply to documents; see --term-weights.")
-        names = feature_names(scene.data, scene.features)
-        if len(flags.feature_weights) != len(names):
+    for model in models:
+        given = flagged_values(type(model), flags)
+        if documents and given.get("normalize") in ("minmax", "zscore"):
             raise InputError(
-                f"--feature-weights has {counted(len(flags.feature_weights), 'weight')} but the "
-                f"model has {counted(len(names), 'feature')}: {listed(names)}."
+                f"--normalize {model.normalize} does not apply to documents; use length."
             )
+        for name in model.feature_lists().keys() & given:
+            flag, names = "--" + name.replace("_", "-"), feature_names(scene.data, scene.features)
+            if documents:
+                raise InputError(f"{flag} does not apply to documents; see --term-weights.")
+            if len(given[name]) != len(names):
+                raise InputError(
+                    f"{flag} has {counted(len(given[name]), 'weight')} but the "
+                    f"model has {counted(len(names), 'feature')}: {listed(names)}."
+                )
     return replace(scene, models=models)
 
 

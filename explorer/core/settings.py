@@ -1,128 +1,15 @@
-"""The settings of each classifier, of document vectors, of the folds and of the generators."""
+"""The settings of document vectors, of the folds and of the generators."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, TypeAlias, get_args
+from typing import Literal
 
 from explorer.core.checks import require_choice, require_number, require_whole
 from explorer.core.errors import InputError
-from explorer.core.wording import figure
 
-Votes = Literal["uniform", "distance", "distance-squared", "gaussian"]
-Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
 Normalize = Literal["none", "minmax", "zscore", "length"]
-Kernel = Literal["linear", "rbf", "poly"]
 TermWeights = Literal["counts", "binary", "tfidf"]
 Shape = Literal["blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes"]
 MAX_SEED = 2**32 - 1
-
-
-def _require_positive(name: str, value: float) -> None:
-    require_number(name, value)
-    if value <= 0:
-        raise InputError(f"{name} must be above 0, not {value!r}.")
-
-
-@dataclass(frozen=True)
-class Knn:
-    """k-nearest neighbours. `feature_weights` has one weight per feature; None means all 1."""
-
-    algorithm: ClassVar[str] = "knn"
-    title: ClassVar[str] = "kNN"
-
-    k: int | Literal["all"] = 5
-    votes: Votes = "uniform"
-    metric: Metric = "euclidean"
-    feature_weights: Sequence[float] | None = None
-    normalize: Normalize = "none"
-
-    def __post_init__(self) -> None:
-        if self.k != "all":
-            require_whole("k", self.k, 1)
-        require_choice("votes", self.votes, Votes)
-        require_choice("metric", self.metric, Metric)
-        require_choice("normalize", self.normalize, Normalize)
-        if self.feature_weights is not None:
-            for weight in self.feature_weights:
-                require_number("A feature weight", weight, 0)
-            if not any(self.feature_weights):
-                raise InputError("At least one feature weight must be above 0.")
-            object.__setattr__(self, "feature_weights", tuple(map(float, self.feature_weights)))
-
-    def summary(self) -> str:
-        votes = "" if self.votes == "uniform" else f", {self.votes} votes"
-        metric = "" if self.metric == "euclidean" else f", {self.metric}"
-        return f"kNN, k = {self.k}{votes}{metric}"
-
-
-@dataclass(frozen=True)
-class Svm:
-    """A support vector machine: scikit-learn's SVC."""
-
-    algorithm: ClassVar[str] = "svm"
-    title: ClassVar[str] = "SVM"
-
-    C: float = 1.0
-    kernel: Kernel = "linear"
-    gamma: float | Literal["scale", "auto"] = "scale"
-    degree: int = 3
-    coef0: float = 0.0
-    normalize: Normalize = "none"
-
-    def __post_init__(self) -> None:
-        _require_positive("C", self.C)
-        require_choice("kernel", self.kernel, Kernel)
-        if self.gamma not in ("scale", "auto"):
-            _require_positive('gamma, unless it is "scale",', self.gamma)
-        require_whole("degree", self.degree, 1, 20)
-        require_number("coef0", self.coef0)
-        require_choice("normalize", self.normalize, Normalize)
-
-    def summary(self) -> str:
-        kernel = {"linear": "linear", "rbf": "RBF", "poly": f"degree {self.degree}"}[self.kernel]
-        title = f"SVM, {kernel}, C = {figure(self.C, 3)}"
-        if self.kernel == "linear" or isinstance(self.gamma, str):
-            return title
-        return f"{title}, gamma = {figure(self.gamma, 3)}"
-
-
-@dataclass(frozen=True)
-class DecisionTree:
-    algorithm: ClassVar[str] = "dt"
-    title: ClassVar[str] = "Tree"
-
-    max_depth: int | None = None
-    min_leaf: int = 1
-    normalize: Normalize = "none"
-
-    def __post_init__(self) -> None:
-        if self.max_depth is not None:
-            require_whole("The tree's depth", self.max_depth, 1)
-        require_whole("The leaf size", self.min_leaf, 1)
-        require_choice("normalize", self.normalize, Normalize)
-
-    def summary(self) -> str:
-        return "Decision tree" + (f", depth {self.max_depth}" if self.max_depth else "")
-
-
-@dataclass(frozen=True)
-class NaiveBayes:
-    """Gaussian on points, multinomial on documents."""
-
-    algorithm: ClassVar[str] = "nb"
-    title: ClassVar[str] = "Bayes"
-
-    normalize: Normalize = "none"
-
-    def __post_init__(self) -> None:
-        require_choice("normalize", self.normalize, Normalize)
-
-    def summary(self) -> str:
-        return "Naive Bayes"
-
-
-Settings: TypeAlias = Knn | Svm | DecisionTree | NaiveBayes
-ALGORITHMS: dict[str, type[Settings]] = {kind.algorithm: kind for kind in get_args(Settings)}
 
 
 @dataclass(frozen=True)

@@ -42,6 +42,11 @@ class Viewport:
         _, _, y0, y1 = self.bounds
         return y0 + (np.arange(self.height) + 0.5) * (y1 - y0) / self.height
 
+    @property
+    def positions(self) -> Floats:
+        """Every pixel's position, row after row: (height * width, 2)."""
+        return np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2)
+
     def coarser(self, longest_side: int) -> "Viewport":
         """The same bounds with at most `longest_side` pixels each way."""
         shrink = max(1.0, max(self.width, self.height) / longest_side)

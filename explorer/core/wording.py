@@ -1,5 +1,6 @@
 """Numbers and lists as they read in a sentence."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -32,3 +33,14 @@ def figure(value: float, digits: int = 4) -> str:
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number, without a needless '.0'."""
     return repr(float(value) + 0.0).removesuffix(".0")
+
+
+def finite(value: float) -> float | None:
+    """For JSON, which has no infinity."""
+    return float(value) if math.isfinite(value) else None
+
+
+def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Indented lines, with the cells aligned left in columns."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

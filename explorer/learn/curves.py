@@ -9,23 +9,16 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import DecisionTree, Knn, Settings, Svm, Validation
+from explorer.core.settings import Validation
+from explorer.learn.accuracies import spread_over_folds
 from explorer.learn.encoding import Examples, Unchanged
-from explorer.learn.evaluation import cross_validate, spread_over_folds
-from explorer.learn.fitting import fit_model
+from explorer.learn.evaluation import cross_validate, score_each
 from explorer.learn.folds import each_fold, fewest_training_rows, fold_hint
+from explorer.learn.learner import Learner
 from explorer.learn.noise import noise_like
-from explorer.learn.sweeps import (
-    C_VALUES,
-    Accuracies,
-    depth_values,
-    gamma_values,
-    k_values,
-    score_each,
-    score_each_k,
-)
+from explorer.learn.ranges import NumberRange
 
-Parameter = Literal["k", "C", "gamma", "depth", "training rows", "noise features"]
+TRAINING_ROWS, NOISE_FEATURES = "training rows", "noise features"
 NOISE_COUNTS = (0, 1, 2, 3, 5, 10, 20, 50, 100)
 _LEARNING_CURVE_POINTS = 10
 
@@ -38,22 +31,20 @@ class Curve:
     why. Where not even a model can be fitted, `values` is empty too.
     """
 
-    parameter: Parameter
+    parameter: str  # a swept parameter's label, TRAINING_ROWS or NOISE_FEATURES
     values: tuple[float, ...]  # whole numbers are ints
     train: Floats
     validation: Floats | None
     spread: Floats | None  # over the folds
     hint: str = ""
-    stopped_early: bool = False  # an SVM's solver gave up somewhere
+    stopped_early: bool = False  # the solver gave up somewhere
+    overfitting_end: Literal["low", "high"] = "high"
+    logarithmic: bool = False  # whether the values call for a logarithmic axis
 
     @property
-    def overfitting_end(self) -> Literal["low", "high"]:
-        return "low" if self.parameter in ("k", "training rows") else "high"
-
-    @property
-    def logarithmic(self) -> bool:
-        """Whether the values call for a logarithmic axis."""
-        return self.parameter in ("k", "C", "gamma")
+    def is_sweep(self) -> bool:
+        """Whether its values are settings that the model can take."""
+        return self.parameter not in (TRAINING_ROWS, NOISE_FEATURES)
 
     @property
     def best_index(self) -> int | None:
@@ -69,110 +60,80 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
-class CGammaMap:
-    """`validation[j, i]` is the accuracy at `Cs[i]` and `gammas[j]`; None comes with a hint."""
+class GridScores:
+    """`validation[j, i]` is the accuracy at `xs[i]` and `ys[j]`; None comes with a hint."""
 
-    Cs: tuple[float, ...]
-    gammas: tuple[float, ...]
+    labels: tuple[str, str]  # of the two parameters
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
     validation: Floats | None
     hint: str = ""
     stopped_early: bool = False
 
     @property
     def best(self) -> tuple[float, float] | None:
-        """(C, gamma); of equals, the smallest gamma and then the smallest C."""
+        """(x, y); of equals, the smallest y and then the smallest x."""
         if self.validation is None:
             return None
-        row, column = divmod(int(self.validation.argmax()), len(self.Cs))
-        return self.Cs[column], self.gammas[row]
+        row, column = divmod(int(self.validation.argmax()), len(self.xs))
+        return self.xs[column], self.ys[row]
 
 
-def sweepable(settings: Settings) -> tuple[Parameter, ...]:
-    """What `sweep` can vary for this model, the usual choice first."""
-    if isinstance(settings, Knn):
-        return ("k",)
-    if isinstance(settings, Svm):
-        return ("C",) if settings.kernel == "linear" else ("C", "gamma")
-    return ("depth",) if isinstance(settings, DecisionTree) else ()
-
-
-def with_value(settings: Settings, parameter: Parameter, value: float) -> Settings:
-    """The settings at one point of a sweep."""
-    match settings, parameter:
-        case Knn(), "k":
-            return replace(settings, k=round(value))
-        case Svm(), "C":
-            return replace(settings, C=float(value))
-        case Svm(), "gamma":
-            return replace(settings, gamma=float(value))
-        case DecisionTree(), "depth":
-            return replace(settings, max_depth=round(value))
-    raise InputError(f"{settings.summary()} has no {parameter} to sweep.")
-
-
-def _curve(parameter: Parameter, values: Sequence[float], scored: Accuracies) -> Curve:
-    return Curve(
-        parameter,
-        tuple(values),
-        scored.train,
-        scored.validation,
-        scored.spread,
-        scored.hint,
-        scored.stopped_early,
-    )
-
-
-def _no_curve(parameter: Parameter, hint: str) -> Curve:
+def _no_curve(parameter: str, hint: str) -> Curve:
     return Curve(parameter, (), np.empty(0), None, None, hint)
 
 
 def sweep(
     examples: Examples,
-    settings: Settings,
-    parameter: Parameter,
+    settings: Learner,
+    label: str,
     validation: Validation,
     progress: Progress = unwatched,
     values: Sequence[float] | None = None,
 ) -> Curve:
     """Each point has the scores of the model with that value; its present value plays no part."""
-    if parameter not in sweepable(settings):
-        raise InputError(f"{settings.summary()} has no {parameter} to sweep.")
+    swept = settings.swept(label)
     if not len(examples):
-        return _no_curve(parameter, "There are no labelled training rows.")
+        return _no_curve(label, "There are no labelled training rows.")
     try:
-        if isinstance(settings, Knn):
-            ks = k_values(examples, validation, values)
-            return _curve("k", ks, score_each_k(examples, settings, ks, validation, progress))
-        if values is not None:
-            values = sorted(set(values))
-        elif isinstance(settings, DecisionTree):
-            values = depth_values(examples, settings, validation.seed)
-        else:
-            values = C_VALUES if parameter == "C" else gamma_values(examples, settings)
-        candidates = [with_value(settings, parameter, value) for value in values]
-        return _curve(parameter, values, score_each(examples, candidates, validation, progress))
+        if values is None:
+            values = settings.sweep_values(label, examples, validation)
+        values = sorted({swept.values.checked(label, value) for value in values})
+        scored = settings.quick_sweep(label, values, examples, validation, progress)
+        if scored is None:
+            candidates = [settings.at(label, value) for value in values]
+            scored = score_each(examples, candidates, validation, progress)
     except InputError as error:
-        return _no_curve(parameter, str(error))
+        return _no_curve(label, str(error))
+    return Curve(
+        label,
+        tuple(values),
+        **vars(scored),
+        overfitting_end="high" if swept.simpler == "lower" else "low",
+        logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic,
+    )
 
 
-def c_gamma_map(
-    examples: Examples, settings: Svm, validation: Validation, progress: Progress = unwatched
-) -> CGammaMap:
-    """Validation accuracy over whole powers of ten of both."""
+def grid_scores(
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress = unwatched
+) -> GridScores:
+    """Validation accuracy over every other value of the two parameters of `sweep_grid`."""
+    labels = settings.sweep_grid()
+    assert labels is not None
     if hint := fold_hint(examples, validation):
-        return CGammaMap((), (), None, hint)
+        return GridScores(labels, (), (), None, hint)
     try:
-        cs, gammas = C_VALUES[::2], gamma_values(examples, settings)[::2]
+        xs, ys = (tuple(settings.sweep_values(each, examples, validation)[::2]) for each in labels)
     except InputError as error:
-        return CGammaMap((), (), None, str(error))
-    candidates = [replace(settings, C=c, gamma=gamma) for gamma in gammas for c in cs]
+        return GridScores(labels, (), (), None, str(error))
+    candidates = [settings.at(labels[0], x).at(labels[1], y) for y in ys for x in xs]
     scored = score_each(examples, candidates, validation, progress, with_training=False)
-    grid = None if scored.validation is None else scored.validation.reshape(len(gammas), len(cs))
-    return CGammaMap(cs, gammas, grid, scored.hint, scored.stopped_early)
+    grid = None if scored.validation is None else scored.validation.reshape(len(ys), len(xs))
+    return GridScores(labels, xs, ys, grid, scored.hint, scored.stopped_early)
 
 
 def learning_curve(
-    examples: Examples, settings: Settings, validation: Validation, progress: Progress = unwatched
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress = unwatched
 ) -> Curve:
     """Each point is cross-validation under that `max_train_size`.
 
@@ -180,7 +141,7 @@ def learning_curve(
     fit are left out.
     """
     if hint := fold_hint(examples, validation):
-        return _no_curve("training rows", hint)
+        return _no_curve(TRAINING_ROWS, hint)
     most = fewest_training_rows(examples, validation)
     least = min(most, max(2 * len(np.unique(examples.labels)), most // 100))
     sizes = np.unique(np.geomspace(least, most, _LEARNING_CURVE_POINTS).round()).astype(int)
@@ -194,20 +155,19 @@ def learning_curve(
         except InputError as error:
             hint = str(error)
     if not points:
-        return _no_curve("training rows", hint)
+        return _no_curve(TRAINING_ROWS, hint)
     train, accuracy, spread = np.array(list(points.values())).T
-    return Curve("training rows", tuple(points), train, accuracy, spread)
+    return Curve(TRAINING_ROWS, tuple(points), train, accuracy, spread, overfitting_end="low")
 
 
 def _learning_point(
-    examples: Examples, settings: Settings, validation: Validation, progress: Progress
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress
 ) -> tuple[float, float, float]:
     right = np.empty(len(examples))
     on_training, tests = [], []
     for fold, part in each_fold(examples, validation, progress):
-        labels = examples.labels[fold.train]
-        model = fit_model(fold.train_vectors, labels, settings, validation.seed)
-        on_training.append(model.predict(fold.train_vectors, portion(part, 0, 2)) == labels)
+        labels, model = fold.rows.labels, settings.fit(fold.rows)
+        on_training.append(model.predict(fold.rows.vectors, portion(part, 0, 2)) == labels)
         predictions = model.predict(fold.test_vectors, portion(part, 1, 2))
         right[fold.test] = predictions == examples.labels[fold.test]
         tests.append(fold.test)
@@ -217,36 +177,35 @@ def _learning_point(
 
 def noise_curve(
     examples: Examples,
-    settings: Settings,
+    settings: Learner,
     validation: Validation,
     progress: Progress = unwatched,
     counts: Sequence[int] = NOISE_COUNTS,
 ) -> Curve:
     """Accuracy as more and more irrelevant features join the real ones."""
     if examples.inputs.ndim != 2:
-        return _no_curve("noise features", "Noise features apply to points, not to documents.")
+        return _no_curve(NOISE_FEATURES, "Noise features apply to points, not to documents.")
     if hint := fold_hint(examples, validation):
-        return _no_curve("noise features", hint)
+        return _no_curve(NOISE_FEATURES, hint)
     random = np.random.default_rng(validation.seed)
     noise = noise_like(examples.inputs, len(examples), max(counts), random)
     points, gave_up = [], False
     for index, count in enumerate(counts):
         part = portion(progress, index, len(counts))
-        noisy = replace(examples, inputs=np.hstack([examples.inputs, noise[:, :count]]))
-        widened = settings
-        if (
-            isinstance(settings, Knn)
-            and settings.feature_weights is not None
-            and examples.learn_encoding is Unchanged
-        ):
-            widened = replace(settings, feature_weights=[*settings.feature_weights, *[1.0] * count])
+        noisy = replace(
+            examples, inputs=np.hstack([examples.inputs, noise[:, :count]]), feature_names=()
+        )
+        added = [1.0] * count if examples.learn_encoding is Unchanged else []
+        widened = settings.with_values(
+            **{name: [*own, *added] for name, own in settings.feature_lists().items()}
+        )
         result = cross_validate(noisy, widened, validation, portion(part, 0, 2))
         if result.accuracy is None:
-            return _no_curve("noise features", result.hint)
-        vectors = noisy.learn_encoding(noisy.inputs).transform(noisy.inputs)
-        model = fit_model(vectors, noisy.labels, widened, validation.seed)
+            return _no_curve(NOISE_FEATURES, result.hint)
+        vectors = noisy.vectors()
+        model = widened.fit(noisy.training_rows(vectors, noisy.labels, validation.seed))
         on_training = np.mean(model.predict(vectors, portion(part, 1, 2)) == noisy.labels)
         points.append((on_training, result.accuracy, result.spread))
         gave_up |= result.stopped_early
     train, accuracy, spread = np.array(points, dtype=float).T
-    return Curve("noise features", tuple(counts), train, accuracy, spread, stopped_early=gave_up)
+    return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread, stopped_early=gave_up)

@@ -7,6 +7,8 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.errors import InputError
+from explorer.learn.space import is_dense
 
 
 class Encoding(Protocol):
@@ -51,6 +53,28 @@ class Components:
 
 
 @dataclass(frozen=True, eq=False)
+class TrainingRows:
+    """What a classifier is fitted to."""
+
+    vectors: Matrix  # (rows, features): finite numbers, or a CSR matrix of documents
+    labels: Ints
+    seed: int = 0  # for every random choice
+    class_names: tuple[str, ...] = ()  # by label
+    feature_names: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.vectors.shape[0]:
+            raise InputError("There are no rows to learn from.")
+        if not self.vectors.shape[1]:
+            raise InputError("There are no features to learn from.")
+        if is_dense(self.vectors):
+            vectors = np.asarray(self.vectors, dtype=float)
+        else:
+            vectors = self.vectors.tocsr().astype(float, copy=False)
+        object.__setattr__(self, "vectors", vectors)
+
+
+@dataclass(frozen=True, eq=False)
 class Examples:
     """Labelled rows before encoding: what cross-validation splits."""
 
@@ -58,9 +82,18 @@ class Examples:
     labels: Ints  # indices into `class_names`
     class_names: tuple[str, ...]  # in class order
     learn_encoding: LearnEncoding = Unchanged
+    feature_names: tuple[str, ...] = ()  # of the encoded columns, where all folds share them
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, rows: Ints | Bools) -> "Examples":
         return replace(self, inputs=self.inputs[rows], labels=self.labels[rows])
+
+    def vectors(self) -> Matrix:
+        """All the rows, under an encoding learnt from them all."""
+        return self.learn_encoding(self.inputs).transform(self.inputs)
+
+    def training_rows(self, vectors: Matrix, labels: Ints, seed: int) -> TrainingRows:
+        """Encoded rows, such as those of a fold, with these examples' names."""
+        return TrainingRows(vectors, labels, seed, self.class_names, self.feature_names)

@@ -9,7 +9,7 @@ from explorer.core.arrays import Ints, Matrix
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import counted
-from explorer.learn.encoding import Examples
+from explorer.learn.encoding import Examples, TrainingRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +18,7 @@ class Fold:
 
     train: Ints
     test: Ints
-    train_vectors: Matrix
+    rows: TrainingRows
     test_vectors: Matrix
 
 
@@ -74,10 +74,11 @@ def splits(labels: Ints, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
         yield stratified_sample(train, labels, validation.max_train_size, validation.seed), test
 
 
-def encoded(examples: Examples, train: Ints, test: Ints) -> Fold:
+def encoded(examples: Examples, train: Ints, test: Ints, seed: int) -> Fold:
     inputs = examples.inputs[train]
     encoding = examples.learn_encoding(inputs)
-    return Fold(train, test, encoding.transform(inputs), encoding.transform(examples.inputs[test]))
+    rows = examples.training_rows(encoding.transform(inputs), examples.labels[train], seed)
+    return Fold(train, test, rows, encoding.transform(examples.inputs[test]))
 
 
 def each_fold(
@@ -87,4 +88,4 @@ def each_fold(
     count = fold_count(examples, validation)
     for index, (train, test) in enumerate(splits(examples.labels, validation)):
         progress(index / count)
-        yield encoded(examples, train, test), portion(progress, index, count)
+        yield encoded(examples, train, test, validation.seed), portion(progress, index, count)

@@ -8,10 +8,11 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, portion, unwatched
-from explorer.core.settings import Settings
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.encoding import TrainingRows
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
 from explorer.learn.space import FURTHEST, Space
+from explorer.learn.tallies import lead
 
 
 def as_class_targets(points: Matrix, codes: Ints) -> tuple[Matrix, Ints, Floats | None]:
@@ -40,26 +41,47 @@ class Raster:
 class Model(ABC):
     """A fitted classifier. It never changes, so threads may share it. Queries are in data units."""
 
-    settings: Settings
     space: Space
     classes: Ints  # the distinct training labels, ascending
     codes: Ints  # per training row, an index into `classes`
     vectors: Matrix  # the training rows in data units
     notices: tuple[Notice, ...] = ()
+    converged = True  # false where a solver gave up, so that the model is approximate
 
-    def __init__(self, vectors: Matrix, labels: Ints, space: Space) -> None:
-        self.vectors = vectors
+    def __init__(self, rows: TrainingRows, space: Space) -> None:
+        self.vectors = rows.vectors
         self.space = space
-        self.classes = np.unique(labels)
-        self.codes = np.searchsorted(self.classes, labels)
+        self.classes = np.unique(rows.labels)
+        self.codes = np.searchsorted(self.classes, rows.labels)
 
     @abstractmethod
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
         """Per query, an index into `classes`, and whether the vote was tied."""
 
-    @abstractmethod
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
+        """Each class's probability, (queries, classes); None if the model has none."""
+        return None
+
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """Per query, from 0 on a boundary to 1 where the winner is unopposed; for shading."""
+        shares = self.probabilities(queries, progress)
+        return np.ones(queries.shape[0]) if shares is None else lead(shares)
+
+    def is_like(self, other: "Model") -> bool:
+        """Whether the other's regions could save work on this one's."""
+        return other is self
+
+    def fitted_value(self, name: str) -> float | None:
+        """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
+        return None
+
+    def training_notes(self, wrong: Ints) -> tuple[str, ...]:
+        """What may surprise about the training score; `wrong` are the misclassified rows."""
+        return ()
+
+    def draft(self, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
+        """The regions at a few pixels, to stand in while the full picture is worked out."""
+        return self.raster(plane, viewport, progress)
 
     def winners(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         """Per query, an index into `classes`."""

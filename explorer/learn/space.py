@@ -13,6 +13,9 @@ from explorer.core.wording import counted
 # Coordinates in model space stop here, so that their squares stay finite.
 FURTHEST = 1e150
 
+# Distances held at once: a few milliseconds of work.
+BLOCK = 1 << 17
+
 
 def is_dense(vectors: Matrix) -> bool:
     return isinstance(vectors, np.ndarray)
@@ -112,3 +115,12 @@ def learn_space(
         spread = np.where((low == high) | (spread == 0), 1.0, spread)
     weight_array = np.ones(width) if weights is None else np.array(weights, dtype=float)
     return Space(normalize, offset, spread, weight_array, cosine)
+
+
+def dot_table(points: Matrix, queries: Matrix) -> Floats:
+    """The dot product of every query with every point, (queries, points)."""
+    if is_dense(points):
+        return np.asarray(queries @ points.T)
+    if queries.shape[0] * queries.shape[1] <= 16 * BLOCK:
+        return np.ascontiguousarray((points @ queries.T.toarray()).T, dtype=float)
+    return np.ascontiguousarray((points @ queries.T).toarray().T, dtype=float)

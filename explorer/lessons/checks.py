@@ -1,38 +1,43 @@
 """The kinds of question that a lesson can ask, and whether a scene answers one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TypeAlias
+
+import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.wording import counted, percent
+from explorer.lessons.attempt import Attempt, Outcome, forbid
+from explorer.lessons.data_change import same_rows
 from explorer.lessons.figures import filled
 from explorer.lessons.lesson import Question
+from explorer.lessons.results import accuracy
+from explorer.scene.explanation import explain
+from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
-if TYPE_CHECKING:
-    from explorer.scene.fit import Fit
+Judge: TypeAlias = Callable[[Attempt], Outcome]
 
-CHECKS = {
-    "flip-by-point": "Add points that flip the probe's class. Target: the most points (1).",
-    "flip-by-settings": "Change the model so that the probe's class flips. No target.",
-    "probe-class": "Move or type the probe into a class. Target: the class's place in the "
-    "list of classes, from 1 (any class but the one it starts in).",
-    "probe-tie": "Move the probe to where the vote is tied. No target.",
-    "probe-disagreement": "Move the probe to where the two models disagree. No target.",
-    "search-cost": "Move the probe to where the kd-tree search is dear. Target: the fewest "
-    "distances computed (more than at the start).",
-    "train-accuracy": "Change the model to fit the training rows. Target: percent (100).",
-    "cv-accuracy": "Change the model to raise cross-validated accuracy. Target: percent "
-    "(more than at the start).",
-    "test-accuracy": "Change the model to raise accuracy on held-out rows. Target: percent "
-    "(more than at the start).",
-    "best-k": "Set k to a value with the best cross-validated accuracy. No target.",
-    "separate": "Draw a line that makes no mistakes. Target: the least width of its margin (0).",
-    "narrow-margin": "Add or move points to narrow the SVM's margin. Target: the greatest width "
-    "(half of that at the start).",
-    "support-vectors": "Change the model to need few support vectors. Target: the most "
-    "(fewer than at the start).",
-}
+
+@dataclass(frozen=True)
+class Check:
+    meaning: str  # what the student must do, and what the question's target stands for
+    judge: Judge
+
+
+CHECKS: dict[str, Check] = {}
+
+
+def check(name: str, meaning: str) -> Callable[[Judge], Judge]:
+    """A decorator that offers a kind of question to lessons."""
+
+    def registered(judge: Judge) -> Judge:
+        CHECKS[name] = Check(meaning, judge)
+        return judge
+
+    return registered
 
 
 @dataclass(frozen=True)
@@ -50,18 +55,123 @@ def judge(
     question: Question,
     start: Scene,
     scene: Scene,
-    fits: "tuple[Fit, ...]",
+    fits: tuple[Fit, ...],
     progress: Progress = unwatched,
 ) -> Judgement:
     """`start` is the step's own scene, and `fits` are those of `scene`."""
-    from explorer.lessons.attempt import JUDGES, Attempt  # brings in scikit-learn
 
     require_check(question.check)
     attempt = Attempt(question.target, start, scene, fits, portion(progress, 0, 2))
     try:
-        solved, sentence = JUDGES[question.check](attempt)
+        solved, sentence = CHECKS[question.check].judge(attempt)
     except InputError as error:
         return Judgement(False, str(error))
     if solved and question.success:
         sentence = filled(question.success, scene, fits, portion(progress, 1, 2))
     return Judgement(solved, sentence)
+
+
+@check("flip-by-point", "Add points that flip the probe's class. Target: the most points (1).")
+def _flip_by_point(attempt: Attempt) -> Outcome:
+    attempt.keep_model()
+    attempt.keep_probe()
+    before, data = attempt.start.data, attempt.scene.data
+    old = np.isin(data.row_numbers, before.row_numbers)
+    forbid(not same_rows(before, data.take(old)), "changed the points that were there")
+    was, now = attempt.class_at_start(), attempt.class_now()
+    added, most = int((~old).sum()), max(1, int(attempt.target or 1))
+    forbid(added > most, f"added {added:,} points instead of {most:,}")
+    if not added:
+        return False, f"The probe is {was}, and no point has been added yet."
+    if now == was:
+        return False, f"The probe is still {was}. Try another place or another class."
+    return True, f"With {counted(added, 'new point')} the probe went from {was} to {now}."
+
+
+@check("flip-by-settings", "Change the model so that the probe's class flips. No target.")
+def _flip_by_settings(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_probe()
+    was, now = attempt.class_at_start(), attempt.class_now()
+    if now == was:
+        return False, f"The probe is still {was}."
+    return True, f"The probe went from {was} to {now}."
+
+
+@check(
+    "probe-class",
+    "Move or type the probe into a class. Target: the class's place in the list of classes, "
+    "from 1 (any class but the one it starts in).",
+)
+def _probe_class(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    now, classes = attempt.class_now(), attempt.scene.data.classes
+    if attempt.target is None:
+        moved = now != attempt.class_at_start()
+        return moved, f"The probe is {'now' if moved else 'still'} {now}."
+    if attempt.target not in range(1, len(classes) + 1):
+        raise InputError(f"This question's target must be a class from 1 to {len(classes)}.")
+    wanted = classes[int(attempt.target) - 1].name
+    return now == wanted, f"The probe is {now}{'' if now == wanted else f', not {wanted}'}."
+
+
+@check("probe-tie", "Move the probe to where the vote is tied. No target.")
+def _probe_tie(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    explanation = explain(attempt.fit, attempt.probe, attempt.progress)
+    if explanation.tied:
+        return True, explanation.verdict
+    return False, explanation.hint or f"No tie here: {explanation.verdict}"
+
+
+@check("probe-disagreement", "Move the probe to where the two models disagree. No target.")
+def _probe_disagreement(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    if len(attempt.fits) < 2:
+        return False, "This question needs two models side by side."
+    left, right = attempt.class_now(0), attempt.class_now(1)
+    if left == right:
+        return False, f"Both models say {left} here."
+    return True, f"The left model says {left} and the right one says {right}."
+
+
+def _accuracy(kind: str, title: str, attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    if kind == "cv_accuracy":
+        attempt.keep_folds()
+    share = accuracy(kind, attempt.scene, attempt.fit, attempt.progress)
+    if share is None:
+        return False, f"{title} cannot be measured on these rows."
+    if attempt.target is None and kind != "train_accuracy":
+        first = accuracy(kind, attempt.start, attempt.first_fit, attempt.progress) or 0.0
+        solved, goal = share > first, f"more than {percent(first)}"
+    else:
+        least = 100 if attempt.target is None else attempt.target
+        # As it is shown, so that "90%; the goal is 90%" is never a failure.
+        solved, goal = float(percent(share)[:-1]) >= least, f"{least:g}%"
+    return solved, f"{title} is {percent(share)}{'' if solved else f'; the goal is {goal}'}."
+
+
+@check("train-accuracy", "Change the model to fit the training rows. Target: percent (100).")
+def _train_accuracy(attempt: Attempt) -> Outcome:
+    return _accuracy("train_accuracy", "Training accuracy", attempt)
+
+
+@check(
+    "cv-accuracy",
+    "Change the model to raise cross-validated accuracy. Target: percent (more than at the start).",
+)
+def _cv_accuracy(attempt: Attempt) -> Outcome:
+    return _accuracy("cv_accuracy", "Cross-validated accuracy", attempt)
+
+
+@check(
+    "test-accuracy",
+    "Change the model to raise accuracy on held-out rows. Target: percent (more than at the "
+    "start).",
+)
+def _test_accuracy(attempt: Attempt) -> Outcome:
+    return _accuracy("test_accuracy", "Accuracy on the held-out points", attempt)

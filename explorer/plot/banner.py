@@ -147,7 +147,7 @@ class Banner(Panel):
 
         def normalized(scene: Scene) -> Scene:
             models = tuple(
-                replace(model, normalize=remedy) if side in sides else model
+                model.with_values(normalize=remedy) if side in sides else model
                 for side, model in enumerate(scene.models)
             )
             return replace(scene, models=models)

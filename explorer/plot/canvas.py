@@ -19,6 +19,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from explorer.core.arrays import Floats
 from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import legend_of
@@ -28,7 +29,7 @@ from explorer.plot.picture import Picture, Refusal, plot_rect
 from explorer.qt.store import Store
 from explorer.qt.worker import Worker, right_of_way
 from explorer.scene.axis_units import AxisUnits, axis_units
-from explorer.scene.framing import EMPTY_VIEW, between
+from explorer.scene.framing import EMPTY_VIEW, between, zoomed
 
 _ANIMATION_MILLISECONDS = 650
 # While results have been coming this soon, a frame waits for them rather than be painted twice.
@@ -92,7 +93,7 @@ class Canvas(QWidget):
         store.scored.connect(self._redraw)
         store.explained.connect(self._update_soon)
         store.highlighted.connect(self._highlights_changed)
-        self._highlights = store.highlights
+        self._highlights: list[object] = []
 
     @property
     def view(self) -> Bounds:
@@ -107,6 +108,10 @@ class Canvas(QWidget):
         else:
             self._slid_view = view
             self.refresh()
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        """`factor` above 1 shows less; `about` stays where it is."""
+        self.set_view(zoomed(self.view, factor, about))
 
     def hold_units(self, held: bool) -> None:
         """Dragging an outermost point changes the normalization; the axes must not move with it."""
@@ -169,7 +174,7 @@ class Canvas(QWidget):
         self._choose_units()
         self._lay_out()
         self._still = None
-        state = self.state()
+        state, self._highlights = self.state(), self._still_highlights()
         for layer in all_layers():
             key = layer.key(state) if layer.draws(state) else None
             if key is not None:
@@ -223,12 +228,15 @@ class Canvas(QWidget):
         )
 
     def _highlights_changed(self) -> None:
-        before, highlights = self._highlights, self.store.highlights
-        self._highlights = highlights
-        if before.walk is not highlights.walk or before.draw != highlights.draw:
+        before, self._highlights = self._highlights, self._still_highlights()
+        if before != self._highlights:
             self.refresh()
         else:
             self._update_soon()
+
+    def _still_highlights(self) -> list[object]:
+        state = self.state()
+        return [layer.highlight_key(state) for layer in all_layers() if not layer.live]
 
     def _redraw(self) -> None:
         self._still = None

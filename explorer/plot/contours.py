@@ -17,11 +17,6 @@ def contour_grid(viewport: Viewport, longest_side: int) -> Viewport:
     return Viewport(from_centre(centre, span * (size + 2) / size), *(size + 2).tolist())
 
 
-def grid_positions(grid: Viewport) -> Floats:
-    """Every pixel's position, row after row: (height * width, 2)."""
-    return np.stack(np.meshgrid(grid.xs, grid.ys), axis=-1).reshape(-1, 2)
-
-
 class Contours:
     def __init__(self, grid: Viewport, values: Floats) -> None:
         from contourpy import contour_generator

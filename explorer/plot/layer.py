@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.core.arrays import Floats
-from explorer.core.settings import Settings
+from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
@@ -69,9 +69,10 @@ class Layer:
     title: ClassVar[str]
     tip: ClassVar[str] = ""  # a layer without one has no switch, and is always on
     order: ClassVar[int]  # higher ones are drawn later
-    models: ClassVar[tuple[type[Settings], ...]] = ()  # those it is for; () means all
+    models: ClassVar[tuple[type[Learner], ...]] = ()  # those it is for; () means all
     on_documents: ClassVar[bool] = False
     needs_model: ClassVar[bool] = True
+    needs_probe: ClassVar[bool] = False
     live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
     rare: ClassVar[bool] = False  # its switch is folded away
 
@@ -98,12 +99,20 @@ class Layer:
         """What `compute` depends on; None if there is nothing to compute."""
         return None
 
+    def highlight_key(self, state: PlotState) -> object:
+        """What it reads of the highlights, if it is not `live`."""
+        return None
+
     def compute(self, state: PlotState, task: Task) -> Any:
         """An InputError becomes a caption."""
         raise NotImplementedError
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Any) -> None:
         """Where there is a key, this waits for the first result."""
+
+    def hidden_rows(self, state: PlotState) -> Ints | None:
+        """Rows of the data set that it takes off the picture."""
+        return None
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return []
@@ -113,18 +122,25 @@ class Layer:
         return None
 
 
+_layers: dict[str, Layer] = {}
+
+
+def add_layers(*layers: Layer) -> None:
+    """Give each a switch, a menu entry, a --layers name and a place in scenes and exports."""
+    _layers.update((layer.name, layer) for layer in layers)
+
+
 @cache
-def all_layers() -> tuple[Layer, ...]:
-    """In drawing order."""
+def _load_common_layers() -> None:
     package = import_module("explorer.plot.layers")
-    modules = [
+    for found in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{found.name}")
-        for found in pkgutil.iter_modules(package.__path__)
-    ]
-    own = "bayes.ui.layers knn.ui.kd_layers knn.ui.voronoi svm.ui.layers svm.ui.support_only"
-    modules += [import_module(f"explorer.classifiers.{n}") for n in [*own.split(), "tree.ui.boxes"]]
-    layers: list[Layer] = [layer for module in modules for layer in module.LAYERS]
-    return tuple(sorted(layers, key=lambda layer: layer.order))
+
+
+def all_layers() -> list[Layer]:
+    """In drawing order."""
+    _load_common_layers()
+    return sorted(_layers.values(), key=lambda layer: layer.order)
 
 
 def switchable_layers() -> tuple[Layer, ...]:

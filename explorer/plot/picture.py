@@ -123,7 +123,7 @@ class Picture:
         if settings.normalize != "none":
             title += f", {NORMALIZATION_NAMES[settings.normalize]}"
         scores = score_line(self.scores) if self.scores else ""
-        if settings.algorithm != wanted.algorithm:
+        if settings.name != wanted.name:
             scores = f"fitting {wanted.title}…"
         two_lines = plot_top(self.size.width(), theme) > 1.5 * line
         left = theme.pixels(10) if two_lines else self.mapping.left

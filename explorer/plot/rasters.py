@@ -24,8 +24,7 @@ def raster_of(model: Model, plane: Plane, viewport: Viewport, progress: Progress
         alike = [
             raster
             for raster in _recent.copy()
-            if (raster.viewport, raster.plane) == (viewport, plane)
-            and raster.model.settings == model.settings
+            if (raster.viewport, raster.plane) == (viewport, plane) and model.is_like(raster.model)
         ]
         for raster in alike:
             if raster.model is model:

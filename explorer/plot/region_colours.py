@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtGui import QColor, QImage
 
-from explorer.classifiers.knn.predictor import KnnModel
 from explorer.core.arrays import Array, Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.progress import Progress
 from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.learn.model import Model, Raster
-from explorer.plot.contours import grid_positions
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges, raster_of
 from explorer.plot.symbols import as_image
@@ -23,7 +21,6 @@ _SHADES = 24
 _SHADING_SIDE = 220
 # Once the exact picture has taken so many seconds, one of so many pixels a side stands in.
 _DRAFTS = ((0.03, 72), (0.6, 256))
-_MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +49,7 @@ class RegionColours:
             task.progress(share)
             if drafts and task.age > drafts[0][0] and share < 0.7:
                 coarse = viewport.coarser(drafts.pop(0)[1])
-                rough = _draft(model, plane, coarse, lambda _: task.progress(share))
+                rough = model.draft(plane, coarse, lambda _: task.progress(share))
                 task.publish(self._coloured(rough, None, exact=False))
 
         raster = raster_of(model, plane, viewport, progress)
@@ -96,15 +93,6 @@ class RegionColours:
         return PlotImage(as_image(colours, opaque=True), raster.viewport.bounds, exact)
 
 
-def _draft(model: Model, plane: Plane, grid: Viewport, progress: Progress) -> Raster:
-    """Proving a few pixels among many rows takes nearly as long as proving all of them."""
-    pixels = grid.width * grid.height
-    if not isinstance(model, KnnModel) or pixels * max(model.k, len(plane.origin)) > _MOST_ASKED:
-        return model.raster(plane, grid, progress)
-    winners = model.winners(plane.lift(grid_positions(grid)), progress)
-    return Raster(model, plane, grid, winners.reshape(grid.height, grid.width), None)
-
-
 def edge_colour(style: ClassStyle, theme: Theme) -> QColor:
     return mix(style.colour, theme.ink, 0.3)
 
@@ -120,7 +108,7 @@ def _shades(raster: Raster, progress: Progress) -> Array:
     from PIL import Image
 
     viewport, grid = raster.viewport, raster.viewport.coarser(_SHADING_SIDE)
-    sure = raster.model.confidence(raster.plane.lift(grid_positions(grid)), progress)
+    sure = raster.model.confidence(raster.plane.lift(grid.positions), progress)
     levels = np.nan_to_num(sure).clip(0, 1).reshape(grid.height, grid.width) * (_SHADES - 1)
     coarse = Image.fromarray(levels.round().astype(np.uint8))
     return np.asarray(coarse.resize((viewport.width, viewport.height), Image.Resampling.BILINEAR))

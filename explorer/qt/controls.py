@@ -1,6 +1,5 @@
 """Controls that signal only what the user did, so that showing a scene never edits it."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -97,7 +96,7 @@ class DropDown(QComboBox):
             combo, option, QStyle.SubControl.SC_ComboBoxEditField, self
         )
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, field.width()
+            self.currentText() or self.placeholderText(), Qt.TextElideMode.ElideRight, field.width()
         )
         painter = QStylePainter(self)
         with painter:
@@ -137,22 +136,14 @@ class SegmentedButtons(QWidget):
         self._group.idClicked.connect(self._clicked)
 
     def show_value(self, value: object) -> None:
-        self._group.button(self._values.index(value)).setChecked(True)
+        """A value that has no button leaves them all up."""
+        self._group.setExclusive(False)
+        for index, each in enumerate(self._values):
+            self._group.button(index).setChecked(each == value)
+        self._group.setExclusive(True)
 
     def _clicked(self, index: int) -> None:
         self.chosen.emit(self._values[index])
-
-
-def log_stops(least: float, most: float) -> list[float]:
-    """Round values, ten to a decade."""
-    steps = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)
-    decades = range(math.floor(math.log10(least)), math.ceil(math.log10(most)) + 1)
-    stops = [float(f"{step}e{decade}") for decade in decades for step in steps]
-    return [stop for stop in stops if least <= stop <= most]
-
-
-def even_stops(least: float, most: float, step: float) -> list[float]:
-    return [round(least + index * step, 10) for index in range(round((most - least) / step) + 1)]
 
 
 class Field(QLineEdit):
@@ -189,6 +180,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self._stops, self._whole, self._words = list(stops), whole, words
         self._value: float | str = stops[0]
+        self.last_word = ""  # stands for the right end of the slider, such as "all"
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(stops) - 1)
         self.slider.setPageStep(max(1, len(stops) // 10))
@@ -230,6 +222,8 @@ class NumberSlider(QWidget):
 
     def _slid(self, index: int) -> None:
         self._value = int(self._stops[index]) if self._whole else self._stops[index]
+        if self.last_word and index == self.slider.maximum():
+            self._value = self.last_word
         self.field.setText(self._text(self._value))
         self.changed.emit(self._value)
         if not self.slider.isSliderDown():

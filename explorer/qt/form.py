@@ -1,7 +1,6 @@
 """Named rows of controls, which come and go with the model."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -66,7 +65,8 @@ def order_tabs(*parts: QWidget) -> None:
     """Tab goes through the parts in this order, also where they were made in another."""
     # Not read from the layouts: PySide's wrappers of layout items outlive a removed row, and crash.
     widgets = (each for part in parts for each in (part, *part.findChildren(QWidget)))
-    controls = [each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+    window, by_tab = parts[0].window(), Qt.FocusPolicy.TabFocus  # a drop-down's list is a window
+    controls = [each for each in widgets if each.focusPolicy() & by_tab and each.window() is window]
     for first, second in pairwise(controls):
         QWidget.setTabOrder(first, second)
 
@@ -87,12 +87,3 @@ def editing_slider(
     slider.settled.connect(store.end_gesture)
     slider.refused.connect(store.told)
     return slider
-
-
-def tuner(store: Store, field: str, title: str) -> Callable[[Any], object]:
-    """Sets a field of the model's settings."""
-    return partial(_tune, store, field, title)
-
-
-def _tune(store: Store, field: str, title: str, value: object) -> None:
-    store.tune(f"Change {title}", field, **{field: value})

@@ -11,13 +11,16 @@ from PySide6.QtCore import QObject, Signal
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import portion
-from explorer.core.settings import Settings, Validation
+from explorer.core.settings import Validation
 from explorer.core.viewport import Bounds
-from explorer.learn.libraries import load_for
+from explorer.learn.learner import Learner
+from explorer.learn.libraries import load_scikit_learn
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task, Worker, WorkerPool
+from explorer.scene.edits.choices import choose_algorithm
 from explorer.scene.explanation import Explanation, explain
+from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.framing import fitted_view, positions_of
 from explorer.scene.history import History
@@ -50,12 +53,17 @@ class Store(QObject):
     hovered = Signal()
     mode_changed = Signal()
     theme_changed = Signal()
+    work_changed = Signal()  # the scene or the lesson being written, or whether they are saved
+    action_wanted = Signal(str)  # a panel asks for the menu entry of this name
+    announced = Signal(str)  # for the status bar, such as that a file was written
     told = Signal(str)  # one line for the user, such as why an edit was refused
 
     def __init__(self, scene: Scene, workers: WorkerPool, theme: Theme | None = None) -> None:
         super().__init__(workers)
         self.workers = workers
         self.history = History(scene)
+        self.put_aside: History | None = None  # the user's own work, while a lesson plays
+        self._earlier: dict[tuple[str, bool], tuple[Learner, tuple[str, ...]]] = {}
         self.theme = theme or Theme()
         self.mode = Mode()
         self.highlights = Highlights()
@@ -72,14 +80,20 @@ class Store(QObject):
         self._scoring.done.connect(self._take_scores)
         for worker in (self._fitting, self._explaining, self._scoring):
             worker.refused.connect(self.told)
+        self.changed.connect(self.work_changed)
         self._place_points()
+
+    @property
+    def own(self) -> History:
+        """The user's own work, even while a lesson has put it aside."""
+        return self.put_aside or self.history
 
     @property
     def scene(self) -> Scene:
         return self.history.scene
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> Learner:
         return self.scene.models[self.mode.side]
 
     @property
@@ -130,8 +144,22 @@ class Store(QObject):
         """Edit settings of the model that the panels are about."""
         side, settings = self.mode.side, self.settings
         return self.edit(
-            label, lambda scene: scene.with_model(side, replace(settings, **entries)), gesture
+            label, lambda scene: scene.with_model(side, settings.with_values(**entries)), gesture
         )
+
+    def choose_algorithm(self, name: str) -> None:
+        """Each classifier comes back as it was left."""
+        scene, present = self.scene, self.settings
+        documents, names = (
+            scene.features.text is not None,
+            feature_names(scene.data, scene.features),
+        )
+        self._earlier[present.name, documents] = (present, names)
+        earlier, its_features = self._earlier.get((name, documents), (None, names))
+        if earlier is not None and its_features != names:
+            earlier = earlier.without_feature_lists()
+        change = partial(choose_algorithm, side=self.mode.side, algorithm=name, earlier=earlier)
+        self.edit("Change the classifier", change)
 
     def end_gesture(self) -> None:
         self.history.end_gesture()
@@ -184,6 +212,9 @@ class Store(QObject):
     def highlight(self, **entries: Any) -> None:
         self.highlights = replace(self.highlights, **entries)
         self.highlighted.emit()
+
+    def highlight_other(self, value: object) -> None:
+        self.highlight(others=self.highlights.others.with_value(value))
 
     def select(self, rows: Ints) -> None:
         self.highlight(selection=self.scene.data.row_numbers[rows])
@@ -268,7 +299,8 @@ class Store(QObject):
 
 
 def _fit(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ...]:
-    load_for(scene)
+    if not scene.features.plots_columns:  # otherwise the first picture need not wait for it
+        load_scikit_learn()
     return fit_scene(scene, earlier, task.progress)
 
 

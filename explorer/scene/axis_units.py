@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.settings import Knn
 from explorer.core.viewport import Bounds
 from explorer.learn.space import Space
 from explorer.scene.fit import Fit
@@ -67,13 +66,6 @@ class AxisUnits:
         return np.asarray((positions - self.offset) * self.stretch)
 
 
-def is_radial(scene: Scene, side: int) -> bool:
-    """Whether the model goes by direction alone."""
-    settings = scene.models[side]
-    cosine = isinstance(settings, Knn) and settings.metric == "cosine"
-    return cosine or settings.normalize == "length"
-
-
 def has_hidden_features(scene: Scene) -> bool:
     features = scene.features
     if features.text is not None:
@@ -88,31 +80,14 @@ def why_no_model_view(scene: Scene, side: int) -> str:
     features = scene.features
     if features.text is not None or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
-    if _has_no_circle(scene, side):
+    if has_no_circle(scene, side):
         return "The unit circle can be drawn only for two features."
-    settings = scene.models[side]
-    if (
-        isinstance(settings, Knn)
-        and settings.normalize == "length"
-        and settings.metric != "cosine"
-        and 0 in (settings.feature_weights or ())
-    ):
-        return "A weight of 0 flattens the unit circle, and its regions could not be drawn."
-    return ""
+    return scene.models[side].why_no_model_view()
 
 
-def _has_no_circle(scene: Scene, side: int) -> bool:
+def has_no_circle(scene: Scene, side: int) -> bool:
     other_count = has_hidden_features(scene) or len(scene.features.inputs) < 2
-    return is_radial(scene, side) and other_count
-
-
-def why_no_partitions(scene: Scene, side: int) -> str:
-    """The reason that the kd-tree cannot be drawn on the canvas, or ""."""
-    if scene.features.text is not None:
-        return "With thousands of terms a kd-tree prunes nothing, so documents do without one."
-    if _has_no_circle(scene, side):
-        return "The cells of unit vectors can be drawn only for two features."
-    return ""
+    return scene.models[side].radial and other_count
 
 
 def axis_units(scene: Scene, fit: Fit | None, side: int) -> AxisUnits:

@@ -9,14 +9,15 @@ from typing import Any, TypeVar, get_type_hints
 import msgspec
 import numpy as np
 
-from explorer.core.checks import require_number, require_whole
+from explorer.core.checks import require_number
 from explorer.core.classes import MARKERS, MAX_CLASSES, ClassStyle
 from explorer.core.dataset import LARGEST_VALUE, UNLABELLED, Column, Dataset, Kind, strings
 from explorer.core.errors import InputError, Notice
-from explorer.core.settings import ALGORITHMS, Knn, Settings
 from explorer.core.viewport import require_bounds
+from explorer.learn.learner import Learner
+from explorer.learn.registry import learners
 from explorer.scene.features import feature_names
-from explorer.scene.scene import Scene
+from explorer.scene.scene import OPTION_TYPES, Scene
 from explorer.tables.writing import write_atomically
 
 SCENE_FORMAT = "boundary-explorer-scene"
@@ -117,11 +118,11 @@ def decode_data(entry: object) -> Dataset:
     )
 
 
-def decode_settings(entry: Json) -> Settings:
+def decode_settings(entry: Json) -> Learner:
     values = dict(entry)
     algorithm = values.pop("algorithm", None)
-    _require(algorithm in list(ALGORITHMS), f"{algorithm!r} is not an algorithm.")
-    return convert(values, ALGORITHMS[algorithm], algorithm)
+    _require(algorithm in list(learners()), f"{algorithm!r} is not an algorithm.")
+    return convert(values, learners()[algorithm], algorithm)
 
 
 def _in_full(value: Any) -> Any:
@@ -131,9 +132,15 @@ def _in_full(value: Any) -> Any:
 
 def encode_choices(scene: Scene) -> Json:
     """Everything in the scene but its data, as plain JSON values."""
-    entries = {f.name: _in_full(getattr(scene, f.name)) for f in fields(scene) if f.name != "data"}
+    entries = {
+        f.name: _in_full(getattr(scene, f.name))
+        for f in fields(scene)
+        if f.name not in ("data", "options")
+    }
+    for kind in OPTION_TYPES:
+        entries |= asdict(scene.options[kind])
     entries["layers"] = sorted(scene.layers)
-    entries["models"] = [{"algorithm": model.algorithm} | asdict(model) for model in scene.models]
+    entries["models"] = [{"algorithm": model.name} | asdict(model) for model in scene.models]
     return dict(msgspec.to_builtins(entries, enc_hook=_plain))
 
 
@@ -141,8 +148,14 @@ def with_choices(scene: Scene, entries: Mapping[str, Any]) -> Scene:
     """The scene with the given entries of `encode_choices` put in place, and checked."""
     kinds = get_type_hints(Scene)
     changes: Json = {}
+    entries = dict(entries)
+    for kind in OPTION_TYPES:
+        own = {each.name: entries.pop(each.name) for each in fields(kind) if each.name in entries}
+        scene = scene.with_options(convert(asdict(scene.options[kind]) | own, kind, "the scene"))
     for name, value in entries.items():
-        _require(name in kinds and name != "data", f"{name!r} is not part of a scene.")
+        _require(
+            name in kinds and name not in ("data", "options"), f"{name!r} is not part of a scene."
+        )
         if name == "models":
             changes[name] = tuple(map(decode_settings, convert(value, list[Json], name)))
         else:
@@ -160,12 +173,11 @@ def _checked(scene: Scene) -> Scene:
         for column in data.select([name for name in (features.x, features.y) if name]):
             _require(column.kind == "number", f"the axis {column.name!r} is not numeric.")
     for model in scene.models:
-        if isinstance(model, Knn) and model.feature_weights is not None:
-            matches = len(model.feature_weights) == len(feature_names(data, features))
+        for weights in model.feature_lists().values():
+            matches = len(weights) == len(feature_names(data, features))
             _require(matches, "the feature weights do not match the features.")
     for value in scene.probe.values.values() if scene.probe else ():
         require_number("The probe", value, -LARGEST_VALUE, LARGEST_VALUE)
-    require_whole("kd_depth", scene.kd_depth, 0, 64)
     require_number("test_share", scene.test_share, 0, 1)
     if scene.view is not None:
         require_bounds(scene.view)

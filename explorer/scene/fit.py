@@ -9,9 +9,9 @@ from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import Knn, Settings, Svm
 from explorer.core.wording import figure
-from explorer.learn.fitting import fit_model
+from explorer.learn.learner import Learner
+from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
 from explorer.scene.problem import Problem, prepare, unprepared
 from explorer.scene.scene import Scene
@@ -24,7 +24,7 @@ class Fit:
     """The model's labels index `problem.classes`. Without a model, `hint` says what to do."""
 
     problem: Problem
-    settings: Settings
+    settings: Learner
     seed: int
     model: Model | None
     hint: str = ""
@@ -35,6 +35,10 @@ class Fit:
         """A style for each of `model.classes`."""
         labels = () if self.model is None else self.model.classes
         return tuple(self.problem.classes[label] for label in labels)
+
+    @property
+    def class_names(self) -> list[str]:
+        return [style.name for style in self.classes]
 
     def predictions(self, progress: Progress = unwatched) -> Ints:
         """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once."""
@@ -57,7 +61,7 @@ class Fit:
 
 def _swamping(fit: Fit, model: Model) -> tuple[Notice, ...]:
     """Say so when one feature's range decides nearly all of every distance."""
-    raw = isinstance(fit.settings, Knn | Svm) and fit.settings.normalize == "none"
+    raw = fit.settings.measures_distances and fit.settings.normalize == "none"
     remedied = any(notice.remedy for notice in model.notices)
     if not raw or remedied or fit.problem.vocabulary is not None or model.space.cosine:
         return ()
@@ -77,12 +81,13 @@ def _swamping(fit: Fit, model: Model) -> tuple[Notice, ...]:
     return (Notice(text, "minmax"),)
 
 
-def fit_problem(problem: Problem, settings: Settings, seed: int = 0) -> Fit:
+def fit_problem(problem: Problem, settings: Learner, seed: int = 0) -> Fit:
     rows = problem.train
     if not len(rows):
         return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
+    load_modules(settings.imports)
     try:
-        model = fit_model(problem.vectors[rows], problem.labels[rows], settings, seed)
+        model = settings.fit(problem.training_rows(rows, seed))
     except InputError as error:
         return Fit(problem, settings, seed, None, str(error))
     return Fit(problem, settings, seed, model)

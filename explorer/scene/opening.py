@@ -2,47 +2,55 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from explorer.core.classes import styled
 from explorer.core.dataset import Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError
-from explorer.core.settings import ALGORITHMS, Knn, Recipe, Settings
+from explorer.core.settings import Recipe
+from explorer.learn.learner import Learner
+from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, default_features
 from explorer.scene.scene import Probe, Scene
 from explorer.tables.generators import generate
 from explorer.tables.samples import SAMPLES, load_sample
 
 OPENING_SAMPLE = "moons"
+# These samples open as their textbook sets them up: the classifier, its settings and the probe.
+_WORKED_EXAMPLES: dict[str, tuple[str, dict[str, Any], Probe | None]] = {
+    "novels": (
+        "knn",
+        {"k": 1, "metric": "cosine"},
+        Probe({"affection": 0.0, "jealous": 1.0, "gossip": 1.0}),
+    ),
+    "min-max": ("knn", {"k": 1, "normalize": "minmax"}, None),
+}
 
 
-def default_settings(algorithm: str, features: Features) -> Settings:
-    """Documents are compared by angle; naive Bayes needs their raw counts."""
-    if features.text is None or algorithm == "nb":
-        return ALGORITHMS[algorithm]()
-    if algorithm == "knn":
-        return Knn(metric="cosine", normalize="length")
-    return ALGORITHMS[algorithm](normalize="length")
+def default_settings(algorithm: str, features: Features) -> Learner:
+    learner = learners()[algorithm]()
+    return learner if features.text is None else learner.for_documents()
 
 
 def table_scene(data: Dataset) -> Scene:
     if not data.classes:  # something to paint with
         data = replace(data, classes=styled("AB"), label=data.label or data.unused_name("class"))
     features = default_features(data)
-    return Scene(data, features, (default_settings("knn", features),))
+    return Scene(data, features, (default_settings(default_learner().name, features),))
 
 
 def sample_scene(name: str) -> Scene:
     if name not in SAMPLES:
         raise InputError(f"There is no sample {name!r}; the samples are {', '.join(SAMPLES)}.")
     scene = table_scene(load_sample(name))
-    everything = replace(scene.features, use_all=True)
-    if name == "novels":
-        probe = Probe({"affection": 0.0, "jealous": 1.0, "gossip": 1.0})
-        return replace(scene, features=everything, models=(Knn(1, metric="cosine"),), probe=probe)
-    if name == "min-max":
-        return replace(scene, features=everything, models=(Knn(1, normalize="minmax"),))
+    if name in _WORKED_EXAMPLES:
+        algorithm, values, probe = _WORKED_EXAMPLES[name]
+        models = (learners()[algorithm](**values),) if algorithm in learners() else scene.models
+        return replace(
+            scene, features=replace(scene.features, use_all=True), models=models, probe=probe
+        )
     return replace(scene, recipe=Recipe()) if name == OPENING_SAMPLE else scene
 
 
@@ -64,10 +72,7 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     same_kind = (earlier.features.text is None) == (scene.features.text is None)
     if not same_kind or scene.features.use_all:
         return scene
-    models = tuple(
-        replace(model, feature_weights=None) if isinstance(model, Knn) else model
-        for model in earlier.models
-    )
+    models = tuple(model.without_feature_lists() for model in earlier.models)
     return replace(scene, models=models, layers=earlier.layers, validation=earlier.validation)
 
 

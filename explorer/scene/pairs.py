@@ -8,10 +8,11 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Knn, Validation
+from explorer.core.settings import Validation
 from explorer.learn.encoding import Examples
 from explorer.learn.evaluation import cross_validate
 from explorer.learn.folds import stratified_sample
+from explorer.learn.registry import default_learner
 from explorer.learn.space import learn_space
 
 MOST_COLUMNS = 30
@@ -22,7 +23,9 @@ MOST_ROWS = 400
 class Pair:
     x: str
     y: str
-    accuracy: float | None  # of 5-NN on z-scores, leaving one out; None without two classes
+    accuracy: (
+        float | None
+    )  # of the default classifier on z-scores, leaving one out; None without two classes
     positions: Floats  # of a sample of the rows
     labels: Ints  # indices into the data set's classes, or UNLABELLED
 
@@ -61,4 +64,4 @@ def _accuracy(data: Dataset, positions: Floats, labels: Ints) -> float | None:
         return None
     points = learn_space(points, "zscore").transform(points)
     examples = Examples(points, labels, tuple(style.name for style in data.classes))
-    return cross_validate(examples, Knn(5), Validation("loo")).accuracy
+    return cross_validate(examples, default_learner(), Validation("loo")).accuracy

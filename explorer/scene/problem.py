@@ -14,7 +14,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.documents import LatentPlane, Vocabulary
-from explorer.learn.encoding import Components, Examples, LearnEncoding, Unchanged
+from explorer.learn.encoding import Components, Examples, LearnEncoding, TrainingRows, Unchanged
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
@@ -64,12 +64,22 @@ class Problem:
     def unlabelled(self) -> Ints:
         return np.flatnonzero((self.labels == UNLABELLED) & self.usable)
 
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(style.name for style in self.classes)
+
     @cached_property
     def examples(self) -> Examples:
         """The training rows, ready for cross-validation."""
-        names = tuple(style.name for style in self.classes)
-        rows = self.train
-        return Examples(self.inputs[rows], self.labels[rows], names, self.learn_encoding)
+        rows, shared = self.train, self.names if self.learn_encoding is Unchanged else ()
+        return Examples(
+            self.inputs[rows], self.labels[rows], self.class_names, self.learn_encoding, shared
+        )
+
+    def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
+        return TrainingRows(
+            self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
+        )
 
     @property
     def is_slice(self) -> bool:

@@ -2,24 +2,23 @@
 
 from dataclasses import dataclass, field, replace
 
+from explorer.core.by_type import ByType
 from explorer.core.dataset import Dataset
-from explorer.core.settings import Knn, Recipe, Settings, Validation
+from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Bounds
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import Parameterized
+from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, feature_names
 
-DEFAULT_LAYERS = frozenset(
-    {
-        "regions",
-        "ties",
-        "neighbours",
-        "support-vectors",
-        "margin",
-        "mistakes",
-        "tree-boxes",
-        "densities",
-        "disagreement",
-    }
-)
+
+def default_layers() -> frozenset[str]:
+    own = (name for kind in learners().values() for name in kind.default_layers)
+    return frozenset({"regions", "ties", "mistakes", "disagreement", *own})
+
+
+# Entries that a classifier's folder adds to every scene, each with the type that holds them.
+OPTION_TYPES: list[type[Parameterized]] = []
 
 
 @dataclass(frozen=True)
@@ -37,20 +36,23 @@ class Probe:
 class Scene:
     data: Dataset
     features: Features
-    models: tuple[Settings, ...] = (Knn(),)  # two when compared side by side
+    models: tuple[Learner, ...] = field(default_factory=lambda: (default_learner(),))  # or two
     validation: Validation = field(default_factory=Validation)
     probe: Probe | None = None  # the pinned one
-    layers: frozenset[str] = DEFAULT_LAYERS
-    kd_depth: int = 4  # how many levels of the kd-tree are drawn
+    layers: frozenset[str] = field(default_factory=default_layers)
     margin_pair: tuple[str, str] | None = None  # class names; None is the first pair
     guess: tuple[float, float, float, float] | None = None  # a student's separator: x, y, x, y
     model_view: bool = False  # "as the model sees it" in place of data units
     view: Bounds | None = None  # None fits the points
     recipe: Recipe | None = None  # how the data was generated, if it was
     test_share: float = 0.0  # the share that was last asked to be held out
+    options: ByType = field(default_factory=ByType)  # of the OPTION_TYPES
 
-    def with_model(self, side: int, settings: Settings) -> "Scene":
+    def with_model(self, side: int, settings: Learner) -> "Scene":
         return replace(self, models=(*self.models[:side], settings, *self.models[side + 1 :]))
+
+    def with_options(self, options: Parameterized) -> "Scene":
+        return replace(self, options=self.options.with_value(options))
 
     def with_layer(self, name: str, shown: bool) -> "Scene":
         return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
@@ -67,12 +69,10 @@ class Scene:
         keeps_probe = features.use_all or features.text is not None
         return replace(scene, view=None, guess=None, probe=self.probe if keeps_probe else None)
 
-    def _carried(self, settings: Settings, scene: "Scene") -> Settings:
-        if not isinstance(settings, Knn) or settings.feature_weights is None:
-            return settings
-        known = dict(
-            zip(feature_names(self.data, self.features), settings.feature_weights, strict=False)
-        )
-        weights = [known.get(name, 1.0) for name in feature_names(scene.data, scene.features)]
-        plain = not any(weights) or set(weights) == {1.0}
-        return replace(settings, feature_weights=None if plain else weights)
+    def _carried(self, settings: Learner, scene: "Scene") -> Learner:
+        for entry, values in settings.feature_lists().items():
+            known = dict(zip(feature_names(self.data, self.features), values, strict=False))
+            weights = [known.get(name, 1.0) for name in feature_names(scene.data, scene.features)]
+            plain = not any(weights) or set(weights) == {1.0}
+            settings = settings.with_values(**{entry: None if plain else weights})
+        return settings

@@ -8,12 +8,9 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Knn, Validation
-from explorer.core.wording import counted, percent
+from explorer.core.settings import Validation
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
-from explorer.learn.evaluation import CrossValidation, cross_validate
-from explorer.learn.folds import fewest_training_rows
-from explorer.learn.space import lengths
+from explorer.learn.evaluation import cross_validate
 from explorer.scene.fit import Fit
 
 ScoredRows = Literal["training", "cross-validated", "test"]
@@ -72,7 +69,7 @@ class Scores:
 def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     """Everything that needs no further fit."""
     problem = fit.problem
-    names = tuple(style.name for style in problem.classes)
+    names = problem.class_names
     scores = Scores(fit, names, fit.predictions(progress), hint=fit.hint)
     if fit.model is None:
         return scores
@@ -83,7 +80,7 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
         train_accuracy=float(right[problem.train].mean()),
         baseline=share,
         baseline_class=names[commonest],
-        notes=_surprises(fit, problem.train[~right[problem.train]]),
+        notes=fit.model.training_notes(np.flatnonzero(~right[problem.train])),
     )
     if not len(problem.test):
         return scores
@@ -115,48 +112,5 @@ def cross_validated(
         cv_accuracy=result.accuracy,
         cv_spread=result.spread,
         ties_met=result.ties_met,
-        notes=scores.notes + _fold_notes(fit, validation, result),
+        notes=scores.notes + result.notes,
     )
-
-
-def _surprises(fit: Fit, wrong: Ints) -> tuple[str, ...]:
-    """Why kNN's training score is not what one expects; `wrong` are the rows it gets wrong."""
-    settings, model = fit.settings, fit.model
-    if not isinstance(settings, Knn) or model is None:
-        return ()
-    notes = []
-    by_distance = settings.votes in ("distance", "distance-squared")
-    if by_distance and settings.k != 1:
-        score = "hardly depends on k" if len(wrong) else "is 100% at every k"
-        notes.append(
-            "With distance votes a training row, at distance 0 from itself, takes the whole "
-            f"vote: the training score {score}."
-        )
-    if len(wrong) and (by_distance or settings.k == 1):
-        blank = 0
-        if model.space.cosine:
-            blank = int(np.sum(lengths(model.space.weighted(fit.problem.vectors[wrong])) == 0))
-        causes = []
-        if stacked := len(wrong) - blank:
-            where = "in line with" if model.space.radial else "stacked on"
-            causes.append(f"{counted(stacked, 'row is', 'rows are')} {where} rows of another class")
-        if blank:
-            causes.append(f"{counted(blank, 'row is', 'rows are')} all zeros, with no direction")
-        score = percent(1 - len(wrong) / len(model.codes))
-        notes.append(f"The training score is {score}, not 100%, because {' and '.join(causes)}.")
-    return tuple(notes)
-
-
-def _fold_notes(fit: Fit, validation: Validation, result: CrossValidation) -> tuple[str, ...]:
-    notes = []
-    if result.ties_met:
-        notes.append(
-            "Ties were met at the k-th distance. The earlier row counts as the nearer; "
-            "scikit-learn has no such rule and may score differently."
-        )
-    if result.stopped_early:
-        notes.append("The solver stopped early in some folds, so their scores are approximate.")
-    fewest = fewest_training_rows(fit.problem.examples, validation)
-    if isinstance(fit.settings, Knn) and fit.settings.k != "all" and fit.settings.k > fewest:
-        notes.append(f"A training fold has only {counted(fewest, 'row')}, so there all rows vote.")
-    return tuple(notes)

@@ -1,4 +1,4 @@
-"""Which terms matter: to a similarity, to a linear SVM, and in the term-document table.
+"""Which terms matter to a similarity, and the term-document table.
 
 The columns of a numeric table count as terms too.
 """
@@ -8,16 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.classifiers.knn.formulas import flat
-from explorer.classifiers.svm.predictor import SvmModel
-from explorer.classifiers.svm.separator import separator_of
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
-from explorer.core.settings import Svm
 from explorer.core.wording import counted
 from explorer.learn.space import is_dense, lengths, unit_rows
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit
+from explorer.scene.formulas import flat
 from explorer.scene.scene import Probe
 
 MOST_DOCUMENTS = 12
@@ -46,7 +43,7 @@ class TermTable:
     notes: tuple[str, ...]  # what was left out
 
 
-def _largest(names: Sequence[str], weights: Floats, most: int) -> tuple[TermWeight, ...]:
+def largest_weights(names: Sequence[str], weights: Floats, most: int) -> tuple[TermWeight, ...]:
     positive = np.flatnonzero(weights > 0)
     largest = positive[np.argsort(-weights[positive], kind="stable")[:most]]
     return tuple(TermWeight(names[index], float(weights[index])) for index in largest)
@@ -68,24 +65,7 @@ def shared_terms(explanation: Explanation, row: int, most: int = 5) -> tuple[Ter
     fit = explanation.fit
     vectors = explanation.vector, fit.problem.vectors[row : row + 1]
     probe, other = (flat(unit_rows(_weighted(fit, vector))) for vector in vectors)
-    return _largest(fit.problem.names, probe * other, most)
-
-
-def weightiest_terms(fit: Fit, most: int = 10) -> tuple[tuple[TermWeight, ...], ...]:
-    """Per class of `fit.classes`, the terms that pull hardest toward it; () unless a linear SVM.
-
-    With more than two classes, a weight is the mean over the class's contests with the others.
-    """
-    model, settings = fit.model, fit.settings
-    linear = isinstance(settings, Svm) and settings.kernel == "linear"
-    if not linear or not isinstance(model, SvmModel) or len(model.classes) < 2:
-        return ()
-    pulls = np.zeros((len(model.classes), len(fit.problem.names)))
-    for pair, (earlier, later) in enumerate(model.pairs):
-        normal = separator_of(model, pair).normal / (len(model.classes) - 1)
-        pulls[later] += normal
-        pulls[earlier] -= normal
-    return tuple(_largest(fit.problem.names, pull, most) for pull in pulls)
+    return largest_weights(fit.problem.names, probe * other, most)
 
 
 def term_table(

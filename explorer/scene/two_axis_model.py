@@ -12,8 +12,8 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import Terms, Validation
 from explorer.core.wording import percent
 from explorer.learn.documents import LatentPlane, Vocabulary
+from explorer.learn.encoding import TrainingRows
 from explorer.learn.evaluation import cross_validate
-from explorer.learn.fitting import fit_model
 from explorer.learn.model import Model
 from explorer.scene.fit import Fit
 
@@ -49,7 +49,10 @@ def plotted_model(fit: Fit) -> Model:
     if fit not in _known:
         problem = fit.problem
         rows = problem.train
-        model = fit_model(problem.positions[rows], problem.labels[rows], fit.settings, fit.seed)
+        plotted = TrainingRows(
+            problem.positions[rows], problem.labels[rows], fit.seed, problem.class_names
+        )
+        model = fit.settings.fit(plotted)
         _known[fit] = _Known(model, {})
     return _known[fit].model
 

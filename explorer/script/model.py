@@ -2,26 +2,14 @@
 
 import numpy as np
 
-from explorer.classifiers.knn.script import knn_source
-from explorer.classifiers.svm.predictor import MOST_ROWS, SvmModel, iteration_limit
-from explorer.core.settings import DecisionTree, Knn, Svm, Terms, Validation
-from explorer.core.wording import exact
+from explorer.core.settings import Terms, Validation
 from explorer.learn.documents import WORD_PATTERN
-from explorer.learn.evaluation import CrossValidation, stopped_early
 from explorer.learn.folds import splits
-from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
-from explorer.script.source import ScriptSource, number_list
+from explorer.script.classifier import ClassifierScript
+from explorer.script.source import ScriptSource
 
 _SCALERS = {"minmax": "MinMaxScaler", "zscore": "StandardScaler", "length": "Normalizer"}
-_BOUNDED_SVC = '''
-class BoundedSvc(SVC):
-    """Gives up where Boundary Explorer does; on these rows it would run for very long."""
-
-    def fit(self, X, y):
-        self.max_iter = {limits}[len(y)]  # by the number of training rows
-        return super().fit(X, y)
-'''
 
 
 def component_steps(source: ScriptSource, problem: Problem) -> list[str]:
@@ -64,65 +52,12 @@ def pipeline(source: ScriptSource, name: str, steps: list[str]) -> str:
     return "\n".join([start, *(f"    {step}," for step in steps), ")"])
 
 
-def model_lines(
-    source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
-) -> list[str]:
-    settings = fit.settings
-    steps = encoding_steps(source, fit.problem)
-    if settings.normalize != "none":
-        steps.append(f"{source.use(f'sklearn.preprocessing.{_SCALERS[settings.normalize]}')}()")
-    if isinstance(settings, Knn) and settings.feature_weights is not None:
-        transformer = source.use("sklearn.preprocessing.FunctionTransformer")
-        steps.append(
-            f"{transformer}(lambda X: X * np.sqrt({number_list(settings.feature_weights)}))"
-        )
-    steps.append(_classifier(source, fit, validation, result))
-    lines = [pipeline(source, "model", steps), "model.fit(X, y)"]
-    if isinstance(settings, Svm) and len(fit.problem.train) > MOST_ROWS:
-        lines.insert(0, f"# Boundary Explorer trains on {MOST_ROWS:,} rows at most; this uses all.")
-    return lines
-
-
-def _classifier(
-    source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
-) -> str:
-    settings = fit.settings
-    if isinstance(settings, Knn):
-        return knn_source(source, fit, validation, result)
-    if isinstance(settings, Svm):
-        return _svc(source, fit, settings, validation, result)
-    if isinstance(settings, DecisionTree):
-        rows = len(fit.problem.train)
-        return (
-            f"{source.use('sklearn.tree.DecisionTreeClassifier')}("
-            f"max_depth={settings.max_depth and min(settings.max_depth, rows)}, "
-            f"min_samples_leaf={min(settings.min_leaf, rows)}, random_state={fit.seed})"
-        )
-    kind = "GaussianNB" if fit.problem.vocabulary is None else "MultinomialNB"
-    return f"{source.use(f'sklearn.naive_bayes.{kind}')}()"
-
-
-def _svc(
-    source: ScriptSource, fit: Fit, settings: Svm, validation: Validation, result: CrossValidation
-) -> str:
-    assert isinstance(fit.model, SvmModel)
-    if len(fit.classes) == 1:  # which SVC refuses
-        return f"{source.use('sklearn.dummy.DummyClassifier')}()"
-    arguments = [f"kernel={settings.kernel!r}", f"C={exact(settings.C)}"]
-    if settings.kernel != "linear":
-        gamma = settings.gamma
-        arguments.append(f"gamma={repr(gamma) if isinstance(gamma, str) else exact(gamma)}")
-    if settings.kernel == "poly":
-        arguments += [f"degree={settings.degree}", f"coef0={exact(settings.coef0)}"]
-    name = source.use("sklearn.svm.SVC")
-    if result.stopped_early or stopped_early(fit.model):
-        labels = fit.problem.examples.labels
-        sizes = {len(labels)}
-        if result.accuracy is not None:
-            sizes |= {len(train) for train, _ in splits(labels, validation)}
-        limits = {size: iteration_limit(size, fit.model.stiffness) for size in sorted(sizes)}
-        name = source.define(_BOUNDED_SVC.format(limits=limits))
-    return f"{name}({', '.join(arguments)})"
+def model_lines(own: ClassifierScript) -> list[str]:
+    source, normalize = own.source, own.fit.settings.normalize
+    steps = encoding_steps(source, own.fit.problem)
+    if normalize != "none":
+        steps.append(f"{source.use(f'sklearn.preprocessing.{_SCALERS[normalize]}')}()")
+    return [*own.comments(), pipeline(source, "model", steps + own.steps()), "model.fit(X, y)"]
 
 
 def fold_lines(source: ScriptSource, validation: Validation) -> list[str]:
@@ -143,24 +78,23 @@ def fold_lines(source: ScriptSource, validation: Validation) -> list[str]:
     ]
 
 
-def score_lines(
-    source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
-) -> list[str]:
+def score_lines(own: ClassifierScript) -> list[str]:
     """The last line printed is the cross-validated accuracy alone, for other programs to read."""
+    source, fit, validation, result = own.source, own.fit, own.scene.validation, own.result
     lines = ['print("train_accuracy:", model.score(X, y))']
     if len(fit.problem.test):
         lines.append('print("test_accuracy:", model.score(X_test, y_test))')
     if result.accuracy is None:
         return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
     labels = fit.problem.examples.labels
-    if isinstance(fit.settings, Svm) and any(
+    if own.needs_two_classes and any(
         np.ptp(labels[train]) == 0 for train, _ in splits(labels, validation)
     ):
         clone, dummy = map(source.use, ("sklearn.base.clone", "sklearn.dummy.DummyClassifier"))
         folds = "folds.split(X, y)" if validation.max_train_size is None else "folds"
         lines += [
             "predicted = np.empty_like(y)",
-            f"for train, test in {folds}:  # SVC refuses a fold with one class",
+            f"for train, test in {folds}:  # it refuses a fold with one class",
             f"    learner = {clone}(model) if len(set(y[train])) > 1 else {dummy}()",
             "    predicted[test] = learner.fit(X[train], y[train]).predict(X[test])",
         ]

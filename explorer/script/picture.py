@@ -6,12 +6,11 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.classes import MARKERS
-from explorer.core.settings import Svm
 from explorer.core.viewport import Bounds, Plane
 from explorer.core.wording import exact
-from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
+from explorer.script.classifier import ClassifierScript
 from explorer.script.model import component_steps, encoding_steps, pipeline
 from explorer.script.source import ScriptSource, array, text_list
 
@@ -67,20 +66,15 @@ def draws_regions(scene: Scene) -> bool:
     return scene.features.text is None and "regions" in scene.layers
 
 
-def draws_margin(scene: Scene, fit: Fit) -> bool:
-    two_class_svm = isinstance(fit.settings, Svm) and len(fit.classes) == 2
-    return two_class_svm and scene.features.text is None and "margin" in scene.layers
-
-
-def canvas_lines(scene: Scene, fits: Sequence[Fit], view: Bounds) -> list[str]:
+def canvas_lines(scene: Scene, scripts: Sequence[ClassifierScript], view: Bounds) -> list[str]:
     """The figure, and the `grid` of feature vectors that its pixels stand for."""
-    problem = fits[0].problem
+    problem = scripts[0].fit.problem
     lines = [
         text_list("colours", [style.colour for style in problem.classes]),
         text_list("markers", [_MARKERS[style.marker] for style in problem.classes]),
         f"x0, x1, y0, y1 = {', '.join(map(exact, view))}",
     ]
-    if draws_regions(scene) or any(draws_margin(scene, fit) for fit in fits):
+    if draws_regions(scene) or any(each.needs_grid for each in scripts):
         lines += [
             f"steps = (np.arange({_PIXELS}) + 0.5) / {_PIXELS}",
             "xs, ys = np.meshgrid(x0 + steps * (x1 - x0), y0 + steps * (y1 - y0))",
@@ -96,7 +90,7 @@ def canvas_lines(scene: Scene, fits: Sequence[Fit], view: Bounds) -> list[str]:
     return [
         *lines,
         'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
-        f"figure = plt.figure(figsize=({7 * len(fits)}, 5.5), layout='constrained')",
+        f"figure = plt.figure(figsize=({7 * len(scripts)}, 5.5), layout='constrained')",
     ]
 
 
@@ -128,7 +122,8 @@ def points_definition(scene: Scene, problem: Problem) -> str:
     return "\n".join(lines)
 
 
-def drawing_lines(source: ScriptSource, scene: Scene, fit: Fit, side: int) -> list[str]:
+def drawing_lines(own: ClassifierScript, side: int) -> list[str]:
+    source, scene, fit = own.source, own.scene, own.fit
     title = f"{fit.problem.data.name}: {fit.settings.summary()}"
     lines = [f"ax = figure.add_subplot(1, {len(scene.models)}, {side + 1}, title={title!r})"]
     # The grid is in the space of the components, so it skips the steps that lead there.
@@ -141,11 +136,4 @@ def drawing_lines(source: ScriptSource, scene: Scene, fit: Fit, side: int) -> li
             f"tints = {to_colours}(colours, alpha=0.2)[regions]",
             "ax.imshow(tints, extent=(x0, x1, y0, y1), origin='lower', aspect='auto')",
         ]
-    if draws_margin(scene, fit):
-        lines += [
-            f"decision = {model}.decision_function(grid).reshape(xs.shape)",
-            "ax.contour(xs, ys, decision, [-1, 0, 1], colors='k', linestyles=['--', '-', '--'])",
-        ]
-    if isinstance(fit.settings, Svm) and len(fit.classes) > 1 and "support-vectors" in scene.layers:
-        lines.append("ax.scatter(*points[model[-1].support_].T, s=140, fc='none', ec='black')")
-    return [*lines, "draw_points(ax)"]
+    return [*lines, *own.drawing(model), "draw_points(ax)"]

@@ -10,6 +10,7 @@ from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.framing import EMPTY_VIEW, fitted_view
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
+from explorer.script.classifier import SCRIPTS
 from explorer.script.model import fold_lines, model_lines, score_lines
 from explorer.script.picture import (
     canvas_lines,
@@ -36,19 +37,23 @@ def python_script(scene: Scene, fits: Sequence[Fit] = (), progress: Progress = u
     problem, validation = fits[0].problem, scene.validation
     source = ScriptSource()
     view = scene.view or fitted_view(scene, fits) or EMPTY_VIEW
-    paragraphs = [[*position_lines(source, problem), *canvas_lines(scene, fits, view)]]
     results = [
         cross_validate(problem.examples, fit.settings, validation, portion(progress, n, len(fits)))
         for n, fit in enumerate(fits)
     ]
+    scripts = [
+        SCRIPTS[fit.settings](source, scene, fit, result)
+        for fit, result in zip(fits, results, strict=True)
+    ]
+    paragraphs = [[*position_lines(source, problem), *canvas_lines(scene, scripts, view)]]
     if any(result.accuracy is not None for result in results):
         paragraphs.append(fold_lines(source, validation))
-    for side, (fit, result) in enumerate(zip(fits, results, strict=True)):
-        heading = [f"print({fit.settings.summary()!r})"] if len(fits) > 1 else []
+    for side, own in enumerate(scripts):
+        heading = [f"print({own.fit.settings.summary()!r})"] if len(fits) > 1 else []
         paragraphs += [
-            model_lines(source, fit, validation, result),
-            drawing_lines(source, scene, fit, side),
-            heading + score_lines(source, fit, validation, result),
+            model_lines(own),
+            drawing_lines(own, side),
+            heading + score_lines(own),
         ]
     paragraphs.append(["plt.show()"])
     head = _joined([[_DOCSTRING], source.imports(), _data_lines(problem)])

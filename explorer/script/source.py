@@ -2,6 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
 
 from explorer.core.arrays import Array
 from explorer.core.wording import exact
@@ -26,6 +30,18 @@ class ScriptSource:
         """Add a function or class once, and give its name."""
         self._definitions[definition.strip("\n")] = None
         return definition.split()[1].partition("(")[0]
+
+    def estimator(self, estimator: Any) -> str:
+        """Import a scikit-learn estimator's class, and give the call that makes its like."""
+        kind = type(estimator)
+        module = ".".join(takewhile(lambda part: part[0] != "_", kind.__module__.split(".")))
+        usual = kind().get_params(deep=False)
+        arguments = [
+            f"{name}={value.item() if isinstance(value, np.generic) else value!r}"
+            for name, value in estimator.get_params(deep=False).items()
+            if value != usual[name]
+        ]
+        return f"{self.use(f'{module}.{kind.__name__}')}({', '.join(arguments)})"
 
     def imports(self) -> list[str]:
         return [

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -10,21 +9,30 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.errors import InputError
 from explorer.lessons.file import save_lesson
 from explorer.lessons.lesson import Lesson, Step
+from explorer.panels.lessons.editor import LessonEditor
 from explorer.qt.dialogs import ask, tell, waiting
+from explorer.qt.store import Store
 from explorer.qt.text import shortened
+from explorer.window.lessons import LessonPlayer
+from explorer.window.preferences import Preferences
 from explorer.window.saving import CANCEL, DISCARD, SAVE, same_file
-
-if TYPE_CHECKING:
-    from explorer.panels.lessons.editor import LessonEditor
-    from explorer.window.main_window import MainWindow
+from explorer.window.workspace import Workspace
 
 _EMPTY = Lesson("My lesson", ())
 
 
 class LessonAuthor(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        preferences: Preferences,
+        workspace: Workspace,
+        player: LessonPlayer,
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._store, self._preferences = window, store, preferences
+        self._workspace, self._player = workspace, player
         self.draft = _EMPTY
         self._saved: Lesson | None = _EMPTY
         self._path: Path | None = None
@@ -38,11 +46,11 @@ class LessonAuthor(QObject):
         self.draft, self._path, self._saved = lesson, path, None if unsaved else lesson
         if self.editor is not None:
             self.editor.show_lesson(lesson, 0)
-        self._window.work_changed.emit()
+        self._store.work_changed.emit()
 
     def edit(self) -> None:
         """The lesson that is playing, or else the draft."""
-        player = self._window.lessons
+        player = self._player
         if player.playing is not None and player.playing is not self.draft:
             if not self.confirm_discard():
                 return
@@ -53,8 +61,7 @@ class LessonAuthor(QObject):
         if self.confirm_discard():
             self.take_up(_EMPTY, None)
 
-    def show_editor(self, index: int = 0) -> "LessonEditor":
-        from explorer.panels.lessons.editor import LessonEditor
+    def show_editor(self, index: int = 0) -> LessonEditor:
 
         if self.editor is None:
             self.editor = editor = LessonEditor(self._window)
@@ -64,7 +71,7 @@ class LessonAuthor(QObject):
             editor.preview_wanted.connect(self._preview)
             editor.save_wanted.connect(self.save)
             editor.new_wanted.connect(self.start_new)
-            editor.addAction(self._window.menus.actions["quit"])
+            editor.addActions([a for a in self._window.actions() if a.objectName() == "quit"])
         self.editor.show_lesson(self.draft, index)
         self.editor.show()
         self.editor.raise_()
@@ -72,47 +79,47 @@ class LessonAuthor(QObject):
         return self.editor
 
     def add_step(self) -> None:
-        store, workspace, steps = self._window.store, self._window.workspace, self.draft.steps
+        store, workspace, steps = self._store, self._workspace, self.draft.steps
         tab = workspace.inspector.current if workspace.shows("tabs") else ""
         step = Step(f"Step {len(steps) + 1}", "", store.scene, None, tab, store.mode.tool)
         self._edited(replace(self.draft, steps=(*steps, step)))
         self.show_editor(len(steps)).form.text.setFocus()
 
     def _take_scene(self, index: int) -> None:
-        steps, player = list(self.draft.steps), self._window.lessons
+        steps, player = list(self.draft.steps), self._player
         question = f"Replace the scene of “{shortened(steps[index].title, 60)}”?"
         on_show = player.step is steps[index]
         if not on_show and ask(self._asker, question, ("Replace", "Keep")) != "Replace":
             return
-        steps[index] = replace(steps[index], scene=self._window.store.scene)
+        steps[index] = replace(steps[index], scene=self._store.scene)
         self._edited(replace(self.draft, steps=tuple(steps)))
         self.show_editor(index)
 
     def _edited(self, lesson: Lesson) -> None:
-        player = self._window.lessons
+        player = self._player
         previewing, self.draft = player.playing is self.draft, lesson
         if previewing:
             player.follow(lesson)
-        self._window.work_changed.emit()
+        self._store.work_changed.emit()
 
     def _preview(self, index: int) -> None:
-        window, area = self._window, self._window.workspace.area
-        window.lessons.play(self.draft, self._path, index)
+        window, area = self._window, self._workspace.area
+        self._player.play(self.draft, self._path, index)
         middle = area.mapToGlobal(area.rect().center())
         if self.editor is not None and self.editor.frameGeometry().contains(middle):
             self.editor.hide()  # it cannot go behind the window
             window.activateWindow()
-            window.status.announce("Lessons > Edit lesson brings the editor back.")
+            self._store.announced.emit("Lessons > Edit lesson brings the editor back.")
 
     @property
     def _asker(self) -> QWidget:
         return self.editor if self.editor is not None and self.editor.isVisible() else self._window
 
     def save(self, choose_file: bool) -> bool:
-        window, path, parent = self._window, self._path, self._asker
+        path, parent = self._path, self._asker
         if choose_file or path is None:
             name = Path(path.stem).stem if path else self.draft.title
-            path = window.preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
+            path = self._preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
         if path is None:
             return False
         try:
@@ -122,13 +129,13 @@ class LessonAuthor(QObject):
             tell(parent, f"{error} Your lesson is still open.")
             return False
         self._saved, self._path = self.draft, path
-        player = window.lessons
+        player = self._player
         if player.playing is not self.draft and same_file(player.path, path):
             # What plays is the file's old content, which would be the next to be edited.
             player.play(self.draft, path, min(player.index, len(self.draft.steps) - 1))
-        window.preferences.remember(path)
-        window.status.announce(f"Saved {path.name}.")
-        window.work_changed.emit()
+        self._preferences.remember(path)
+        self._store.announced.emit(f"Saved {path.name}.")
+        self._store.work_changed.emit()
         return True
 
     def confirm_discard(self) -> bool:

@@ -5,24 +5,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.errors import InputError
-from explorer.plot.animation import Frames, search_frames, sweep_frames
+from explorer.plot.animation import Animation
 from explorer.plot.export import FinishedPicture, PictureLayout, layout_for
 from explorer.qt.dialogs import ask, tell
 from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
+from explorer.qt.store import Store
 from explorer.qt.worker import Job, Task, Worker
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.window.preferences import Preferences
 from explorer.window.saving import CANCEL
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
 
 _PICTURE_HEIGHT = 1080
 _VECTOR_HEIGHT = 600
@@ -35,9 +34,11 @@ class _Export(Worker):
 
     ended = Signal(bool)  # whether it succeeded
 
-    def __init__(self, window: "MainWindow", title: str, then: Callable[[Any], str | None]) -> None:
-        super().__init__(window.store.workers, title, optional=True)
-        self._window, self._then = window, then
+    def __init__(
+        self, window: QWidget, store: Store, title: str, then: Callable[[Any], str | None]
+    ) -> None:
+        super().__init__(store.workers, title, optional=True)
+        self._window, self._store, self._then = window, store, then
         self.done.connect(self._finish)
         self.refused.connect(self._refuse)
 
@@ -49,14 +50,14 @@ class _Export(Worker):
             self._refuse(str(error))
             return
         if message:
-            self._window.status.announce(message)
+            self._store.announced.emit(message)
         if message is not None:
             self.retire()
             self.ended.emit(True)
 
     def _refuse(self, reason: str) -> None:
         if reason == self.cancelled_text:
-            self._window.status.announce(reason)
+            self._store.announced.emit(reason)
         else:
             tell(self._window, reason)
         self.retire()
@@ -64,18 +65,21 @@ class _Export(Worker):
 
 
 class Exporter(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self, window: QWidget, store: Store, preferences: Preferences, area: QWidget
+    ) -> None:
+        """Pictures take the shape of `area`."""
         super().__init__(window)
-        self._window, self._store = window, window.store
+        self._window, self._store, self._preferences, self._area = window, store, preferences, area
         self._unfinished = 0
         self._then_quit = False
 
     def _run(self, title: str, job: Job, then: Callable[[Any], str | None]) -> None:
-        self._start(_Export(self._window, title, then), job)
+        self._start(_Export(self._window, self._store, title, then), job)
 
     def _write(self, title: str, job: Job) -> str:
         """It offers no Cancel, since the file would be written all the same."""
-        export = _Export(self._window, title, _announce)
+        export = _Export(self._window, self._store, title, _announce)
         export.optional = False
         self._start(export, job)
         return ""
@@ -103,11 +107,11 @@ class Exporter(QObject):
 
     def _choose(self, title: str, ending: str, suffix: str) -> Path | None:
         name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()
-        return self._window.preferences.file_to_save(self._window, title, name, suffix)
+        return self._preferences.file_to_save(self._window, title, name, suffix)
 
     def _layout(self, height: int, ratio: float = 1.0) -> PictureLayout:
         """Of the shape that the canvas has on screen."""
-        store, area = self._store, self._window.workspace.area
+        store, area = self._store, self._area
         size = QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
         layout = layout_for(store.scene, size, ratio, store.theme.dark)
         return replace(
@@ -148,18 +152,12 @@ class Exporter(QObject):
             "Writing the script", partial(_script, self._store.scene, self._store.fits), _copy
         )
 
-    def sweep_gif(self) -> None:
-        self._animate("sweep", sweep_frames, 400)
-
-    def search_gif(self) -> None:
-        if self._store.scene.probe is None:
-            self._store.told.emit("Pin the probe first: the search is for its neighbours.")
-        else:
-            self._animate("search", search_frames, 1200)
-
-    def _animate(self, name: str, frames: Frames, milliseconds: int) -> None:
+    def gif(self, animation: Animation) -> None:
         """Frames are worked out on a worker, painted here, and then packed on a worker."""
-        path = self._choose("Export animation", name, ".gif")
+        if missing := animation.missing(self._store.scene):
+            self._store.told.emit(missing)
+            return
+        path = self._choose("Export animation", animation.name, ".gif")
         if path is None:
             return
         store, images = self._store, list[QImage]()
@@ -167,7 +165,7 @@ class Exporter(QObject):
         painted = threading.Semaphore(0)
 
         def work_out(task: Task) -> None:
-            for picture in frames(*given, task.progress):
+            for picture in animation.frames(*given, task.progress):
                 task.publish(picture)
                 # A queue of frames would be painted in one go, with the window frozen.
                 while not painted.acquire(timeout=0.05):
@@ -180,7 +178,9 @@ class Exporter(QObject):
                 finally:
                     painted.release()
                 return None
-            return self._write("Writing the GIF", partial(_write_gif, path, images, milliseconds))
+            return self._write(
+                "Writing the GIF", partial(_write_gif, path, images, animation.milliseconds)
+            )
 
         self._run("Drawing the frames", work_out, paint)
 

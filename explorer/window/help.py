@@ -6,9 +6,9 @@ from importlib.resources import files
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
+from explorer.qt.actions import Action, Menu
 from explorer.qt.application import NAME
 from explorer.qt.dialogs import Dialog
-from explorer.window.actions import Menu
 
 _ON_THE_CANVAS = (
     ("Use the tool", "Click or drag"),
@@ -70,3 +70,11 @@ def _show(title: str, content: QWidget, parent: QWidget, width: int) -> None:
     dialog.lay_out(content)
     dialog.resize(width, 560)
     dialog.show()
+
+
+def help_menu(window: QWidget, menus: Sequence[Menu]) -> Menu:
+    keys = Action(
+        "shortcuts", "Keys and mouse", lambda: show_shortcuts(window, [*menus, own]), ("F1",)
+    )
+    own = Menu("&Help", (keys, Action("about", "About", lambda: show_about(window))))
+    return own

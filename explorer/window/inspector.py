@@ -1,40 +1,21 @@
 """The tabs beside the canvas. Each is built when it is first opened."""
 
-from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
-from explorer.core.settings import Knn
+from explorer.lessons.lesson import tab_names
+from explorer.panels.documents.panel import DocumentsPanel, has_terms
+from explorer.panels.model.why import WhyPanel
+from explorer.panels.registry import TABS, Tab, add_tab
+from explorer.panels.scores.panel import ScoresPanel
 from explorer.qt.store import Store
 from explorer.qt.text import tooltip
-from explorer.scene.axis_units import is_radial
 
-# By the name that lessons use: the title, the tip, and the panel's module and class.
-TABS = {
-    "why": ("Why?", "Why the probe gets its class.", "panels.model.why.WhyPanel"),
-    "scores": (
-        "Scores",
-        "How well the model does on new points.",
-        "panels.scores.panel.ScoresPanel",
-    ),
-    "kd-tree": (
-        "kd-tree",
-        "How neighbours are found quickly.",
-        "classifiers.knn.ui.kd_tab.KdTreePanel",
-    ),
-    "weights": (
-        "Weights",
-        "How much each feature counts.",
-        "classifiers.knn.ui.weights_tab.WeightsPanel",
-    ),
-    "documents": (
-        "Documents",
-        "Documents as vectors of terms.",
-        "panels.documents.panel.DocumentsPanel",
-    ),
-}
+add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel))
+add_tab(Tab("scores", "Scores", "How well the model does on new points.", ScoresPanel))
+add_tab(Tab("documents", "Documents", "Documents as vectors of terms.", DocumentsPanel, has_terms))
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:
@@ -47,17 +28,15 @@ def scrolling(content: QWidget | None = None) -> QScrollArea:
 
 
 class Inspector(QTabWidget):
-    test_file_wanted = Signal()
-
     def __init__(self, store: Store) -> None:
         super().__init__(documentMode=True, usesScrollButtons=False)
         self._store = store
         self.setAccessibleName("Inspector")
         self.tabBar().setAccessibleName("Inspector tabs")
         self.tabBar().setDrawBase(False)
-        self._pages = {name: scrolling() for name in TABS}
-        for name, (title, tip, _) in TABS.items():
-            self.setTabToolTip(self.addTab(self._pages[name], title), tooltip(tip))
+        self._pages = {name: scrolling() for name in tab_names()}
+        for name, page in self._pages.items():
+            self.setTabToolTip(self.addTab(page, TABS[name].title), tooltip(TABS[name].tip))
         self._had_documents = False
         self.currentChanged.connect(self._build_current)
         store.changed.connect(self._offer_tabs)
@@ -66,14 +45,10 @@ class Inspector(QTabWidget):
 
     @property
     def current(self) -> str:
-        return list(TABS)[self.currentIndex()]
+        return list(self._pages)[self.currentIndex()]
 
     def applies(self, name: str) -> bool:
-        store = self._store
-        documents, knn = store.scene.features.text is not None, isinstance(store.settings, Knn)
-        if name in ("kd-tree", "weights"):
-            return knn and not documents
-        return name != "documents" or documents or is_radial(store.scene, store.mode.side)
+        return TABS[name].applies(self._store)
 
     def offers(self, name: str) -> bool:
         return self._store.mode.shows(name) and self.applies(name)
@@ -81,11 +56,7 @@ class Inspector(QTabWidget):
     def panel(self, name: str) -> Any:
         page = self._pages[name]
         if page.widget() is None:
-            module, kind = TABS[name][2].rsplit(".", 1)
-            panel = getattr(import_module(f"explorer.{module}"), kind)(self._store)
-            if name == "scores":
-                panel.validation.test_file_wanted.connect(self.test_file_wanted)
-            page.setWidget(panel)
+            page.setWidget(TABS[name].panel(self._store))
         return page.widget()
 
     def open_tab(self, name: str) -> None:
@@ -98,16 +69,16 @@ class Inspector(QTabWidget):
 
     def _offer_tabs(self) -> None:
         documents, current = self._store.scene.features.text is not None, self.current
-        offered = [name for name in TABS if self.offers(name)]
+        offered = [name for name in self._pages if self.offers(name)]
         with QSignalBlocker(self):
-            for index, name in enumerate(TABS):
+            for index, name in enumerate(self._pages):
                 if self.isTabVisible(index) != (name in offered):
                     self.setTabVisible(index, name in offered)
         if documents != self._had_documents or (offered and current not in offered):
             current = "documents" if documents and "documents" in offered else (*offered, "why")[0]
         self._had_documents = documents
         title = "Documents" if documents else "Terms"
-        if self.tabText(len(TABS) - 1) != title:
-            self.setTabText(len(TABS) - 1, title)
+        if self.tabText(self.count() - 1) != title:
+            self.setTabText(self.count() - 1, title)
         self.setCurrentWidget(self._pages[current])
         self._build_current()

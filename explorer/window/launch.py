@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from explorer.classifiers import load_classifiers
 from explorer.qt.application import application, require_display
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene, table_scene
 from explorer.scene.scene import Scene
@@ -34,6 +35,7 @@ def run_window(
 def show_arrays(X: Any, y: Any = None) -> None:
     from explorer.tables.arrays import from_arrays
 
+    load_classifiers()
     _open(table_scene(from_arrays(X, y)))
 
 

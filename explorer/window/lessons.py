@@ -2,22 +2,20 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.lessons.file import bundled_lesson
 from explorer.lessons.lesson import Lesson, Step
-from explorer.qt.store import Mode
+from explorer.panels.lessons.strip import LessonStrip
+from explorer.qt.highlights import Highlights
+from explorer.qt.store import Mode, Store
 from explorer.scene.history import History
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
+from explorer.window.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class _PutAside:
-    history: History
     mode: Mode
     wanted: dict[str, bool]
     tab: str
@@ -26,14 +24,14 @@ class _PutAside:
 class LessonPlayer(QObject):
     moved = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._store = window, window.store
+    def __init__(self, store: Store, workspace: Workspace, strip: LessonStrip) -> None:
+        super().__init__(workspace)
+        self._store, self._workspace, self._strip = store, workspace, strip
+        self.usual_controls: frozenset[str] | None = None  # those shown outside a lesson
         self.playing: Lesson | None = None
         self.path: Path | None = None
         self.index = 0
         self.put_aside: _PutAside | None = None
-        strip = window.strip
         strip.stepped.connect(self.step_by)
         strip.left.connect(self.leave)
 
@@ -45,20 +43,19 @@ class LessonPlayer(QObject):
         self.play(bundled_lesson(name))
 
     def play(self, lesson: Lesson, path: Path | None = None, index: int = 0) -> None:
-        store, workspace = self._store, self._window.workspace
+        store, workspace = self._store, self._workspace
         if self.put_aside is None:
             tab = workspace.inspector.current
-            self.put_aside = _PutAside(store.history, store.mode, dict(workspace.wanted), tab)
+            store.put_aside = store.history
+            self.put_aside = _PutAside(store.mode, dict(workspace.wanted), tab)
         self.playing, self.path, self.index = lesson, path, index
         step = lesson.steps[index]
-        self._window.strip.show_step(lesson, index)
+        self._strip.show_step(lesson, index)
         table = step.controls is not None and "table" in step.controls
         workspace.wanted = {"controls": True, "tabs": True, "table": table}
         store.set_mode(tool=step.tool, label=0, side=0, controls=step.controls)
         store.swap_history(History(step.scene))
-        store.highlight(
-            neighbour=None, walk=None, node=None, selection=store.highlights.selection[:0]
-        )
+        store.highlight(**vars(Highlights()))
         workspace.inspector.open_tab(step.tab or "why")
         workspace.arrange()
         workspace.area.active.setFocus()
@@ -74,7 +71,7 @@ class LessonPlayer(QObject):
             self.play(lesson, self.path, min(self.index, len(lesson.steps) - 1))
         else:
             self.playing, self.index = lesson, places[0] if places else self.index
-            self._window.strip.show_step(lesson, self.index)
+            self._strip.show_step(lesson, self.index)
             self._store.set_mode(controls=lesson.steps[self.index].controls)
             self.moved.emit()
 
@@ -87,15 +84,16 @@ class LessonPlayer(QObject):
             self.play(self.playing, self.path, self.index + steps)
 
     def leave(self) -> None:
-        own, workspace = self.put_aside, self._window.workspace
-        if own is None:
+        own, workspace = self.put_aside, self._workspace
+        history = self._store.put_aside
+        if own is None or history is None:
             return
-        self.playing = self.put_aside = self.path = None
-        self._window.strip.show_nothing()
+        self.playing = self.put_aside = self.path = self._store.put_aside = None
+        self._strip.show_nothing()
         workspace.wanted = own.wanted
         self._store.set_mode(side=0, label=0)
-        self._store.swap_history(own.history)
-        self._store.set_mode(**vars(own.mode) | {"controls": self._window.usual_controls})
+        self._store.swap_history(history)
+        self._store.set_mode(**vars(own.mode) | {"controls": self.usual_controls})
         workspace.inspector.open_tab(own.tab)
         workspace.arrange()
         self.moved.emit()

@@ -1,27 +1,35 @@
-"""The main window: puts the parts together, and looks after its title, theme and closing."""
+"""The main window: puts the parts together, and looks after its title and closing."""
 
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
 
+from explorer.classifiers import load_classifiers_with_ui
 from explorer.panels.data.class_bar import ClassBar
 from explorer.panels.lessons.strip import LessonStrip
-from explorer.panels.model.panel import MODEL_CONTROLS
-from explorer.qt.application import NAME, apply_theme, system_is_dark
+from explorer.qt.actions import Menu
+from explorer.qt.application import NAME, apply_theme
 from explorer.qt.markers import named_icon
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
-from explorer.qt.theme import Theme, presenting_scale
+from explorer.qt.theme import Theme
 from explorer.qt.worker import WorkerPool
-from explorer.scene.history import History
 from explorer.scene.scene import Scene
 from explorer.window.authoring import LessonAuthor
+from explorer.window.display import ON_TOOLBAR, Display
 from explorer.window.exports import Exporter
 from explorer.window.failures import Failures
+from explorer.window.help import help_menu
 from explorer.window.lessons import LessonPlayer
+from explorer.window.menu_table.data import data_menu
+from explorer.window.menu_table.edit import edit_menu
+from explorer.window.menu_table.file import file_menu
+from explorer.window.menu_table.lessons import lessons_menu
+from explorer.window.menu_table.model import model_menu
+from explorer.window.menu_table.view import view_menu
 from explorer.window.menus import Menus
 from explorer.window.opening import Opener
 from explorer.window.preferences import Preferences
@@ -31,35 +39,46 @@ from explorer.window.status import StatusBar
 from explorer.window.workspace import Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
-_ON_TOOLBAR = ("tools", "classes")
-_PRESENTED = frozenset({*_ON_TOOLBAR, *MODEL_CONTROLS})
 
 
 class MainWindow(QMainWindow):
-    work_changed = Signal()  # the scene or the lesson being written, or whether they are saved
-
     def __init__(self, scene: Scene, folder: Path, synchronous: bool = False) -> None:
         """`folder` holds the preferences, autosaves and log."""
         super().__init__()
         with suppress(OSError):  # autosaving will say so
             folder.mkdir(parents=True, exist_ok=True)
-        self.preferences = Preferences(folder)
-        self.theme_name: str = self.preferences.get("theme", "system")
-        self.presenting = False
+        load_classifiers_with_ui()
         self.threads_ended = True
-        self._state_before_presenting = self.windowState()
-        self.store = store = Store(scene, WorkerPool(self, synchronous), self._theme())
+        self.preferences = preferences = Preferences(folder)
+        self.store = store = Store(scene, WorkerPool(self, synchronous))
+        self.display = Display(self, store, preferences)
         self.failures = Failures(folder, self)
-        self.workspace, self.classes = Workspace(store), ClassBar(store)
+        self.workspace = workspace = Workspace(store)
+        self.classes = ClassBar(store)
         self.strip, self.status = LessonStrip(store), StatusBar(store)
-        self.lessons, self.author = LessonPlayer(self), LessonAuthor(self)
-        self.opener, self.saver, self.exporter = Opener(self), Saver(self), Exporter(self)
-        self.recovery = RecoveryBar(self)
-        self.menus = Menus(self)
+        self.lessons = LessonPlayer(store, workspace, self.strip)
+        self.author = LessonAuthor(self, store, preferences, workspace, self.lessons)
+        self.saver = Saver(self, store, preferences)
+        self.opener = Opener(self, store, preferences, workspace, self.lessons, self.saver)
+        self.exporter = Exporter(self, store, preferences, workspace.area)
+        self.recovery = RecoveryBar(store, folder, self.opener, self.author)
+        self.menus = Menus(self, store, self._menu_table(), self.classes, preferences)
         self._lay_out()
-        apply_theme(self._theme())  # last, or each widget is styled again whenever it is moved
+        apply_theme(store.theme)  # last, or each widget is styled again whenever it is moved
         self._connect()
         self._show_title()
+
+    def _menu_table(self) -> list[Menu]:
+        store, workspace, opener, exporter = self.store, self.workspace, self.opener, self.exporter
+        menus = [
+            file_menu(store, opener, self.saver, exporter, self.close),
+            edit_menu(store, self.classes, opener, exporter, self.display),
+            data_menu(store, opener, workspace.data),
+            model_menu(store, workspace),
+            view_menu(store, workspace, self.display),
+            lessons_menu(self.lessons, self.author, opener),
+        ]
+        return [*menus, help_menu(self, menus)]
 
     def _lay_out(self) -> None:
         centre = QWidget()
@@ -87,8 +106,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         store, workspace, opener = self.store, self.workspace, self.opener
-        store.changed.connect(self.work_changed)
-        self.work_changed.connect(self._show_title)
+        store.work_changed.connect(self._show_title)
         self.lessons.moved.connect(self._show_title)
         self.lessons.moved.connect(self._show_bars)
         store.workers.failed.connect(self.failures.report)
@@ -96,31 +114,16 @@ class MainWindow(QMainWindow):
         workspace.data.sample_wanted.connect(opener.open_sample)
         workspace.data.shape_wanted.connect(opener.generate)
         workspace.area.banner.import_wanted.connect(opener.read_again)
-        workspace.inspector.test_file_wanted.connect(opener.choose_test_file)
         for canvas in workspace.area.canvases:
             canvas.pointed.connect(self.status.place.setText)
-        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.lessons.moved.connect(self.menus.refresh)
+        self.menus.recent_chosen.connect(opener.open_path)
+        self.display.presenting_changed.connect(self._follow_presenting)
 
     def start(self) -> None:
         self.show()
         self.workspace.restore_widths()
         self.store.derive()
-
-    @property
-    def own(self) -> History:
-        """The user's own work, even while a lesson has put it aside."""
-        put_aside = self.lessons.put_aside
-        return self.store.history if put_aside is None else put_aside.history
-
-    @property
-    def usual_controls(self) -> frozenset[str] | None:
-        """Those shown outside a lesson."""
-        return _PRESENTED if self.presenting else None
-
-    def start_afresh(self) -> None:
-        """After other work was opened: a tool that it has no use for is put down."""
-        if not self.menus.actions[f"tool-{self.store.mode.tool}"].isEnabled():
-            self.store.set_mode(tool="point")
 
     def _show_title(self) -> None:
         history, lesson = self.store.history, self.lessons.playing
@@ -133,39 +136,18 @@ class MainWindow(QMainWindow):
         self.store.told.emit(message)
         self.recovery.keep_now()
 
-    def _theme(self) -> Theme:
-        dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())
-        return Theme(dark, presenting_scale(self.screen().size()) if self.presenting else 1.0)
-
-    def _restyle(self) -> None:
-        apply_theme(self._theme())
-        self.store.set_theme(self._theme())
-
-    def choose_theme(self, name: str) -> None:
-        self.theme_name = name
-        self.preferences.set("theme", name)
-        self._restyle()
-
-    def present(self, presenting: bool) -> None:
-        if presenting == self.presenting:
-            return
-        self.presenting = presenting
+    def _follow_presenting(self) -> None:
+        self.lessons.usual_controls = self.display.controls
         if self.lessons.playing is None:
-            self.store.set_mode(controls=self.usual_controls)
+            self.store.set_mode(controls=self.display.controls)
         self._show_bars()
-        self._restyle()
-        if presenting:
-            self._state_before_presenting = self.windowState()
-            self.showFullScreen()
-        else:
-            self.setWindowState(self._state_before_presenting)
 
     def _show_bars(self) -> None:
         """A presented lesson needs the height."""
-        bare = self.presenting and self.lessons.playing is not None
-        self.menuBar().setVisible(not self.presenting)
+        bare = self.display.presenting and self.lessons.playing is not None
+        self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
-        self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, _ON_TOOLBAR)))
+        self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -181,7 +163,7 @@ class MainWindow(QMainWindow):
         if not all(part.confirm_discard() for part in (self.exporter, self.saver, self.author)):
             event.ignore()
             return
-        self.present(False)
+        self.display.present(False)
         self._remember_layout()
         for dialog in self.findChildren(QDialog):
             dialog.hide()  # or it would stay on screen once `explorer.show` has returned

@@ -1,46 +1,47 @@
 """Makes the menus and the toolbar from the table, and keeps their entries true."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.plot.tools import TOOLS
+from explorer.qt.actions import Action, Menu
 from explorer.qt.markers import named_icon
+from explorer.qt.store import Store
 from explorer.qt.text import literal, shortened, tooltip
-from explorer.window.actions import Action, Menu
-from explorer.window.menu_table import menu_table
 from explorer.window.menu_table.file import RECENT
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
-
-_WORDED = ("overfit", "compare", "present")  # on the toolbar with their titles
+from explorer.window.preferences import Preferences
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    recent_chosen = Signal(object)  # a Path
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        store: Store,
+        table: Sequence[Menu],
+        classes: QWidget,
+        preferences: Preferences,
+    ) -> None:
         super().__init__(window)
-        self._window = window
+        self._window, self._store, self._preferences = window, store, preferences
+        self.table = table
         self.actions: dict[str, QAction] = {}
-        self._entries = {each.name: each for menu in menu_table() for each in menu.actions()}
-        for menu in menu_table():
+        self._entries = {each.name: each for menu in table for each in menu.actions()}
+        for menu in table:
             self._fill(window.menuBar().addMenu(menu.title), menu)
         self.toolbar = QToolBar("Tools", movable=False)
         self.toolbar.toggleViewAction().setVisible(False)
         self._groups: dict[str, list[QAction]] = {}
-        self._fill_toolbar()
+        self._fill_toolbar(classes)
         window.addToolBar(self.toolbar)
-        store = window.store
-        for signal in (
-            window.work_changed,
-            store.mode_changed,
-            store.highlighted,
-            window.lessons.moved,
-        ):
+        store.action_wanted.connect(self.run)
+        for signal in (store.work_changed, store.mode_changed, store.highlighted):
             signal.connect(self.refresh)
         store.theme_changed.connect(self._restyle)
         self._restyle()
@@ -74,19 +75,26 @@ class Menus(QObject):
         return action
 
     def _run(self) -> None:
-        self._entries[self.sender().objectName()].run(self._window)
+        self.run(self.sender().objectName())
+
+    def run(self, name: str) -> None:
+        self._entries[name].run()
         self.refresh()
 
-    def _fill_toolbar(self) -> None:
+    def _fill_toolbar(self, classes: QWidget) -> None:
         bar, gap = self.toolbar, QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         tools = [self._button(f"tool-{name}") for name in TOOLS if name != "guess"]
         self._groups["tools"] = [*tools, bar.addSeparator()]
-        self._groups["classes"] = [bar.addWidget(self._window.classes), bar.addSeparator()]
+        self._groups["classes"] = [bar.addWidget(classes), bar.addSeparator()]
         for name in ("undo", "redo", "fit"):
             self._button(name)
         bar.addWidget(gap)
-        self._groups["algorithm"] = [self._button(name) for name in ("overfit", "compare")]
+        self._groups["algorithm"] = [
+            self._button(name)
+            for name, entry in reversed(self._entries.items())
+            if entry.on_toolbar
+        ]
         self._groups["table"] = [self._button("table")]
         for name in ("controls", "tabs", "present"):
             self._button(name)
@@ -98,37 +106,36 @@ class Menus(QObject):
         button.setDefaultAction(self.actions[name])
         button.setAccessibleName(self._entries[name].title)
         button.setAccessibleDescription(self._entries[name].tip)
-        if name in _WORDED:
+        if self._entries[name].on_toolbar or name == "present":
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.iconSizeChanged.connect(button.setIconSize)
         return self.toolbar.addWidget(button)
 
     def _restyle(self) -> None:
-        theme = self._window.store.theme
+        theme = self._store.theme
         self.toolbar.setIconSize(QSize(theme.pixels(21), theme.pixels(21)))
         for name, entry in self._entries.items():
             if entry.icon:
                 self.actions[name].setIcon(named_icon(entry.icon, theme))
 
     def refresh(self) -> None:
-        window = self._window
         for name, entry in self._entries.items():
             action = self.actions[name]
             if entry.checked:
-                action.setChecked(bool(entry.checked(window)))
+                action.setChecked(bool(entry.checked()))
             if entry.enabled:
-                action.setEnabled(bool(entry.enabled(window)))
+                action.setEnabled(bool(entry.enabled()))
             if entry.retitled:
-                title = entry.retitled(window)
+                title = entry.retitled()
                 action.setText(literal(title))
                 action.setVisible(bool(title))
         for control, handles in self._groups.items():
             for handle in handles:
-                handle.setVisible(window.store.mode.shows(control))
+                handle.setVisible(self._store.mode.shows(control))
 
     def _list_recent(self) -> None:
         self.recent.clear()
-        for path in self._window.preferences.recent_files():
+        for path in self._preferences.recent_files():
             action = self.recent.addAction(
                 literal(shortened(path.name, 60)), partial(self._open, path)
             )
@@ -137,4 +144,4 @@ class Menus(QObject):
             self.recent.addAction("Nothing yet").setEnabled(False)
 
     def _open(self, path: Path) -> None:
-        self._window.opener.open_path(path)
+        self.recent_chosen.emit(path)

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.dataset import Dataset
 from explorer.core.progress import Progress
@@ -16,7 +16,9 @@ from explorer.core.settings import Recipe, Shape
 from explorer.lessons.file import LESSON_FORMAT, decode_lesson
 from explorer.lessons.lesson import Lesson
 from explorer.panels.data.import_dialog import ImportDialog
+from explorer.plot.tools import TOOLS
 from explorer.qt.dialogs import tell
+from explorer.qt.store import Store
 from explorer.qt.worker import Task, Worker
 from explorer.scene.edits.holdout import with_test_table
 from explorer.scene.file import SCENE_FORMAT, decode_scene, read_json
@@ -33,11 +35,11 @@ from explorer.scene.opening import (
 )
 from explorer.scene.scene import Scene
 from explorer.tables.options import GUESS, Reading, ReadOptions
+from explorer.window.lessons import LessonPlayer
 from explorer.window.loading_overlay import LoadingOverlay
-from explorer.window.saving import same_file
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
+from explorer.window.preferences import Preferences
+from explorer.window.saving import Saver, same_file
+from explorer.window.workspace import Workspace
 
 Adjust: TypeAlias = Callable[[Scene], Scene]
 _TABLES = "*.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.libsvm *.svm"
@@ -72,9 +74,18 @@ class _Loaded:
 
 
 class Opener(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        store: Store,
+        preferences: Preferences,
+        workspace: Workspace,
+        player: LessonPlayer,
+        saver: Saver,
+    ) -> None:
         super().__init__(window)
-        self._window, self._store = window, window.store
+        self._window, self._store, self._preferences = window, store, preferences
+        self._workspace, self._player, self._saver = workspace, player, saver
         self._tables: WeakKeyDictionary[Document, _Table] = WeakKeyDictionary()
         self._placeholder: Document | None = None
         self._overlay: LoadingOverlay | None = None
@@ -87,8 +98,8 @@ class Opener(QObject):
     def start_with(self, path: Path, adjust: Adjust | None, options: ReadOptions | None) -> None:
         """The file takes the place of the empty scene that is shown while it is read."""
         self._placeholder = self._store.history.source
-        self._overlay = LoadingOverlay(self._window.workspace)
-        self._window.lessons.moved.connect(self._remove_overlay)
+        self._overlay = LoadingOverlay(self._workspace)
+        self._player.moved.connect(self._remove_overlay)
         self.open_path(path, adjust, options or GUESS)
 
     def _remove_overlay(self) -> None:
@@ -116,7 +127,7 @@ class Opener(QObject):
             )
 
     def _choose(self, title: str, kinds: str) -> Path | None:
-        return self._window.preferences.file_to_open(self._window, title, kinds)
+        return self._preferences.file_to_open(self._window, title, kinds)
 
     def open_path(
         self, path: Path, adjust: Adjust | None = None, options: ReadOptions = GUESS
@@ -168,20 +179,20 @@ class Opener(QObject):
             self._store.edit("Test on another file", change, handmade=False)
         elif isinstance(content, Lesson):
             self._fill_placeholder()
-            self._window.lessons.play(content, loaded.path)
+            self._player.play(content, loaded.path)
         elif content is None and table is not None:
             self._ask_how(table)
         elif content is not None and table is None:
             self._take_scene(content, loaded.path)
         elif content is not None and table is not None:
-            scene = content if table.adjust else with_choices_of(self._window.own.scene, content)
+            scene = content if table.adjust else with_choices_of(self._store.own.scene, content)
             if self.replace_work("Open a table", scene, handmade=loaded.path is None):
                 self._tables[self._store.history.source] = table
         if loaded.path is not None:
-            self._window.preferences.remember(loaded.path)
+            self._preferences.remember(loaded.path)
 
     def _take_scene(self, scene: Scene, path: Path | None) -> None:
-        own = self._window.own
+        own = self._store.own
         was_unsaved = own.unsaved
         if not self._may_replace():
             return
@@ -192,7 +203,7 @@ class Opener(QObject):
     def _refuse(self, reason: str) -> None:
         self._fill_placeholder()
         if reason == self._worker.cancelled_text:
-            self._window.status.announce(reason)
+            self._store.announced.emit(reason)
         else:
             tell(self._window, reason)
 
@@ -215,22 +226,23 @@ class Opener(QObject):
 
     def _may_replace(self) -> bool:
         self._remove_overlay()
-        return self._window.saver.confirm_discard()
+        return self._saver.confirm_discard()
 
     def _replace(self, label: str, scene: Scene, path: Path | None, handmade: bool) -> None:
         store = self._store
         self._worker.cancel()  # a file that is still being read would replace this in its turn
-        self._window.lessons.leave()
+        self._player.leave()
         if self._placeholder is not None and store.history.undo_label is None and not handmade:
             store.swap_history(History(scene, path))
         else:
             store.open(label, scene, path, handmade)
         self._placeholder = None
-        self._window.start_afresh()
+        if TOOLS[store.mode.tool].places_points and not scene.features.plots_columns:
+            store.set_mode(tool="point")
 
     def _replace_data(self, label: str, scene: Scene) -> None:
         """Within a lesson, other data can be tried without leaving it."""
-        if self._window.lessons.playing is None:
+        if self._player.playing is None:
             self.replace_work(label, scene)
         else:
             self._worker.cancel()
@@ -244,13 +256,12 @@ class Opener(QObject):
         self._replace_data("Generate points", with_choices_of(self._store.scene, scene))
 
     def new_canvas(self) -> None:
-        if self.replace_work("New canvas", with_choices_of(self._window.own.scene, blank_scene())):
+        if self.replace_work("New canvas", with_choices_of(self._store.own.scene, blank_scene())):
             self._store.set_mode(tool="point")
 
     def new_documents(self) -> None:
         if self.replace_work("New documents", blank_documents_scene()):
-            self._window.workspace.open_tab("documents")
-            self._window.workspace.inspector.panel("documents").sentence.setFocus()
+            self._workspace.open_tab("documents").sentence.setFocus()
 
 
 def _own_file(path: Path, adjust: Adjust | None, task: Task) -> _Loaded:

@@ -1,6 +1,6 @@
 """Autosaves as the work changes, and offers back what a killed window left."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout
@@ -8,21 +8,21 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout
 from explorer.core.errors import InputError
 from explorer.qt.controls import button
 from explorer.qt.dialogs import ask, tell, waiting
+from explorer.qt.store import Store
 from explorer.qt.text import plain_label
+from explorer.window.authoring import LessonAuthor
 from explorer.window.autosave import Autosave, AutosaveFolder
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
+from explorer.window.opening import Opener
 
 _PAUSE_MILLISECONDS = 1000
 _VALUES_PER_MILLISECOND = 100  # a large table is written less often
 
 
 class RecoveryBar(QFrame):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, store: Store, folder: Path, opener: Opener, author: LessonAuthor) -> None:
         super().__init__()
-        self._window = window
-        self.autosave = Autosave(window.preferences.folder / "autosave")
+        self._store, self._opener, self._author = store, opener, author
+        self.autosave = Autosave(folder / "autosave")
         self.setProperty("role", "banner")
         self.label = plain_label(wrap=True)
         self.recover = button("Recover", "Opens that work.", self._recover)
@@ -37,22 +37,22 @@ class RecoveryBar(QFrame):
         self._timer.timeout.connect(self.keep_now)
         self._offered: AutosaveFolder | None = None
         self._told = ""
-        window.work_changed.connect(self._keep_soon)
+        store.work_changed.connect(self._keep_soon)
         self._offer()
 
     def _keep_soon(self) -> None:
-        data = self._window.own.scene.data
+        data = self._store.own.scene.data
         if not self._timer.isActive():
             values = len(data) * len(data.columns)
             self._timer.start(_PAUSE_MILLISECONDS + values // _VALUES_PER_MILLISECOND)
 
     def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
-        own, failure = self._window.own, self.autosave.failure
-        lesson = self._window.author.unsaved_lesson
+        own, failure = self._store.own, self.autosave.failure
+        lesson = self._author.unsaved_lesson
         self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
         if failure and failure != self._told:
             self._told = failure
-            self._window.store.told.emit(failure)
+            self._store.told.emit(failure)
 
     def _offer(self) -> None:
         what = "Unsaved work" if self._offered is None else "Other unsaved work"
@@ -63,27 +63,26 @@ class RecoveryBar(QFrame):
             self.label.setText(f"{what} from {slot.written:%d %B, %H:%M} was kept for you.")
 
     def _recover(self) -> None:
-        window = self._window
         assert self._offered is not None
         try:
             with waiting():
                 scene, lesson = self._offered.read()
         except InputError as error:
-            tell(window, str(error))
+            tell(self, str(error))
             return
-        if lesson is not None and not window.author.confirm_discard():
+        if lesson is not None and not self._author.confirm_discard():
             return
-        if scene is not None and not window.opener.replace_work("Recover", scene, handmade=True):
+        if scene is not None and not self._opener.replace_work("Recover", scene, handmade=True):
             return
         if lesson is not None:
-            window.author.take_up(lesson, None, unsaved=True)
-            window.author.show_editor()
+            self._author.take_up(lesson, None, unsaved=True)
+            self._author.show_editor()
         self.keep_now(then_discard=self._offered)
         self._offer()
 
     def _discard(self) -> None:
         assert self._offered is not None
-        if ask(self._window, "Delete that work for good?", ("Delete", "Keep")) == "Delete":
+        if ask(self, "Delete that work for good?", ("Delete", "Keep")) == "Delete":
             self._offered.discard()
             self._offer()
 

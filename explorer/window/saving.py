@@ -1,16 +1,16 @@
 """Saves the scene, and asks before unsaved work is let go."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
 
 from explorer.core.errors import InputError
 from explorer.qt.dialogs import ask, tell, waiting
+from explorer.qt.store import Store
 from explorer.qt.text import shortened
 from explorer.scene.file import save_scene
 from explorer.scene.history import History
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
+from explorer.window.preferences import Preferences
 
 SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
 
@@ -20,17 +20,17 @@ def same_file(first: Path | None, second: Path | None) -> bool:
 
 
 class Saver:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
+        self._window, self._store, self._preferences = window, store, preferences
 
     def save(self, choose_file: bool = False) -> bool:
-        return self._save(self._window.store.history, choose_file)
+        return self._save(self._store.history, choose_file)
 
     def _save(self, history: History, choose_file: bool = False) -> bool:
         window, path = self._window, history.path
         if choose_file or path is None:
             name = Path(path.stem if path else history.scene.data.name).stem
-            path = window.preferences.file_to_save(window, "Save scene", name, ".scene.json")
+            path = self._preferences.file_to_save(window, "Save scene", name, ".scene.json")
         if path is None:
             return False
         try:
@@ -40,14 +40,14 @@ class Saver:
             tell(window, f"{error} Your work is still open.")
             return False
         history.mark_saved(path)
-        window.preferences.remember(path)
-        window.status.announce(f"Saved {path.name}.")
-        window.work_changed.emit()
+        self._preferences.remember(path)
+        self._store.announced.emit(f"Saved {path.name}.")
+        self._store.work_changed.emit()
         return True
 
     def confirm_discard(self) -> bool:
         """Whether the user's own work is saved, or given up."""
-        history = self._window.own
+        history = self._store.own
         if not history.unsaved:
             return True
         name = shortened(history.path.name if history.path else history.scene.data.name, 60)

@@ -35,6 +35,7 @@ class StatusBar(QStatusBar):
         self._watch.start()
         for signal in (store.changed, store.scored, store.mode_changed):
             signal.connect(self._summarize)
+        store.announced.connect(self.announce)
         store.theme_changed.connect(self._fix_height)
         self._fix_height()
         self._summarize()

@@ -1,21 +1,24 @@
 """Arranges the controls, the canvas and the tabs, and shows those that are called for."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
+from explorer.lessons.lesson import model_controls
 from explorer.panels.data.panel import DataPanel
 from explorer.panels.data.table import TablePanel
-from explorer.panels.model.panel import MODEL_CONTROLS, ModelPanel
+from explorer.panels.model.panel import ModelPanel
+from explorer.panels.registry import TABS
 from explorer.plot.area import CanvasArea
 from explorer.plot.switches import LayerSwitches
 from explorer.qt.form import stack
 from explorer.qt.store import Store
-from explorer.window.inspector import TABS, Inspector, scrolling
+from explorer.window.inspector import Inspector, scrolling
 
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1100
-_IN_CONTROLS = {"data", "layers", *MODEL_CONTROLS}
 _PARTS = ("controls", "tabs", "table")
 
 
@@ -23,6 +26,7 @@ class Workspace(QSplitter):
     def __init__(self, store: Store) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
+        self._in_controls = {"data", "layers", *model_controls()}
         self.wanted = {"controls": True, "tabs": True, "table": False}
         self._controls_aside = False
         self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
@@ -61,30 +65,34 @@ class Workspace(QSplitter):
         self._controls_aside &= part != "controls"
         controls = self._store.mode.controls
         if shown and controls is not None:
-            names = {"controls": _IN_CONTROLS, "tabs": set(TABS)}
+            names = {"controls": self._in_controls, "tabs": set(TABS)}
             self._store.set_mode(controls=controls | names.get(part, {part}))
         self.arrange()
 
     def shows(self, part: str) -> bool:
         mode = self._store.mode
         offered = {
-            "controls": any(map(mode.shows, _IN_CONTROLS)) and not self._controls_aside,
+            "controls": any(map(mode.shows, self._in_controls)) and not self._controls_aside,
             "tabs": any(map(self.inspector.offers, TABS)),
             "table": mode.shows("table"),
         }
         return self.wanted[part] and offered[part]
 
-    def open_tab(self, name: str) -> None:
+    def open_tab(self, name: str) -> Any:
+        """Returns its panel."""
         controls = self._store.mode.controls
         self.wanted["tabs"] = True
         self._store.set_mode(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
+        return self.inspector.panel(name)
 
-    def make_room_for_two(self) -> None:
+    def show_comparison(self) -> None:
         """On a small screen the controls step aside, until the comparison ends."""
         self._controls_aside = self.area.width() < self._store.theme.pixels(_ROOM_FOR_TWO)
         self.arrange()
+        if self.shows("tabs"):
+            self.inspector.open_tab("scores")
 
     def arrange(self) -> None:
         store, mode = self._store, self._store.mode

@@ -6,7 +6,9 @@ from typing import get_args
 import numpy as np
 from hypothesis import strategies as st
 
-from explorer.core.settings import Knn, Metric, Normalize, Votes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.settings import Metric, Votes
+from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
 from tests.reference import pixel_centres
 

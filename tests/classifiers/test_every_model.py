@@ -7,10 +7,13 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_blobs
 
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.fitting import fit_model
+from tests.fitting import fit_model
 from tests.reference import pixel_centres
 
 WHOLE = Plane()

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 
-from explorer.core.settings import DecisionTree, NaiveBayes, Normalize
-from explorer.learn.fitting import fit_model
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.tree.learner import DecisionTree
+from explorer.core.settings import Normalize
 from tests import reference
 from tests.classifiers.problems import CUTS, pick, random_case, seeds, ties_of
+from tests.fitting import fit_model
 
 
 @pytest.mark.parametrize("kind", [DecisionTree, NaiveBayes])

@@ -4,9 +4,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.cli.explain import explain
 from explorer.core.errors import InputError
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from tests.scene.small_fits import at, documents_scene, points_scene
@@ -61,7 +64,7 @@ def test_several_algorithms_each_get_their_answer():
     assert found["neighbours"][0]["row"] == 4
     assert list(found["results"]) == ["knn", "svm", "nb", "dt"]
     for model in MODELS:
-        assert found["results"][model.algorithm] == entries(line_scene(model))
+        assert found["results"][model.name] == entries(line_scene(model))
     assert explain(line_scene(*MODELS), as_json=False).count("Prediction: B") == 4
 
 

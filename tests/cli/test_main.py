@@ -8,10 +8,13 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.cli.arguments import COMMANDS, parse
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.cli.arguments import parse
+from explorer.cli.names import COMMANDS
 from explorer.cli.terminal import watched
 from explorer.core.progress import Cancelled
-from explorer.core.settings import Knn, Svm, Validation
+from explorer.core.settings import Validation
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
@@ -195,7 +198,12 @@ def test_nothing_heavy_is_imported_before_the_window():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     loaded = set(done.stdout.split())
     assert "explorer.cli.main" in loaded
-    assert loaded.isdisjoint({"numpy", "scipy", "sklearn", "tqdm", "PySide6"})
+    assert loaded.isdisjoint({"scipy", "sklearn", "tqdm", "PySide6"})
+
+
+def test_numpy_waits_until_its_threads_can_be_limited():
+    code = "import sys, explorer.cli.main; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_a_closed_pipe_is_quiet():

@@ -8,21 +8,21 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn import multi_k
-from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.predictor import KnnPredictor
+from explorer.classifiers.knn.settings import Votes
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.errors import InputError
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm, Validation, Votes
-from explorer.learn.curves import (
-    Curve,
-    c_gamma_map,
-    learning_curve,
-    noise_curve,
-    sweep,
-    with_value,
-)
+from explorer.core.settings import Validation
+from explorer.learn.curves import Curve, grid_scores, learning_curve, noise_curve, sweep
 from explorer.learn.encoding import Examples
 from explorer.learn.evaluation import cross_validate
+from explorer.learn.learner import Learner
 from tests import reference
+from tests.fitting import fit_model
 from tests.learn.labelled import brute_force_predictions, on_a_grid, scattered, splitter
 
 
@@ -71,10 +71,10 @@ def test_the_running_tally_equals_brute_force_at_every_k(votes, folds, normalize
 
 @pytest.mark.parametrize(("normalize", "queries"), [("none", 1), ("zscore", 1 + 5)])
 def test_k_thins_out_past_50_at_one_query_per_fold_or_fewer(monkeypatch, normalize, queries):
-    asked, neighbours = [], KnnModel.neighbours
+    asked, neighbours = [], KnnPredictor.neighbours
     examples, settings = scattered(300), Knn(72, normalize=normalize)
     with monkeypatch.context() as patch:
-        patch.setattr(KnnModel, "neighbours", lambda *a: asked.append(a) or neighbours(*a))
+        patch.setattr(KnnPredictor, "neighbours", lambda *a: asked.append(a) or neighbours(*a))
         curve = sweep(examples, settings, "k", Validation())
     assert len(asked) == queries
     assert curve.values[:52] == (*range(1, 51), 60, 72)
@@ -93,7 +93,7 @@ def test_a_row_whose_neighbours_share_its_fold_looks_further(monkeypatch, exampl
 
 def test_of_equally_good_values_the_best_is_the_least_apt_to_overfit():
     scores = np.array([0.5, 0.9, 0.9, 0.6])
-    assert Curve("k", (1, 2, 3, 4), scores, scores, scores).best == 3
+    assert Curve("k", (1, 2, 3, 4), scores, scores, scores, overfitting_end="low").best == 3
     assert Curve("C", (1, 2, 3, 4), scores, scores, scores).best == 2
 
 
@@ -108,12 +108,12 @@ def test_gamma_is_swept_around_the_scale_of_the_data():
 
 def test_the_map_equals_a_grid_search():
     examples, validation = scattered(40), Validation(2)
-    grid = c_gamma_map(examples, Svm(kernel="rbf"), validation)
-    expected = searched(examples, SVC(), {"C": grid.Cs, "gamma": grid.gammas}, validation)
-    by_c = expected["mean_test_score"].reshape(len(grid.Cs), len(grid.gammas))
+    grid = grid_scores(examples, Svm(kernel="rbf"), validation)
+    expected = searched(examples, SVC(), {"C": grid.xs, "gamma": grid.ys}, validation)
+    by_c = expected["mean_test_score"].reshape(len(grid.xs), len(grid.ys))
     np.testing.assert_allclose(grid.validation, by_c.T)
     c, gamma = grid.best
-    assert by_c[grid.Cs.index(c), grid.gammas.index(gamma)] == pytest.approx(by_c.max())
+    assert by_c[grid.xs.index(c), grid.ys.index(gamma)] == pytest.approx(by_c.max())
 
 
 def test_each_point_of_the_learning_curve_is_a_training_limit():
@@ -143,7 +143,7 @@ def test_too_few_rows_give_hints_and_what_can_still_be_had():
         assert "too few" in curve.hint
     assert "too few" in learning_curve(few, Knn(), validation).hint
     assert "too few" in noise_curve(few, Knn(), validation).hint
-    assert c_gamma_map(few, Svm(kernel="rbf"), validation).best is None
+    assert grid_scores(few, Svm(kernel="rbf"), validation).best is None
     assert sweep(few.take(few.labels > 9), Knn(), "k", validation).values == ()
     documents = Examples(np.array(["a", "b"], dtype=object), np.arange(2), ("A", "B"))
     assert "documents" in noise_curve(documents, Knn(), validation).hint
@@ -153,7 +153,7 @@ def test_a_setting_that_the_model_lacks_is_refused():
     with pytest.raises(InputError, match="no gamma"):
         sweep(scattered(), Svm(), "gamma", Validation())
     with pytest.raises(InputError, match="no k"):
-        with_value(NaiveBayes(), "k", 3)
+        Learner.at(NaiveBayes(), "k", 3)
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_a_setting_that_the_model_lacks_is_refused():
     [
         lambda *rest: sweep(scattered(), Knn(), "k", *rest),
         lambda *rest: sweep(scattered(), Svm(kernel="rbf"), "C", *rest),
-        lambda *rest: c_gamma_map(scattered(30), Svm(kernel="rbf"), *rest),
+        lambda *rest: grid_scores(scattered(30), Svm(kernel="rbf"), *rest),
         lambda *rest: learning_curve(scattered(), Knn(), *rest),
         lambda *rest: noise_curve(scattered(), Knn(), *rest),
     ],
@@ -178,7 +178,7 @@ def test_polling_in_small_blocks_equals_brute_force_at_uneven_ks(monkeypatch, vo
     monkeypatch.setattr(multi_k, "_TALLIES_AT_ONCE", 100)
     examples, ks = on_a_grid(), [2, 3, 8, 20]
     rows, labels, queries = examples.inputs, examples.labels, examples.inputs + 0.5
-    polled = multi_k.predict_each_k(KnnModel(rows, labels, Knn(votes=votes)), queries, ks)
+    polled = multi_k.predict_each_k(fit_model(rows, labels, Knn(votes=votes)), queries, ks)
     for k, predictions in zip(ks, polled.labels, strict=True):
         expected = reference.knn_predict(rows, labels, queries, Knn(k, votes))
         assert predictions.tolist() == list(expected)

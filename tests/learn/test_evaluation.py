@@ -15,21 +15,16 @@ from sklearn.preprocessing import MinMaxScaler, Normalizer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn import multi_k
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.predictor import KnnPredictor
+from explorer.classifiers.knn.settings import Metric, Votes
 from explorer.classifiers.svm import predictor as svm
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
-from explorer.core.settings import (
-    DecisionTree,
-    Knn,
-    Metric,
-    NaiveBayes,
-    Normalize,
-    Svm,
-    Terms,
-    Validation,
-    Votes,
-)
-from explorer.learn import evaluation
+from explorer.core.settings import Normalize, Terms, Validation
 from explorer.learn.confusion import confusion_of, most_frequent
 from explorer.learn.documents import Vocabulary
 from explorer.learn.encoding import Components, Examples
@@ -81,8 +76,8 @@ def test_where_rows_tie_the_reference_is_brute_force(metric, normalize, folds):
 
 
 def test_leave_one_out_fits_knn_once_and_in_blocks(monkeypatch):
-    fitted, fit_model = [], evaluation.fit_model
-    monkeypatch.setattr(evaluation, "fit_model", lambda *a: fitted.append(a) or fit_model(*a))
+    fitted, fit = [], KnnPredictor.__init__
+    monkeypatch.setattr(KnnPredictor, "__init__", lambda *a: fitted.append(a) or fit(*a))
     monkeypatch.setattr(multi_k, "_NEIGHBOURS_AT_ONCE", 30)
     examples, validation = on_a_grid(), Validation("loo")
     result = cross_validate(examples, Knn(2), validation)

@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import pytest
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn
-from explorer.learn.fitting import fit_model
+from tests.fitting import fit_model
 
 
 @pytest.mark.parametrize(("shape", "cause"), [((0, 2), "no rows"), ((3, 0), "no features")])
@@ -20,7 +20,6 @@ def test_heavy_libraries_wait_until_they_are_needed():
 import sys
 import numpy as np
 import explorer
-import explorer.learn.fitting
 
 rows = np.random.default_rng(0).normal(size=(2000, 2))
 model = explorer.fit(rows, rows[:, 0] > 0, explorer.Knn())

@@ -6,13 +6,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm, Validation
-from explorer.lessons.attempt import JUDGES
+from explorer.core.settings import Validation
+from explorer.learn.registry import learners
 from explorer.lessons.checks import CHECKS, judge
-from explorer.lessons.figures import FIGURES, RIGHT, filled
-from explorer.lessons.lesson import CONTROLS, Question
+from explorer.lessons.figures import RIGHT, figure_meanings, filled
+from explorer.lessons.lesson import Question, step_controls
 from explorer.scene.edits import classes as class_edits
 from explorer.scene.edits import rows as edits
 from explorer.scene.fit import fit_scene
@@ -120,10 +122,9 @@ def test_any_check_and_any_figure_cope_with_any_scene():
     one_class = probed(with_points(blank_scene(), 0, (0, 0)), 1, 1)
     reviews = replace(sample_scene("reviews"), probe=Probe(text="zzz"))
     bases = (blank_scene(), blank_documents_scene(), one_class, PAIRS, START, reviews)
-    everything = " ".join(f"{{{name}}}" for name in FIGURES)
-    assert JUDGES.keys() == CHECKS.keys()
+    everything = " ".join(f"{{{name}}}" for name in figure_meanings())
     for base in bases:
-        for model in (Knn(), Svm(), DecisionTree(), NaiveBayes()):
+        for model in (kind() for kind in learners().values()):
             scene = replace(base, models=(model, model), guess=(0, 0, 1, 1))
             fits = fit_scene(scene)
             assert "{" not in filled(everything, scene, fits)
@@ -160,5 +161,7 @@ def test_filling_can_be_cancelled():
 
 def test_the_manual_names_every_control_figure_and_check():
     manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
-    figures = [f"{{{name}}}" for name in FIGURES if not name.startswith(RIGHT)]
-    assert [name for name in (*CONTROLS, *CHECKS, *figures) if f"`{name}`" not in manual] == []
+    figures = [f"{{{name}}}" for name in figure_meanings() if not name.startswith(RIGHT)]
+    assert [
+        name for name in (*step_controls(), *CHECKS, *figures) if f"`{name}`" not in manual
+    ] == []

@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from explorer.classifiers.knn.feature_weights import classroom_rule
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 from explorer.lessons.figures import filled
 from explorer.lessons.file import bundled_lesson, bundled_lessons
 from explorer.scene.edits.experiments import bootstrap_models

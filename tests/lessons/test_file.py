@@ -8,8 +8,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from explorer.classifiers.knn.kdtree.options import KdOptions
+from explorer.classifiers.knn.learner import Knn
+from explorer.core.by_type import ByType
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn, Recipe
+from explorer.core.settings import Recipe
 from explorer.lessons import file as lessonfile
 from explorer.lessons.file import (
     LESSON_FORMAT,
@@ -86,7 +89,12 @@ def test_a_version_1_file_opens_forever():
     edited = edits.delete_rows(edits.type_cell(first, 1, "a", "7"), np.array([0]))
     steps = (
         Step("Own data", "k is {k}.", first, frozenset({"k", "why"}), "why", "probe", question),
-        Step("A change", "Två\nrader", replace(edited, kd_depth=5), frozenset()),
+        Step(
+            "A change",
+            "Två\nrader",
+            replace(edited, options=ByType().with_value(KdOptions(5))),
+            frozenset(),
+        ),
         Step("Back", "", first),
         Step("A sample", "", sample_scene("novels").with_model(0, Knn(2))),
         Step("A recipe", "", generated_scene(Recipe("xor", 4, 0.1, 0, 1))),

@@ -12,8 +12,11 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn.feature_weights import search_weights
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.wording import figure, percent
 from explorer.lessons.checks import judge
 from explorer.lessons.figures import NOT_APPLICABLE, filled

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 from tests.driving import LEFT, PLAIN
 from tests.panels.scoring import FOLDS, arrays, click_on, on_chart, scene_of, validated
 from tests.reference import knn_predict
@@ -125,7 +125,7 @@ def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, sma
     app.menu("svm")
     app.choose("Kernel", "rbf")
     chart = app.tab("scores").curve.chart
-    app.choose("Error against", "C and gamma")
+    app.choose("Error against", "map")
     click_on(app, chart.viewport(), on_chart(chart, 4, 5))
     C, gamma = app.store.settings.C, app.store.settings.gamma
     assert (C, gamma) == (10, chart.map.gammas[5])

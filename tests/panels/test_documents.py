@@ -6,6 +6,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
+from explorer.classifiers.knn.ui.nearest_documents import NearestDocuments
+from explorer.classifiers.svm.ui.weightiest_terms import WeightiestPanel
 from explorer.core.dataset import Column, new_dataset, strings
 from explorer.scene.edits.rows import relabel
 from explorer.scene.opening import blank_documents_scene, table_scene
@@ -52,21 +54,27 @@ def test_a_typed_sentence_lists_its_nearest_documents(app, panel, choices, vecto
     vectors = vectorizer.fit_transform(TEXTS)
     cosines = cosine_similarity(vectorizer.transform(["a good film"]), vectors)[0]
     nearest = np.argsort(-cosines.round(12), kind="stable")[:5]
-    listed = [(text, cosine) for text, _, cosine in panel.nearest.texts()]
+    listed = [
+        (text, cosine) for text, _, cosine in panel.findChild(NearestDocuments).nearest.texts()
+    ]
     assert listed == [(TEXTS[row], f"{cosines[row]:.4f}") for row in nearest]
 
 
 def test_shared_and_unseen_words_are_named(app, panel):
     app.type_into("Sentence", "good film zebra")
-    assert panel.nearest.texts()[0][1] == "good, film"
-    assert "“good” 0.58 and “film” 0.29" in panel.shared.text()  # 2 and 1, over root 12
+    assert panel.findChild(NearestDocuments).nearest.texts()[0][1] == "good, film"
+    assert (
+        "“good” 0.58 and “film” 0.29" in panel.findChild(NearestDocuments).shared.text()
+    )  # 2 and 1, over root 12
     assert "zebra" in panel.notes.text()
-    second = panel.nearest.visualRect(panel.nearest.model().index(1, 0))
-    click_on(app, panel.nearest.viewport(), second.center())
-    assert panel.shared.text().startswith(f"Row 2: {TEXTS[1]}")
+    second = panel.findChild(NearestDocuments).nearest.visualRect(
+        panel.findChild(NearestDocuments).nearest.model().index(1, 0)
+    )
+    click_on(app, panel.findChild(NearestDocuments).nearest.viewport(), second.center())
+    assert panel.findChild(NearestDocuments).shared.text().startswith(f"Row 2: {TEXTS[1]}")
     app.type_into("Sentence", "zebra")
     assert "None of these terms" in panel.notes.text()
-    assert not panel.nearest.isVisible()
+    assert not panel.findChild(NearestDocuments).nearest.isVisible()
 
 
 def test_two_typed_terms_become_the_axes(app, qtbot):
@@ -96,12 +104,14 @@ def test_a_linear_svm_shows_its_weightiest_terms_and_support_vectors(app, panel)
     vectorizer = CountVectorizer(token_pattern=WORDS)
     svm = SVC(kernel="linear").fit(normalize(vectorizer.fit_transform(TEXTS)).toarray(), LABELS)
     weights, terms = svm.coef_[0], vectorizer.get_feature_names_out()
-    lines = panel.weightiest.table.texts()
+    lines = panel.findChild(WeightiestPanel).table.texts()
     for line, name, pull in ((lines[0], "<=50K", -weights), (lines[5], "a&b", weights)):
         assert line[0] == f"{name}: {terms[pull.argmax()]}"
         assert float(line[1]) == pytest.approx(pull.max(), abs=0.003)
     support = sorted(svm.support_)
-    assert [text for text, _ in panel.weightiest.documents.texts()] == [TEXTS[i] for i in support]
+    assert [text for text, _ in panel.findChild(WeightiestPanel).documents.texts()] == [
+        TEXTS[i] for i in support
+    ]
     app.push("Select them all")
     assert app.store.selected_rows().tolist() == support
 

@@ -2,7 +2,9 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
-from explorer.core.settings import DecisionTree, Knn, Svm
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from tests.driving import LEFT, PLAIN
 from tests.panels.working import cloud, tab_stops
 
@@ -13,7 +15,7 @@ def app(launch):
 
 
 def shown(app):
-    return [name for name, each in app.workspace.model.controls.items() if each.isVisible()]
+    return [name for name, each in app.workspace.model.form.controls.items() if each.isVisible()]
 
 
 def test_only_the_controls_that_matter_are_shown(app):
@@ -24,7 +26,7 @@ def test_only_the_controls_that_matter_are_shown(app):
     assert shown(app) == ["C", "kernel", "gamma", "normalize"]
     app.choose("Kernel", "poly")
     assert shown(app) == ["C", "kernel", "gamma", "degree", "coef0", "normalize"]
-    app.push("Tree")
+    app.choose("More classifiers", "dt")
     assert shown(app) == ["max_depth", "min_leaf"]
 
 
@@ -34,7 +36,7 @@ def test_typed_settings_reach_the_fitted_model(app):
     for name, text in (("C", "2.5"), ("Gamma", "0.3"), ("Degree", "2"), ("Coef0", "-1")):
         app.type_into(f"{name} value", text)
     assert app.store.fit.settings == Svm(2.5, "poly", 0.3, 2, -1.0)
-    app.push("Tree")
+    app.choose("More classifiers", "dt")
     app.type_into("Depth value", "21")
     assert app.store.fit.settings == DecisionTree(21)
     app.type_into("Depth value", "any")
@@ -80,5 +82,5 @@ def test_side_by_side_each_half_is_set_on_its_own(app):
 
 
 def test_tab_goes_down_the_controls(app):
-    stops = tab_stops(app, app.control("kNN"), 5)
-    assert stops == ["k", "k value", "Votes", "Metric", "Normalize"]
+    stops = tab_stops(app, app.control("kNN"), 6)
+    assert stops == ["More classifiers", "k", "k value", "Votes", "Metric", "Normalize"]

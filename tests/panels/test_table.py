@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.core.settings import Knn, NaiveBayes
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
 from explorer.panels.data.table_model import TableModel
 from tests import reference
 from tests.panels.working import click_cell, cloud

@@ -8,7 +8,11 @@ from scipy.stats import norm
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.bayes.ui.why import BayesPanel
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.tree.learner import DecisionTree
+from explorer.classifiers.tree.ui.rules import RulesPanel
 from explorer.scene.opening import blank_scene
 from explorer.scene.scene import Probe
 from tests.panels.working import click_cell, cloud, numbers
@@ -20,21 +24,27 @@ def test_bayes_multiplies_the_prior_by_a_bell_per_feature(launch):
     app = launch(scene)
     why, model = app.tab("why"), GaussianNB().fit(points, labels)
     heights = norm.pdf([0.3, -0.2], model.theta_, np.sqrt(model.var_))
-    lines = why.bayes.products.texts()
+    lines = why.findChild(BayesPanel).products.texts()
     assert numbers(lines, 1) == pytest.approx(model.class_prior_, rel=5e-3)
     assert numbers(lines, 2) == pytest.approx(heights.prod(axis=1), rel=5e-3)
     assert numbers(lines, 3) == pytest.approx(heights.prod(axis=1) * model.class_prior_, rel=5e-3)
-    click_cell(app, why.bayes.products, 1)
+    click_cell(app, why.findChild(BayesPanel).products, 1)
     chance = model.predict_proba([(0.3, -0.2)])[0, 1]
-    assert f"Likelihood = {heights[1, 0]:.3g} × {heights[1, 1]:.3g} =" in why.bayes.working.text()
-    assert why.bayes.working.text().endswith(f"= {chance:.1%}")
+    assert (
+        f"Likelihood = {heights[1, 0]:.3g} × {heights[1, 1]:.3g} ="
+        in why.findChild(BayesPanel).working.text()
+    )
+    assert why.findChild(BayesPanel).working.text().endswith(f"= {chance:.1%}")
     assert f"B {chance:.1%}" in why.tally.accessibleDescription()
 
 
 def test_bayes_keeps_its_digits_far_from_the_points(launch):
     scene, points, labels = cloud(NaiveBayes(), probe=(80, 0))
     logarithms = GaussianNB().fit(points, labels).predict_joint_log_proba([(80, 0)])[0]
-    products = [line[3].split("e") for line in launch(scene).tab("why").bayes.products.texts()]
+    products = [
+        line[3].split("e")
+        for line in launch(scene).tab("why").findChild(BayesPanel).products.texts()
+    ]
     shown = [np.log10(float(digits)) + int(power) for digits, power in products]
     assert shown == pytest.approx(logarithms / np.log(10), abs=0.01)
 
@@ -44,13 +54,15 @@ def test_bayes_on_documents_multiplies_the_chances_of_the_terms(launch):
     app = launch(replace(scene, models=(NaiveBayes(),), probe=Probe(text="good good film")))
     model = MultinomialNB().fit([(0, 1, 2), (1, 1, 0), (2, 0, 0)], list("ABB"))
     products = np.exp(model.predict_joint_log_proba([(0, 1, 2)])[0])
-    assert numbers(app.tab("why").bayes.products.texts(), 3) == pytest.approx(products, rel=5e-3)
+    assert numbers(app.tab("why").findChild(BayesPanel).products.texts(), 3) == pytest.approx(
+        products, rel=5e-3
+    )
 
 
 def test_the_rules_tint_the_lines_that_the_probe_follows(launch):
     scene, points, labels = cloud(DecisionTree(), classes="ABC")
     app = launch(scene)
-    text = app.tab("why").rules.text
+    text = app.tab("why").findChild(RulesPanel).text
     tree = DecisionTreeClassifier(random_state=0).fit(points, labels)
     assert text.toPlainText().count("if ") == tree.get_n_leaves() - 1
     for point in points[:8]:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 from tests.driving import LEFT, PLAIN
 from tests.scene.small_fits import at, points_scene
 

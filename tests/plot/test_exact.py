@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
-from explorer.core.settings import Knn, NaiveBayes, Svm
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from tests import reference
 from tests.driving import PLAIN
 from tests.plot.drawn import (

@@ -10,9 +10,15 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.kdtree.options import KdOptions
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.ui.kd_highlight import KdHighlight
 from explorer.classifiers.knn.ui.kd_layers import KdPartitions
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
+from explorer.core.by_type import ByType
 from explorer.core.dataset import UNLABELLED
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
 from explorer.qt.worker import Task
 from explorer.scene.edits.experiments import bootstrap_models
 from tests import reference
@@ -90,7 +96,15 @@ def kd_cells(points, places, depth, axis=0):
     ("settings", "depth"), [(Knn(normalize="zscore"), 3), (Svm(), 2), (Knn(metric="cosine"), 2)]
 )
 def test_kd_partitions(show, settings, depth):
-    _, shot = show(scene_of(POINTS, LABELS, settings, layers=["kd-tree"], kd_depth=depth))
+    _, shot = show(
+        scene_of(
+            POINTS,
+            LABELS,
+            settings,
+            layers=["kd-tree"],
+            options=ByType().with_value(KdOptions(depth)),
+        )
+    )
     placed = reference.unit if getattr(settings, "metric", "") == "cosine" else np.asarray
     cells = kd_cells(placed(POINTS), placed(shot.positions), depth)
     clear = ~shot.near(POINTS, 14) & ~shot.near((0, 0), 30)
@@ -119,7 +133,8 @@ def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
 def test_the_search_greys_only_cells_without_a_neighbour(show):
     app, _ = show(scene_of(POINTS, LABELS, Knn(2), layers=[], at=(2, 2)))
     app.menu("search-tree")
-    app.store.highlight(step=len(app.store.highlights.walk) - 1)
+    shown = app.store.highlights.others[KdHighlight]
+    app.store.highlight_other(replace(shown, step=len(shown.walk) - 1))
     app.settle()
     shot = Shot(app)
     grey = shot.coloured(shot.theme.tint(shot.theme.quiet, 0.42), 2)

@@ -6,9 +6,10 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.cli.render import render
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn, Svm
 from explorer.core.viewport import Plane, Viewport
 from explorer.plot.export import layout_for
 from explorer.plot.region_colours import RegionColours

@@ -2,7 +2,12 @@
 
 import pytest
 
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.kdtree.options import KdOptions
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
+from explorer.core.by_type import ByType
 from explorer.plot.layer import switchable_layers
 from tests.plot.drawn import LABELS, POINTS, TWO, Shot, scene_of, shrink
 
@@ -57,9 +62,11 @@ def test_regions_neighbours_support_vectors_and_partitions_show_on_penguins(laun
 
 
 def test_the_depth_slider_adds_partitions(launch):
-    app = launch(scene_of(POINTS, LABELS, layers=["kd-tree"], kd_depth=1))
+    app = launch(
+        scene_of(POINTS, LABELS, layers=["kd-tree"], options=ByType().with_value(KdOptions(1)))
+    )
     one_line = Shot(app).inked().sum()
     app.control("kd-tree depth").setFocus()
     app.press("Right")
-    assert app.scene.kd_depth == 2
+    assert app.scene.options[KdOptions].kd_depth == 2
     assert Shot(app).inked().sum() > one_line + 500

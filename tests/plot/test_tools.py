@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from explorer.core.settings import Knn, Svm
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.scene.opening import blank_scene, sample_scene
 from tests.driving import LEFT, PLAIN, RIGHT, pause
 from tests.plot.drawn import LABELS, POINTS, Shot, captions, labels_of, points_of, scene_of

@@ -9,7 +9,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.plot.axes import ticks
 from explorer.plot.layer import switchable_layers
 from explorer.qt import store as store_module

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn
 from explorer.scene.edits.experiments import add_noise_features, bootstrap_models, flip_labels
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points

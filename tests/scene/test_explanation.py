@@ -4,7 +4,10 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Svm
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.scene.explanation import explain
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_documents_scene, blank_scene
@@ -109,8 +112,8 @@ def test_bayes_gives_posteriors():
 
 def test_a_trees_path_is_in_data_units():
     fit = points_fit([[10, 0], [20, 0], [30, 0]], "ABB", DecisionTree(normalize="minmax"))
-    assert explain(fit, at(17, 0)).path == ("x = 17 > 15",)
-    assert explain(fit, at(12, 0)).path == ("x = 12 ≤ 15",)
+    assert explain(fit, at(17, 0)).working == ("x = 17 > 15",)
+    assert explain(fit, at(12, 0)).working == ("x = 12 ≤ 15",)
 
 
 @pytest.mark.parametrize("settings", [Knn(), Svm(), DecisionTree(), NaiveBayes()])

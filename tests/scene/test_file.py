@@ -8,10 +8,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.kdtree.options import KdOptions
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
+from explorer.core.by_type import ByType
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Column, Dataset, strings
 from explorer.core.errors import InputError, Notice
-from explorer.core.settings import DecisionTree, Knn, NaiveBayes, Recipe, Svm, Terms, Validation
+from explorer.core.settings import Recipe, Terms, Validation
 from explorer.scene import file as scenefile
 from explorer.scene.features import Features
 from explorer.scene.file import load_scene, save_scene
@@ -50,7 +56,7 @@ def unusual_scene():
         validation=Validation("loo", 7, 3),
         probe=Probe({"a": 0.25}, "a sentence"),
         layers=frozenset({"voronoi", "slack"}),
-        kd_depth=2,
+        options=ByType().with_value(KdOptions(2)),
         margin_pair=("1", "z"),
         guess=(0.0, 1.0, 2.0, 3.5),
         model_view=True,
@@ -86,7 +92,11 @@ def test_every_field_comes_back(path):
 
 def test_samples_blank_scenes_and_the_other_models_come_back(path):
     baselines = replace(blank_scene(), models=(DecisionTree(3, 2, "length"), NaiveBayes("zscore")))
-    from_numpy = replace(blank_scene(), models=(Knn(np.int64(3)),), kd_depth=np.int64(2))
+    from_numpy = replace(
+        blank_scene(),
+        models=(Knn(np.int64(3)),),
+        options=ByType().with_value(KdOptions(np.int64(2))),
+    )
     for scene in (*map(sample_scene, SAMPLES), blank_documents_scene(), baselines, from_numpy):
         save_scene(path, scene)
         assert_same_scene(load_scene(path), scene)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 from explorer.scene.axis_units import AxisUnits, axis_units, why_no_model_view
 from explorer.scene.fit import fit_scene
 from explorer.scene.framing import between, bounds_around, fitted_view, zoomed

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn, Recipe
+from explorer.core.settings import Recipe
 from explorer.scene.edits import classes as class_edits
 from explorer.scene.edits import rows as edits
 from explorer.scene.edits.experiments import add_noise_features, flip_labels

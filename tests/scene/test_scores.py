@@ -7,8 +7,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.core.dataset import UNLABELLED
-from explorer.core.settings import Knn, Validation
+from explorer.core.settings import Validation
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points, relabel, set_values
 from explorer.scene.fit import fit_scene

@@ -4,8 +4,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
+from explorer.classifiers.svm.learner import Svm
 from explorer.core.progress import unwatched
-from explorer.core.settings import Svm
 from explorer.core.wording import percent
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene

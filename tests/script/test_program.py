@@ -12,20 +12,16 @@ import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.settings import Metric, Votes
 from explorer.classifiers.svm import predictor as svm
+from explorer.classifiers.svm import script as svm_script
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
 from explorer.core.errors import InputError
-from explorer.core.settings import (
-    DecisionTree,
-    Knn,
-    Metric,
-    NaiveBayes,
-    Normalize,
-    Svm,
-    Terms,
-    Validation,
-    Votes,
-)
+from explorer.core.settings import Normalize, Terms, Validation
 from explorer.core.viewport import Viewport
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import relabel
@@ -34,7 +30,6 @@ from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_scene, sample_scene, table_scene
 from explorer.scene.scene import Probe
 from explorer.scene.scores import cross_validated, training_scores
-from explorer.script import model as script_model
 from explorer.script import picture as script_picture
 from explorer.script.picture import row_groups
 from explorer.script.program import python_script
@@ -173,7 +168,7 @@ def test_an_svm_with_one_class():
 
 
 def test_a_solver_that_gives_up_does_so_in_the_script_too(monkeypatch):
-    for module in (svm, script_model):
+    for module in (svm, svm_script):
         monkeypatch.setattr(module, "iteration_limit", lambda rows, _: rows // 8)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         assert "BoundedSvc" in run_and_compare(sample_scene("moons"), Svm(C=100))

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.classifiers.knn.kdtree.steps import search_steps
 from explorer.core.settings import Recipe
+from explorer.plot.animation import ANIMATIONS
 from explorer.scene.opening import generated_scene
 from explorer.tables.reading import read_table
 from tests.driving import pixels_of
@@ -128,9 +130,9 @@ def test_frames_do_not_queue_up_and_freeze_the_window(launch, replies, tmp_path,
             made.append(SimpleNamespace(paint=paint, size=QSize(8, 8)))
             yield made[-1]
 
-    monkeypatch.setattr("explorer.window.exports.sweep_frames", frames)
     replies(tmp_path / "sweep")
-    app.menu("export-sweep")
+    app.window.exporter.gif(replace(ANIMATIONS[0], frames=frames))
+    app.settle()
     assert made_when_painted == [1, 2, 3, 4]
 
 

@@ -1,32 +1,34 @@
 import pytest
 from PySide6.QtGui import QKeySequence
 
-from explorer.window.menu_table import menu_table
-
-ACTIONS = [action for menu in menu_table() for action in menu.actions()]
 # These wait for an answer, and have tests of their own.
 ASKING = ("open", "import", "save", "export", "quit", "rename", "recolour", "test-file")
 
 
-def test_no_two_actions_share_a_name_or_a_key():
-    keys = [QKeySequence(key).toString() for action in ACTIONS for key in action.keys]
+def actions_of(app):
+    return [action for menu in app.window.menus.table for action in menu.actions()]
+
+
+def test_no_two_actions_share_a_name_or_a_key(app):
+    actions = actions_of(app)
+    keys = [QKeySequence(key).toString() for action in actions for key in action.keys]
     assert all(keys)
     assert len(set(keys)) == len(keys)
-    assert len({action.name for action in ACTIONS}) == len(ACTIONS)
+    assert len({action.name for action in actions}) == len(actions)
 
 
 @pytest.mark.parametrize("sample", ["moons", "iris", "reviews"])
 def test_every_entry_runs_and_can_be_undone(launch, sample):
     app = launch(sample)
     start, ran = app.scene, 0
-    for action in ACTIONS:
+    for action in actions_of(app):
         app.window.menus.refresh()
         skipped = action.name.startswith((*ASKING, "lesson-", "sample-", "generate-"))
         if skipped or not app.window.menus.actions[action.name].isEnabled():
             continue
         app.menu(action.name)
         ran += 1
-        app.window.present(False)
+        app.window.display.present(False)
         while app.store.history.undo_label:
             app.store.undo()
         assert app.scene.models == start.models, action.name

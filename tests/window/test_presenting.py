@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.window.inspector import TABS
+from explorer.panels.registry import TABS
 
 
 def test_one_key_presents_and_another_ends_it(app):
@@ -37,7 +37,7 @@ def test_a_clicker_moves_between_steps_while_presenting(app):
 
 def test_the_theme_follows_the_system(app, monkeypatch):
     light = app.screenshot().mean()
-    monkeypatch.setattr("explorer.window.main_window.system_is_dark", lambda: True)
+    monkeypatch.setattr("explorer.window.display.system_is_dark", lambda: True)
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
     assert app.screenshot().mean() < 100 < light
     app.menu("theme-light")

@@ -1,34 +1,39 @@
-"""Naive Bayes from scikit-learn, as a baseline: Gaussian on points, multinomial on documents."""
+"""Naive Bayes from scikit-learn: Gaussian on points, multinomial on documents."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.core.settings import NaiveBayes
+from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.learner import Learner
 from explorer.learn.model import Model, Raster
+from explorer.learn.parameters import normalization
 from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.registry import register
 from explorer.learn.space import is_dense, learn_space
-from explorer.learn.tallies import lead
 
 from .regions import paint_bayes
 
 
 class BayesModel(Model):
-    settings: NaiveBayes
+    """Fitted naive Bayes."""
+
     # On points only: (classes, features), in normalized units.
     means: Floats
     deviations: Floats
 
-    def __init__(self, vectors: Matrix, labels: Ints, settings: NaiveBayes) -> None:
+    def __init__(self, rows: TrainingRows, normalize: Normalize) -> None:
         from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
-        super().__init__(vectors, labels, learn_space(vectors, settings.normalize))
-        self.settings = settings
+        vectors, labels = rows.vectors, rows.labels
+        super().__init__(rows, learn_space(vectors, normalize))
         self.gaussian: bool = is_dense(vectors)
         self.priors: Floats = np.bincount(self.codes) / len(labels)
         points = self.space.transform(vectors)
@@ -61,7 +66,7 @@ class BayesModel(Model):
             tied[part] = (scores == scores.max(axis=1, keepdims=True)).sum(axis=1) > 1
         return winners, tied
 
-    def posteriors(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """Each class's probability, (queries, classes)."""
         shares = np.empty((queries.shape[0], len(self.classes)))
         for part, scores in self._scores(queries, progress):
@@ -69,15 +74,14 @@ class BayesModel(Model):
             shares[part] = odds / odds.sum(axis=1, keepdims=True)
         return shares
 
-    def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
-        return lead(self.posteriors(queries, progress))
-
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
     ) -> PixelLabels:
         if self.space.radial or self._flat:
             return super()._paint(plane, viewport, progress, previous)
-        return paint_bayes(self, plane, viewport, progress)
+        return paint_bayes(
+            self.priors, self.means, self.deviations, self.space, plane, viewport, progress
+        )
 
     def sample(self, count: int, seed: int) -> tuple[Floats, Ints]:
         """New rows in data units as the model imagines them, and their indices into `classes`."""
@@ -90,3 +94,25 @@ class BayesModel(Model):
             # The model knows directions only, so the lengths are borrowed from the training rows.
             return points * random.choice(np.linalg.norm(self.vectors, axis=1), (count, 1)), codes
         return points * self.space.spread + self.space.offset, codes
+
+
+@register
+@dataclass(frozen=True)
+class NaiveBayes(Learner):
+    """Naive Bayes: the class under which a point is most likely."""
+
+    name = "nb"
+    title = "Naive Bayes"
+    tip = "Naive Bayes: the class under which the point is most likely."
+    order = 40
+    imports = ("sklearn.naive_bayes",)
+    default_layers = ("densities",)
+
+    normalize: Normalize = normalization()
+
+    def fit(self, rows: TrainingRows) -> BayesModel:
+        return BayesModel(rows, self.normalize)
+
+    def for_documents(self) -> Self:
+        """It needs the raw counts."""
+        return self

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.classifiers.knn.formulas import MOST_TERMS, flat
 from explorer.core.arrays import Floats, Ints
 from explorer.core.wording import figure, percent
 from explorer.scene.explanation import Explanation
+from explorer.scene.formulas import MOST_TERMS, flat
 
 from .learner import BayesModel
 
@@ -53,7 +53,7 @@ class Likelihoods:
             chance = _from_log(model.estimator.feature_log_prob_[code, feature])
             power = "" if value == 1 else f"{chance} to the power {figure(value, 3)} = "
             return f"P({name}) = {power}{factor}"
-        scaled = "" if model.settings.normalize == "none" else ", normalized"
+        scaled = "" if model.space.normalize == "none" else ", normalized"
         return (
             f"{name}{scaled}: the bell {figure(model.means[code, feature], 3)} ± "
             f"{figure(model.deviations[code, feature], 3)} is {factor} high at {figure(value)}"

@@ -1,6 +1,4 @@
-"""The regions of the decision tree and of naive Bayes, in an affine space."""
-
-from typing import TYPE_CHECKING
+"""The regions of Gaussian naive Bayes, in an affine space."""
 
 import numpy as np
 
@@ -9,19 +7,23 @@ from explorer.core.progress import Progress, blocks
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.pixel_grid import EPSILON, pixel_grid
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, first_of
-
-if TYPE_CHECKING:
-    from .learner import BayesModel
+from explorer.learn.space import Space
 
 
 def paint_bayes(
-    model: "BayesModel", plane: Plane, viewport: Viewport, progress: Progress
+    priors: Floats,
+    means: Floats,
+    deviations: Floats,
+    space: Space,
+    plane: Plane,
+    viewport: Viewport,
+    progress: Progress,
 ) -> PixelLabels:
     """Each class's log likelihood is a quadratic in x and y. Close calls are left OPEN."""
-    pixels, deviations = pixel_grid(model.space, plane, viewport), model.deviations
+    pixels = pixel_grid(space, plane, viewport)
     labels = np.full((viewport.height, viewport.width), OPEN, np.uint8)
     with np.errstate(over="ignore"):
-        centres = (pixels.centre - model.means) / deviations
+        centres = (pixels.centre - means) / deviations
         across, up, noise = (
             pixels.across / deviations,
             pixels.up / deviations,
@@ -37,7 +39,7 @@ def paint_bayes(
     def dot(first: Floats, second: Floats) -> Floats:
         return np.asarray((first * second).sum(axis=1, keepdims=True))
 
-    levels = (np.log(model.priors) - logs.sum(axis=1))[:, None] - dot(centres, centres) / 2
+    levels = (np.log(priors) - logs.sum(axis=1))[:, None] - dot(centres, centres) / 2
     along_x = levels - (dot(centres, across) + dot(across, across) / 2 * pixels.xs) * pixels.xs
     along_y = -(dot(centres, up) + dot(up, up) / 2 * pixels.ys) * pixels.ys
     twists = -dot(across, up) * pixels.xs

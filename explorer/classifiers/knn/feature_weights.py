@@ -9,11 +9,11 @@ from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.checks import require_number, require_whole
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import Knn
 from explorer.core.wording import counted, figure, percent
+from explorer.learn.encoding import TrainingRows
 from explorer.learn.space import is_dense
 
-from .predictor import KnnModel
+from .learner import Knn, KnnModel
 
 LEAST_ROWS = 8
 MOST_ROWS = 1200
@@ -174,7 +174,9 @@ def _at_mean_one(weights: Floats) -> Floats:
 
 
 def _fitted(vectors: Floats, labels: Ints, settings: Knn, weights: Floats) -> KnnModel:
-    return KnnModel(vectors, labels, replace(settings, feature_weights=weights.tolist()))
+    return KnnModel(
+        TrainingRows(vectors, labels), replace(settings, feature_weights=weights.tolist())
+    )
 
 
 def _dealt_rows(vectors: Matrix, labels: Ints, seed: int) -> tuple[Ints, tuple[str, ...]]:

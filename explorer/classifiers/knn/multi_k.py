@@ -8,11 +8,11 @@ import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, blocks, portion, unwatched
-from explorer.core.settings import Votes
 from explorer.learn.tallies import tally, top_class
 
 from .neighbours import Neighbours
-from .predictor import KnnModel
+from .predictor import KnnPredictor
+from .settings import Votes
 from .votes import vote_weights
 
 _NEIGHBOURS_AT_ONCE = 500_000
@@ -27,7 +27,7 @@ class MultiKPrediction:
 
 
 def predict_each_k(
-    model: KnnModel,
+    model: KnnPredictor,
     queries: Matrix,
     ks: Sequence[int],
     progress: Progress = unwatched,
@@ -56,7 +56,7 @@ def predict_each_k(
 
 
 def check_each_k_by_fold(
-    model: KnnModel, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
+    model: KnnPredictor, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
 ) -> tuple[Bools, Bools]:
     """Whether each training row is predicted right, (values of k, rows): by all the rows, and by
     those outside its own fold. `folds` names each row's fold.
@@ -87,7 +87,7 @@ def check_each_k_by_fold(
 
 
 def _outside_own_fold(
-    model: KnnModel, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
+    model: KnnPredictor, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
 ) -> tuple[Ints, Floats]:
     """The k nearest rows of other folds, and their distances, for the training rows `asking`."""
     outside = folds[found.rows] != folds[asking, None]

@@ -9,15 +9,14 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, blocks
-from explorer.core.settings import Metric
-from explorer.learn.space import is_dense, lengths, row_sums
+from explorer.learn.space import BLOCK, dot_table, is_dense, lengths, row_sums
+
+from .settings import Metric
 
 # Distances that differ by no more than this share are equal, and the earlier row is the nearer.
 TIE_TOLERANCE = 1e-12
 # A cosine distance below this is 0.
 COSINE_ZERO = 1e-12
-# Distances held at once: a few milliseconds of work.
-BLOCK = 1 << 17
 # Past this many features a kd-tree visits most rows anyway.
 MOST_TREE_FEATURES = 12
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
@@ -114,15 +113,6 @@ def _overlaps(points: Matrix, queries: Matrix) -> Floats:
         saved = abs(theirs) + abs(ours) - abs(theirs - ours)
         table[query] = np.bincount(shared.indices, saved, points.shape[0])
     return table
-
-
-def dot_table(points: Matrix, queries: Matrix) -> Floats:
-    """The dot product of every query with every point, (queries, points)."""
-    if is_dense(points):
-        return np.asarray(queries @ points.T)
-    if queries.shape[0] * queries.shape[1] <= 16 * BLOCK:
-        return np.ascontiguousarray((points @ queries.T.toarray()).T, dtype=float)
-    return np.ascontiguousarray((points @ queries.T).toarray().T, dtype=float)
 
 
 def tie_reach(row_count: int) -> float:

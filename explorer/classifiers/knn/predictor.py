@@ -1,4 +1,4 @@
-"""k-nearest neighbours."""
+"""The predictions of k-nearest neighbours."""
 
 from collections.abc import Iterator
 
@@ -7,34 +7,35 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.core.settings import Knn
-from explorer.core.viewport import Plane, Viewport
-from explorer.core.wording import counted
-from explorer.learn.model import Model, Raster
-from explorer.learn.pixel_labels import PixelLabels
-from explorer.learn.space import learn_space
+from explorer.core.wording import counted, percent
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.model import Model
+from explorer.learn.space import learn_space, lengths
 from explorer.learn.tallies import lead, tally, top_class
 
 from .neighbours import Neighbours, NeighbourSearch, distance_table, fill, unfilled
-from .regions.paint import paint_knn
+from .settings import KnnSettings
 from .votes import vote_weights
 
 
-class KnnModel(Model):
-    settings: Knn
+class KnnPredictor(Model):
+    """Classifies rows by the vote of their neighbours."""
 
-    def __init__(self, vectors: Matrix, labels: Ints, settings: Knn) -> None:
+    settings: KnnSettings
+
+    def __init__(self, rows: TrainingRows, settings: KnnSettings) -> None:
+        vectors = rows.vectors
         cosine = settings.metric == "cosine"
         space = learn_space(vectors, settings.normalize, settings.feature_weights, cosine)
-        super().__init__(vectors, labels, space)
+        super().__init__(rows, space)
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
         self.search = NeighbourSearch(self.points, settings.metric)
-        count = len(labels)
+        count = len(self.codes)
         self.k: int = count if settings.k == "all" else min(int(settings.k), count)
         if settings.k not in ("all", self.k):
-            rows = counted(count, "training row")
-            self.notices = (Notice(f"k = {settings.k} is above the {rows}, so k = {count}."),)
+            limit = counted(count, "training row")
+            self.notices = (Notice(f"k = {settings.k} is above the {limit}, so k = {count}."),)
 
     def neighbours(
         self, queries: Matrix, k: int | None = None, progress: Progress = unwatched
@@ -58,10 +59,38 @@ class KnnModel(Model):
             leads[part] = lead(tallies)
         return leads
 
-    def _paint(
-        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
-    ) -> PixelLabels:
-        return paint_knn(self, plane, viewport, progress, previous)
+    def fitted_value(self, name: str) -> float | None:
+        return self.k if name == "k" else None
+
+    def training_notes(self, wrong: Ints) -> tuple[str, ...]:
+        settings = self.settings
+        notes = []
+        by_distance = settings.votes in ("distance", "distance-squared")
+        if by_distance and settings.k != 1:
+            score = "hardly depends on k" if len(wrong) else "is 100% at every k"
+            notes.append(
+                "With distance votes a training row, at distance 0 from itself, takes the whole "
+                f"vote: the training score {score}."
+            )
+        if len(wrong) and (by_distance or settings.k == 1):
+            blank = 0
+            if self.space.cosine:
+                blank = int(np.sum(lengths(self.space.weighted(self.vectors[wrong])) == 0))
+            causes = []
+            if stacked := len(wrong) - blank:
+                where = "in line with" if self.space.radial else "stacked on"
+                causes.append(
+                    f"{counted(stacked, 'row is', 'rows are')} {where} rows of another class"
+                )
+            if blank:
+                causes.append(
+                    f"{counted(blank, 'row is', 'rows are')} all zeros, with no direction"
+                )
+            score = percent(1 - len(wrong) / len(self.codes))
+            notes.append(
+                f"The training score is {score}, not 100%, because {' and '.join(causes)}."
+            )
+        return tuple(notes)
 
     def _tallies(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Floats]]:
         """A few queries at a time, so that memory does not grow with queries times k."""

@@ -1,13 +1,15 @@
 """kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
 
-from explorer.core.settings import Knn, Validation
-from explorer.learn.evaluation import CrossValidation
+from explorer.core.settings import Validation
+from explorer.learn.accuracies import CrossValidation
 from explorer.learn.folds import fewest_training_rows
 from explorer.scene.fit import Fit
-from explorer.script.source import ScriptSource
+from explorer.script.classifier import SCRIPTS, ClassifierScript
+from explorer.script.source import ScriptSource, number_list
 
+from .learner import Knn, KnnModel
 from .multi_k import predict_each_k
-from .predictor import KnnModel
+from .settings import KnnSettings
 
 _VOTES = {
     "uniform": """
@@ -73,7 +75,21 @@ class StableKnn(ClassifierMixin, BaseEstimator):
 '''
 
 
-def knn_source(
+class KnnScript(ClassifierScript):
+    def steps(self) -> list[str]:
+        source, settings, steps = self.source, self.fit.settings, []
+        assert isinstance(settings, Knn)
+        if settings.feature_weights is not None:
+            transformer = source.use("sklearn.preprocessing.FunctionTransformer")
+            weights = number_list(settings.feature_weights)
+            steps.append(f"{transformer}(lambda X: X * np.sqrt({weights}))")
+        return [*steps, _classifier(source, self.fit, self.scene.validation, self.result)]
+
+
+SCRIPTS.register(Knn, KnnScript)
+
+
+def _classifier(
     source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
 ) -> str:
     model = fit.model
@@ -118,7 +134,7 @@ def _needs_brute_force(
     return bool(own.crowded.any() or (weighted and own.tied.any()))
 
 
-def _distances(source: ScriptSource, settings: Knn, documents: bool) -> str:
+def _distances(source: ScriptSource, settings: KnnSettings, documents: bool) -> str:
     if settings.metric == "cosine" and documents:
         source.use("sklearn.metrics.pairwise.cosine_similarity")
         return source.define(_SPARSE_COSINE)

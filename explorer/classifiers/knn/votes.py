@@ -1,9 +1,12 @@
 """How neighbours vote, and who wins."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from explorer.core.arrays import Floats
-from explorer.core.settings import Votes
+from explorer.core.arrays import Floats, Ints
+
+from .settings import Votes
 
 # A heavier vote could overflow the tally, so its row counts as being at distance 0.
 HEAVIEST_VOTE = 1e300
@@ -23,3 +26,17 @@ def vote_weights(distances: Floats, votes: Votes) -> Floats:
         exact = touching.any(axis=1)
         weights[exact] = touching[exact]
     return weights
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The k neighbours, nearest first."""
+
+    rows: Ints  # indices into the data set
+    codes: Ints  # indices into `fit.classes`
+    distances: Floats
+    weights: Floats
+    crowded: bool  # a row as near as the k-th was left out
+    # Under cosine or length normalization; otherwise None.
+    similarities: Floats | None
+    unit_distances: Floats | None  # Euclidean, between unit vectors; NaN for a zero vector

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from math import comb, sqrt
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +10,7 @@ from explorer.core.progress import Progress, blocks
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.pixel_grid import EPSILON, AlignedGrid, PixelGrid, aligned_grid, pixel_grid
 
-if TYPE_CHECKING:
-    from .predictor import SvmModel
+from .predictor import SvmPredictor
 
 # The product of two smaller factors would be subnormal, which processors are slow at.
 LEAST_EXPONENT = -340.0
@@ -31,7 +29,7 @@ class ClosedForm(ABC):
         """One pair's decision values on some lines of pixels."""
 
 
-def closed_form(model: "SvmModel", plane: Plane, viewport: Viewport) -> ClosedForm | None:
+def closed_form(model: SvmPredictor, plane: Plane, viewport: Viewport) -> ClosedForm | None:
     """None in a radial space, and where the form would overflow."""
     if model.space.radial:
         return None
@@ -51,7 +49,7 @@ def closed_form(model: "SvmModel", plane: Plane, viewport: Viewport) -> ClosedFo
 class _Polynomial(ClosedForm):
     """The sum over the support vectors is itself a polynomial in x and y; linear is degree 1."""
 
-    def __init__(self, model: "SvmModel", pixels: PixelGrid) -> None:
+    def __init__(self, model: SvmPredictor, pixels: PixelGrid) -> None:
         self.model = model
         settings, points = model.settings, model.support_points
         linear = settings.kernel == "linear"
@@ -88,7 +86,7 @@ class _Polynomial(ClosedForm):
 class _Rbf(ClosedForm):
     """The kernel is a factor in x times a factor in y, so the sum is a matrix product."""
 
-    model: "SvmModel"
+    model: SvmPredictor
     xs: Floats
     ys: Floats
 
@@ -113,7 +111,7 @@ class _Rbf(ClosedForm):
 
 
 class _RbfAlongAxes(_Rbf):
-    def __init__(self, model: "SvmModel", axes: AlignedGrid) -> None:
+    def __init__(self, model: SvmPredictor, axes: AlignedGrid) -> None:
         self.model, self.xs, self.ys = model, axes.xs, axes.ys
         points = model.support_points
         self.at_x, self.at_y = points[:, axes.x_feature, None], points[:, axes.y_feature, None]
@@ -138,7 +136,7 @@ class _RbfAlongAxes(_Rbf):
         return sums
 
 
-def _nodes_needed(model: "SvmModel", xs: Floats) -> int:
+def _nodes_needed(model: SvmPredictor, xs: Floats) -> int:
     """How many Chebyshev nodes pin down a bell along `xs`; 0 if too many to save work.
 
     By Cramér's bound on Hermite functions, n nodes err by less than 2.2 * reach**n / sqrt(n!).
@@ -154,7 +152,7 @@ def _nodes_needed(model: "SvmModel", xs: Floats) -> int:
 class _RbfFromNodes(_RbfAlongAxes):
     """Wide bells are summed at a few columns only, and a polynomial gives the others."""
 
-    def __init__(self, model: "SvmModel", axes: AlignedGrid, count: int) -> None:
+    def __init__(self, model: SvmPredictor, axes: AlignedGrid, count: int) -> None:
         super().__init__(model, axes)
         half = np.ptp(axes.xs) / 2
         left, degrees = axes.xs.min(), np.arange(count)
@@ -175,7 +173,7 @@ class _RbfFromNodes(_RbfAlongAxes):
 class _RbfSlanted(_Rbf):
     """Axes that are not at right angles add a factor in xy, the same for every vector."""
 
-    def __init__(self, model: "SvmModel", pixels: PixelGrid) -> None:
+    def __init__(self, model: SvmPredictor, pixels: PixelGrid) -> None:
         self.model, self.xs, self.ys = model, pixels.xs, pixels.ys
         gamma, offsets = model.gamma, model.support_points - pixels.centre
         self.levels = -gamma * (offsets * offsets).sum(axis=1, keepdims=True)

@@ -11,12 +11,11 @@ from explorer.core.wording import counted, figure
 from explorer.learn.model import Model
 from explorer.learn.space import is_dense
 from explorer.scene.fit import Fit
-from explorer.scene.guess import Guess, chosen_pair, judge_guess
+from explorer.scene.guess import chosen_pair
+from explorer.scene.terms import TermWeight, largest_weights
 
-from .predictor import SvmModel
+from .learner import Svm, SvmModel
 from .separator import SupportOnly, at_bound, margin_feet, plane_in_data_units, separator_of
-
-__all__ = ["Guess", "Margin", "feet_of", "judge_guess", "margin_of", "support_only"]
 
 # The solver stops once every row is this close to where it should be.
 SOLVER_TOLERANCE = 1e-3
@@ -162,3 +161,20 @@ def support_only(fit: Fit) -> tuple[Model, str]:
     else:
         outcome = "The boundary stays put: the other rows played no part in it."
     return reduced, f"{opening} {outcome}"
+
+
+def weightiest_terms(fit: Fit, most: int = 10) -> tuple[tuple[TermWeight, ...], ...]:
+    """Per class of `fit.classes`, the terms that pull hardest toward it; () unless a linear SVM.
+
+    With more than two classes, a weight is the mean over the class's contests with the others.
+    """
+    model, settings = fit.model, fit.settings
+    linear = isinstance(settings, Svm) and settings.kernel == "linear"
+    if not linear or not isinstance(model, SvmModel) or len(model.classes) < 2:
+        return ()
+    pulls = np.zeros((len(model.classes), len(fit.problem.names)))
+    for pair, (earlier, later) in enumerate(model.pairs):
+        normal = separator_of(model, pair).normal / (len(model.classes) - 1)
+        pulls[later] += normal
+        pulls[earlier] -= normal
+    return tuple(largest_weights(fit.problem.names, pull, most) for pull in pulls)

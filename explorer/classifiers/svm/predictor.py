@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from explorer.classifiers.knn.neighbours import BLOCK, dot_table
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.core.settings import Svm
-from explorer.core.viewport import Plane, Viewport
-from explorer.learn.model import Model, Raster, as_class_targets
-from explorer.learn.pixel_labels import PixelLabels
-from explorer.learn.space import is_dense, learn_space, lengths
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.model import Model, as_class_targets
+from explorer.learn.space import BLOCK, dot_table, is_dense, learn_space, lengths
 from explorer.learn.tallies import top_class
 
-from .regions import paint_svm, pair_grid
+from .settings import SvmSettings
 
 # Training time grows with the square of the rows, and libsvm cannot be interrupted.
 MOST_ROWS = 20_000
@@ -59,7 +56,7 @@ def _quiet_svc() -> Any:
     return type("SVC", (SVC,), {"_warn_from_fit_status": lambda self: None})
 
 
-def _resolved_gamma(settings: Svm, points: Matrix) -> float:
+def resolved_gamma(settings: SvmSettings, points: Matrix) -> float:
     """By the formulas of SVC."""
     if not isinstance(settings.gamma, str):
         return float(settings.gamma)
@@ -81,11 +78,14 @@ def _for_libsvm(points: Matrix) -> Matrix:
     return own
 
 
-class SvmModel(Model):
-    settings: Svm
+class SvmPredictor(Model):
+    """Classifies rows by one machine for each pair of classes."""
 
-    def __init__(self, vectors: Matrix, labels: Ints, settings: Svm, seed: int = 0) -> None:
-        super().__init__(vectors, labels, learn_space(vectors, settings.normalize))
+    settings: SvmSettings
+
+    def __init__(self, rows: TrainingRows, settings: SvmSettings) -> None:
+        vectors, labels, seed = rows.vectors, rows.labels, rows.seed
+        super().__init__(rows, learn_space(vectors, settings.normalize))
         self.settings = settings
         self.pairs: list[tuple[int, int]] = list(combinations(range(len(self.classes)), 2))
         self.trained_rows: Ints = np.arange(len(labels))
@@ -94,7 +94,7 @@ class SvmModel(Model):
             sample = f"a stratified sample of {MOST_ROWS:,} of the {len(labels):,} rows"
             self.notices += (Notice(f"The SVM was trained on {sample}."),)
         points = _for_libsvm(self.space.transform(vectors[self.trained_rows]))
-        self.gamma: float = _resolved_gamma(settings, points)
+        self.gamma: float = resolved_gamma(settings, points)
         self.svc: Any = self._train(points, seed) if self.pairs else None
         chosen = self.svc.support_ if self.svc is not None else np.empty(0, np.intp)
         self.support: Ints = self.trained_rows[chosen]
@@ -289,13 +289,5 @@ class SvmModel(Model):
             narrowest[part] = np.nan_to_num(leads.min(axis=1, initial=1)).clip(0, 1)
         return narrowest
 
-    def pair_grid(
-        self, plane: Plane, viewport: Viewport, pair: int, progress: Progress = unwatched
-    ) -> Floats:
-        """One pair's decision value at every pixel, (height, width)."""
-        return pair_grid(self, plane, viewport, pair, progress)
-
-    def _paint(
-        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
-    ) -> PixelLabels:
-        return paint_svm(self, plane, viewport, progress)
+    def fitted_value(self, name: str) -> float | None:
+        return self.gamma if name == "gamma" else None

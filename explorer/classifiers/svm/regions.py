@@ -1,7 +1,5 @@
 """The regions of an SVM, and its decision values on a grid."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from explorer.core.arrays import Floats
@@ -13,9 +11,7 @@ from explorer.learn.space import unit_rows
 from explorer.learn.wedges import TURN_NOISE, Wedges
 
 from .closed_forms import ClosedForm, closed_form
-
-if TYPE_CHECKING:
-    from .predictor import SvmModel
+from .predictor import SvmPredictor
 
 STRIP = 1 << 19  # pixels at once
 WEDGES = 1 << 12
@@ -25,7 +21,7 @@ def _strips(viewport: Viewport) -> list[slice]:
     return list(blocks(viewport.height, STRIP // viewport.width))
 
 
-def _wedges_of(model: "SvmModel", plane: Plane, viewport: Viewport) -> Wedges | None:
+def _wedges_of(model: SvmPredictor, plane: Plane, viewport: Viewport) -> Wedges | None:
     axes = aligned_grid(model.space, plane, viewport) if model.space.radial else None
     if axes is None or axes.others or viewport.width * viewport.height <= WEDGES:
         return None
@@ -33,7 +29,7 @@ def _wedges_of(model: "SvmModel", plane: Plane, viewport: Viewport) -> Wedges | 
 
 
 def paint_svm(
-    model: "SvmModel", plane: Plane, viewport: Viewport, progress: Progress
+    model: SvmPredictor, plane: Plane, viewport: Viewport, progress: Progress
 ) -> PixelLabels:
     """A pixel is left OPEN where a value is so near 0 that libsvm might see another sign."""
     if (wedges := _wedges_of(model, plane, viewport)) is not None:
@@ -49,7 +45,7 @@ def paint_svm(
 
 
 def _vote(
-    model: "SvmModel", form: ClosedForm, lines: slice, labels: PixelLabels, progress: Progress
+    model: SvmPredictor, form: ClosedForm, lines: slice, labels: PixelLabels, progress: Progress
 ) -> None:
     wins = np.zeros((len(model.classes), *labels.shape), np.uint8)
     clear = np.ones(labels.shape, bool)
@@ -65,7 +61,7 @@ def _vote(
         labels[~clear] = OPEN
 
 
-def _wedges(model: "SvmModel", wedges: Wedges, progress: Progress) -> PixelLabels:
+def _wedges(model: SvmPredictor, wedges: Wedges, progress: Progress) -> PixelLabels:
     """A value keeps its sign across a wedge if at both edges it exceeds what it can sag."""
     if model.settings.kernel == "rbf":
         curvature = 4 * model.gamma
@@ -86,7 +82,7 @@ def _wedges(model: "SvmModel", wedges: Wedges, progress: Progress) -> PixelLabel
 
 
 def pair_grid(
-    model: "SvmModel", plane: Plane, viewport: Viewport, pair: int, progress: Progress
+    model: SvmPredictor, plane: Plane, viewport: Viewport, pair: int, progress: Progress
 ) -> Floats:
     grid = np.empty((viewport.height, viewport.width))
     if (wedges := _wedges_of(model, plane, viewport)) is not None:

@@ -6,10 +6,11 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Matrix
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Svm
+from explorer.learn.encoding import TrainingRows
 from explorer.learn.space import Space, lengths, unit_rows
 
-from .predictor import SvmModel
+from .learner import SvmModel
+from .settings import SvmSettings
 
 _KERNEL_CELLS = 2_000_000  # at a time
 _NEWTON_STEPS = 40
@@ -23,7 +24,7 @@ class Separator:
     It is positive for the later class of the pair.
     """
 
-    settings: Svm
+    settings: SvmSettings
     gamma: float
     points: Matrix  # the support vectors
     coefficients: Floats  # signed
@@ -105,7 +106,7 @@ class SupportOnly(SvmModel):
             whole.space.transform(whole.vectors[rows]),
             whole.classes[whole.codes[rows]],
         )
-        super().__init__(points, labels, replace(settings, normalize="none"), seed)
+        super().__init__(TrainingRows(points, labels, seed), replace(settings, normalize="none"))
         # It was trained on rows normalized beforehand, but is asked in data units.
         self.settings, self.space, self.vectors = settings, whole.space, whole.vectors[rows]
 

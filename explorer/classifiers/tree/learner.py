@@ -1,4 +1,4 @@
-"""A decision tree from scikit-learn, as a baseline."""
+"""A decision tree, from scikit-learn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,20 +9,24 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.core.settings import DecisionTree
+from explorer.core.settings import Normalize, Validation
 from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.core.wording import counted, figure
+from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.learner import Learner
 from explorer.learn.model import Model, Raster, as_class_targets
+from explorer.learn.parameters import normalization, parameter
 from explorer.learn.pixel_grid import aligned_grid
-from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.pixel_labels import OPEN, PixelLabels
+from explorer.learn.ranges import WholeRange
+from explorer.learn.registry import register
 from explorer.learn.space import is_dense, learn_space
 from explorer.learn.tallies import lead, top_class
-
-from .regions import paint_tree
 
 # scikit-learn's trees work in single precision, and add the values up to check them.
 LARGEST_VALUE = 1e30
 LEAF = -1
+_DEEPEST_SWEPT = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +47,13 @@ def single_precision(points: Matrix) -> Matrix:
 
 
 class TreeModel(Model):
-    settings: DecisionTree
+    """A fitted tree, with its rules and its cuts."""
 
-    def __init__(
-        self, vectors: Matrix, labels: Ints, settings: DecisionTree, seed: int = 0
-    ) -> None:
+    def __init__(self, rows: TrainingRows, settings: "DecisionTree") -> None:
         from sklearn.tree import DecisionTreeClassifier
 
-        super().__init__(vectors, labels, learn_space(vectors, settings.normalize))
-        self.settings = settings
+        vectors, labels, seed = rows.vectors, rows.labels, rows.seed
+        super().__init__(rows, learn_space(vectors, settings.normalize))
         points = self.space.transform(vectors)
         if abs(points).max() > LARGEST_VALUE:
             raise InputError(f"A tree cannot split values above {LARGEST_VALUE:g}; normalize them.")
@@ -84,7 +86,17 @@ class TreeModel(Model):
         axes = None if self.space.radial else aligned_grid(self.space, plane, viewport)
         if axes is None:
             return super()._paint(plane, viewport, progress, previous)
-        return paint_tree(self, plane, viewport, axes, progress)
+        # Between one threshold and the next nothing changes, so one pixel answers for all.
+        columns, widths = self._runs(axes.x_feature, axes.xs)
+        lines, heights = self._runs(axes.y_feature, axes.ys)
+        labels = np.full((len(lines), len(columns)), OPEN, np.uint8)
+        self.settle(labels, plane, viewport.xs[columns], viewport.ys[lines], progress)
+        return labels.repeat(widths, axis=1).repeat(heights, axis=0)
+
+    def _runs(self, feature: int, coordinates: Floats) -> tuple[Ints, Ints]:
+        """The start and the length of each run of coordinates that no threshold divides."""
+        firsts = np.flatnonzero(np.diff(self.thresholds_below(feature, coordinates), prepend=-1))
+        return firsts, np.diff(firsts, append=len(coordinates))
 
     def thresholds_below(self, feature: int, values: Floats) -> Ints:
         """How many of a feature's thresholds each value, in model space, exceeds."""
@@ -152,6 +164,52 @@ class TreeModel(Model):
                 depths.append(depth)
             pending += [(rights[node], depth + 1, above), (lefts[node], depth + 1, below)]
         return Splits(np.array(segments, float).reshape(-1, 2, 2), np.array(depths, np.intp))
+
+
+@register
+@dataclass(frozen=True)
+class DecisionTree(Learner):
+    """A decision tree: yes-or-no questions about one feature at a time."""
+
+    name = "dt"
+    title = "Decision tree"
+    tip = "Decision tree: yes-or-no questions about one feature at a time."
+    order = 30
+    imports = ("sklearn.tree",)
+    default_layers = ("tree-boxes",)
+
+    max_depth: int | None = parameter(
+        None,
+        WholeRange(1, 21, words={"any": None, "none": None}, last="any"),
+        "The most questions in a row; fewer prune the tree.",
+        title="Depth",
+        label="depth",
+        simpler="lower",
+        control="tree",
+    )
+    min_leaf: int = parameter(
+        1,
+        WholeRange(1, 50),
+        "The fewest points that a box may hold; more prune the tree.",
+        title="Leaf size",
+        label="leaf size",
+        control="tree",
+    )
+    normalize: Normalize = normalization(rare=True)  # rescaling a feature does not change a tree
+
+    def fit(self, rows: TrainingRows) -> TreeModel:
+        return TreeModel(rows, self)
+
+    def summary(self) -> str:
+        return "Decision tree" + (f", depth {self.max_depth}" if self.max_depth else "")
+
+    def sweep_values(
+        self, label: str, examples: Examples, validation: Validation
+    ) -> Sequence[float]:
+        """From a stump to the depth at which the tree stops growing."""
+        rows = TrainingRows(examples.vectors(), examples.labels, validation.seed)
+        grown = self.with_values(max_depth=_DEEPEST_SWEPT).fit(rows)
+        return range(1, max(2, grown.estimator.get_depth()) + 1)
 
 
 _Corners = list[tuple[float, float]]

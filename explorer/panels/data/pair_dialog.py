@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Dataset
 from explorer.core.wording import counted, percent
+from explorer.learn.registry import default_learner
 from explorer.qt.dialogs import Dialog
 from explorer.qt.markers import paint_marker
 from explorer.qt.store import Store
@@ -85,7 +86,8 @@ def _caption(data: Dataset, pairs: list[Pair]) -> str:
         count = f"{_MOST_SHOWN} of {count}"
     if all(pair.accuracy is None for pair in pairs):
         return f"{count}. Ranking them needs points of two classes."
-    parts = [f"{count}, best first, by the leave-one-out accuracy of kNN with k = 5 on z-scores."]
+    judge = default_learner().summary()
+    parts = [f"{count}, best first, by the leave-one-out accuracy of {judge}, on z-scores."]
     if (~data.held_out).sum() > MOST_ROWS:
         parts.append(f"A sample of {MOST_ROWS} rows is used.")
     if len(data.names("number")) > MOST_COLUMNS:

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 
 from explorer.core.settings import Recipe
 from explorer.core.wording import counted
+from explorer.learn.ranges import even_stops, log_stops
 from explorer.panels.data.column_dialog import ColumnDialog
 from explorer.panels.data.pair_dialog import PairDialog
 from explorer.panels.data.terms_form import TermsForm
-from explorer.qt.controls import Collapsible, DropDown, button, even_stops, log_stops, row, switch
+from explorer.qt.controls import Collapsible, DropDown, button, row, switch
 from explorer.qt.form import Form, editing_slider, stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store

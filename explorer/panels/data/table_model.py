@@ -8,7 +8,6 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from explorer.classifiers.knn.formulas import normalization_formula, scaled, scaling_of
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
 from explorer.qt.markers import class_icon
@@ -19,6 +18,7 @@ from explorer.qt.theme import mix
 from explorer.scene.edits.classes import add_class
 from explorer.scene.edits.rows import relabel, type_cell
 from explorer.scene.fit import Fit
+from explorer.scene.formulas import normalization_formula, scaled, scaling_of
 from explorer.scene.scene import Probe, Scene
 
 _Role = Qt.ItemDataRole

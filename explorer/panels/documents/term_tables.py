@@ -1,26 +1,19 @@
-"""Tables about terms: the cosine worked out, an SVM's weights, and words that go together."""
+"""Tables about terms: the cosine worked out, and words that go together."""
 
 from functools import partial
 
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
 
-from explorer.classifiers.svm.predictor import SvmModel
-from explorer.core.arrays import Ints
-from explorer.core.wording import counted, figure
+from explorer.core.wording import figure
 from explorer.learn.collocations import Collocations, collocations
-from explorer.qt.controls import DropDown, NumberSlider, button, row
-from explorer.qt.form import stack
-from explorer.qt.markers import class_icon
+from explorer.qt.controls import DropDown, NumberSlider, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
-from explorer.qt.text import paragraph, plain_label, say, shortened
-from explorer.qt.theme import Theme
+from explorer.qt.text import paragraph, plain_label, say
 from explorer.qt.worker import Worker
-from explorer.scene.fit import Fit
-from explorer.scene.problem import Problem
-from explorer.scene.terms import TermTable, TermWeight, term_table, weightiest_terms
+from explorer.scene.terms import TermTable, term_table
 
 _STAGES = (
     ("counts", "1. Counts"),
@@ -50,8 +43,8 @@ class TermTablePanel(Panel):
             rows = store.highlights.selected_rows(data)
             if not len(rows) and len(data) <= _FEW_ROWS:
                 rows = np.arange(len(data))
-            elif not len(rows) and explanation is not None and explanation.vote is not None:
-                rows = explanation.vote.rows[:2]
+            elif not len(rows) and explanation is not None:
+                rows = explanation.nearest_rows[:2]
             rows = rows[fit.problem.usable[rows]]
             if len(rows) or store.probe is not None:
                 table = term_table(fit, rows, store.probe)
@@ -107,62 +100,6 @@ def _term_line(table: TermTable, stage: str, with_idf: bool, place: int) -> list
 
 def _number(value: float) -> str:
     return figure(round(value, 4), 5)
-
-
-class WeightiestPanel(Panel):
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, store.fitted)
-        self.table = ReadOnlyTable(
-            "Weightiest terms", 10, "A term with more weight pulls harder to its class."
-        )
-        self.documents = ReadOnlyTable(
-            "Support vectors", 4, "The documents that hold the margin in place."
-        )
-        self.documents.picked.connect(self._select_one)
-        self.support = button("Select them all", "Selects the support vectors.", self._select)
-        self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
-        self.add(self._lists)
-        self._lists.hide()
-        self._worker = Worker(store.workers, "Weighing terms")
-        self._worker.done.connect(self._show)
-        self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
-
-    def refresh(self) -> None:
-        fit = self.store.fit
-        if fit is not None and isinstance(fit.model, SvmModel):
-            self._worker.request((fit, self.store.theme), lambda _: (fit, weightiest_terms(fit, 5)))
-        else:
-            self._worker.cancel()
-            self._lists.hide()
-
-    def _show(self, result: tuple[Fit, tuple[tuple[TermWeight, ...], ...]]) -> None:
-        (fit, weightiest), theme = result, self.store.theme
-        assert isinstance(fit.model, SvmModel)
-        lines: list[list[Cell]] = [
-            [
-                (class_icon(style, theme), f"{shortened(style.name, 12)}: {each.term}"),
-                f"{each.weight:.3f}",
-            ]
-            for style, terms in zip(fit.classes, weightiest, strict=False)
-            for each in terms
-        ]
-        self.table.fill(["Class and term", "Weight"], len(lines), lines.__getitem__)
-        rows = np.sort(fit.problem.train[fit.model.support])
-        self._support = fit.problem.data.row_numbers[rows]
-        headers = [counted(len(rows), "support vector"), "Row"]
-        self.documents.fill(headers, len(rows), partial(_document_line, fit.problem, rows, theme))
-        self._lists.show()
-
-    def _select_one(self, place: int) -> None:
-        self.store.highlight(selection=self._support[place : place + 1])
-
-    def _select(self) -> None:
-        self.store.highlight(selection=self._support)
-
-
-def _document_line(problem: Problem, rows: Ints, theme: Theme, place: int) -> list[Cell]:
-    icon = class_icon(problem.classes[problem.labels[rows[place]]], theme)
-    return [(icon, str(problem.inputs[rows[place]])), str(problem.data.row_numbers[rows[place]])]
 
 
 class CollocationsPanel(Panel):

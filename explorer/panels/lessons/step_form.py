@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTex
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.lessons.checks import CHECKS
-from explorer.lessons.figures import FIGURES
-from explorer.lessons.lesson import CONTROLS, TABS, TOOLS, Question, Step
+from explorer.lessons.figures import figure_meanings
+from explorer.lessons.lesson import TOOLS, Question, Step, step_controls, tab_names
 from explorer.qt.controls import DropDown, row
 from explorer.qt.form import Form
 from explorer.qt.text import describe, plain_label
@@ -28,7 +28,7 @@ class StepForm(Form):
         self.text = self.add("Text", QPlainTextEdit(tabChangesFocus=True))
         describe(self.text, "Text", "A few sentences; about 300 characters fit under the canvas.")
         self.text.textChanged.connect(self._edit)
-        figures = [(name, f"{{{name}}}: {meaning}") for name, meaning in FIGURES.items()]
+        figures = [(name, f"{{{name}}}: {meaning}") for name, meaning in figure_meanings().items()]
         tip = "A name in braces is filled in from the live model."
         self.figure = self.add("Figure", DropDown("Insert a figure", tip, figures))
         self.figure.setPlaceholderText("Insert a live figure…")
@@ -39,15 +39,18 @@ class StepForm(Form):
             self.controls, "Controls shown", "The step hides the controls that are not ticked."
         )
         self.controls.setResizeMode(QListWidget.ResizeMode.Adjust)
-        for title in CONTROLS.values():
+        for title in step_controls().values():
             QListWidgetItem(title, self.controls).setCheckState(_State.Checked)
         self.controls.setFixedHeight(9 * self.controls.sizeHintForRow(0) + 22)
         self.controls.itemChanged.connect(self._edit)
-        tabs = [("", "No tab"), *((name, CONTROLS[name]) for name in TABS)]
+        tabs = [("", "No tab"), *((name, step_controls()[name]) for name in tab_names())]
         self.tab = DropDown("Tab", "The tab that the step opens.", tabs)
         self.tool = DropDown("Tool", "What the mouse does.", ((t, f"The {t} tool") for t in TOOLS))
         self.add("Starts on", row(self.tab, self.tool))
-        checks = [("", "None"), *((name, what.split(". ")[0]) for name, what in CHECKS.items())]
+        checks = [
+            ("", "None"),
+            *((name, each.meaning.split(". ")[0]) for name, each in CHECKS.items()),
+        ]
         self.check = self.add("Question", DropDown("Question", "What the student must do.", checks))
         for choice in (self.tab, self.tool, self.check):
             choice.chosen.connect(self._edit)
@@ -63,7 +66,7 @@ class StepForm(Form):
         return self.add(title, field)
 
     def _items(self) -> dict[str, QListWidgetItem]:
-        return {name: self.controls.item(place) for place, name in enumerate(CONTROLS)}
+        return {name: self.controls.item(place) for place, name in enumerate(step_controls())}
 
     def show_step(self, step: Step | None) -> None:
         self._step = step
@@ -86,7 +89,7 @@ class StepForm(Form):
         self._show_question()
 
     def _show_question(self) -> None:
-        meaning = CHECKS.get(self.check.value(), "")
+        meaning = CHECKS[name].meaning if (name := self.check.value()) else ""
         for field in (self.prompt, self.success):
             self.show_row(field, meaning)
         self.show_row(self.target, "Target:" in meaning)
@@ -104,7 +107,7 @@ class StepForm(Form):
         question = Question(self.prompt.text(), check, None, self.success.text())
         typed = self.target.text().strip().removesuffix("%")
         try:
-            if typed and "Target:" in CHECKS[check]:
+            if typed and "Target:" in CHECKS[check].meaning:
                 return replace(question, target=parse_number(typed))
         except InputError as error:
             self.note.setText(str(error))
@@ -119,7 +122,7 @@ class StepForm(Form):
             self._step,
             title=self.title.text(),
             text=self.text.toPlainText(),
-            controls=None if len(ticked) == len(CONTROLS) else frozenset(ticked),
+            controls=None if len(ticked) == len(step_controls()) else frozenset(ticked),
             tab=self.tab.value(),
             tool=self.tool.value(),
             question=self._question(),

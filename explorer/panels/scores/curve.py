@@ -7,19 +7,20 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.settings import Settings, Svm, Validation
+from explorer.core.settings import Validation
 from explorer.core.wording import percent
 from explorer.learn.curves import (
-    CGammaMap,
+    NOISE_FEATURES,
+    TRAINING_ROWS,
     Curve,
-    c_gamma_map,
+    GridScores,
+    grid_scores,
     learning_curve,
     noise_curve,
     sweep,
-    sweepable,
-    with_value,
 )
-from explorer.panels.scores.curve_chart import SETTINGS, CurveChart, least_error, setting_of
+from explorer.learn.learner import Learner
+from explorer.panels.scores.curve_chart import CurveChart, least_error, setting_of
 from explorer.qt.controls import DropDown, button, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
@@ -28,9 +29,8 @@ from explorer.qt.worker import Task, Worker
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 
-_MAP, _ROWS, _NOISE = "C and gamma", "training rows", "noise features"
+_MAP, _ROWS, _NOISE = "map", TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
-_TITLES = {_MAP: "C by gamma map", _ROWS: "Learning curve", _NOISE: "Error against noise"}
 
 
 class CurvePanel(Panel):
@@ -57,13 +57,13 @@ class CurvePanel(Panel):
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._give_up)
         self._asked: tuple[object, ...] = ()
-        self._result: Curve | CGammaMap | None = None
+        self._result: Curve | GridScores | None = None
         self._theme = store.theme
         self._to_press = ""
         self._chosen = ""
         self._fresh = False  # the result is that of the present points
         self._problem: Problem | None = None
-        self._played: Settings | None = None
+        self._played: Learner | None = None
         self._refuse("")
 
     def refresh(self) -> None:
@@ -72,8 +72,8 @@ class CurvePanel(Panel):
         for each in (self.best, self.play):
             each.setFixedWidth(store.theme.pixels(50))
         kinds = _kinds(store.settings, store.scene.features.text)
-        self.against.offer((kind, _TITLES.get(kind, f"Error against {kind}")) for kind in kinds)
-        self.against.show_value(self._chosen if self._chosen in kinds else kinds[0])
+        self.against.offer(kinds.items())
+        self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
         if fit is None or fit.model is None:
             self._worker.cancel()
             self._asked = ()
@@ -95,12 +95,12 @@ class CurvePanel(Panel):
     def _ask(self, fit: Fit, against: str) -> None:
         """The value that is varied is no input, so moving it redraws only the mark."""
         settings, validation = self.store.settings, self.store.scene.validation
-        if against == _MAP and isinstance(settings, Svm):
-            settings = replace(settings, C=1, gamma=1)
+        if against == _MAP and (grid := settings.sweep_grid()):
+            settings = settings.at(grid[0], 1).at(grid[1], 1)
         elif against == _ROWS:
             validation = replace(validation, max_train_size=None)
         elif against != _NOISE:
-            settings = with_value(settings, against, 1)  # type: ignore[arg-type]
+            settings = settings.at(against, 1)
         if (against, settings, validation) != self._asked:  # after an edit the old curve may stay
             self._asked = (against, settings, validation)
             self._refuse("Working it out…")
@@ -125,8 +125,8 @@ class CurvePanel(Panel):
         for each in (self.best, self.play):
             each.setEnabled(False)
 
-    def _show(self, result: Curve | CGammaMap) -> None:
-        empty = result.validation is None if isinstance(result, CGammaMap) else not result.values
+    def _show(self, result: Curve | GridScores) -> None:
+        empty = result.validation is None if isinstance(result, GridScores) else not result.values
         if empty:
             self._give_up(result.hint)
             return
@@ -136,10 +136,10 @@ class CurvePanel(Panel):
         if name:
             getattr(self, name).click()
 
-    def _draw(self, result: Curve | CGammaMap) -> None:
+    def _draw(self, result: Curve | GridScores) -> None:
         self._theme = self.store.theme
-        tunes = isinstance(result, CGammaMap) or result.parameter in SETTINGS
-        if isinstance(result, CGammaMap):
+        tunes = isinstance(result, GridScores) or result.is_sweep
+        if isinstance(result, GridScores):
             self.chart.show_map(result, self._theme)
             summary = "Cross-validated error, in per cent. Click a cell to use it."
         else:
@@ -175,21 +175,21 @@ class CurvePanel(Panel):
         if fit is None or result is None:
             return
         settings = store.settings
-        if isinstance(result, CGammaMap):
-            C, gamma = (setting_of(settings, name, fit) for name in ("C", "gamma"))
-            if C and gamma:
-                self.chart.mark_cell(C, gamma)
+        if isinstance(result, GridScores):
+            if settings.sweep_grid() == result.labels:
+                x, y = (setting_of(settings, label, fit) for label in result.labels)
+                if x and y:
+                    self.chart.mark_cell(x, y)
             return
         name = result.parameter
         limit = store.scene.validation.max_train_size
         values: list[float | None] = [limit if name == _ROWS else None]
-        if name in sweepable(settings):
+        if name in settings.sweeps():
             # The model beside this one is on the same curve if it differs in that value alone.
             values = [
                 setting_of(model, name, fit)
                 for model in dict.fromkeys((settings, *store.scene.models))
-                if name in sweepable(model)
-                and with_value(model, name, 1) == with_value(settings, name, 1)
+                if name in model.sweeps() and model.at(name, 1) == settings.at(name, 1)
             ]
         self.chart.mark([value for value in values if value is not None])
 
@@ -200,12 +200,17 @@ class CurvePanel(Panel):
             self._set(self.chart.nearest(x) if curve else self.chart.nearest_cell(x, y))
 
     def _set(self, value: Any) -> None:
-        store, result = self.store, self._result
-        if isinstance(result, CGammaMap) and isinstance(store.settings, Svm):
-            store.tune("Change C and gamma", self, C=value[0], gamma=value[1])
-        elif isinstance(result, Curve) and result.parameter in sweepable(store.settings):
-            settings, side = with_value(store.settings, result.parameter, value), store.mode.side
-            store.edit(f"Change {result.parameter}", lambda s: s.with_model(side, settings), self)
+        store, result, settings = self.store, self._result, self.store.settings
+        if isinstance(result, GridScores) and settings.sweep_grid() == result.labels:
+            values = dict(zip(result.labels, value, strict=True))
+        elif isinstance(result, Curve) and result.parameter in settings.sweeps():
+            values = {result.parameter: value}
+        else:
+            return
+        for label, each in values.items():
+            settings = settings.at(label, each)
+        side = store.mode.side
+        store.edit(f"Change {' and '.join(values)}", lambda s: s.with_model(side, settings), self)
 
     def _ask_for_best(self) -> None:
         """Just after an edit the old curve is still up, and its best may no longer be."""
@@ -245,13 +250,17 @@ class CurvePanel(Panel):
             self._worker.cancel()
 
 
-def _kinds(settings: Settings, text_column: str | None) -> list[str]:
-    heat = [_MAP] if isinstance(settings, Svm) and settings.kernel == "rbf" else []
-    return [*sweepable(settings), *heat, _ROWS, *([] if text_column else [_NOISE])]
+def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
+    """What the error can be drawn against, each with its title."""
+    kinds = {label: f"Error against {label}" for label in settings.sweeps()}
+    if grid := settings.sweep_grid():
+        kinds[_MAP] = f"{grid[0]} by {grid[1]} map"
+    kinds[_ROWS] = "Learning curve"
+    return kinds if text_column else kinds | {_NOISE: "Error against noise"}
 
 
 def _summary(curve: Curve) -> str:
-    if curve.validation is None or curve.parameter in SETTINGS:
+    if curve.validation is None or curve.is_sweep:
         return least_error(curve)
     first, last = (percent(1 - curve.validation[end]) for end in (0, -1))
     return (
@@ -261,10 +270,10 @@ def _summary(curve: Curve) -> str:
 
 
 def _curve(
-    problem: Problem, settings: Settings, against: Any, validation: Validation, task: Task
-) -> Curve | CGammaMap:
-    if against == _MAP and isinstance(settings, Svm):
-        return c_gamma_map(problem.examples, settings, validation, task.progress)
+    problem: Problem, settings: Learner, against: Any, validation: Validation, task: Task
+) -> Curve | GridScores:
+    if against == _MAP:
+        return grid_scores(problem.examples, settings, validation, task.progress)
     if against in (_ROWS, _NOISE):
         draw = learning_curve if against == _ROWS else noise_curve
         return draw(problem.examples, settings, validation, task.progress)

@@ -1,5 +1,6 @@
-"""Draws an error curve, and the map of C against gamma."""
+"""Draws an error curve, and the map of two parameters against each other."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -7,31 +8,28 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from explorer.classifiers.svm.predictor import SvmModel
 from explorer.core.arrays import Floats
-from explorer.core.settings import Settings
 from explorer.core.wording import figure, percent
-from explorer.learn.curves import CGammaMap, Curve
+from explorer.learn.curves import NOISE_FEATURES, Curve, GridScores
+from explorer.learn.learner import Learner
 from explorer.qt.chart import Chart
 from explorer.qt.theme import Theme, faded, mix
 from explorer.scene.fit import Fit
 
-SETTINGS = ("k", "C", "gamma", "depth")  # as against the rows and the noise, which tune nothing
 _Align = Qt.AlignmentFlag
 _DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
 _KEY_HEIGHT = 22
 _FEWEST_TO_CROP = 20
 
 
-def setting_of(settings: Settings, parameter: str, fit: Fit) -> float | None:
+def setting_of(settings: Learner, label: str, fit: Fit) -> float | None:
     """Where the model lies on a curve, with a word such as "all" or "scale" worked out."""
-    value = getattr(settings, "max_depth" if parameter == "depth" else parameter, None)
-    if value == "all":
-        return len(fit.problem.train)
+    name = settings.swept(label).name
+    value = getattr(settings, name)
     if isinstance(value, str):
-        fitted = getattr(fit.settings, parameter, None) == value
-        return fit.model.gamma if fitted and isinstance(fit.model, SvmModel) else None
-    return value
+        fitted = fit.model is not None and getattr(fit.settings, name, None) == value
+        return fit.model.fitted_value(name) if fit.model and fitted else None
+    return value if value is None or math.isfinite(value) else None
 
 
 def least_error(curve: Curve) -> str:
@@ -49,7 +47,7 @@ def _short(value: float) -> str:
 
 def _ceiling(curve: Curve, highest: Floats) -> float:
     """As k nears the number of rows the error soars, which would flatten the part that matters."""
-    if curve.parameter == "k" and len(curve.values) >= _FEWEST_TO_CROP:
+    if curve.is_sweep and curve.overfitting_end == "low" and len(curve.values) >= _FEWEST_TO_CROP:
         highest = highest[np.array(curve.values) <= curve.values[-1] / 2]
     return 1.2 * max(float(highest.max()), 4)
 
@@ -58,14 +56,14 @@ class CurveChart(Chart):
     def __init__(self) -> None:
         super().__init__("Error curve")
         self.curve: Curve | None = None
-        self.map: CGammaMap | None = None
+        self.map: GridScores | None = None
         self.markers: list[pg.GraphicsObject] = []
         self._marked: object = None
 
     def place(self, value: float | Floats) -> Floats:
         """Where a value lies along the curve's axis."""
         assert self.curve is not None
-        if self.curve.parameter == "noise features":
+        if self.curve.parameter == NOISE_FEATURES:
             return np.asarray(np.log10(1 + np.asarray(value)))
         return np.asarray(np.log10(value) if self.curve.logarithmic else value)
 
@@ -75,8 +73,8 @@ class CurveChart(Chart):
 
     def nearest_cell(self, x: float, y: float) -> tuple[float, float]:
         assert self.map is not None
-        Cs, gammas = self.map.Cs, self.map.gammas
-        return Cs[np.clip(round(x), 0, len(Cs) - 1)], gammas[np.clip(round(y), 0, len(gammas) - 1)]
+        xs, ys = self.map.xs, self.map.ys
+        return xs[np.clip(round(x), 0, len(xs) - 1)], ys[np.clip(round(y), 0, len(ys) - 1)]
 
     def _start(self, theme: Theme, x_name: str, y_name: str, key_height: int = 6) -> None:
         self.begin(theme, x_name, y_name)
@@ -102,7 +100,7 @@ class CurveChart(Chart):
             self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
             self.line(xs, errors, self.pen(theme.accent, 3))
             highest = np.maximum(highest, (errors + spread).clip(0, 100))
-            if curve.parameter in SETTINGS and curve.best_index is not None:
+            if curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
         top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
         self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)
@@ -115,7 +113,7 @@ class CurveChart(Chart):
         first, last = curve.values[0], curve.values[-1]
         whole = not isinstance(first, float)
         reach = range(int(np.log10(first or 1)) - 1, int(np.log10(last or 1)) + 1)
-        if curve.logarithmic or curve.parameter == "noise features":
+        if curve.logarithmic or curve.parameter == NOISE_FEATURES:
             values = [0, *(lead * 10.0**power for lead in (1, 3) for power in reach)]
         else:
             steps = (lead * 10**power for power in range(8) for lead in (1, 2, 5))
@@ -171,7 +169,7 @@ class CurveChart(Chart):
             x += 1.3 * stroke
             painter.drawText(QRectF(x, 0, plot.width(), line), _Align.AlignVCenter, name)
             x += painter.fontMetrics().horizontalAdvance(name) + 0.7 * stroke
-        if self.curve.parameter in SETTINGS:
+        if self.curve.is_sweep:
             low = self.curve.overfitting_end == "low"
             ends = ("overfitting", "underfitting")[:: 1 if low else -1]
             left = plot.left() - theme.pixels(16)
@@ -181,9 +179,9 @@ class CurveChart(Chart):
             painter.drawText(box, _Align.AlignVCenter | _Align.AlignRight, f"{ends[1]} →")
         painter.restore()
 
-    def show_map(self, heat: CGammaMap, theme: Theme) -> None:
+    def show_map(self, heat: GridScores, theme: Theme) -> None:
         """A cell for each pair, with its error written in."""
-        self._start(theme, "C", "gamma")
+        self._start(theme, *heat.labels)
         self.map = heat
         assert heat.validation is not None
         errors = 1 - heat.validation
@@ -193,21 +191,21 @@ class CurveChart(Chart):
             [[(c.red(), c.green(), c.blue()) for c in line] for line in shades], np.uint8
         )
         image = pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255))
-        image.setRect(-0.5, -0.5, len(heat.Cs), len(heat.gammas))
+        image.setRect(-0.5, -0.5, len(heat.xs), len(heat.ys))
         self.plotItem.addItem(image)
         for (j, i), error in np.ndenumerate(errors):
             self.words(f"{100 * error:.0f}", i, j, (0.5, 0.5), theme.ink)
-        self.set_limits(-0.55, len(heat.Cs) - 0.45, -0.55, len(heat.gammas) - 0.45)
-        self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.Cs)])
-        self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.gammas)])
+        self.set_limits(-0.55, len(heat.xs) - 0.45, -0.55, len(heat.ys) - 0.45)
+        self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.xs)])
+        self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.ys)])
 
-    def mark_cell(self, C: float, gamma: float) -> None:
+    def mark_cell(self, across: float, up: float) -> None:
         """Frames the nearest cell: dashed unless the values are the cell's, none off the map."""
-        if self.map is None or not self._clear_markers((C, gamma)):
+        if self.map is None or not self._clear_markers((across, up)):
             return
-        place = np.log10(C / self.map.Cs[0]), np.log10(gamma / self.map.gammas[0])
+        place = np.log10(across / self.map.xs[0]), np.log10(up / self.map.ys[0])
         x, y = map(round, place)
-        if 0 <= x < len(self.map.Cs) and 0 <= y < len(self.map.gammas):
+        if 0 <= x < len(self.map.xs) and 0 <= y < len(self.map.ys):
             pen = self.pen(self.theme.ink, 2, _SOLID if np.allclose(place, (x, y)) else _DASHED)
             xs, ys = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
             self.markers.append(self.line(x + xs, y + ys, pen))

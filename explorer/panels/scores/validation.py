@@ -4,10 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-
 from explorer.core.wording import counted
-from explorer.qt.controls import DropDown, button, log_stops
+from explorer.learn.ranges import log_stops
+from explorer.qt.controls import DropDown, button
 from explorer.qt.form import Form, editing_slider
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
@@ -19,8 +18,6 @@ _ALL = 1_000_000  # the last stop of the training size
 
 
 class ValidationPanel(Panel):
-    test_file_wanted = Signal()
-
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.fitted)
         form = Form()
@@ -70,7 +67,7 @@ class ValidationPanel(Panel):
             self.store.told.emit("The held-out share must be from 0 to 99 per cent.")
 
     def _ask_for_file(self) -> None:
-        self.test_file_wanted.emit()
+        self.store.action_wanted.emit("test-file")
 
 
 def _validate(store: Store, field: str, value: Any) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.core.progress import portion
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import raster_of
 from explorer.plot.region_colours import PlotImage
@@ -48,4 +48,4 @@ class Disagreement(Layer):
         return [(Symbol("square", 6 * theme.scale, theme.tint(theme.ink, 0.38).name()), "disagree")]
 
 
-LAYERS = (Disagreement(),)
+add_layers(Disagreement())

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.theme import faded
@@ -55,4 +55,4 @@ def _extended(ends: Floats) -> Floats:
     return np.asarray(ends[0] + np.outer([-reach, reach], step / (np.hypot(*step) or 1)))
 
 
-LAYERS = (GuessedLine(),)
+add_layers(GuessedLine())

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from explorer.classifiers.svm.predictor import SvmModel
-from explorer.classifiers.svm.ui.support_only import SupportOnlyBoundary
 from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import MOST_MARKERS, Symbol
 from explorer.qt.theme import Theme, faded
@@ -96,11 +94,11 @@ def _count_stacks(plot: PlotPainter, pixels: Floats) -> None:
 
 
 def _dropped(state: PlotState) -> list[int]:
-    """The training rows that "keep only support vectors" takes away."""
-    if not SupportOnlyBoundary().draws(state) or state.fit.problem.data is not state.scene.data:
+    """The rows that some layer takes off the picture."""
+    if not state.has_model or state.fit.problem.data is not state.scene.data:
         return []
-    assert isinstance(state.model, SvmModel)
-    return list(np.delete(state.fit.problem.train, state.model.support))
+    hidden = (layer.hidden_rows(state) for layer in all_layers() if layer.draws(state))
+    return [row for rows in hidden if rows is not None for row in rows.tolist()]
 
 
 def _paint_arrows(
@@ -191,4 +189,4 @@ class Selection(_OfRows):
         )
 
 
-LAYERS = (Points(), Predicted(), Mistakes(), Selection())
+add_layers(Points(), Predicted(), Mistakes(), Selection())

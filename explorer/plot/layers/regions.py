@@ -1,7 +1,6 @@
 """Decision regions, with their hatching and shading."""
 
-from explorer.core.settings import Knn, Svm
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.region_colours import PlotImage, RegionColours
 from explorer.plot.symbols import Symbol
@@ -53,7 +52,7 @@ class _PartOfRegions(Layer):
 class Shading(_PartOfRegions):
     name = "shading"
     title = "Shade by certainty"
-    tip = "Deeper where the winner has more of the vote, or the SVM a larger decision value."
+    tip = "Deeper where the model is surer: by its vote, its probability or its decision value."
     order = 11
 
 
@@ -62,17 +61,15 @@ class Ties(_PartOfRegions):
     title = "Hatch tied votes"
     tip = "Hatches the places where the vote is level, and the first class wins by rule."
     order = 12
-    models = (Knn, Svm)
     rare = True
 
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return scene.models[side].can_tie
+
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
-        settings, several = scene.models[side], len(scene.data.classes) > 2
-        likely = several
-        if isinstance(settings, Knn):
-            even = settings.k == "all" or settings.k % 2 == 0
-            likely = settings.votes == "uniform" and settings.k != 1 and (several or even)
         hatch = Symbol("hatch", 5 * theme.scale, line=theme.quiet, line_width=theme.scale)
+        likely = scene.models[side].ties_are_likely(len(scene.data.classes))
         return [(hatch, "tied vote")] if likely else []
 
 
-LAYERS = (Regions(), Shading(), Ties())
+add_layers(Regions(), Shading(), Ties())

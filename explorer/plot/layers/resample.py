@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from explorer.core.arrays import Array
 from explorer.core.progress import portion
 from explorer.learn.model import Model
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges
 from explorer.plot.region_colours import PlotImage
@@ -60,4 +60,4 @@ def _inked(crossings: Array, state: PlotState) -> PlotImage:
     return PlotImage(as_image(colours[crossings[::-1]]), state.viewport.bounds)
 
 
-LAYERS = (Resample(),)
+add_layers(Resample())

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from explorer.core.viewport import Plane
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.region_colours import PlotImage, RegionColours
 from explorer.qt.worker import Task
@@ -44,4 +44,4 @@ class TwoAxes(Layer):
         plot.captions.append(result.sentence)
 
 
-LAYERS = (TwoAxes(),)
+add_layers(TwoAxes())

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 
 _TURN = np.linspace(0, 2 * np.pi, 360)
@@ -23,4 +23,4 @@ class UnitCircle(Layer):
             )
 
 
-LAYERS = (UnitCircle(),)
+add_layers(UnitCircle())

@@ -1,15 +1,14 @@
 """Edits to what is plotted and to the models."""
 
-import math
 from dataclasses import replace
 
-from explorer.core.settings import Knn, Recipe, Settings, Svm
+from explorer.core.settings import Recipe
+from explorer.learn.learner import Learner
+from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import Scene
 from explorer.tables.generators import generate
-
-_SVM_ANSWER = frozenset({"regions", "margin", "support-vectors", "mistakes"})
 
 
 def choose_axis(scene: Scene, axis: int, name: str) -> Scene:
@@ -21,39 +20,25 @@ def choose_axis(scene: Scene, axis: int, name: str) -> Scene:
     return scene.with_features(replace(scene.features, x=names[0], y=names[1]))
 
 
-def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Settings | None) -> Scene:
+def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner | None) -> Scene:
     """`earlier` is how that algorithm was last set. The normalization carries over."""
     present = scene.models[side]
-    if present.algorithm == algorithm:
+    if present.name == algorithm:
         return scene
     settings = earlier or default_settings(algorithm, scene.features)
     if scene.features.text is None:
-        settings = replace(settings, normalize=present.normalize)
+        settings = settings.with_values(normalize=present.normalize)
     return scene.with_model(side, settings)
 
 
 def side_by_side(scene: Scene, shown: bool, kept: int = 0) -> Scene:
-    """The second half starts with the other headline model; closing keeps side `kept`."""
+    """The second half starts with the first other classifier; closing keeps side `kept`."""
     if not shown:
         return replace(scene, models=(scene.models[kept],))
     first = scene.models[0]
-    other = "svm" if isinstance(first, Knn) else "knn"
+    other = next((name for name in learners() if name != first.name), first.name)
     scene = choose_algorithm(replace(scene, models=(first, first)), 1, other, None)
-    second = scene.models[1]
-    if isinstance(second, Svm) and scene.features.text is None:
-        return scene.with_model(1, replace(second, kernel="rbf"))
-    return scene
-
-
-def show_overfitting(scene: Scene) -> Scene:
-    """k = 1 beside the usual rule of thumb, an odd k near the root of the number of rows."""
-    known = [model for model in scene.models if isinstance(model, Knn)]
-    base = known[0] if known else choose_algorithm(scene, 0, "knn", None).models[0]
-    assert isinstance(base, Knn)
-    calm = max(3, math.isqrt(int((~scene.data.held_out).sum())) | 1)
-    models = tuple(replace(base, k=k, votes="uniform") for k in (1, calm))
-    layers = (scene.layers | {"regions", "mistakes"}) - {"disagreement"}
-    return replace(scene, models=models, layers=layers)
+    return scene if scene.features.text else scene.with_model(1, scene.models[1].for_comparison())
 
 
 def regenerate(scene: Scene, recipe: Recipe) -> Scene:
@@ -62,17 +47,6 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
     features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False)
     scene = replace(scene.with_features(features, data), recipe=recipe, view=None)
     return hold_out(scene, scene.test_share) if scene.test_share else scene
-
-
-def start_guess(scene: Scene) -> Scene:
-    """Hide the SVM's answer, and lay a line across the view to be dragged."""
-    x0, x1, y0, y1 = scene.view or (0.0, 1.0, 0.0, 1.0)
-    across, y = (x1 - x0) / 4, (y0 + y1) / 2
-    return replace(scene, guess=(x0 + across, y, x1 - across, y), layers=scene.layers - _SVM_ANSWER)
-
-
-def reveal_answer(scene: Scene) -> Scene:
-    return replace(scene, layers=scene.layers | _SVM_ANSWER)
 
 
 def answer_is_hidden(scene: Scene) -> bool:

@@ -9,7 +9,6 @@ from explorer.core.checks import require_number, require_whole
 from explorer.core.dataset import UNLABELLED, Column
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
-from explorer.learn.fitting import fit_model
 from explorer.learn.model import Model
 from explorer.learn.noise import noise_like
 from explorer.scene.features import input_matrix, usable_rows
@@ -78,7 +77,7 @@ def bootstrap_models(fit: Fit, count: int = 20, progress: Progress = unwatched) 
         progress(len(models) / count)
         rows = np.sort(random.choice(problem.train, len(problem.train)))
         try:
-            model = fit_model(problem.vectors[rows], problem.labels[rows], fit.settings, fit.seed)
+            model = fit.settings.fit(problem.training_rows(rows, fit.seed))
         except InputError:
             continue
         models.append(model)

@@ -1,43 +1,42 @@
 """The Data menu."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from explorer.core.settings import Shape
-from explorer.panels.data.panel import set_features
+from explorer.panels.data.panel import DataPanel, set_features
 from explorer.panels.scores.experiments import add_noise, flip_some
+from explorer.qt.actions import Action, Menu
+from explorer.qt.store import Store
+from explorer.scene.edits.holdout import hold_out
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
-from explorer.window import commands
-from explorer.window.actions import Action, Menu
+from explorer.window.opening import Opener
 
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
+_USUAL_TEST_SHARE = 0.3
 
 
-def _has_points(w: "MainWindow") -> bool:
-    return w.store.scene.features.text is None
+def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
+    def _has_points() -> bool:
+        return store.scene.features.text is None
 
+    def _has_more_columns() -> bool:
+        return _has_points() and len(store.scene.data.columns) > 2
 
-def _has_more_columns(w: "MainWindow") -> bool:
-    return _has_points(w) and len(w.store.scene.data.columns) > 2
-
-
-def data_menu() -> Menu:
     def sample(name: str) -> Action:
         title, tip = SAMPLES[name].title, SAMPLES[name].description
-        return Action(f"sample-{name}", title, lambda w: w.opener.open_sample(name), tip=tip)
+        return Action(f"sample-{name}", title, lambda: opener.open_sample(name), tip=tip)
 
     def shape(name: Shape) -> Action:
-        return Action(f"generate-{name}", SHAPE_TITLES[name], lambda w: w.opener.generate(name))
+        return Action(f"generate-{name}", SHAPE_TITLES[name], lambda: opener.generate(name))
 
     def feature_switch(field: str, title: str) -> Action:
-        def chosen(w: "MainWindow") -> bool:
-            return bool(getattr(w.store.scene.features, field))
+        def chosen() -> bool:
+            return bool(getattr(store.scene.features, field))
 
         return Action(
             field.replace("_", "-"),
             title,
-            lambda w: set_features(w.store, **{field: not chosen(w)}),
+            lambda: set_features(store, **{field: not chosen()}),
             checked=chosen,
             enabled=_has_more_columns,
         )
@@ -50,20 +49,20 @@ def data_menu() -> Menu:
             Action(
                 "read-again",
                 "Import options…",
-                lambda w: w.opener.read_again(),
-                enabled=lambda w: w.opener.can_read_again,
+                lambda: opener.read_again(),
+                enabled=lambda: opener.can_read_again,
             ),
             None,
             Action(
                 "pairs",
                 "Best pairs…",
-                lambda w: w.workspace.data.pick_pair(),
-                enabled=lambda w: _has_points(w) and len(w.store.scene.data.names("number")) > 2,
+                lambda: panel.pick_pair(),
+                enabled=lambda: _has_points() and len(store.scene.data.names("number")) > 2,
             ),
             Action(
                 "columns",
                 "Columns…",
-                lambda w: w.workspace.data.pick_columns(),
+                lambda: panel.pick_columns(),
                 enabled=_has_more_columns,
             ),
             feature_switch("use_all", "Use all features"),
@@ -72,13 +71,18 @@ def data_menu() -> Menu:
             Action(
                 "hold-out",
                 "Hold out test points",
-                lambda w: commands.toggle_held_out(w.store),
-                checked=lambda w: w.store.scene.data.held_out.any(),
+                lambda: toggle_held_out(store),
+                checked=lambda: store.scene.data.held_out.any(),
             ),
-            Action("test-file", "Test on another file…", lambda w: w.opener.choose_test_file()),
+            Action("test-file", "Test on another file…", lambda: opener.choose_test_file()),
             Action(
-                "add-noise", "Add noise features", lambda w: add_noise(w.store), enabled=_has_points
+                "add-noise", "Add noise features", lambda: add_noise(store), enabled=_has_points
             ),
-            Action("flip", "Flip some labels", lambda w: flip_some(w.store)),
+            Action("flip", "Flip some labels", lambda: flip_some(store)),
         ),
     )
+
+
+def toggle_held_out(store: Store) -> None:
+    share = 0.0 if store.scene.data.held_out.any() else _USUAL_TEST_SHARE
+    store.edit("Hold out points", partial(hold_out, share=share), handmade=False)

@@ -1,68 +1,70 @@
 """The Edit menu."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
+import numpy as np
+
+from explorer.panels.data.class_bar import ClassBar
 from explorer.plot.tool import Tool
 from explorer.plot.tools import TOOLS
+from explorer.qt.actions import Action, Menu
+from explorer.qt.store import Store
 from explorer.qt.text import shortened
-from explorer.window import commands
-from explorer.window.actions import Action, Menu
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
-
-
-def _has_selection(w: "MainWindow") -> bool:
-    return len(w.store.highlights.selection) > 0
-
-
-def _has_classes(w: "MainWindow") -> bool:
-    return len(w.store.scene.data.classes) > 0
-
-
-def _tool(tool: type[Tool]) -> Action:
-    return Action(
-        f"tool-{tool.name}",
-        tool.title,
-        lambda w: w.store.set_mode(tool=tool.name),
-        (tool.key,),
-        tool.tip,
-        tool.name,
-        lambda w: w.store.mode.tool == tool.name,
-        lambda w: not tool.places_points or w.store.scene.features.plots_columns,
-    )
-
-
-def _class(label: int) -> Action:
-    def title(w: "MainWindow") -> str:
-        classes = w.store.scene.data.classes
-        return shortened(classes[label].name, 40) if label < len(classes) else ""
-
-    return Action(
-        f"class-{label + 1}",
-        f"Class {label + 1}",
-        lambda w: w.classes.choose(label),
-        (str(label + 1),),
-        checked=lambda w: w.store.mode.label == label,
-        retitled=title,
-    )
+from explorer.scene.edits.rows import delete_rows, relabel
+from explorer.window.display import Display
+from explorer.window.exports import Exporter
+from explorer.window.opening import Opener
 
 
 def _step(verb: str, label: str | None) -> str:
     return f"{verb}: {label}" if label else verb
 
 
-def edit_menu() -> Menu:
+def edit_menu(
+    store: Store, class_bar: ClassBar, opener: Opener, exporter: Exporter, display: Display
+) -> Menu:
+    def _has_selection() -> bool:
+        return len(store.highlights.selection) > 0
+
+    def _has_classes() -> bool:
+        return len(store.scene.data.classes) > 0
+
+    def _tool(tool: type[Tool]) -> Action:
+        return Action(
+            f"tool-{tool.name}",
+            tool.title,
+            lambda: store.set_mode(tool=tool.name),
+            (tool.key,),
+            tool.tip,
+            tool.name,
+            lambda: store.mode.tool == tool.name,
+            lambda: not tool.places_points or store.scene.features.plots_columns,
+        )
+
+    def _class(label: int) -> Action:
+        def title() -> str:
+            classes = store.scene.data.classes
+            return shortened(classes[label].name, 40) if label < len(classes) else ""
+
+        return Action(
+            f"class-{label + 1}",
+            f"Class {label + 1}",
+            lambda: class_bar.choose(label),
+            (str(label + 1),),
+            checked=lambda: store.mode.label == label,
+            retitled=title,
+        )
+
     classes = (
         *map(_class, range(9)),
         None,
-        Action("add-class", "Add a class", lambda w: w.classes.add_class()),
-        Action("rename-class", "Rename…", lambda w: w.classes.rename(), enabled=_has_classes),
-        Action("recolour-class", "Recolour…", lambda w: w.classes.recolour(), enabled=_has_classes),
+        Action("add-class", "Add a class", lambda: class_bar.add_class()),
+        Action("rename-class", "Rename…", lambda: class_bar.rename(), enabled=_has_classes),
+        Action("recolour-class", "Recolour…", lambda: class_bar.recolour(), enabled=_has_classes),
         Action(
             "remove-class",
             "Remove, with its points",
-            lambda w: w.classes.remove(),
+            lambda: class_bar.remove(),
             enabled=_has_classes,
         ),
     )
@@ -72,54 +74,80 @@ def edit_menu() -> Menu:
             Action(
                 "undo",
                 "Undo",
-                lambda w: w.store.undo(),
+                lambda: store.undo(),
                 ("Ctrl+Z",),
                 "Takes back the last edit.",
                 "undo",
-                enabled=lambda w: w.store.history.undo_label is not None,
-                retitled=lambda w: _step("Undo", w.store.history.undo_label),
+                enabled=lambda: store.history.undo_label is not None,
+                retitled=lambda: _step("Undo", store.history.undo_label),
             ),
             Action(
                 "redo",
                 "Redo",
-                lambda w: w.store.redo(),
+                lambda: store.redo(),
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
                 "Makes the edit again.",
                 "redo",
-                enabled=lambda w: w.store.history.redo_label is not None,
-                retitled=lambda w: _step("Redo", w.store.history.redo_label),
+                enabled=lambda: store.history.redo_label is not None,
+                retitled=lambda: _step("Redo", store.history.redo_label),
             ),
             None,
             Menu("&Tool", tuple(map(_tool, TOOLS.values()))),
             Menu("&Class", classes),
             None,
-            Action("select-all", "Select all", lambda w: commands.select_all(w.store), ("Ctrl+A",)),
-            Action("let-go", "Deselect, or unpin the probe", commands.deselect, ("Esc",)),
+            Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
+            Action(
+                "let-go", "Deselect, or unpin the probe", lambda: deselect(store, display), ("Esc",)
+            ),
             Action(
                 "relabel",
                 "Give the selection the current class",
-                lambda w: commands.relabel_selected(w.store),
+                lambda: relabel_selected(store),
                 ("L",),
-                enabled=lambda w: _has_selection(w) and _has_classes(w),
+                enabled=lambda: _has_selection() and _has_classes(),
             ),
             Action(
                 "delete",
                 "Delete the selection",
-                lambda w: commands.delete_selected(w.store),
+                lambda: delete_selected(store),
                 ("Del", "Backspace"),
                 enabled=_has_selection,
             ),
-            Action("clear", "Delete all points", lambda w: commands.clear_points(w.store)),
+            Action("clear", "Delete all points", lambda: clear_points(store)),
             None,
-            Action("paste", "Paste a table", lambda w: w.opener.paste(), ("Ctrl+V",)),
-            Action(
-                "copy-picture", "Copy picture", lambda w: w.exporter.copy_picture(), ("Ctrl+C",)
-            ),
+            Action("paste", "Paste a table", lambda: opener.paste(), ("Ctrl+V",)),
+            Action("copy-picture", "Copy picture", lambda: exporter.copy_picture(), ("Ctrl+C",)),
             Action(
                 "copy-script",
                 "Copy as Python",
-                lambda w: w.exporter.copy_script(),
+                lambda: exporter.copy_script(),
                 ("Ctrl+Shift+C",),
             ),
         ),
     )
+
+
+def select_all(store: Store) -> None:
+    store.select(np.arange(len(store.scene.data)))
+
+
+def delete_selected(store: Store) -> None:
+    store.edit("Delete points", partial(delete_rows, rows=store.selected_rows()))
+
+
+def relabel_selected(store: Store) -> None:
+    store.edit("Relabel", partial(relabel, rows=store.selected_rows(), label=store.mode.label))
+
+
+def clear_points(store: Store) -> None:
+    store.edit("Delete all points", partial(delete_rows, rows=np.arange(len(store.scene.data))))
+
+
+def deselect(store: Store, display: Display) -> None:
+    """Escape undoes the most recent kind of attention: a selection, full screen, a pinned probe."""
+    if len(store.highlights.selection):
+        store.select(np.empty(0, dtype=np.intp))
+    elif display.presenting:
+        display.present(False)
+    elif store.put_aside is None:
+        store.set("Unpin the probe", probe=None)

@@ -1,90 +1,87 @@
 """The Model menu."""
 
-from explorer.core.settings import ALGORITHMS, Knn, Svm
-from explorer.window import commands
-from explorer.window.actions import Action, Menu
-from explorer.window.menu_table.conditions import can_sweep, has_tab
+from functools import partial
+
+from explorer.learn.learner import Learner
+from explorer.learn.ranges import NumberRange
+from explorer.learn.registry import learners
+from explorer.panels.registry import MODEL_ACTIONS
+from explorer.qt.actions import Action, Menu
+from explorer.qt.store import Store
+from explorer.scene.edits.choices import side_by_side
+from explorer.window.workspace import Workspace
 
 
-def model_menu() -> Menu:
-    def algorithm(place: int, name: str) -> Action:
+def model_menu(store: Store, workspace: Workspace) -> Menu:
+    def algorithm(place: int, kind: type[Learner]) -> Action:
         return Action(
-            name,
-            ALGORITHMS[name].title,
-            lambda w: w.workspace.model.choose_algorithm(name),
-            (f"Ctrl+{place + 1}",),
-            checked=lambda w: w.store.settings.algorithm == name,
+            kind.name,
+            kind.title,
+            lambda: store.choose_algorithm(kind.name),
+            (f"Ctrl+{place}",) if place < 10 else (),
+            kind.tip,
+            checked=lambda: store.settings.name == kind.name,
         )
 
-    def nudge(name: str, step: int, key: str) -> Action:
+    def can_sweep() -> bool:
+        return bool(store.settings.sweeps())
+
+    def step(verb: str, steps: int, key: str) -> Action:
         return Action(
-            name.lower(),
-            f"{name} k or C",
-            lambda w: commands.nudge(w.store, step),
+            verb.lower(),
+            f"{verb} the main setting",
+            lambda: step_setting(store, steps),
             (key,),
-            enabled=lambda w: isinstance(w.store.settings, Knn | Svm),
+            enabled=can_sweep,
+            retitled=lambda: f"{verb} {next(iter(store.settings.sweeps()), 'the main setting')}",
+        )
+
+    def on_curve(name: str, title: str, button: str) -> Action:
+        return Action(
+            name,
+            title,
+            lambda: workspace.open_tab("scores").curve.press_when_ready(button),
+            enabled=can_sweep,
         )
 
     return Menu(
         "&Model",
         (
-            *(algorithm(place, name) for place, name in enumerate(ALGORITHMS)),
+            *(algorithm(*each) for each in enumerate(learners().values(), start=1)),
             None,
-            nudge("Raise", 1, "]"),
-            nudge("Lower", -1, "["),
-            Action(
-                "best",
-                "Take the best value",
-                lambda w: commands.press_on_curve(w, "best"),
-                enabled=can_sweep,
-            ),
-            Action(
-                "sweep",
-                "Play the sweep",
-                lambda w: commands.press_on_curve(w, "play"),
-                enabled=can_sweep,
-            ),
+            step("Raise", 1, "]"),
+            step("Lower", -1, "["),
+            on_curve("best", "Take the best value", "best"),
+            on_curve("sweep", "Play the sweep", "play"),
             None,
             Action(
                 "compare",
                 "Side by side",
-                lambda w: commands.compare(w.store),
+                lambda: compare(store),
                 ("Ctrl+B",),
                 "Splits the canvas, to compare two models on the same points.",
                 "compare",
-                lambda w: len(w.store.scene.models) == 2,
+                lambda: len(store.scene.models) == 2,
+                on_toolbar=True,
             ),
-            Action(
-                "overfit",
-                "Show overfitting",
-                commands.show_overfitting,
-                ("O",),
-                "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
-            ),
-            None,
-            Action(
-                "guess",
-                "Guess the separator",
-                commands.guess,
-                enabled=lambda w: w.store.scene.features.plots_columns,
-            ),
-            Action(
-                "learn-weights",
-                "Learn feature weights",
-                commands.learn_weights,
-                enabled=has_tab("weights"),
-            ),
-            Action(
-                "build-tree",
-                "Build the kd-tree",
-                lambda w: commands.walk_kd_tree(w, "build"),
-                enabled=has_tab("kd-tree"),
-            ),
-            Action(
-                "search-tree",
-                "Search the kd-tree",
-                lambda w: commands.walk_kd_tree(w, "search"),
-                enabled=has_tab("kd-tree"),
-            ),
+            *(action for actions in MODEL_ACTIONS for action in actions(store, workspace)),
         ),
     )
+
+
+def step_setting(store: Store, steps: int) -> None:
+    """Raise or lower the parameter that the curve usually varies."""
+    swept, fit = next(iter(store.settings.sweeps().values())), store.fit
+    values, value = swept.values, getattr(store.settings, swept.name)
+    assert isinstance(values, NumberRange)
+    rows = len(fit.problem.train) if fit else len(store.scene.data)
+    if values.word_for(value):
+        if steps > 0 and values.word_for(value) == values.last:
+            return
+        value = values.stops(rows)[-1]
+    store.tune(f"Change {swept.phrase}", **{swept.name: values.stepped(value, steps, rows)})
+
+
+def compare(store: Store) -> None:
+    shown = len(store.scene.models) == 1
+    store.edit("Side by side", partial(side_by_side, shown=shown, kept=store.mode.side))

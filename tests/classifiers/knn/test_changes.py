@@ -7,12 +7,13 @@ import pytest
 from hypothesis import given, settings
 from sklearn.datasets import make_moons
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.knn.regions.changes import changed_rows
 from explorer.classifiers.knn.regions.quadtree import Quadtree
-from explorer.core.settings import Knn, Svm
+from explorer.classifiers.svm.learner import Svm
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.fitting import fit_model
 from tests.classifiers.problems import CUTS, pick, random_case, random_knn, seeds, ties_of
+from tests.fitting import fit_model
 
 VECTORS, LABELS = make_moons(500, noise=0.3, random_state=0)
 VIEW = Viewport((-2, 3, -1.5, 2), 200, 150)

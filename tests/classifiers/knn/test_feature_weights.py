@@ -4,8 +4,8 @@ from scipy.sparse import csr_matrix
 
 from explorer.classifiers.knn import feature_weights as module
 from explorer.classifiers.knn.feature_weights import classroom_rule, search_weights
+from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn
 
 SEEDS = range(8)
 

@@ -3,9 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.formulas import distance_formula, normalization_formula, vote_formula
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.formulas import distance_formula, vote_formula
+from explorer.classifiers.knn.learner import Knn
 from explorer.scene.explanation import explain
+from explorer.scene.formulas import normalization_formula
 from tests.scene.small_fits import at, points_fit, sample_fit
 
 POINTS = [[1, -2, 0.5], [-3, 4, 2], [5, 0.25, -7], [2, 2, 2]]
@@ -31,7 +32,7 @@ def test_the_filled_in_distance_works_out(metric, normalize, weights):
     fit = points_fit(POINTS, "ABAB", Knn("all", "uniform", metric, weights, normalize))
     why = explain(fit, at(-1, 3, 1.5))
     for place, distance in enumerate(why.vote.distances):
-        lines = distance_formula(why, place)[3:]
+        lines = distance_formula(why.fit, why.vector, why.vote, place)[3:]
         if metric == "cosine":
             for line in lines:
                 formula, result = map(worked_out, sums_in([line]))
@@ -44,19 +45,29 @@ def test_the_filled_in_distance_works_out(metric, normalize, weights):
 
 def test_a_plain_distance_reads_as_in_a_textbook():
     why = explain(points_fit([[3, -4]], "A", Knn(1)), at(0, 0))
-    assert distance_formula(why, 0)[-3:] == ("= √((0 − 3)² + (0 − (−4))²)", "= √(9 + 16)", "= 5")
+    assert distance_formula(why.fit, why.vector, why.vote, 0)[-3:] == (
+        "= √((0 − 3)² + (0 − (−4))²)",
+        "= √(9 + 16)",
+        "= 5",
+    )
 
 
 def test_a_long_formula_keeps_its_largest_terms():
     why = explain(points_fit([[1, 6, 2, 5, 3, 4]], "A", Knn(1, metric="manhattan")), at(*[0] * 6))
-    assert distance_formula(why, 0)[-2:] == ("= 6 + 5 + 3 + 4 + … 2 more", "= 21")
+    assert distance_formula(why.fit, why.vector, why.vote, 0)[-2:] == (
+        "= 6 + 5 + 3 + 4 + … 2 more",
+        "= 21",
+    )
 
 
 @pytest.mark.parametrize("votes", ["distance", "distance-squared", "gaussian"])
 def test_the_filled_in_vote_works_out(votes):
     why = explain(points_fit(POINTS, "ABAB", Knn(3, votes)), at(0, 0, 0))
     for place, weight in enumerate(why.vote.weights):
-        results = [worked_out(each) for each in sums_in(vote_formula(why, place))]
+        results = [
+            worked_out(each)
+            for each in sums_in(vote_formula(why.fit.settings.votes, why.vote, place))
+        ]
         assert results == pytest.approx([weight, weight], rel=2e-3)
 
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from explorer.classifiers.knn.kdtree.steps import building_steps, distances_computed, search_steps
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn, Svm
 from explorer.scene.explanation import explain
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_scene

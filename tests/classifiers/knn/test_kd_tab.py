@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.kdtree.options import KdOptions
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.ui.kd_highlight import KdHighlight
+from explorer.core.by_type import ByType
 from tests import reference
 from tests.panels.working import cloud
 
@@ -61,9 +64,9 @@ def test_leaving_the_tab_stops_the_steps(launch):
     app.menu("search-tree")
     app.push("Play or pause")
     assert app.scene.probe is not None
-    assert app.store.highlights.walk is not None
+    assert app.store.highlights.others[KdHighlight].walk is not None
     app.tab("why")
-    assert app.store.highlights.walk is None
+    assert app.store.highlights.others[KdHighlight].walk is None
 
 
 def test_the_tree_stops_paying_in_many_dimensions(launch):
@@ -78,6 +81,6 @@ def test_the_tree_stops_paying_in_many_dimensions(launch):
 @pytest.mark.parametrize(("count", "shown", "folds"), [(15, 15, 0), (31, 7, 4)])
 def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
     app = launch(cloud(count=count)[0])
-    app.store.set("Change the depth", kd_depth=3)
+    app.store.set("Change the depth", options=ByType().with_value(KdOptions(3)))
     spots = app.tab("kd-tree").diagram.spots()
     assert (len(spots), sum(spot.folded for spot in spots)) == (shown, folds)

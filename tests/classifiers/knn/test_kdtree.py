@@ -7,8 +7,8 @@ from scipy.sparse import csr_matrix
 from explorer.classifiers.knn.kdtree.dimensions import dimension_curve
 from explorer.classifiers.knn.kdtree.search import search
 from explorer.classifiers.knn.kdtree.tree import NO_NODE, build_tree
-from explorer.classifiers.knn.predictor import KnnModel
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
+from tests.fitting import fit_model
 
 METRICS = ["euclidean", "manhattan", "chebyshev", "cosine"]
 seeds = st.integers(0, 10_000)
@@ -68,7 +68,7 @@ def test_the_search_finds_the_classifiers_neighbours_among_ties(metric, seed, k,
     vectors = random.integers(-3, 4, (random.integers(1, 80), width)) * 0.1
     weights = [1, *random.choice([0, 1, 4, 0.3], width - 1)]
     settings = Knn(k, metric=metric, normalize=normalize, feature_weights=weights)
-    model = KnnModel(vectors, np.zeros(len(vectors), int), settings)
+    model = fit_model(vectors, np.zeros(len(vectors), int), settings)
     tree = build_tree(model.points)
     for query in [np.zeros((1, width)), *random.integers(-8, 9, (4, 1, width)) * 0.05]:
         found = search(tree, model.space.transform(query), model.k, metric, record=True)
@@ -85,7 +85,7 @@ def test_the_search_finds_the_classifiers_neighbours_among_ties(metric, seed, k,
 def test_documents_are_searched_too(metric):
     random = np.random.default_rng(1)
     vectors = csr_matrix(random.poisson(0.5, (90, 9)).astype(float))
-    model = KnnModel(vectors[:80], np.zeros(80, int), Knn(3, metric=metric, normalize="length"))
+    model = fit_model(vectors[:80], np.zeros(80, int), Knn(3, metric=metric, normalize="length"))
     tree = build_tree(model.points)
     for query in vectors[80:]:
         found = search(tree, model.space.transform(query), 3, metric)

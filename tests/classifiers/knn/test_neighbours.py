@@ -7,12 +7,13 @@ from hypothesis import given
 from scipy import sparse
 from sklearn.metrics import pairwise_distances
 
+from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.knn.neighbours import distances, in_order
-from explorer.core.settings import Knn, Metric
-from explorer.learn.fitting import fit_model
+from explorer.classifiers.knn.settings import Metric
 from explorer.learn.space import learn_space
 from tests import reference
 from tests.classifiers.problems import CUTS, pick, random_case, random_knn, seeds
+from tests.fitting import fit_model
 
 
 @pytest.mark.parametrize("metric", get_args(Metric))

@@ -6,10 +6,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from explorer.core.settings import Knn
-from explorer.learn.fitting import fit_model
+from explorer.classifiers.knn.learner import Knn
 from tests import reference
 from tests.classifiers.problems import CUTS, pick, random_case, random_knn, seeds
+from tests.fitting import fit_model
 
 LINE = np.array([[0.0], [1], [2], [10]]), np.array([1, 0, 1, 1])
 

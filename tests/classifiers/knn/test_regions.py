@@ -10,13 +10,13 @@ from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 
 import explorer
-from explorer.classifiers.knn.predictor import KnnModel
+from explorer.classifiers.knn.learner import Knn, KnnModel
 from explorer.classifiers.knn.regions import quadtree
-from explorer.core.settings import Knn, Metric, Votes
+from explorer.classifiers.knn.settings import Metric, Votes
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.fitting import fit_model
 from tests import reference
 from tests.classifiers.problems import CUTS, Case, random_case, random_knn, seeds, ties_of
+from tests.fitting import fit_model
 from tests.reference import pixel_centres
 
 MOONS = make_moons(600, noise=0.3, random_state=0)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
 from tests import reference
 from tests.panels.working import tab_stops
 from tests.scene.small_fits import points_scene

@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.core.settings import Knn
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.knn.ui.why import VotePanel
 from tests import reference
 from tests.driving import pixels_of
 from tests.panels.working import click_cell, cloud, numbers
@@ -23,7 +24,7 @@ def test_the_neighbours_and_the_tally_are_those_of_brute_force(launch, settings)
     why = launch(scene).tab("why")
     table = reference.distances(points, [(0.3, -0.2)], settings)
     rows = reference.nearest_first(table)[0, : None if settings.k == "all" else settings.k]
-    lines = why.vote.neighbours.texts()
+    lines = why.findChild(VotePanel).neighbours.texts()
     assert [line[:2] for line in lines] == [[str(row + 1), labels[row]] for row in rows]
     assert numbers(lines, 2) == pytest.approx(table[0, rows], rel=1e-3, abs=5e-5)
     votes = reference.weights(table[:, rows], settings.votes)[0]
@@ -41,7 +42,7 @@ def test_the_neighbours_and_the_tally_are_those_of_brute_force(launch, settings)
 def test_a_clicked_neighbour_is_lit_and_spelt_out(launch):
     scene = points_scene([(3, 4), (6, 8), (9, 9)], "ABB", Knn(2, "distance"))
     app = launch(replace(scene, probe=at(0, 0)))
-    vote, before = app.tab("why").vote, app.screenshot()
+    vote, before = app.tab("why").findChild(VotePanel), app.screenshot()
     click_cell(app, vote.neighbours, 1)
     assert "= √((0 − 6)² + (0 − 8)²)\n= √(36 + 64)\n= 10\n" in vote.working.text()
     assert vote.working.text().endswith("1 / 10 = 0.1")
@@ -59,7 +60,7 @@ def test_a_tie_names_its_rule(launch):
 def test_the_novels_show_the_cosines_of_the_textbook(launch):
     app = launch("novels")
     why = app.tab("why")
-    lines = why.vote.neighbours.texts()
+    lines = why.findChild(VotePanel).neighbours.texts()
     assert [(line[0], line[2], line[4]) for line in lines] == [
         ("3", "0.5093", "1"),
         ("2", "0.0847", "none"),
@@ -70,12 +71,16 @@ def test_the_novels_show_the_cosines_of_the_textbook(launch):
     app.menu("table")
     click_cell(app, app.workspace.table.view, 0)
     app.push("Probe this row")
-    assert [line[2] for line in why.vote.neighbours.texts()] == ["1", "0.9993", "0.8889"]
+    assert [line[2] for line in why.findChild(VotePanel).neighbours.texts()] == [
+        "1",
+        "0.9993",
+        "0.8889",
+    ]
 
 
 def test_cosine_is_said_to_rank_alike_only_where_it_does(launch):
     app = launch(cloud(Knn(normalize="length"))[0])
-    vote = app.tab("why").vote
+    vote = app.tab("why").findChild(VotePanel)
     assert "rank alike" in vote.tip.text()
     app.choose("Metric", "manhattan")
     assert "rank alike" not in vote.tip.text()
@@ -83,7 +88,7 @@ def test_cosine_is_said_to_rank_alike_only_where_it_does(launch):
 
 def test_no_number_in_the_list_is_cut_short(launch):
     scene = points_scene([(0, 1e-7), (123456789, 0), (5, 5)], "ABA", Knn(3, "distance-squared"))
-    listing = launch(replace(scene, probe=at(0, 0))).tab("why").vote.neighbours
+    listing = launch(replace(scene, probe=at(0, 0))).tab("why").findChild(VotePanel).neighbours
     for line in listing.texts():
         for column in (0, 2, 3):
             assert listing.fontMetrics().horizontalAdvance(line[column]) < listing.columnWidth(
@@ -93,6 +98,6 @@ def test_no_number_in_the_list_is_cut_short(launch):
 
 def test_close_values_keep_the_digits_in_which_they_differ(launch):
     app = launch(replace(points_scene([(44.1, 18), (0, 0)], "AB", Knn(1)), probe=at(44, 18.002)))
-    vote = app.tab("why").vote
+    vote = app.tab("why").findChild(VotePanel)
     click_cell(app, vote.neighbours, 0)
     assert "(44 − 44.1)² + (18.002 − 18)²" in vote.working.text()

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from explorer.classifiers.knn.learner import Knn
+from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.svm.margin import feet_of, margin_of, support_only
 from explorer.core.errors import InputError
-from explorer.core.settings import Knn, Svm
 from explorer.scene.guess import judge_guess
 from tests.scene.small_fits import points_fit, sample_fit
 

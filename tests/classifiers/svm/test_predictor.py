@@ -8,9 +8,10 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
 from explorer.classifiers.svm import predictor as svm
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.svm.settings import Kernel
 from explorer.core.errors import InputError
-from explorer.core.settings import Kernel, Svm
-from explorer.learn.fitting import fit_model
+from tests.fitting import fit_model
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 

@@ -10,12 +10,14 @@ from sklearn.svm import SVC
 
 from explorer.classifiers.svm import predictor as svm
 from explorer.classifiers.svm.closed_forms import closed_form
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.svm.settings import Kernel
 from explorer.core.errors import InputError
-from explorer.core.settings import Kernel, Normalize, Svm
+from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.fitting import fit_model
 from tests import reference
 from tests.classifiers.problems import CUTS, Case, pick, random_case, seeds, ties_of
+from tests.fitting import fit_model
 
 BLOBS = make_blobs(150, centers=4, cluster_std=3, random_state=3)
 

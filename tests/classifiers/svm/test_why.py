@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from explorer.core.settings import Svm
+from explorer.classifiers.svm.learner import Svm
+from explorer.classifiers.svm.ui.why import MarginPanel
 from tests.panels.working import click_cell, cloud, numbers
 from tests.scene.small_fits import points_scene
 
@@ -16,7 +17,7 @@ def figures(text):
 
 def test_the_facts_are_those_of_scikit_learn_with_w_in_data_units(launch):
     scene, points, labels = cloud(Svm(C=2, normalize="zscore"))
-    margin = launch(scene).tab("why").margin
+    margin = launch(scene).tab("why").findChild(MarginPanel)
     scaled = (points - points.mean(axis=0)) / points.std(axis=0)
     svc = SVC(C=2, kernel="linear").fit(scaled, labels)
     leads = svc.decision_function(scaled) * np.where(labels == "B", 1, -1)
@@ -38,7 +39,7 @@ def test_the_facts_are_those_of_scikit_learn_with_w_in_data_units(launch):
 def test_pairwise_votes_are_listed_and_choose_the_margin(launch):
     scene, points, labels = cloud(Svm(), classes="ABC")
     app = launch(scene)
-    margin = app.tab("why").margin
+    margin = app.tab("why").findChild(MarginPanel)
     svc = SVC(kernel="linear", decision_function_shape="ovo").fit(points, labels)
     values, lines = -svc.decision_function([(0.3, -0.2)])[0], margin.contests.texts()
     assert numbers(lines, 1) == pytest.approx(values, abs=3e-3)
@@ -58,7 +59,7 @@ def guessing(launch):
 
 
 def test_a_guess_is_judged_before_the_answer_is_revealed(guessing):
-    app, margin = guessing, guessing.tab("why").margin
+    app, margin = guessing, guessing.tab("why").findChild(MarginPanel)
     assert margin.judgement.text() == "Your line makes no mistakes, and its margin is 1 wide."
     assert not margin.equation.isVisible()
     x0, y0, _, _ = app.scene.guess

@@ -3,10 +3,10 @@ import pytest
 from sklearn.datasets import load_wine
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.errors import InputError
-from explorer.core.settings import DecisionTree
 from explorer.core.viewport import Plane
-from explorer.learn.fitting import fit_model
+from tests.fitting import fit_model
 
 ROWS = np.array([[0.0, 0], [0, 40], [0, 20], [4, 0], [4, 40]])
 LABELS = np.array([0, 0, 0, 1, 2])

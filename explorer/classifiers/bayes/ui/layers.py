@@ -1,23 +1,23 @@
 """What naive Bayes believes: a bell for each class, and points drawn from the bells."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.settings import NaiveBayes
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.controls import button
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.theme import Theme
-from explorer.scene.axis_units import is_radial
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
 
-from ..learner import BayesModel
+from ..learner import BayesModel, NaiveBayes
 
 _SAMPLE_SIZE = 200
 _TURN = np.linspace(0, 2 * np.pi, 120)
@@ -35,7 +35,9 @@ class _OfBells(Layer):
     models = (NaiveBayes,)
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        bent = "At unit length the bells are not in data units." if is_radial(scene, side) else ""
+        bent = (
+            "At unit length the bells are not in data units." if scene.models[side].radial else ""
+        )
         return super().unavailable(scene, side) or bent
 
 
@@ -62,6 +64,11 @@ class Densities(_OfBells):
                 plot.curves([plot.mapping.pixels(centre + size * ring)], pen)
 
 
+@dataclass(frozen=True)
+class _Draws:
+    count: int = 0  # how often "Draw again" was pressed
+
+
 class _DrawAgain(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
@@ -71,7 +78,7 @@ class _DrawAgain(Panel):
         pass
 
     def _draw(self) -> None:
-        self.store.highlight(draw=self.store.highlights.draw + 1)
+        self.store.highlight_other(_Draws(self.store.highlights.others[_Draws].count + 1))
 
 
 class Samples(_OfBells):
@@ -81,11 +88,14 @@ class Samples(_OfBells):
     order = 27
 
     def key(self, state: PlotState) -> object:
-        return (state.fit, state.highlights.draw)
+        return (state.fit, state.highlights.others[_Draws].count)
+
+    def highlight_key(self, state: PlotState) -> object:
+        return state.highlights.others[_Draws]
 
     def compute(self, state: PlotState, task: object) -> tuple[Floats, Ints, PlotState]:
         assert isinstance(state.model, BayesModel)
-        seed = (state.fit.seed + state.highlights.draw) % 2**32
+        seed = (state.fit.seed + state.highlights.others[_Draws].count) % 2**32
         vectors, codes = state.model.sample(_SAMPLE_SIZE, seed)
         return _on_canvas(state.fit.problem, vectors), codes, state
 
@@ -107,4 +117,4 @@ def _invented(colour: str, theme: Theme) -> Symbol:
     return Symbol("star", 3.5 * theme.scale, theme.paper, theme.solid(colour), theme.scale)
 
 
-LAYERS = (Densities(), Samples())
+add_layers(Densities(), Samples())

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from explorer.panels.registry import WHY_SECTIONS, Section
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
@@ -9,8 +10,9 @@ from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Worker
+from explorer.scene.edits.choices import answer_is_hidden
 
-from ..learner import BayesModel
+from ..learner import BayesModel, NaiveBayes
 from ..likelihoods import Likelihoods, likelihoods
 
 
@@ -58,3 +60,12 @@ class BayesPanel(Panel):
 def _line(shown: Likelihoods, theme: Theme, code: int) -> list[Cell]:
     style = shown.explanation.fit.classes[code]
     return [(class_icon(style, theme), style.name), *shown.figures(code)]
+
+
+def _applies(store: Store) -> bool:
+    why, hidden = store.explanation, answer_is_hidden(store.scene)
+    answered = why is not None and why.winner is not None and not hidden
+    return isinstance(store.settings, NaiveBayes) and answered
+
+
+WHY_SECTIONS.append(Section(BayesPanel, _applies))

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Metric
 from explorer.core.wording import counted
 from explorer.learn.space import unit_rows
 
+from ..settings import Metric
 from .search import search
 from .tree import build_tree
 

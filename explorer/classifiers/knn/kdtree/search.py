@@ -9,10 +9,10 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Metric
 from explorer.learn.space import is_dense
 
 from ..neighbours import COSINE_ZERO, TIE_TOLERANCE, distances, in_order, tie_reach
+from ..settings import Metric
 from .tree import NO_NODE, KdTree, splitting_columns
 
 # descend: on to the probe's side of the node. keep, pass: its row is measured, and is or is not

@@ -13,14 +13,14 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import Metric
 from explorer.core.wording import counted, figure, listed
 from explorer.learn.model import Model
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
+from ..learner import KnnModel
 from ..neighbours import TIE_TOLERANCE
-from ..predictor import KnnModel
+from ..settings import Metric
 from .search import NO_ROW, KdSearch, Move, MoveKind, nearest_of, search
 from .tree import NO_NODE, KdTree, build_tree, splitting_columns
 

@@ -1,24 +1,20 @@
 """Which pixels can differ between two kNN models that share most of their rows."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 
 from ..neighbours import distances
+from ..predictor import KnnPredictor
 from . import vote_bounds
 from .distance_bounds import DistanceBounds, Parts
-
-if TYPE_CHECKING:
-    from ..predictor import KnnModel
 
 # Past this many places to watch, painting afresh is as quick.
 MOST_CHANGES = 12
 BOUNDS_PER_CHANGE = 1 << 16
 
 
-def changed_rows(old: "KnnModel", new: "KnnModel") -> tuple[Floats, Bools] | None:
+def changed_rows(old: KnnPredictor, new: KnnPredictor) -> tuple[Floats, Bools] | None:
     """The places where a row came or went, and which of the new rows stayed, in their order.
 
     None if much changed, or anything but the rows.
@@ -57,7 +53,7 @@ def _tiles(length: int, count: int) -> tuple[Ints, Ints]:
 
 
 def reach_of(
-    model: "KnnModel",
+    model: KnnPredictor,
     places: Floats,
     stayed: Bools,
     bounds: DistanceBounds,

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.settings import Metric
 from explorer.learn.pixel_grid import EPSILON, AlignedGrid, PixelGrid
 from explorer.learn.space import Space
 
 from ..neighbours import COSINE_ZERO, paired_distances, tie_reach
+from ..settings import Metric
 
 Range = tuple[Floats, Floats]  # least and greatest
 

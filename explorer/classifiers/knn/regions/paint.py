@@ -1,7 +1,6 @@
 """The regions of kNN: which method serves which plane and space."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,19 +12,21 @@ from explorer.learn.pixel_grid import AlignedGrid, aligned_grid, pixel_grid
 from explorer.learn.pixel_labels import OPEN, PixelLabels, pixel_labels
 from explorer.learn.wedges import TURN_NOISE, Wedges
 
+from ..predictor import KnnPredictor
 from .changes import changed_rows, reach_of
 from .distance_bounds import AlignedBounds, BallBounds, DistanceBounds, LinearBounds
 from .quadtree import Quadtree
-
-if TYPE_CHECKING:
-    from ..predictor import KnnModel
 
 MOST_WEDGES = 1 << 18
 FEWEST_CROWDED_ROWS = 20_000
 
 
 def paint_knn(
-    model: "KnnModel", plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    model: KnnPredictor,
+    plane: Plane,
+    viewport: Viewport,
+    progress: Progress,
+    previous: Raster | None,
 ) -> PixelLabels:
     axes = aligned_grid(model.space, plane, viewport)
     if axes is not None and model.space.radial and not axes.others:
@@ -52,7 +53,7 @@ class _RegionPainter:
     """Paints any rectangle of a viewport's pixels."""
 
     def __init__(
-        self, model: "KnnModel", plane: Plane, viewport: Viewport, axes: AlignedGrid | None
+        self, model: KnnPredictor, plane: Plane, viewport: Viewport, axes: AlignedGrid | None
     ) -> None:
         self.model, self.plane, self.viewport, self.axes = model, plane, viewport, axes
 
@@ -91,7 +92,7 @@ class _RegionPainter:
         return Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress).paint()
 
 
-def _by_angle(model: "KnnModel", axes: AlignedGrid, progress: Progress) -> PixelLabels:
+def _by_angle(model: KnnPredictor, axes: AlignedGrid, progress: Progress) -> PixelLabels:
     """Prove thin wedges as if they were one row of pixels."""
     wedges = Wedges(axes, min(MOST_WEDGES, len(axes.xs) * len(axes.ys)))
     edges, line = wedges.edges, np.zeros(1)

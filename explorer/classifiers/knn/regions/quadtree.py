@@ -5,7 +5,6 @@ list and shorten it, so near the leaves the work no longer depends on k or the n
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,13 +14,11 @@ from explorer.learn.pixel_labels import OPEN, PixelLabels, pixel_labels
 from explorer.learn.tallies import tally, top_class
 
 from ..neighbours import paired_distances, ranked, tie_reach
+from ..predictor import KnnPredictor
 from ..votes import vote_weights
 from . import vote_bounds
 from .cells import Batch, Cells, joined
 from .distance_bounds import DistanceBounds, Parts
-
-if TYPE_CHECKING:
-    from ..predictor import KnnModel
 
 Size = tuple[int, int]  # width and height, both powers of two
 BATCH = 1 << 16  # bounds computed at once: about a millisecond, and within the cache
@@ -32,7 +29,7 @@ MOST_WAITING = 1 << 20  # candidates held for the next level before it is begun
 class Quadtree:
     def __init__(
         self,
-        model: "KnnModel",
+        model: KnnPredictor,
         bounds: DistanceBounds,
         size: Size,
         locate: Callable[[Ints, Ints], Floats] | None,

@@ -6,8 +6,9 @@ Arrays are (candidates, parts, cells), or (classes, parts, cells) once added up.
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints
-from explorer.core.settings import Votes
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, first_of
+
+from ..settings import Votes
 
 # Up to these sizes, comparing everything with everything beats sorting.
 FEW_CANDIDATES = 32

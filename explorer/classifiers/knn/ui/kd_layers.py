@@ -7,9 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
-from explorer.core.settings import Knn, Metric
 from explorer.core.viewport import Plane
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.controls import NumberSlider, row
@@ -18,16 +17,18 @@ from explorer.qt.store import Store
 from explorer.qt.text import plain_label
 from explorer.qt.theme import faded
 from explorer.qt.worker import Task
-from explorer.scene.axis_units import why_no_partitions
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
+from ..kdtree.options import MOST_LEVELS, KdOptions, why_no_partitions
 from ..kdtree.steps import SearchWalk, Walk, tree_of
 from ..kdtree.tree import NO_NODE, KdTree
+from ..learner import Knn
+from ..settings import Metric
+from .kd_highlight import KdHighlight
 from .partitions import Partitions
 from .shapes import ball
 
-MOST_LEVELS = 12
 _MOST_TINTED = 200
 
 
@@ -74,7 +75,7 @@ class _Drawn:
 class _Depth(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
-        tip = "How many levels of the tree are drawn; each level halves every cell."
+        tip = KdOptions.parameters()[0].tip
         self._depth = NumberSlider("kd-tree depth", tip, range(1, MOST_LEVELS + 1), whole=True)
         self._depth.changed.connect(self._change)
         self._depth.settled.connect(store.end_gesture)
@@ -82,19 +83,25 @@ class _Depth(Panel):
         self.add(row(plain_label("Depth"), self._depth))
 
     def refresh(self) -> None:
-        self._depth.show_value(self.store.scene.kd_depth)
+        self._depth.show_value(self.store.scene.options[KdOptions].kd_depth)
 
     def _change(self, depth: float) -> None:
-        self.store.set("Change the depth", "kd-depth", kd_depth=int(np.clip(depth, 1, MOST_LEVELS)))
+        options = self.store.scene.options[KdOptions].with_values(
+            kd_depth=int(np.clip(depth, 1, MOST_LEVELS))
+        )
+        self.store.edit("Change the depth", lambda scene: scene.with_options(options), "kd-depth")
 
 
 class _OfTree(Layer):
     def unavailable(self, scene: Scene, side: int) -> str:
         return why_no_partitions(scene, side)
 
+    def highlight_key(self, state: PlotState) -> object:
+        return state.highlights.others[KdHighlight].walk
+
 
 def _walk(state: PlotState) -> Walk | None:
-    walk = state.highlights.walk
+    walk = state.highlights.others[KdHighlight].walk
     return walk if walk is not None and walk.fit is state.fit else None
 
 
@@ -114,7 +121,7 @@ class KdPartitions(_OfTree):
         if not result.on(plot).drawable:
             plot.captions.append("The cells of unit vectors need x and y as the only features.")
         elif _walk(state) is None:
-            depth = min(state.scene.kd_depth, MOST_LEVELS)
+            depth = min(state.scene.options[KdOptions].kd_depth, MOST_LEVELS)
             result.splits(plot, np.arange(result.tree.nodes_above(depth)))
 
     def options(self, store: Store) -> QWidget:
@@ -144,17 +151,19 @@ class KdWalk(_OfTree):
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         if walk := _walk(state):
             _paint_step(plot, state, walk)
-        pointed = state.highlights.node
+        pointed = state.highlights.others[KdHighlight].node
         if pointed is not None and pointed[0] is state.fit:
             _Drawn(state.fit, state.plane, tree_of(state.fit)).point_out(plot, pointed[1])
 
 
 def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
-    theme, tree, index = plot.theme, walk.tree, state.highlights.step
+    theme, tree, index = plot.theme, walk.tree, state.highlights.others[KdHighlight].step
     drawn, reached, step = _Drawn(walk.fit, state.plane, tree), walk.state(index), walk[index]
     shown = np.arange(min(reached.built, tree.nodes_above(MOST_LEVELS)))
     if isinstance(walk, SearchWalk):
-        shown = shown[reached.visited[shown] | (tree.depth[shown] < state.scene.kd_depth)]
+        shown = shown[
+            reached.visited[shown] | (tree.depth[shown] < state.scene.options[KdOptions].kd_depth)
+        ]
         small = tree.size <= 2
         outermost = small & ((tree.parent == NO_NODE) | ~small[tree.parent])  # each place once
         for node in np.flatnonzero(reached.visited & outermost)[:_MOST_TINTED]:
@@ -172,8 +181,8 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
         space, viewport = state.model.space, state.viewport
         outlines = ball(space, metric, state.plane, viewport, position, reached.radius)
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
-    if state.highlights.narrated:
+    if state.highlights.others[KdHighlight].narrated:
         plot.captions.append(step.sentence)
 
 
-LAYERS = (KdPartitions(), SearchVeil(), KdWalk())
+add_layers(KdPartitions(), SearchVeil(), KdWalk())

@@ -1,13 +1,15 @@
 """The kd-tree: its diagram, and its building or search step by step."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.settings import Knn
 from explorer.core.wording import counted
+from explorer.panels.registry import Tab, add_tab
 from explorer.qt.chart import Chart
 from explorer.qt.controls import Collapsible, SegmentedButtons, button
 from explorer.qt.panel import Panel
@@ -15,14 +17,17 @@ from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say, tooltip
 from explorer.qt.worker import Task, Worker
-from explorer.scene.axis_units import why_no_partitions
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
 from ..kdtree.dimensions import DimensionCurve, dimension_curve
+from ..kdtree.options import KdOptions, why_no_partitions
 from ..kdtree.steps import SearchWalk, Walk, building_steps, search_steps
 from ..kdtree.tree import NO_NODE
+from ..learner import Knn
+from .actions import is_knn_on_points
 from .kd_diagram import TreeDiagram
+from .kd_highlight import KdHighlight
 
 _VIEWS = (
     ("tree", "Tree", "The finished tree. Point at a node or at the canvas to link the two."),
@@ -107,11 +112,16 @@ class KdTreePanel(Panel):
 
     def _refuse(self, reason: str) -> None:
         self._walk, self._hint = None, reason
-        if self.store.highlights.walk is not None or self.store.highlights.node is not None:
-            self.store.highlight(walk=None, node=None)
+        self._highlight(walk=None, node=None)
 
     def _show_step(self, index: int) -> None:
-        self.store.highlight(walk=None if self.view == "tree" else self._walk, step=index)
+        self._highlight(walk=None if self.view == "tree" else self._walk, step=index)
+
+    def _highlight(self, **entries: Any) -> None:
+        others = self.store.highlights.others
+        shown = replace(others[KdHighlight], **entries)
+        if shown != others[KdHighlight]:
+            self.store.highlight(others=others.with_value(shown), stepping=shown.walk is not None)
 
     def _point_at(self, node: int) -> None:
         self._pointed = node
@@ -143,8 +153,7 @@ class KdTreePanel(Panel):
             return
         lit = self._pointed if self._pointed != NO_NODE or stepping else self._node_at_pointer(walk)
         node = None if lit == NO_NODE else (walk.fit, lit)
-        if node != store.highlights.node:
-            store.highlight(node=node)
+        self._highlight(node=node)
         state = walk.state(self.player.index) if stepping else None
         stepped = NO_NODE
         if stepping:
@@ -163,7 +172,9 @@ class KdTreePanel(Panel):
             if count is None
             else f"{counted(count, 'distance')}; brute force: {walk.brute_force:,}",
         )
-        self.diagram.show_tree(walk, state, lit, stepped, store.scene.kd_depth, store.theme)
+        self.diagram.show_tree(
+            walk, state, lit, stepped, store.scene.options[KdOptions].kd_depth, store.theme
+        )
 
     def _node_at_pointer(self, walk: Walk) -> int:
         """The deepest node on show whose cell holds the pointer."""
@@ -172,7 +183,7 @@ class KdTreePanel(Panel):
         if probe is None or fit.model is None or "kd-tree" not in self.store.scene.layers:
             return NO_NODE
         point, node = fit.model.space.transform(fit.problem.probe_vector(probe))[0], 0
-        while tree.depth[node] + 1 < self.store.scene.kd_depth:
+        while tree.depth[node] + 1 < self.store.scene.options[KdOptions].kd_depth:
             child = tree.children[node, int(point[tree.axis[node]] > tree.split[node])]
             if child == NO_NODE:
                 break
@@ -227,3 +238,8 @@ class DimensionsPanel(Panel):
         chart.words("kd-tree", xs[middle], curve.distances_computed[middle], (0, 0), theme.accent)
         chart.set_limits(0, xs[-1] + 0.5, 0, 1.25 * most)
         say(self.sentence, curve.sentence)
+
+
+add_tab(
+    Tab("kd-tree", "kd-tree", "How neighbours are found quickly.", KdTreePanel, is_knn_on_points)
+)

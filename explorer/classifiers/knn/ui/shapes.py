@@ -5,13 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.settings import Metric
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.space import Space
 from explorer.plot.clipping import corners
-from explorer.plot.contours import Contours, contour_grid, grid_positions
+from explorer.plot.contours import Contours, contour_grid
 
 from ..neighbours import distances
+from ..settings import Metric
 
 _TURN = np.linspace(0, 2 * np.pi, 720, endpoint=False)  # holds the corners of boxes and diamonds
 _MOST_GRID_NUMBERS = 400_000
@@ -47,7 +47,7 @@ def ball(
         return wedges(space, viewport, lambda places: away(places) <= radius, position[None])
     side = int(np.clip(np.sqrt(_MOST_GRID_NUMBERS / len(plane.origin)), 8, 160))
     grid = contour_grid(viewport, side)
-    return Contours(grid, away(grid_positions(grid))).band(-1, radius)
+    return Contours(grid, away(grid.positions)).band(-1, radius)
 
 
 def _affine_ball(

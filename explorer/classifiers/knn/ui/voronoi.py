@@ -5,10 +5,8 @@ from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Floats
 from explorer.core.progress import portion
-from explorer.core.settings import Knn
 from explorer.plot.clipping import corners
-from explorer.plot.contours import grid_positions
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges
 from explorer.plot.region_colours import PlotImage
@@ -18,7 +16,7 @@ from explorer.qt.worker import Task
 from explorer.scene.framing import bounds_around, centre_and_span
 from explorer.scene.scene import Scene
 
-from ..predictor import KnnModel
+from ..learner import Knn, KnnModel
 from .shapes import is_whole_space
 
 _MOST_FOR_LINES = 5000
@@ -83,7 +81,7 @@ def _ridges(model: KnnModel, state: PlotState) -> Floats | None:
 def _outlined(model: KnnModel, state: PlotState, task: Task) -> PlotImage:
     """Under any other metric the cells bend, so each pixel is asked for its nearest row."""
     viewport = state.viewport
-    positions = grid_positions(viewport)
+    positions = viewport.positions
     step = max(1, 2 * _PIXELS_AT_ONCE // len(state.plane.origin))
     blocks = np.array_split(positions, -(-len(positions) // step))
     rows = np.concatenate(
@@ -99,4 +97,4 @@ def _outlined(model: KnnModel, state: PlotState, task: Task) -> PlotImage:
     return PlotImage(as_image(line[::-1] * colour), viewport.bounds)
 
 
-LAYERS = (Voronoi(),)
+add_layers(Voronoi())

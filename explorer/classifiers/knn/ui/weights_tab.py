@@ -6,10 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from explorer.core.settings import Knn
 from explorer.core.wording import figure, listed
+from explorer.learn.ranges import log_stops
+from explorer.panels.registry import Tab, add_tab
 from explorer.qt.chart import Chart
-from explorer.qt.controls import NumberSlider, SegmentedButtons, button, log_stops, row
+from explorer.qt.controls import NumberSlider, SegmentedButtons, button, row
 from explorer.qt.form import Form, editing_slider, order_tabs, stack
 from explorer.qt.panel import Panel
 from explorer.qt.player import StepPlayer
@@ -20,6 +21,8 @@ from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit
 
 from ..feature_weights import Learning, classroom_rule, search_weights
+from ..learner import Knn
+from .actions import is_knn_on_points
 
 _STOPS = [0.0, *log_stops(0.01, 100)]
 _MOST_SLIDERS = 100
@@ -235,3 +238,6 @@ def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
     if rule is None:
         return search_weights(*given, fit.seed, task.progress)
     return classroom_rule(*given, *rule, fit.seed, task.progress)
+
+
+add_tab(Tab("weights", "Weights", "How much each feature counts.", WeightsPanel, is_knn_on_points))

@@ -1,15 +1,13 @@
 """The neighbours of the probe, and the arithmetic for one of them."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QTimer
 
 from explorer.core.arrays import Floats
-from explorer.core.settings import Knn
 from explorer.core.wording import figure
-from explorer.panels.model.panel import METRICS
+from explorer.panels.registry import WHY_SECTIONS, Section
 from explorer.qt.form import bring_into_view
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
@@ -17,10 +15,12 @@ from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say
 from explorer.qt.theme import Theme
-from explorer.scene.explanation import Explanation, Vote
+from explorer.scene.edits.choices import answer_is_hidden
 
-from ..formulas import distance_formula, vote_formula
-from ..predictor import KnnModel
+from ..explanation import KnnExplanation
+from ..learner import Knn, KnnModel
+from ..settings import METRICS
+from ..votes import Vote
 
 _COMBINING = {
     "uniform": "each has one vote",
@@ -42,7 +42,7 @@ class VotePanel(Panel):
         self.tip = paragraph(quiet=True)
         self.add(heading("The two ingredients"), self.ingredients, self.neighbours)
         self.add(self.working, self.tip)
-        self._shown: Explanation | None = None
+        self._shown: KnnExplanation | None = None
         self._laid_out = QTimer(self, singleShot=True, interval=100)
         self._laid_out.timeout.connect(self._scroll_to_working)
         self.neighbours.clicked.connect(self._await_layout)
@@ -61,6 +61,7 @@ class VotePanel(Panel):
             f"1. Similarity: {weighted}{metric} distance picks {who}.",
             f"2. Combining labels: {_COMBINING[settings.votes]}.",
         )
+        explanation = explanation if isinstance(explanation, KnnExplanation) else None
         vote = explanation.ranking if explanation else None
         self._shown = explanation
         self.neighbours.setVisible(vote is not None)
@@ -73,7 +74,7 @@ class VotePanel(Panel):
         headers = ["Row", "Class", *_measures(explanation, vote), "Vote"]
         line = partial(_line, explanation, vote, self.store.theme)
         self.neighbours.fill(headers, len(vote.rows), line, wide=1, picked=place)
-        say(self.working, *(() if place is None else _working(explanation, place)))
+        say(self.working, *(() if place is None else explanation.formula(place)))
         pinned = self.store.scene.probe is not None
         tip = "Click a row to see its arithmetic." if pinned else "Press Space to pin the probe."
         equivalence = "At unit length, Euclidean distance² = 2 − 2 × cosine, so both rank alike."
@@ -101,18 +102,11 @@ def _is_euclidean_at_unit_length(settings: Knn) -> bool:
     return settings.metric == "cosine" or (plain and settings.normalize == "length")
 
 
-def _votes(explanation: Explanation, place: int) -> bool:
+def _votes(explanation: KnnExplanation, place: int) -> bool:
     return explanation.vote is not None and place < len(explanation.vote.rows)
 
 
-def _working(explanation: Explanation, place: int) -> tuple[str, ...]:
-    distance = distance_formula(replace(explanation, vote=explanation.ranking), place)
-    if _votes(explanation, place):
-        return (*distance, *vote_formula(explanation, place))
-    return (*distance, "no vote: it is not among the k nearest")
-
-
-def _measures(explanation: Explanation, vote: Vote) -> dict[str, Floats]:
+def _measures(explanation: KnnExplanation, vote: Vote) -> dict[str, Floats]:
     """Under cosine the distance is 1 − cosine, so the Euclidean one takes its column."""
     if vote.similarities is None or vote.unit_distances is None:
         return {"Distance": vote.distances}
@@ -122,7 +116,7 @@ def _measures(explanation: Explanation, vote: Vote) -> dict[str, Floats]:
     return {"Cosine": vote.similarities, "Distance": vote.distances}
 
 
-def _line(explanation: Explanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
+def _line(explanation: KnnExplanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
     style = explanation.fit.classes[vote.codes[place]]
     numbers = [each[place] for each in _measures(explanation, vote).values()]
     return [
@@ -136,3 +130,10 @@ def _line(explanation: Explanation, vote: Vote, theme: Theme, place: int) -> lis
 def _decimals(number: float) -> str:
     """Four places keep a column of small numbers in line."""
     return f"{number:.4f}" if 0.01 <= abs(number) < 1 else figure(number)
+
+
+def _applies(store: Store) -> bool:
+    return isinstance(store.settings, Knn) and not answer_is_hidden(store.scene)
+
+
+WHY_SECTIONS.append(Section(VotePanel, _applies))

@@ -8,10 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
-from explorer.core.settings import Svm
 from explorer.core.wording import figure
 from explorer.plot.contours import Contours, contour_grid
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.controls import DropDown
@@ -23,8 +22,8 @@ from explorer.qt.worker import Task
 from explorer.scene.guess import chosen_pair
 from explorer.scene.scene import Scene
 
+from ..learner import Svm, SvmModel
 from ..margin import Margin, feet_of, margin_of
-from ..predictor import SvmModel
 
 _RING_SIZES = 6
 
@@ -181,4 +180,4 @@ def _ring(radius: float, at_bound: bool, theme: Theme) -> Symbol:
     return Symbol("circle", radius, line=theme.ink, line_width=2.1 * theme.scale)
 
 
-LAYERS = (MarginBand(), Slack(), SupportVectors())
+add_layers(MarginBand(), Slack(), SupportVectors())

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
-from explorer.core.settings import Svm
-from explorer.plot.layer import Layer, PlotState
+from explorer.core.arrays import Ints
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges
 from explorer.plot.region_colours import PlotImage
@@ -13,6 +13,7 @@ from explorer.qt.theme import Theme
 from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
+from ..learner import Svm, SvmModel
 from ..margin import support_only
 
 
@@ -37,6 +38,10 @@ class SupportOnlyBoundary(Layer):
         result[0].paint(plot)
         plot.captions.append(result[1])
 
+    def hidden_rows(self, state: PlotState) -> Ints:
+        assert isinstance(state.model, SvmModel)
+        return np.delete(state.fit.problem.train, state.model.support)
+
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return [
             (
@@ -46,4 +51,4 @@ class SupportOnlyBoundary(Layer):
         ]
 
 
-LAYERS = (SupportOnlyBoundary(),)
+add_layers(SupportOnlyBoundary())

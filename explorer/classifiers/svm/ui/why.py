@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from explorer.classifiers.knn.formulas import MOST_TERMS
-from explorer.core.settings import Svm
 from explorer.core.wording import figure
+from explorer.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
+from explorer.qt.actions import Action
 from explorer.qt.controls import button, row
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
@@ -14,11 +14,14 @@ from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Worker
-from explorer.scene.edits.choices import answer_is_hidden, reveal_answer, start_guess
-from explorer.scene.explanation import Explanation
+from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.fit import Fit
+from explorer.scene.formulas import MOST_TERMS
 from explorer.scene.guess import chosen_pair, judge_guess
 
+from ..explanation import SvmExplanation
+from ..guessing import reveal_answer, start_guess
+from ..learner import Svm
 from ..margin import Margin, margin_of
 
 
@@ -49,7 +52,7 @@ class MarginPanel(Panel):
 
     def refresh(self) -> None:
         store, scene, fit = self.store, self.store.scene, self.store.fit
-        explanation, hidden = store.explanation, answer_is_hidden(scene)
+        explanation, hidden = _explanation(store), answer_is_hidden(scene)
         several = explanation is not None and len(explanation.contests) > 1 and not hidden
         self.contests.setVisible(several)
         signs = "Below 0 the vote goes to the earlier class. Click a pair to see its margin."
@@ -79,7 +82,7 @@ class MarginPanel(Panel):
             self._refuse("")
 
     def _choose_pair(self, place: int) -> None:
-        explanation = self.store.explanation
+        explanation = _explanation(self.store)
         if explanation is not None and place < len(explanation.contests):
             contest, classes = explanation.contests[place], explanation.fit.classes
             pair = (classes[contest.first].name, classes[contest.second].name)
@@ -133,7 +136,7 @@ def _w_and_b(margin: Margin) -> str:
     return f"w = ({', '.join(parts)}), b = {figure(margin.b)}".replace("-", "−")
 
 
-def _contest(explanation: Explanation, theme: Theme, place: int) -> list[Cell]:
+def _contest(explanation: SvmExplanation, theme: Theme, place: int) -> list[Cell]:
     contest, classes = explanation.contests[place], explanation.fit.classes
     winner, loser = (
         classes[contest.winner],
@@ -143,3 +146,31 @@ def _contest(explanation: Explanation, theme: Theme, place: int) -> list[Cell]:
         (class_icon(winner, theme), f"{winner.name} over {loser.name}"),
         figure(contest.decision),
     ]
+
+
+def _explanation(store: Store) -> SvmExplanation | None:
+    return store.explanation if isinstance(store.explanation, SvmExplanation) else None
+
+
+def _applies(store: Store) -> bool:
+    return isinstance(store.settings, Svm) or store.scene.guess is not None
+
+
+def _actions(store: Store, tabs: TabHost) -> list[Action]:
+    def guess() -> None:
+        store.choose_algorithm(Svm.name)
+        begin_guess(store)
+        tabs.open_tab("why")
+
+    return [
+        Action(
+            "guess",
+            "Guess the separator",
+            guess,
+            enabled=lambda: store.scene.features.plots_columns,
+        )
+    ]
+
+
+WHY_SECTIONS.append(Section(MarginPanel, _applies))
+MODEL_ACTIONS.append(_actions)

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from explorer.core.settings import DecisionTree
-from explorer.plot.layer import Layer, PlotState
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.qt.theme import faded
 from explorer.qt.worker import Task
-from explorer.scene.axis_units import is_radial
 from explorer.scene.scene import Scene
 
-from ..learner import Splits, TreeModel
+from ..learner import DecisionTree, Splits, TreeModel
 
 
 class TreeBoxes(Layer):
@@ -21,7 +19,7 @@ class TreeBoxes(Layer):
     models = (DecisionTree,)
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        bent = "At unit length the leaves are not boxes." if is_radial(scene, side) else ""
+        bent = "At unit length the leaves are not boxes." if scene.models[side].radial else ""
         return super().unavailable(scene, side) or bent
 
     def key(self, state: PlotState) -> object:
@@ -38,4 +36,4 @@ class TreeBoxes(Layer):
             plot.segments(plot.mapping.pixels(result.segments[result.depths == depth]), pen)
 
 
-LAYERS = (TreeBoxes(),)
+add_layers(TreeBoxes())

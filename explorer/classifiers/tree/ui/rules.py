@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QColor, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
 
+from explorer.panels.registry import WHY_SECTIONS, Section
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, heading, shortened
@@ -64,3 +65,10 @@ def _rules(fit: Fit, model: TreeModel, task: Task) -> tuple[Fit, str]:
     """Names are put on one line, so that a line of text is a line of the rules."""
     features = [shortened(name, 60) for name in fit.problem.names]
     return fit, model.rules(features, [shortened(style.name, 60) for style in fit.classes])
+
+
+def _applies(store: Store) -> bool:
+    return store.fit is not None and isinstance(store.fit.model, TreeModel)
+
+
+WHY_SECTIONS.append(Section(RulesPanel, _applies, stretch=True))

@@ -1,26 +1,21 @@
-"""What an action and a menu are. The table of them is in `menu_table`."""
+"""Actions and menus as plain values, from which the menus, the toolbar and the help are made."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
-
-if TYPE_CHECKING:
-    from explorer.window.main_window import MainWindow
-
-OnWindow: TypeAlias = Callable[["MainWindow"], Any]
 
 
 @dataclass(frozen=True)
 class Action:
     name: str
     title: str
-    run: OnWindow
+    run: Callable[[], object]
     keys: tuple[str, ...] = ()
     tip: str = ""
     icon: str = ""
-    checked: OnWindow | None = None
-    enabled: OnWindow | None = None
-    retitled: OnWindow | None = None  # its title at present; "" hides it
+    checked: Callable[[], object] | None = None
+    enabled: Callable[[], object] | None = None
+    retitled: Callable[[], str] | None = None  # its title at present; "" hides it
+    on_toolbar: bool = False  # with its title, for as long as the classifier can be chosen
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,112 @@
+"""k-nearest neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from explorer.core.progress import Progress
+from explorer.core.settings import Validation
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.accuracies import Accuracies, CrossValidation
+from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.model import Model, Raster
+from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.registry import register
+
+from .evaluation import k_values, score_each_k, validate_knn
+from .predictor import KnnPredictor
+from .regions.paint import paint_knn
+from .settings import KnnSettings
+
+_MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
+
+
+class KnnModel(KnnPredictor):
+    """Fitted kNN, with regions that are proved in bulk."""
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> PixelLabels:
+        return paint_knn(self, plane, viewport, progress, previous)
+
+    def is_like(self, other: Model) -> bool:
+        return isinstance(other, KnnModel) and other.settings == self.settings
+
+    def draft(self, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
+        """Proving a few pixels among many rows takes nearly as long as proving all of them."""
+        if viewport.width * viewport.height * max(self.k, len(plane.origin)) > _MOST_ASKED:
+            return self.raster(plane, viewport, progress)
+        winners = self.winners(plane.lift(viewport.positions), progress)
+        return Raster(self, plane, viewport, winners.reshape(viewport.height, -1), None)
+
+
+@register
+@dataclass(frozen=True)
+class Knn(KnnSettings):
+    """k-nearest neighbours: a point gets the class that most of its neighbours have.
+
+    Args:
+        k: How many neighbours vote: from 1 up, or "all".
+        votes: A neighbour's weight at distance d: "uniform", "distance" (1/d),
+            "distance-squared" (1/d²) or "gaussian".
+        metric: "euclidean", "manhattan", "chebyshev" or "cosine".
+        feature_weights: A weight of 0 or more for each feature; None means all 1.
+        normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
+
+    Example:
+        >>> Knn(k=3, votes="distance").summary()
+        'kNN, k = 3, distance votes'
+    """
+
+    title = "kNN"
+    tip = "k-nearest neighbours: a point gets the class that most of its neighbours have."
+    order = 10
+    has_button = measures_distances = can_tie = True
+    imports = ("scipy.spatial",)
+    default_layers = ("neighbours",)
+    tabs = ("kd-tree", "weights")
+
+    def fit(self, rows: TrainingRows) -> KnnModel:
+        return KnnModel(rows, self)
+
+    def summary(self) -> str:
+        votes = "" if self.votes == "uniform" else f", {self.votes} votes"
+        metric = "" if self.metric == "euclidean" else f", {self.metric}"
+        return f"kNN, k = {self.k}{votes}{metric}"
+
+    def for_documents(self) -> Self:
+        return self.with_values(metric="cosine", normalize="length")
+
+    @property
+    def radial(self) -> bool:
+        return self.metric == "cosine" or super().radial
+
+    def why_no_model_view(self) -> str:
+        on_circle = self.normalize == "length" and self.metric != "cosine"
+        if on_circle and 0 in (self.feature_weights or ()):
+            return "A weight of 0 flattens the unit circle, and its regions could not be drawn."
+        return ""
+
+    def ties_are_likely(self, class_count: int) -> bool:
+        even = self.k == "all" or self.k % 2 == 0
+        return self.votes == "uniform" and self.k != 1 and (class_count > 2 or even)
+
+    def sweep_values(
+        self, label: str, examples: Examples, validation: Validation
+    ) -> Sequence[float]:
+        return k_values(examples, validation)
+
+    def quick_sweep(
+        self,
+        label: str,
+        values: Sequence[float],
+        examples: Examples,
+        validation: Validation,
+        progress: Progress,
+    ) -> Accuracies | None:
+        return score_each_k(examples, self, [int(k) for k in values], validation, progress)
+
+    def quick_validation(
+        self, examples: Examples, validation: Validation, progress: Progress
+    ) -> CrossValidation:
+        return validate_knn(examples, self, validation, progress)

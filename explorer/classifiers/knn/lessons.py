@@ -1,0 +1,84 @@
+"""The live figures and the checks that kNN offers to lessons."""
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress
+from explorer.core.wording import counted, figure, percent
+from explorer.lessons.attempt import Attempt, Outcome
+from explorer.lessons.checks import check
+from explorer.lessons.figures import live_figure
+from explorer.lessons.results import accuracy, curve_of
+from explorer.scene.explanation import Explanation, explain
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Probe, Scene
+
+from .explanation import KnnExplanation
+from .kdtree.steps import distances_computed
+from .learner import Knn
+from .votes import Vote
+
+
+def _voted(scene: Scene, fit: Fit, progress: Progress) -> tuple[Explanation, Vote]:
+    explanation = explain(fit, scene.probe, progress) if scene.probe else None
+    if not isinstance(explanation, KnnExplanation) or explanation.vote is None:
+        raise InputError("There is no vote.")
+    return explanation, explanation.vote
+
+
+@live_figure("tally", "The votes for the pinned probe, class by class")
+def _tally(scene: Scene, fit: Fit, progress: Progress) -> str:
+    votes = zip(fit.class_names, _voted(scene, fit, progress)[0].tally, strict=True)
+    return ", ".join(f"{figure(weight, 3)} for {name}" for name, weight in votes if weight)
+
+
+@live_figure("nearest_distance", "The distance from the pinned probe to its nearest neighbour")
+def _nearest_distance(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return figure(_voted(scene, fit, progress)[1].distances[0], 3)
+
+
+@live_figure(
+    "nearest_similarity", "The cosine similarity of the pinned probe to its nearest neighbour"
+)
+def _nearest_similarity(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    similarities = _voted(scene, fit, progress)[1].similarities
+    return None if similarities is None else figure(similarities[0])
+
+
+@live_figure(
+    "distances_computed", "How many distances the kd-tree search computes for the pinned probe"
+)
+def _distances_computed(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return f"{distances_computed(fit, scene.probe, progress):,}" if scene.probe else None
+
+
+@check(
+    "search-cost",
+    "Move the probe to where the kd-tree search is dear. Target: the fewest distances "
+    "computed (more than at the start).",
+)
+def _search_cost(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    count = distances_computed(attempt.fit, attempt.probe, attempt.progress)
+    goal = attempt.target
+    if goal is None:
+        first = attempt.start.probe or Probe()
+        goal = distances_computed(attempt.first_fit, first, attempt.progress) + 1
+    cost = f"The search computes {counted(count, 'distance')} here"
+    return count >= goal, f"{cost}." if count >= goal else f"{cost}; the goal is {goal:g}."
+
+
+@check("best-k", "Set k to a value with the best cross-validated accuracy. No target.")
+def _best_k(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model(but="k")
+    attempt.keep_folds()
+    settings = attempt.fit.settings
+    if not isinstance(settings, Knn):
+        return False, "This question needs kNN."
+    curve = curve_of("k", attempt.scene, attempt.fit, attempt.progress)
+    share = accuracy("cv_accuracy", attempt.scene, attempt.fit, attempt.progress)
+    if curve.validation is None or share is None:
+        return False, curve.hint
+    solved = bool(share >= curve.validation.max() - 1e-12)
+    rivals = "no k on the curve does better" if solved else "another k does better"
+    return solved, f"k = {settings.k} scores {percent(share)}, and {rivals}."

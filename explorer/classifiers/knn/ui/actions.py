@@ -1,0 +1,54 @@
+"""kNN's entries in the Model menu."""
+
+from functools import partial
+
+from explorer.panels.registry import MODEL_ACTIONS, TabHost
+from explorer.qt.actions import Action
+from explorer.qt.store import Store
+
+from ..learner import Knn
+from ..overfitting import show_overfitting
+
+
+def is_knn_on_points(store: Store) -> bool:
+    return isinstance(store.settings, Knn) and store.scene.features.text is None
+
+
+def _actions(store: Store, tabs: TabHost) -> list[Action]:
+    def overfit() -> None:
+        store.edit("Show overfitting", show_overfitting)
+        store.set_mode(side=0)
+        tabs.show_comparison()
+
+    applies = partial(is_knn_on_points, store)
+    return [
+        Action(
+            "overfit",
+            "Show overfitting",
+            overfit,
+            ("O",),
+            "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
+            on_toolbar=True,
+        ),
+        Action(
+            "learn-weights",
+            "Learn feature weights",
+            lambda: tabs.open_tab("weights").learning.start(),
+            enabled=applies,
+        ),
+        Action(
+            "build-tree",
+            "Build the kd-tree",
+            lambda: tabs.open_tab("kd-tree").choose_view("build"),
+            enabled=applies,
+        ),
+        Action(
+            "search-tree",
+            "Search the kd-tree",
+            lambda: tabs.open_tab("kd-tree").choose_view("search"),
+            enabled=applies,
+        ),
+    ]
+
+
+MODEL_ACTIONS.append(_actions)

@@ -1,0 +1,15 @@
+"""What the kd-tree tab tells the kd-tree's layers."""
+
+from dataclasses import dataclass
+
+from explorer.scene.fit import Fit
+
+from ..kdtree.steps import Walk
+
+
+@dataclass(frozen=True)
+class KdHighlight:
+    walk: Walk | None = None  # the tree being built or searched
+    step: int = 0  # of `walk`
+    narrated: bool = False  # the step's sentence is written on the canvas, as in a GIF
+    node: tuple[Fit, int] | None = None  # the node under the pointer

@@ -1,0 +1,124 @@
+"""Why an SVM gives the probe its class: the decision value of each pair of classes."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.core.progress import Progress
+from explorer.core.wording import counted, figure, finite, listed, text_table
+from explorer.learn.tallies import top_class
+from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.scene.scene import Scene
+
+from .learner import Svm, SvmModel
+from .margin import margin_of, weightiest_terms
+
+
+@dataclass(frozen=True)
+class Contest:
+    """One of an SVM's pairwise votes. The classes are indices into `fit.classes`."""
+
+    first: int
+    second: int
+    decision: float  # positive, or exactly 0, means `second`
+
+    @property
+    def winner(self) -> int:
+        return self.first if self.decision < 0 else self.second
+
+
+@dataclass(frozen=True, eq=False)
+class SvmExplanation(Explanation):
+    contests: tuple[Contest, ...] = ()  # in the order of `model.pairs`
+
+    tally_key, tally_title, tally_is_shares = "pairwise_wins", "Pairwise votes won", False
+
+    @property
+    def shows_tally(self) -> bool:
+        """With two classes there is a single contest, which the verdict has told."""
+        return self.winner is not None and len(self.contests) != 1
+
+    def worked_out(self, progress: Progress) -> Self:
+        fit, model = self.fit, self.fit.model
+        assert isinstance(model, SvmModel)
+        values = model.pair_values(self.vector)[0].tolist()
+        contests = tuple(
+            Contest(*pair, value) for pair, value in zip(model.pairs, values, strict=True)
+        )
+        victors = np.array([contest.winner for contest in contests], dtype=np.intp)
+        wins = np.bincount(victors, minlength=len(model.classes)).astype(float)
+        winners, tied = top_class(wins[None])
+        winner = int(winners[0])
+        name = class_in_sentence(fit, winner)
+        if not contests:
+            verdict = f"{name} is the only class, so there is nothing to separate it from."
+        elif len(contests) == 1:
+            verdict = _side_of_the_boundary(name, values[0])
+        elif tied[0]:
+            verdict = tie_sentence(fit, wins, winner, counted(int(wins[winner]), "pairwise win"))
+        else:
+            rivals = len(model.classes) - 1
+            verdict = (
+                f"{name} wins {int(wins[winner])} of its {rivals} contests, more than any other."
+            )
+        return replace(
+            self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=wins, contests=contests
+        )
+
+    def json_entries(self) -> dict[str, Any]:
+        names, model, problem = self.fit.class_names, self.fit.model, self.fit.problem
+        assert isinstance(model, SvmModel)
+        support = problem.data.row_numbers[problem.train[np.sort(model.support)]]
+        entries: dict[str, Any] = {"support_vectors": support.tolist()}
+        entries["pairs"] = [
+            {
+                "classes": [names[contest.first], names[contest.second]],
+                "decision": finite(contest.decision),
+                "winner": names[contest.winner],
+            }
+            for contest in self.contests
+        ]
+        if len(model.pairs) == 1:
+            entries["decision"] = finite(self.contests[0].decision) if self.contests else None
+            if model.settings.kernel == "linear":
+                margin = margin_of(self.fit)
+                entries["margin_width"] = finite(margin.width)
+                if margin.w is not None and self.fit.problem.vocabulary is None:
+                    entries |= {"w": margin.w.tolist(), "b": margin.b}
+        return entries
+
+    def text_lines(self, scene: Scene) -> list[str]:
+        if not self.contests:
+            return []
+        fit, names, lines = self.fit, self.fit.class_names, [""]
+        if len(self.contests) > 1:
+            cells = [
+                [names[it.first], names[it.second], figure(it.decision), names[it.winner]]
+                for it in self.contests
+            ]
+            lines += [*text_table([["below 0", "above 0", "decision", "winner"], *cells]), ""]
+        margin = margin_of(fit, scene.margin_pair)
+        lines += margin.sentences
+        if margin.equation and fit.problem.vocabulary is None:
+            lines.append(margin.equation)
+        support = fit.problem.data.row_numbers[margin.support].tolist()
+        lines.append(f"Support vectors: rows {listed(support, 20)}")
+        if fit.problem.vocabulary is not None:
+            for name, terms in zip(names, weightiest_terms(fit), strict=False):
+                lines.append(f"Weightiest terms for {name}: {', '.join(it.term for it in terms)}")
+        return lines
+
+
+EXPLANATIONS.register(Svm, SvmExplanation)
+
+
+def _side_of_the_boundary(name: str, decision: float) -> str:
+    if decision == 0:
+        return f"{name} wins: the decision value is 0, and the boundary goes to the later class."
+    place = "inside" if abs(decision) < 1 else "on the edge of" if abs(decision) == 1 else "outside"
+    return (
+        f"{name} wins: the decision value is {figure(decision)}, which is "
+        f"{'below' if decision < 0 else 'above'} 0. The probe is {place} the margin, which runs "
+        "from -1 to 1."
+    )

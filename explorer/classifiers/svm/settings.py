@@ -1,0 +1,51 @@
+"""The parameters of a support vector machine."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from explorer.core.settings import Normalize
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import normalization, parameter
+from explorer.learn.ranges import Choices, LinearRange, LogRange, WholeRange
+
+Kernel = Literal["linear", "rbf", "poly"]
+_KERNELS = {"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}
+_CURVED, _POLYNOMIAL = ("kernel", ("rbf", "poly")), ("kernel", ("poly",))
+
+
+@dataclass(frozen=True)
+class SvmSettings(Learner):
+    """The parameters alone, which the fitted model reads. `Svm` adds the fitting."""
+
+    C: float = parameter(
+        1.0,
+        LogRange(0.001, 10_000),
+        "The price of a point inside the margin: high C narrows it to fit every point.",
+        simpler="lower",
+    )
+    kernel: Kernel = parameter(
+        "linear", Choices(_KERNELS), "Linear draws a straight line; the others curve."
+    )
+    gamma: float | Literal["scale", "auto"] = parameter(
+        "scale",
+        LogRange(1e-4, 1000, words={"scale": "scale", "auto": "auto"}),
+        'High gamma gives each point a short reach and makes islands; "scale" fits the data.',
+        simpler="lower",
+        control="kernel",
+        only_with=_CURVED,
+    )
+    degree: int = parameter(
+        3,
+        WholeRange(1, 8, most=20),
+        "How many bends the boundary may have.",
+        control="kernel",
+        only_with=_POLYNOMIAL,
+    )
+    coef0: float = parameter(
+        0.0,
+        LinearRange(-2, 5),
+        "Above 0, the lower powers count too.",
+        control="kernel",
+        only_with=_POLYNOMIAL,
+    )
+    normalize: Normalize = normalization()

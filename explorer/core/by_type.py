@@ -1,0 +1,20 @@
+"""A frozen record that other packages can extend with values of their own types."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class ByType:
+    """At most one value of each type. A type that is absent gives its default, `kind()`."""
+
+    values: frozenset[object] = frozenset()
+
+    def __getitem__(self, kind: type[T]) -> T:
+        return next((value for value in self.values if type(value) is kind), None) or kind()
+
+    def with_value(self, value: object) -> "ByType":
+        others = frozenset(each for each in self.values if type(each) is not type(value))
+        return ByType(others if value == type(value)() else others | {value})

@@ -1,0 +1,66 @@
+"""The results of cross-validation, for one model or for many on the same folds."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.settings import Validation
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """Where the rows cannot be cross-validated, `hint` says why and the rest is empty."""
+
+    predictions: Ints | None = None  # a label per example
+    accuracy: float | None = None  # the share of all rows predicted right
+    spread: float | None = None  # see `spread_over_folds`
+    hint: str = ""
+    ties_met: bool = False  # some row had rivals at the k-th distance
+    votes_tied: bool = False  # some row's vote was tied
+    stopped_early: bool = False  # the solver gave up in some fold
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Accuracies:
+    """One entry per setting. `train` is the score of a fit to all the rows."""
+
+    train: Floats
+    validation: Floats | None = None
+    spread: Floats | None = None
+    hint: str = ""
+    stopped_early: bool = False
+
+
+def spread_over_folds(right: Floats, tests: list[Ints], validation: Validation) -> Floats:
+    """The standard deviation of the folds' accuracies, for `right` of shape (..., rows).
+
+    A fold of one row scores 0 or 1, so under leave-one-out it is the standard error instead.
+    """
+    if validation.folds == "loo":
+        return np.asarray(right.std(axis=-1) / np.sqrt(right.shape[-1]))
+    return np.asarray(np.std([right[..., rows].mean(axis=-1) for rows in tests], axis=0))
+
+
+def failed_fold_hint(error: InputError) -> str:
+    return f"A training fold cannot be fitted. {error}"
+
+
+def with_validation(
+    scored: Accuracies, right: Bools, tests: list[Ints], validation: Validation
+) -> Accuracies:
+    """`scored` with the cross-validated accuracies, from `right` of shape (settings, rows)."""
+    shares = right.astype(float)
+    spread = spread_over_folds(shares, tests, validation)
+    return replace(scored, validation=shares.mean(axis=1), spread=spread)
+
+
+def from_predictions(
+    predictions: Ints, labels: Ints, tests: list[Ints], validation: Validation
+) -> CrossValidation:
+    """The result, given each row's cross-validated prediction and the test rows of each fold."""
+    right = (predictions == labels).astype(float)
+    spread = float(spread_over_folds(right, tests, validation))
+    return CrossValidation(predictions, float(right.mean()), spread)

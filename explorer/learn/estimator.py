@@ -1,0 +1,59 @@
+"""A scikit-learn estimator as a `Model`."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.progress import Progress, blocks, unwatched
+from explorer.core.settings import Normalize
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.model import Model
+from explorer.learn.space import is_dense, learn_space
+
+_NUMBERS_AT_ONCE = 1 << 20
+
+
+class EstimatorModel(Model):
+    """Fits `estimator` to the normalized rows, and asks it about every pixel."""
+
+    def __init__(self, rows: TrainingRows, normalize: Normalize, estimator: Any) -> None:
+        super().__init__(rows, learn_space(rows.vectors, normalize))
+        self.estimator = estimator
+        if len(self.classes) > 1:  # which most estimators insist on
+            self._fit(self.space.transform(self.vectors))
+
+    def _fit(self, points: Matrix) -> None:
+        # What its warnings would say, a subclass reads off the result and words as a notice.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="sklearn|scipy")
+            self.estimator.fit(points, self.codes)
+
+    def _predict(self, points: Matrix) -> Ints:
+        """Per row in model space, an index into `classes`."""
+        return np.asarray(self.estimator.predict(points))
+
+    def _predict_proba(self, points: Matrix) -> Floats:
+        return np.asarray(self.estimator.predict_proba(points))
+
+    def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
+        if len(self.classes) > 1:
+            width = len(self.classes) + (queries.shape[1] if is_dense(queries) else 100)
+            for part in blocks(queries.shape[0], _NUMBERS_AT_ONCE // width, progress):
+                yield part, self.space.transform(queries[part])
+
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        winners = np.zeros(queries.shape[0], np.intp)
+        for part, points in self._blocks(queries, progress):
+            winners[part] = self._predict(points)
+        return winners, np.zeros(len(winners), bool)
+
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
+        if not hasattr(self.estimator, "predict_proba"):
+            return None
+        shares = np.ones((queries.shape[0], len(self.classes)))
+        for part, points in self._blocks(queries, progress):
+            shares[part] = self._predict_proba(points)
+        return shares

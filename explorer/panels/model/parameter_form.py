@@ -1,0 +1,75 @@
+"""A control for each declared parameter."""
+
+from functools import partial
+
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import Parameter
+from explorer.learn.ranges import Choices, NumberRange, PerFeature
+from explorer.qt.controls import DropDown, NumberSlider
+from explorer.qt.form import Form, editing_slider
+from explorer.qt.store import Store
+
+
+class ParameterForm(Form):
+    """The controls of one kind of classifier. They edit the model that the panels are about."""
+
+    def __init__(self, store: Store, kind: type[Learner]) -> None:
+        super().__init__()
+        self._store = store
+        self._parameters = [p for p in kind.parameters() if not isinstance(p.values, PerFeature)]
+        self.controls = {p.name: self.add(p.title, self._control(p)) for p in self._parameters}
+
+    def _control(self, parameter: Parameter) -> DropDown | NumberSlider:
+        store, values, changed = (
+            self._store,
+            parameter.values,
+            partial(_tune, self._store, parameter),
+        )
+        if isinstance(values, NumberRange):
+            slider = editing_slider(
+                store,
+                parameter.title,
+                parameter.tip,
+                values.stops(2),
+                changed,
+                values.whole,
+                list(values.words),
+            )
+            slider.last_word = values.last
+            return slider
+        choice = DropDown(parameter.title, parameter.tip)
+        choice.chosen.connect(changed)
+        choice.chosen.connect(store.end_gesture)
+        return choice
+
+    def show_settings(self) -> bool:
+        """Whether any control is shown."""
+        store, settings, fit = self._store, self._store.settings, self._store.fit
+        rows = len(fit.problem.train) if fit else len(store.scene.data)
+        any_shown = False
+        for each in self._parameters:
+            control, value, values = (
+                self.controls[each.name],
+                getattr(settings, each.name),
+                each.values,
+            )
+            shown = settings.uses(each) and store.mode.shows(each.control)
+            shown &= not (each.rare and value == each.default)
+            self.show_row(control, shown)
+            any_shown |= shown
+            if isinstance(control, NumberSlider) and isinstance(values, NumberRange):
+                word = values.word_for(value)
+                near = fit.model.fitted_value(each.name) if fit and fit.model else None
+                control.set_stops(values.stops(rows))
+                control.show_value(word or value, None if word == values.last else near or 1)
+            elif isinstance(control, DropDown) and isinstance(values, Choices):
+                unfit = ("minmax", "zscore") if store.scene.features.text is not None else ()
+                control.offer(option for option in values.titles.items() if option[0] not in unfit)
+                control.show_value(value)
+        return any_shown
+
+
+def _tune(store: Store, parameter: Parameter, value: object) -> None:
+    if isinstance(value, str) and isinstance(parameter.values, NumberRange):
+        value = parameter.values.words[value]
+    store.tune(f"Change {parameter.phrase}", parameter.name, **{parameter.name: value})

@@ -1,0 +1,51 @@
+"""A classifier's own lines of the generated script."""
+
+from dataclasses import dataclass
+
+from explorer.core.errors import InputError
+from explorer.learn.accuracies import CrossValidation
+from explorer.learn.estimator import EstimatorModel
+from explorer.learn.registry import PerLearner, is_registered
+from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
+from explorer.script.source import ScriptSource
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierScript:
+    """The default writes out the model's `estimator`. A classifier may register a subclass."""
+
+    source: ScriptSource
+    scene: Scene
+    fit: Fit
+    result: CrossValidation  # ours, which the script must equal
+
+    def steps(self) -> list[str]:
+        """The pipeline's steps after normalization, the classifier last."""
+        estimator = getattr(self.fit.model, "estimator", None)
+        if estimator is None or not is_registered(self.fit.settings):
+            raise InputError(f"A script cannot be written for {self.fit.settings.summary()}.")
+        if len(self.fit.classes) == 1 and self.needs_two_classes:
+            return [f"{self.source.use('sklearn.dummy.DummyClassifier')}()"]
+        return [self.source.estimator(estimator)]
+
+    @property
+    def needs_two_classes(self) -> bool:
+        """Whether scikit-learn refuses to fit it to one class."""
+        return isinstance(self.fit.model, EstimatorModel)
+
+    def comments(self) -> list[str]:
+        """Lines above the pipeline."""
+        return []
+
+    @property
+    def needs_grid(self) -> bool:
+        """Whether `drawing` reads `grid`, `xs` and `ys`."""
+        return False
+
+    def drawing(self, model: str) -> list[str]:
+        """Lines that draw on `ax`. `model` is the expression for the part that takes `grid`."""
+        return []
+
+
+SCRIPTS = PerLearner[type[ClassifierScript]](ClassifierScript)
