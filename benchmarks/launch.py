@@ -41,7 +41,7 @@ def start(window, start=MainWindow.start):
     canvas, rows = window.workspace.area.active, len(window.store.scene.data)
     def look():
         if len(window.store.scene.data) == rows:
-            QTest.mouseClick(canvas, Qt.MouseButton.LeftButton)
+            QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton)
             assert len(window.store.scene.data) == rows + 1
             print("ready", flush=True)
         elif canvas.picture().results.get("regions"):

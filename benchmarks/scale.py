@@ -64,7 +64,8 @@ def edits(rounds: int) -> list[float]:
         for _ in range(rounds):
             places = (hand.middle + QPoint(step % 200, step % 90) for step in range(100))
             hand.times(
-                (partial(QTest.mouseClick, hand.canvas, LEFT, PLAIN, p) for p in places), True
+                (partial(QTest.mouseClick, hand.canvas.viewport(), LEFT, PLAIN, p) for p in places),
+                True,
             )
             hand.times(hand.drag_a_point(300), exact=True)
             hand.times([hand.store.undo] * 100, exact=True)

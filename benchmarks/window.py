@@ -118,11 +118,11 @@ class Hand:
 
     def dragging(self, start: QPoint, button: Qt.MouseButton, frames: int) -> Iterator[Gesture]:
         """Round and round through the thick of the points."""
-        QTest.mousePress(self.canvas, button, PLAIN, start)
+        QTest.mousePress(self.canvas.viewport(), button, PLAIN, start)
         for turn in np.arange(1, frames + 1) * 0.07:
             place = self.middle + QPoint(round(150 * np.cos(turn)), round(70 * np.sin(turn)))
-            yield partial(QTest.mouseMove, self.canvas, place)
-        QTest.mouseRelease(self.canvas, button, PLAIN, place)
+            yield partial(QTest.mouseMove, self.canvas.viewport(), place)
+        QTest.mouseRelease(self.canvas.viewport(), button, PLAIN, place)
 
     def drag_a_point(self, frames: int = FRAMES) -> Iterator[Gesture]:
         x, y = self.canvas.mapping.point_pixels(self.store.positions[:1])[0]
@@ -133,14 +133,16 @@ class Hand:
 
     def probe(self, frames: int = FRAMES) -> Iterator[Gesture]:
         for step in range(frames):
-            yield partial(QTest.mouseMove, self.canvas, self.middle + QPoint(step, step % 7))
+            yield partial(
+                QTest.mouseMove, self.canvas.viewport(), self.middle + QPoint(step, step % 7)
+            )
 
     def zoom(self) -> Iterator[Gesture]:
         for step in range(FRAMES):
             notch, place = QPoint(0, 120 if step % 20 < 10 else -120), QPointF(self.middle)
             phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
             event = QWheelEvent(place, place, QPoint(), notch, none, PLAIN, phase, False)
-            yield partial(QApplication.sendEvent, self.canvas, event)
+            yield partial(QApplication.sendEvent, self.canvas.viewport(), event)
 
     def slide(self, field: str) -> Iterator[Gesture]:
         slider = self.window.workspace.model.form.controls[field].slider
@@ -214,6 +216,7 @@ def main() -> None:
         report("the exact frame, dragging a point at k=15", drag, "median 2×")
         report("the first frame of a pan", hand.times(hand.pan()), "95th 3×")
         report("the first frame of a zoom", hand.times(hand.zoom()), "95th 3×")
+        report("the first frame of a hover", hand.times(hand.probe()), "")
         rates = []
         for name, field, settings in (
             ("k", "k", Knn(15)),

@@ -3,8 +3,14 @@ import os
 
 import pytest
 from hypothesis import settings
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication
 
 from explorer.classifiers import load_classifiers_with_ui
+from explorer.scene.opening import sample_scene
+from explorer.window.main_window import MainWindow
+from tests.driving import Driver
+from tests.leaks import LeakCheck
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 load_classifiers_with_ui()
@@ -14,7 +20,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def qtbot(qtbot):
+def qtbot(qtbot, no_leaks):
     """As in the program, no worker collects garbage: destroying a Qt object there can deadlock."""
     gc.disable()
     yield qtbot
@@ -22,14 +28,15 @@ def qtbot(qtbot):
 
 
 @pytest.fixture
+def no_leaks(qapp):
+    """Fails a test that leaves a widget, a thread or a running timer behind."""
+    with LeakCheck():
+        yield
+
+
+@pytest.fixture
 def launch(qtbot, tmp_path):
     """Opens windows on a scene or a sample's name. Without `threads`, work is done at once."""
-    from PySide6.QtCore import QEvent, Qt
-    from PySide6.QtWidgets import QApplication
-
-    from explorer.scene.opening import sample_scene
-    from explorer.window.main_window import MainWindow
-    from tests.driving import Driver
 
     windows, failures = [], []
 

@@ -1,5 +1,7 @@
 """Drives a window as a user does, with real mouse and key events."""
 
+import time
+
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
@@ -15,6 +17,15 @@ def pause(milliseconds):
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
+
+
+def wait_until(condition, seconds=60):
+    """Runs the event loop until the condition holds, and fails at the deadline."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        pause(10)
+    return result
 
 
 def pixels_of(image):
@@ -48,8 +59,7 @@ class Driver:
         QApplication.processEvents()
         if not self.store.workers.synchronous:
             for _ in range(3):  # a result makes panels refresh, which may ask for more
-                while not self.store.workers.idle:
-                    pause(10)
+                wait_until(lambda: self.store.workers.idle)
                 pause(45)
 
     def menu(self, name):
@@ -68,19 +78,19 @@ class Driver:
         return QPoint(round(x), round(y))
 
     def hover(self, position):
-        QTest.mouseMove(self.canvas, self.point(position))
+        QTest.mouseMove(self.canvas.viewport(), self.point(position))
         self.settle()
 
     def click(self, position, button=LEFT, modifier=PLAIN):
-        QTest.mouseClick(self.canvas, button, modifier, self.point(position))
+        QTest.mouseClick(self.canvas.viewport(), button, modifier, self.point(position))
         self.settle()
 
     def drag(self, start, end, button=LEFT, modifier=PLAIN, steps=6):
         canvas, first, last = self.canvas, self.point(start), self.point(end)
-        QTest.mousePress(canvas, button, modifier, first)
+        QTest.mousePress(canvas.viewport(), button, modifier, first)
         for step in range(1, steps + 1):
-            QTest.mouseMove(canvas, first + (last - first) * (step / steps))
-        QTest.mouseRelease(canvas, button, modifier, last)
+            QTest.mouseMove(canvas.viewport(), first + (last - first) * (step / steps))
+        QTest.mouseRelease(canvas.viewport(), button, modifier, last)
         self.settle()
 
     def control(self, name, within=None):

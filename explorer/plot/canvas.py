@@ -4,28 +4,27 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import (
     QEasingCurve,
     QElapsedTimer,
     QEvent,
-    QRectF,
+    QPoint,
     QSizeF,
     Qt,
     QTimer,
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
 
 from explorer.core.arrays import Floats
 from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.painter import PlotPainter
 from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.plot.view import PlotView
 from explorer.qt.store import Store
 from explorer.qt.worker import Worker, right_of_way
 from explorer.scene.axis_units import AxisUnits, axis_units
@@ -56,13 +55,15 @@ class _LayerWorker(Worker):
         self.result = None
 
 
-class Canvas(QWidget):
+class Canvas(PlotView):
     painted = Signal()
 
     def __init__(self, store: Store, side: int) -> None:
         super().__init__()
         self.store, self.side = store, side
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)  # a dropped file is the window's
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(220, 200)
         self.headroom = 0  # for the banner
         self._workers: dict[str, _LayerWorker] = {}
@@ -74,12 +75,10 @@ class Canvas(QWidget):
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
-        self._still: QPixmap | None = None
-        self._captions: list[str] = []
-        self._labels: list[QRectF] = []
+        self._changed = True  # in more than what follows the pointer
         self._patience = QTimer(self, singleShot=True)
         self._patience.setTimerType(Qt.TimerType.PreciseTimer)
-        self._patience.timeout.connect(self.update)
+        self._patience.timeout.connect(self.viewport().update)
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
@@ -173,7 +172,7 @@ class Canvas(QWidget):
             return
         self._choose_units()
         self._lay_out()
-        self._still = None
+        self._changed = True
         state, self._highlights = self.state(), self._still_highlights()
         for layer in all_layers():
             key = layer.key(state) if layer.draws(state) else None
@@ -216,8 +215,9 @@ class Canvas(QWidget):
         store, ratio = self.store, self.devicePixelRatioF()
         side = min(self.side, len(store.scene.models) - 1)
         self._legend = legend_of(store.scene, side, store.theme, self.width(), _LEGEND_LINES)
+        origin = self.mapTo(self.window(), QPoint()).toTuple()
         left, top, width, height = plot_rect(
-            QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom
+            QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom, origin
         )
         bounds = self._units.framed(self.view, width, height)
         arrived = float(self._animation.currentValue()) if self._animating else 1.0
@@ -239,7 +239,7 @@ class Canvas(QWidget):
         return [layer.highlight_key(state) for layer in all_layers() if not layer.live]
 
     def _redraw(self) -> None:
-        self._still = None
+        self._changed = True
         self._update_soon()
 
     def _update_soon(self) -> None:
@@ -258,40 +258,29 @@ class Canvas(QWidget):
             self._waited.invalidate()
         if self._patience.isActive():
             self._patience.stop()
-            self.update()
-
-    def paint_over(self, plot: PlotPainter) -> None:
-        """What a tool draws on top."""
+            self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._in_use:
-            with right_of_way():
-                self._paint()
-            self.painted.emit()
+        if not self._in_use:
+            return
+        with right_of_way():
+            changed, self._changed = self._changed, False
+            (self.show_picture if changed else self.show_live)(self.picture())
+            super().paintEvent(event)
+        self.painted.emit()
 
-    def _paint(self) -> None:
-        picture, ratio = self.picture(), self.mapping.ratio
-        if self._still is None:
-            still = QPixmap(*np.ceil(np.array(self.size().toTuple()) * ratio).astype(int).tolist())
-            still.setDevicePixelRatio(ratio)
-            self._still, self._captions, self._labels = still, [], []
-            with QPainter(still) as painter:
-                plot = picture.plot(painter)
-                picture.paint_still(plot)
-                self._captions, self._labels = plot.captions, plot.labels
-        with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._still)
-            plot = picture.plot(painter)
-            plot.captions += self._captions
-            plot.labels += self._labels
-            picture.paint_live(plot)
-            self.paint_over(plot)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.refresh()
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:  # pyqtgraph calls it while the view is still being built
+            self.refresh()
 
     def event(self, event: QEvent) -> bool:
-        kinds = (QEvent.Type.Show, QEvent.Type.Hide, QEvent.Type.DevicePixelRatioChange)
+        kinds = (
+            QEvent.Type.Show,
+            QEvent.Type.Hide,
+            QEvent.Type.Move,
+            QEvent.Type.DevicePixelRatioChange,
+        )
         if event.type() in kinds:
             self.refresh()
-        return super().event(event)
+        return bool(super().event(event))

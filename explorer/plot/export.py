@@ -13,6 +13,7 @@ from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend, legend_of
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.plot.view import PlotView
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task
@@ -34,13 +35,15 @@ class FinishedPicture:
     halves: tuple[Picture, ...]
 
     def paint(self, painter: QPainter, vector: bool) -> None:
+        """On the GUI thread."""
+        view = PlotView()
         for side, picture in enumerate(self.halves):
             painter.save()
             painter.translate(side * picture.size.width(), 0)
-            plot = picture.plot(painter, vector)
-            picture.paint_still(plot)
-            picture.paint_live(plot)
+            view.show_picture(picture, on_screen=False, vector=vector)
+            view.paint_on(painter, picture.size)
             painter.restore()
+        view.deleteLater()
 
 
 @dataclass(frozen=True)

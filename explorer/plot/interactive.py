@@ -1,13 +1,17 @@
 """A canvas that takes the mouse and the keyboard."""
 
+import sys
+
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
+    QPainter,
     QWheelEvent,
 )
 from PySide6.QtWidgets import (
@@ -30,7 +34,7 @@ from explorer.plot.tools import TOOLS
 from explorer.plot.tools.probe import probe_at
 from explorer.qt.store import Store
 from explorer.qt.text import shortened, tooltip
-from explorer.scene.framing import zoomed
+from explorer.scene.framing import panned
 from explorer.scene.scene import Scene
 
 _ARROWS = {
@@ -41,12 +45,23 @@ _ARROWS = {
 }
 _KEY_STEP = 10  # pixels; 1 with Shift
 _ZOOM_PER_NOTCH = 1.2
+_NOTCH = 120  # of a wheel, in Qt's eighths of a degree
 _MOST_TIP_VALUES = 8
 _TYPED_INTO = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit)
 
 
 def _pixel(point: QPointF) -> Floats:
     return np.array([point.x(), point.y()])
+
+
+def _is_trackpad(event: QWheelEvent) -> bool:
+    if event.phase() != Qt.ScrollPhase.NoScrollPhase or event.angleDelta().x():
+        return True
+    if event.deviceType() == QInputDevice.DeviceType.TouchPad:
+        return True
+    # Windows calls a trackpad a mouse, and only its steps of less than a notch tell it apart.
+    fine = event.angleDelta().y() % _NOTCH != 0
+    return fine and (sys.platform == "win32" or not event.pixelDelta().isNull())
 
 
 class InteractiveCanvas(Canvas):
@@ -77,8 +92,8 @@ class InteractiveCanvas(Canvas):
         return self._pointer is not None or self._gesture is not None
 
     def _show_tool(self) -> None:
-        self.setCursor(self._tool.cursor)
-        self.update()
+        self.viewport().setCursor(self._tool.cursor)
+        self.viewport().update()
 
     def refresh(self) -> None:
         """When the plot moves under a resting pointer, the probe stays with the pointer."""
@@ -102,7 +117,7 @@ class InteractiveCanvas(Canvas):
             text = f"x {figure(x, 6)}   y {figure(y, 6)}"
         self.pointed.emit(text)
         if self._tool.has_brush or self._by_keys:
-            self.update()
+            self.viewport().update()
 
     def _begin(self, tool: type[Tool], press: Press) -> None:
         self.store.set_mode(side=self.side)
@@ -129,6 +144,9 @@ class InteractiveCanvas(Canvas):
             self._button = button
             self._begin(tools[button], Press(pixel, button == Qt.MouseButton.RightButton, shift))
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._by_keys = False
         if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), _TYPED_INTO):
@@ -154,11 +172,18 @@ class InteractiveCanvas(Canvas):
             self._point_at(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zoom(_ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), _pixel(event.position()))
+        """A wheel zooms, and two fingers pan. Windows reports a pinch as Ctrl with the wheel."""
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier or not _is_trackpad(event):
+            self._zoom(
+                _ZOOM_PER_NOTCH ** (event.angleDelta().y() / _NOTCH), _pixel(event.position())
+            )
+        elif self._gesture is None:
+            moved = event.angleDelta() / 2 if event.pixelDelta().isNull() else event.pixelDelta()
+            self.set_view(panned(self.view, -_pixel(QPointF(moved)) * self.mapping.per_pixel))
 
     def _zoom(self, factor: float, pixel: Floats) -> None:
         if self._gesture is None and factor > 0 and factor != 1:
-            self.set_view(zoomed(self.view, factor, self.mapping.positions(pixel)))
+            self.zoom(factor, self.mapping.positions(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, rect = Qt.Key(event.key()), self.mapping.rect
@@ -177,9 +202,9 @@ class InteractiveCanvas(Canvas):
             self._begin(TOOLS["probe"], Press(pixel))
             self._finish()
         else:
-            super().keyPressEvent(event)
+            event.ignore()
 
-    def event(self, event: QEvent) -> bool:
+    def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             row = row_at(self, _pixel(QPointF(event.pos())))
             text = "" if row is None else describe_row(self.store.scene, row)
@@ -189,13 +214,18 @@ class InteractiveCanvas(Canvas):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self._zoom(1 + event.value(), _pixel(event.position()))
             return True
+        return bool(super().viewportEvent(event))
+
+    def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._gesture is not None:
             event.accept()  # an undo in mid-stroke would pull the rows from under it
             return True
         return super().event(event)
 
-    def paint_over(self, plot: PlotPainter) -> None:
-        theme = plot.theme
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """What belongs to the tool in hand, and to no export."""
+        theme = self.store.theme
+        plot = PlotPainter(painter, self.mapping, theme)
         if self._gesture is not None:
             self._gesture.paint(plot)
         if self._pointer is not None:

@@ -12,6 +12,8 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
+from explorer.plot.images import PlotImage
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.highlights import Highlights
@@ -107,8 +109,16 @@ class Layer:
         """An InputError becomes a caption."""
         raise NotImplementedError
 
+    def image(self, result: Any) -> PlotImage | None:
+        """The part of the result that is an image. Images lie under all that is painted."""
+        return result if isinstance(result, PlotImage) else None
+
     def paint(self, plot: PlotPainter, state: PlotState, result: Any) -> None:
         """Where there is a key, this waits for the first result."""
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: Any) -> str:
+        """A sentence to write on the plot, or ""."""
+        return ""
 
     def hidden_rows(self, state: PlotState) -> Ints | None:
         """Rows of the data set that it takes off the picture."""

@@ -1,4 +1,7 @@
-"""The plot's rectangle, and the way between data units and its pixels."""
+"""The plot's rectangle, and the way between data units and pixels for whole arrays.
+
+The view box is set from it. Unlike the box, it is a frozen value that a worker may hold.
+"""
 
 from dataclasses import dataclass, field
 
@@ -71,10 +74,3 @@ class PlotMapping:
     def nearest_inside(self, pixels: Floats) -> Floats:
         far = (self.left + self.width, self.top + self.height)
         return np.asarray(pixels.clip((self.left, self.top), far))
-
-    def rect_of(self, bounds: Bounds) -> QRectF:
-        if bounds == self.bounds:
-            return self.rect
-        x0, x1, y0, y1 = bounds
-        (left, top), (right, bottom) = self.pixels(np.array([[x0, y1], [x1, y0]])).tolist()
-        return QRectF(left, top, right - left, bottom - top)

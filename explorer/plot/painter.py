@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Bounds
@@ -28,8 +28,10 @@ class PlotPainter:
     mapping: PlotMapping
     theme: Theme
     vector: bool = False  # the output keeps shapes, so markers are not stamped from a bitmap
-    captions: list[str] = field(default_factory=list)  # lines that layers add under the plot
     labels: list[QRectF] = field(default_factory=list)  # where `label` has written
+
+    def __post_init__(self) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     @property
     def _reach(self) -> Bounds:
@@ -42,20 +44,6 @@ class PlotPainter:
         crowd = row_count * max(1, _ROOMY_SIDE / side) ** 2.5
         radius = np.interp(crowd, [30, 200, 1000, 4000], [6, 4.5, 3.4, 2.5])
         return round(float(radius), 1) * self.theme.scale
-
-    def image(self, image: QImage, bounds: Bounds, smooth: bool = False) -> None:
-        target = self.mapping.rect_of(bounds)
-        seen = target.intersected(self.mapping.rect)
-        if seen.isEmpty():
-            return
-        across, down = image.width() / target.width(), image.height() / target.height()
-        left, top = (seen.left() - target.left()) * across, (seen.top() - target.top()) * down
-        self.painter.save()
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        source = QRectF(left, top, seen.width() * across, seen.height() * down)
-        self.painter.drawImage(seen, image, source)
-        self.painter.restore()
 
     def markers(self, pixels: Floats, symbols: Sequence[Symbol], kinds: Ints | None = None) -> None:
         """`kinds` picks a stamp for each; by default the first."""

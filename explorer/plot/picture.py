@@ -1,15 +1,15 @@
-"""One whole plot, with title, axes and legend, on any painter."""
+"""All that one plot shows, and the painting of what lies around and over its layers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from explorer.core.wording import percent
-from explorer.plot.axes import BOTTOM_MARGIN, LEFT_MARGIN, RIGHT_MARGIN, paint_axes
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
@@ -18,6 +18,7 @@ from explorer.qt.theme import Theme, faded
 from explorer.scene.axis_units import NORMALIZATION_NAMES
 from explorer.scene.scores import Scores
 
+LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
 _TITLE_LINE = 22
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
 _CAPTION_SAMPLE = 500  # at most so many points decide which corner a caption takes
@@ -36,14 +37,23 @@ def plot_top(width: float, theme: Theme) -> int:
 
 
 def plot_rect(
-    size: QSizeF, theme: Theme, legend: Legend, ratio: float, headroom: int = 0
+    size: QSizeF,
+    theme: Theme,
+    legend: Legend,
+    ratio: float,
+    headroom: int = 0,
+    origin: tuple[int, int] = (0, 0),
 ) -> tuple[float, ...]:
-    """Left, top, width and height, on device pixels. `headroom` stays free under the title."""
+    """Left, top, width and height, on the device pixels of a window in which it lies at `origin`.
+
+    `headroom` stays free under the title.
+    """
     left = theme.pixels(LEFT_MARGIN)
     top = plot_top(size.width(), theme) + headroom
     width = max(20, size.width() - left - theme.pixels(RIGHT_MARGIN))
     height = max(20, size.height() - top - theme.pixels(BOTTOM_MARGIN) - legend.height)
-    return tuple(round(length * ratio) / ratio for length in (left, top, width, height))
+    lengths = zip((left, top, width, height), (*origin, 0, 0), strict=True)
+    return tuple(round((start + length) * ratio) / ratio - start for length, start in lengths)
 
 
 def score_line(scores: Scores) -> str:
@@ -72,43 +82,53 @@ class Picture:
     scores: Scores | None
     notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
 
-    def plot(self, painter: QPainter, vector: bool = False) -> PlotPainter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        return PlotPainter(painter, self.mapping, self.state.theme, vector)
+    def _plot(self, painter: QPainter) -> PlotPainter:
+        return PlotPainter(painter, self.mapping, self.state.theme)
 
-    def paint_still(self, plot: PlotPainter) -> None:
-        """Everything that does not follow the pointer."""
-        size, theme = self.size, plot.theme
-        plot.painter.fillRect(QRectF(0, 0, size.width(), size.height()), QColor(theme.paper))
-        plot.captions += self.notes
-        self._paint_layers(plot, live=False)
-        self._paint_hint(plot)
+    @cached_property
+    def _outcomes(self) -> dict[Layer, Any]:
+        """The layers that have something to show, each with its result or its refusal."""
+        state = self.state
+        results = {
+            layer: self.results.get(layer.name) for layer in all_layers() if layer.draws(state)
+        }
+        return {
+            layer: result
+            for layer, result in results.items()
+            if result is not None or layer.key(state) is None
+        }
+
+    def drawn_layers(self) -> dict[Layer, Any]:
+        """Each with its result, in drawing order."""
+        return {layer: it for layer, it in self._outcomes.items() if not isinstance(it, Refusal)}
+
+    def captions(self) -> list[str]:
+        lines = list(self.notes)
+        for layer, result in self._outcomes.items():
+            refused = isinstance(result, Refusal)
+            lines.append(
+                result.reason if refused else layer.caption(self.state, self.mapping, result)
+            )
+        state = self.state
+        if len(state.scene.data) and state.side < len(state.fits):
+            lines.append(state.fit.hint)
+            if state.has_model and len(state.model.classes) == 1:
+                lines.append("One class takes everything. Add another to see a boundary.")
+        return list(dict.fromkeys(filter(None, lines)))
+
+    def paint_background(self, painter: QPainter) -> None:
+        """The paper, the title, the border and the legend."""
+        plot, size, theme = self._plot(painter), self.size, self.state.theme
+        painter.fillRect(QRectF(QPointF(), size), QColor(theme.paper))
         self._paint_title(plot)
-        paint_axes(plot, self._axis_names())
+        painter.setPen(theme.pen(theme.rule))
+        painter.drawRect(self.mapping.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
         self.legend.paint(plot, 0, size.height() - self.legend.height, size.width())
+        if not len(self.state.scene.data):
+            self._paint_hint(plot)
 
-    def paint_live(self, plot: PlotPainter) -> None:
-        self._paint_layers(plot, live=True)
-        self._paint_captions(plot)
-
-    def _paint_layers(self, plot: PlotPainter, live: bool) -> None:
-        plot.painter.save()
-        plot.painter.setClipRect(self.mapping.rect)
-        try:
-            for layer in all_layers():
-                if layer.live == live and layer.draws(self.state):
-                    self._paint_layer(plot, layer)
-        finally:
-            plot.painter.restore()
-
-    def _paint_layer(self, plot: PlotPainter, layer: Layer) -> None:
-        result = self.results.get(layer.name)
-        if isinstance(result, Refusal):
-            plot.captions.append(result.reason)
-        elif result is not None or layer.key(self.state) is None:
-            layer.paint(plot, self.state, result)
-
-    def _axis_names(self) -> tuple[str, str]:
+    @property
+    def axis_names(self) -> tuple[str, str]:
         features, fits = self.state.scene.features, self.state.fits
         if features.plots_columns:
             return features.x, features.y
@@ -151,14 +171,7 @@ class Picture:
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""
-        state = self.state
-        features = state.scene.features
-        if len(state.scene.data):
-            if state.side < len(state.fits) and state.fit.hint:
-                plot.captions.append(state.fit.hint)
-            elif state.has_model and len(state.model.classes) == 1:
-                plot.captions.append("One class takes everything. Add another to see a boundary.")
-            return
+        features = self.state.scene.features
         text = "Click to add a point. Right-click adds the other class."
         if not features.plots_columns:
             typed = "Type a document in the Documents tab, and add it to a class."
@@ -168,11 +181,10 @@ class Picture:
         box = self.mapping.rect.adjusted(20, 0, -20, 0)
         plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
-    def _paint_captions(self, plot: PlotPainter) -> None:
-        if not plot.captions:
+    def paint_captions(self, painter: QPainter) -> None:
+        if not (text := "\n".join(self.captions())):
             return
-        painter, gap = plot.painter, plot.theme.pixels(6)
-        text = "\n".join(dict.fromkeys(plot.captions))
+        plot, gap = self._plot(painter), self.state.theme.pixels(6)
         flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap
         painter.setFont(plot.theme.font(0.95))
         room = self.mapping.rect.adjusted(1.5 * gap, gap, -1.5 * gap, -gap)

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Array, Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.progress import Progress
-from explorer.core.viewport import Bounds, Plane, Viewport
+from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster
-from explorer.plot.painter import PlotPainter
+from explorer.plot.images import PlotImage, packed
 from explorer.plot.rasters import edges, raster_of
-from explorer.plot.symbols import as_image
 from explorer.qt.theme import Theme, mix
 from explorer.qt.worker import Task
 
@@ -21,16 +20,6 @@ _SHADES = 24
 _SHADING_SIDE = 220
 # Once the exact picture has taken so many seconds, one of so many pixels a side stands in.
 _DRAFTS = ((0.03, 72), (0.6, 256))
-
-
-@dataclass(frozen=True, eq=False)
-class PlotImage:
-    image: QImage
-    bounds: Bounds
-    exact: bool = True
-
-    def paint(self, plot: PlotPainter) -> None:
-        plot.image(self.image, self.bounds, smooth=not self.exact)
 
 
 @dataclass(frozen=True)
@@ -71,26 +60,26 @@ class RegionColours:
     def _colours(self, strengths: Floats) -> Array:
         """(classes, strengths)"""
         tint = self.theme.tint
-        rows = [[tint(style.colour, each).rgb() for each in strengths] for style in self.classes]
+        rows = [[packed(tint(style.colour, each)) for each in strengths] for style in self.classes]
         return np.array(rows, dtype=np.uint32)
 
     def _coloured(self, raster: Raster, shades: Array | None, exact: bool = True) -> PlotImage:
         """A boundary pixel is a deeper tone of its own class, so no island hides under a line."""
-        winners = np.ascontiguousarray(raster.winners[::-1])
+        winners = raster.winners
         plain, hatch = self._colours(np.array([0.22, 0.6])).T
-        edge = np.array([edge_colour(s, self.theme).rgb() for s in self.classes], dtype=np.uint32)
+        edge = np.array([packed(edge_colour(s, self.theme)) for s in self.classes], dtype=np.uint32)
         if shades is None:
             colours = plain.take(winners)
         else:
-            colours = self._colours(np.linspace(0.04, 0.38, _SHADES))[winners, shades[::-1]]
+            colours = self._colours(np.linspace(0.04, 0.38, _SHADES))[winners, shades]
         if exact:
             weight = max(1, round(self.ratio * self.theme.scale))
             if self.hatched and raster.tied is not None:
-                marked = raster.tied[::-1] & stripes(raster.viewport, weight)
+                marked = raster.tied & stripes(raster.viewport, weight)[::-1]
                 colours[marked] = hatch[winners[marked]]
             places = np.flatnonzero(edges(winners, thickness=weight))
             colours.ravel()[places] = edge[winners.ravel()[places]]
-        return PlotImage(as_image(colours, opaque=True), raster.viewport.bounds, exact)
+        return PlotImage(colours, raster.viewport.bounds, exact)
 
 
 def edge_colour(style: ClassStyle, theme: Theme) -> QColor:

@@ -102,11 +102,11 @@ def paint_dots(
     canvas = np.zeros((height, width), dtype=np.uint32)
     for down, right in np.ndindex(side, side):
         canvas.ravel()[places + down * width + right] = colours
-    painter.drawImage(mapping.rect, as_image(canvas[:-side, :-side]))
+    painter.drawImage(mapping.rect, _as_image(canvas[:-side, :-side]))
 
 
-def as_image(colours: Array, opaque: bool = False) -> QImage:
+def _as_image(colours: Array) -> QImage:
     """From premultiplied 0xAARRGGBB values (height, width), top row first."""
     colours = np.ascontiguousarray(colours, dtype=np.uint32)
-    kind = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+    kind = QImage.Format.Format_ARGB32_Premultiplied
     return QImage(colours.data, colours.shape[1], colours.shape[0], kind).copy()

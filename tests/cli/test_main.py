@@ -195,7 +195,9 @@ def test_nothing_heavy_is_imported_before_the_window():
         "launch = sys.modules['explorer.window.launch'] = types.ModuleType('launch')\n"
         "launch.run_window = lambda *arguments: print(*sys.modules)\n" + MAIN
     )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=120
+    )
     loaded = set(done.stdout.split())
     assert "explorer.cli.main" in loaded
     assert loaded.isdisjoint({"scipy", "sklearn", "tqdm", "PySide6"})
@@ -203,14 +205,17 @@ def test_nothing_heavy_is_imported_before_the_window():
 
 def test_numpy_waits_until_its_threads_can_be_limited():
     code = "import sys, explorer.cli.main; sys.exit('numpy' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
 
 
 def test_a_closed_pipe_is_quiet():
     reading, writing = os.pipe()
     os.close(reading)
     done = subprocess.run(
-        [sys.executable, "-c", MAIN, "describe", "iris"], stdout=writing, stderr=subprocess.PIPE
+        [sys.executable, "-c", MAIN, "describe", "iris"],
+        stdout=writing,
+        stderr=subprocess.PIPE,
+        timeout=120,
     )
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")

@@ -28,5 +28,7 @@ assert not {"scipy", "sklearn", "PySide6"} & set(sys.modules)
 model.predict(rows)
 assert not {"sklearn", "PySide6"} & set(sys.modules)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stderr

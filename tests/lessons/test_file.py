@@ -185,5 +185,7 @@ def test_listing_the_lessons_imports_nothing_heavy():
         "import sys, explorer.lessons.file as f; f.bundled_lessons();"
         "print([m for m in ('scipy', 'sklearn', 'pandas', 'PySide6') if m in sys.modules])"
     )
-    result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    result = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, check=True, timeout=120
+    )
     assert result.stdout.strip() == b"[]"

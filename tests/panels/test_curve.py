@@ -128,7 +128,7 @@ def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, sma
     app.choose("Error against", "map")
     click_on(app, chart.viewport(), on_chart(chart, 4, 5))
     C, gamma = app.store.settings.C, app.store.settings.gamma
-    assert (C, gamma) == (10, chart.map.gammas[5])
+    assert (C, gamma) == (10, chart.map.ys[5])
     texts = [item for item in chart.plotItem.items if isinstance(item, pg.TextItem)]
     (written,) = [item.toPlainText() for item in texts if item.pos().toTuple() == (4, 5)]
     error = 100 * (1 - validated(SVC(C=C, gamma=gamma), *arrays(small)))

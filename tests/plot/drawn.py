@@ -5,11 +5,12 @@ from xml.etree import ElementTree
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QPoint
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import maximum_filter, minimum_filter
 
 from explorer.core.dataset import Column, new_dataset
+from explorer.plot.export import FinishedPicture
 from explorer.plot.region_colours import edge_colour
 from explorer.scene.opening import table_scene
 from explorer.scene.scene import Probe
@@ -127,12 +128,7 @@ class Shot:
 
 def captions(app):
     """The lines written on the plot."""
-    picture, image = app.canvas.picture(), QImage(8, 8, QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        plot = picture.plot(painter)
-        picture.paint_still(plot)
-        picture.paint_live(plot)
-    return " ".join(plot.captions)
+    return " ".join(app.canvas.picture().captions())
 
 
 def legend(app):
@@ -144,11 +140,8 @@ def written(app):
     buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setSize(app.canvas.size())
-    picture = app.canvas.picture()
     with QPainter(svg) as painter:
-        plot = picture.plot(painter)
-        picture.paint_still(plot)
-        picture.paint_live(plot)
+        FinishedPicture(app.canvas.size(), (app.canvas.picture(),)).paint(painter, False)
     return texts_in(buffer.data().data())
 
 

@@ -48,7 +48,7 @@ def turn_wheel(app, position, notches):
     turn = QPoint(0, 120 * notches)
     buttons, phase = Qt.MouseButton.NoButton, Qt.ScrollPhase.NoScrollPhase
     QApplication.sendEvent(
-        app.canvas, QWheelEvent(at, at, QPoint(), turn, buttons, PLAIN, phase, False)
+        app.canvas.viewport(), QWheelEvent(at, at, QPoint(), turn, buttons, PLAIN, phase, False)
     )
 
 
@@ -83,6 +83,7 @@ def test_on_a_dense_screen(ratio):
         capture_output=True,
         text=True,
         check=False,
+        timeout=120,
     )
     assert run.returncode == 0, run.stdout
 

@@ -19,6 +19,7 @@ from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.by_type import ByType
 from explorer.core.dataset import UNLABELLED
+from explorer.plot.export import FinishedPicture
 from explorer.qt.worker import Task
 from explorer.scene.edits.experiments import bootstrap_models
 from tests import reference
@@ -123,9 +124,8 @@ def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
     )
     image = QImage(8, 8, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
-        plot = lagging.plot(painter)
-        lagging.paint_still(plot)
-    assert "cells of unit vectors" in " ".join(plot.captions)
+        FinishedPicture(image.size(), (lagging,)).paint(painter, False)
+    assert "cells of unit vectors" in " ".join(lagging.captions())
     app.settle()
     assert "cells of unit vectors" not in captions(app)
 

@@ -86,4 +86,4 @@ def test_slow_regions_are_first_drafted_coarsely():
     places = reference.pixel_centres(viewport.bounds, 72, 72)
     tints = np.array([rgb(Theme().tint(style.colour)) for style in fit.classes])
     expected = tints[reference.knn_verdicts(POINTS, LABELS, places, Knn(3))[0]]
-    assert (pixels_of(drafts[0].image)[::-1].reshape(-1, 3) == expected).all()
+    assert (drafts[0].rgba[..., :3].reshape(-1, 3) == expected).all()

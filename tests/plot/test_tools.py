@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.scene.opening import blank_scene, sample_scene
-from tests.driving import LEFT, PLAIN, RIGHT, pause
+from tests.driving import LEFT, PLAIN, RIGHT, wait_until
 from tests.plot.drawn import LABELS, POINTS, Shot, captions, labels_of, points_of, scene_of
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -148,11 +148,11 @@ def test_the_probe_stays_with_the_pointer_when_keys_zoom(row):
 
 def test_undo_waits_for_the_end_of_a_stroke(row):
     row.click((5, 8))
-    QTest.mousePress(row.canvas, LEFT, PLAIN, row.point((5, 8)))
-    QTest.mouseMove(row.canvas, row.point((6, 8)))
+    QTest.mousePress(row.canvas.viewport(), LEFT, PLAIN, row.point((5, 8)))
+    QTest.mouseMove(row.canvas.viewport(), row.point((6, 8)))
     row.press("Ctrl+Z")
-    QTest.mouseMove(row.canvas, row.point((7, 8)))
-    QTest.mouseRelease(row.canvas, LEFT, PLAIN, row.point((7, 8)))
+    QTest.mouseMove(row.canvas.viewport(), row.point((7, 8)))
+    QTest.mouseRelease(row.canvas.viewport(), LEFT, PLAIN, row.point((7, 8)))
     assert points_of(row)[9] == pytest.approx((7, 8), abs=PIXEL)
 
 
@@ -202,8 +202,7 @@ def test_the_model_view_makes_the_ball_round_and_can_be_edited(launch):
     seen = []
     app.canvas.painted.connect(lambda: seen.append(app.canvas.mapping.arrived))
     app.menu("model-view")
-    while app.canvas.mapping.arrived < 1:
-        pause(20)
+    wait_until(lambda: app.canvas.mapping.arrived >= 1)
     app.hover((5, 5000))
     assert seen == sorted(seen)
     assert seen[-1] == 1
@@ -235,7 +234,7 @@ def test_length_normalization_slides_the_points_onto_the_unit_circle(launch):
 def test_an_edit_in_one_half_shows_in_the_other(launch):
     app = launch(scene_of(ROW, "AAAABBBBB", Knn(1), Svm(), layers=[], view=VIEW))
     left, right = app.workspace.area.canvases
-    QTest.mouseClick(right, LEFT, PLAIN, app.point((5, 8)))
+    QTest.mouseClick(right.viewport(), LEFT, PLAIN, app.point((5, 8)))
     app.settle()
     assert app.store.mode.side == 1
     shot = Shot(app, left)

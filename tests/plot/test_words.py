@@ -6,14 +6,13 @@ from threading import Event
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QHelpEvent, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.tree.learner import DecisionTree
-from explorer.plot.axes import ticks
 from explorer.plot.layer import switchable_layers
 from explorer.qt import store as store_module
 from explorer.scene.opening import blank_scene, sample_scene
@@ -79,7 +78,7 @@ def test_the_banner_offers_min_max_where_one_feature_swamps(launch):
 
 def test_the_old_picture_keeps_its_own_title_during_a_slow_fit(launch, monkeypatch):
     app, release, fit_scene = launch(threads=True), Event(), store_module.fit_scene
-    monkeypatch.setattr(store_module, "fit_scene", lambda *a: release.wait() and fit_scene(*a))
+    monkeypatch.setattr(store_module, "fit_scene", lambda *a: release.wait(60) and fit_scene(*a))
     app.store.set("Change", models=(Svm(),))
     pause(30)
     during = written(app)
@@ -101,7 +100,7 @@ def test_users_text_stays_text(launch):
     app = launch(scene_of(POINTS[:16], names * 4))
     assert set(names) <= set(written(app))
     at = app.point(POINTS[1])
-    QApplication.sendEvent(app.canvas, QHelpEvent(QEvent.Type.ToolTip, at, at))
+    QApplication.sendEvent(app.canvas.viewport(), QHelpEvent(QEvent.Type.ToolTip, at, at))
     assert "Row 2: &lt;b&gt;x" in QToolTip.text()
     QToolTip.hideText()
 
@@ -120,11 +119,18 @@ def test_stacked_rows_share_a_label(launch):
 @pytest.mark.parametrize(
     ("low", "high"), [(-0.3, 0.4), (-1e5, 1e5), (1e9, 1e9 + 7), (5, 5 + 1e-7), (-3e-12, 4e-12)]
 )
-def test_ticks_read_back_as_their_values(qapp, low, high):
-    values, labels, base = ticks(low, high, 500)
-    read = np.array(labels, float) + float(base.replace(",", "") or 0)
-    assert len(values) > 2
-    assert read == pytest.approx(values, abs=1e-4 * (high - low), rel=0)
+def test_ticks_read_back_as_their_values(launch, low, high):
+    app = launch(scene_of(POINTS, LABELS, view=(low, high, 0, 1e3 * (high - low))))
+    axis, image = app.canvas.axes[0], QImage(8, 8, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        labels = axis.generateDrawSpecs(painter)[2]
+    base = float(axis.labelText.partition("ticks ")[2].rstrip(")").replace(",", "") or 0)
+    read = [float(text.replace("−", "-")) + base for _, _, text in labels]
+    pixels = np.array([axis.mapToScene(box.center()).toTuple() for box, _, _ in labels])
+    assert len(read) > 2
+    assert read == pytest.approx(
+        app.canvas.mapping.positions(pixels)[:, 0], abs=1e-4 * (high - low), rel=0
+    )
 
 
 def test_documents_on_two_terms_are_counted_arrows(launch):

@@ -5,7 +5,7 @@ import pytest
 
 from explorer.core.errors import InputError
 from explorer.qt.worker import Worker, WorkerPool
-from tests.driving import pause
+from tests.driving import pause, wait_until
 
 
 @pytest.fixture
@@ -23,8 +23,7 @@ def watched(workers, **options):
 
 
 def finish(workers):
-    while not workers.idle:
-        pause(5)
+    wait_until(lambda: workers.idle)
 
 
 def test_a_job_runs_off_the_gui_thread_and_only_once_per_key(workers):
@@ -39,11 +38,10 @@ def test_a_job_runs_off_the_gui_thread_and_only_once_per_key(workers):
 def test_a_job_that_cannot_be_stopped_neither_blocks_nor_overwrites_a_newer_one(workers):
     worker, seen = watched(workers, grace=0.05)
     started, release = threading.Event(), threading.Event()
-    worker.request(1, lambda task: (started.set(), release.wait(), "stale")[-1])
-    started.wait()
+    worker.request(1, lambda task: (started.set(), release.wait(60), "stale")[-1])
+    started.wait(60)
     worker.request(2, lambda task: "new")
-    while not seen:
-        pause(5)
+    wait_until(lambda: seen)
     release.set()
     finish(workers)
     assert seen == ["new"]

@@ -202,6 +202,7 @@ def test_the_script_runs_on_its_own_and_is_short(tmp_path):
         capture_output=True,
         text=True,
         check=True,
+        timeout=120,
     )
     scores = cross_validated(training_scores(fit_scene(sample_scene("moons"))[0]), Validation())
     assert float(done.stdout.splitlines()[-1]) == scores.cv_accuracy

@@ -36,7 +36,7 @@ class Replies:
 
 
 @pytest.fixture(autouse=True)
-def replies(qapp):
+def replies(no_leaks):
     replies, timer = Replies(), QTimer(interval=5)
     timer.timeout.connect(replies.reply)
     timer.start()

@@ -91,7 +91,7 @@ def test_the_copied_script_prints_the_score_on_show(app, tmp_path, monkeypatch):
     (tmp_path / "copied.py").write_text(QApplication.clipboard().text(), "utf-8")
     monkeypatch.setenv("MPLBACKEND", "agg")
     run = subprocess.run(
-        [sys.executable, "copied.py"], cwd=tmp_path, capture_output=True, check=True
+        [sys.executable, "copied.py"], cwd=tmp_path, capture_output=True, check=True, timeout=120
     )
     assert float(run.stdout.split()[-1]) == pytest.approx(app.store.score.cv_accuracy)
 

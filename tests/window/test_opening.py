@@ -131,12 +131,12 @@ def reading(launch, table, monkeypatch):
 def test_the_canvas_takes_no_clicks_while_the_file_at_launch_is_read(reading, qtbot):
     area, status = reading.workspace.area, reading.window.status
     assert area.childAt(area.rect().center()).text() == "Reading your file…"
-    QTest.mouseClick(reading.canvas, LEFT)
+    QTest.mouseClick(reading.canvas.viewport(), LEFT)
     assert len(reading.scene.data) == 0
     reading.window.menus.actions["zoom-in"].trigger()
     qtbot.waitUntil(status.cancel.isVisible, timeout=30_000)
     reading.push("Cancel")
-    assert area.childAt(area.rect().center()) is reading.canvas
+    assert area.childAt(area.rect().center()) is reading.canvas.viewport()
     reading.click((0, 1.8))
     assert (reading.scene.data.name, len(reading.scene.data)) == ("Moons", 201)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.panels.registry import TABS
+from explorer.lessons.lesson import tab_names
 
 
 def test_one_key_presents_and_another_ends_it(app):
@@ -54,7 +54,7 @@ def test_help_lists_the_keys(app):
 def test_every_control_in_the_tab_order_has_a_name(app):
     app.menu("table")
     kinds = QAbstractButton | QAbstractSlider | QComboBox | QLineEdit | QAbstractItemView
-    for tab in list(TABS)[:4]:
+    for tab in tab_names()[:4]:
         app.tab(tab)
         for widget in app.window.findChildren(QWidget):
             tabbed = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value

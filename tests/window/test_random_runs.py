@@ -105,7 +105,7 @@ def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     pause(800)  # the animation between views
     for each in (app, fresh):
         for canvas in each.workspace.area.canvases:
-            QApplication.sendEvent(canvas, QEvent(QEvent.Type.Leave))
+            QApplication.sendEvent(canvas.viewport(), QEvent(QEvent.Type.Leave))
         each.settle()
     # Only the notices that a scene opens with push the plot down.
     fresh.canvas.headroom = app.canvas.headroom

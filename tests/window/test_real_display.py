@@ -41,7 +41,9 @@ class Desktop:
 
     def xdotool(self, *words):
         command = ["xdotool", *map(str, words)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout
+        return subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, timeout=120
+        ).stdout
 
     def start(self, *arguments):
         command = [sys.executable, *map(str, arguments)]
@@ -75,7 +77,7 @@ def desktop(tmp_path):
         yield desktop
         for program in desktop.programs:
             program.kill()
-            program.wait()
+            program.wait(60)
         server.terminate()
 
 
@@ -93,7 +95,7 @@ def test_clicked_points_are_drawn_and_survive_a_kill(desktop):
 
     until(lambda: autosaved() == [[0, 1]])
     program.kill()
-    program.wait()
+    program.wait(60)
     until(lambda: not desktop.xdotool("search", "--name", "Boundary Explorer"))
     desktop.start(MAIN)
     until(lambda: desktop.share_of(BLUE_TINT) > 0.1)

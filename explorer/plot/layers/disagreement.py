@@ -1,14 +1,11 @@
 """Side by side: where the two models give different classes."""
 
-import numpy as np
-
 from explorer.core.progress import portion
+from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
-from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import raster_of
-from explorer.plot.region_colours import PlotImage
-from explorer.plot.symbols import Symbol, as_image
-from explorer.qt.theme import Theme
+from explorer.plot.symbols import Symbol
+from explorer.qt.theme import Theme, faded
 from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
@@ -37,12 +34,9 @@ class Disagreement(Layer):
             for side, fit in enumerate(state.fits)
             if fit.model is not None
         )
-        veil = round(255 * _VEIL) * (0x01010101 if state.theme.dark else 0x01000000)
-        differ = (first.winners != second.winners)[::-1]
-        return PlotImage(as_image(differ * np.uint32(veil)), state.viewport.bounds)
-
-    def paint(self, plot: PlotPainter, state: PlotState, result: PlotImage) -> None:
-        result.paint(plot)
+        veil = packed(faded("white" if state.theme.dark else "black", _VEIL))
+        differ = first.winners != second.winners
+        return PlotImage(differ * veil, state.viewport.bounds)
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return [(Symbol("square", 6 * theme.scale, theme.tint(theme.ink, 0.38).name()), "disagree")]

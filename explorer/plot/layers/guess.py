@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.plot.layer import Layer, PlotState, add_layers
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.theme import faded
@@ -26,12 +27,10 @@ class GuessedLine(Layer):
         line, theme, mapping = state.scene.guess, plot.theme, plot.mapping
         assert line is not None
         if mapping.units.slides:
-            plot.captions.append("Your line is in data units: switch back to them to see it.")
             return
         try:
             guess = judge_guess(state.fit, state.scene.margin_pair, line)
-        except InputError as error:
-            plot.captions.append(str(error))
+        except InputError:
             return
         left, right, middle = (
             _extended(mapping.pixels(np.reshape(each, (2, 2))))
@@ -45,7 +44,15 @@ class GuessedLine(Layer):
         plot.markers(mapping.point_pixels(positions[guess.mistakes]), [cross])
         handle = Symbol("circle", 6 * theme.scale, theme.paper, theme.accent, 2.5 * theme.scale)
         plot.markers(mapping.pixels(np.reshape(line, (2, 2))), [handle])
-        plot.captions.append(guess.sentence)
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
+        assert state.scene.guess is not None
+        if mapping.units.slides:
+            return "Your line is in data units: switch back to them to see it."
+        try:
+            return judge_guess(state.fit, state.scene.margin_pair, state.scene.guess).sentence
+        except InputError as error:
+            return str(error)
 
 
 def _extended(ends: Floats) -> Floats:

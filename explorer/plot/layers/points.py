@@ -6,6 +6,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import MOST_MARKERS, Symbol
 from explorer.qt.theme import Theme, faded
@@ -150,21 +151,32 @@ class Mistakes(_OfPredictions):
     order = 56
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
-        problem, theme = result.problem, plot.theme
-        wrong = (problem.labels != UNLABELLED) & (result.predictions() != problem.labels)
-        pixels = plot.mapping.point_pixels(problem.positions[wrong])
-        if np.count_nonzero(plot.mapping.holds(pixels)) > MOST_MARKERS // 4:
-            plot.captions.append(f"{len(pixels):,} mistakes; zoom in to see them crossed.")
-            return
-        radius = 0.95 * plot.marker_radius(len(problem.data))
-        symbols = [_cross(radius, theme.ink, theme), _cross(1.2 * radius, theme.alarm, theme)]
-        plot.markers(pixels, symbols, problem.data.held_out[wrong].astype(np.intp))
+        problem, theme, wrong = result.problem, plot.theme, _wrong(result)
+        if not _too_many(plot.mapping, result):
+            radius = 0.95 * plot.marker_radius(len(problem.data))
+            symbols = [_cross(radius, theme.ink, theme), _cross(1.2 * radius, theme.alarm, theme)]
+            pixels = plot.mapping.point_pixels(problem.positions[wrong])
+            plot.markers(pixels, symbols, problem.data.held_out[wrong].astype(np.intp))
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: Fit) -> str:
+        crowded = _too_many(mapping, result)
+        return f"{len(_wrong(result)):,} mistakes; zoom in to see them crossed." if crowded else ""
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         entries = [(_cross(4 * theme.scale, theme.ink, theme), "mistake")]
         if scene.data.held_out.any():
             entries.append((_cross(4.5 * theme.scale, theme.alarm, theme), "test mistake"))
         return entries
+
+
+def _wrong(fit: Fit) -> Ints:
+    labels = fit.problem.labels
+    return np.flatnonzero((labels != UNLABELLED) & (fit.predictions() != labels))
+
+
+def _too_many(mapping: PlotMapping, fit: Fit) -> bool:
+    pixels = mapping.point_pixels(fit.problem.positions[_wrong(fit)])
+    return bool(np.count_nonzero(mapping.holds(pixels)) > MOST_MARKERS // 4)
 
 
 def _cross(radius: float, colour: str, theme: Theme) -> Symbol:

@@ -1,8 +1,9 @@
 """Decision regions, with their hatching and shading."""
 
+from explorer.plot.images import PlotImage
 from explorer.plot.layer import Layer, PlotState, add_layers
-from explorer.plot.painter import PlotPainter
-from explorer.plot.region_colours import PlotImage, RegionColours
+from explorer.plot.mapping import PlotMapping
+from explorer.plot.region_colours import RegionColours
 from explorer.plot.symbols import Symbol
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task
@@ -21,15 +22,15 @@ class Regions(Layer):
     def compute(self, state: PlotState, task: Task) -> PlotImage:
         return _colouring(state).regions(state.model, state.plane, state.viewport, task)
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: PlotImage) -> None:
-        result.paint(plot)
+    def caption(self, state: PlotState, mapping: PlotMapping, result: PlotImage) -> str:
         problem = state.fit.problem
-        if problem.is_slice:
-            through = "the pinned probe" if state.scene.probe else "the medians"
-            plot.captions.append(
-                f"A slice of {len(problem.names):,} features through {through}. "
-                "The points do not lie in it."
-            )
+        if not problem.is_slice:
+            return ""
+        through = "the pinned probe" if state.scene.probe else "the medians"
+        return (
+            f"A slice of {len(problem.names):,} features through {through}. "
+            "The points do not lie in it."
+        )
 
 
 def _colouring(state: PlotState) -> RegionColours:

@@ -3,16 +3,15 @@
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Array
 from explorer.core.progress import portion
 from explorer.learn.model import Model
+from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
-from explorer.plot.painter import PlotPainter
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.rasters import edges
-from explorer.plot.region_colours import PlotImage
-from explorer.plot.symbols import as_image
+from explorer.qt.theme import faded
 from explorer.qt.worker import Task
 from explorer.scene.edits.experiments import bootstrap_models
 from explorer.scene.fit import Fit
@@ -47,17 +46,13 @@ class Resample(Layer):
                 task.publish(_inked(crossings, state))
         return _inked(crossings, state)
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: PlotImage) -> None:
-        result.paint(plot)
-        plot.captions.append(f"Thin lines: the boundaries from {SAMPLES} bootstrap samples.")
+    def caption(self, state: PlotState, mapping: PlotMapping, result: PlotImage) -> str:
+        return f"Thin lines: the boundaries from {SAMPLES} bootstrap samples."
 
 
 def _inked(crossings: Array, state: PlotState) -> PlotImage:
-    ink = QColor(state.theme.ink)
-    opacity = 1 - 0.6 ** np.arange(SAMPLES + 1)
-    channels = np.outer(opacity, [255, ink.red(), ink.green(), ink.blue()]).astype(np.uint32)
-    colours = np.bitwise_or.reduce(channels << np.array([24, 16, 8, 0], np.uint32), axis=1)
-    return PlotImage(as_image(colours[crossings[::-1]]), state.viewport.bounds)
+    colours = np.array([packed(faded(state.theme.ink, 1 - 0.6**n)) for n in range(SAMPLES + 1)])
+    return PlotImage(colours[crossings], state.viewport.bounds)
 
 
 add_layers(Resample())

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from explorer.core.viewport import Plane
+from explorer.plot.images import PlotImage
 from explorer.plot.layer import Layer, PlotState, add_layers
-from explorer.plot.painter import PlotPainter
-from explorer.plot.region_colours import PlotImage, RegionColours
+from explorer.plot.mapping import PlotMapping
+from explorer.plot.region_colours import RegionColours
 from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 from explorer.scene.two_axis_model import SECOND_MODEL, plotted_model, plotted_sentence
@@ -38,10 +39,11 @@ class TwoAxes(Layer):
         sentence = plotted_sentence(fit, state.scene.validation, task.progress)
         return replace(result, sentence=sentence)
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: _Result | PlotImage) -> None:
-        result = _Result(result) if isinstance(result, PlotImage) else result  # a coarse draft
-        result.regions.paint(plot)
-        plot.captions.append(result.sentence)
+    def image(self, result: _Result | PlotImage) -> PlotImage:
+        return result.regions if isinstance(result, _Result) else result  # a coarse draft
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _Result | PlotImage) -> str:
+        return result.sentence if isinstance(result, _Result) else SECOND_MODEL
 
 
 add_layers(TwoAxes())

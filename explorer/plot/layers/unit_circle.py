@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
+from explorer.scene.scene import Scene
 
 _TURN = np.linspace(0, 2 * np.pi, 360)
 
@@ -13,6 +14,9 @@ class UnitCircle(Layer):
     name = "unit-circle"
     title = "Unit circle"
     order = 40
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return scene.model_view
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         units, theme = plot.mapping.units, plot.theme

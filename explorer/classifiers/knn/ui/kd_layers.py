@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Ints
 from explorer.core.viewport import Plane
 from explorer.plot.layer import Layer, PlotState, add_layers
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.controls import NumberSlider, row
@@ -118,11 +119,13 @@ class KdPartitions(_OfTree):
         return _Drawn(state.fit, state.plane, tree_of(state.fit, task.progress))
 
     def paint(self, plot: PlotPainter, state: PlotState, result: _Drawn) -> None:
-        if not result.on(plot).drawable:
-            plot.captions.append("The cells of unit vectors need x and y as the only features.")
-        elif _walk(state) is None:
+        if _walk(state) is None:
             depth = min(state.scene.options[KdOptions].kd_depth, MOST_LEVELS)
             result.splits(plot, np.arange(result.tree.nodes_above(depth)))
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _Drawn) -> str:
+        drawable = Partitions(result.tree, state.model.space, result.plane, mapping).drawable
+        return "" if drawable else "The cells of unit vectors need x and y as the only features."
 
     def options(self, store: Store) -> QWidget:
         return _Depth(store)
@@ -135,9 +138,11 @@ class SearchVeil(_OfTree):
     title = "kd-tree search"
     order = 19
 
+    def draws(self, state: PlotState) -> bool:
+        return super().draws(state) and isinstance(_walk(state), SearchWalk)
+
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
-        if isinstance(_walk(state), SearchWalk):
-            plot.painter.fillRect(plot.mapping.rect, faded(plot.theme.paper, 0.75))
+        plot.painter.fillRect(plot.mapping.rect, faded(plot.theme.paper, 0.75))
 
 
 class KdWalk(_OfTree):
@@ -154,6 +159,10 @@ class KdWalk(_OfTree):
         pointed = state.highlights.others[KdHighlight].node
         if pointed is not None and pointed[0] is state.fit:
             _Drawn(state.fit, state.plane, tree_of(state.fit)).point_out(plot, pointed[1])
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
+        walk, shown = _walk(state), state.highlights.others[KdHighlight]
+        return walk[shown.step].sentence if walk and shown.narrated else ""
 
 
 def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
@@ -181,8 +190,6 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
         space, viewport = state.model.space, state.viewport
         outlines = ball(space, metric, state.plane, viewport, position, reached.radius)
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
-    if state.highlights.others[KdHighlight].narrated:
-        plot.captions.append(step.sentence)
 
 
 add_layers(KdPartitions(), SearchVeil(), KdWalk())

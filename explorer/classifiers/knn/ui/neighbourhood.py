@@ -5,6 +5,7 @@ import numpy as np
 from explorer.core.wording import figure
 from explorer.plot.layer import PlotState, add_layers
 from explorer.plot.layers.probe import MOST_LINES, ProbeLayer
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.theme import faded
@@ -33,6 +34,14 @@ class Neighbourhood(ProbeLayer):
         if explanation.fit.problem.vocabulary is None:
             _paint_ball(plot, state, explanation, explanation.vote)
         _paint_lines(plot, state, explanation, explanation.vote)
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
+        count = len(state.explanation.nearest_rows) if state.explanation else 0
+        return (
+            f"Lines go to the nearest {MOST_LINES} of {count:,} voters."
+            if count > MOST_LINES
+            else ""
+        )
 
 
 def _paint_ball(
@@ -68,8 +77,6 @@ def _paint_lines(
         for style in explanation.fit.classes
     ]
     plot.markers(ends, symbols, codes)
-    if len(vote.rows) > MOST_LINES:
-        plot.captions.append(f"Lines go to the nearest {MOST_LINES} of {len(vote.rows):,} voters.")
     listed = explanation.ranking or vote
     for place in np.flatnonzero(
         problem.data.row_numbers[listed.rows] == state.highlights.neighbour

@@ -1,16 +1,14 @@
 """For k = 1: the territory of each training point."""
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Floats
 from explorer.core.progress import portion
 from explorer.plot.clipping import corners
+from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges
-from explorer.plot.region_colours import PlotImage
-from explorer.plot.symbols import as_image
 from explorer.qt.theme import faded
 from explorer.qt.worker import Task
 from explorer.scene.framing import bounds_around, centre_and_span
@@ -52,9 +50,7 @@ class Voronoi(Layer):
         return _outlined(model, state, task) if ridges is None else ridges
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Floats | PlotImage) -> None:
-        if isinstance(result, PlotImage):
-            result.paint(plot)
-        else:
+        if not isinstance(result, PlotImage):
             plot.segments(plot.mapping.pixels(result), plot.theme.pen(faded(plot.theme.ink, 0.4)))
 
 
@@ -93,8 +89,7 @@ def _outlined(model: KnnModel, state: PlotState, task: Task) -> PlotImage:
         ]
     )
     line = edges(rows.reshape(viewport.height, -1), False, max(1, int(state.ratio)))
-    colour = np.uint32(QColor(state.theme.quiet).rgb())
-    return PlotImage(as_image(line[::-1] * colour), viewport.bounds)
+    return PlotImage(line * packed(state.theme.quiet), viewport.bounds)
 
 
 add_layers(Voronoi())

@@ -11,6 +11,7 @@ from explorer.core.arrays import Floats
 from explorer.core.wording import figure
 from explorer.plot.contours import Contours, contour_grid
 from explorer.plot.layer import Layer, PlotState, add_layers
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.controls import DropDown
@@ -93,8 +94,9 @@ class MarginBand(_OfTwoClasses):
         plot.area(map(pixels, result.area), faded(theme.ink, 0.09))
         plot.curves(map(pixels, result.edges), theme.pen(theme.ink, 1.2, Qt.PenStyle.DashLine))
         plot.curves(map(pixels, result.middle), theme.pen(theme.ink, 1.6))
-        if result.names:
-            plot.captions.append(f"Dashed: the margin between {' and '.join(result.names)}.")
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _Band) -> str:
+        return f"Dashed: the margin between {' and '.join(result.names)}." if result.names else ""
 
     def options(self, store: Store) -> QWidget:
         return _PairChoice(store)
@@ -156,8 +158,10 @@ class SupportVectors(_OfMarginRows):
         ]
         kinds = sizes.round().astype(np.intp) + _RING_SIZES * result.at_bound
         plot.markers(plot.mapping.point_pixels(positions[result.support]), symbols, kinds)
-        if np.isfinite(result.width) and state.scene.guess is not None:
-            plot.captions.append(f"The SVM's margin is {figure(result.width, 3)} wide.")
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: Margin) -> str:
+        guessed = np.isfinite(result.width) and state.scene.guess is not None
+        return f"The SVM's margin is {figure(result.width, 3)} wide." if guessed else ""
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         radius = 6 * theme.scale

@@ -1,14 +1,13 @@
 """The boundary of an SVM trained again on its support vectors alone."""
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Ints
+from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
-from explorer.plot.painter import PlotPainter
+from explorer.plot.mapping import PlotMapping
 from explorer.plot.rasters import edges
-from explorer.plot.region_colours import PlotImage
-from explorer.plot.symbols import Symbol, as_image
+from explorer.plot.symbols import Symbol
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
@@ -31,12 +30,13 @@ class SupportOnlyBoundary(Layer):
         model, sentence = support_only(state.fit)
         raster = model.raster(state.plane, state.viewport, task.progress)
         line = edges(raster.winners, thickness=round(2 * state.ratio * state.theme.scale))
-        colour = np.uint32(QColor(state.theme.accent).rgb())
-        return PlotImage(as_image(line[::-1] * colour), state.viewport.bounds), sentence
+        return PlotImage(line * packed(state.theme.accent), state.viewport.bounds), sentence
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: tuple[PlotImage, str]) -> None:
-        result[0].paint(plot)
-        plot.captions.append(result[1])
+    def image(self, result: tuple[PlotImage, str]) -> PlotImage:
+        return result[0]
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: tuple[PlotImage, str]) -> str:
+        return result[1]
 
     def hidden_rows(self, state: PlotState) -> Ints:
         assert isinstance(state.model, SvmModel)

@@ -1,0 +1,34 @@
+"""Finds the widgets, threads and timers that a test leaves behind."""
+
+import gc
+import threading
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
+
+
+class LeakCheck:
+    def __enter__(self):
+        self.widgets, self.threads = set(QApplication.topLevelWidgets()), set(threading.enumerate())
+        gc.freeze()  # so that only what the test makes is searched
+
+    def __exit__(self, *error):
+        try:
+            leaks = self.leaks()
+        finally:
+            gc.unfreeze()
+        assert not leaks, f"left behind: {leaks}"
+
+    def leaks(self):
+        threads = set(threading.enumerate()) - self.threads
+        for thread in threads:
+            thread.join(20)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        timers = [each for each in gc.get_objects() if issubclass(type(each), QTimer)]
+        return [
+            *(each for each in QApplication.topLevelWidgets() if each not in self.widgets),
+            *(each for each in threads if each.is_alive()),
+            *(each for each in timers if isValid(each) and each.isActive()),
+        ]
