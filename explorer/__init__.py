@@ -14,9 +14,21 @@ __all__ = ["Knn", "Svm", "fit", "show"]
 _HOMES = {"Knn": "classifiers.knn.learner", "Svm": "classifiers.svm.learner", "fit": "api.fitting"}
 
 
-def show(X: Any, y: Any = None) -> None:
-    """Open the window on arrays or a DataFrame."""
-    import_module("explorer.window.launch").show_arrays(X, y)
+def show(X: Any = None, y: Any = None, model: Any = None) -> None:
+    """Open the window on your own points.
+
+    Args:
+        X: Rows of shape (rows, features): an array, lists or a DataFrame. Without it the canvas
+            is empty.
+        y: A label for each row, or the name of a column of `X`.
+        model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn classifier or pipeline; or a
+            list of two, to compare side by side.
+
+    Example:
+        >>> show([[1, 1], [5, 4]], ["low", "high"], Knn(k=1))  # doctest: +SKIP
+    """
+    scene = import_module("explorer.api.scenes").scene_from(X, y, model)
+    import_module("explorer.window.launch").show_scene(scene)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,8 @@
 """`explorer.fit`: the classifiers for scripts, with every argument checked."""
 
+import copy
 from collections.abc import Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -11,27 +13,40 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.classes import MAX_CLASSES, in_class_order
 from explorer.core.dataset import LARGEST_VALUE
 from explorer.core.errors import InputError
+from explorer.core.progress import blocks
 from explorer.core.viewport import Plane, Viewport
-from explorer.core.wording import counted
+from explorer.core.wording import counted, listed
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
+from explorer.learn.user_estimator import cloned, errors_of, estimator_title
 
 
 class Classifier:
-    """A fitted classifier. `classes` holds the distinct labels, in order."""
+    """A fitted classifier, as `explorer.fit` returns it.
 
-    def __init__(self, settings: Learner, model: Model, classes: Array) -> None:
-        self._settings, self._model = settings, model
+    Attributes:
+        classes: The distinct labels, in order.
+    """
+
+    def __init__(self, title: str, model: Model, classes: Array, columns: list[Any]) -> None:
+        self._title, self._model, self._columns = title, model, columns
         self.classes = classes
 
     def __repr__(self) -> str:
-        classes = counted(len(self.classes), "class", "classes")
-        return f"<{self._settings.summary()}; {classes}>"
+        return f"<{self._title}; {counted(len(self.classes), 'class', 'classes')}>"
 
     def predict(self, Q: ArrayLike) -> Array:
-        """A label for each row of `Q`."""
-        queries, width = _rows("Q", Q), self._model.vectors.shape[1]
+        """The predicted label of each row.
+
+        Args:
+            Q: Rows of shape (rows, features). After a fit on a DataFrame, a DataFrame's columns
+                are matched by name.
+
+        Returns:
+            Labels of shape (rows,).
+        """
+        queries, width = _rows("Q", _in_order(Q, self._columns)), self._model.vectors.shape[1]
         if not len(queries):
             return self.classes[:0]
         if queries.shape[1] != width:
@@ -40,41 +55,127 @@ class Classifier:
         return self.classes[self._model.predict(queries)]
 
     def regions(self, bounds: Sequence[float], size: Sequence[int]) -> Ints:
-        """Indices into `classes`, (height, width), at the pixel centres; row 0 lies at y0.
+        """The prediction at the centre of every pixel, for a model of two features.
 
-        `bounds` is (x0, x1, y0, y1) in the data's units and `size` is (width, height).
+        Args:
+            bounds: (x0, x1, y0, y1) in the data's units.
+            size: (width, height) in pixels.
+
+        Returns:
+            Indices into `classes`, of shape (height, width). Row 0 lies at y0.
         """
-        features = self._model.vectors.shape[1]
-        if features != 2:
-            raise InputError(f"regions needs a model of two features, not {features}.")
-        try:
-            x0, x1, y0, y1 = map(float, bounds)
-        except (TypeError, ValueError):
-            raise InputError("The bounds must be four numbers: (x0, x1, y0, y1).") from None
-        try:
-            width, height = size
-        except (TypeError, ValueError):
-            raise InputError("The size must be two whole numbers: (width, height).") from None
-        viewport = Viewport((x0, x1, y0, y1), width, height)
-        if max(map(abs, viewport.bounds)) > LARGEST_VALUE:
-            raise InputError(f"The bounds must lie within ±{LARGEST_VALUE:g}.")
+        viewport = _viewport(self._model.vectors.shape[1], bounds, size)
         return self._model.raster(Plane(), viewport).winners.astype(np.intp)
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Learner) -> Classifier:
-    """Fit `Knn(...)` or `Svm(...)` to the rows of `X`, with a label in `y` for each."""
+class EstimatorClassifier(Classifier):
+    """A user's estimator, which takes the data as it was given: text and categories too."""
+
+    def __init__(self, estimator: Any, X: Any, y: Array, classes: Array) -> None:
+        self._title, self.classes = estimator_title(estimator), classes
+        self._estimator, self._columns = estimator, _column_names(X)
+        self._shape = np.shape(X)
+        with errors_of(estimator):
+            estimator.fit(_as_given(X), y)
+
+    def predict(self, Q: ArrayLike) -> Array:
+        queries = _as_given(_in_order(Q, self._columns))
+        if not np.shape(queries)[:1] or not np.shape(queries)[0]:
+            return self.classes[:0]
+        with errors_of(self._estimator):
+            if self._columns and not hasattr(queries, "columns"):
+                from pandas import DataFrame
+
+                queries = DataFrame(queries, columns=self._columns)
+            return np.asarray(self._estimator.predict(queries))
+
+    def regions(self, bounds: Sequence[float], size: Sequence[int]) -> Ints:
+        viewport = _viewport(self._shape[1] if len(self._shape) > 1 else 1, bounds, size)
+        pixels, order = viewport.positions, np.argsort(self.classes)
+        labels = np.concatenate(
+            [self.predict(pixels[part]) for part in blocks(len(pixels), 1 << 18)]
+        )
+        if not np.isin(labels, self.classes).all():
+            raise InputError(f"{self._title} predicted a label that is not in y.")
+        places = np.searchsorted(self.classes, labels, sorter=order)
+        return np.asarray(order[places].reshape(viewport.height, viewport.width))
+
+
+def fit(X: ArrayLike, y: ArrayLike, settings: Any) -> Classifier:
+    """Fit a classifier to labelled rows.
+
+    Args:
+        X: Rows of shape (rows, features): an array, lists or a DataFrame.
+        y: A label for each row, of shape (rows,).
+        settings: `Knn(...)`, `Svm(...)`, or any scikit-learn classifier or pipeline, which is
+            cloned.
+
+    Returns:
+        The fitted classifier, with `classes`, `predict` and `regions`.
+
+    Raises:
+        ValueError: If the input cannot be used. Its one line names the cause.
+
+    Example:
+        >>> from explorer import Knn
+        >>> fit([[1, 1], [5, 4]], ["low", "high"], Knn(k=1)).predict([[2, 2]]).tolist()
+        ['low']
+    """
     if not isinstance(settings, Learner):
-        raise InputError(f"The settings must be Knn(...) or Svm(...), not {_brief(settings)}.")
+        estimator, (classes, labels) = cloned(settings), _classes(y)
+        return EstimatorClassifier(estimator, X, classes[labels], classes)
     vectors = _rows("X", X)
     classes, labels = _classes(y)
     if len(labels) != len(vectors):
         rows, given = counted(len(vectors), "row"), counted(len(labels), "label")
         raise InputError(f"X has {rows} but y has {given}.")
-    return Classifier(settings, settings.fit(TrainingRows(vectors, labels)), classes)
+    model = settings.fit(TrainingRows(vectors, labels))
+    return Classifier(settings.summary(), model, classes, _column_names(X))
 
 
-def _brief(value: object) -> str:
-    return " ".join(repr(value).split())[:60]
+def _as_given(rows: Any) -> Any:
+    """A copy, with lists of numbers as an array."""
+    if isinstance(rows, list | tuple):
+        with suppress(ValueError):
+            if (array := np.array(rows)).dtype.kind in "biuf":
+                return array
+    return copy.deepcopy(rows)
+
+
+def _column_names(rows: Any) -> list[Any]:
+    """Those of a DataFrame, unless some repeat."""
+    names = list(getattr(rows, "columns", ()))
+    return names if len(set(names)) == len(names) else []
+
+
+def _in_order(rows: Any, columns: list[Any]) -> Any:
+    """A DataFrame's columns in the order of the fit. Without names of its own it goes by place."""
+    given = _column_names(rows)
+    missing = [name for name in columns if name not in given]
+    named = [any(isinstance(name, str) for name in each) for each in (given, columns)]
+    if not columns or not given or (missing and not all(named)):
+        return rows
+    if missing:
+        names = listed([repr(name) for name in given])
+        raise InputError(f"Q has no column {missing[0]!r}; its columns are {names}.")
+    return rows[columns]
+
+
+def _viewport(features: int, bounds: Sequence[float], size: Sequence[int]) -> Viewport:
+    if features != 2:
+        raise InputError(f"regions needs a model of two features, not {features}.")
+    try:
+        x0, x1, y0, y1 = map(float, bounds)
+    except (TypeError, ValueError):
+        raise InputError("The bounds must be four numbers: (x0, x1, y0, y1).") from None
+    try:
+        width, height = size
+    except (TypeError, ValueError):
+        raise InputError("The size must be two whole numbers: (width, height).") from None
+    viewport = Viewport((x0, x1, y0, y1), width, height)
+    if max(map(abs, viewport.bounds)) > LARGEST_VALUE:
+        raise InputError(f"The bounds must lie within ±{LARGEST_VALUE:g}.")
+    return viewport
 
 
 def _rows(name: str, given: Any) -> Floats:

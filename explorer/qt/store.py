@@ -15,6 +15,7 @@ from explorer.core.settings import Validation
 from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_scikit_learn
+from explorer.learn.registry import is_registered, learners
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task, Worker, WorkerPool
@@ -65,6 +66,7 @@ class Store(QObject):
         self.put_aside: History | None = None  # the user's own work, while a lesson plays
         self._earlier: dict[tuple[str, bool], tuple[Learner, tuple[str, ...]]] = {}
         self.theme = theme or Theme()
+        self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
         self.mode = Mode()
         self.highlights = Highlights()
         self.hover: Probe | None = None
@@ -80,6 +82,8 @@ class Store(QObject):
         self._scoring.done.connect(self._take_scores)
         for worker in (self._fitting, self._explaining, self._scoring):
             worker.refused.connect(self.told)
+        self._explaining.refused.connect(self._drop_explanations)
+        self._scoring.refused.connect(self._drop_scores)
         self.changed.connect(self.work_changed)
         self._place_points()
 
@@ -156,6 +160,8 @@ class Store(QObject):
         )
         self._earlier[present.name, documents] = (present, names)
         earlier, its_features = self._earlier.get((name, documents), (None, names))
+        if earlier is None and name not in learners():  # the user's own estimator
+            earlier = self._own_estimator
         if earlier is not None and its_features != names:
             earlier = earlier.without_feature_lists()
         change = partial(choose_algorithm, side=self.mode.side, algorithm=name, earlier=earlier)
@@ -287,6 +293,13 @@ class Store(QObject):
     def _take_explanations(self, explanations: tuple[Explanation, ...]) -> None:
         self.explanations = explanations
         self.explained.emit()
+
+    def _drop_explanations(self) -> None:
+        self._take_explanations(())
+
+    def _drop_scores(self) -> None:
+        """Those of an earlier model must not stand in for the ones that were refused."""
+        self._take_scores(tuple(each for each in self.scores if each.fit in self.fits))
 
     def _score(self) -> None:
         if self.fits and not self.fitting:  # or it would compete with the fit that replaces them

@@ -14,9 +14,11 @@ from explorer.core.classes import MARKERS, MAX_CLASSES, ClassStyle
 from explorer.core.dataset import LARGEST_VALUE, UNLABELLED, Column, Dataset, Kind, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.viewport import require_bounds
+from explorer.core.wording import listed
 from explorer.learn.learner import Learner
-from explorer.learn.registry import learners
+from explorer.learn.registry import default_learner, is_registered, learners
 from explorer.scene.features import feature_names
+from explorer.scene.opening import default_settings
 from explorer.scene.scene import OPTION_TYPES, Scene
 from explorer.tables.writing import write_atomically
 
@@ -130,6 +132,24 @@ def _in_full(value: Any) -> Any:
     return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
+def left_out_notice(scene: Scene) -> Notice | None:
+    """What a file of this scene lacks: it names registered classifiers, and holds no code."""
+    own = [model.summary() for model in scene.models if not is_registered(model)]
+    text = f"The model {listed(own)} was left out of the saved file, which cannot hold code."
+    return Notice(text) if own else None
+
+
+def storable(scene: Scene) -> Scene:
+    """With the default classifier in place of a user's own estimator, and a notice of that."""
+    if (notice := left_out_notice(scene)) is None:
+        return scene
+    usual = default_settings(default_learner().name, scene.features)
+    models = tuple(model if is_registered(model) else usual for model in scene.models)
+    return replace(
+        scene, models=models, data=replace(scene.data, notices=(*scene.data.notices, notice))
+    )
+
+
 def encode_choices(scene: Scene) -> Json:
     """Everything in the scene but its data, as plain JSON values."""
     entries = {
@@ -225,6 +245,7 @@ def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
 
 
 def save_scene(path: Path, scene: Scene) -> None:
+    scene = storable(scene)
     write_json(path, SCENE_FORMAT, encode_choices(scene) | {"data": encode_data(scene.data)})
 
 

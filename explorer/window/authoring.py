@@ -13,6 +13,7 @@ from explorer.panels.lessons.editor import LessonEditor
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
+from explorer.scene.file import storable
 from explorer.window.lessons import LessonPlayer
 from explorer.window.preferences import Preferences
 from explorer.window.saving import CANCEL, DISCARD, SAVE, same_file
@@ -81,7 +82,7 @@ class LessonAuthor(QObject):
     def add_step(self) -> None:
         store, workspace, steps = self._store, self._workspace, self.draft.steps
         tab = workspace.inspector.current if workspace.shows("tabs") else ""
-        step = Step(f"Step {len(steps) + 1}", "", store.scene, None, tab, store.mode.tool)
+        step = Step(f"Step {len(steps) + 1}", "", storable(store.scene), None, tab, store.mode.tool)
         self._edited(replace(self.draft, steps=(*steps, step)))
         self.show_editor(len(steps)).form.text.setFocus()
 
@@ -91,7 +92,7 @@ class LessonAuthor(QObject):
         on_show = player.step is steps[index]
         if not on_show and ask(self._asker, question, ("Replace", "Keep")) != "Replace":
             return
-        steps[index] = replace(steps[index], scene=self._store.scene)
+        steps[index] = replace(steps[index], scene=storable(self._store.scene))
         self._edited(replace(self.draft, steps=tuple(steps)))
         self.show_editor(index)
 

@@ -7,11 +7,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from explorer.classifiers import load_classifiers
 from explorer.qt.application import application, require_display
-from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene, table_scene
+from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
 from explorer.window.main_window import MainWindow
@@ -32,11 +30,8 @@ def run_window(
     return 0
 
 
-def show_arrays(X: Any, y: Any = None) -> None:
-    from explorer.tables.arrays import from_arrays
-
-    load_classifiers()
-    _open(table_scene(from_arrays(X, y)))
+def show_scene(scene: Scene) -> None:
+    _open(scene)
 
 
 def _open(

@@ -8,7 +8,7 @@ from explorer.core.errors import InputError
 from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
-from explorer.scene.file import save_scene
+from explorer.scene.file import left_out_notice, save_scene
 from explorer.scene.history import History
 from explorer.window.preferences import Preferences
 
@@ -40,6 +40,8 @@ class Saver:
             tell(window, f"{error} Your work is still open.")
             return False
         history.mark_saved(path)
+        if notice := left_out_notice(history.scene):
+            self._store.told.emit(notice.text)
         self._preferences.remember(path)
         self._store.announced.emit(f"Saved {path.name}.")
         self._store.work_changed.emit()

@@ -90,7 +90,7 @@ def fitted():
         (lambda: explorer.fit(X, pd.Series([1, "a", 2, 2]), Knn()), "number, str"),
         (lambda: explorer.fit(X, X, Knn()), "one label for each row"),
         (lambda: explorer.fit(np.ones((101, 2)), range(101), Knn()), "101 classes"),
-        (lambda: explorer.fit(X, Y, Knn), r"Knn\(...\) or Svm"),
+        (lambda: explorer.fit(X, Y, Knn), r"Knn\(...\), Svm"),
         (lambda: explorer.fit(X, Y, Knn(feature_weights=[1])), "1 feature weight given"),
         (lambda: fitted().predict([[1, 2, 3]]), "3 features, but the model was fitted on 2"),
         (lambda: fitted().predict([[1, np.inf]]), r"Q\[0, 1\] is inf"),
@@ -110,8 +110,12 @@ def test_bad_input_gets_one_line_that_names_the_cause(call, cause):
 
 def test_show_hands_the_arrays_to_the_window(monkeypatch):
     shown = []
-    launch = SimpleNamespace(show_arrays=lambda *given: shown.append(given))
-    monkeypatch.setitem(sys.modules, "explorer.window.launch", launch)
+    monkeypatch.setitem(
+        sys.modules, "explorer.window.launch", SimpleNamespace(show_scene=shown.append)
+    )
     explorer.show(X, Y)
     explorer.show(X)
-    assert shown == [(X, Y), (X, None)]
+    labelled, unlabelled = (scene.data for scene in shown)
+    assert labelled.class_names().tolist() == list(map(str, Y))
+    assert unlabelled.columns[0].values.tolist() == np.asarray(X)[:, 0].tolist()
+    assert not unlabelled.class_sizes().any()

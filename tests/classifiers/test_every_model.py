@@ -1,4 +1,4 @@
-"""What holds of every classifier."""
+"""What holds of every registered classifier's model, and of some other settings."""
 
 from dataclasses import replace
 
@@ -7,12 +7,11 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_blobs
 
-from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.registry import learners
 from tests.fitting import fit_model
 from tests.reference import pixel_centres
 
@@ -36,14 +35,11 @@ AWKWARD = {
 pytestmark = pytest.mark.parametrize(
     "settings",
     [
-        Knn(),
+        *(kind() for kind in learners().values()),
         Knn(k=2, votes="distance", metric="cosine"),
         Knn(k="all", votes="distance-squared", metric="manhattan"),
-        Svm(),
         Svm(kernel="rbf"),
         Svm(kernel="poly", coef0=1),
-        DecisionTree(),
-        NaiveBayes(),
     ],
     ids=lambda settings: settings.summary(),
 )

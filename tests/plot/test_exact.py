@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 from sklearn.naive_bayes import GaussianNB
@@ -53,7 +53,7 @@ def turn_wheel(app, position, notches):
 
 
 def pointer_leaves(app):
-    app.store.set_hover(None)
+    QApplication.sendEvent(app.canvas, QEvent(QEvent.Type.Leave))
     app.settle()
 
 

@@ -23,6 +23,7 @@ from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize, Terms, Validation
 from explorer.core.viewport import Viewport
+from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import relabel
 from explorer.scene.features import Features
@@ -98,7 +99,13 @@ def test_every_vote_and_metric_with_ties_and_without(votes, metric):
 @pytest.mark.parametrize("normalize", get_args(Normalize))
 @pytest.mark.parametrize(
     "settings",
-    [Knn(1), Svm(C=3), Svm(1, "poly", 0.1, 2, 1), DecisionTree(4, 2), NaiveBayes()],
+    [
+        Knn(1),
+        Svm(C=3),
+        Svm(1, "poly", 0.1, 2, 1),
+        DecisionTree(4, 2),
+        *(kind() for kind in learners().values()),
+    ],
     ids=lambda settings: settings.summary(),
 )
 def test_every_algorithm_and_normalization(settings, normalize):

@@ -57,6 +57,9 @@ class ModelPanel(Panel):
         self.side.show_value(mode.side)
         self._choosers.setVisible(mode.shows("algorithm"))
         self.algorithm.show_value(name)
+        kind = type(store.settings)
+        if not kind.has_button and kind not in self._others:  # the user's own estimator
+            self._others.append(kind)
         self.more.offer((kind.name, kind.title) for kind in self._others)
         for place, kind in enumerate(self._others):
             self.more.setItemData(place, tooltip(kind.tip), Qt.ItemDataRole.ToolTipRole)

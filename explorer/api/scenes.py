@@ -1,0 +1,45 @@
+"""The scene that arrays and a model stand for."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.classifiers import load_classifiers
+from explorer.core.dataset import Dataset
+from explorer.core.errors import InputError
+from explorer.learn.learner import Learner
+from explorer.learn.user_estimator import UserEstimator, cloned
+from explorer.scene.opening import blank_scene, table_scene
+from explorer.scene.scene import Scene
+from explorer.tables.arrays import from_arrays
+
+
+def scene_from(X: Any, y: Any, model: Any) -> Scene:
+    """With a model, it learns from every column, as it does in `explorer.fit`."""
+    load_classifiers()
+    if X is None and y is not None:
+        raise InputError("y was given without X.")
+    scene = blank_scene() if X is None else table_scene(from_arrays(X, y))
+    if model is None:
+        return scene
+    if scene.features.text is None:
+        columns = scene.data.names("number", "category")
+        more = set(columns) != set(scene.features.inputs)
+        scene = scene.with_features(
+            replace(scene.features, columns=columns, use_all=scene.features.use_all or more)
+        )
+    models = model if isinstance(model, list | tuple) else [model]
+    if not 1 <= len(models) <= 2:
+        raise InputError("Give one model, or a list of two to compare.")
+    return replace(scene, models=tuple(_learner(each, X, y, scene.data) for each in models))
+
+
+def _learner(model: Any, X: Any, y: Any, data: Dataset) -> Learner:
+    if isinstance(model, Learner):
+        return model
+    given = X[y] if isinstance(y, str | int) and hasattr(X, "columns") else y
+    given = np.asarray(given, dtype=object).ravel()
+    labels = dict(zip(data.class_names(), given, strict=True)) if len(given) == len(data) else {}
+    columns = {str(name): name for name in getattr(X, "columns", ())}
+    return UserEstimator(cloned(model), labels, columns)

@@ -1,0 +1,148 @@
+"""A scikit-learn classifier or pipeline of the user's own, as a `Learner`."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.errors import InputError
+from explorer.core.progress import Cancelled, Progress, unwatched
+from explorer.core.settings import Normalize
+from explorer.learn.encoding import TrainingRows
+from explorer.learn.estimator import EstimatorModel
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import normalization
+
+
+@contextmanager
+def errors_of(estimator: Any) -> Iterator[None]:
+    """Whatever the user's code raises is a refusal, to be shown in place of the picture."""
+    try:
+        yield
+    except Cancelled:
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:300].rstrip(".")
+        raise InputError(
+            f"{estimator_title(estimator)} raised {type(error).__name__}: {cause}."
+        ) from error
+
+
+def estimator_title(estimator: Any) -> str:
+    steps = [step for _, step in getattr(estimator, "steps", [("", estimator)])]
+    return " → ".join(type(step).__name__ for step in steps if step not in (None, "passthrough"))
+
+
+def cloned(estimator: Any) -> Any:
+    """An unfitted copy, after checking that it is a classifier."""
+    from sklearn.base import clone, is_regressor
+
+    usable = all(hasattr(estimator, name) for name in ("fit", "predict"))
+    if not usable or isinstance(estimator, type):
+        brief = " ".join(repr(estimator).split())[:60]
+        raise InputError(
+            f"The model must be Knn(...), Svm(...) or a scikit-learn classifier, not {brief}."
+        )
+    if hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator):
+        raise InputError(f"{estimator_title(estimator)} is a regressor, not a classifier.")
+    with errors_of(estimator):
+        return clone(estimator, safe=False)
+
+
+@dataclass(frozen=True, eq=False)
+class UserEstimator(Learner):
+    """It is not registered, since a scene file could name it only by a pickle or an import path.
+
+    The estimator sees what its author expects: the labels as they were given, and a DataFrame if
+    there was one.
+    """
+
+    name = "estimator"
+    title = "Your estimator"
+    tip = "The scikit-learn estimator that was passed in."
+
+    estimator: Any = None
+    labels: Mapping[str, Any] = field(default_factory=dict)  # by class name; else the name itself
+    columns: Mapping[str, Any] = field(default_factory=dict)  # a DataFrame's own names, by ours
+    normalize: Normalize = normalization(rare=True)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, UserEstimator) and (
+            other.estimator is self.estimator and other.normalize == self.normalize
+        )
+
+    def __hash__(self) -> int:
+        return id(self.estimator)
+
+    def summary(self) -> str:
+        return estimator_title(self.estimator)
+
+    def fit(self, rows: TrainingRows) -> "UserModel":
+        return UserModel(rows, self)
+
+
+class UserModel(EstimatorModel):
+    def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
+        self._columns, self._features = settings.columns, rows.feature_names
+        names = [
+            rows.class_names[label] if rows.class_names else label
+            for label in np.unique(rows.labels)
+        ]
+        given = [settings.labels.get(name, name) for name in names]
+        self._labels = np.array(given if len(set(map(type, given))) == 1 else list(map(str, names)))
+        self._order = np.argsort(self._labels)
+        super().__init__(rows, settings.normalize, cloned(settings.estimator))
+
+    def _inputs(self, points: Matrix) -> Any:
+        """A DataFrame again, with each one-hot group as the category that it came from."""
+        if not self._columns or not self._features:
+            return points.copy()  # the estimator may write into it
+        from pandas import DataFrame
+
+        columns = {}
+        for name, own in self._columns.items():
+            group = [at for at, each in enumerate(self._features) if each.startswith(f"{name} = ")]
+            if name in self._features:
+                columns[own] = points[:, self._features.index(name)]
+            elif group:
+                categories = np.array([self._features[at][len(name) + 3 :] for at in group])
+                columns[own] = categories[points[:, group].argmax(axis=1)]
+        added = [
+            at
+            for at, each in enumerate(self._features)
+            if each not in self._columns and each.partition(" = ")[0] not in self._columns
+        ]
+        return DataFrame(columns | {self._features[at]: points[:, at] for at in added})
+
+    def _fit(self, points: Matrix) -> None:
+        with errors_of(self.estimator):
+            self.estimator.fit(self._inputs(points), self._labels[self.codes])
+            self._predict(points[:1])  # one that cannot predict has no picture either
+
+    def _codes_of(self, labels: Any) -> Ints:
+        labels = np.asarray(labels).ravel()
+        places = np.searchsorted(self._labels, labels, sorter=self._order)
+        codes = self._order[places.clip(0, len(self._order) - 1)]
+        if (unknown := self._labels[codes] != labels).any():
+            raise ValueError(f"it predicted {labels[unknown].tolist()[0]!r}, which is no class")
+        return np.asarray(codes)
+
+    def _predict(self, points: Matrix) -> Ints:
+        return self._codes_of(self.estimator.predict(self._inputs(points)))
+
+    def _predict_proba(self, points: Matrix) -> Floats:
+        shares = np.zeros((points.shape[0], len(self.classes)))
+        codes = self._codes_of(getattr(self.estimator, "classes_", self._labels[self._order]))
+        shares[:, codes] = self.estimator.predict_proba(self._inputs(points))
+        return shares
+
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        with errors_of(self.estimator):
+            return super().classify(queries, progress)
+
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
+        with errors_of(self.estimator):
+            return super().probabilities(queries, progress)
