@@ -17,7 +17,7 @@ from sklearn.preprocessing import Normalizer
 
 from explorer.core.dataset import Column, new_dataset, strings
 from explorer.learn.collocations import collocations
-from explorer.learn.documents import WORD_PATTERN
+from explorer.learn.documents import word_pattern
 from explorer.scene.explanation import explain
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import table_scene
@@ -74,7 +74,7 @@ def main() -> int:
     print(f"peak memory, with every document classified: {peak:.2f} GB (target {MOST_GIGABYTES})")
 
     pipeline = make_pipeline(
-        CountVectorizer(token_pattern=WORD_PATTERN),
+        CountVectorizer(token_pattern=word_pattern([])),
         Normalizer(),
         KNeighborsClassifier(5, metric="cosine"),
     ).fit(documents, labels)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.core.errors import InputError
+from explorer.core.rounding import datum
 from explorer.core.wording import figure, listed
 from explorer.scene import explanation as explaining
 from explorer.scene.explanation import Explanation
@@ -62,7 +63,7 @@ def _lines(why: Explanation, scene: Scene) -> list[str]:
     fit, problem = why.fit, why.fit.problem
     if problem.vocabulary is None:
         values = zip(problem.names, flat(why.vector), strict=True)
-        probe = listed([f"{name} = {figure(value, 6)}" for name, value in values], 12)
+        probe = listed([f"{name} = {datum(value)}" for name, value in values], 12)
     else:
         probe = repr(why.probe.text)
     lines = [fit.settings.summary(), f"Probe: {probe}"]

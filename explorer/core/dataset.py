@@ -17,6 +17,8 @@ Kind = Literal["number", "category", "text", "identifier"]
 UNLABELLED = -1
 # Squared distances between larger values would overflow.
 LARGEST_VALUE = 1e100
+# Those across a narrower feature would underflow to 0.
+SMALLEST_RANGE = 1e-100
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,9 @@
 """Documents as sparse vectors of terms, and a plane to draw them on."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,16 +14,45 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Terms
 from explorer.learn.space import unit_rows
 
-# scikit-learn's own pattern drops one-letter words.
-WORD_PATTERN = r"(?u)\b\w+\b"
 VISIBLE_SPACE = "␣"
 _DOCUMENTS_PER_REPORT = 64
-_WORD = re.compile(WORD_PATTERN)
+
+
+def _is_mark(character: str) -> bool:
+    """A vowel sign, an accent or a joiner: part of a word, though not to Python's patterns."""
+    return unicodedata.category(character)[0] == "M" or character in "\u200c\u200d"
+
+
+def word_pattern(texts: Iterable[str]) -> str:
+    """The pattern of a word in these texts. scikit-learn's own drops words of one letter."""
+    characters = set().union(*(text.lower() for text in texts if not text.isascii()))
+    marks = "".join(ascii(each)[1:-1] for each in sorted(characters) if _is_mark(each))
+    return rf"(?u)\w[\w{marks}]*" if marks else r"(?u)\b\w+\b"
+
+
+@cache
+def _any_word() -> re.Pattern[str]:
+    # The marks lie in the first two planes of Unicode, and among the variation selectors.
+    places = [*range(0x20000), *range(0xE0100, 0xE01F0)]
+    return re.compile(rf"\w[\w{''.join(filter(_is_mark, map(chr, places)))}]*")
+
+
+def _split(text: str) -> list[str]:
+    return re.findall(r"\w+", text) if text.isascii() else _any_word().findall(text)
 
 
 def words_of(text: str) -> list[str]:
     """The words as the vocabulary reads them."""
-    return _WORD.findall(text.lower())
+    return _split(text.lower())
+
+
+def lacks_spaces(documents: Sequence[str] | Array) -> bool:
+    """Whether most of the text is in a script that does not part its words, such as Chinese."""
+    letters = [
+        c for text in documents[:: 1 + len(documents) // 200] for c in text[:200] if c.isalpha()
+    ]
+    scripts = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+    return 2 * sum(unicodedata.name(c, "").startswith(scripts) for c in letters) > len(letters)
 
 
 def _watched(documents: Sequence[str], progress: Progress) -> Iterator[str]:
@@ -61,10 +92,13 @@ class Vocabulary:
         self.terms = terms
         self._documents: list[str] = list(documents)
         self._vectorizers: list[Any] = []
-        if terms.nwords and any(map(_WORD.search, self._documents)):
+        if terms.nwords and any(map(_split, self._documents)):
             self._vectorizers.append(
                 CountVectorizer(
-                    token_pattern=WORD_PATTERN, ngram_range=(1, terms.nwords), dtype=np.float64
+                    tokenizer=_split,
+                    token_pattern=None,
+                    ngram_range=(1, terms.nwords),
+                    dtype=np.float64,
                 )
             )
         if terms.nchars and any(self._documents):

@@ -7,6 +7,7 @@ from typing import Protocol, TypeAlias
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.dataset import SMALLEST_RANGE
 from explorer.core.errors import InputError
 from explorer.learn.space import is_dense
 
@@ -69,9 +70,19 @@ class TrainingRows:
             raise InputError("There are no features to learn from.")
         if is_dense(self.vectors):
             vectors = np.asarray(self.vectors, dtype=float)
+            self._require_range(vectors)
         else:
             vectors = self.vectors.tocsr().astype(float, copy=False)
         object.__setattr__(self, "vectors", vectors)
+
+    def _require_range(self, vectors: Floats) -> None:
+        spans = np.ptp(vectors, axis=0)
+        for place in np.flatnonzero((spans > 0) & (spans < SMALLEST_RANGE))[:1]:
+            name = repr(self.feature_names[place]) if self.feature_names else place + 1
+            raise InputError(
+                f"Feature {name} varies by only {spans[place]:.1g}, and the least that can be "
+                f"measured is {SMALLEST_RANGE:g}. Multiply it by a large number."
+            )
 
 
 @dataclass(frozen=True, eq=False)

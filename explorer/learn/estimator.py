@@ -11,7 +11,7 @@ from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model
-from explorer.learn.space import is_dense, learn_space
+from explorer.learn.space import is_dense, recentred_space
 
 _NUMBERS_AT_ONCE = 1 << 20
 
@@ -20,7 +20,7 @@ class EstimatorModel(Model):
     """Fits `estimator` to the normalized rows, and asks it about every pixel."""
 
     def __init__(self, rows: TrainingRows, normalize: Normalize, estimator: Any) -> None:
-        super().__init__(rows, learn_space(rows.vectors, normalize))
+        super().__init__(rows, recentred_space(rows.vectors, normalize, self.recentring))
         self.estimator = estimator
         if len(self.classes) > 1:  # which most estimators insist on
             self._fit(self.space.transform(self.vectors))

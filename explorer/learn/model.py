@@ -11,7 +11,7 @@ from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
-from explorer.learn.space import FURTHEST, Space
+from explorer.learn.space import FURTHEST, Recentring, Space
 from explorer.learn.tallies import lead
 
 
@@ -46,6 +46,7 @@ class Model(ABC):
     codes: Ints  # per training row, an index into `classes`
     vectors: Matrix  # the training rows in data units
     notices: tuple[Notice, ...] = ()
+    recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
     converged = True  # false where a solver gave up, so that the model is approximate
 
     def __init__(self, rows: TrainingRows, space: Space) -> None:

@@ -1,7 +1,9 @@
 """The space in which a model measures: normalization, then feature weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -12,6 +14,10 @@ from explorer.core.wording import counted
 
 # Coordinates in model space stop here, so that their squares stay finite.
 FURTHEST = 1e150
+# A feature that lies this many times its range from 0 loses digits in single precision.
+FAR_RANGES = 100
+# scikit-learn's trees take values within 1e-7 as equal.
+NARROW_RANGE = 1e-3
 
 # Distances held at once: a few milliseconds of work.
 BLOCK = 1 << 17
@@ -59,6 +65,11 @@ class Space:
         """Whether only the direction from `offset` counts. Otherwise `transform` is affine."""
         return self.cosine or self.normalize == "length"
 
+    @cached_property
+    def is_moved(self) -> bool:
+        """Whether `offset` and `spread` change anything."""
+        return bool(self.offset.any() or np.any(self.spread != 1))
+
     @property
     def stretch(self) -> Floats:
         """Model units per data unit along each feature, before any scaling to unit length."""
@@ -70,7 +81,7 @@ class Space:
         return np.ones_like(self.spread) if self.radial and not self.cosine else self.stretch
 
     def normalized(self, vectors: Matrix) -> Matrix:
-        if self.normalize == "none":
+        if self.normalize == "none" and not self.is_moved:
             return vectors
         if self.normalize == "length":
             return unit_rows(vectors)
@@ -124,3 +135,27 @@ def dot_table(points: Matrix, queries: Matrix) -> Floats:
     if queries.shape[0] * queries.shape[1] <= 16 * BLOCK:
         return np.ascontiguousarray((points @ queries.T.toarray()).T, dtype=float)
     return np.ascontiguousarray((points @ queries.T).toarray().T, dtype=float)
+
+
+Recentring = Literal["each", "together", "each and widened"]
+
+
+def recentred_space(vectors: Matrix, normalize: Normalize, recentring: Recentring | None) -> Space:
+    """As `learn_space`, but without normalization, features far from 0 are moved to it.
+
+    That is for a model whose answer it cannot change, save by rounding. "together" moves all
+    features by one amount, and "each and widened" also gives a very narrow feature the range 1.
+    """
+    space = learn_space(vectors, normalize)
+    if normalize != "none" or recentring is None or not is_dense(vectors):
+        return space
+    axis = None if recentring == "together" else 0
+    low, high = vectors.min(axis=axis), vectors.max(axis=axis)
+    middle, span = (low + high) / 2, high - low
+    far = abs(middle) > FAR_RANGES * np.where(span > 0, span, span.max())
+    narrow = (span > 0) & (span < NARROW_RANGE) & (recentring == "each and widened")
+    return replace(
+        space,
+        offset=space.offset + np.where(far, middle, 0),
+        spread=space.spread * np.where(narrow, span, 1),
+    )

@@ -18,6 +18,7 @@ from explorer.core.wording import listed
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, is_registered, learners
 from explorer.scene.features import feature_names
+from explorer.scene.framing import can_be_drawn
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import OPTION_TYPES, Scene
 from explorer.tables.writing import write_atomically
@@ -203,6 +204,11 @@ def _checked(scene: Scene) -> Scene:
         require_bounds(scene.view)
         x0, x1, y0, y1 = scene.view
         _require(x0 < x1 and y0 < y1, "the view runs backwards.")
+        if not can_be_drawn(scene.view):
+            told = Notice(
+                "The saved view is too small or too large to draw, so all points are shown."
+            )
+            return replace(scene, view=None, data=replace(data, notices=(*data.notices, told)))
     return scene
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.dataset import LARGEST_VALUE
+from explorer.core.dataset import LARGEST_VALUE, SMALLEST_RANGE
 from explorer.core.viewport import Bounds
 from explorer.scene.features import column_positions
 from explorer.scene.fit import Fit
@@ -13,7 +13,7 @@ from explorer.scene.scene import Scene
 
 EMPTY_VIEW: Bounds = (0.0, 10.0, 0.0, 10.0)
 _PADDING = np.array([0.08, 0.11])  # more above and below, where messages and captions lie
-_FINEST_SPAN = 1e-9  # of the distance from the origin; below it pixels would share a number
+_FINEST_SPAN = 1e-11  # of the distance from the origin; below it pixels would share a number
 
 
 def positions_of(scene: Scene, fits: Sequence[Fit]) -> Floats | None:
@@ -44,9 +44,20 @@ def bounds_around(positions: Floats) -> Bounds:
         return EMPTY_VIEW
     low, high = points.min(axis=0), points.max(axis=0)
     centre, span = (low + high) / 2, high - low
-    flat = span <= 100 * _FINEST_SPAN * np.abs(centre)
-    span = np.where(flat, np.maximum(span.max() or 2, 1e-3 * np.abs(centre)), span)
+    flat = span <= np.maximum(100 * _FINEST_SPAN * np.abs(centre), SMALLEST_RANGE)
+    span = np.where(
+        flat,
+        np.maximum(span.max() if span.max() > SMALLEST_RANGE else 2, 1e-3 * np.abs(centre)),
+        span,
+    )
     return from_centre(centre, span * (1 + 2 * _PADDING))
+
+
+def can_be_drawn(view: Bounds) -> bool:
+    """Whether floating point tells its pixels apart. Panning and zooming stay well within this."""
+    centre, span = centre_and_span(view)
+    finest = np.maximum(_FINEST_SPAN * np.abs(centre), SMALLEST_RANGE) / 100
+    return bool(np.all(span >= finest) and max(map(abs, view)) <= 1e4 * LARGEST_VALUE)
 
 
 def centre_and_span(bounds: Bounds) -> tuple[Floats, Floats]:

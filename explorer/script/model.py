@@ -2,14 +2,35 @@
 
 import numpy as np
 
-from explorer.core.settings import Terms, Validation
-from explorer.learn.documents import WORD_PATTERN
+from explorer.core.settings import Validation
+from explorer.learn.documents import word_pattern
 from explorer.learn.folds import splits
+from explorer.learn.space import FAR_RANGES, NARROW_RANGE
 from explorer.scene.problem import Problem
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource
 
 _SCALERS = {"minmax": "MinMaxScaler", "zscore": "StandardScaler", "length": "Normalizer"}
+
+
+_RECENTRE = f'''
+class Recentre(TransformerMixin, BaseEstimator):
+    """Moves features that lie far from 0 to it, where rounding cannot spoil the model."""
+
+    def __init__(self, axis, widen):
+        self.axis, self.widen = axis, widen
+
+    def fit(self, X, y=None):
+        low, high = X.min(axis=self.axis), X.max(axis=self.axis)
+        middle, span = (low + high) / 2, high - low
+        far = abs(middle) > {FAR_RANGES} * np.where(span > 0, span, span.max())
+        self.offset_ = np.where(far, middle, 0)
+        self.spread_ = np.where((span > 0) & (span < {NARROW_RANGE}) & self.widen, span, 1)
+        return self
+
+    def transform(self, X):
+        return (X - self.offset_) / self.spread_
+'''
 
 
 def component_steps(source: ScriptSource, problem: Problem) -> list[str]:
@@ -24,10 +45,14 @@ def component_steps(source: ScriptSource, problem: Problem) -> list[str]:
     return steps
 
 
-def _term_steps(source: ScriptSource, terms: Terms) -> list[str]:
+def _term_steps(source: ScriptSource, problem: Problem) -> list[str]:
+    terms = problem.features.terms
     vectorizer = source.use("sklearn.feature_extraction.text.CountVectorizer")
     binary = ", binary=True" if terms.weights == "binary" else ""
-    kinds = [(f'token_pattern=r"{WORD_PATTERN}"', terms.nwords), ("analyzer='char'", terms.nchars)]
+    kinds = [
+        (f'token_pattern=r"{word_pattern(problem.inputs)}"', terms.nwords),
+        ("analyzer='char'", terms.nchars),
+    ]
     steps = [f"{vectorizer}({kind}, ngram_range=(1, {n}){binary})" for kind, n in kinds if n]
     if len(steps) > 1:
         both = "".join(f"        {step},\n" for step in steps)
@@ -41,7 +66,7 @@ def encoding_steps(source: ScriptSource, problem: Problem) -> list[str]:
     """The steps from the table's rows to `problem.vectors`."""
     features = problem.features
     if features.text is not None:
-        return _term_steps(source, features.terms)
+        return _term_steps(source, problem)
     return component_steps(source, problem) if features.projection and not features.use_all else []
 
 
@@ -57,6 +82,14 @@ def model_lines(own: ClassifierScript) -> list[str]:
     steps = encoding_steps(source, own.fit.problem)
     if normalize != "none":
         steps.append(f"{source.use(f'sklearn.preprocessing.{_SCALERS[normalize]}')}()")
+    elif (model := own.fit.model) is not None and model.space.is_moved:
+        axis, widens = (
+            None if model.recentring == "together" else 0,
+            model.recentring == "each and widened",
+        )
+        steps.append(f"{source.define(_RECENTRE)}(axis={axis}, widen={widens})")
+        source.use("sklearn.base.BaseEstimator")
+        source.use("sklearn.base.TransformerMixin")
     return [*own.comments(), pipeline(source, "model", steps + own.steps()), "model.fit(X, y)"]
 
 

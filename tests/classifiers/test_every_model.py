@@ -9,6 +9,7 @@ from sklearn.datasets import make_blobs
 
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
+from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.registry import learners
@@ -28,7 +29,7 @@ AWKWARD = {
     "all zero": ([[0, 0]] * 4, [0, 1, 1, 0]),
     "a constant column": ([[1, 7], [2, 7], [3, 7], [4, 7]], [0, 0, 1, 1]),
     "a zero vector": ([[0, 0], [1, 0], [0, 1]], [0, 1, 2]),
-    "tiny values": ([[1e-200, 0], [0, 1e-200], [3e-200, 1e-200]], [0, 1, 1]),
+    "tiny values": ([[2e-100, 0], [0, 2e-100], [3e-100, 2e-100]], [0, 1, 1]),
     "a class for every row": (VECTORS[:24], range(24)),
 }
 
@@ -115,3 +116,22 @@ def test_leaves_its_arguments_alone(settings):
     model.raster(Plane(), VIEW)
     np.testing.assert_array_equal(vectors, VECTORS)
     np.testing.assert_array_equal(queries, PIXELS)
+
+
+def test_values_too_small_to_measure_are_refused(settings):
+    with pytest.raises(InputError, match="Feature 1 varies by only 1e-169"):
+        fit_model(VECTORS * 1e-170, LABELS, settings)
+
+
+@pytest.mark.parametrize("shift", [(5e5, 5.4e6), (1.7e9, 1.7e9), (0, -3e12)])
+def test_far_from_the_origin_it_is_right_or_says_to_normalize(settings, shift):
+    if settings.radial:
+        pytest.skip("it measures angles from the origin")
+    try:
+        model = fit_model(VECTORS + shift, LABELS, settings)
+    except InputError as error:
+        assert settings.kernel == "poly" and "normalize" in str(error)
+        return
+    right = np.array_equal(model.predict(VECTORS + shift), LABELS)
+    advised = "zscore" in [notice.remedy for notice in model.notices]
+    assert right or (advised and getattr(settings, "kernel", "") in ("rbf", "poly"))

@@ -23,6 +23,8 @@ def test_equals_the_estimator(kind, cut, seed):
     model = fit_model(case.vectors, case.labels, kind(normalize=normalize))
     raster = model.raster(case.plane, case.viewport)
     pixels = reference.normalized(case.vectors, case.pixels, normalize)
+    if normalize == "none":
+        pixels = (pixels - model.space.offset) / model.space.spread
     if np.ptp(reference.normalized(case.vectors, case.vectors, normalize), axis=0).any():
         expected = model.estimator.predict(pixels)
     else:

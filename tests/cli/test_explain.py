@@ -36,7 +36,7 @@ def test_the_novels_as_json_and_as_text():
     nearest = {"row": 3, "class": "B", "distance": 0.4907, "weight": 1, "similarity": 0.5093}
     assert found["neighbours"] == [pytest.approx(nearest, abs=5e-5)]
     assert 1 <= found["distances_computed"] <= 3
-    assert "similarity = 17 / (1.414 × 23.6) = 0.5093" in explain(scene, as_json=False)
+    assert "similarity = 17 / (1.4142 × 23.601) = 0.50934" in explain(scene, as_json=False)
 
 
 def test_a_two_class_svm_counts_rows_over_the_file():

@@ -80,3 +80,10 @@ def test_the_latent_plane_is_finite_and_repeatable_on_degenerate_input(documents
     assert np.isfinite(positions).all()
     assert positions[:, 0].any()
     np.testing.assert_array_equal(positions, LatentPlane(vectors).project(vectors))
+
+
+@pytest.mark.parametrize(
+    "text", ["हिन्दी भाषा", "தமிழ் மொழி", "ที่นี่ น้ำ", "كَتَبَ الوَلَدُ", "cafe\u0301 noir"]
+)
+def test_combining_marks_stay_in_their_words(text):
+    assert set(Vocabulary(Terms(), [text]).names) == set(text.split())

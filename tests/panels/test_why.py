@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -30,10 +31,12 @@ def test_bayes_multiplies_the_prior_by_a_bell_per_feature(launch):
     assert numbers(lines, 3) == pytest.approx(heights.prod(axis=1) * model.class_prior_, rel=5e-3)
     click_cell(app, why.findChild(BayesPanel).products, 1)
     chance = model.predict_proba([(0.3, -0.2)])[0, 1]
-    assert (
-        f"Likelihood = {heights[1, 0]:.3g} × {heights[1, 1]:.3g} ="
-        in why.findChild(BayesPanel).working.text()
-    )
+    text = why.findChild(BayesPanel).working.text()
+    products = re.findall(r"= (\S+) × (\S+) = (\S+)", text)
+    assert np.array(products[0][:2], float) == pytest.approx(heights[1], rel=5e-3)
+    for first, second, product in products:  # a calculator gives the digits that are printed
+        digits = len(product.replace(".", "").lstrip("0"))
+        assert float(f"{float(first) * float(second):.{digits}g}") == float(product)
     assert why.findChild(BayesPanel).working.text().endswith(f"= {chance:.1%}")
     assert f"B {chance:.1%}" in why.tally.accessibleDescription()
 

@@ -104,7 +104,7 @@ def test_knn(launch, settings, model_view):
 
 @pytest.mark.parametrize(
     ("settings", "theirs"),
-    [(Svm(10, "rbf"), SVC(C=10)), (NaiveBayes(), GaussianNB())],
+    [(Svm(10, "rbf"), SVC(tol=1e-8, C=10)), (NaiveBayes(), GaussianNB())],
 )
 def test_other_models_in_the_dark(launch, settings, theirs):
     app = launch(scene_of(POINTS, LABELS, settings, layers=["regions"]))

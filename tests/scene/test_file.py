@@ -184,3 +184,13 @@ def test_a_failed_write_keeps_the_old_file(path, monkeypatch):
         save_scene(path, blank_scene())
     assert_same_scene(load_scene(path), unusual_scene())
     assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "view", [(0, 1e-300, 0, 1), (-1e300, 1e300, 0, 1), (1e9, 1e9 + 1e-6, 0, 1)]
+)
+def test_a_view_that_cannot_be_drawn_gives_way_to_all_the_points(tmp_path, view):
+    save_scene(tmp_path / "a.json", replace(sample_scene("moons"), view=view))
+    scene = load_scene(tmp_path / "a.json")
+    assert (scene.view, len(scene.data)) == (None, 200)
+    assert "saved view" in scene.data.notices[-1].text

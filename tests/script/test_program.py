@@ -178,7 +178,7 @@ def test_a_solver_that_gives_up_does_so_in_the_script_too(monkeypatch):
     for module in (svm, svm_script):
         monkeypatch.setattr(module, "iteration_limit", lambda rows, _: rows // 8)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        assert "BoundedSvc" in run_and_compare(sample_scene("moons"), Svm(C=100))
+        assert "SvcByRows" in run_and_compare(sample_scene("moons"), Svm(C=100))
 
 
 def test_the_names_of_users_stay_text():
@@ -221,3 +221,31 @@ def test_the_script_runs_on_its_own_and_is_short(tmp_path):
 def test_a_scene_without_a_model_is_refused():
     with pytest.raises(InputError, match="no rows"):
         python_script(blank_scene())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [Svm(), Svm(kernel="rbf"), Svm(kernel="rbf", gamma=2), DecisionTree()],
+    ids=lambda each: each.summary(),
+)
+@pytest.mark.parametrize(("shift", "scale"), [(1.7e9, 1), (48.86, 1e-4)])
+def test_far_from_the_origin(settings, shift, scale):
+    moons = fit_scene(sample_scene("moons"))[0].problem
+    variables = run_and_compare(
+        table(moons.inputs[:110] * scale + shift, moons.labels[:110].astype(str)), settings
+    )
+    assert "Recentre" in variables
+
+
+@pytest.mark.parametrize("classes", ["ABBA", "ABBAC"])
+def test_an_svm_whose_boundary_would_be_rounding_noise(classes):
+    corners = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1), (4, 1)])[: len(classes)] * 0.3
+    variables = run_and_compare(table(corners, classes), Svm(kernel="poly"), folds="loo")
+    assert 0 not in variables["regions"]
+
+
+def test_words_with_vowel_signs():
+    texts = ["किताब अच्छी", "कातिब बुरी", "किताब नई", "कातिब पुरानी"] * 3
+    data = new_dataset("Hindi", [Column("text", "text", strings(texts))], "class", list("AB" * 6))
+    variables = run_and_compare(table_scene(data), NaiveBayes(), folds=3)
+    assert set(variables["model"][0].vocabulary_) == set(" ".join(texts).split())

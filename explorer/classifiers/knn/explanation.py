@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress
+from explorer.core.rounding import Rounder, with_enough_digits
 from explorer.core.wording import counted, figure, finite, listed, percent, text_table
 from explorer.learn.space import lengths, unit_rows
 from explorer.learn.tallies import tally, top_class
@@ -94,10 +95,14 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     elif uniform:
         verdict = f"{name} wins with {int(votes[winner]):,} of the {model.k:,} votes."
     else:
-        verdict = (
-            f"{name} wins with {percent(votes[winner] / votes.sum())} of the weighted vote "
-            f"({figure(votes[winner])} of {figure(votes.sum())})."
-        )
+        share = votes[winner] / votes.sum()
+
+        def parts(rounded: Rounder) -> tuple[str, list[float]]:
+            own, whole = rounded(votes[winner]), rounded(votes.sum())
+            return f"{own} of {whole}", [own / whole]
+
+        counts = with_enough_digits(parts, [share], percent)
+        verdict = f"{name} wins with {percent(share)} of the weighted vote ({counts})."
     notes = start.notes + _vote_notes(fit, model, vote, query)
     return {
         "winner": winner,

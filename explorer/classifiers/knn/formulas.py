@@ -1,19 +1,16 @@
 """A neighbour's distance and vote as formulas with the numbers filled in, a line a string."""
 
+import math
+from typing import TypeAlias
+
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, Matrix
-from explorer.core.wording import figure
+from explorer.core.arrays import Floats, Matrix
+from explorer.core.rounding import Rounded, Rounder, datum, with_enough_digits
 from explorer.scene.fit import Fit
-from explorer.scene.formulas import (
-    flat,
-    joined_terms,
-    largest_terms,
-    length_formula,
-    number,
-    operand,
-)
+from explorer.scene.formulas import flat, joined_terms, largest_terms, left_out, length_formula
 
+from .neighbours import COSINE_ZERO
 from .predictor import KnnPredictor
 from .settings import Votes
 from .votes import Vote
@@ -25,105 +22,128 @@ _RULES = {
 }
 
 
-def _subtraction(first: float, second: float) -> tuple[str, str]:
-    """With enough digits that subtracting them by hand comes within 1% of the true difference."""
-    for digits in range(4, 10):
-        by_hand = float(figure(first, digits)) - float(figure(second, digits))
-        if abs(by_hand - (first - second)) <= abs(first - second) / 100:
-            break
-    return number(first, digits), operand(second, digits)
-
-
-def _point(values: Floats, shown: Ints) -> str:
-    return "(" + ", ".join(number(value) for value in values[shown]) + ")"
+_Working: TypeAlias = tuple[list[str], list[float]]  # the lines, and the answers that they lead to
 
 
 def distance_formula(fit: Fit, vector: Matrix, vote: Vote, place: int) -> tuple[str, ...]:
     """How far the neighbour at `place` in the vote is from the probe; 0 is the nearest."""
     assert isinstance(fit.model, KnnPredictor)
-    settings, space = fit.model.settings, fit.model.space
+    metric, space = fit.model.settings.metric, fit.model.space
     problem, row = fit.problem, int(vote.rows[place])
     raw = vector, problem.vectors[row : row + 1]
     probe, other = (flat(space.normalized(each)) for each in raw)
-    distance = float(vote.distances[place])
-    if settings.metric == "cosine":
-        shown, lines = _cosine_lines(probe, other, space.weights, distance)
+    distance, weights = float(vote.distances[place]), space.weights
+    if metric == "cosine":
+        sizes = weights * probe * other
     else:
-        shown, lines = _difference_lines(probe, other, space.weights, settings.metric, distance)
-    if not len(shown):
-        return tuple(lines)
-    names = ", ".join(problem.names[index] for index in shown)
-    abridged = " (those that count most)" if len(shown) < len(probe) else ""
-    opening = [f"{'Terms' if problem.vocabulary else 'Features'}{abridged}: {names}"]
-    titles = "probe", f"row {problem.data.row_numbers[row]}"
-    for title, before, after in zip(titles, raw, (probe, other), strict=True):
-        normalized = "" if space.normalize == "none" else f", normalized {_point(after, shown)}"
-        opening.append(f"{title} = {_point(flat(before), shown)}{normalized}")
-    return (*opening, *lines)
+        sizes = (np.sqrt(weights) * abs(probe - other)) ** (2 if metric == "euclidean" else 1)
+    shown = largest_terms(sizes)
+
+    def work(rounded: Rounder) -> _Working:
+        if metric == "cosine":
+            lines, own = _cosine_lines(probe, other, weights, sizes, distance, rounded)
+        else:
+            lines, own = _difference_lines(probe, other, weights, sizes, metric, distance, rounded)
+        if not len(shown):
+            return lines, own
+        names = ", ".join(problem.names[index] for index in shown)
+        abridged = " (those that count most)" if len(shown) < len(probe) else ""
+        opening = [f"{'Terms' if problem.vocabulary else 'Features'}{abridged}: {names}"]
+        titles = "probe", f"row {problem.data.row_numbers[row]}"
+        for title, before, after in zip(titles, raw, (probe, other), strict=True):
+            point = f"({', '.join(str(rounded(value)) for value in after[shown])})"
+            if space.normalize != "none":
+                point = f"({', '.join(map(datum, flat(before)[shown]))}), normalized {point}"
+            opening.append(f"{title} = {point}")
+        return [*opening, *lines], own
+
+    # Values that differ must read so, even where that adds nothing to the distance's digits.
+    differ = [i for i in shown if not math.isclose(probe[i], other[i], rel_tol=1e-12)]
+
+    def checked(rounded: Rounder) -> _Working:
+        lines, own = work(rounded)
+        return lines, [*own, sum(rounded(probe[i]) == rounded(other[i]) for i in differ)]
+
+    return tuple(with_enough_digits(checked, [distance, 0]))
 
 
 def _difference_lines(
-    probe: Floats, other: Floats, weights: Floats, metric: str, distance: float
-) -> tuple[Ints, list[str]]:
+    probe: Floats,
+    other: Floats,
+    weights: Floats,
+    sizes: Floats,
+    metric: str,
+    distance: float,
+    rounded: Rounder,
+) -> _Working:
     outer, joint, inner, in_words = _RULES[metric]
-    squared, weighted = metric == "euclidean", bool(np.any(weights != 1))
-    gaps = np.abs(probe - other)
-    sizes = weights * gaps**2 if squared else np.sqrt(weights) * gaps
-    shown = largest_terms(sizes)
-    factor = ("{} × " if squared else "√{} × ") if weighted else ""
-    terms = [
-        factor.format(number(weights[i])) + inner.format(*_subtraction(probe[i], other[i]))
-        for i in shown
-    ]
-    return shown, [
+    squared, shown = metric == "euclidean", largest_terms(sizes)
+    factor = ("{} × " if squared else "√{} × ") if np.any(weights != 1) else ""
+    terms, values = [], []
+    for i in shown:
+        weight, first, second = rounded(weights[i]), rounded(probe[i]), rounded(other[i])
+        terms.append(factor.format(weight) + inner.format(first, second.operand))
+        gap = abs(first - second)
+        values.append(rounded(weight * gap * gap if squared else math.sqrt(weight) * gap))
+    others, combine = left_out(sizes, shown), np.max if metric == "chebyshev" else np.sum
+    rest = rounded(combine(others, initial=0))
+    total = float(combine([*values, rest]))
+    return [
         f"distance = {outer.format(in_words.format(factor.format('weight')))}",
-        f"= {outer.format(joined_terms(terms, sizes, joint))}",
-        f"= {outer.format(joined_terms([number(size) for size in sizes[shown]], sizes, joint))}",
-        f"= {number(distance)}",
-    ]
+        f"= {outer.format(joined_terms(terms, len(others), rest, joint))}",
+        f"= {outer.format(joined_terms(list(map(str, values)), len(others), rest, joint))}",
+        f"= {Rounded(distance)}",
+    ], [math.sqrt(total) if squared else total]
 
 
 def _cosine_lines(
-    probe: Floats, other: Floats, weights: Floats, distance: float
-) -> tuple[Ints, list[str]]:
-    factor = "{} × " if np.any(weights != 1) else ""
-    products = weights * probe * other
-    shown = largest_terms(products)
-    terms = [
-        f"{factor.format(number(weights[i]))}{operand(probe[i])} × {operand(other[i])}"
-        for i in shown
-    ]
-    dot = number(products.sum())
-    lines = [
-        f"dot product = {joined_terms(terms, products)} = {dot}" if terms else "dot product = 0"
-    ]
+    probe: Floats,
+    other: Floats,
+    weights: Floats,
+    products: Floats,
+    distance: float,
+    rounded: Rounder,
+) -> _Working:
+    shown, weighted = largest_terms(products), bool(np.any(weights != 1))
+    triples = [(rounded(weights[i]), rounded(probe[i]), rounded(other[i])) for i in shown]
+    terms = [f"{w} × " * weighted + f"{a.operand} × {b.operand}" for w, a, b in triples]
+    others = left_out(products, shown)
+    rest = rounded(others.sum())
+    dot = rounded(sum(map(math.prod, triples)) + rest)
+    lines = [f"dot product = {joined_terms(terms, len(others), rest)}" + f" = {dot}" * bool(terms)]
     sizes = []
     for title, values in (("probe", probe), ("row", other)):
-        formula, size = length_formula(values, weights)
-        lines.append(f"length of the {title} = {formula} = {number(size)}")
+        formula, size = length_formula(values, weights, rounded)
+        lines.append(f"length of the {title} = {formula} = {size}")
         sizes.append(size)
-    similarity = 1 - distance
+    similarity = Rounded(0)
     if all(sizes):
-        quotient = f"{dot} / ({number(sizes[0])} × {number(sizes[1])})"
-        lines.append(f"similarity = {quotient} = {number(similarity)}")
+        similarity = rounded(dot / (sizes[0] * sizes[1]))
+        lines.append(f"similarity = {dot} / ({sizes[0]} × {sizes[1]}) = {similarity}")
     else:
         lines.append("similarity = 0, since a zero vector has no direction")
-    return shown, [*lines, f"distance = 1 − {operand(similarity)} = {number(distance)}"]
+    own = 1 - similarity if abs(1 - similarity) >= COSINE_ZERO else 0.0
+    return [*lines, f"distance = 1 − {similarity.operand} = {Rounded(distance)}"], [own]
 
 
 def vote_formula(votes: Votes, vote: Vote, place: int) -> tuple[str, ...]:
     """The weight of the vote that the neighbour at `place` casts."""
-    distance, weight = number(vote.distances[place]), number(vote.weights[place])
+    weight = Rounded(vote.weights[place])
     if votes == "uniform":
         return (f"vote = {weight}, the same for every neighbour",)
-    if votes == "gaussian":
-        if vote.distances[-1] == 0:
-            return (f"vote = {weight}: the k-th distance is 0, so all neighbours count alike",)
-        return (
-            "vote = exp(−(distance / k-th distance)² / 2)",
-            f"= exp(−({distance} / {number(vote.distances[-1])})² / 2) = {weight}",
-        )
-    if vote.distances[0] == 0:
+    if votes == "gaussian" and vote.distances[-1] == 0:
+        return (f"vote = {weight}: the k-th distance is 0, so all neighbours count alike",)
+    if votes != "gaussian" and vote.distances[0] == 0:
         return (f"vote = {weight}: rows at distance 0 take the whole vote",)
-    power = "²" if votes == "distance-squared" else ""
-    return (f"vote = 1 / distance{power} = 1 / {distance}{power} = {weight}",)
+
+    def work(rounded: Rounder) -> _Working:
+        distance, last = rounded(vote.distances[place]), rounded(vote.distances[-1])
+        if votes == "gaussian":
+            return [
+                "vote = exp(−(distance / k-th distance)² / 2)",
+                f"= exp(−({distance} / {last})² / 2) = {weight}",
+            ], [math.exp(-((distance / last) ** 2) / 2)]
+        sign, power = ("²", 2) if votes == "distance-squared" else ("", 1)
+        return [f"vote = 1 / distance{sign} = 1 / {distance}{sign} = {weight}"], [distance**-power]
+
+    return tuple(with_enough_digits(work, [vote.weights[place]]))

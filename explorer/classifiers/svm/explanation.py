@@ -1,11 +1,13 @@
 """Why an SVM gives the probe its class: the decision value of each pair of classes."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from explorer.core.progress import Progress
+from explorer.core.rounding import Rounded, apart
 from explorer.core.wording import counted, figure, finite, listed, text_table
 from explorer.learn.tallies import top_class
 from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
@@ -54,7 +56,7 @@ class SvmExplanation(Explanation):
         if not contests:
             verdict = f"{name} is the only class, so there is nothing to separate it from."
         elif len(contests) == 1:
-            verdict = _side_of_the_boundary(name, values[0])
+            verdict = _side_of_the_boundary(name, values[0], model.precision)
         elif tied[0]:
             verdict = tie_sentence(fit, wins, winner, counted(int(wins[winner]), "pairwise win"))
         else:
@@ -113,12 +115,17 @@ class SvmExplanation(Explanation):
 EXPLANATIONS.register(Svm, SvmExplanation)
 
 
-def _side_of_the_boundary(name: str, decision: float) -> str:
+def _side_of_the_boundary(name: str, decision: float, precision: float) -> str:
     if decision == 0:
         return f"{name} wins: the decision value is 0, and the boundary goes to the later class."
-    place = "inside" if abs(decision) < 1 else "on the edge of" if abs(decision) == 1 else "outside"
+    beyond, shown = abs(decision) - 1, apart(decision, math.copysign(1, decision))[0]
+    place = "inside" if beyond < 0 else "outside"
+    if abs(beyond) <= precision:
+        place, shown = "on the edge of", Rounded(decision)
+    elif abs(decision) <= min(precision, 1e-6):
+        return f"{name} wins by a hair: the probe is on the boundary, where the decision is 0."
     return (
-        f"{name} wins: the decision value is {figure(decision)}, which is "
+        f"{name} wins: the decision value is {shown}, which is "
         f"{'below' if decision < 0 else 'above'} 0. The probe is {place} the margin, which runs "
-        "from -1 to 1."
+        "from −1 to 1."
     )

@@ -4,22 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.rounding import Rounded
 from explorer.core.wording import counted, figure
 from explorer.learn.model import Model
 from explorer.learn.space import is_dense
 from explorer.scene.fit import Fit
+from explorer.scene.formulas import linear_equation
 from explorer.scene.guess import chosen_pair
 from explorer.scene.terms import TermWeight, largest_weights
 
 from .learner import Svm, SvmModel
 from .separator import SupportOnly, at_bound, margin_feet, plane_in_data_units, separator_of
-
-# The solver stops once every row is this close to where it should be.
-SOLVER_TOLERANCE = 1e-3
-_MOST_TERMS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,19 +49,25 @@ class Margin:
             f"{len(self.wrong_side):,} on the wrong side.",
         )
 
+    def plane(self) -> tuple[list[Rounded], Rounded] | None:
+        """w and b, with the digits that it takes to get the decision values of the rows back."""
+        if self.w is None or self.b is None:
+            return None
+        vectors = self.fit.problem.vectors[self.support]
+        values = vectors @ self.w + self.b
+        for digits in range(4, 18):
+            w, b = [Rounded(each, digits) for each in self.w], Rounded(self.b, digits)
+            if np.allclose(vectors @ np.array(w) + b, values, rtol=5e-3, atol=5e-3):
+                break
+        return w, b
+
     @property
     def equation(self) -> str:
         """'decision = 0.5 × x − 2 × y + 1' in data units, or "" where there is no w."""
-        if self.w is None or self.b is None:
-            return ""
-        terms = [
-            f"{_signed(weight)} × {name}"
-            for weight, name in zip(self.w[:_MOST_TERMS], self.fit.problem.names, strict=False)
-        ]
-        if len(self.w) > _MOST_TERMS:
-            terms.append(f"+ … {len(self.w) - _MOST_TERMS:,} more")
-        total = " ".join([*terms, _signed(self.b)])
-        return "decision = " + (total[2:] if total[0] == "+" else "−" + total[2:])
+        plane = self.plane()
+        return (
+            "" if plane is None else f"decision = {linear_equation(*plane, self.fit.problem.names)}"
+        )
 
     def _width_in_words(self) -> str:
         if np.isnan(self.width):
@@ -75,10 +79,6 @@ class Margin:
             return f"is {figure(self.width)} wide in the kernel's feature space"
         normalized = "" if settings.normalize == "none" else " after normalization"
         return f"is {figure(self.width)} wide{normalized}"
-
-
-def _signed(value: float) -> str:
-    return f"{'−' if value < 0 else '+'} {figure(abs(value))}"
 
 
 def _svm_of(fit: Fit) -> SvmModel:
@@ -104,9 +104,11 @@ def margin_of(
     values = model.pair_values(model.vectors[rows], portion(progress, 0, 2))[:, pair]
     sides = np.where(model.codes[rows] == classes[1], 1.0, -1.0)
     slacks = 1 - sides * values
-    short = slacks > SOLVER_TOLERANCE
+    short = slacks > model.precision
     wrong = (values < 0) != (sides < 0)
     w, b = plane_in_data_units(separator, model.space) or (None, None)
+    if w is not None and b is not None:
+        w, b = _without_noise(w, b, model.vectors)
     return Margin(
         fit=fit,
         pair=pair,
@@ -122,6 +124,15 @@ def margin_of(
         w=w,
         b=b,
     )
+
+
+def _without_noise(w: Floats, b: float, vectors: Matrix) -> tuple[Floats, float]:
+    """What the solver leaves of a 0 would print as 3.1e-09."""
+    if not is_dense(vectors):
+        return w, b
+    effects = abs(w) * abs(vectors).max(axis=0)
+    noise = 1e-6 * min(1.0, float(effects.max()))
+    return np.where(effects < noise, 0.0, w), 0.0 if abs(b) < noise else b
 
 
 def feet_of(margin: Margin, progress: Progress = unwatched) -> Floats:

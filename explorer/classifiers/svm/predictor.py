@@ -11,17 +11,23 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model, as_class_targets
-from explorer.learn.space import BLOCK, dot_table, is_dense, learn_space, lengths
+from explorer.learn.space import BLOCK, dot_table, is_dense, lengths, recentred_space
 from explorer.learn.tallies import top_class
 
 from .settings import SvmSettings
 
 # Training time grows with the square of the rows, and libsvm cannot be interrupted.
 MOST_ROWS = 20_000
+FEW_ROWS = 100
 # Raw salaries are at 1e9 and never converge; the raw breast cancer table, at 5e5, does.
 HOPELESS_STIFFNESS = 1e7
 # libsvm keeps kernel values in single precision.
 LARGEST_KERNEL = float(np.finfo(np.float32).max)
+
+
+def solver_tolerance(row_count: int) -> float:
+    """On few enough rows to check by hand, it must not show in the answer. Otherwise libsvm's."""
+    return 1e-8 if row_count <= FEW_ROWS else 1e-3
 
 
 def iteration_limit(row_count: int, stiffness: float) -> int:
@@ -85,7 +91,12 @@ class SvmPredictor(Model):
 
     def __init__(self, rows: TrainingRows, settings: SvmSettings) -> None:
         vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        super().__init__(rows, learn_space(vectors, settings.normalize))
+        # A shift changes a polynomial kernel, and gamma's "scale" unless all features share it.
+        if settings.kernel != "poly":
+            evenly = settings.kernel == "rbf" and settings.gamma == "scale"
+            self.recentring = "together" if evenly else "each"
+        super().__init__(rows, recentred_space(vectors, settings.normalize, self.recentring))
+        self.tolerance = solver_tolerance(len(labels))
         self.settings = settings
         self.pairs: list[tuple[int, int]] = list(combinations(range(len(self.classes)), 2))
         self.trained_rows: Ints = np.arange(len(labels))
@@ -102,6 +113,46 @@ class SvmPredictor(Model):
         self.converged: bool = self.svc is None or self.svc.fit_status_ == 0
         if not self.converged:
             self.notices += (self._stopped_early(),)
+        # Per pair, whether its decision value is 0 everywhere but for rounding.
+        self.flat: Bools = np.zeros(len(self.pairs), bool)
+        if self.pairs:
+            some = self.support_points[:: 1 + len(self.support) // 20]
+            self.flat = np.abs(self._values(some)).max(axis=0) <= self.noise
+            self.notices += self._doubts()
+
+    @property
+    def precision(self) -> float:
+        """How far a decision value may be from the true optimum's."""
+        return max(self.tolerance, 1e-5)
+
+    @cached_property
+    def _sum_size(self) -> float:
+        """No sum of coefficients times kernel values is larger."""
+        return self.dual_sum * float(self.kernel_ceiling(np.array([self.longest_support**2]))[0])
+
+    @property
+    def noise(self) -> float:
+        """A decision value that is nowhere larger than this comes of rounding alone."""
+        return 1e-6 * min(1.0, self._sum_size)
+
+    def _doubts(self) -> tuple[Notice, ...]:
+        kernel = self.settings.kernel
+        if self.converged and self.settings.normalize == "none" and is_dense(self.vectors):
+            reach = self.gamma * float(np.sum(np.ptp(self.vectors, axis=0) ** 2))
+            if kernel == "rbf" and 0 < reach < 1e-5:
+                text = "At this gamma the kernel can hardly tell these points apart."
+                return (Notice(text, "zscore"),)
+            if kernel == "poly" and recentred_space(self.vectors, "none", "each").is_moved:
+                text = "These points lie so far from 0 that rounding can spoil a polynomial SVM."
+                return (Notice(text, "zscore"),)
+        if not self.flat.any():
+            return ()
+        which = "the classes" if len(self.pairs) == 1 else "some pair of classes"
+        text = (
+            f"With this kernel no boundary parts {which} better than none does: the decision "
+            "value is 0 everywhere, and the later class wins by rule."
+        )
+        return (Notice(text),)
 
     def _train(self, points: Matrix, seed: int) -> Any:
         settings = self.settings
@@ -120,6 +171,7 @@ class SvmPredictor(Model):
             degree=settings.degree,
             coef0=settings.coef0,
             max_iter=iteration_limit(points.shape[0], self.stiffness),
+            tol=self.tolerance,
             decision_function_shape="ovo",
             random_state=seed,
         )
@@ -244,10 +296,13 @@ class SvmPredictor(Model):
             sums = np.stack([self._duals[:, span] @ kernel[:, span].T for span in spans])
             values = (sums[firsts, seconds - 1] + sums[seconds, firsts]).T + self.intercepts
         error_bound = self.rounding(sizes) + error * self.dual_sum
-        doubtful = np.flatnonzero(~(np.abs(values).min(axis=1) > error_bound))
+        doubtful = np.flatnonzero(
+            ~(np.abs(values[:, ~self.flat]).min(axis=1, initial=np.inf) > error_bound)
+        )
         if len(doubtful):
             exact = self.svc.decision_function(_for_libsvm(points[doubtful]))
             values[doubtful] = self._sign * exact.reshape(len(doubtful), -1)
+        values[:, self.flat] = 0
         return np.asarray(values)
 
     @property

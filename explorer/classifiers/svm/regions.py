@@ -52,6 +52,9 @@ def _vote(
     for pair, (first, second) in enumerate(model.pairs):
         progress(pair / len(model.pairs))
         values = form.values(pair, lines, portion(progress, pair, len(model.pairs)))
+        if model.flat[pair]:
+            wins[second] += 1
+            continue
         earlier, later = values < -form.error_bound, values > form.error_bound
         wins[first] += earlier.view(np.uint8)
         wins[second] += later.view(np.uint8)
@@ -84,7 +87,9 @@ def _wedges(model: SvmPredictor, wedges: Wedges, progress: Progress) -> PixelLab
 def pair_grid(
     model: SvmPredictor, plane: Plane, viewport: Viewport, pair: int, progress: Progress
 ) -> Floats:
-    grid = np.empty((viewport.height, viewport.width))
+    grid = np.zeros((viewport.height, viewport.width))
+    if model.flat[pair]:
+        return grid
     if (wedges := _wedges_of(model, plane, viewport)) is not None:
         at_edges = model.pair_values(wedges.directions(wedges.edges), portion(progress, 0, 2))[
             :, pair

@@ -1,23 +1,42 @@
 """The SVM in a script."""
 
+from explorer.core.progress import unwatched
 from explorer.core.settings import Validation
 from explorer.core.wording import exact
 from explorer.learn.accuracies import CrossValidation
-from explorer.learn.folds import splits
+from explorer.learn.folds import each_fold
 from explorer.scene.fit import Fit
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 from explorer.script.source import ScriptSource
 
 from .learner import Svm, SvmModel
-from .predictor import MOST_ROWS, iteration_limit
+from .predictor import FEW_ROWS, MOST_ROWS, iteration_limit
 
-_BOUNDED_SVC = '''
-class BoundedSvc(SVC):
-    """Gives up where Boundary Explorer does; on these rows it would run for very long."""
+_SVC_BY_ROWS = '''
+class SvcByRows(SVC):
+    """Stops where Boundary Explorer does, which depends on the number of training rows."""
 
     def fit(self, X, y):
-        self.max_iter = {limits}[len(y)]  # by the number of training rows
+        self.tol, self.max_iter = {limits}[len(y)]
         return super().fit(X, y)
+'''
+_FLAT_SVC = '''
+class FlatSvc({base}):
+    """Where a pair's decision value is only rounding noise, it counts as 0."""
+
+    def decision_function(self, X):
+        values = super().decision_function(X).reshape(X.shape[0], -1)
+        return values * self.real_ * (1 if len(self.classes_) == 2 else -1)
+
+    def fit(self, X, y):
+        self.decision_function_shape, self.real_ = "ovo", True
+        self.real_ = abs(super().fit(X, y).decision_function(X)).max(axis=0) > {noise:.3g}
+        return self
+
+    def predict(self, X):
+        first, second = np.triu_indices(len(self.classes_), 1)
+        winners = np.where(self.decision_function(X) < 0, first, second)
+        return self.classes_[[np.bincount(each).argmax() for each in winners]]
 '''
 
 
@@ -70,11 +89,19 @@ def _svc(source: ScriptSource, fit: Fit, validation: Validation, result: CrossVa
     if settings.kernel == "poly":
         arguments += [f"degree={settings.degree}", f"coef0={exact(settings.coef0)}"]
     name = source.use("sklearn.svm.SVC")
-    if result.stopped_early or not fit.model.converged:
-        labels = fit.problem.examples.labels
-        sizes = {len(labels)}
-        if result.accuracy is not None:
-            sizes |= {len(train) for train, _ in splits(labels, validation)}
-        limits = {size: iteration_limit(size, fit.model.stiffness) for size in sorted(sizes)}
-        name = source.define(_BOUNDED_SVC.format(limits=limits))
+    models = [fit.model]
+    if result.accuracy is not None:
+        folds = each_fold(fit.problem.examples, validation, unwatched)
+        models += [SvmModel(fold.rows, settings) for fold, _ in folds]
+    limits = {
+        len(each.codes): (each.tolerance, iteration_limit(len(each.codes), each.stiffness))
+        for each in models
+        if each.pairs
+    }
+    if len({each.tolerance for each in models}) > 1 or not all(each.converged for each in models):
+        name = source.define(_SVC_BY_ROWS.format(limits=limits))
+    elif len(fit.model.codes) <= FEW_ROWS:
+        arguments.append(f"tol={fit.model.tolerance}")
+    if any(each.flat.any() for each in models):
+        name = source.define(_FLAT_SVC.format(base=name, noise=fit.model.noise))
     return f"{name}({', '.join(arguments)})"

@@ -88,6 +88,8 @@ def separator_of(model: SvmModel, pair: int) -> Separator:
     """`pair` indexes `model.pairs`."""
     places, coefficients = model.pair_terms(pair)
     points, offset = model.support_points[places], float(model.intercepts[pair])
+    if model.flat[pair]:
+        coefficients, offset = 0 * coefficients, 0.0
     return Separator(model.settings, model.gamma, points, coefficients, offset)
 
 

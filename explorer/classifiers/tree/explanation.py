@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.core.progress import Progress
-from explorer.core.wording import counted, figure
+from explorer.core.rounding import apart
+from explorer.core.wording import counted
 from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
 
 from .learner import DecisionTree, TreeModel, single_precision
@@ -31,7 +32,10 @@ class TreeExplanation(Explanation):
             threshold = tree.threshold[node] * space.spread[feature] + space.offset[feature]
             name = fit.problem.names[feature] + (" / length" if space.radial else "")
             sign = "≤" if child == tree.children_left[node] else ">"
-            path.append(f"{name} = {figure(shown[0, feature], 6)} {sign} {figure(threshold, 6)}")
+            value, limit = apart(shown[0, feature], threshold, 6)
+            # The tree compares in single precision, which can put a value on its threshold.
+            limit = value if sign == "≤" and value > limit else limit
+            path.append(f"{name} = {value} {sign} {limit}")
         leaf = nodes[-1]
         winner, tied = int(model.node_winners[leaf]), bool(model.node_tied[leaf])
         shares, size = np.array(tree.value[leaf, 0]), int(tree.n_node_samples[leaf])

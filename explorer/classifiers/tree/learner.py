@@ -20,7 +20,7 @@ from explorer.learn.pixel_grid import aligned_grid
 from explorer.learn.pixel_labels import OPEN, PixelLabels
 from explorer.learn.ranges import WholeRange
 from explorer.learn.registry import register
-from explorer.learn.space import is_dense, learn_space
+from explorer.learn.space import is_dense, recentred_space
 from explorer.learn.tallies import lead, top_class
 
 # scikit-learn's trees work in single precision, and add the values up to check them.
@@ -49,11 +49,13 @@ def single_precision(points: Matrix) -> Matrix:
 class TreeModel(Model):
     """A fitted tree, with its rules and its cuts."""
 
+    recentring = "each and widened"
+
     def __init__(self, rows: TrainingRows, settings: "DecisionTree") -> None:
         from sklearn.tree import DecisionTreeClassifier
 
         vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        super().__init__(rows, learn_space(vectors, settings.normalize))
+        super().__init__(rows, recentred_space(vectors, settings.normalize, self.recentring))
         points = self.space.transform(vectors)
         if abs(points).max() > LARGEST_VALUE:
             raise InputError(f"A tree cannot split values above {LARGEST_VALUE:g}; normalize them.")
@@ -116,6 +118,10 @@ class TreeModel(Model):
         """The tree as indented text. `class_names` has a name for each of `classes`."""
         tree, thresholds = self.estimator.tree_, self._thresholds()
         suffix = " / length" if self.space.radial else ""
+        # Six digits of what varies, which is more for a feature that lies far from 0.
+        spans = np.ptp(self.vectors, axis=0) if is_dense(self.vectors) else self.space.spread
+        reach = abs(self.space.offset) / np.where(spans > 0, spans, np.inf)
+        digits = (6 + np.log10(reach.clip(1, 1e11))).astype(int)
         lines = []
         pending = [(0, 0, "")]
         while pending:
@@ -128,7 +134,8 @@ class TreeModel(Model):
                 tie = ", a tie" if self.node_tied[node] else ""
                 lines.append(f"{'    ' * depth}{class_names[winner]} ({share}{tie})")
                 continue
-            test = f"{feature_names[tree.feature[node]]}{suffix} ≤ {figure(thresholds[node], 6)}"
+            feature = tree.feature[node]
+            test = f"{feature_names[feature]}{suffix} ≤ {figure(thresholds[node], digits[feature])}"
             pending.append((tree.children_right[node], depth + 1, "else:"))
             pending.append((tree.children_left[node], depth + 1, f"if {test}:"))
         return "\n".join(lines)

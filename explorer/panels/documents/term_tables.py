@@ -94,8 +94,9 @@ def _term_line(table: TermTable, stage: str, with_idf: bool, place: int) -> list
             "units": ("Length", (table.lengths > 0).astype(float)),
             "products": ("Σ = cosine", table.similarities[0]),
         }[stage]
-    idf = [_number(table.idf[place - 1]) if place and table.idf is not None else ""] * with_idf
-    return [name, *idf, *map(_number, values)]
+    idf = [figure(table.idf[place - 1], 6) if place and table.idf is not None else ""] * with_idf
+    # The weights and their length are divided in the next stage, to four places.
+    return [name, *idf, *(figure(v, 7) if stage == "weights" else _number(v) for v in values)]
 
 
 def _number(value: float) -> str:

@@ -6,8 +6,10 @@ from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.svm.margin import feet_of, margin_of, support_only
 from explorer.core.errors import InputError
+from explorer.core.viewport import Plane, Viewport
+from explorer.scene.explanation import explain
 from explorer.scene.guess import judge_guess
-from tests.scene.small_fits import points_fit, sample_fit
+from tests.scene.small_fits import at, points_fit, sample_fit
 
 GAP = [[np.nan, 0], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"
 KERNELS = [{}, {"kernel": "rbf"}, {"kernel": "poly", "coef0": 1.0}]
@@ -114,3 +116,31 @@ def test_guessing_the_svms_own_line_gives_its_margin():
     assert guess.width == pytest.approx(margin.width, rel=2e-3)
     ends = np.reshape(guess.margin_lines, (4, 2))
     assert abs(ends @ margin.w + b) == pytest.approx(1, abs=2e-3)
+
+
+ISL = [(3, 4), (2, 2), (4, 4), (1, 4), (2, 1), (4, 3), (4, 1)]
+
+
+def test_the_solvers_tolerance_does_not_show_in_a_textbook_answer():
+    fit = points_fit(ISL, "BBBBAAA", Svm(C=1000))
+    margin = margin_of(fit)
+    assert margin.equation == "decision = −2 × x + 2 × y + 1"
+    assert len(margin.inside) == 0
+    for point in [(2, 2), (4, 4), (2, 1), (4, 3)]:
+        assert "on the edge of the margin" in explain(fit, at(*point)).verdict
+
+
+def test_the_equation_keeps_the_digits_that_points_far_from_the_origin_need():
+    points = np.array(ISL) * 0.37 + (5e5, 5.4e6)
+    equation = margin_of(points_fit(points, "BBBBAAA", Svm(C=1000))).equation
+    code = equation.removeprefix("decision = ").replace("−", "-").replace("×", "*")
+    values = eval(code, {"x": points[:, 0], "y": points[:, 1]})
+    assert values == pytest.approx(np.array(ISL) @ (-2, 2) + 1, abs=0.02)
+
+
+def test_no_boundary_is_drawn_out_of_rounding_noise():
+    corners = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)]) * 0.3
+    fit = points_fit(corners, "ABBA", Svm(kernel="poly"))
+    assert fit.model.raster(Plane(), Viewport((-1, 1, -1, 1), 50, 50)).winners.all()
+    assert "0 everywhere" in fit.notices()[0].text
+    assert margin_of(fit).width == np.inf

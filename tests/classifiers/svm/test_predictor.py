@@ -23,7 +23,10 @@ IRIS, SPECIES = load_iris(return_X_y=True)
 def test_equals_an_unbounded_svc(kernel, gamma, form, first_row):
     rows, labels = form(IRIS[first_row:]), SPECIES[first_row:]
     model = fit_model(rows, labels, Svm(C=10, kernel=kernel, gamma=gamma))
-    rival = SVC(C=10, kernel=kernel, gamma=gamma, decision_function_shape="ovo").fit(rows, labels)
+    tol = 1e-8 if len(labels) <= 100 else 1e-3
+    rival = SVC(C=10, kernel=kernel, gamma=gamma, tol=tol, decision_function_shape="ovo").fit(
+        rows, labels
+    )
     assert model.converged and not model.notices
     np.testing.assert_array_equal(model.support, rival.support_)
     np.testing.assert_array_equal(model.predict(rows), rival.predict(rows))

@@ -13,6 +13,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.rounding import apart, datum
 from explorer.core.wording import counted, figure, listed
 from explorer.learn.model import Model
 from explorer.scene.fit import Fit
@@ -107,7 +108,7 @@ class Walk:
             return f"{name} = 0 (its weight is 0)"
         if model.space.radial:
             return f"{name} = {figure(self.tree.split[node])} (at unit length)"
-        return f"{name} = {figure(model.vectors[self.tree.row[node], axis])}"
+        return f"{name} = {datum(model.vectors[self.tree.row[node], axis])}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,11 +201,12 @@ class SearchWalk(Walk):
             opening = f"{row.capitalize()} has nothing below it on the probe's side"
         else:
             opening = f"Back up to {row}"
-        opening += f": it is {figure(move.distance)} away"
-        radius = figure(move.radius)
+        tied = math.isclose(move.distance, move.radius, rel_tol=TIE_TOLERANCE)
+        distance, radius = apart(move.distance, move.distance if tied else move.radius)
+        opening += f": it is {distance} away"
         best = "the best so far" if self.k == 1 else f"one of the {self.k:,} best so far"
         if move.kind == "pass":
-            if math.isclose(move.distance, move.radius, rel_tol=TIE_TOLERANCE):
+            if tied:
                 return f"{opening}, a tie at the ball's edge, where the earlier row stays."
             return f"{opening}, outside the ball of radius {radius}, so nothing changes."
         if math.isinf(move.radius):
@@ -218,10 +220,11 @@ class SearchWalk(Walk):
 
     def _far_side(self, move: Move) -> str:
         split = self.split_name(int(self.tree.parent[move.node]))
-        cell = f"The cell across {split} is {figure(move.distance)} away"
+        distance, radius = apart(move.distance, move.radius)
+        cell = f"The cell across {split} is {distance} away"
         if math.isinf(move.radius):
             return f"{cell}. Enter it, since fewer than {self.k:,} rows have been measured."
-        ball = f"the ball of radius {figure(move.radius)}"
+        ball = f"the ball of radius {radius}"
         if move.kind == "enter":
             return f"{cell}, so {ball} reaches it. It could hold a nearer row: enter it."
         skipped = counted(int(self.tree.size[move.node]), "row")

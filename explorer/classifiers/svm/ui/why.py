@@ -129,11 +129,11 @@ def _challenge(fit: Fit | None, pair: tuple[str, str] | None) -> str:
 
 
 def _w_and_b(margin: Margin) -> str:
-    if margin.w is None or margin.b is None:
+    if (plane := margin.plane()) is None:
         return ""
-    parts = [figure(weight) for weight in margin.w[:MOST_TERMS]]
-    parts += ["…"] * (len(margin.w) > MOST_TERMS)
-    return f"w = ({', '.join(parts)}), b = {figure(margin.b)}".replace("-", "−")
+    w, b = plane
+    parts = [*map(str, w[:MOST_TERMS]), *["…"] * (len(w) > MOST_TERMS)]
+    return f"w = ({', '.join(parts)}), b = {b}"
 
 
 def _contest(explanation: SvmExplanation, theme: Theme, place: int) -> list[Cell]:

@@ -1,0 +1,68 @@
+"""Numbers as they are printed in a piece of working, so that a calculator gives the next line."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Self, TypeAlias, TypeVar
+
+import numpy as np
+
+from explorer.core.wording import figure
+
+T = TypeVar("T")
+_DIGITS = range(4, 18)
+
+
+class Rounded(float):
+    """A number cut to the significant digits that are printed. Arithmetic sees just those."""
+
+    text: str
+
+    def __new__(cls, value: float, digits: int = 4) -> Self:
+        text = figure(value, digits)
+        number = super().__new__(cls, text)
+        number.text = text.replace("-", "−")
+        return number
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def operand(self) -> str:
+        """In brackets if it is negative."""
+        return f"({self})" if self < 0 else self.text
+
+
+Rounder: TypeAlias = Callable[[float], Rounded]
+
+
+def with_enough_digits(
+    work: Callable[[Rounder], tuple[T, Sequence[float]]],
+    answers: Sequence[float],
+    show: Callable[[float], str] = figure,
+) -> T:
+    """The working with the fewest digits from which the true answers follow.
+
+    `work` is given the function that rounds, computes each line from the rounded numbers of the
+    one before, and returns its lines and its own answers. They are compared as `show` prints them.
+    """
+    for digits in _DIGITS:
+        with np.errstate(all="ignore"), suppress(ArithmeticError):
+            lines, own = work(partial(Rounded, digits=digits))
+            if list(map(show, own)) == list(map(show, answers)):
+                break
+    return lines
+
+
+def apart(first: float, second: float, least: int = 4) -> tuple[Rounded, Rounded]:
+    """Two numbers with enough digits that they read alike only if they are equal."""
+    for digits in range(least, _DIGITS.stop):
+        pair = Rounded(first, digits), Rounded(second, digits)
+        if (pair[0] == pair[1]) == (first == second):
+            break
+    return pair
+
+
+def datum(value: float) -> str:
+    """A value from the user's table or probe, whole, but without the dust of binary fractions."""
+    return figure(value, 15 if abs(value) >= 1e6 else 10).replace("-", "−")
