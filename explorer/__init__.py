@@ -1,12 +1,17 @@
 """Boundary Explorer: see how k-nearest neighbours and support vector machines decide."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.api.fitting import fit
     from explorer.classifiers.knn.learner import Knn
     from explorer.classifiers.svm.learner import Svm
+
+# In a checkout, `explorer.assets` and `explorer.data` lie beside the package and not inside it.
+if ((_checkout := Path(__file__).parents[1]) / "assets" / "lessons").is_dir():
+    __path__.append(str(_checkout))
 
 __all__ = ["Knn", "Svm", "fit", "show"]
 
