@@ -11,7 +11,11 @@ from importlib.util import find_spec
 
 def _import_all(package: str, leave_out: str = "") -> None:
     for found in pkgutil.iter_modules(import_module(package).__path__):
-        if found.name != leave_out:
+        if found.name == leave_out:
+            continue
+        if found.ispkg:
+            _import_all(f"{package}.{found.name}")
+        else:
             import_module(f"{package}.{found.name}")
 
 

@@ -5,6 +5,7 @@ import sys
 import threading
 import types
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -251,3 +252,9 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     watched("Fitting", lambda progress: progress(0.5))
     assert "Fitting:" in capsys.readouterr().err
+
+
+def test_a_released_scene_is_read_with_no_ui_loaded():
+    scene = Path(__file__).parents[1] / "fixtures" / "scene-v1.json"
+    words = [sys.executable, "-c", MAIN, "describe", str(scene)]
+    assert "Class column" in subprocess.check_output(words, text=True, timeout=120)

@@ -84,3 +84,7 @@ def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
     app.store.set("Change the depth", options=ByType().with_value(KdOptions(3)))
     spots = app.tab("kd-tree").diagram.spots()
     assert (len(spots), sum(spot.folded for spot in spots)) == (shown, folds)
+
+
+def test_the_diagram_comes_with_a_tree_that_was_built_on_a_worker(launch):
+    assert launch(threads=True).tab("kd-tree").diagram.isVisible()

@@ -116,6 +116,7 @@ class KdTreePanel(Panel):
 
     def _show_step(self, index: int) -> None:
         self._highlight(walk=None if self.view == "tree" else self._walk, step=index)
+        self.refresh_soon()
 
     def _highlight(self, **entries: Any) -> None:
         others = self.store.highlights.others
