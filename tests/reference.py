@@ -67,6 +67,8 @@ def knn_tallies(train, labels, queries, settings: Knn):
     table = distances(train, queries, settings)
     rows = nearest_first(table)[:, : None if settings.k == "all" else settings.k]
     votes = weights(np.take_along_axis(table, rows, axis=1), settings.votes)
+    if settings.class_weights == "balanced":
+        votes = votes * (len(codes) / (len(classes) * np.bincount(codes)))[codes[rows]]
     sums = [(votes * (codes[rows] == code)).sum(axis=1) for code in range(len(classes))]
     return np.column_stack(sums)
 

@@ -13,6 +13,7 @@ from explorer.core.settings import TermWeights
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import all_parameters, default_learner, learners
+from explorer.scene.scene import OPTION_TYPES
 
 _EXAMPLES = {
     "window": "penguins --features bill_length_mm,body_mass_g --k 15 --normalize zscore",
@@ -82,6 +83,12 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     if command == "describe":
         return
     add("--features", metavar="A,B,...", help="columns, or all (default: first two numeric ones)")
+    add(
+        "--missing",
+        choices=("drop", "fill"),
+        type=str.lower,
+        help="fill uses the median of each training fold (default: drop)",
+    )
     add("--test-share", type=_share, metavar="SHARE", help="hold out this share, such as 0.3")
     add("--test", metavar="FILE", help="a second table to use as the test set")
 
@@ -98,7 +105,11 @@ def _parameter_help(declared: Sequence[tuple[str, Parameter]]) -> str:
         meaning if len(names) == len(learners()) > 1 else f"{', '.join(names)}: {meaning}"
         for meaning, names in meanings.items()
     )
-    return "\n".join(textwrap.fill(line, 56) for line in lines).replace("%", "%%")
+    return "\n".join(map(_wrapped, lines))
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 56).replace("%", "%%")
 
 
 def _add_model(parser: ArgumentParser) -> None:
@@ -110,6 +121,11 @@ def _add_model(parser: ArgumentParser) -> None:
         owners.setdefault(each.flag, []).append((kind.name, each))
     for flag, declared in owners.items():
         add(flag, metavar=declared[0][1].values.metavar, help=_parameter_help(declared))
+        for name, each in declared[:1]:
+            if each.alias:
+                add(f"--{each.alias.name}", metavar="X", help=_wrapped(f"{name}: {each.alias.tip}"))
+    for each in (each for options in OPTION_TYPES for each in options.parameters()):
+        add(each.flag, metavar=each.values.metavar, help=_wrapped(each.tip))
 
     add = parser.add_argument_group("documents").add_argument
     add("--nwords", type=_whole, metavar="N", help="word n-grams of length 1 to N (default: 1)")
@@ -138,6 +154,7 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
             type=lambda text: swept.get(text.lower(), text),
             help="the scores over a range of this setting",
         )
+        add("--values", metavar="A,B,...", help="the values for --sweep, such as 1,3,5")
         add(
             "--plot",
             nargs="?",

@@ -11,6 +11,7 @@ from explorer.cli.scenes import load_data, load_flagged_scene
 from explorer.cli.sources import picture_path
 from explorer.cli.terminal import say, watched
 from explorer.core.errors import InputError
+from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
 
@@ -49,8 +50,8 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
         for notice in fit.notices():
             if notice in about_picture:
                 continue
-            scaling = notice.remedy in ("minmax", "zscore")
-            notes.append(notice.text + (f" Try --normalize {notice.remedy}." if scaling else ""))
+            remedy = REMEDIES.get(notice.remedy) if notice.remedy else None
+            notes.append(notice.text + (f" Try {remedy.flag}." if remedy else ""))
     return fits
 
 
@@ -86,7 +87,7 @@ def _evaluate(flags: Namespace, notes: list[str]) -> None:
     fits = _fits(scene, notes)
     results = watched(
         "Cross-validating",
-        lambda progress: evaluation(fits, scene.validation, flags.sweep, notes, progress),
+        lambda progress: evaluation(fits, scene, flags.sweep, flags.values, notes, progress),
     )
 
     def plot() -> None:

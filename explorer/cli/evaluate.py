@@ -10,7 +10,9 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.learn.confusion import Confusion
 from explorer.learn.curves import Curve, sweep
+from explorer.learn.ranges import parse_list
 from explorer.scene.fit import Fit
+from explorer.scene.scene import Scene
 from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
 
 
@@ -27,11 +29,15 @@ class Result:
 
 def evaluation(
     fits: Sequence[Fit],
-    validation: Validation,
+    scene: Scene,
     parameter: str | None,
+    typed_values: str | None,
     notes: list[str],
     progress: Progress,
 ) -> list[Result]:
+    validation = scene.validation
+    if typed_values is not None and parameter is None:
+        raise InputError("--values needs --sweep, to say what they are values of.")
     swept = [parameter in fit.settings.sweeps() for fit in fits]
     if parameter is not None and not any(swept):
         needed = needed_for(lambda each: each.label == parameter)
@@ -45,7 +51,21 @@ def evaluation(
         curve = None
         if parameter is not None and swept[index]:
             examples = fit.problem.examples
-            curve = sweep(examples, fit.settings, parameter, validation, portion(part, 2, steps))
+            values = scene.sweep_values.get(parameter)
+            if typed_values is not None:
+                try:
+                    values = parse_list(typed_values, fit.settings.swept(parameter).values)
+                except InputError as error:
+                    raise InputError(f"--values: {str(error).rstrip('.')}.") from None
+            curve = sweep(
+                examples,
+                fit.settings,
+                parameter,
+                validation,
+                portion(part, 2, steps),
+                values,
+                fit.problem.test_examples,
+            )
             if not curve.values:
                 raise InputError(f"--sweep {parameter}: {curve.hint}")
             notes += filter(None, [curve.hint])
@@ -83,7 +103,7 @@ def _result_json(result: Result) -> dict[str, Any]:
 
     validated = scores.cv_accuracy is not None
     entries = {
-        "settings": asdict(scores.fit.settings),
+        "settings": scores.fit.settings.json_values(),
         "train_accuracy": scores.train_accuracy,
         "cv_accuracy": scores.cv_accuracy,
         "cv_spread": scores.cv_spread,
@@ -103,10 +123,12 @@ def _result_json(result: Result) -> dict[str, Any]:
             "train_accuracy": float(curve.train[place]),
             "cv_accuracy": None if curve.validation is None else float(curve.validation[place]),
             "cv_spread": None if curve.spread is None else float(curve.spread[place]),
+            "test_accuracy": None if curve.test is None else float(curve.test[place]),
         }
         for place, value in enumerate(curve.values)
     ]
-    return entries | {"sweep": points, "best": curve.best}
+    tied = curve.best_values(curve.test if curve.validation is None else curve.validation)
+    return entries | {"sweep": points, "best": curve.best, "tied_for_best": tied}
 
 
 def _report_json(confusion: Confusion) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def explain(scene: Scene, as_json: bool, fits: Sequence[Fit] = ()) -> str:
     results: dict[str, Json] = {}
     for each in explanations:
         name = each.fit.settings.name
-        results[f"{name} 2" if name in results else name] = _entries(each)
+        results[f"{name} 2" if name in results else name] = _entries(each, scene)
     # The top level has every model's keys; of those that they share, the first model's.
     merged: Json = {}
     for entries in results.values():
@@ -42,7 +42,7 @@ def _tally(why: Explanation) -> dict[str, float]:
     return dict(zip(why.fit.class_names, why.tally.tolist(), strict=True))
 
 
-def _entries(why: Explanation) -> Json:
+def _entries(why: Explanation, scene: Scene) -> Json:
     fit = why.fit
     entries: Json = {
         "algorithm": fit.settings.name,
@@ -56,7 +56,7 @@ def _entries(why: Explanation) -> Json:
         entries["hint"] = why.hint
     if fit.problem.vocabulary is not None:
         entries["unseen_words"] = list(fit.problem.vocabulary.unseen_words(why.probe.text))
-    return entries | why.json_entries()
+    return entries | why.json_entries(scene)
 
 
 def _lines(why: Explanation, scene: Scene) -> list[str]:

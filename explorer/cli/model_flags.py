@@ -8,8 +8,10 @@ from typing import Any
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms, Validation
 from explorer.learn.learner import Learner
-from explorer.learn.parameters import Parameter, Parameterized
+from explorer.learn.parameters import Alias, Parameter, Parameterized
+from explorer.learn.ranges import Values
 from explorer.learn.registry import all_parameters
+from explorer.scene.scene import OPTION_TYPES
 
 
 def flagged_values(kind: type[Parameterized], flags: Namespace) -> dict[str, Any]:
@@ -17,11 +19,20 @@ def flagged_values(kind: type[Parameterized], flags: Namespace) -> dict[str, Any
     values = {}
     for each in kind.parameters():
         if (text := getattr(flags, each.name, None)) is not None:
-            try:
-                values[each.name] = each.values.parse(text)
-            except InputError as error:
-                raise InputError(f"{each.flag}: {error} (see --help).") from None
+            values[each.name] = _parsed(each.flag, each.values, text)
+        if (alias := each.alias) and (text := getattr(flags, alias.name, None)) is not None:
+            if each.name in values:
+                raise InputError(f"Give {each.flag} or --{alias.name}, not both.")
+            value = _parsed(f"--{alias.name}", alias.values, text)
+            values[each.name] = alias.to_parameter(alias.values.checked(alias.name, value))
     return values
+
+
+def _parsed(flag: str, values: Values, text: str) -> Any:
+    try:
+        return values.parse(text)
+    except InputError as error:
+        raise InputError(f"{flag}: {error} (see --help).") from None
 
 
 def check_values(flags: Namespace) -> None:
@@ -37,6 +48,8 @@ def check_values(flags: Namespace) -> None:
     for errors in refusals.values():  # a flag that classifiers share need only suit one of them
         if errors[0] is not None and all(errors):
             raise errors[0]
+    for options in OPTION_TYPES:
+        options(**flagged_values(options, flags))
     flagged_validation(Validation(), flags)
     if flags.nwords is not None or flags.nchars is not None:
         flagged_terms(Terms(), flags)
@@ -70,7 +83,7 @@ def needed_for(wanted: Callable[[Parameter], bool]) -> str:
     return f"--algorithms {names}" + (condition and f" with {condition}")
 
 
-def _condition(parameter: Parameter) -> str:
+def _condition(parameter: Parameter | Alias) -> str:
     if parameter.only_with is None:
         return ""
     name, values = parameter.only_with
@@ -89,4 +102,12 @@ def idle_model_flags(models: Sequence[Learner], flags: Namespace) -> list[str]:
             said.append(f"{declared.flag} has no effect without --algorithms {owners}.")
         elif not any(model.uses(each) for model, each in held):
             said.append(f"{declared.flag} has no effect without {_condition(held[0][1])}.")
+    for kind, each in all_parameters():
+        if (
+            (alias := each.alias)
+            and getattr(flags, alias.name) is not None
+            and not any(type(model) is kind and model.uses(alias) for model in models)
+        ):
+            needed = f"--algorithms {kind.name} {_condition(alias)}"
+            said.append(f"--{alias.name} has no effect without {needed}.")
     return said

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import TypeAlias
 
 from PySide6.QtCore import QEventLoop, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.errors import InputError
 from explorer.core.wording import percent
 from explorer.learn.curves import Curve
 from explorer.panels.scores.confusion_grid import ConfusionGrid
-from explorer.panels.scores.curve_chart import CurveChart, least_error, setting_of
+from explorer.panels.scores.curve_chart import CurveChart, setting_of
 from explorer.qt.application import NAME, application, require_display
+from explorer.qt.exportable import lay_out_unseen
 from explorer.qt.pictures import save_picture
 from explorer.qt.theme import Theme
 from explorer.scene.fit import Fit
@@ -24,6 +25,7 @@ _Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a cap
 _THEME = Theme(scale=1.5)
 _GAP, _LINE = 36, 30
 _ACROSS = 2
+_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 def plot_confusion(results: Sequence[Scores], out: Path | None) -> None:
@@ -47,13 +49,10 @@ def plot_curves(results: Sequence[tuple[Fit, Curve]], out: Path | None) -> None:
     parts: list[_Part] = []
     for fit, curve in results:
         chart = CurveChart()
-        chart.setFixedSize(720, 480)
         chart.show_curve(curve, _THEME)
         chart.mark(list(filter(None, [setting_of(fit.settings, curve.parameter, fit)])))
-        chart.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        chart.show()  # which lays out its axes
-        application().processEvents()
-        parts.append((fit.settings.summary(), least_error(curve), chart))
+        lay_out_unseen(chart, QSize(720, 480))
+        parts.append((fit.settings.summary(), curve.verdict(), chart))
     _present(parts, out)
 
 
@@ -68,7 +67,10 @@ class _ChartGrid(QWidget):
         super().__init__()
         self._parts = parts
         self._width = max(part.width() for *_, part in parts) + _GAP
-        self._height = max(part.height() for *_, part in parts) + 2 * _LINE + _GAP
+        measure = QFontMetrics(_THEME.font()).boundingRect
+        boxes = (measure(0, 0, part.width(), 0, _WRAPPED, caption) for _, caption, part in parts)
+        self._caption = max(box.height() for box in boxes) + _GAP // 4
+        self._height = max(part.height() for *_, part in parts) + _LINE + self._caption + _GAP
         across, down = min(len(parts), _ACROSS), -(-len(parts) // _ACROSS)
         self.setFixedSize(_GAP + across * self._width, _GAP // 2 + down * self._height)
 
@@ -82,9 +84,9 @@ class _ChartGrid(QWidget):
             for text, colour in ((title, _THEME.ink), (caption, _THEME.quiet)):
                 painter.setFont(_THEME.font(bold=text is title))
                 painter.setPen(QColor(colour))
-                box = QRectF(0, 0, part.width(), _LINE)
-                painter.drawText(box, Qt.AlignmentFlag.AlignHCenter, text)
-                painter.translate(0, _LINE)
+                box = QRectF(0, 0, part.width(), _LINE if text is title else self._caption)
+                painter.drawText(box, _WRAPPED, text)
+                painter.translate(0, box.height())
             part.paint_on(painter)
             painter.restore()
 

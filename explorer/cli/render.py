@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize
 from explorer.classifiers import load_classifiers_with_ui
 from explorer.cli.terminal import watched
 from explorer.core.errors import InputError, Notice
-from explorer.plot.export import layout_for
+from explorer.plot.export import layout_for, sampling_ratio
 from explorer.plot.layer import switchable_layers
 from explorer.qt.application import application
 from explorer.qt.pictures import VECTOR_SUFFIXES, save_picture
@@ -23,7 +23,8 @@ def render(
     if layers is not None:
         scene = _with_layers(scene, layers, notices)
     application(headless=True)
-    layout = layout_for(scene, QSize(*size), 2 if out.suffix.lower() in VECTOR_SUFFIXES else 1)
+    ratio = sampling_ratio(QSize(*size), out.suffix.lower() in VECTOR_SUFFIXES)
+    layout = layout_for(scene, QSize(*size), ratio)
     picture = watched("Drawing", lambda progress: layout.picture(scene, (), progress))
     fits = picture.halves[0].state.fits
     for fit in fits:

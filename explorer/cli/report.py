@@ -82,7 +82,16 @@ def _accuracies(results: Sequence[Result]) -> list[str]:
 
 
 def _sweep(title: str, curve: Curve) -> list[str]:
-    rows = [[curve.parameter, "training", "cross-validated", "spread", ""]]
+    rows = [
+        [
+            curve.parameter,
+            "training",
+            "cross-validated",
+            "spread",
+            *["test"] * (curve.test is not None),
+            "",
+        ]
+    ]
     for place, value in enumerate(curve.values):
         rows.append(
             [
@@ -90,10 +99,11 @@ def _sweep(title: str, curve: Curve) -> list[str]:
                 percent(curve.train[place]),
                 _share(None if curve.validation is None else curve.validation[place]),
                 _share(None if curve.spread is None else curve.spread[place]),
+                *([] if curve.test is None else [percent(curve.test[place])]),
                 "best" if place == curve.best_index else "",
             ]
         )
-    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows)]
+    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows), curve.verdict()]
 
 
 def _confusion(result: Result, kind: ScoredRows) -> list[str]:

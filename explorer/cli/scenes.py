@@ -28,7 +28,7 @@ from explorer.scene.edits.holdout import hold_out, with_test_table
 from explorer.scene.features import feature_names
 from explorer.scene.file import load_scene
 from explorer.scene.opening import default_settings, is_own_file, sample_scene, table_scene
-from explorer.scene.scene import Probe, Scene
+from explorer.scene.scene import OPTION_TYPES, Probe, Scene
 from explorer.tables.options import NO_LABEL, ReadOptions
 
 
@@ -68,11 +68,13 @@ def with_flags(
     scene: Scene, flags: Namespace, notes: list[str], progress: Progress = unwatched
 ) -> Scene:
     """What the flags do not mention is kept. Those that cannot apply add to `notes`."""
-    had_documents = scene.features.text is not None
+    had_documents, missing = scene.features.text is not None, scene.features.missing
     scene = _with_features(_with_label(scene, flags.label), flags, notes)
     if had_documents != (scene.features.text is not None):
         fresh = tuple(default_settings(model.name, scene.features) for model in scene.models)
         scene = replace(scene, models=fresh, probe=None)
+    missing = flags.missing or missing
+    scene = scene.with_features(replace(scene.features, missing=missing))
     scene = replace(scene, validation=flagged_validation(scene.validation, flags))
     if flags.test_share is not None:
         scene = hold_out(scene, flags.test_share)
@@ -144,6 +146,8 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
                     f"{flag} has {counted(len(given[name]), 'weight')} but the "
                     f"model has {counted(len(names), 'feature')}: {listed(names)}."
                 )
+    for kind in OPTION_TYPES:
+        scene = scene.with_options(scene.options[kind].with_values(**flagged_values(kind, flags)))
     return replace(scene, models=models)
 
 

@@ -8,7 +8,7 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause."""
 
 
-Remedy = Literal["minmax", "zscore", "import"]
+Remedy = Literal["minmax", "zscore", "import", "fill", "balanced", "characters", "use-all", "loo"]
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,17 @@ from explorer.core.checks import require_choice, require_number, require_whole
 from explorer.core.errors import InputError
 
 Normalize = Literal["none", "minmax", "zscore", "length"]
+ClassWeights = Literal["none", "balanced"]
 TermWeights = Literal["counts", "binary", "tfidf"]
 Shape = Literal["blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes"]
 MAX_SEED = 2**32 - 1
+
+NORMALIZATION_NAMES = {
+    "none": "",
+    "minmax": "min-max",
+    "zscore": "z-score",
+    "length": "unit length",
+}
 
 
 @dataclass(frozen=True)

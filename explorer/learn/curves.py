@@ -10,6 +10,7 @@ from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
+from explorer.core.wording import figure, listed, percent
 from explorer.learn.accuracies import spread_over_folds
 from explorer.learn.encoding import Examples, Unchanged
 from explorer.learn.evaluation import cross_validate, score_each
@@ -40,6 +41,7 @@ class Curve:
     stopped_early: bool = False  # the solver gave up somewhere
     overfitting_end: Literal["low", "high"] = "high"
     logarithmic: bool = False  # whether the values call for a logarithmic axis
+    test: Floats | None = None  # on the held-out rows, of the model fitted to all training rows
 
     @property
     def is_sweep(self) -> bool:
@@ -48,15 +50,39 @@ class Curve:
 
     @property
     def best_index(self) -> int | None:
-        """The highest validation accuracy; of equals, the one least apt to overfit."""
-        if self.validation is None:
+        """The highest validation accuracy, or else test accuracy; of equals, the simplest."""
+        scores = self.test if self.validation is None else self.validation
+        if scores is None:
             return None
-        equals = np.flatnonzero(self.validation == self.validation.max())
+        equals = np.flatnonzero(scores == scores.max())
         return int(equals[-1 if self.overfitting_end == "low" else 0])
 
     @property
     def best(self) -> float | None:
         return None if self.best_index is None else self.values[self.best_index]
+
+    def best_values(self, scores: Floats | None) -> list[float]:
+        """All the values that tie for the highest of `scores`."""
+        return (
+            []
+            if scores is None
+            else [self.values[i] for i in np.flatnonzero(scores == scores.max())]
+        )
+
+    def verdict(self) -> str:
+        """Where the error is least, cross-validated and on the test rows, with any tie."""
+        sentences = []
+        for name, scores in (("cross-validated", self.validation), ("test", self.test)):
+            if scores is not None:
+                best = [figure(value, 3) for value in self.best_values(scores)]
+                tie = ", which tie" if len(best) > 1 else ""
+                sentences.append(
+                    f"The least {name} error, {percent(1 - scores.max())}, is at "
+                    f"{self.parameter} = {listed(best, 5)}{tie}."
+                )
+                if tie and len(sentences) == 1 and self.best is not None:
+                    sentences.append(f"Of those, {figure(self.best, 3)} gives the simplest model.")
+        return " ".join(sentences)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +116,7 @@ def sweep(
     validation: Validation,
     progress: Progress = unwatched,
     values: Sequence[float] | None = None,
+    test: Examples | None = None,
 ) -> Curve:
     """Each point has the scores of the model with that value; its present value plays no part."""
     swept = settings.swept(label)
@@ -99,6 +126,16 @@ def sweep(
         if values is None:
             values = settings.sweep_values(label, examples, validation)
         values = sorted({swept.values.checked(label, value) for value in values})
+        tested = None
+        if test is not None and len(test):
+            encoding = examples.learn_encoding(examples.inputs)
+            rows = examples.training_rows(
+                encoding.transform(examples.inputs), examples.labels, validation.seed
+            )
+            predicted = settings.predict_each(
+                label, values, rows, encoding.transform(test.inputs), portion(progress, 0, 2)
+            )
+            tested, progress = (predicted == test.labels).mean(axis=1), portion(progress, 1, 2)
         scored = settings.quick_sweep(label, values, examples, validation, progress)
         if scored is None:
             candidates = [settings.at(label, value) for value in values]
@@ -109,6 +146,7 @@ def sweep(
         label,
         tuple(values),
         **vars(scored),
+        test=tested,
         overfitting_end="high" if swept.simpler == "lower" else "low",
         logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic,
     )
@@ -195,7 +233,9 @@ def noise_curve(
         noisy = replace(
             examples, inputs=np.hstack([examples.inputs, noise[:, :count]]), feature_names=()
         )
-        added = [1.0] * count if examples.learn_encoding is Unchanged else []
+        added = (
+            [1.0] * count if examples.learn_encoding is Unchanged or examples.feature_names else []
+        )
         widened = settings.with_values(
             **{name: [*own, *added] for name, own in settings.feature_lists().items()}
         )

@@ -1,6 +1,6 @@
 """From a table's rows to feature vectors, learnt from training rows alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeAlias
 
@@ -51,6 +51,34 @@ class Components:
 
     def transform(self, inputs: Array) -> Matrix:
         return (inputs - self.mean) / self.spread @ self.directions.T
+
+
+def median_of(values: Floats) -> float:
+    """Of those that are not missing; 0 if all are."""
+    present = values[~np.isnan(values)]
+    return float(np.median(present)) if len(present) else 0.0
+
+
+class Filled:
+    """Missing values become the training rows' median, or their most frequent category.
+
+    `groups` gives the columns of each one-hot category, and `then` is the encoding that follows.
+    """
+
+    def __init__(
+        self, groups: Sequence[tuple[int, int]], then: LearnEncoding, inputs: Floats
+    ) -> None:
+        self.values = np.array([median_of(column) for column in inputs.T])
+        for start, stop in groups:
+            commonest = np.nansum(inputs[:, start:stop], axis=0).argmax()
+            self.values[start:stop] = np.arange(stop - start) == commonest
+        self._then = then(self._filled(inputs))
+
+    def _filled(self, inputs: Floats) -> Floats:
+        return np.where(np.isnan(inputs), self.values, inputs)
+
+    def transform(self, inputs: Array) -> Matrix:
+        return self._then.transform(self._filled(inputs))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.core.settings import Normalize
 from explorer.learn.encoding import TrainingRows
+from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.learn.space import is_dense, recentred_space
 
@@ -19,11 +20,26 @@ _NUMBERS_AT_ONCE = 1 << 20
 class EstimatorModel(Model):
     """Fits `estimator` to the normalized rows, and asks it about every pixel."""
 
-    def __init__(self, rows: TrainingRows, normalize: Normalize, estimator: Any) -> None:
-        super().__init__(rows, recentred_space(rows.vectors, normalize, self.recentring))
+    def __init__(self, rows: TrainingRows, settings: Learner, estimator: Any) -> None:
+        super().__init__(rows, recentred_space(rows.vectors, settings.normalize, self.recentring))
         self.estimator = estimator
+        if settings.class_weights == "balanced":
+            self._balance()
         if len(self.classes) > 1:  # which most estimators insist on
             self._fit(self.space.transform(self.vectors))
+
+    def _balance(self) -> None:
+        """Where an estimator has priors in place of weights, equal ones come to the same."""
+        known = self.estimator.get_params() if hasattr(self.estimator, "get_params") else {}
+        last = {name.rpartition("__")[2]: name for name in known}  # in a pipeline, the last step's
+        if "class_weight" in last:
+            self.estimator.set_params(**{last["class_weight"]: "balanced"})
+        elif "priors" in last:
+            self.estimator.set_params(
+                **{last["priors"]: [1 / len(self.classes)] * len(self.classes)}
+            )
+        else:
+            self.notices += (Notice("This model cannot weigh classes, so all rows count alike."),)
 
     def _fit(self, points: Matrix) -> None:
         # What its warnings would say, a subclass reads off the result and words as a notice.

@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import ClassVar, Self
 
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress
-from explorer.core.settings import Normalize, Validation
+from explorer.core.progress import Progress, portion
+from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
 from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.model import Model
-from explorer.learn.parameters import Parameter, Parameterized
-from explorer.learn.ranges import NumberRange, PerFeature, WholeRange
+from explorer.learn.parameters import Parameter, Parameterized, parameter
+from explorer.learn.ranges import Choices, NumberRange, PerFeature, WholeRange
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,16 @@ class Learner(Parameterized, ABC):
     measures_distances: ClassVar[bool] = False  # so a feature of large range swamps the others
     can_tie: ClassVar[bool] = False  # over whole areas of the plane, which can then be hatched
 
+    _: KW_ONLY
+    class_weights: ClassWeights = parameter(
+        "none",
+        Choices({"none": "Rows alike", "balanced": "Classes alike"}),
+        "Balanced: each class weighs the same in all, so a row of a rare class counts for more.",
+        title="Weigh",
+        control="algorithm",
+        rare=True,
+    )
+
     @property
     @abstractmethod
     def normalize(self) -> Normalize:
@@ -48,6 +61,19 @@ class Learner(Parameterized, ABC):
             f"{p.label} = {p.values.text(getattr(self, p.name))}" for p in self.sweeps().values()
         ]
         return ", ".join([self.title, *swept])
+
+    def full_title(self) -> str:
+        """The summary, with the settings that every classifier has."""
+        weighed = "balanced" if self.class_weights == "balanced" else ""
+        return ", ".join(
+            filter(None, [self.summary(), NORMALIZATION_NAMES[self.normalize], weighed])
+        )
+
+    def weights_of(self, labels: Ints) -> Floats:
+        """What a row of each distinct label weighs: n / (classes × its class's n) if balanced."""
+        sizes = np.unique(labels, return_counts=True)[1]
+        balanced = self.class_weights == "balanced"
+        return np.asarray(len(labels) / (len(sizes) * sizes) if balanced else np.ones(len(sizes)))
 
     def for_documents(self) -> Self:
         """These default settings, changed to suit documents."""
@@ -103,6 +129,23 @@ class Learner(Parameterized, ABC):
     def sweep_grid(self) -> tuple[str, str] | None:
         """The labels of two parameters that are worth tuning together."""
         return None
+
+    def predict_each(
+        self,
+        label: str,
+        values: Sequence[float],
+        rows: TrainingRows,
+        queries: Matrix,
+        progress: Progress,
+    ) -> Ints:
+        """The predicted labels at each ascending value of a sweep, (values, queries)."""
+        parts = (portion(progress, index, len(values)) for index in range(len(values)))
+        return np.array(
+            [
+                self.at(label, value).fit(rows).predict(queries, part)
+                for value, part in zip(values, parts, strict=True)
+            ]
+        )
 
     def quick_sweep(
         self,

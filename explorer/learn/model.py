@@ -46,6 +46,7 @@ class Model(ABC):
     codes: Ints  # per training row, an index into `classes`
     vectors: Matrix  # the training rows in data units
     notices: tuple[Notice, ...] = ()
+    next_step: str = ""  # for someone who has placed too few points for this model
     recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
     converged = True  # false where a solver gave up, so that the model is approximate
 

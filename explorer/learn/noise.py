@@ -10,6 +10,7 @@ def noise_like(inputs: Floats, rows: int, count: int, random: np.random.Generato
 
     The first columns are the same whatever `count` is.
     """
-    spreads = inputs.std(axis=0)[np.ptp(inputs, axis=0) > 0]
+    present = (column[~np.isnan(column)] for column in inputs.T)
+    spreads = [column.std() for column in present if len(column) and np.ptp(column) > 0]
     spread = float(np.median(spreads)) if len(spreads) else 1.0
     return random.normal(0, spread, (count, rows)).T

@@ -1,10 +1,25 @@
 """A parameter is declared once. Its control, flag, check, scene entry and sweep follow."""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Literal, Self
 
-from explorer.learn.ranges import Choices, NumberRange, Values
+from explorer.learn.ranges import Choices, LogRange, NumberRange, Values
+
+
+@dataclass(frozen=True)
+class Alias:
+    """Another way to give a positive parameter's value, with a control and a flag of its own."""
+
+    name: str
+    title: str
+    tip: str
+    values: LogRange
+    to_parameter: Callable[[float], float]
+    from_parameter: Callable[[float], float]
+    only_with: tuple[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,7 @@ class Parameter:
     control: str
     only_with: tuple[str, tuple[str, ...]] | None
     rare: bool
+    alias: Alias | None
 
     @property
     def flag(self) -> str:
@@ -44,6 +60,7 @@ def parameter(
     control: str = "",
     only_with: tuple[str, tuple[str, ...]] | None = None,
     rare: bool = False,
+    alias: Alias | None = None,
 ) -> Any:
     """Declare a field of a `Learner` as a parameter.
 
@@ -57,8 +74,11 @@ def parameter(
         control: The name by which a lesson step shows it, if it shares one with other fields.
         only_with: Another field, and the values of that field with which this one has an effect.
         rare: Its control is shown only while it is not at its default.
+        alias: Another way to give it, such as σ for gamma.
     """
-    declared = Parameter("", default, values, tip, title, label, simpler, control, only_with, rare)
+    declared = Parameter(
+        "", default, values, tip, title, label, simpler, control, only_with, rare, alias
+    )
     return field(default=default, metadata={"parameter": declared})
 
 
@@ -74,12 +94,21 @@ class Parameterized:
     @classmethod
     @cache
     def parameters(cls) -> tuple[Parameter, ...]:
-        return tuple(_named(f.name, f.metadata["parameter"]) for f in fields(cls) if f.metadata)
+        declared = sorted((f for f in fields(cls) if f.metadata), key=lambda f: bool(f.kw_only))
+        return tuple(_named(f.name, f.metadata["parameter"]) for f in declared)
 
     def with_values(self, **values: Any) -> Self:
         return replace(self, **values)
 
-    def uses(self, parameter: Parameter) -> bool:
+    def json_values(self) -> dict[str, Any]:
+        """By name. JSON has no infinity, so that is written as "inf"."""
+        values = {each.name: getattr(self, each.name) for each in self.parameters()}
+        return {
+            name: "inf" if isinstance(v, float) and math.isinf(v) else v
+            for name, v in values.items()
+        }
+
+    def uses(self, parameter: Parameter | Alias) -> bool:
         """Whether the parameter has an effect, given the values of the others."""
         needs = parameter.only_with
         return needs is None or getattr(self, needs[0]) in needs[1]

@@ -206,3 +206,16 @@ def log_stops(
 
 def even_stops(least: float, most: float, step: float) -> list[float]:
     return [round(least + index * step, 10) for index in range(round((most - least) / step) + 1)]
+
+
+def parse_list(text: str, values: Values) -> tuple[float, ...]:
+    """The numbers to sweep, parted by commas or spaces, ascending."""
+    numbers = set()
+    for piece in text.replace(",", " ").replace(";", " ").split():
+        value = values.checked("A value to sweep", values.parse(piece))
+        if not isinstance(value, int | float) or not math.isfinite(value):
+            raise InputError(f"{piece!r} has no place on a curve; give numbers.")
+        numbers.add(value)
+    if not 1 <= len(numbers) <= 200:
+        raise InputError("Give from 1 to 200 values, such as 1,3,5.")
+    return tuple(sorted(numbers))

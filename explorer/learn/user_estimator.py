@@ -71,7 +71,7 @@ class UserEstimator(Learner):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, UserEstimator) and (
-            other.estimator is self.estimator and other.normalize == self.normalize
+            other.estimator is self.estimator and other.json_values() == self.json_values()
         )
 
     def __hash__(self) -> int:
@@ -94,7 +94,7 @@ class UserModel(EstimatorModel):
         given = [settings.labels.get(name, name) for name in names]
         self._labels = np.array(given if len(set(map(type, given))) == 1 else list(map(str, names)))
         self._order = np.argsort(self._labels)
-        super().__init__(rows, settings.normalize, cloned(settings.estimator))
+        super().__init__(rows, settings, cloned(settings.estimator))
 
     def _inputs(self, points: Matrix) -> Any:
         """A DataFrame again, with each one-hot group as the category that it came from."""

@@ -1,7 +1,6 @@
 """Says over the canvas what the product did on the user's behalf, and offers the remedy."""
 
 import re
-from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
@@ -11,15 +10,11 @@ from explorer.qt.controls import button
 from explorer.qt.markers import named_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import describe, plain_label, shortened, tooltip
+from explorer.qt.text import describe, left_to_right, plain_label, shortened, tooltip
+from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.fit import Fit
-from explorer.scene.scene import Scene
 
-_REMEDIES = {
-    "minmax": ("Use min-max", "Rescales every feature to run from 0 to 1."),
-    "zscore": ("Normalize", "Rescales every feature to mean 0 and standard deviation 1."),
-    "import": ("Import options…", "Shows how the file was read, and lets you overrule it."),
-}
+_IMPORT = ("Import options…", "Shows how the file was read, and lets you overrule it.")
 _MOST_LINES = 3
 _MESSAGE_MILLISECONDS = 8000
 
@@ -57,12 +52,14 @@ class _Line(QFrame):
         if notice is None:
             return
         self.notice = notice
-        self.label.setText(shortened(notice.text, 320))
+        self.label.setText(left_to_right(shortened(notice.text, 320)))
         self.label.setToolTip(tooltip(notice.text))
         self.remedy.setVisible(notice.remedy is not None)
         if notice.remedy is not None:
-            self.remedy.setText(_REMEDIES[notice.remedy][0])
-            describe(self.remedy, *_REMEDIES[notice.remedy])
+            edit = REMEDIES.get(notice.remedy)
+            title, tip = (edit.title, edit.tip) if edit else _IMPORT
+            self.remedy.setText(title)
+            describe(self.remedy, title, tip)
 
     def _remedy(self) -> None:
         self.remedied.emit(self.notice)
@@ -116,7 +113,7 @@ class Banner(Panel):
         if store.history.source is not self._source:
             self._source, self._dismissed = store.history.source, set()
         self._fits = store.fits
-        notices = dict.fromkeys(notice for fit in store.fits for notice in fit.notices())
+        notices = dict.fromkeys(notice for fit in store.fits for notice in fit.notices(True))
         shown = [notice for notice in notices if _gist(notice) not in self._dismissed]
         self.alarm.show_notice(self._message)
         for place, line in enumerate(self.lines):
@@ -139,17 +136,9 @@ class Banner(Panel):
         self.refresh_soon()
 
     def _remedy(self, notice: Notice) -> None:
-        remedy = notice.remedy
-        if remedy is None or remedy == "import":
+        if notice.remedy is None or notice.remedy == "import":
             self.import_wanted.emit()
             return
-        sides = [side for side, fit in enumerate(self.store.fits) if notice in fit.notices()]
-
-        def normalized(scene: Scene) -> Scene:
-            models = tuple(
-                model.with_values(normalize=remedy) if side in sides else model
-                for side, model in enumerate(scene.models)
-            )
-            return replace(scene, models=models)
-
-        self.store.edit("Normalize", normalized)
+        fits, edit = self.store.fits[: len(self.store.scene.models)], REMEDIES[notice.remedy]
+        sides = [side for side, fit in enumerate(fits) if notice in fit.notices(True)]
+        self.store.edit(edit.title, lambda scene: edit.change(scene, sides))

@@ -12,7 +12,7 @@ from explorer.core.wording import counted
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend, legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.plot.picture import Picture, Refusal, plot_rect, title_headroom, wrapped_title_height
 from explorer.plot.view import PlotView
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
@@ -55,6 +55,7 @@ class PictureLayout:
     theme: Theme
     legends: tuple[Legend, ...]
     highlights: Highlights = field(default_factory=Highlights)
+    title_height: int = 0
 
     def picture(
         self, scene: Scene, earlier: Sequence[Fit] = (), progress: Progress = unwatched
@@ -70,7 +71,8 @@ class PictureLayout:
     def _half(self, scene: Scene, fits: tuple[Fit, ...], side: int, progress: Progress) -> Picture:
         fit, legend = fits[side], self.legends[side]
         size = QSizeF(-(-self.size.width() // len(fits)), self.size.height())
-        left, top, width, height = plot_rect(size, self.theme, legend, self.ratio)
+        headroom = title_headroom(self.title_height, size.width(), self.theme)
+        left, top, width, height = plot_rect(size, self.theme, legend, self.ratio, headroom)
         units = axis_units(scene, fit, side)
         view = units.own_view(fit.problem.positions) if units.slides else scene.view or EMPTY_VIEW
         mapping = PlotMapping(
@@ -94,7 +96,7 @@ class PictureLayout:
         }
         scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
         notes = () if scene.features.plots_columns else (_projection_note(fit),)
-        return Picture(size, mapping, legend, state, results, scores, notes)
+        return Picture(size, mapping, legend, state, results, scores, notes, self.title_height)
 
 
 def _projection_note(fit: Fit) -> str:
@@ -102,6 +104,11 @@ def _projection_note(fit: Fit) -> str:
     if features.text is not None:
         return f"A projection of {counted(count, 'term')} onto two axes."
     return f"A projection of {counted(len(features.columns), 'column')} onto two axes."
+
+
+def sampling_ratio(size: QSize, vector: bool) -> float:
+    """The regions of a small vector picture are sampled finer, since it will be enlarged."""
+    return 2 if vector and size.width() * size.height() < 1_500_000 else 1
 
 
 def layout_for(scene: Scene, size: QSize, ratio: float = 1.0, dark: bool = False) -> PictureLayout:
@@ -112,7 +119,9 @@ def layout_for(scene: Scene, size: QSize, ratio: float = 1.0, dark: bool = False
     legends = (
         legend_of(scene, s, theme, size.width() / sides, _LEGEND_LINES) for s in range(sides)
     )
-    return PictureLayout(size, ratio, theme, tuple(legends))
+    width = size.width() / sides
+    height = max(wrapped_title_height(each.full_title(), width, theme) for each in scene.models)
+    return PictureLayout(size, ratio, theme, tuple(legends), title_height=height)
 
 
 class _NoDraftsTask(Task):

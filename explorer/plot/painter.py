@@ -13,6 +13,7 @@ from explorer.core.viewport import Bounds
 from explorer.plot.clipping import polygon_within, segments_within
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.symbols import MOST_MARKERS, Symbol, paint_dots, paint_symbols
+from explorer.qt.text import left_to_right
 from explorer.qt.theme import Theme, faded
 
 _BLEED = 30  # pixels beyond the frame within which shapes are still drawn
@@ -126,7 +127,7 @@ class PlotPainter:
         """A few words beside a point, inside the frame, off other labels and off `avoid`."""
         if not self.mapping.holds(pixel):
             return
-        font = self.theme.font(0.92, bold)
+        font, text = self.theme.font(0.92, bold), left_to_right(text)
         metrics = QFontMetricsF(font)
         half = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2]) / 2
         gaps = np.array([(10, 5), (14, 14), (22, 26)]) * self.theme.scale

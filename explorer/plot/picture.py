@@ -14,8 +14,8 @@ from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
+from explorer.qt.text import left_to_right
 from explorer.qt.theme import Theme, faded
-from explorer.scene.axis_units import NORMALIZATION_NAMES
 from explorer.scene.scores import Scores
 
 LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
@@ -57,12 +57,28 @@ def plot_rect(
 
 
 def score_line(scores: Scores) -> str:
-    named = (
-        ("training", scores.train_accuracy),
-        ("cross-validated", scores.cv_accuracy),
-        ("test", scores.test_accuracy),
+    parts = [f"{kind} {percent(value)}" for kind, value in scores.accuracies.items()]
+    return "accuracy: " + " · ".join(parts) if parts else ""
+
+
+def wrapped_title_height(title: str, width: float, theme: Theme) -> int:
+    """The height that shows all of a title above the scores, or 0 if its usual place does."""
+    metrics, room = (
+        QFontMetricsF(theme.font(1.15, bold=True)),
+        width - theme.pixels(10 + RIGHT_MARGIN),
     )
-    return " · ".join(f"{name} {percent(value)}" for name, value in named if value is not None)
+    beside = width >= theme.pixels(_ONE_LINE_TITLE)
+    if metrics.horizontalAdvance(title) <= (
+        0.5 * (width - theme.pixels(LEFT_MARGIN + RIGHT_MARGIN)) if beside else room
+    ):
+        return 0
+    box = metrics.boundingRect(QRectF(0, 0, room, 0), Qt.TextFlag.TextWordWrap, title)
+    return max(theme.pixels(_TITLE_LINE), round(box.height()))
+
+
+def title_headroom(title_height: int, width: float, theme: Theme) -> int:
+    needed = title_height + theme.pixels(8 + _TITLE_LINE)
+    return max(0, needed - plot_top(width, theme))
 
 
 def _fitting(texts: list[str], font: QFont, room: float) -> str:
@@ -81,6 +97,7 @@ class Picture:
     results: Mapping[str, Any]  # by layer name
     scores: Scores | None
     notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
+    title_height: int = 0  # where the title is wrapped, in an export
 
     def _plot(self, painter: QPainter) -> PlotPainter:
         return PlotPainter(painter, self.mapping, self.state.theme)
@@ -111,9 +128,7 @@ class Picture:
             )
         state = self.state
         if len(state.scene.data) and state.side < len(state.fits):
-            lines.append(state.fit.hint)
-            if state.has_model and len(state.model.classes) == 1:
-                lines.append("One class takes everything. Add another to see a boundary.")
+            lines += [state.fit.hint, state.fit.next_step]
         return list(dict.fromkeys(filter(None, lines)))
 
     def paint_background(self, painter: QPainter) -> None:
@@ -139,13 +154,11 @@ class Picture:
         wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
         # The old picture keeps its own name until the new one is ready.
         settings = state.fit.settings if state.side < len(state.fits) else wanted
-        title = settings.summary()
-        if settings.normalize != "none":
-            title += f", {NORMALIZATION_NAMES[settings.normalize]}"
+        title = settings.full_title()
         scores = score_line(self.scores) if self.scores else ""
         if settings.name != wanted.name:
             scores = f"fitting {wanted.title}…"
-        two_lines = plot_top(self.size.width(), theme) > 1.5 * line
+        two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
         left = theme.pixels(10) if two_lines else self.mapping.left
         box = QRectF(
             left, theme.pixels(4), self.size.width() - theme.pixels(RIGHT_MARGIN) - left, line
@@ -157,22 +170,33 @@ class Picture:
         painter.setPen(faded(theme.ink, 1 if current else 0.4))
         across = _Align.AlignHCenter if two_lines else _Align.AlignRight
         brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
-        wordings = [scores, brief, brief.replace("cross-val.", "CV")]
+        briefer = brief.replace("cross-val.", "CV")
+        wordings = [scores, brief, briefer, briefer.replace("accuracy", "acc.")]
         bold = theme.font(1.15, bold=True)
         taken = 0 if two_lines else QFontMetricsF(bold).horizontalAdvance(title) + theme.pixels(16)
         scores = _fitting(wordings, font, max(box.width() - taken, 0.45 * box.width()))
-        painter.drawText(box.translated(0, line * two_lines), across | _Align.AlignVCenter, scores)
+        painter.drawText(
+            box.translated(0, self.title_height or line * two_lines),
+            across | _Align.AlignVCenter,
+            scores,
+        )
         room = box.width() - (0 if two_lines else QFontMetricsF(font).horizontalAdvance(scores) + 8)
         painter.setFont(bold)
         painter.setPen(QColor(theme.ink))
-        title = _fitting([title], bold, room)
-        across = _Align.AlignHCenter if two_lines else _Align.AlignLeft
-        painter.drawText(box, across | _Align.AlignVCenter, title)
+        across = (_Align.AlignHCenter if two_lines else _Align.AlignLeft) | _Align.AlignVCenter
+        if self.title_height:
+            box.setHeight(self.title_height)
+            painter.drawText(box, across | Qt.TextFlag.TextWordWrap, title)
+        else:
+            painter.drawText(box, across, _fitting([title], bold, room))
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""
         features = self.state.scene.features
-        text = "Click to add a point. Right-click adds the other class."
+        text = (
+            "Click to add a point. Right-click adds the other class.\nOr type the points into "
+            "the data table (Ctrl+T)."
+        )
         if not features.plots_columns:
             typed = "Type a document in the Documents tab, and add it to a class."
             text = typed if features.text else "There are no points left. Undo, or open a sample."
@@ -182,7 +206,7 @@ class Picture:
         plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
     def paint_captions(self, painter: QPainter) -> None:
-        if not (text := "\n".join(self.captions())):
+        if not (text := left_to_right("\n".join(self.captions()))):
             return
         plot, gap = self._plot(painter), self.state.theme.pixels(6)
         flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap

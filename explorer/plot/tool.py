@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.plot.canvas import Canvas
+from explorer.plot.layers.grid import SnapGrid, placed
 from explorer.plot.painter import PlotPainter
 from explorer.qt.store import Change
 from explorer.scene.edits.rows import move_points
@@ -37,6 +38,7 @@ class Tool:
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
     places_points: ClassVar[bool] = False
     has_brush: ClassVar[bool] = False
+    snaps: ClassVar[bool] = True  # to the grid, where that is shown
 
     def __init__(self, canvas: Canvas, press: Press) -> None:
         self.canvas, self.store, self.press = canvas, canvas.store, press
@@ -77,7 +79,7 @@ class Tool:
         mapping = self.canvas.mapping
         if mapping.units.slides:
             raise InputError("This normalization cannot be undone: place points in data units.")
-        return mapping.rounded(mapping.positions(pixels))
+        return placed(mapping, pixels, self.snaps and SnapGrid.name in self.store.scene.layers)
 
     def label(self) -> int:
         """The current class, or under the right button the next."""
@@ -107,8 +109,8 @@ class DraggedRows:
 
     def __init__(self, gesture: Tool, rows: Ints) -> None:
         self._spots = row_pixels(gesture.canvas)[rows]
-        placed = np.isfinite(self._spots[:, 0])
-        self._rows, self._spots = rows[placed], self._spots[placed]
+        shown = np.isfinite(self._spots[:, 0])
+        self._rows, self._spots = rows[shown], self._spots[shown]
 
     def carry(self, gesture: Tool, pixel: Floats) -> None:
         def moved(scene: Scene) -> Scene:

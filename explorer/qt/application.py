@@ -80,6 +80,9 @@ def _style_sheet(theme: Theme) -> str:
     QFrame[role="alarm"] {{ background: {theme.tint(theme.alarm, 0.12).name()};
                             border: 1px solid {theme.alarm}; border-radius: 6px; }}
     QWidget[role="strip"] {{ background: {theme.chrome}; border-top: 2px solid {theme.accent}; }}
+    QLabel[role="working"]:focus, QGraphicsView[role="chart"]:focus {{
+        border: 1px solid {theme.accent}; }}
+    QGraphicsView[role="chart"] {{ border: 1px solid {theme.paper}; }}
     QScrollArea, QTabWidget::pane {{ border: 0; }}
     QTabBar::tab {{ border: 0; border-bottom: 2px solid {theme.rule}; color: {theme.quiet};
                     padding: {px(7)}px {px(7)}px; }}

@@ -1,13 +1,14 @@
 """A small pyqtgraph plot in the product's look, which reports clicks in place of panning."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QWheelEvent
 
 from explorer.qt.theme import Theme
+from explorer.tables.text_table import TextTable
 
 
 class Chart(pg.PlotWidget):  # type: ignore[misc]
@@ -16,16 +17,35 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
     picked = Signal(float, float)  # on a click or a drag, in the plot's coordinates
     released = Signal()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str = "") -> None:
         super().__init__(enableMenu=False)
         self.theme = Theme()
+        self._drawing: Callable[[Any, Theme], None] | None = None
+        self._table = TextTable.of([], [])
         self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setProperty("role", "chart")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAntialiasing(True)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.hideButtons()
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
+
+    def show_drawing(
+        self, drawing: Callable[[Self, Theme], None], table: TextTable, theme: Theme
+    ) -> None:
+        """`drawing` starts with `begin`. It is kept with its numbers, and run again to export."""
+        self._drawing, self._table = drawing, table
+        drawing(self, theme)
+
+    def text_table(self) -> TextTable:
+        return self._table
+
+    def redrawn(self, theme: Theme) -> Self:
+        copy = type(self)()
+        if self._drawing is not None:
+            self._drawing(copy, theme)
+        return copy
 
     def begin(self, theme: Theme, x_name: str, y_name: str) -> None:
         """Empty it, to be drawn anew."""
@@ -92,7 +112,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         ]
         for shape in shapes:
             shape.hide()
-        self.render(painter, QRectF(self.rect()), self.rect())
+        self.render(painter, QRectF(self.viewport().rect()), self.viewport().rect())
         plot = self.plotItem.vb.sceneBoundingRect()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -147,9 +147,29 @@ class SegmentedButtons(QWidget):
 
 
 class Field(QLineEdit):
-    """With no typing of its own to undo, it leaves Undo and Redo to the window."""
+    """A line to type in, which no result disturbs while it has the focus."""
+
+    _latest: str | None = None
+
+    def show_text(self, text: str, chosen: bool = False) -> None:
+        """`chosen`: the user has just set this in another way, such as by Undo, so it is shown."""
+        self._latest = text
+        if self.isModified() or text == self.text() or (self.hasFocus() and not chosen):
+            return
+        self.setText(text)
+        if self.hasFocus():
+            self.selectAll()
+        else:
+            self.setCursorPosition(0)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        typed = self.isModified()
+        super().focusOutEvent(event)
+        if self._latest is not None and not typed:
+            self.show_text(self._latest)
 
     def event(self, event: QEvent) -> bool:
+        """With no typing of its own to undo, it leaves Undo and Redo to the window."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
             if any(map(event.matches, keys)) and not self.isModified():
@@ -205,12 +225,15 @@ class NumberSlider(QWidget):
     def value(self) -> Any:
         return self._value
 
-    def show_value(self, value: float | str, near: float | None = None) -> None:
-        """For a word, the handle goes to the stop nearest `near`, or to the end."""
-        unchanged, self._value = value == self._value, value
-        if not (unchanged and self.field.isModified()):
-            self.field.setText(self._text(value))
-            self.field.setCursorPosition(0)
+    def show_value(
+        self, value: float | str, near: float | None = None, chosen: bool = True
+    ) -> None:
+        """For a word, the handle goes to the stop nearest `near`, or to the end.
+
+        A value that was worked out, and not `chosen`, waits until the field has lost the focus.
+        """
+        self._value = value
+        self.field.show_text(self._text(value), chosen)
         place = (self._stops[-1] if near is None else near) if isinstance(value, str) else value
         if not self.slider.isSliderDown():
             gaps = [abs(stop - place) for stop in self._stops]
@@ -224,7 +247,8 @@ class NumberSlider(QWidget):
         self._value = int(self._stops[index]) if self._whole else self._stops[index]
         if self.last_word and index == self.slider.maximum():
             self._value = self.last_word
-        self.field.setText(self._text(self._value))
+        self.field.setModified(False)
+        self.field.show_text(self._text(self._value), True)
         self.changed.emit(self._value)
         if not self.slider.isSliderDown():
             self.settled.emit()

@@ -1,6 +1,7 @@
 """Writes a painting as PNG, SVG, PDF or GIF."""
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeAlias
@@ -16,6 +17,9 @@ from explorer.tables.writing import write_atomically
 Painting: TypeAlias = Callable[[QPainter, bool], None]
 VECTOR_SUFFIXES = (".svg", ".pdf")
 _DOTS_PER_INCH = 96
+_NOT_XML = re.compile(
+    rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]"
+)  # Qt writes them as they are
 
 
 def painted_image(painting: Painting, size: QSize) -> QImage:
@@ -28,21 +32,29 @@ def painted_image(painting: Painting, size: QSize) -> QImage:
     return image
 
 
+def require_picture_name(path: Path) -> None:
+    if path.suffix.lower() not in (".png", *VECTOR_SUFFIXES):
+        raise InputError(f"{path.name} must end in .png, .svg or .pdf.")
+
+
 def save_picture(path: Path, painting: Painting, size: QSize) -> None:
     """The suffix decides the format."""
+    require_picture_name(path)
+    write_atomically(path, picture_bytes(path.suffix.lower(), painting, size))
+
+
+def picture_bytes(suffix: str, painting: Painting, size: QSize) -> bytes:
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    suffix = path.suffix.lower()
     if suffix == ".png":
         painted_image(painting, size).save(buffer, "PNG")  # type: ignore[call-overload]
-    elif suffix in VECTOR_SUFFIXES:
+    else:
         device = _svg(buffer, size) if suffix == ".svg" else _pdf(buffer, size)
         with QPainter(device) as painter:
             painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             painting(painter, True)
-    else:
-        raise InputError(f"{path.name} must end in .png, .svg or .pdf.")
-    write_atomically(path, bytes(buffer.data().data()))
+    content = bytes(buffer.data().data())
+    return _NOT_XML.sub(b"", content) if suffix == ".svg" else content
 
 
 def _svg(buffer: QBuffer, size: QSize) -> QSvgGenerator:

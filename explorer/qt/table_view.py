@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from explorer.qt.text import describe, shortened, tooltip
 from explorer.qt.theme import mix
+from explorer.tables.text_table import TextTable
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Cell: TypeAlias = str | tuple[QIcon, str]
@@ -140,10 +141,13 @@ class ReadOnlyTable(QTableView):
                 width = max(map(self.fontMetrics().horizontalAdvance, (title, *texts)))
                 header.resizeSection(column, width + 12)
 
-    def texts(self) -> list[list[str]]:
-        lines = self._lines
-        columns = range(len(lines.headers))
-        return [[lines.data(lines.index(r, c)) for c in columns] for r in range(lines.count)]
+    def text_table(self) -> TextTable:
+        cells = self._lines.line
+
+        def line(place: int) -> list[str]:
+            return [cell if isinstance(cell, str) else cell[1] for cell in cells(place)]
+
+        return TextTable(self._lines.headers, self._lines.count, line)
 
     def _picked(self) -> None:
         chosen = self.selectionModel().selectedRows()

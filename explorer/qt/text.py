@@ -1,12 +1,20 @@
 """Qt guesses whether text is HTML. These keep users' text as text."""
 
 import html
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 _TIP_CHARACTERS = 600
+_RIGHT_TO_LEFT = "[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+_RIGHT_TO_LEFT_RUN = re.compile(f"{_RIGHT_TO_LEFT}+(?:[ '\u200c-]+{_RIGHT_TO_LEFT}+)*")
+
+
+def left_to_right(sentences: str) -> str:
+    """Marks off each Arabic or Hebrew name, which would turn the words and figures beside it."""
+    return _RIGHT_TO_LEFT_RUN.sub("\u200e\\g<0>\u200e", sentences)
 
 
 def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLabel:
@@ -19,6 +27,11 @@ def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLab
     if quiet:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     return label
+
+
+def unbroken_terms(formula: str) -> str:
+    """A line of it can then end only between terms, and never after a sign."""
+    return re.sub(r" (?=[×/])|(?<=[×/+−=]) |(?<=, [a-z]) (?==)", "\xa0", formula)
 
 
 def heading(text: str) -> QLabel:
@@ -58,11 +71,13 @@ def paragraph(role: str = "", quiet: bool = False) -> QLabel:
     label = plain_label(wrap=True, quiet=quiet)
     label.setProperty("role", role)
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    if role == "working":  # to be copied from the keyboard
+        label.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     label.hide()
     return label
 
 
 def say(label: QLabel, *lines: str) -> None:
-    text = "\n".join(filter(None, lines))
+    text = left_to_right("\n".join(filter(None, lines)))
     label.setText(text)
     label.setVisible(bool(text))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.settings import NORMALIZATION_NAMES
 from explorer.core.viewport import Bounds
 from explorer.learn.space import Space
 from explorer.scene.fit import Fit
@@ -17,12 +18,6 @@ from explorer.scene.framing import bounds_around, centre_and_span, from_centre
 from explorer.scene.scene import Scene
 
 _COMPARABLE_SPANS = 3  # axes within this ratio are drawn to one scale, so circles look round
-NORMALIZATION_NAMES = {
-    "none": "",
-    "minmax": "min-max",
-    "zscore": "z-score",
-    "length": "unit length",
-}
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Explanation:
         """The rows of the data set that decided it, if a few did; the nearest first."""
         return np.empty(0, np.intp)
 
-    def json_entries(self) -> dict[str, Any]:
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
         """What `explain --json` adds to the prediction and the tally."""
         return {"working": list(self.working)} if self.working else {}
 

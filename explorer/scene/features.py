@@ -1,13 +1,15 @@
 """Which columns are plotted, and which the model learns from."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.dataset import Column, Dataset
+from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
+from explorer.learn.encoding import median_of
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100
@@ -24,6 +26,7 @@ class Features:
     projection: bool = False
     text: str | None = None  # the column of documents
     terms: Terms = field(default_factory=Terms)
+    missing: Literal["drop", "fill"] = "drop"  # what becomes of a row with a missing value
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -33,6 +36,10 @@ class Features:
         if self.use_all or self.projection:
             return self.columns
         return tuple(name for name in (self.x, self.y) if name)
+
+    @property
+    def fills(self) -> bool:
+        return self.missing == "fill" and self.text is None
 
     @property
     def plots_columns(self) -> bool:
@@ -104,13 +111,24 @@ def input_matrix(data: Dataset, features: Features) -> Floats:
                 f"{column.name!r} has {len(categories):,} different values; "
                 f"a one-hot feature can have {MOST_CATEGORIES}."
             )
-        blocks += [(column.values == category).astype(float) for category in categories]
+        gaps = np.where(column.missing() & features.fills, np.nan, 0)
+        blocks += [(column.values == category) + gaps for category in categories]
     return np.column_stack(blocks) if blocks else np.empty((len(data), 0))
+
+
+def one_hot_groups(data: Dataset, features: Features) -> tuple[tuple[int, int], ...]:
+    """Where each category column starts and stops among the columns of `input_matrix`."""
+    groups, start = [], 0
+    for column in data.select(features.inputs):
+        width = 1 if column.kind == "number" else len(categories_of(column))
+        groups += [(start, start + width)] * (column.kind != "number" and width > 0)
+        start += width
+    return tuple(groups)
 
 
 def usable_rows(data: Dataset, features: Features) -> Bools:
     usable = np.ones(len(data), dtype=bool)
-    for column in data.select(features.inputs):
+    for column in () if features.fills else data.select(features.inputs):
         usable &= ~column.missing()
     return usable
 
@@ -120,7 +138,10 @@ def column_positions(data: Dataset, features: Features) -> Floats:
     positions = np.zeros((len(data), 2))
     for axis, name in enumerate((features.x, features.y)):
         if name:
-            positions[:, axis] = data.column(name).values
+            positions[:, axis] = values = data.column(name).values
+            if features.fills and (missing := np.isnan(values)).any():
+                training = ~data.held_out & (data.labels != UNLABELLED)
+                positions[missing, axis] = median_of(values[training])
     positions[~usable_rows(data, features)] = np.nan
     return positions
 

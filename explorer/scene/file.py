@@ -1,5 +1,6 @@
 """A scene as JSON and back. The format is described in docs/files.md."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass, replace
@@ -125,6 +126,7 @@ def decode_settings(entry: Json) -> Learner:
     values = dict(entry)
     algorithm = values.pop("algorithm", None)
     _require(algorithm in list(learners()), f"{algorithm!r} is not an algorithm.")
+    values = {name: math.inf if value == "inf" else value for name, value in values.items()}
     return convert(values, learners()[algorithm], algorithm)
 
 
@@ -161,7 +163,7 @@ def encode_choices(scene: Scene) -> Json:
     for kind in OPTION_TYPES:
         entries |= asdict(scene.options[kind])
     entries["layers"] = sorted(scene.layers)
-    entries["models"] = [{"algorithm": model.name} | asdict(model) for model in scene.models]
+    entries["models"] = [{"algorithm": model.name} | model.json_values() for model in scene.models]
     return dict(msgspec.to_builtins(entries, enc_hook=_plain))
 
 

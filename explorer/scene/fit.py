@@ -4,19 +4,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.wording import figure
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
+from explorer.scene.advice import rare_class, swamping, unused_columns
 from explorer.scene.problem import Problem, prepare, unprepared
 from explorer.scene.scene import Scene
 
-SWAMPING_RATIO = 20
+_FIRST_POINTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,31 +54,26 @@ class Fit:
         names = [*(style.name for style in self.problem.classes), ""]
         return [names[label] for label in self.predictions(progress)]
 
-    def notices(self) -> tuple[Notice, ...]:
-        own = () if self.model is None else self.model.notices + _swamping(self, self.model)
-        return self.problem.data.notices + self.problem.notices + own
+    @property
+    def next_step(self) -> str:
+        """What to do next where the picture has no boundary yet."""
+        if self.model is None:
+            return ""
+        starting = len(self.problem.train) < _FIRST_POINTS and self.problem.features.plots_columns
+        if len(self.model.classes) > 1:
+            return self.model.next_step if starting else ""
+        if starting:
+            return "For a boundary, add a point of another class: a right-click does it."
+        return "One class takes everything. Add another to see a boundary."
 
-
-def _swamping(fit: Fit, model: Model) -> tuple[Notice, ...]:
-    """Say so when one feature's range decides nearly all of every distance."""
-    raw = fit.settings.measures_distances and fit.settings.normalize == "none"
-    remedied = any(notice.remedy for notice in model.notices)
-    if not raw or remedied or fit.problem.vocabulary is not None or model.space.cosine:
-        return ()
-    ranges: Floats = np.ptp(model.vectors, axis=0)
-    spans = ranges * model.space.stretch
-    varying = np.flatnonzero(spans)
-    if len(varying) < 2 or len(model.codes) < 5:
-        return ()
-    wide, narrow = varying[spans[varying].argmax()], varying[spans[varying].argmin()]
-    if min(spans[wide] / spans[narrow], ranges[wide] / ranges[narrow]) < SWAMPING_RATIO:
-        return ()
-    names = fit.problem.names
-    text = (
-        f"{names[wide]} spans {figure(ranges[wide], 3)} and {names[narrow]} only "
-        f"{figure(ranges[narrow], 3)}, so {names[wide]} swamps the distances."
-    )
-    return (Notice(text, "minmax"),)
+    def notices(self, in_window: bool = False) -> tuple[Notice, ...]:
+        """In the window, a next step on the canvas stands in for the model's warnings."""
+        problem, model = self.problem, self.model
+        notices = problem.data.notices + problem.notices
+        if model is not None and not (in_window and self.next_step):
+            given = (problem, self.settings, model)
+            notices += model.notices + swamping(*given) + rare_class(*given)
+        return notices + unused_columns(problem) if in_window else notices
 
 
 def fit_problem(problem: Problem, settings: Learner, seed: int = 0) -> Fit:

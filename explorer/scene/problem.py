@@ -13,14 +13,22 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
-from explorer.learn.documents import LatentPlane, Vocabulary
-from explorer.learn.encoding import Components, Examples, LearnEncoding, TrainingRows, Unchanged
+from explorer.learn.documents import LatentPlane, Vocabulary, lacks_spaces
+from explorer.learn.encoding import (
+    Components,
+    Examples,
+    Filled,
+    LearnEncoding,
+    TrainingRows,
+    Unchanged,
+)
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
     column_positions,
     input_matrix,
     input_names,
+    one_hot_groups,
     one_hot_name,
     typical_value,
     usable_rows,
@@ -71,7 +79,8 @@ class Problem:
     @cached_property
     def examples(self) -> Examples:
         """The training rows, ready for cross-validation."""
-        rows, shared = self.train, self.names if self.learn_encoding is Unchanged else ()
+        own_names = self.vocabulary is not None or self.names is COMPONENT_NAMES
+        rows, shared = self.train, () if own_names else self.names
         return Examples(
             self.inputs[rows], self.labels[rows], self.class_names, self.learn_encoding, shared
         )
@@ -80,6 +89,15 @@ class Problem:
         return TrainingRows(
             self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
         )
+
+    @property
+    def is_filled(self) -> bool:
+        """Whether `inputs` has missing values that the encoding fills in."""
+        return self.features.fills and bool(np.isnan(self.inputs).any())
+
+    @cached_property
+    def test_examples(self) -> Examples:
+        return replace(self.examples, inputs=self.inputs[self.test], labels=self.labels[self.test])
 
     @property
     def is_slice(self) -> bool:
@@ -164,7 +182,18 @@ def prepare(data: Dataset, features: Features, progress: Progress = unwatched) -
     if len(data) and not inputs.shape[1]:
         raise InputError("Choose at least one feature.")
     problem = replace(problem, inputs=inputs, vectors=inputs, names=input_names(data, features))
-    return _with_components(problem) if features.projection else problem
+    if not problem.is_filled:
+        return _with_components(problem) if features.projection else problem
+    fill = partial(Filled, one_hot_groups(data, features))
+    vectors = fill(Unchanged, inputs[problem.train]).transform(inputs)
+    gaps = np.isnan(inputs).any(axis=1)
+    told = Notice(
+        f"Missing values are filled in {counted(int(gaps.sum()), 'row')}, with the median or the "
+        "most frequent category of each fold's training rows."
+    )
+    problem = replace(problem, inputs=vectors, vectors=vectors, notices=(told,))
+    problem = _with_components(problem) if features.projection else problem
+    return replace(problem, inputs=inputs, learn_encoding=partial(fill, problem.learn_encoding))
 
 
 def unprepared(data: Dataset, features: Features) -> Problem:
@@ -196,7 +225,8 @@ def _left_out(data: Dataset, features: Features, usable: Bools) -> Notice:
     columns = [column.name for column in data.select(features.inputs) if column.missing().any()]
     return Notice(
         f"{counted(len(numbers), 'row')} left out for missing values in {listed(columns, 3)}: "
-        f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}."
+        f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}.",
+        "fill" if features.text is None else None,
     )
 
 
@@ -247,11 +277,15 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
         f"A projection of {counted(len(vocabulary.names), 'term')} onto two axes. "
         "Predictions, neighbours and scores use all the terms."
     )
+    unspaced = not features.terms.nchars and lacks_spaces(documents[rows])
+    whole = Notice(
+        "This script puts no spaces between words, so whole phrases count as terms.", "characters"
+    )
     return replace(
         problem,
         positions=positions,
         axis_names=axis_names,
-        notices=(*problem.notices, told),
+        notices=(*problem.notices, *[whole] * unspaced, told),
         learn_encoding=partial(Vocabulary, features.terms),
         vocabulary=vocabulary,
         project=project,

@@ -46,6 +46,7 @@ class Scene:
     view: Bounds | None = None  # None fits the points
     recipe: Recipe | None = None  # how the data was generated, if it was
     test_share: float = 0.0  # the share that was last asked to be held out
+    sweep_values: dict[str, tuple[int | float, ...]] = field(default_factory=dict)  # by label
     options: ByType = field(default_factory=ByType)  # of the OPTION_TYPES
 
     def with_model(self, side: int, settings: Learner) -> "Scene":

@@ -1,5 +1,6 @@
 """How well a fit does on its training rows, on held-out rows and under cross-validation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
@@ -9,9 +10,11 @@ from explorer.core.arrays import Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Validation
+from explorer.core.wording import percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
 from explorer.scene.fit import Fit
+from explorer.tables.text_table import TextTable
 
 ScoredRows = Literal["training", "cross-validated", "test"]
 
@@ -40,11 +43,15 @@ class Scores:
     notes: tuple[str, ...] = ()
 
     @property
-    def available(self) -> tuple[ScoredRows, ...]:
-        """The rows on which a confusion matrix can be had."""
+    def accuracies(self) -> dict[ScoredRows, float]:
         scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
-        return tuple(kind for kind, score in kinds if score is not None)
+        return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def available(self) -> tuple[ScoredRows, ...]:
+        """The rows on which a confusion matrix can be had."""
+        return tuple(self.accuracies)
 
     def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
         """The data rows, their true classes and their predicted ones."""
@@ -59,6 +66,15 @@ class Scores:
         """All zeros unless `kind` is among the `available`."""
         _, labels, predictions = self._scored(kind)
         return confusion_of(labels, predictions, self.class_names)
+
+    def right(self, kind: ScoredRows) -> str:
+        """'190 of 200', or "" unless `kind` is among the `available`."""
+        rows, labels, predictions = self._scored(kind)
+        return f"{np.count_nonzero(labels == predictions):,} of {len(rows):,}" if len(rows) else ""
+
+    def wrong_rows(self, kind: ScoredRows) -> Ints:
+        rows, labels, predictions = self._scored(kind)
+        return np.asarray(rows[labels != predictions])
 
     def cell_rows(self, kind: ScoredRows, true: int, predicted: int) -> Ints:
         """The data rows that one cell of the confusion matrix counts."""
@@ -114,3 +130,12 @@ def cross_validated(
         ties_met=result.ties_met,
         notes=scores.notes + result.notes,
     )
+
+
+def scores_table(results: Sequence[Scores]) -> TextTable:
+    lines = [
+        [scores.fit.settings.summary(), kind, percent(accuracy), scores.right(kind)]
+        for scores in results
+        for kind, accuracy in scores.accuracies.items()
+    ]
+    return TextTable.of(["model", "rows", "accuracy", "right"], lines)

@@ -6,6 +6,7 @@ from explorer.core.settings import Validation
 from explorer.learn.documents import word_pattern
 from explorer.learn.folds import splits
 from explorer.learn.space import FAR_RANGES, NARROW_RANGE
+from explorer.scene.features import one_hot_groups
 from explorer.scene.problem import Problem
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource
@@ -33,9 +34,33 @@ class Recentre(TransformerMixin, BaseEstimator):
 '''
 
 
+_FILL_ONE_HOT = '''
+class FillOneHot(SimpleImputer):
+    """Each group of one-hot columns is filled with its most frequent category."""
+
+    def fit(self, X, y=None):
+        super().fit(X, y)
+        for start, stop in {groups}:
+            commonest = np.nansum(X[:, start:stop], axis=0).argmax()
+            self.statistics_[start:stop] = np.arange(stop - start) == commonest
+        return self
+'''
+
+
+def fill_steps(source: ScriptSource, problem: Problem) -> list[str]:
+    if not problem.is_filled:
+        return []
+    source.use("numpy.nan")
+    name = source.use("sklearn.impute.SimpleImputer")
+    if groups := one_hot_groups(problem.data, problem.features):
+        name = source.define(_FILL_ONE_HOT.format(groups=list(groups)))
+    return [f"{name}(strategy='median', keep_empty_features=True)"]
+
+
 def component_steps(source: ScriptSource, problem: Problem) -> list[str]:
     count = min(2, problem.inputs.shape[1], len(problem.train))
     steps = [
+        *fill_steps(source, problem),
         f"{source.use('sklearn.preprocessing.StandardScaler')}()",
         f"{source.use('sklearn.decomposition.PCA')}({count}, random_state=0)",
     ]
@@ -67,7 +92,8 @@ def encoding_steps(source: ScriptSource, problem: Problem) -> list[str]:
     features = problem.features
     if features.text is not None:
         return _term_steps(source, problem)
-    return component_steps(source, problem) if features.projection and not features.use_all else []
+    components = features.projection and not features.use_all
+    return component_steps(source, problem) if components else fill_steps(source, problem)
 
 
 def pipeline(source: ScriptSource, name: str, steps: list[str]) -> str:

@@ -52,6 +52,8 @@ def _placing(source: ScriptSource, problem: Problem) -> tuple[list[str], str]:
             return lines, "projection.transform({})"
         columns = [names.index(name) for name in problem.axis_names]
         return lines, f"projection.transform({{}})[:, {columns}].toarray()"
+    if problem.is_filled:
+        return [], ""
     if names == problem.axis_names:
         return [], "{}"
     if set(problem.axis_names) <= set(names):

@@ -110,6 +110,9 @@ def csv_text(data: Dataset, predictions: Sequence[str] | None = None) -> str:
 
 
 def write_csv(path: Path, data: Dataset, predictions: Sequence[str] | None = None) -> None:
-    text = csv_text(data, predictions)
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    write_for_excel(path, csv_text(data, predictions))
+
+
+def write_for_excel(path: Path, text: str) -> None:
+    """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
     write_atomically(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))

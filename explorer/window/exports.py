@@ -13,18 +13,18 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.errors import InputError
 from explorer.plot.animation import Animation
-from explorer.plot.export import FinishedPicture, PictureLayout, layout_for
+from explorer.plot.export import FinishedPicture, PictureLayout, layout_for, sampling_ratio
 from explorer.qt.dialogs import ask, tell
 from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
 from explorer.qt.store import Store
 from explorer.qt.worker import Job, Task, Worker
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.window.picture_dialog import PictureDialog, PictureOptions
 from explorer.window.preferences import Preferences
 from explorer.window.saving import CANCEL
 
 _PICTURE_HEIGHT = 1080
-_VECTOR_HEIGHT = 600
 _GIF_HEIGHT = 600
 _FINISH, _ABANDON = "Finish, then quit", "Quit now"
 
@@ -105,21 +105,34 @@ class Exporter(QObject):
         self._then_quit = answer == _FINISH and self._unfinished > 0
         return answer != CANCEL and not self._then_quit
 
-    def _choose(self, title: str, ending: str, suffix: str) -> Path | None:
+    def choose_file(self, title: str, ending: str, suffix: str) -> Path | None:
         name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()
         return self._preferences.file_to_save(self._window, title, name, suffix)
 
-    def _layout(self, height: int, ratio: float = 1.0) -> PictureLayout:
+    def choose_picture(
+        self, title: str, ending: str, size: QSize
+    ) -> tuple[Path, PictureOptions] | None:
+        dialog = PictureDialog(self._window, title, size, self._store.theme.dark, self._preferences)
+        if (options := dialog.answer()) and (
+            path := self.choose_file(title, ending, options.suffix)
+        ):
+            return path, options
+        return None
+
+    def _as_shown(self, height: int) -> QSize:
         """Of the shape that the canvas has on screen."""
-        store, area = self._store, self._area
-        size = QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
-        layout = layout_for(store.scene, size, ratio, store.theme.dark)
+        area = self._area
+        return QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
+
+    def _layout(self, size: QSize, dark: bool, vector: bool = False) -> PictureLayout:
+        store = self._store
+        layout = layout_for(store.scene, size, sampling_ratio(size, vector), dark)
         return replace(
             layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
         )
 
     def points(self, predictions: bool) -> None:
-        path = self._choose("Export points", "predicted" if predictions else "points", ".csv")
+        path = self.choose_file("Export points", "predicted" if predictions else "points", ".csv")
         if path is None:
             return
         store, scene = self._store, self._store.scene
@@ -132,14 +145,18 @@ class Exporter(QObject):
         else:
             write(None)
 
-    def picture(self, suffix: str) -> None:
-        if path := self._choose("Export picture", "", suffix):
-            vector = path.suffix.lower() in VECTOR_SUFFIXES
-            layout = self._layout(_VECTOR_HEIGHT, 2) if vector else self._layout(_PICTURE_HEIGHT)
+    def picture(self) -> None:
+        if chosen := self.choose_picture("Export picture", "", self._as_shown(_PICTURE_HEIGHT)):
+            path, options = chosen
+            layout = self._layout(
+                options.size, options.dark, path.suffix.lower() in VECTOR_SUFFIXES
+            )
             self._draw(layout, partial(_save_finished, path))
 
     def copy_picture(self) -> None:
-        self._draw(self._layout(_PICTURE_HEIGHT), _copy_finished)
+        self._draw(
+            self._layout(self._as_shown(_PICTURE_HEIGHT), self._store.theme.dark), _copy_finished
+        )
 
     def _draw(self, layout: PictureLayout, then: Callable[[FinishedPicture], str]) -> None:
         scene, fits = self._store.scene, self._store.fits
@@ -157,11 +174,16 @@ class Exporter(QObject):
         if missing := animation.missing(self._store.scene):
             self._store.told.emit(missing)
             return
-        path = self._choose("Export animation", animation.name, ".gif")
+        path = self.choose_file("Export animation", animation.name, ".gif")
         if path is None:
             return
         store, images = self._store, list[QImage]()
-        given = (self._layout(_GIF_HEIGHT), store.scene, store.fits, store.mode.side)
+        given = (
+            self._layout(self._as_shown(_GIF_HEIGHT), store.theme.dark),
+            store.scene,
+            store.fits,
+            store.mode.side,
+        )
         painted = threading.Semaphore(0)
 
         def work_out(task: Task) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.classifiers import load_classifiers_with_ui
@@ -19,6 +19,7 @@ from explorer.qt.theme import Theme
 from explorer.qt.worker import WorkerPool
 from explorer.scene.scene import Scene
 from explorer.window.authoring import LessonAuthor
+from explorer.window.copying import Copier
 from explorer.window.display import ON_TOOLBAR, Display
 from explorer.window.exports import Exporter
 from explorer.window.failures import Failures
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, store, preferences)
         self.opener = Opener(self, store, preferences, workspace, self.lessons, self.saver)
         self.exporter = Exporter(self, store, preferences, workspace.area)
+        self.copier = Copier(self, store, self.exporter)
         self.recovery = RecoveryBar(store, folder, self.opener, self.author)
         self.menus = Menus(self, store, self._menu_table(), self.classes, preferences)
         self._lay_out()
@@ -71,8 +73,8 @@ class MainWindow(QMainWindow):
     def _menu_table(self) -> list[Menu]:
         store, workspace, opener, exporter = self.store, self.workspace, self.opener, self.exporter
         menus = [
-            file_menu(store, opener, self.saver, exporter, self.close),
-            edit_menu(store, self.classes, opener, exporter, self.display),
+            file_menu(store, opener, self.saver, exporter, self.copier, self.close),
+            edit_menu(store, self.classes, opener, exporter, self.copier, self.display),
             data_menu(store, opener, workspace.data),
             model_menu(store, workspace),
             view_menu(store, workspace, self.display),
@@ -92,7 +94,6 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setWindowIcon(named_icon("app", Theme()))
         self.setAcceptDrops(True)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
             room = self.screen().availableSize()
             self.resize(room.boundedTo(_FIRST_SIZE))
@@ -117,6 +118,7 @@ class MainWindow(QMainWindow):
         for canvas in workspace.area.canvases:
             canvas.pointed.connect(self.status.place.setText)
         self.lessons.moved.connect(self.menus.refresh)
+        workspace.rearranged.connect(self._fit_toolbar)
         self.menus.recent_chosen.connect(opener.open_path)
         self.display.presenting_changed.connect(self._follow_presenting)
 
@@ -131,6 +133,9 @@ class MainWindow(QMainWindow):
         mark = "•" if history.unsaved and lesson is None else ""
         name = shortened(lesson.title if lesson else name, 80).replace("[*]", "[ *]")
         self.setWindowTitle(f"{mark}{name} – {NAME}")
+
+    def _fit_toolbar(self) -> None:
+        self.menus.show_titles(not self.workspace.narrow)
 
     def _survive(self, message: str) -> None:
         self.store.told.emit(message)
@@ -148,6 +153,9 @@ class MainWindow(QMainWindow):
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
         self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.copier.offer_menu(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -38,6 +38,7 @@ class Menus(QObject):
         self.toolbar = QToolBar("Tools", movable=False)
         self.toolbar.toggleViewAction().setVisible(False)
         self._groups: dict[str, list[QAction]] = {}
+        self._titled: list[QToolButton] = []
         self._fill_toolbar(classes)
         window.addToolBar(self.toolbar)
         store.action_wanted.connect(self.run)
@@ -45,7 +46,7 @@ class Menus(QObject):
             signal.connect(self.refresh)
         store.theme_changed.connect(self._restyle)
         self._restyle()
-        self.refresh()
+        self.show_titles(True)
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         widget.setToolTipsVisible(True)
@@ -107,9 +108,18 @@ class Menus(QObject):
         button.setAccessibleName(self._entries[name].title)
         button.setAccessibleDescription(self._entries[name].tip)
         if self._entries[name].on_toolbar or name == "present":
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            self._titled.append(button)
         self.toolbar.iconSizeChanged.connect(button.setIconSize)
         return self.toolbar.addWidget(button)
+
+    def show_titles(self, shown: bool) -> None:
+        """A narrow window has room for the icons alone."""
+        styles = Qt.ToolButtonStyle
+        for button in self._titled:
+            button.setToolButtonStyle(
+                styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
+            )
+        self.refresh()
 
     def _restyle(self) -> None:
         theme = self._store.theme

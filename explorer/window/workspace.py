@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
 from explorer.lessons.lesson import model_controls
@@ -19,17 +20,23 @@ from explorer.window.inspector import Inspector, scrolling
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1100
+_NARROW = 960  # below this width only one column stands beside the canvas
+_NARROW_TABS_WIDTH = 290
+_TYPED_ROWS = 30
 _PARTS = ("controls", "tabs", "table")
 
 
 class Workspace(QSplitter):
+    rearranged = Signal()  # for a window of another width
+
     def __init__(self, store: Store) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
         self._in_controls = {"data", "layers", *model_controls()}
         self.wanted = {"controls": True, "tabs": True, "table": False}
         self._controls_aside = False
-        self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
+        self.narrow, self._lone_column = False, "tabs"
+        self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the theme's scale
         self.data, self.model = DataPanel(store), ModelPanel(store)
         self.layers = LayerSwitches(store)
         column = QWidget()
@@ -59,9 +66,16 @@ class Workspace(QSplitter):
             signal.connect(self.arrange)
         self.arrange()
 
+    def toggle(self, part: str) -> None:
+        """A small table opens ready for typing."""
+        self.want(part, not self.shows(part))
+        if part == "table" and self.shows(part) and len(self._store.scene.data) < _TYPED_ROWS:
+            self.table.start_typing()
+
     def want(self, part: str, shown: bool) -> None:
         """Asking for a part overrules a lesson step that hides it."""
         self.wanted[part] = shown
+        self._lone_column = part if shown and part != "table" else self._lone_column
         self._controls_aside &= part != "controls"
         controls = self._store.mode.controls
         if shown and controls is not None:
@@ -76,12 +90,14 @@ class Workspace(QSplitter):
             "tabs": any(map(self.inspector.offers, TABS)),
             "table": mode.shows("table"),
         }
-        return self.wanted[part] and offered[part]
+        both = all(self.wanted[each] and offered[each] for each in ("controls", "tabs"))
+        crowded_out = self.narrow and both and part not in ("table", self._lone_column)
+        return self.wanted[part] and offered[part] and not crowded_out
 
     def open_tab(self, name: str) -> Any:
         """Returns its panel."""
         controls = self._store.mode.controls
-        self.wanted["tabs"] = True
+        self.wanted["tabs"], self._lone_column = True, "tabs"
         self._store.set_mode(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
@@ -98,12 +114,13 @@ class Workspace(QSplitter):
         store, mode = self._store, self._store.mode
         self._controls_aside &= len(store.scene.models) == 2
         controls, tabs, table = map(self.shows, _PARTS)
-        state = (controls, tabs, table, mode.controls, store.theme.scale)
+        state = (controls, tabs, table, mode.controls, store.theme.scale, self.narrow)
         if state == self._arranged:
             return
         self._arranged = state
         # A few model controls share the column of the tabs, which leaves the canvas more room.
         shared = controls and tabs and not (mode.shows("data") or mode.shows("layers"))
+        shared |= self.narrow and tabs and self.wanted["controls"]
         above = self._above_tabs.layout()
         if shared and above is not None:
             above.addWidget(self.model)
@@ -116,14 +133,30 @@ class Workspace(QSplitter):
         self._right.setVisible(tabs)
         self.table.setVisible(table)
         self.controls.setMinimumWidth(store.theme.pixels(CONTROLS_WIDTH))
-        self._right.setMinimumWidth(store.theme.pixels(TABS_WIDTH))
+        self._right.setMinimumWidth(store.theme.pixels(_NARROW_TABS_WIDTH))
         self.restore_widths()
 
     def restore_widths(self) -> None:
-        sides = zip((self.controls, self._right), self.widths, strict=True)
+        widths = (CONTROLS_WIDTH, _NARROW_TABS_WIDTH) if self.narrow else self.widths
+        sides = zip((self.controls, self._right), widths, strict=True)
         left, right = (self._store.theme.pixels(w) * (not side.isHidden()) for side, w in sides)
         self.setSizes([left, max(1, self.width() - left - right), right])
 
+    def minimumSizeHint(self) -> QSize:
+        """That of one column and the canvas, to which it turns as the window narrows."""
+        return QSize(
+            self._store.theme.pixels(2 * _NARROW_TABS_WIDTH), super().minimumSizeHint().height()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.narrow != (narrow := self.width() < _NARROW):
+            self.narrow = narrow
+            self.arrange()
+            self.rearranged.emit()
+
     def _keep_widths(self) -> None:
+        if self.narrow:
+            return
         sizes = zip(self.sizes()[::2], self.widths, strict=True)
         self.widths = [round(size / self._store.theme.scale) or old for size, old in sizes]

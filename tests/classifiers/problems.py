@@ -83,6 +83,7 @@ def random_knn(random, features, **fixed):
         "votes": pick(random, ("uniform", *get_args(Votes))),
         "metric": pick(random, get_args(Metric)),
         "normalize": pick(random, ("none", *get_args(Normalize))),
+        "class_weights": pick(random, ("none", "none", "balanced")),
         "feature_weights": weights.tolist() if weights.any() and random.random() < 0.3 else None,
     }
     return Knn(**fields | fixed)

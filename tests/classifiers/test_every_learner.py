@@ -40,7 +40,7 @@ def changed(kind):
 def test_it_is_described(kind):
     assert kind.title and kind.tip.endswith(".") and kind().summary()
     assert all(each.tip.endswith(".") for each in kind.parameters())
-    assert kind.parameters()[-1].name == "normalize"
+    assert "normalize" in [each.name for each in kind.parameters()]
     assert set(kind.tabs) <= set(TABS)
     assert set(kind.default_layers) <= {layer.name for layer in all_layers()}
 

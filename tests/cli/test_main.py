@@ -226,7 +226,8 @@ def test_a_closed_pipe_is_quiet():
 def test_ctrl_c_cancels_the_work(run, monkeypatch):
     stopped = threading.Event()
 
-    def endless(fits, validation, parameter, notes, progress):
+    def endless(*arguments):
+        progress = arguments[-1]
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
         try:
             while not stopped.wait(0.01):

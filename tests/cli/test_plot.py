@@ -10,6 +10,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
+from explorer.core.wording import listed
 from explorer.scene.opening import sample_scene
 from tests.driving import pixels_of
 from tests.panels.scoring import FOLDS, arrays
@@ -56,7 +57,8 @@ def test_a_sweep_is_drawn_in_each_format(run, tmp_path):
     assert (tmp_path / "curve.pdf").read_bytes().startswith(b"%PDF")
     words = words_in(tmp_path / "curve.svg")
     assert {"← overfitting", "underfitting →", "k = 5", "training"} <= set(words)
-    assert any(word.endswith(f"is at k = {result['results']['knn']['best']}.") for word in words)
+    tied = listed(result["results"]["knn"]["tied_for_best"], 5)
+    assert f"is at k = {tied}, which tie." in " ".join(words)
 
 
 def test_no_line_of_an_svg_relies_on_the_reader_to_keep_its_width(run, tmp_path):

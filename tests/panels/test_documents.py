@@ -55,14 +55,15 @@ def test_a_typed_sentence_lists_its_nearest_documents(app, panel, choices, vecto
     cosines = cosine_similarity(vectorizer.transform(["a good film"]), vectors)[0]
     nearest = np.argsort(-cosines.round(12), kind="stable")[:5]
     listed = [
-        (text, cosine) for text, _, cosine in panel.findChild(NearestDocuments).nearest.texts()
+        (text, cosine)
+        for text, _, cosine in panel.findChild(NearestDocuments).nearest.text_table().rows[1:]
     ]
     assert listed == [(TEXTS[row], f"{cosines[row]:.4f}") for row in nearest]
 
 
 def test_shared_and_unseen_words_are_named(app, panel):
     app.type_into("Sentence", "good film zebra")
-    assert panel.findChild(NearestDocuments).nearest.texts()[0][1] == "good, film"
+    assert panel.findChild(NearestDocuments).nearest.text_table().rows[1:][0][1] == "good, film"
     assert (
         "“good” 0.58 and “film” 0.29" in panel.findChild(NearestDocuments).shared.text()
     )  # 2 and 1, over root 12
@@ -104,14 +105,14 @@ def test_a_linear_svm_shows_its_weightiest_terms_and_support_vectors(app, panel)
     vectorizer = CountVectorizer(token_pattern=WORDS)
     svm = SVC(kernel="linear").fit(normalize(vectorizer.fit_transform(TEXTS)).toarray(), LABELS)
     weights, terms = svm.coef_[0], vectorizer.get_feature_names_out()
-    lines = panel.findChild(WeightiestPanel).table.texts()
+    lines = panel.findChild(WeightiestPanel).table.text_table().rows[1:]
     for line, name, pull in ((lines[0], "<=50K", -weights), (lines[5], "a&b", weights)):
         assert line[0] == f"{name}: {terms[pull.argmax()]}"
         assert float(line[1]) == pytest.approx(pull.max(), abs=0.003)
     support = sorted(svm.support_)
-    assert [text for text, _ in panel.findChild(WeightiestPanel).documents.texts()] == [
-        TEXTS[i] for i in support
-    ]
+    assert [
+        text for text, _ in panel.findChild(WeightiestPanel).documents.text_table().rows[1:]
+    ] == [TEXTS[i] for i in support]
     app.push("Select them all")
     assert app.store.selected_rows().tolist() == support
 
@@ -121,7 +122,7 @@ def test_pairs_of_words_show_their_pointwise_mutual_information(app, panel):
     assert "No two words share 5 documents" in panel.pairs.sentence.text()
     app.type_into("Fewest shared documents value", "2")
     # Both words are in the same 2 of the 8 documents: log2(2 * 8 / (2 * 2)).
-    assert panel.pairs.table.texts()[0][:3] == ["fun, great", "2", "2.00"]
+    assert panel.pairs.table.text_table().rows[1:][0][:3] == ["fun, great", "2", "2.00"]
     assert "shuffled" in panel.pairs.sentence.text()
 
 
@@ -131,7 +132,7 @@ def test_many_selected_documents_leave_room_for_the_terms(app, panel):
         app.store.select(np.arange(count))
         app.settle()
         assert panel.table.table.columnWidth(0) >= 60
-        lines = {term: counts for term, *counts in panel.table.table.texts()}
+        lines = {term: counts for term, *counts in panel.table.table.text_table().rows[1:]}
         assert lines["good"] == [str(text.split().count("good")) for text in TEXTS[:count]]
 
 
@@ -154,10 +155,10 @@ def test_documents_can_be_typed_in(launch):
 def test_the_three_novels_read_as_in_the_textbook(launch):
     app = launch("novels")
     table = app.tab("documents").table.table
-    assert table.texts()[1] == ["affection", "0", "115", "58", "20"]
+    assert table.text_table().rows[1:][1] == ["affection", "0", "115", "58", "20"]
     app.choose("Stage", "units")
-    assert [line[4] for line in table.texts()[1:]] == ["0.8474", "0.4661", "0.2542"]
+    assert [line[4] for line in table.text_table().rows[1:][1:]] == ["0.8474", "0.4661", "0.2542"]
     app.choose("Stage", "products")
-    assert table.texts()[0][2:] == ["0.0735", "0.0847", "0.5093"]
+    assert table.text_table().rows[1:][0][2:] == ["0.0735", "0.0847", "0.5093"]
     app.choose("Stage", "similarities")
-    assert table.texts()[1][2:] == ["1.0000", "0.9993", "0.8889"]
+    assert table.text_table().rows[1:][1][2:] == ["1.0000", "0.9993", "0.8889"]

@@ -23,7 +23,7 @@ def test_only_the_controls_that_matter_are_shown(app):
     app.push("SVM")
     assert shown(app) == ["C", "kernel", "normalize"]
     app.choose("Kernel", "rbf")
-    assert shown(app) == ["C", "kernel", "gamma", "normalize"]
+    assert shown(app) == ["C", "kernel", "gamma", "sigma", "normalize"]
     app.choose("Kernel", "poly")
     assert shown(app) == ["C", "kernel", "gamma", "degree", "coef0", "normalize"]
     app.choose("More classifiers", "dt")

@@ -25,7 +25,7 @@ def test_bayes_multiplies_the_prior_by_a_bell_per_feature(launch):
     app = launch(scene)
     why, model = app.tab("why"), GaussianNB().fit(points, labels)
     heights = norm.pdf([0.3, -0.2], model.theta_, np.sqrt(model.var_))
-    lines = why.findChild(BayesPanel).products.texts()
+    lines = why.findChild(BayesPanel).products.text_table().rows[1:]
     assert numbers(lines, 1) == pytest.approx(model.class_prior_, rel=5e-3)
     assert numbers(lines, 2) == pytest.approx(heights.prod(axis=1), rel=5e-3)
     assert numbers(lines, 3) == pytest.approx(heights.prod(axis=1) * model.class_prior_, rel=5e-3)
@@ -46,7 +46,7 @@ def test_bayes_keeps_its_digits_far_from_the_points(launch):
     logarithms = GaussianNB().fit(points, labels).predict_joint_log_proba([(80, 0)])[0]
     products = [
         line[3].split("e")
-        for line in launch(scene).tab("why").findChild(BayesPanel).products.texts()
+        for line in launch(scene).tab("why").findChild(BayesPanel).products.text_table().rows[1:]
     ]
     shown = [np.log10(float(digits)) + int(power) for digits, power in products]
     assert shown == pytest.approx(logarithms / np.log(10), abs=0.01)
@@ -57,9 +57,9 @@ def test_bayes_on_documents_multiplies_the_chances_of_the_terms(launch):
     app = launch(replace(scene, models=(NaiveBayes(),), probe=Probe(text="good good film")))
     model = MultinomialNB().fit([(0, 1, 2), (1, 1, 0), (2, 0, 0)], list("ABB"))
     products = np.exp(model.predict_joint_log_proba([(0, 1, 2)])[0])
-    assert numbers(app.tab("why").findChild(BayesPanel).products.texts(), 3) == pytest.approx(
-        products, rel=5e-3
-    )
+    assert numbers(
+        app.tab("why").findChild(BayesPanel).products.text_table().rows[1:], 3
+    ) == pytest.approx(products, rel=5e-3)
 
 
 def test_the_rules_tint_the_lines_that_the_probe_follows(launch):

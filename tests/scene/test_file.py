@@ -1,6 +1,7 @@
 """Scene files keep everything, refuse damage clearly, and stay readable."""
 
 import json
+import math
 import os
 from dataclasses import fields, replace
 from pathlib import Path
@@ -48,21 +49,24 @@ def unusual_scene():
     )
     return Scene(
         data=data,
-        features=Features("a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf")),
+        features=Features(
+            "a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf"), "fill"
+        ),
         models=(
             Knn("all", "gaussian", "manhattan", (1, 0, 2.5), "zscore"),
-            Svm(0.5, "poly", 2.0, 4, -1.0, "minmax"),
+            Svm(math.inf, "poly", 2.0, 4, -1.0, "minmax", class_weights="balanced"),
         ),
         validation=Validation("loo", 7, 3),
         probe=Probe({"a": 0.25}, "a sentence"),
         layers=frozenset({"voronoi", "slack"}),
-        options=ByType().with_value(KdOptions(2)),
         margin_pair=("1", "z"),
         guess=(0.0, 1.0, 2.0, 3.5),
         model_view=True,
         view=(-1.0, 1.0, 2.0, 4.0),
         recipe=Recipe("xor", 4, 0.1, 0.2, 3),
         test_share=0.25,
+        sweep_values={"C": (0.5, 2.0)},
+        options=ByType().with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
     )
 
 

@@ -249,3 +249,25 @@ def test_words_with_vowel_signs():
     data = new_dataset("Hindi", [Column("text", "text", strings(texts))], "class", list("AB" * 6))
     variables = run_and_compare(table_scene(data), NaiveBayes(), folds=3)
     assert set(variables["model"][0].vocabulary_) == set(" ".join(texts).split())
+
+
+@pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
+def test_balanced_classes_and_filled_values(kind):
+    scene = sample_scene("penguins")
+    columns = ("bill_length_mm", "bill_depth_mm", "sex")
+    scene = scene.with_features(
+        replace(scene.features, columns=columns, use_all=True, missing="fill")
+    )
+    variables = run_and_compare(scene, kind(normalize="zscore", class_weights="balanced"), folds=3)
+    assert len(variables["X"]) == 344
+
+
+@pytest.mark.parametrize("projection", [False, True])
+def test_filled_numbers_are_scikit_learns_simple_imputer(projection):
+    scene = with_features("penguins", missing="fill", projection=projection)
+    assert "SimpleImputer(strategy='median'" in run_and_compare(scene, Knn(3))["source"]
+
+
+def test_a_hard_margin():
+    rows = np.array([(1, 1), (2, 0), (2, 3), (0, 1), (3, 3), (4, 2)], float)
+    assert "C=np.inf" in run_and_compare(table(rows, "AABABB"), Svm(np.inf), folds=3)["source"]

@@ -5,6 +5,20 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from explorer.window.picture_dialog import PictureDialog
+
+
+def picture_options(suffix=".png", size=None, dark=False):
+    """A reply to the dialog that comes before a picture's file is chosen."""
+
+    def reply(dialog):
+        dialog.format.show_value(suffix)
+        dialog.theme.show_value(dark)
+        for side, pixels in zip(dialog.sides, size or (), strict=False):
+            side.setValue(pixels)
+
+    return reply
+
 
 class Replies:
     """Answers the dialogs that block: a path for a file dialog, a button's title for a question."""
@@ -17,6 +31,10 @@ class Replies:
 
     def reply(self):
         dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, PictureDialog):
+            self.waiting.popleft()(dialog)
+            dialog.accept()
+            return
         question = isinstance(dialog, QMessageBox) and len(dialog.buttons()) > 1
         if not (question or isinstance(dialog, QFileDialog)):
             return

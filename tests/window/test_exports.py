@@ -15,9 +15,11 @@ from PySide6.QtWidgets import QApplication
 from explorer.classifiers.knn.kdtree.steps import search_steps
 from explorer.core.settings import Recipe
 from explorer.plot.animation import ANIMATIONS
+from explorer.scene.edits.classes import rename_class
 from explorer.scene.opening import generated_scene
 from explorer.tables.reading import read_table
 from tests.driving import pixels_of
+from tests.window.conftest import picture_options
 
 
 @pytest.fixture
@@ -39,9 +41,10 @@ def test_exported_points_read_back_and_hold_no_formula(app, replies, table, tmp_
 
 
 def test_the_png_and_the_clipboard_hold_the_same_picture(app, replies, tmp_path):
-    replies(tmp_path / "out")
-    app.menu("export-png")
-    app.menu("copy-picture")
+    replies(picture_options(), tmp_path / "out")
+    app.menu("export-picture")
+    app.canvas.setFocus()
+    app.menu("copy")
     with Image.open(tmp_path / "out.png") as image:
         saved = np.asarray(image.convert("RGB"))
     assert saved.shape[0] == 1080
@@ -52,17 +55,17 @@ def test_the_png_and_the_clipboard_hold_the_same_picture(app, replies, tmp_path)
 
 def test_the_svg_names_classes_and_axes_literally(app, replies, table, tmp_path):
     app.window.opener.open_path(table)
-    replies(tmp_path / "out", tmp_path / "out")
-    app.menu("export-svg")
-    app.menu("export-pdf")
+    for suffix in (".svg", ".pdf"):
+        replies(picture_options(suffix), tmp_path / "out")
+        app.menu("export-picture")
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "out.svg").getroot().itertext()}
     assert {"<=50K", "<b>x", "=1+1", "width", "height"} <= texts
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_an_unknown_kind_of_picture_is_explained(app, replies, tmp_path, message):
-    replies(tmp_path / "out.bmp")
-    app.menu("export-png")
+    replies(picture_options(), tmp_path / "out.bmp")
+    app.menu("export-picture")
     assert ".png, .svg or .pdf" in message(app)
 
 
@@ -147,3 +150,19 @@ def test_a_write_that_cannot_be_stopped_offers_no_cancel(
     qtbot.waitUntil(lambda: status.work.text() == "Writing the points…", timeout=30_000)
     assert not status.cancel.isVisible()
     go_on.set()
+
+
+def test_size_and_theme_are_chosen_at_export(small, replies, tmp_path):
+    replies(picture_options(size=(640, 500), dark=True), tmp_path / "dark")
+    small.menu("export-picture")
+    with Image.open(tmp_path / "dark.png") as image:
+        assert image.size == (640, 500)
+        assert image.convert("RGB").getpixel((1, 1)) == (0x1B, 0x1E, 0x23)
+    assert not small.store.theme.dark
+
+
+def test_a_control_character_leaves_the_svg_well_formed(small, replies, tmp_path):
+    small.store.edit("Rename", lambda scene: rename_class(scene, 0, "bell\x07\uffffed"))
+    replies(picture_options(".svg"), tmp_path / "out")
+    small.menu("export-picture")
+    assert "belled" in "".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())

@@ -29,16 +29,18 @@ class BayesModel(Model):
     means: Floats
     deviations: Floats
 
-    def __init__(self, rows: TrainingRows, normalize: Normalize) -> None:
+    def __init__(self, rows: TrainingRows, settings: Learner) -> None:
         from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
         vectors, labels = rows.vectors, rows.labels
-        super().__init__(rows, learn_space(vectors, normalize))
+        super().__init__(rows, learn_space(vectors, settings.normalize))
         self.gaussian: bool = is_dense(vectors)
-        self.priors: Floats = np.bincount(self.codes) / len(labels)
+        self.balanced = settings.class_weights == "balanced"
+        weights = settings.weights_of(labels)[self.codes] if self.balanced else None
+        self.priors: Floats = np.bincount(self.codes, weights) / len(labels)
         points = self.space.transform(vectors)
         self.estimator: Any = (GaussianNB if self.gaussian else MultinomialNB)()
-        self.estimator.fit(points, self.codes)
+        self.estimator.fit(points, self.codes, weights)
         # With all rows at one place scikit-learn would divide by 0, so the priors decide.
         self._flat = self.gaussian and bool(np.ptp(points, axis=0).max() < 1e-140)
         if self._flat:
@@ -111,7 +113,7 @@ class NaiveBayes(Learner):
     normalize: Normalize = normalization()
 
     def fit(self, rows: TrainingRows) -> BayesModel:
-        return BayesModel(rows, self.normalize)
+        return BayesModel(rows, self)
 
     def for_documents(self) -> Self:
         """It needs the raw counts."""

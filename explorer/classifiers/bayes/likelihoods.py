@@ -63,9 +63,10 @@ class Likelihoods:
         total, total_log = _from_log(
             np.logaddexp.reduce(self.factors.sum(axis=1) + np.log(model.priors)), digits
         )
+        share = f"{np.sum(model.codes == code):,} / {len(model.codes):,} rows"
+        share = f"1 / {len(model.classes)} classes" if model.balanced else share
         lines = [
-            f"Prior of {fit.classes[code].name} = {np.sum(model.codes == code):,} / "
-            f"{len(model.codes):,} rows = {prior}",
+            f"Prior of {fit.classes[code].name} = {share} = {prior}",
             *(line for line, _, _ in shown),
             f"Likelihood = {' × '.join(factors)} = {likelihood}",
             f"Product = {prior} × {likelihood} = {product}",

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
-from explorer.core.settings import Normalize, Validation
+from explorer.core.settings import Validation
 from explorer.core.wording import counted
 from explorer.learn.accuracies import (
     Accuracies,
@@ -50,10 +50,11 @@ def _largest_k(examples: Examples, validation: Validation) -> int:
     return fewest_training_rows(examples, validation)
 
 
-def one_fit_serves_all(examples: Examples, normalize: Normalize, validation: Validation) -> bool:
+def one_fit_serves_all(examples: Examples, settings: KnnSettings, validation: Validation) -> bool:
     """Whether one fit can serve all folds, since it learns nothing but the rows themselves."""
     return (
-        normalize in ("none", "length")
+        settings.normalize in ("none", "length")
+        and settings.class_weights == "none"
         and (validation.max_train_size or len(examples)) >= len(examples) - 1
         and examples.learn_encoding is Unchanged
     )
@@ -79,9 +80,8 @@ def validate_knn(
         tests.append(fold.test)
 
     minmax = settings.normalize == "minmax"
-    if validation.folds == "loo" and one_fit_serves_all(
-        examples, "none" if minmax else settings.normalize, validation
-    ):
+    unscaled = settings.with_values(normalize="none") if minmax else settings
+    if validation.folds == "loo" and one_fit_serves_all(examples, unscaled, validation):
         model = KnnPredictor(TrainingRows(examples.inputs, examples.labels), settings)
         ks = [min(model.k, count - 1)]
         result = predict_each_k(model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True)
@@ -134,7 +134,7 @@ def score_each_k(
     whole = KnnPredictor(TrainingRows(vectors, labels), settings)
     hint = fold_hint(examples, validation)
     tests: list[Ints] = []
-    if not hint and one_fit_serves_all(examples, settings.normalize, validation):
+    if not hint and one_fit_serves_all(examples, settings, validation):
         folds = np.arange(len(examples))
         if validation.folds != "loo":
             tests = [test for _, test in splits(labels, validation)]

@@ -17,7 +17,8 @@ from explorer.scene.scene import Scene
 from explorer.scene.terms import shared_terms
 
 from .formulas import distance_formula, vote_formula
-from .kdtree.steps import distances_computed
+from .kdtree.options import KdOptions
+from .kdtree.steps import distances_computed, tree_of
 from .learner import Knn, KnnModel
 from .neighbours import COSINE_ZERO, distances
 from .votes import Vote, vote_weights
@@ -44,18 +45,27 @@ class KnnExplanation(Explanation):
 
     def formula(self, place: int) -> tuple[str, ...]:
         """The distance and the vote of the row at `place` in `ranking`."""
-        assert self.vote and self.ranking and isinstance(self.fit.settings, Knn)
+        model = self.fit.model
+        assert self.vote and self.ranking and isinstance(model, KnnModel)
         distance = distance_formula(self.fit, self.vector, self.ranking, place)
         if place < len(self.vote.rows):
-            return (*distance, *vote_formula(self.fit.settings.votes, self.vote, place))
+            weight = model.class_weights[self.vote.codes[place]]
+            return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
         return (*distance, "no vote: it is not among the k nearest")
 
-    def json_entries(self) -> dict[str, Any]:
-        computed = 0 if self.hint else distances_computed(self.fit, self.probe)
-        return {"neighbours": _neighbours(self), "distances_computed": computed}
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
+        fit, options = self.fit, scene.options[KdOptions]
+        root = fit.problem.train[tree_of(fit, options=options).row[0]]
+        return {
+            "neighbours": _neighbours(self),
+            "distances_computed": 0
+            if self.hint
+            else distances_computed(fit, self.probe, options=options),
+            "kd_root": int(fit.problem.data.row_numbers[root]),
+        }
 
     def text_lines(self, scene: Scene) -> list[str]:
-        return _vote_lines(self)
+        return _vote_lines(self, scene.options[KdOptions])
 
 
 EXPLANATIONS.register(Knn, KnnExplanation)
@@ -66,6 +76,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     found = model.neighbours(start.vector, progress=progress)
     rows, nearest = found.rows[0], found.distances[0]
     weights = vote_weights(found.distances, settings.votes)
+    weights = weights * model.class_weights[model.codes[found.rows]]
     tallies = tally(model.codes[found.rows], weights, len(model.classes))
     winners, tied = top_class(tallies)
     winner, votes = int(winners[0]), tallies[0]
@@ -84,7 +95,10 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     if model.k < len(model.codes) <= FEW_ROWS and fit.problem.vocabulary is None:
         ranking = _all_rows(start, model, vote, query)
 
-    name, uniform = class_in_sentence(fit, winner), settings.votes == "uniform"
+    name, uniform = (
+        class_in_sentence(fit, winner),
+        settings.votes == "uniform" and not model.balanced,
+    )
     if tied[0]:
         weight = f"a vote weight of {figure(votes[winner])}"
         score = counted(int(votes[winner]), "vote") if uniform else weight
@@ -157,7 +171,7 @@ def _vote_notes(fit: Fit, model: KnnModel, vote: Vote, query: Matrix) -> tuple[s
             f"More rows tie at distance {figure(vote.distances[-1])} than k = {model.k:,} has "
             "room for. Of equally distant rows, the earlier row counts as nearer."
         )
-    if model.k == len(model.codes) > 1 and votes == "uniform":
+    if model.k == len(model.codes) > 1 and votes == "uniform" and not model.balanced:
         notes.append(
             "Every row has an equal vote, so the answer is the same everywhere. Weight the votes "
             "by distance to let near rows count for more."
@@ -196,7 +210,7 @@ def _cell(value: object) -> str:
     return figure(value) if isinstance(value, float) else str(value)
 
 
-def _vote_lines(why: KnnExplanation) -> list[str]:
+def _vote_lines(why: KnnExplanation, options: KdOptions) -> list[str]:
     neighbours = _neighbours(why)
     heads = [key.replace("_", " ") for key in neighbours[0]]
     cells = [[_cell(value) for value in entry.values()] for entry in neighbours[:_MOST_LISTED]]
@@ -205,6 +219,6 @@ def _vote_lines(why: KnnExplanation) -> list[str]:
         lines.append(f"  and {len(neighbours) - _MOST_LISTED:,} more; --json lists them all")
     lines += ["", f"The nearest neighbour, row {neighbours[0]['row']}:"]
     lines += [f"  {line}" for line in why.formula(0)]
-    computed = counted(distances_computed(why.fit, why.probe), "distance")
+    computed = counted(distances_computed(why.fit, why.probe, options=options), "distance")
     brute_force = f"brute force computes {len(why.fit.problem.train):,}"
     return [*lines, "", f"The kd-tree search computes {computed}; {brute_force}."]

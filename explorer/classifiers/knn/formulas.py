@@ -1,6 +1,7 @@
 """A neighbour's distance and vote as formulas with the numbers filled in, a line a string."""
 
 import math
+from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
@@ -126,8 +127,18 @@ def _cosine_lines(
     return [*lines, f"distance = 1 − {similarity.operand} = {Rounded(distance)}"], [own]
 
 
-def vote_formula(votes: Votes, vote: Vote, place: int) -> tuple[str, ...]:
+def vote_formula(votes: Votes, vote: Vote, place: int, class_weight: float = 1) -> tuple[str, ...]:
     """The weight of the vote that the neighbour at `place` casts."""
+    if class_weight != 1:
+        plain, weighed = replace(vote, weights=vote.weights / class_weight), vote.weights[place]
+
+        def product(rounded: Rounder) -> _Working:
+            first, second = rounded(plain.weights[place]), rounded(class_weight)
+            return [f"times its class's weight: {first} × {second} = {Rounded(weighed)}"], [
+                first * second
+            ]
+
+        return (*vote_formula(votes, plain, place), *with_enough_digits(product, [weighed]))
     weight = Rounded(vote.weights[place])
     if votes == "uniform":
         return (f"vote = {weight}, the same for every neighbour",)

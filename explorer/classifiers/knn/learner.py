@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
+from explorer.core.arrays import Ints, Matrix
 from explorer.core.progress import Progress
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
@@ -14,6 +17,7 @@ from explorer.learn.pixel_labels import PixelLabels
 from explorer.learn.registry import register
 
 from .evaluation import k_values, score_each_k, validate_knn
+from .multi_k import predict_each_k
 from .predictor import KnnPredictor
 from .regions.paint import paint_knn
 from .settings import KnnSettings
@@ -52,6 +56,7 @@ class Knn(KnnSettings):
         metric: "euclidean", "manhattan", "chebyshev" or "cosine".
         feature_weights: A weight of 0 or more for each feature; None means all 1.
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
+        class_weights: "balanced" multiplies a row's vote by n / (classes × its class's n).
 
     Example:
         >>> Knn(k=3, votes="distance").summary()
@@ -89,12 +94,29 @@ class Knn(KnnSettings):
 
     def ties_are_likely(self, class_count: int) -> bool:
         even = self.k == "all" or self.k % 2 == 0
-        return self.votes == "uniform" and self.k != 1 and (class_count > 2 or even)
+        plain = self.votes == "uniform" and self.class_weights == "none"
+        return plain and self.k != 1 and (class_count > 2 or even)
 
     def sweep_values(
         self, label: str, examples: Examples, validation: Validation
     ) -> Sequence[float]:
         return k_values(examples, validation)
+
+    def predict_each(
+        self,
+        label: str,
+        values: Sequence[float],
+        rows: TrainingRows,
+        queries: Matrix,
+        progress: Progress,
+    ) -> Ints:
+        ks, places = np.unique(
+            np.minimum(values, len(rows.labels)).astype(int), return_inverse=True
+        )
+        model = KnnPredictor(rows, self.with_values(k=int(ks[-1])))
+        return np.asarray(
+            predict_each_k(model, queries, ks.tolist(), progress).labels[places], np.intp
+        )
 
     def quick_sweep(
         self,

@@ -12,7 +12,6 @@ from explorer.learn.tallies import tally, top_class
 
 from .neighbours import Neighbours
 from .predictor import KnnPredictor
-from .settings import Votes
 from .votes import vote_weights
 
 _NEIGHBOURS_AT_ONCE = 500_000
@@ -49,8 +48,7 @@ def predict_each_k(
             # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
             others[others.all(axis=1), -1] = False
             rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
-        codes, votes = model.codes[rows], model.settings.votes
-        winners, tied[part] = _winners(codes, distances, votes, len(classes), ks)
+        winners, tied[part] = _winners(model, rows, distances, ks)
         labels[:, part], crowded[part] = classes[winners], found.crowded
     return MultiKPrediction(labels, crowded, tied)
 
@@ -79,9 +77,7 @@ def check_each_k_by_fold(
         outside = _outside_own_fold(model, folds, asking, found, k, portion(part, 2, 4))
         part(0.75)
         for right, (rows, distances) in ((by_all, nearest), (by_others, outside)):
-            winners, _ = _winners(
-                model.codes[rows], distances, model.settings.votes, class_count, ks
-            )
+            winners, _ = _winners(model, rows, distances, ks)
             right[:, start : start + step] = winners == model.codes[asking]
     return by_all, by_others
 
@@ -106,13 +102,16 @@ def _outside_own_fold(
 
 
 def _winners(
-    codes: Ints, distances: Floats, votes: Votes, class_count: int, ks: Sequence[int]
+    model: KnnPredictor, rows: Ints, distances: Floats, ks: Sequence[int]
 ) -> tuple[Ints, Bools]:
+    codes, votes, class_count = model.codes[rows], model.settings.votes, len(model.classes)
     winners = np.empty((len(ks), len(codes)), dtype=np.intp)
     if votes == "gaussian":  # every weight depends on the k-th distance, so no tally carries over
         for place, k in enumerate(ks):
             weights = vote_weights(distances[:, :k], votes)
-            winners[place], tied = top_class(tally(codes[:, :k], weights, class_count))
+            winners[place], tied = top_class(
+                tally(codes[:, :k], weights, class_count) * model.class_weights
+            )
         return winners, tied
     weights = vote_weights(distances, votes)
     # For each neighbour in turn, the place in `ks` from which it votes.
@@ -124,8 +123,10 @@ def _winners(
         slots += joins * count
         slots += np.arange(count)[:, None]
         sums = np.bincount(slots.ravel(), weights[part].ravel(), class_count * len(ks) * count)
-        running = sums.reshape(class_count, len(ks), count)
+        running = sums.astype(float, copy=False).reshape(class_count, len(ks), count)
         running.cumsum(axis=1, out=running)
+        if model.balanced:
+            running *= model.class_weights[:, None, None]
         elected, ties = top_class(running.reshape(class_count, -1).T)
         winners[:, part], tied[part] = elected.reshape(-1, count), ties[-count:]
     return winners, tied

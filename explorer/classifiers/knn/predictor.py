@@ -31,11 +31,18 @@ class KnnPredictor(Model):
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
         self.search = NeighbourSearch(self.points, settings.metric)
+        self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
+        self.balanced = bool(np.any(self.class_weights != 1))
         count = len(self.codes)
         self.k: int = count if settings.k == "all" else min(int(settings.k), count)
         if settings.k not in ("all", self.k):
             limit = counted(count, "training row")
             self.notices = (Notice(f"k = {settings.k} is above the {limit}, so k = {count}."),)
+        if settings.k != "all" and settings.k >= count:
+            self.next_step = (
+                f"So far all {count} points vote everywhere, since k = {settings.k}. Add more, or "
+                "lower k."
+            )
 
     def neighbours(
         self, queries: Matrix, k: int | None = None, progress: Progress = unwatched
@@ -99,12 +106,15 @@ class KnnPredictor(Model):
         if self.k < len(self.codes):
             for part, found in self.search.blocks(placed, self.k, progress):
                 weights = vote_weights(found.distances, votes)
-                yield part, tally(self.codes[found.rows], weights, class_count)
+                yield part, tally(self.codes[found.rows], weights, class_count) * self.class_weights
         elif votes == "uniform":
             # One row, which stands for every query.
-            yield slice(None), np.bincount(self.codes)[None].astype(float)
+            yield slice(None), np.bincount(self.codes)[None] * self.class_weights
         else:
             for part in blocks(placed.shape[0], self.search.table_block, progress):
                 table = distance_table(self.points, placed[part], self.settings.metric)
                 codes = np.broadcast_to(self.codes, table.shape)
-                yield part, tally(codes, vote_weights(table, votes), class_count)
+                yield (
+                    part,
+                    tally(codes, vote_weights(table, votes), class_count) * self.class_weights,
+                )

@@ -52,8 +52,8 @@ _STABLE_KNN = '''
 class StableKnn(ClassifierMixin, BaseEstimator):
     """kNN with a rule for ties: of rows at an equal distance, the earlier is the nearer."""
 
-    def __init__(self, k, distances, votes):
-        self.k, self.distances, self.votes = k, distances, votes
+    def __init__(self, k, distances, votes, balanced=False):
+        self.k, self.distances, self.votes, self.balanced = k, distances, votes, balanced
 
     def fit(self, X, y):
         self.X_, self.y_, self.classes_ = X, y, np.unique(y)
@@ -71,6 +71,8 @@ class StableKnn(ClassifierMixin, BaseEstimator):
         nearest = np.take_along_axis(order, np.lexsort((order, rank))[:, : self.k], axis=1)
         weights = self.votes(np.take_along_axis(d, nearest, axis=1))
         tally = np.array([(weights * (self.y_[nearest] == c)).sum(axis=1) for c in self.classes_])
+        if self.balanced:  # each class weighs the same in all
+            tally = tally / np.unique(self.y_, return_counts=True)[1][:, None]
         return self.classes_[np.argmax(tally >= tally.max(axis=0) * (1 - 1e-12), axis=0)]
 '''
 
@@ -101,6 +103,7 @@ def _classifier(
         distances = _distances(source, settings, documents)
         votes = source.define(_VOTES[settings.votes])
         k = None if settings.k == "all" else int(settings.k)
+        votes += ", balanced=True" * (settings.class_weights == "balanced")
         return f"{source.define(_STABLE_KNN)}(k={k}, distances={distances}, votes={votes})"
     arguments = [f"n_neighbors={model.k}"]
     if settings.votes == "distance":
@@ -124,6 +127,8 @@ def _needs_brute_force(
         problem.examples, validation
     ):
         return True  # scikit-learn refuses a k above the rows of a fold
+    if settings.class_weights == "balanced":
+        return True  # which it does not offer
     if weighted and (documents or settings.metric == "cosine"):
         return True  # there its distance between equal rows is not exactly 0
     if documents and settings.metric == "chebyshev":

@@ -22,7 +22,7 @@ class LogisticModel(EstimatorModel):
 
     recentring = "each"
 
-    def __init__(self, rows: TrainingRows, C: float, normalize: Normalize) -> None:
+    def __init__(self, rows: TrainingRows, settings: Learner, C: float) -> None:
         from sklearn.linear_model import LogisticRegression
 
         weights = rows.vectors.shape[1] * len(np.unique(rows.labels))
@@ -30,14 +30,14 @@ class LogisticModel(EstimatorModel):
             estimator = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-10, max_iter=1000)
         else:
             estimator = LogisticRegression(C=C, tol=1e-8, max_iter=3000)
-        super().__init__(rows, normalize, estimator)
+        super().__init__(rows, settings, estimator)
         if len(self.classes) > 1 and estimator.n_iter_.max() >= estimator.max_iter:
             self.converged = False
-            raw = normalize == "none" and is_dense(rows.vectors)
+            raw = settings.normalize == "none" and is_dense(rows.vectors)
             text = (
                 "Logistic regression stopped before it converged, so its boundary is approximate."
             )
-            self.notices = (Notice(text, "zscore" if raw else None),)
+            self.notices += (Notice(text, "zscore" if raw else None),)
 
 
 @register
@@ -59,4 +59,4 @@ class Logistic(Learner):
     normalize: Normalize = normalization()
 
     def fit(self, rows: TrainingRows) -> LogisticModel:
-        return LogisticModel(rows, self.C, self.normalize)
+        return LogisticModel(rows, self, self.C)

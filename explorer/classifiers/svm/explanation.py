@@ -15,6 +15,9 @@ from explorer.scene.scene import Scene
 
 from .learner import Svm, SvmModel
 from .margin import margin_of, weightiest_terms
+from .working import ROW_HEADERS, objective, probe_sum, row_line
+
+_MOST_LISTED = 50
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class SvmExplanation(Explanation):
             self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=wins, contests=contests
         )
 
-    def json_entries(self) -> dict[str, Any]:
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
         names, model, problem = self.fit.class_names, self.fit.model, self.fit.problem
         assert isinstance(model, SvmModel)
         support = problem.data.row_numbers[problem.train[np.sort(model.support)]]
@@ -83,8 +86,9 @@ class SvmExplanation(Explanation):
         ]
         if len(model.pairs) == 1:
             entries["decision"] = finite(self.contests[0].decision) if self.contests else None
+            margin = margin_of(self.fit)
+            entries["alphas"] = np.abs(margin.coefficients).tolist()
             if model.settings.kernel == "linear":
-                margin = margin_of(self.fit)
                 entries["margin_width"] = finite(margin.width)
                 if margin.w is not None and self.fit.problem.vocabulary is None:
                     entries |= {"w": margin.w.tolist(), "b": margin.b}
@@ -104,6 +108,10 @@ class SvmExplanation(Explanation):
         lines += margin.sentences
         if margin.equation and fit.problem.vocabulary is None:
             lines.append(margin.equation)
+        lines += [*objective(margin), *probe_sum(margin, self.vector)]
+        if len(margin.rows) <= _MOST_LISTED:
+            table = [row_line(margin, place) for place in range(len(margin.rows))]
+            lines += ["", *text_table([ROW_HEADERS, *table]), ""]
         support = fit.problem.data.row_numbers[margin.support].tolist()
         lines.append(f"Support vectors: rows {listed(support, 20)}")
         if fit.problem.vocabulary is not None:

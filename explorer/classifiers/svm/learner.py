@@ -17,9 +17,10 @@ from explorer.learn.ranges import log_stops
 from explorer.learn.registry import register
 from explorer.learn.space import learn_space
 
-from .predictor import SvmPredictor, resolved_gamma
+from .predictor import SvmPredictor
 from .regions import paint_svm, pair_grid
 from .settings import SvmSettings
+from .solver import resolved_gamma
 
 
 class SvmModel(SvmPredictor):
@@ -43,12 +44,13 @@ class Svm(SvmSettings):
     """A support vector machine, scikit-learn's `SVC`: the boundary with the widest margin.
 
     Args:
-        C: The price of a point inside the margin; above 0.
+        C: The price of a point inside the margin; above 0. `math.inf` is the hard margin.
         kernel: "linear", "rbf" or "poly".
         gamma: For "rbf" and "poly": a number above 0, "scale" or "auto".
         degree: For "poly": from 1 to 20.
         coef0: For "poly": the constant term.
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
+        class_weights: "balanced" multiplies a row's C by n / (classes × its class's n).
 
     Example:
         >>> Svm(C=10, kernel="rbf").summary()
@@ -59,7 +61,7 @@ class Svm(SvmSettings):
     tip = "Support vector machine: the boundary that leaves the widest margin."
     order = 20
     has_button = measures_distances = can_tie = True
-    imports = ("sklearn.svm", "sklearn.metrics")
+    imports = ("sklearn.svm", "sklearn.metrics", "scipy.optimize")
     default_layers = ("support-vectors", "margin")
 
     def fit(self, rows: TrainingRows) -> SvmModel:
@@ -67,7 +69,8 @@ class Svm(SvmSettings):
 
     def summary(self) -> str:
         kernel = {"linear": "linear", "rbf": "RBF", "poly": f"degree {self.degree}"}[self.kernel]
-        title = f"SVM, {kernel}, C = {figure(self.C, 3)}"
+        margin = "hard margin" if math.isinf(self.C) else f"C = {figure(self.C, 3)}"
+        title = f"SVM, {kernel}, {margin}"
         if self.kernel == "linear" or isinstance(self.gamma, str):
             return title
         return f"{title}, gamma = {figure(self.gamma, 3)}"

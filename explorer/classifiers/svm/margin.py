@@ -1,5 +1,6 @@
 """An SVM's margin between two classes, in terms of the data set's rows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,7 @@ from explorer.scene.guess import chosen_pair
 from explorer.scene.terms import TermWeight, largest_weights
 
 from .learner import Svm, SvmModel
-from .separator import SupportOnly, at_bound, margin_feet, plane_in_data_units, separator_of
+from .separator import SupportOnly, margin_feet, plane_in_data_units, separator_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +38,17 @@ class Margin:
     width: float  # in the model's space, or a kernel's feature space; inf if w is 0
     w: Floats | None  # in data units; None unless the kernel is linear and the space affine
     b: float | None
+    rows: Ints  # of the two classes
+    decisions: Floats  # per entry of `rows`
 
     @property
     def sentences(self) -> tuple[str, ...]:
         first, second = (self.fit.classes[code].name for code in self.classes)
+        hard = math.isinf(_svm_of(self.fit).settings.C)
+        bounded = "" if hard else f", {int(self.at_bound.sum()):,} of them at the bound C"
         return (
             f"The margin between {first} and {second} {self._width_in_words()}.",
-            f"{counted(len(self.support), 'support vector')}, {int(self.at_bound.sum()):,} of "
-            "them at the bound C.",
+            f"{counted(len(self.support), 'support vector')}{bounded}.",
             f"{counted(len(self.inside), 'row')} inside the margin on the right side, and "
             f"{len(self.wrong_side):,} on the wrong side.",
         )
@@ -115,7 +119,7 @@ def margin_of(
         classes=classes,
         support=train[support[order]],
         coefficients=coefficients[order],
-        at_bound=at_bound(coefficients[order], model.settings.C),
+        at_bound=model.at_bound(pair)[order],
         inside=train[rows[short & ~wrong]],
         wrong_side=train[rows[wrong]],
         violators=train[rows[short]],
@@ -123,6 +127,8 @@ def margin_of(
         width=separator.width(portion(progress, 1, 2)),
         w=w,
         b=b,
+        rows=train[rows],
+        decisions=values,
     )
 
 
@@ -163,7 +169,7 @@ def support_only(fit: Fit) -> tuple[Model, str]:
     pairs = range(len(model.pairs))
     if not (model.converged and reduced.converged):
         outcome = "The solver stopped early, so the boundary may move."
-    elif any(at_bound(model.pair_support(pair)[1], model.settings.C).all() for pair in pairs):
+    elif any(model.at_bound(pair).all() for pair in pairs):
         whose = "" if len(pairs) == 1 else " of one pair of classes"
         outcome = (
             f"Every support vector{whose} is at the bound C, so none of them pins down the offset "

@@ -1,6 +1,8 @@
 """Support vector machines: scikit-learn's SVC, bounded in time."""
 
-from functools import cache, cached_property
+import math
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -11,77 +13,21 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model, as_class_targets
-from explorer.learn.space import BLOCK, dot_table, is_dense, lengths, recentred_space
+from explorer.learn.space import BLOCK, Space, dot_table, is_dense, lengths, recentred_space
 from explorer.learn.tallies import top_class
 
+from .separability import inseparable_pair
 from .settings import SvmSettings
-
-# Training time grows with the square of the rows, and libsvm cannot be interrupted.
-MOST_ROWS = 20_000
-FEW_ROWS = 100
-# Raw salaries are at 1e9 and never converge; the raw breast cancer table, at 5e5, does.
-HOPELESS_STIFFNESS = 1e7
-# libsvm keeps kernel values in single precision.
-LARGEST_KERNEL = float(np.finfo(np.float32).max)
-
-
-def solver_tolerance(row_count: int) -> float:
-    """On few enough rows to check by hand, it must not show in the answer. Otherwise libsvm's."""
-    return 1e-8 if row_count <= FEW_ROWS else 1e-3
-
-
-def iteration_limit(row_count: int, stiffness: float) -> int:
-    """A few seconds' worth, or about one second where more would be in vain.
-
-    An iteration's cost grows with the rows, and their number with the `stiffness`: the kernel's
-    size, times C if above 1. A limit on time would make the model depend on the machine.
-    """
-    work = 4e8 if stiffness > HOPELESS_STIFFNESS else 6e9
-    return int(max(work / max(row_count, 400), 20 * row_count))
-
-
-def stratified_rows(codes: Ints, count: int, seed: int) -> Ints:
-    """`count` rows, ascending, with every class present and in proportion."""
-    sizes = np.bincount(codes)
-    shares = (sizes - 1) * (count - len(sizes)) / (len(codes) - len(sizes))
-    quotas = shares.astype(np.intp)
-    quotas[np.argsort(quotas - shares, kind="stable")[: count - len(sizes) - quotas.sum()]] += 1
-    random = np.random.default_rng(seed)
-    chosen = [
-        random.choice(np.flatnonzero(codes == code), quota + 1, replace=False)
-        for code, quota in enumerate(quotas)
-    ]
-    return np.sort(np.concatenate(chosen))
-
-
-@cache
-def _quiet_svc() -> Any:
-    """SVC without its warning on stopping early, since warning filters are not thread-safe."""
-    from sklearn.svm import SVC
-
-    return type("SVC", (SVC,), {"_warn_from_fit_status": lambda self: None})
-
-
-def resolved_gamma(settings: SvmSettings, points: Matrix) -> float:
-    """By the formulas of SVC."""
-    if not isinstance(settings.gamma, str):
-        return float(settings.gamma)
-    if settings.gamma == "auto":
-        return float(1 / points.shape[1])
-    if is_dense(points):
-        variance = float(points.var())
-    else:
-        variance = float(points.multiply(points).mean() - points.mean() ** 2)
-    return float(1 / (points.shape[1] * variance)) if variance > 1e-300 else 1.0
-
-
-def _for_libsvm(points: Matrix) -> Matrix:
-    """libsvm wants sparse rows with sorted 32-bit indices, and sorts them in place."""
-    if is_dense(points):
-        return points
-    own = points.astype(float).sorted_indices()
-    own.indices, own.indptr = own.indices.astype(np.int32), own.indptr.astype(np.int32)
-    return own
+from .solver import (
+    LARGEST_KERNEL,
+    MOST_ROWS,
+    for_libsvm,
+    iteration_limit,
+    quiet_svc,
+    resolved_gamma,
+    solver_tolerance,
+    stratified_rows,
+)
 
 
 class SvmPredictor(Model):
@@ -91,11 +37,7 @@ class SvmPredictor(Model):
 
     def __init__(self, rows: TrainingRows, settings: SvmSettings) -> None:
         vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        # A shift changes a polynomial kernel, and gamma's "scale" unless all features share it.
-        if settings.kernel != "poly":
-            evenly = settings.kernel == "rbf" and settings.gamma == "scale"
-            self.recentring = "together" if evenly else "each"
-        super().__init__(rows, recentred_space(vectors, settings.normalize, self.recentring))
+        super().__init__(rows, self._own_space(vectors, settings))
         self.tolerance = solver_tolerance(len(labels))
         self.settings = settings
         self.pairs: list[tuple[int, int]] = list(combinations(range(len(self.classes)), 2))
@@ -104,13 +46,21 @@ class SvmPredictor(Model):
             self.trained_rows = stratified_rows(self.codes, MOST_ROWS, seed)
             sample = f"a stratified sample of {MOST_ROWS:,} of the {len(labels):,} rows"
             self.notices += (Notice(f"The SVM was trained on {sample}."),)
-        points = _for_libsvm(self.space.transform(vectors[self.trained_rows]))
+        points = for_libsvm(self.space.transform(vectors[self.trained_rows]))
         self.gamma: float = resolved_gamma(settings, points)
+        self.bounds: Floats = settings.C * self._class_weights()  # on the coefficients, by class
+        if math.isinf(settings.C) and self.pairs:
+            self._require_separable(points, rows.class_names)
         self.svc: Any = self._train(points, seed) if self.pairs else None
         chosen = self.svc.support_ if self.svc is not None else np.empty(0, np.intp)
         self.support: Ints = self.trained_rows[chosen]
         self.support_points: Matrix = points[chosen]  # in model space
         self.converged: bool = self.svc is None or self.svc.fit_status_ == 0
+        if not self.converged and math.isinf(settings.C):
+            raise InputError(
+                "No hard margin was found: if there is one, it is too narrow for the solver. "
+                "Normalize, or use a finite C."
+            )
         if not self.converged:
             self.notices += (self._stopped_early(),)
         # Per pair, whether its decision value is 0 everywhere but for rounding.
@@ -119,6 +69,16 @@ class SvmPredictor(Model):
             some = self.support_points[:: 1 + len(self.support) // 20]
             self.flat = np.abs(self._values(some)).max(axis=0) <= self.noise
             self.notices += self._doubts()
+
+    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> Space:
+        # A shift changes a polynomial kernel, and gamma's "scale" unless all features share it.
+        if settings.kernel != "poly":
+            evenly = settings.kernel == "rbf" and settings.gamma == "scale"
+            self.recentring = "together" if evenly else "each"
+        return recentred_space(vectors, settings.normalize, self.recentring)
+
+    def _class_weights(self) -> Floats:
+        return self.settings.weights_of(self.codes[self.trained_rows])
 
     @property
     def precision(self) -> float:
@@ -161,10 +121,10 @@ class SvmPredictor(Model):
             raise self._overflow()
         # A linear machine does not depend on where the origin is.
         centred = settings.kernel == "linear" and is_dense(points)
-        self.stiffness = max(settings.C, 1) * float(
+        self.stiffness = (1 if math.isinf(settings.C) else max(settings.C, 1)) * float(
             points.var(axis=0).sum() if centred else sizes.mean()
         )
-        svc = _quiet_svc()(
+        svc = quiet_svc()(
             C=settings.C,
             kernel=settings.kernel,
             gamma=self.gamma,
@@ -172,6 +132,7 @@ class SvmPredictor(Model):
             coef0=settings.coef0,
             max_iter=iteration_limit(points.shape[0], self.stiffness),
             tol=self.tolerance,
+            class_weight=dict(enumerate(self._class_weights())),
             decision_function_shape="ovo",
             random_state=seed,
         )
@@ -181,6 +142,20 @@ class SvmPredictor(Model):
             if "not finite" not in str(error):
                 raise
             raise self._overflow() from error
+
+    def _require_separable(self, points: Matrix, names: Sequence[str]) -> None:
+        if self.kernel_ceiling(lengths(points) ** 2).max() > LARGEST_KERNEL:
+            raise self._overflow()
+        pair = inseparable_pair(points, self.codes[self.trained_rows], self.settings, self.gamma)
+        if pair is None:
+            return
+        which = " and ".join(names[self.classes[code]] for code in pair) if names else "the classes"
+        cause = {
+            "linear": f"no straight boundary separates {which}",
+            "poly": f"no boundary of this kernel separates {which}",
+            "rbf": f"points of {which} lie on top of one another, and nothing separates them",
+        }[self.settings.kernel]
+        raise InputError(f"There is no hard margin, since {cause}. Use a finite C.")
 
     def _overflow(self) -> InputError:
         if self.settings.kernel == "poly":
@@ -224,6 +199,11 @@ class SvmPredictor(Model):
         earlier, later = (np.arange(starts[code], starts[code + 1]) for code in (first, second))
         weights = np.concatenate([self._duals[second - 1, earlier], self._duals[first, later]])
         return np.concatenate([earlier, later])[weights != 0], weights[weights != 0]
+
+    def at_bound(self, pair: int) -> Bools:
+        """Which of `pair_support` push as hard as C lets them."""
+        rows, weights = self.pair_support(pair)
+        return np.asarray(np.abs(weights) >= self.bounds[self.codes[rows]] * (1 - 1e-9))
 
     def pair_support(self, pair: int) -> tuple[Ints, Floats]:
         """The training rows that hold up a pair's margin, and their signed dual coefficients."""
@@ -300,7 +280,7 @@ class SvmPredictor(Model):
             ~(np.abs(values[:, ~self.flat]).min(axis=1, initial=np.inf) > error_bound)
         )
         if len(doubtful):
-            exact = self.svc.decision_function(_for_libsvm(points[doubtful]))
+            exact = self.svc.decision_function(for_libsvm(points[doubtful]))
             values[doubtful] = self._sign * exact.reshape(len(doubtful), -1)
         values[:, self.flat] = 0
         return np.asarray(values)

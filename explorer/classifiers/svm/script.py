@@ -10,7 +10,7 @@ from explorer.script.classifier import SCRIPTS, ClassifierScript
 from explorer.script.source import ScriptSource
 
 from .learner import Svm, SvmModel
-from .predictor import FEW_ROWS, MOST_ROWS, iteration_limit
+from .solver import FEW_ROWS, MOST_ROWS, iteration_limit
 
 _SVC_BY_ROWS = '''
 class SvcByRows(SVC):
@@ -82,7 +82,9 @@ def _svc(source: ScriptSource, fit: Fit, validation: Validation, result: CrossVa
     settings = fit.model.settings
     if len(fit.classes) == 1:  # which SVC refuses
         return f"{source.use('sklearn.dummy.DummyClassifier')}()"
-    arguments = [f"kernel={settings.kernel!r}", f"C={exact(settings.C)}"]
+    arguments = [f"kernel={settings.kernel!r}", f"C={exact(settings.C)}".replace("inf", "np.inf")]
+    if settings.class_weights == "balanced":
+        arguments.append("class_weight='balanced'")
     if settings.kernel != "linear":
         gamma = settings.gamma
         arguments.append(f"gamma={repr(gamma) if isinstance(gamma, str) else exact(gamma)}")

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Matrix
+from explorer.core.arrays import Floats, Matrix
 from explorer.core.progress import Progress, unwatched
 from explorer.learn.encoding import TrainingRows
-from explorer.learn.space import Space, lengths, unit_rows
+from explorer.learn.space import Space, learn_space, lengths, unit_rows
 
 from .learner import SvmModel
 from .settings import SvmSettings
@@ -93,11 +93,6 @@ def separator_of(model: SvmModel, pair: int) -> Separator:
     return Separator(model.settings, model.gamma, points, coefficients, offset)
 
 
-def at_bound(coefficients: Floats, bound: float) -> Bools:
-    """Which support vectors push as hard as C lets them."""
-    return np.abs(coefficients) >= bound * (1 - 1e-9)
-
-
 class SupportOnly(SvmModel):
     """An SVM trained on another's support vectors, in the other's space and with its gamma."""
 
@@ -108,9 +103,16 @@ class SupportOnly(SvmModel):
             whole.space.transform(whole.vectors[rows]),
             whole.classes[whole.codes[rows]],
         )
+        self._whole = whole
         super().__init__(TrainingRows(points, labels, seed), replace(settings, normalize="none"))
         # It was trained on rows normalized beforehand, but is asked in data units.
         self.settings, self.space, self.vectors = settings, whole.space, whole.vectors[rows]
+
+    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> Space:
+        return learn_space(vectors, "none")
+
+    def _class_weights(self) -> Floats:
+        return self._whole._class_weights()
 
 
 def plane_in_data_units(separator: Separator, space: Space) -> tuple[Floats, float] | None:

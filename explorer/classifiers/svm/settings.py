@@ -1,16 +1,28 @@
 """The parameters of a support vector machine."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
-from explorer.learn.parameters import normalization, parameter
+from explorer.learn.parameters import Alias, normalization, parameter
 from explorer.learn.ranges import Choices, LinearRange, LogRange, WholeRange
 
 Kernel = Literal["linear", "rbf", "poly"]
 _KERNELS = {"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}
 _CURVED, _POLYNOMIAL = ("kernel", ("rbf", "poly")), ("kernel", ("poly",))
+
+
+_SIGMA = Alias(
+    "sigma",
+    "σ",
+    "The RBF kernel's width, another way to set gamma = 1 / (2σ²).",
+    LogRange(0.02, 80),
+    lambda sigma: 0.5 / sigma / sigma,
+    lambda gamma: math.sqrt(0.5 / gamma),
+    ("kernel", ("rbf",)),
+)
 
 
 @dataclass(frozen=True)
@@ -19,8 +31,10 @@ class SvmSettings(Learner):
 
     C: float = parameter(
         1.0,
-        LogRange(0.001, 10_000),
-        "The price of a point inside the margin: high C narrows it to fit every point.",
+        LogRange(
+            0.001, 10_000, words={"inf": math.inf, "hard": math.inf, "∞": math.inf}, last="inf"
+        ),
+        'The price of a point inside the margin: high C narrows it; "inf" is the hard margin.',
         simpler="lower",
     )
     kernel: Kernel = parameter(
@@ -33,6 +47,7 @@ class SvmSettings(Learner):
         simpler="lower",
         control="kernel",
         only_with=_CURVED,
+        alias=_SIGMA,
     )
     degree: int = parameter(
         3,

@@ -10,6 +10,7 @@ from explorer.core.progress import Progress
 from explorer.core.rounding import apart
 from explorer.core.wording import counted
 from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.scene.scene import Scene
 
 from .learner import DecisionTree, TreeModel, single_precision
 
@@ -39,7 +40,7 @@ class TreeExplanation(Explanation):
         leaf = nodes[-1]
         winner, tied = int(model.node_winners[leaf]), bool(model.node_tied[leaf])
         shares, size = np.array(tree.value[leaf, 0]), int(tree.n_node_samples[leaf])
-        held = round(shares[winner] * size)
+        held = model.class_counts(leaf)[winner]
         verdict = (
             f"{class_in_sentence(fit, winner)} wins: after {counted(len(path), 'test')} the probe "
             "reaches a "
@@ -51,7 +52,7 @@ class TreeExplanation(Explanation):
             self, winner=winner, verdict=verdict, tied=tied, tally=shares, working=tuple(path)
         )
 
-    def json_entries(self) -> dict[str, Any]:
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
         return {"path": list(self.working)}
 
 

@@ -63,10 +63,19 @@ class TreeModel(Model):
         self.estimator: Any = DecisionTreeClassifier(
             max_depth=settings.max_depth and min(settings.max_depth, len(labels)),
             min_samples_leaf=min(settings.min_leaf, len(labels)),
+            class_weight="balanced" if settings.class_weights == "balanced" else None,
             random_state=seed,
         ).fit(*as_class_targets(single_precision(points), self.codes))
         self._shares: Floats = self.estimator.tree_.value[:, 0]
+        self._weights = settings.weights_of(labels)
         self.node_winners, self.node_tied = top_class(self._shares)
+
+    def class_counts(self, node: int) -> Ints:
+        """How many training rows of each class reach a node."""
+        rows = self._shares[node] / self._weights
+        return np.asarray(
+            np.rint(rows / rows.sum() * self.estimator.tree_.n_node_samples[node]), int
+        )
 
     def _leaves(self, queries: Matrix, progress: Progress) -> Ints:
         leaves = np.empty(queries.shape[0], np.intp)
@@ -130,7 +139,7 @@ class TreeModel(Model):
                 lines.append("    " * (depth - 1) + heading)
             if tree.children_left[node] == LEAF:
                 winner, size = self.node_winners[node], int(tree.n_node_samples[node])
-                share = f"{round(self._shares[node, winner] * size):,} of {counted(size, 'row')}"
+                share = f"{self.class_counts(node)[winner]:,} of {counted(size, 'row')}"
                 tie = ", a tie" if self.node_tied[node] else ""
                 lines.append(f"{'    ' * depth}{class_names[winner]} ({share}{tie})")
                 continue

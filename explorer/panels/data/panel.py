@@ -43,7 +43,7 @@ class DataPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
         self.source = DropDown(
-            "Data", "A bundled sample or a generated shape. File opens your own."
+            "Data", "Your own points or file, a bundled sample or a generated shape."
         )
         self.source.chosen.connect(self._choose_source)
         self._form = form = Form()
@@ -99,11 +99,13 @@ class DataPanel(Panel):
         self.source.offer(
             [
                 (None, f"{data.name}, {counted(len(data), 'row')}"),
+                (("action", "new"), "Empty canvas"),
+                (("action", "open"), "Open…"),
                 *((("sample", name), sample.title) for name, sample in SAMPLES.items()),
                 *((("shape", name), f"Generate: {title}") for name, title in SHAPE_TITLES.items()),
             ]
         )
-        for place, sample in enumerate(SAMPLES.values(), start=1):
+        for place, sample in enumerate(SAMPLES.values(), start=3):
             self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
         self.source.show_value(None)
         numbers = data.names("number")
@@ -132,7 +134,8 @@ class DataPanel(Panel):
 
     def _choose_source(self, source: tuple[str, str] | None) -> None:
         if source is not None:
-            (self.sample_wanted if source[0] == "sample" else self.shape_wanted).emit(source[1])
+            signals = {"sample": self.sample_wanted, "shape": self.shape_wanted}
+            signals.get(source[0], self.store.action_wanted).emit(source[1])
         self.refresh_soon()
 
     def _choose_label(self, name: str) -> None:

@@ -1,70 +1,35 @@
 """The data table: edits values and labels, and shares its selection with the canvas."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import (
-    QCompleter,
-    QLineEdit,
     QSizePolicy,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
-    QWidget,
 )
 
 from explorer.core.arrays import Ints
+from explorer.core.errors import InputError
+from explorer.panels.data.table_keys import DataView
 from explorer.panels.data.table_model import TableModel
 from explorer.qt.controls import button, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.table_view import Index, tint_selection
+from explorer.qt.table_view import tint_selection
 from explorer.qt.text import describe, paragraph, say, shortened
+from explorer.scene.edits.typed_rows import add_rows, split_rows
 
 _MEASURED_ROWS = 12
 _MOST_RUNS = 2000  # Qt's selection slows down with every run of rows that it holds
-
-
-class _View(QTableView):
-    def event(self, event: QEvent) -> bool:
-        """Typing edits a cell, rather than picks a tool or a class."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            held = event.modifiers() & (
-                Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
-            )
-            if event.text() and event.text().isprintable() and not held:
-                event.accept()
-                return True
-        return super().event(event)
-
-
-class _Editing(QStyledItemDelegate):
-    def __init__(self, model: TableModel, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._model = model
-
-    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor, field = QLineEdit(parent), self._model.fields[index.column()]
-        editor.setAccessibleName(field.title)
-        editor.setMaxLength(2**31 - 1)  # or editing a long document would cut it short
-        if field.kind == "class":
-            editor.setCompleter(QCompleter([s.name for s in self._model.dataset.classes], editor))
-        return editor
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        """Results that arrive in the meantime must not wipe out what is being typed."""
-        if not (isinstance(editor, QLineEdit) and editor.isModified()):
-            super().setEditorData(editor, index)
 
 
 class TablePanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.fitted, store.scored, store.highlighted)
         self.model = TableModel(store)
-        self.view = view = _View()
-        describe(view, "Data table", "Type over a value or a class to change it.")
-        view.setModel(self.model)
-        view.setItemDelegate(_Editing(self.model, view))
+        self.view = view = DataView(self.model)
+        describe(view, "Data table", "Type over a value or a class, or add a row in the last line.")
+        view.pasted.connect(self._paste)
+        view.edited.connect(self.refresh_soon)
         for header in (view.horizontalHeader(), view.verticalHeader()):
             # A header that shares the selection asks about every selected cell as it is painted.
             header.setSelectionModel(QItemSelectionModel(self.model, view))
@@ -91,16 +56,20 @@ class TablePanel(Panel):
 
     def refresh(self) -> None:
         self._following = True
-        if self.model.follow():
+        model, adding = self.model, self.view.on_new_row or not len(self.store.scene.data)
+        column = self.model.fields[self.view.currentIndex().column()] if model.fields else None
+        if model.follow(keep_columns=self.view.editing):
             self._selected = self._selected[:0]
-            self._sized_for = None
-        if self._sized_for != (sized_for := (self.model.dataset.classes, self.store.theme)):
+            if adding:
+                self.view.go_to_new_row(column if model.draft else None)
+        sized_for = (model.dataset.classes, self.store.theme, model.fields, len(model.dataset))
+        if self._sized_for != sized_for:
             self._sized_for = sized_for
             self._size_columns()
             tint_selection(self.view)
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         rows = self.store.selected_rows()
-        if not np.array_equal(rows, self._selected):
+        if not np.array_equal(rows, self._selected) and not self.view.editing:
             self._select(rows)
         self._following = False
         self._show_formula()
@@ -108,7 +77,7 @@ class TablePanel(Panel):
     def _size_columns(self) -> None:
         measure, px = self.fontMetrics().horizontalAdvance, self.store.theme.pixels
         names = [style.name for style in self.model.dataset.classes]
-        count = self.model.rowCount()
+        count = len(self.model.dataset)
         some = np.linspace(0, count - 1, min(count, _MEASURED_ROWS), dtype=int).tolist()
         for place, field in enumerate(self.model.fields[:100]):
             texts = [self.model.index(each, place).data() for each in some]
@@ -138,7 +107,7 @@ class TablePanel(Panel):
     def _share_selection(self) -> None:
         if self._following:
             return
-        chosen = np.zeros(self.model.rowCount(), dtype=bool)
+        chosen = np.zeros(len(self.model.dataset), dtype=bool)
         for run in self.view.selectionModel().selection():  # type: ignore[attr-defined]
             chosen[run.top() : run.bottom() + 1] = True
         self._selected = np.flatnonzero(chosen)
@@ -150,8 +119,26 @@ class TablePanel(Panel):
         hint = (
             "Click a value to see how it is normalized." if scaled else "Type over a cell to edit."
         )
+        if self.view.on_new_row:
+            hint = "Type a row, with Tab between its cells. Enter adds it, and Ctrl+V adds many."
         say(self.formula, " ".join(self.model.formula(current)) or hint)
         self.probe.setEnabled(current.isValid() and self.model.probe_on(current.row()) is not None)
+
+    def start_typing(self) -> None:
+        self.refresh()
+        self.view.setFocus()
+        self.view.go_to_new_row()
+
+    def _paste(self, text: str) -> None:
+        """Into an empty table, one of other columns is opened as it is."""
+        rows, scene = split_rows(text), self.store.scene
+        if not len(scene.data):
+            try:
+                add_rows(scene, rows)
+            except InputError:
+                self.store.action_wanted.emit("paste")
+                return
+        self.model.add_rows(rows)
 
     def _probe(self) -> None:
         self.store.set("Pin the probe", probe=self.model.probe_on(self.view.currentIndex().row()))

@@ -1,4 +1,7 @@
-"""The cells of the data table: class, prediction, and each column with its normalized value."""
+"""The cells of the data table: class, prediction, and each column with its normalized value.
+
+Under the rows lies an empty line, in which the next one is typed.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -15,16 +18,18 @@ from explorer.qt.store import Store
 from explorer.qt.table_view import TOP, Index
 from explorer.qt.text import shortened, tooltip
 from explorer.qt.theme import mix
-from explorer.scene.edits.classes import add_class
-from explorer.scene.edits.rows import relabel, type_cell
+from explorer.scene.edits.rows import type_cell
+from explorer.scene.edits.typed_rows import add_rows, split_rows, type_class
 from explorer.scene.fit import Fit
 from explorer.scene.formulas import normalization_formula, scaled, scaling_of
-from explorer.scene.scene import Probe, Scene
+from explorer.scene.scene import Probe
+from explorer.tables.text_table import TextTable
 
 _Role = Qt.ItemDataRole
 _SCALINGS = {"minmax": "→ min-max", "zscore": "→ z-score", "length": "→ length 1"}
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_FEW_COLUMNS = 4  # with more, the class comes first, where it can be seen
 
 
 @dataclass(frozen=True)
@@ -43,9 +48,13 @@ class TableModel(QAbstractTableModel):
         self._fit: Fit | None = None
         self.fields: list[TableColumn] = []
         self.selected = np.zeros(0, dtype=bool)  # per row; also those beyond Qt's own selection
+        self.draft: dict[TableColumn, str] = {}  # what is typed so far in the last line
 
-    def follow(self) -> bool:
-        """Catch up with the store. True if the table's shape changed."""
+    def follow(self, keep_columns: bool = False) -> bool:
+        """Catch up with the store. True if the table's shape changed.
+
+        `keep_columns` while a cell is typed in, whose editor a new shape would close.
+        """
         store, scene = self._store, self._store.scene
         data, fit = scene.data, store.fit
         scaling = scaling_of(fit.model.space) if fit and fit.model else "none"
@@ -59,6 +68,11 @@ class TableModel(QAbstractTableModel):
             fields.append(TableColumn("raw", column.name, column.name, column.kind == "number"))
             if column.name in features:
                 fields.append(TableColumn("normalized", _SCALINGS[scaling], column.name, True))
+        if len(data.columns) <= _FEW_COLUMNS and scene.features.text is None:
+            fields = fields[2:] + fields[:2]
+        if keep_columns and data is self.dataset:
+            fields = self.fields
+        self.draft = {field: text for field, text in self.draft.items() if field in fields}
         reshaped = fields != self.fields or len(data) != len(self.dataset)
         if reshaped:
             self.beginResetModel()
@@ -74,7 +88,7 @@ class TableModel(QAbstractTableModel):
         return reshaped
 
     def rowCount(self, parent: Index = TOP) -> int:
-        return len(self.dataset)
+        return len(self.dataset) + 1
 
     def columnCount(self, parent: Index = TOP) -> int:
         return len(self.fields)
@@ -87,6 +101,8 @@ class TableModel(QAbstractTableModel):
             return None
         if across:
             return shortened(self.fields[section].title, 40)
+        if section == len(self.dataset):
+            return "new"
         return f"{self.dataset.row_numbers[section]}{' test' * int(self.dataset.held_out[section])}"
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -96,6 +112,8 @@ class TableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         field, row, theme = self.fields[index.column()], index.row(), self._store.theme
+        if row == len(self.dataset):
+            return self._draft_data(field, role)
         if role in (_Role.DisplayRole, _Role.EditRole, _Role.ToolTipRole):
             text = self._text(field, row)
             if role == _Role.ToolTipRole:
@@ -111,14 +129,73 @@ class TableModel(QAbstractTableModel):
         if role == _Role.BackgroundRole and self.selected[row]:
             return mix(theme.paper, theme.accent, 0.25)
         if role == _Role.ForegroundRole and field.kind in ("predicted", "normalized"):
-            true = self._text(self.fields[0], row)
+            true = self._text(TableColumn("class", ""), row)
             mistaken = field.kind == "predicted" and true and true != self._text(field, row)
             return QColor(theme.alarm if mistaken else theme.quiet)
         return None
 
+    def _draft_data(self, field: TableColumn, role: int) -> Any:
+        """An empty class cell shows, faintly, the class that the row would get."""
+        typed = self.draft.get(field, "")
+        if role == _Role.DisplayRole and field.kind == "class":
+            return typed or self._current_class
+        if role == _Role.ForegroundRole and not typed:
+            return QColor(self._store.theme.quiet)
+        if role == _Role.TextAlignmentRole:
+            return _RIGHT if field.numeric else _LEFT
+        return typed if role in (_Role.DisplayRole, _Role.EditRole) else None
+
+    @property
+    def _current_class(self) -> str:
+        classes = self._store.scene.data.classes
+        return classes[self._store.mode.label].name if classes else ""
+
+    def add_draft(self) -> bool:
+        """Make a row of the last line. One cell may hold it all, as in '2, 3, A'."""
+        cells = [self.draft.get(field, "") for field in self.fields if field.kind == "raw"]
+        name = next((text for field, text in self.draft.items() if field.kind == "class"), "")
+        rows, first = [cells], next(field for field in self.fields if field.kind == "raw")
+        if first.numeric and len(cells) > 1 and cells[0] and not any(cells[1:]):
+            rows = split_rows(cells[0])
+        last = name or self._current_class
+        rows = [row if len(row) != len(cells) else [*row, last] for row in rows]
+        if not any(cells) or not self.add_rows(rows):
+            return False
+        self.draft = {}
+        if (label := self._store.scene.data.labels[-1]) != UNLABELLED:
+            self._store.set_mode(label=int(label))
+        return True
+
+    def add_rows(self, rows: list[list[str]]) -> bool:
+        return self._store.edit(
+            "Add a row" if len(rows) == 1 else "Add rows", partial(add_rows, rows=rows)
+        )
+
+    def text_table(self) -> TextTable:
+        """The selected rows if there are several, and otherwise all."""
+        data, fields, rows = self.dataset, self.fields, np.flatnonzero(self.selected)
+        rows = rows if len(rows) > 1 else np.arange(len(data))
+
+        def line(place: int) -> list[str]:
+            return [
+                str(data.row_numbers[rows[place]]),
+                *(self._text(field, rows[place]) for field in fields),
+            ]
+
+        titles = [
+            f"{each.name} {each.title}" if each.kind == "normalized" else each.title
+            for each in fields
+        ]
+        return TextTable(["row", *titles], len(rows), line)
+
     def probe_on(self, row: int) -> Probe | None:
         fit = self._fit
-        if fit is None or not fit.problem.names or not fit.problem.usable[row]:
+        if (
+            fit is None
+            or row == len(self.dataset)
+            or not fit.problem.names
+            or not fit.problem.usable[row]
+        ):
             return None
         return fit.problem.probe_on(row)
 
@@ -147,23 +224,18 @@ class TableModel(QAbstractTableModel):
         name, row = self.fields[index.column()].name, index.row()
         if scaling_of(fit.model.space) == "none" or name not in fit.problem.names:
             return ()
-        usable = fit.problem.usable[row]
+        usable = row < len(self.dataset) and fit.problem.usable[row]
         return normalization_formula(fit, row, fit.problem.names.index(name)) if usable else ()
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         field, row, text = self.fields[index.column()], index.row(), str(value)
+        if row == len(self.dataset):
+            self.draft[field] = text.strip()
+            return True
         if self.dataset is not self._store.scene.data or text == self._text(field, row):
             return False
         if field.kind == "class":
-            return self._store.edit("Relabel", partial(_type_class, row=row, name=text.strip()))
+            return self._store.edit("Relabel", partial(type_class, row=row, name=text))
         return self._store.edit(
             "Edit a value", partial(type_cell, row=row, column=field.name, text=text)
         )
-
-
-def _type_class(scene: Scene, row: int, name: str) -> Scene:
-    """A new name makes a new class, and none takes the label away."""
-    names = [style.name for style in scene.data.classes]
-    if name and name not in names:
-        scene, names = add_class(scene, name), [*names, name]
-    return relabel(scene, np.array([row]), names.index(name) if name else UNLABELLED)

@@ -68,8 +68,8 @@ class TermsForm(Panel):
         self.axes.show_value(features.projection)
         for axis, field in enumerate(self.fields):
             self._form.show_row(field, not features.projection)
-            if fit is not None and fit.problem.features == features and not field.isModified():
-                field.setText(fit.problem.axis_names[axis])
+            if fit is not None and fit.problem.features == features:
+                field.show_text(fit.problem.axis_names[axis])
         if fit is not None and not features.projection and fit.problem.names is not self._offered:
             self._offered = fit.problem.names
             self._names.setStringList(self._offered)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from explorer.core.errors import InputError
 from explorer.learn.learner import Learner
-from explorer.learn.parameters import Parameter
+from explorer.learn.parameters import Alias, Parameter
 from explorer.learn.ranges import Choices, NumberRange, PerFeature
 from explorer.qt.controls import DropDown, NumberSlider
 from explorer.qt.form import Form, editing_slider
@@ -17,7 +18,15 @@ class ParameterForm(Form):
         super().__init__()
         self._store = store
         self._parameters = [p for p in kind.parameters() if not isinstance(p.values, PerFeature)]
-        self.controls = {p.name: self.add(p.title, self._control(p)) for p in self._parameters}
+        self.controls: dict[str, DropDown | NumberSlider] = {}
+        for each in self._parameters:
+            self.controls[each.name] = self.add(each.title, self._control(each))
+            if alias := each.alias:
+                changed = partial(_tune_by_alias, store, each, alias)
+                slider = editing_slider(
+                    store, alias.title, alias.tip, alias.values.stops(0), changed
+                )
+                self.controls[alias.name] = self.add(alias.title, slider)
 
     def _control(self, parameter: Parameter) -> DropDown | NumberSlider:
         store, values, changed = (
@@ -62,6 +71,12 @@ class ParameterForm(Form):
                 near = fit.model.fitted_value(each.name) if fit and fit.model else None
                 control.set_stops(values.stops(rows))
                 control.show_value(word or value, None if word == values.last else near or 1)
+                if alias := each.alias:
+                    other = self.controls[alias.name]
+                    assert isinstance(other, NumberSlider)
+                    self.show_row(other, shown and settings.uses(alias))
+                    known = alias.from_parameter((near or 1) if word else value)
+                    other.show_value(known, chosen=not word)
             elif isinstance(control, DropDown) and isinstance(values, Choices):
                 unfit = ("minmax", "zscore") if store.scene.features.text is not None else ()
                 control.offer(option for option in values.titles.items() if option[0] not in unfit)
@@ -73,3 +88,10 @@ def _tune(store: Store, parameter: Parameter, value: object) -> None:
     if isinstance(value, str) and isinstance(parameter.values, NumberRange):
         value = parameter.values.words[value]
     store.tune(f"Change {parameter.phrase}", parameter.name, **{parameter.name: value})
+
+
+def _tune_by_alias(store: Store, parameter: Parameter, alias: Alias, value: float) -> None:
+    try:
+        _tune(store, parameter, alias.to_parameter(alias.values.checked(alias.title, value)))
+    except InputError as error:
+        store.told.emit(str(error))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from explorer.core.wording import figure
 from explorer.qt.controls import Collapsible, Field, button
@@ -27,7 +27,9 @@ class ProbeFields(Panel):
         self.axes = [self._field(axis) for axis in "xy"]
         self.unpin = button("Unpin", "Lets the probe follow the pointer again.", self._unpin)
         self._hidden = Form()
-        self.hidden: dict[str, QLineEdit] = {}
+        self._pinned_before: Probe | None = None
+        self._entered = False  # so that an entry that was refused is replaced
+        self.hidden: dict[str, Field] = {}
         self._fold = Collapsible(
             "Its other features", "The slice goes through these values.", self._hidden
         )
@@ -45,7 +47,7 @@ class ProbeFields(Panel):
         grid.addWidget(self.unpin, 1, 3)
         self.add(line, self._fold)
 
-    def _field(self, name: str) -> QLineEdit:
+    def _field(self, name: str) -> Field:
         field = Field()
         describe(field, f"Probe {name}", "Type a value to pin the probe there.")
         field.setMinimumWidth(40)
@@ -58,9 +60,11 @@ class ProbeFields(Panel):
         if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
             self._fold.hide()
             for field in self.axes:
-                field.setText("")  # clear() would count as typing, which is never overwritten
+                field.show_text("")
             return
-        problem = fit.problem
+        problem, pinned = fit.problem, self.store.scene.probe
+        chosen = self._entered or pinned != self._pinned_before
+        self._entered, self._pinned_before = False, pinned
         names = [name for name in problem.names if name not in problem.axis_names][:_MOST_FIELDS]
         if names != list(self.hidden):
             self._hidden.clear()
@@ -76,9 +80,7 @@ class ProbeFields(Panel):
         vector = dict(zip(problem.names, problem.probe_vector(probe or Probe())[0], strict=True))
         values = [*position, *(vector[name] for name in names)]
         for field, value in zip([*self.axes, *self.hidden.values()], values, strict=True):
-            if not field.isModified():
-                field.setText("" if value is None else figure(value, 6))
-                field.setCursorPosition(0)
+            field.show_text("" if value is None else figure(value, 6), chosen)
 
     def _typed(self) -> None:
         fields, fit = [*self.axes, *self.hidden.values()], self.store.fit
@@ -86,6 +88,7 @@ class ProbeFields(Panel):
             self.store.edit("Pin the probe", lambda scene: self._pinned(scene, fit.problem))
         for field in fields:
             field.setModified(False)
+        self._entered = True
         self.refresh_soon()
 
     def _pinned(self, scene: Scene, problem: Problem) -> Scene:

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.wording import figure, percent
+from explorer.qt.exportable import paint_focus
 from explorer.qt.markers import paint_marker
 from explorer.qt.text import describe, shortened
 from explorer.qt.theme import Theme
+from explorer.tables.text_table import TextTable
 
 _MOST_BARS = 6
 _LINE = 22
@@ -23,6 +25,8 @@ class TallyBars(QWidget):
         self.bars: list[tuple[ClassStyle, float]] = []
         self._theme = Theme()
         self._shares = False
+        self._all: tuple[tuple[ClassStyle, ...], Floats] = ((), np.empty(0))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def show_tally(
         self, classes: tuple[ClassStyle, ...], tally: Floats, theme: Theme, shares: bool = False
@@ -30,7 +34,7 @@ class TallyBars(QWidget):
         """Of many classes, the leading ones."""
         leading = np.sort(np.argsort(-tally, kind="stable")[:_MOST_BARS])
         self.bars, self._theme = [(classes[code], float(tally[code])) for code in leading], theme
-        self._shares = shares
+        self._shares, self._all = shares, (classes, tally)
         self.setAccessibleDescription(", ".join(f"{s.name} {self._text(v)}" for s, v in self.bars))
         self.setFixedHeight(theme.pixels(_LINE) * len(self.bars))
         self.update()
@@ -41,7 +45,23 @@ class TallyBars(QWidget):
             return figure(value)
         return "< 0.1%" if 0 < value < 0.001 else percent(value)
 
+    def text_table(self) -> TextTable:
+        return TextTable.of(
+            ["class", "tally"],
+            [[style.name, figure(value, 6)] for style, value in zip(*self._all, strict=True)],
+        )
+
+    def redrawn(self, theme: Theme) -> "TallyBars":
+        copy = TallyBars()
+        copy.show_tally(*self._all, theme, self._shares)
+        return copy
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_on(painter)
+            paint_focus(painter, self, self._theme)
+
+    def paint_on(self, painter: QPainter) -> None:
         if not self.bars:
             return
         theme, px = self._theme, self._theme.pixels
@@ -56,20 +76,19 @@ class TallyBars(QWidget):
         widest = max(metrics.horizontalAdvance(self._text(value)) for _, value in self.bars)
         room = self.width() - start - max(px(56), widest + px(8))
         most = max(value for _, value in self.bars) or 1
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(theme.font())
-            painter.setPen(QColor(theme.ink))
-            for place, ((style, value), name) in enumerate(zip(self.bars, names, strict=True)):
-                top, length, middle = (
-                    place * line,
-                    room * value / most,
-                    Qt.AlignmentFlag.AlignVCenter,
-                )
-                paint_marker(painter, style, QPointF(px(7), top + line / 2), px(5), theme)
-                painter.drawText(QRectF(px(18), top, start, line), middle, name)
-                bar = QRectF(start, top + px(4), max(1, length), line - px(8))
-                painter.fillRect(bar, QColor(theme.solid(style.colour)))
-                painter.drawText(
-                    QRectF(bar.right() + px(5), top, px(90), line), middle, self._text(value)
-                )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font())
+        painter.setPen(QColor(theme.ink))
+        for place, ((style, value), name) in enumerate(zip(self.bars, names, strict=True)):
+            top, length, middle = (
+                place * line,
+                room * value / most,
+                Qt.AlignmentFlag.AlignVCenter,
+            )
+            paint_marker(painter, style, QPointF(px(7), top + line / 2), px(5), theme)
+            painter.drawText(QRectF(px(18), top, start, line), middle, name)
+            bar = QRectF(start, top + px(4), max(1, length), line - px(8))
+            painter.fillRect(bar, QColor(theme.solid(style.colour)))
+            painter.drawText(
+                QRectF(bar.right() + px(5), top, px(90), line), middle, self._text(value)
+            )

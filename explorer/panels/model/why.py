@@ -5,7 +5,7 @@ from explorer.panels.model.tally import TallyBars
 from explorer.panels.registry import WHY_SECTIONS, Sections
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import paragraph, say
+from explorer.qt.text import paragraph, say, unbroken_terms
 from explorer.scene.edits.choices import answer_is_hidden
 
 
@@ -40,7 +40,7 @@ class WhyPanel(Panel):
         say(self.hint, explanation.hint)
         say(self.verdict, explanation.verdict)
         say(self.notes, *explanation.notes)
-        say(self.working, *explanation.working)
+        say(self.working, *map(unbroken_terms, explanation.working))
         if tallied:
             shares = explanation.tally_is_shares
             self.tally.show_tally(explanation.fit.classes, explanation.tally, store.theme, shares)

@@ -1,5 +1,8 @@
 """Draws a confusion matrix, with each class's precision, recall and F1 under it."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -18,6 +21,7 @@ from explorer.learn.confusion import Confusion
 from explorer.qt.markers import paint_marker
 from explorer.qt.text import describe, shortened, tooltip
 from explorer.qt.theme import Theme
+from explorer.tables.text_table import TextTable
 
 _LINE = 22
 _NARROWEST_CELL = 26
@@ -34,6 +38,16 @@ _ARROWS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
 }
+
+
+def confusion_table(confusion: Confusion, styles: Sequence[ClassStyle]) -> TextTable:
+    measures = np.column_stack((confusion.precision, confusion.recall, confusion.f1))
+    headers = ["true class", *(f"predicted {style.name}" for style in styles), *_MEASURES]
+    lines = [
+        [style.name, *map(str, counts), *(f"{value:.3f}" for value in values)]
+        for style, counts, values in zip(styles, confusion.counts, measures, strict=True)
+    ]
+    return TextTable.of(headers, lines)
 
 
 class ConfusionGrid(QWidget):
@@ -85,6 +99,19 @@ class ConfusionGrid(QWidget):
         with QPainter(self) as painter:
             painter.setClipRect(event.rect())
             self.paint_on(painter)
+
+    def text_table(self) -> TextTable:
+        return (
+            TextTable.of([], [])
+            if self.confusion is None
+            else confusion_table(self.confusion, self._styles)
+        )
+
+    def redrawn(self, theme: Theme) -> "ConfusionGrid":
+        copy = ConfusionGrid()
+        if self.confusion is not None:
+            copy.show_confusion(self.confusion, self._styles, theme)
+        return copy
 
     def paint_on(self, painter: QPainter) -> None:
         if self.confusion is None or not self._styles:

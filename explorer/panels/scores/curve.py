@@ -1,5 +1,6 @@
 """Error against a setting: click it, take the best, or play through it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,7 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.settings import Validation
-from explorer.core.wording import percent
+from explorer.core.wording import exact, percent
 from explorer.learn.curves import (
     NOISE_FEATURES,
     TRAINING_ROWS,
@@ -20,14 +21,16 @@ from explorer.learn.curves import (
     sweep,
 )
 from explorer.learn.learner import Learner
-from explorer.panels.scores.curve_chart import CurveChart, least_error, setting_of
-from explorer.qt.controls import DropDown, button, row
+from explorer.learn.ranges import parse_list
+from explorer.panels.scores.curve_chart import CurveChart, setting_of
+from explorer.qt.controls import DropDown, Field, button, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.text import describe, paragraph, say
+from explorer.qt.text import describe, paragraph, plain_label, say
 from explorer.qt.worker import Task, Worker
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
+from explorer.scene.scene import Scene
 
 _MAP, _ROWS, _NOISE = "map", TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
@@ -49,7 +52,11 @@ class CurvePanel(Panel):
         self.best = button("Best", tip, self._ask_for_best)
         self.play = button("Play", "Sweeps the value while the regions move.", self._toggle_play)
         self.note = paragraph(quiet=True)
-        self.add(row(self.against, self.best, self.play), self.chart, self.note)
+        self.values = Field(placeholderText="The usual ones, or type some: 1, 3, 5")
+        describe(self.values, "Values to try", "The curve is drawn through these values alone.")
+        self.values.editingFinished.connect(self._take_values)
+        self._own_values = row(plain_label("Values", quiet=True), self.values)
+        self.add(row(self.against, self.best, self.play), self.chart, self._own_values, self.note)
         self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
         self._player.timeout.connect(self._advance)
         self._to_play: list[float] = []
@@ -74,6 +81,9 @@ class CurvePanel(Panel):
         kinds = _kinds(store.settings, store.scene.features.text)
         self.against.offer(kinds.items())
         self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
+        self._own_values.setVisible(self.against.value() in store.settings.sweeps())
+        own = store.scene.sweep_values.get(self.against.value(), ())
+        self.values.show_text(", ".join(map(exact, own)), chosen=True)
         if fit is None or fit.model is None:
             self._worker.cancel()
             self._asked = ()
@@ -83,6 +93,20 @@ class CurvePanel(Panel):
         if store.theme != self._theme and self._result is not None:
             self._draw(self._result)
         self._mark()
+
+    def _take_values(self) -> None:
+        label, text, settings = self.against.value(), self.values.text(), self.store.settings
+        if not self.values.isModified() or label not in settings.sweeps():
+            return
+
+        def change(scene: Scene) -> Scene:
+            others = {name: own for name, own in scene.sweep_values.items() if name != label}
+            typed = {label: parse_list(text, settings.swept(label).values)} if text.strip() else {}
+            return replace(scene, sweep_values=others | typed)
+
+        self.values.setModified(False)
+        self.store.edit("Choose the values to try", change, handmade=False)
+        self.refresh_soon()
 
     def _choose(self, kind: str) -> None:
         """Choosing the same again restarts a curve that was cancelled."""
@@ -101,12 +125,14 @@ class CurvePanel(Panel):
             validation = replace(validation, max_train_size=None)
         elif against != _NOISE:
             settings = settings.at(against, 1)
-        if (against, settings, validation) != self._asked:  # after an edit the old curve may stay
-            self._asked = (against, settings, validation)
+        values = self.store.scene.sweep_values.get(against)
+        asked = (settings, against, validation, values)
+        if asked != self._asked:  # after an edit the old curve may stay
+            self._asked = asked
             self._refuse("Working it out…")
         if fit.problem is not self._problem:
             self._problem, self._fresh = fit.problem, False
-        key = (fit.problem, settings, against, validation)
+        key = (fit.problem, *asked)
         self._worker.request(key, partial(_curve, *key))
 
     def _say(self, *lines: str) -> None:
@@ -261,7 +287,7 @@ def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
 
 def _summary(curve: Curve) -> str:
     if curve.validation is None or curve.is_sweep:
-        return least_error(curve)
+        return curve.verdict()
     first, last = (percent(1 - curve.validation[end]) for end in (0, -1))
     return (
         f"The cross-validated error is {first} with {curve.values[0]:,} {curve.parameter}, "
@@ -270,11 +296,24 @@ def _summary(curve: Curve) -> str:
 
 
 def _curve(
-    problem: Problem, settings: Learner, against: Any, validation: Validation, task: Task
+    problem: Problem,
+    settings: Learner,
+    against: Any,
+    validation: Validation,
+    values: Sequence[float] | None,
+    task: Task,
 ) -> Curve | GridScores:
     if against == _MAP:
         return grid_scores(problem.examples, settings, validation, task.progress)
     if against in (_ROWS, _NOISE):
         draw = learning_curve if against == _ROWS else noise_curve
         return draw(problem.examples, settings, validation, task.progress)
-    return sweep(problem.examples, settings, against, validation, task.progress)
+    return sweep(
+        problem.examples,
+        settings,
+        against,
+        validation,
+        task.progress,
+        values,
+        problem.test_examples,
+    )

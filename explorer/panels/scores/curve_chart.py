@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyqtgraph as pg
@@ -9,12 +11,13 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.core.arrays import Floats
-from explorer.core.wording import figure, percent
+from explorer.core.wording import figure
 from explorer.learn.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.qt.chart import Chart
 from explorer.qt.theme import Theme, faded, mix
 from explorer.scene.fit import Fit
+from explorer.tables.text_table import TextTable
 
 _Align = Qt.AlignmentFlag
 _DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
@@ -32,13 +35,6 @@ def setting_of(settings: Learner, label: str, fit: Fit) -> float | None:
     return value if value is None or math.isfinite(value) else None
 
 
-def least_error(curve: Curve) -> str:
-    if curve.validation is None or curve.best is None:
-        return ""
-    error = percent(1 - curve.validation.max())
-    return f"The least error, {error}, is at {curve.parameter} = {figure(curve.best, 3)}."
-
-
 def _short(value: float) -> str:
     if 0.001 <= value < 1e4 or not value or isinstance(value, int):
         return figure(value, 3)
@@ -52,13 +48,51 @@ def _ceiling(curve: Curve, highest: Floats) -> float:
     return 1.2 * max(float(highest.max()), 4)
 
 
+class _ErrorLine(NamedTuple):
+    name: str
+    errors: Floats
+    colour: str
+    width: float
+    style: Qt.PenStyle
+
+
+def _lines(curve: Curve, theme: Theme) -> list[_ErrorLine]:
+    lines = (
+        ("training", curve.train, theme.ink, 2, _DASHED),
+        ("cross-validated", curve.validation, theme.accent, 3, _SOLID),
+        ("test", curve.test, theme.visited, 2, _SOLID),
+    )
+    return [
+        _ErrorLine(name, 1 - right, colour, width, style)
+        for name, right, colour, width, style in lines
+        if right is not None
+    ]
+
+
+def curve_table(curve: Curve) -> TextTable:
+    columns = {curve.parameter: np.array(curve.values)}
+    columns |= {f"{line.name} error": line.errors for line in _lines(curve, Theme())}
+    if curve.spread is not None:
+        columns["spread over the folds"] = curve.spread
+    return TextTable.of_numbers(columns)
+
+
+def _map_table(heat: GridScores) -> TextTable:
+    assert heat.validation is not None
+    xs, ys = np.meshgrid(heat.xs, heat.ys)
+    columns = zip(
+        (*heat.labels, "cross-validated error"), (xs, ys, 1 - heat.validation), strict=True
+    )
+    return TextTable.of_numbers({name: values.ravel() for name, values in columns})
+
+
 class CurveChart(Chart):
     def __init__(self) -> None:
         super().__init__("Error curve")
         self.curve: Curve | None = None
         self.map: GridScores | None = None
         self.markers: list[pg.GraphicsObject] = []
-        self._marked: object = None
+        self._marked: tuple[float, ...] | None = None
 
     def place(self, value: float | Floats) -> Floats:
         """Where a value lies along the curve's axis."""
@@ -84,21 +118,39 @@ class CurveChart(Chart):
         self.viewport().update()
 
     def show_nothing(self, theme: Theme) -> None:
+        self.show_drawing(CurveChart._draw_nothing, TextTable.of([], []), theme)
+
+    def show_curve(self, curve: Curve, theme: Theme) -> None:
+        self.show_drawing(partial(CurveChart._draw_curve, curve=curve), curve_table(curve), theme)
+
+    def show_map(self, heat: GridScores, theme: Theme) -> None:
+        self.show_drawing(partial(CurveChart._draw_map, heat=heat), _map_table(heat), theme)
+
+    def redrawn(self, theme: Theme) -> Self:
+        copy = super().redrawn(theme)
+        if self._marked and self.map:
+            copy.mark_cell(*self._marked)
+        elif self._marked:
+            copy.mark(self._marked)
+        return copy
+
+    def _draw_nothing(self, theme: Theme) -> None:
         self._start(theme, "", "")
         for side in ("left", "bottom"):
             self.set_ticks(side, [])
 
-    def show_curve(self, curve: Curve, theme: Theme) -> None:
+    def _draw_curve(self, theme: Theme, curve: Curve) -> None:
         self._start(theme, curve.parameter, "error", _KEY_HEIGHT)
         self.curve = curve
-        xs, training = self.place(np.array(curve.values, dtype=float)), 100 * (1 - curve.train)
-        highest = training
-        self.line(xs, training, self.pen(theme.ink, 2, _DASHED)).setZValue(1)
+        xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
+        highest = np.max([100 * line.errors for line in lines], axis=0)
+        for line in lines:
+            pen = self.pen(line.colour, line.width, line.style)
+            self.line(xs, 100 * line.errors, pen).setZValue(1 if line.style == _SOLID else 1.5)
         if curve.validation is not None and curve.spread is not None:
             errors, spread = 100 * (1 - curve.validation), 100 * curve.spread
             edges = (self.line(xs, (errors + sign * spread).clip(0, 100), None) for sign in (-1, 1))
             self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
-            self.line(xs, errors, self.pen(theme.accent, 3))
             highest = np.maximum(highest, (errors + spread).clip(0, 100))
             if curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
@@ -144,7 +196,7 @@ class CurveChart(Chart):
             flipped = x > left + 0.65 * (right - left)
             self.markers.append(self.words(name, x, top, (flipped, 0.1 - 0.7 * order), colour))
 
-    def _clear_markers(self, marked: object) -> bool:
+    def _clear_markers(self, marked: tuple[float, ...]) -> bool:
         """False if they already show `marked`."""
         if marked == self._marked:
             return False
@@ -161,9 +213,11 @@ class CurveChart(Chart):
         painter.save()
         painter.setClipRect(self.rect())  # in an SVG the last label's clip would linger
         painter.setFont(theme.font(0.92))
-        keys = [("training", theme.ink, 2, _DASHED), ("cross-validated", theme.accent, 3, _SOLID)]
         x, line, stroke = plot.left(), theme.pixels(_KEY_HEIGHT), theme.pixels(20)
-        for name, colour, width, style in keys[: 1 + (self.curve.validation is not None)]:
+        keys = _lines(self.curve, theme)
+        if len(keys) > 2:  # room for a third
+            x, stroke = theme.pixels(8), theme.pixels(16)
+        for name, _, colour, width, style in keys:
             painter.setPen(theme.pen(colour, width, style))
             painter.drawLine(QPointF(x, line / 2), QPointF(x + stroke, line / 2))
             x += 1.3 * stroke
@@ -179,7 +233,7 @@ class CurveChart(Chart):
             painter.drawText(box, _Align.AlignVCenter | _Align.AlignRight, f"{ends[1]} →")
         painter.restore()
 
-    def show_map(self, heat: GridScores, theme: Theme) -> None:
+    def _draw_map(self, theme: Theme, heat: GridScores) -> None:
         """A cell for each pair, with its error written in."""
         self._start(theme, *heat.labels)
         self.map = heat

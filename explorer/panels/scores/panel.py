@@ -5,16 +5,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
 from explorer.core.arrays import Ints
+from explorer.learn.folds import fold_hint
 from explorer.panels.scores.confusion_grid import ConfusionGrid
 from explorer.panels.scores.curve import CurvePanel
 from explorer.panels.scores.experiments import ExperimentsPanel
 from explorer.panels.scores.score_table import SIDES, ScoreTable
 from explorer.panels.scores.validation import ValidationPanel
-from explorer.qt.controls import Collapsible, DropDown
+from explorer.qt.controls import Collapsible, DropDown, button
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say
+from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.scores import Scores
 
 _CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
@@ -26,6 +28,8 @@ class ScoresPanel(Panel):
         self.table = ScoreTable()
         self.verdict = paragraph("verdict")
         self.notes = paragraph()
+        remedy = REMEDIES["loo"]
+        self.leave_one_out = button(remedy.title, remedy.tip, self._leave_one_out)
         self.curve = CurvePanel(store)
         self.curve.noted.connect(self._show_notes)
         self.rows = DropDown("Rows of the confusion matrix", "Which predictions are counted.")
@@ -51,7 +55,7 @@ class ScoresPanel(Panel):
             ),
         ]
         # What comes and goes lies below the curve, which must hold still while it is dragged.
-        self.add(self.table, self.curve, self.verdict, self.notes, *self.folds)
+        self.add(self.table, self.leave_one_out, self.curve, self.verdict, self.notes, *self.folds)
         self.column.addStretch(1)
 
     def refresh(self) -> None:
@@ -61,12 +65,17 @@ class ScoresPanel(Panel):
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         kinds = scores.available if scores else ()
+        self.leave_one_out.setVisible(scores is not None and _too_few_for_folds(scores))
         self.folds[-1].setVisible(bool(kinds))
         if scores is not None and kinds:
             whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
             self._count(scores)
+
+    def _leave_one_out(self) -> None:
+        remedy = REMEDIES["loo"]
+        self.store.edit(remedy.title, lambda scene: remedy.change(scene, ()), handmade=False)
 
     def _show_notes(self) -> None:
         scores, said = self.store.score, self.curve.note.text()
@@ -95,6 +104,13 @@ class ScoresPanel(Panel):
             self._selected, self.store.highlights.selection
         ):
             self.grid.deselect()
+
+
+def _too_few_for_folds(scores: Scores) -> bool:
+    fit, validation = scores.fit, scores.validation
+    if scores.cv_accuracy is not None or validation is None or fit.model is None:
+        return False
+    return len(fit.problem.train) > 1 and bool(fold_hint(fit.problem.examples, validation))
 
 
 def _overfitting(left: Scores | None, right: Scores | None) -> str:

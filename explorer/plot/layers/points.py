@@ -5,7 +5,9 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import InputError
 from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
+from explorer.plot.layers.row_labels import MOST_NUMBERED
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import MOST_MARKERS, Symbol
@@ -13,9 +15,9 @@ from explorer.qt.theme import Theme, faded
 from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.scores import Scores, cross_validated, training_scores
 
 _MOST_ARROWS = 400
-_MOST_NUMBERED = 12
 
 
 def _training(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
@@ -65,9 +67,7 @@ class Points(_OfRows):
             plot.markers(pixels[dropped], [Symbol("circle", radius / 3, theme.rule)])
             pixels[dropped] = np.nan
         plot.markers(pixels, symbols, kinds)
-        if len(data) <= _MOST_NUMBERED:
-            _number_rows(plot, pixels, data.row_numbers)
-        elif on_terms:
+        if on_terms and len(data) > MOST_NUMBERED:
             _count_stacks(plot, pixels)
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
@@ -79,17 +79,10 @@ class Points(_OfRows):
         return entries
 
 
-def _number_rows(plot: PlotPainter, pixels: Floats, numbers: Ints) -> None:
-    """Stacked rows share a label."""
-    for pixel in np.unique(pixels[plot.mapping.holds(pixels)], axis=0):
-        here = numbers[(pixels == pixel).all(axis=1)]
-        plot.label(pixel, ", ".join(map(str, here)), plot.theme.quiet)
-
-
 def _count_stacks(plot: PlotPainter, pixels: Floats) -> None:
     """Counts of two terms put most documents on a few spots."""
     point_pixels, counts = np.unique(pixels[plot.mapping.holds(pixels)], axis=0, return_counts=True)
-    for place in np.argsort(-counts, kind="stable")[:_MOST_NUMBERED]:
+    for place in np.argsort(-counts, kind="stable")[:MOST_NUMBERED]:
         if counts[place] > 1:
             plot.label(point_pixels[place], f"×{counts[place]:,}", plot.theme.quiet)
 
@@ -183,6 +176,35 @@ def _cross(radius: float, colour: str, theme: Theme) -> Symbol:
     return Symbol("cross", radius, line=colour, line_width=max(1.0, 0.36 * radius))
 
 
+class CrossValidatedMistakes(_OfRows):
+    name = "cv-mistakes"
+    title = "Cross-validated mistakes"
+    tip = "Frames the points that get a wrong class when they are left out of the training."
+    order = 56
+    needs_model = rare = True
+
+    def key(self, state: PlotState) -> object:
+        return (state.fit, state.scene.validation)
+
+    def compute(self, state: PlotState, task: Task) -> Scores:
+        scores = cross_validated(training_scores(state.fit), state.scene.validation, task.progress)
+        if scores.cv_accuracy is None:
+            raise InputError(scores.hint)
+        return scores
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Scores) -> None:
+        problem = result.fit.problem
+        pixels = plot.mapping.point_pixels(problem.positions[result.wrong_rows("cross-validated")])
+        plot.markers(pixels, [_diamond(2.1 * plot.marker_radius(len(problem.data)), plot.theme)])
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(_diamond(6 * theme.scale, theme), "cross-validated mistake")]
+
+
+def _diamond(radius: float, theme: Theme) -> Symbol:
+    return Symbol("diamond", radius, line=theme.alarm, line_width=1.5 * theme.scale)
+
+
 class Selection(_OfRows):
     name = "selection"
     title = "Selection"
@@ -201,4 +223,4 @@ class Selection(_OfRows):
         )
 
 
-add_layers(Points(), Predicted(), Mistakes(), Selection())
+add_layers(Points(), Predicted(), Mistakes(), CrossValidatedMistakes(), Selection())

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.plot.canvas import Canvas
+from explorer.plot.layers.grid import SnapGrid, placed
 from explorer.plot.tool import REACH, Tool, row_at
 from explorer.scene.scene import Probe
 
@@ -23,7 +24,7 @@ def probe_at(canvas: Canvas, pixel: Floats, snap: bool = False) -> Probe | None:
             return problem.probe_on(row)
     if documents:
         return None
-    x, y = mapping.rounded(mapping.positions(pixel))
+    x, y = placed(mapping, pixel, SnapGrid.name in store.scene.layers)
     return problem.probe_at(x, y, store.scene.probe)
 
 

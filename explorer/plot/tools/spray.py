@@ -14,6 +14,7 @@ class Spray(Tool):
     name, title, key = "spray", "Spray points", "S"
     tip = "Drag to scatter points of the current class; the right button sprays the other."
     places_points = has_brush = True
+    snaps = False
 
     def begin(self) -> None:
         scene = self.store.scene

@@ -21,13 +21,14 @@ def choose_axis(scene: Scene, axis: int, name: str) -> Scene:
 
 
 def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner | None) -> Scene:
-    """`earlier` is how that algorithm was last set. The normalization carries over."""
+    """`earlier` is how that algorithm was last set. The shared settings carry over."""
     present = scene.models[side]
     if present.name == algorithm:
         return scene
     settings = earlier or default_settings(algorithm, scene.features)
     if scene.features.text is None:
         settings = settings.with_values(normalize=present.normalize)
+    settings = settings.with_values(class_weights=present.class_weights)
     return scene.with_model(side, settings)
 
 

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from explorer.core.classes import MAX_CLASSES, ClassStyle, new_class
+from explorer.core.classes import MAX_CLASSES, ClassStyle, coloured_by_name, new_class
 from explorer.core.dataset import UNLABELLED, Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.scene.edits.rows import delete_rows
@@ -34,7 +34,8 @@ def add_class(scene: Scene, name: str | None = None) -> Scene:
         name = next(offer for offer in offers if offer not in taken)
     style = new_class(_valid_name(data, name), data.classes)
     label = data.label or data.unused_name("class")
-    return scene.with_data(replace(data, classes=(*data.classes, style), label=label))
+    classes = coloured_by_name((*data.classes, style), len(data.classes))
+    return scene.with_data(replace(data, classes=classes, label=label))
 
 
 def _restyled(scene: Scene, label: int, style: ClassStyle) -> Scene:
@@ -54,7 +55,8 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
     if scene.margin_pair is not None:
         first, second = (name if member == old.name else member for member in scene.margin_pair)
         scene = replace(scene, margin_pair=(first, second))
-    return _restyled(scene, label, replace(old, name=name))
+    scene = _restyled(scene, label, replace(old, name=name))
+    return scene.with_data(replace(scene.data, classes=coloured_by_name(scene.data.classes, label)))
 
 
 def recolour_class(scene: Scene, label: int, colour: str) -> Scene:

@@ -8,6 +8,7 @@ from explorer.panels.scores.experiments import add_noise, flip_some
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.remedies import REMEDIES
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
 from explorer.window.opening import Opener
@@ -67,6 +68,16 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             ),
             feature_switch("use_all", "Use all features"),
             feature_switch("projection", "Principal components"),
+            Action(
+                "fill",
+                "Fill in missing values",
+                lambda: set_features(
+                    store, missing="drop" if store.scene.features.fills else "fill"
+                ),
+                tip=REMEDIES["fill"].tip,
+                checked=lambda: store.scene.features.fills,
+                enabled=_has_points,
+            ),
             None,
             Action(
                 "hold-out",

@@ -11,6 +11,7 @@ from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
 from explorer.scene.edits.rows import delete_rows, relabel
+from explorer.window.copying import Copier
 from explorer.window.display import Display
 from explorer.window.exports import Exporter
 from explorer.window.opening import Opener
@@ -21,7 +22,12 @@ def _step(verb: str, label: str | None) -> str:
 
 
 def edit_menu(
-    store: Store, class_bar: ClassBar, opener: Opener, exporter: Exporter, display: Display
+    store: Store,
+    class_bar: ClassBar,
+    opener: Opener,
+    exporter: Exporter,
+    copier: Copier,
+    display: Display,
 ) -> Menu:
     def _has_selection() -> bool:
         return len(store.highlights.selection) > 0
@@ -116,7 +122,8 @@ def edit_menu(
             Action("clear", "Delete all points", lambda: clear_points(store)),
             None,
             Action("paste", "Paste a table", lambda: opener.paste(), ("Ctrl+V",)),
-            Action("copy-picture", "Copy picture", lambda: exporter.copy_picture(), ("Ctrl+C",)),
+            copier.copy_action(),
+            Menu("Copy &table as", copier.format_actions()),
             Action(
                 "copy-script",
                 "Copy as Python",

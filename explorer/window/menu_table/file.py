@@ -5,6 +5,7 @@ from collections.abc import Callable
 from explorer.plot.animation import ANIMATIONS, Animation
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
+from explorer.window.copying import Copier
 from explorer.window.exports import Exporter
 from explorer.window.opening import Opener
 from explorer.window.saving import Saver
@@ -13,13 +14,13 @@ RECENT = "Open &recent"
 
 
 def file_menu(
-    store: Store, opener: Opener, saver: Saver, exporter: Exporter, quit: Callable[[], object]
+    store: Store,
+    opener: Opener,
+    saver: Saver,
+    exporter: Exporter,
+    copier: Copier,
+    quit: Callable[[], object],
 ) -> Menu:
-    def picture(suffix: str) -> Action:
-        title = f"Picture as {suffix.upper()}…"
-        keys = ("Ctrl+E",) if suffix == "png" else ()
-        return Action(f"export-{suffix}", title, lambda: exporter.picture(f".{suffix}"), keys)
-
     def gif(animation: Animation) -> Action:
         return Action(
             f"export-{animation.name}",
@@ -29,7 +30,8 @@ def file_menu(
         )
 
     export = (
-        *map(picture, ("png", "svg", "pdf")),
+        Action("export-picture", "Picture…", lambda: exporter.picture(), ("Ctrl+E",)),
+        *copier.save_actions(),
         None,
         Action("export-points", "Points as CSV…", lambda: exporter.points(False)),
         Action("export-predictions", "Points with predictions…", lambda: exporter.points(True)),

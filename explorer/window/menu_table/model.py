@@ -9,6 +9,7 @@ from explorer.panels.registry import MODEL_ACTIONS
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.edits.choices import side_by_side
+from explorer.scene.edits.remedies import REMEDIES
 from explorer.window.workspace import Workspace
 
 
@@ -22,6 +23,9 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             kind.tip,
             checked=lambda: store.settings.name == kind.name,
         )
+
+    def balanced() -> bool:
+        return store.settings.class_weights == "balanced"
 
     def can_sweep() -> bool:
         return bool(store.settings.sweeps())
@@ -53,6 +57,15 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             step("Lower", -1, "["),
             on_curve("best", "Take the best value", "best"),
             on_curve("sweep", "Play the sweep", "play"),
+            Action(
+                "balanced",
+                REMEDIES["balanced"].title,
+                lambda: store.tune(
+                    "Weigh the classes", class_weights="none" if balanced() else "balanced"
+                ),
+                tip=REMEDIES["balanced"].tip,
+                checked=balanced,
+            ),
             None,
             Action(
                 "compare",

@@ -33,7 +33,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
         return Action(
             name,
             title,
-            lambda: workspace.want(name, not workspace.shows(name)),
+            lambda: workspace.toggle(name),
             (key,),
             tip,
             icon,

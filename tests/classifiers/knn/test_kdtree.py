@@ -105,3 +105,27 @@ def test_the_tree_stops_paying_in_many_dimensions():
     computed = dict(zip(curve.dimensions, curve.distances_computed, strict=True))
     assert computed[2] < 30 < computed[8] < 190 < computed[20] <= curve.brute_force == 200
     assert "more than half" in curve.sentence
+
+
+def test_the_textbook_trees():
+    points = np.array([(2, 3), (5, 4), (9, 6), (4, 7), (8, 1), (7, 2)], float)
+    tree = build_tree(points, median="upper")
+    assert points[tree.row[:3]].tolist() == [[7, 2], [5, 4], [9, 6]]
+    points = np.array([(2, 2), (3, 8), (6, 7), (7, 4)], float)
+    tree = build_tree(points, first_axis="second", chosen=[3, 2])
+    assert (tree.row.tolist(), tree.axis[[0, 2]].tolist()) == ([3, 0, 2, 1], [1, 0])
+
+
+@pytest.mark.parametrize("axis", ["first", "second", "widest"])
+@pytest.mark.parametrize("median", ["lower", "upper"])
+@pytest.mark.parametrize("by_hand", [0, 40])
+def test_the_neighbours_do_not_depend_on_the_rule(axis, median, by_hand):
+    random = np.random.default_rng(0)
+    points = (random.normal(size=(60, 3)) * (1, 9, 3)).round()
+    tree = build_tree(
+        points, first_axis=axis, median=median, chosen=np.argsort(points[:, 0])[:by_hand].tolist()
+    )
+    assert tree.axis[0] == (axis != "first")
+    for query in random.normal(size=(10, 1, 3)).round():
+        expected = np.argsort(np.linalg.norm(points - query, axis=1), kind="stable")[:4]
+        assert search(tree, query, 4, "euclidean").rows.tolist() == expected.tolist()

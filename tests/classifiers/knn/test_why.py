@@ -24,7 +24,7 @@ def test_the_neighbours_and_the_tally_are_those_of_brute_force(launch, settings)
     why = launch(scene).tab("why")
     table = reference.distances(points, [(0.3, -0.2)], settings)
     rows = reference.nearest_first(table)[0, : None if settings.k == "all" else settings.k]
-    lines = why.findChild(VotePanel).neighbours.texts()
+    lines = why.findChild(VotePanel).neighbours.text_table().rows[1:]
     assert [line[:2] for line in lines] == [[str(row + 1), labels[row]] for row in rows]
     assert numbers(lines, 2) == pytest.approx(table[0, rows], rel=1e-3, abs=5e-5)
     votes = reference.weights(table[:, rows], settings.votes)[0]
@@ -60,7 +60,7 @@ def test_a_tie_names_its_rule(launch):
 def test_the_novels_show_the_cosines_of_the_textbook(launch):
     app = launch("novels")
     why = app.tab("why")
-    lines = why.findChild(VotePanel).neighbours.texts()
+    lines = why.findChild(VotePanel).neighbours.text_table().rows[1:]
     assert [(line[0], line[2], line[4]) for line in lines] == [
         ("3", "0.5093", "1"),
         ("2", "0.0847", "none"),
@@ -71,7 +71,7 @@ def test_the_novels_show_the_cosines_of_the_textbook(launch):
     app.menu("table")
     click_cell(app, app.workspace.table.view, 0)
     app.push("Probe this row")
-    assert [line[2] for line in why.findChild(VotePanel).neighbours.texts()] == [
+    assert [line[2] for line in why.findChild(VotePanel).neighbours.text_table().rows[1:]] == [
         "1",
         "0.9993",
         "0.8889",
@@ -89,7 +89,7 @@ def test_cosine_is_said_to_rank_alike_only_where_it_does(launch):
 def test_no_number_in_the_list_is_cut_short(launch):
     scene = points_scene([(0, 1e-7), (123456789, 0), (5, 5)], "ABA", Knn(3, "distance-squared"))
     listing = launch(replace(scene, probe=at(0, 0))).tab("why").findChild(VotePanel).neighbours
-    for line in listing.texts():
+    for line in listing.text_table().rows[1:]:
         for column in (0, 2, 3):
             assert listing.fontMetrics().horizontalAdvance(line[column]) < listing.columnWidth(
                 column

@@ -5,6 +5,7 @@ from sklearn.svm import SVC
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.svm.margin import feet_of, margin_of, support_only
+from explorer.classifiers.svm.working import objective, probe_sum, row_line
 from explorer.core.errors import InputError
 from explorer.core.viewport import Plane, Viewport
 from explorer.scene.explanation import explain
@@ -144,3 +145,53 @@ def test_no_boundary_is_drawn_out_of_rounding_noise():
     assert fit.model.raster(Plane(), Viewport((-1, 1, -1, 1), 50, 50)).winners.all()
     assert "0 everywhere" in fit.notices()[0].text
     assert margin_of(fit).width == np.inf
+
+
+def test_the_hard_margins_of_the_textbooks():
+    margin = margin_of(points_fit([(1, 1), (2, 0), (2, 3)], "AAB", Svm(np.inf)))
+    assert margin.equation == "decision = 0.4 × x + 0.8 × y − 2.2"
+    assert margin.width == pytest.approx(5**0.5)
+    assert [row_line(margin, place) for place in range(3)] == [
+        ("1", "on the margin", "0.4", "−1", "0"),
+        ("2", "outside", "0", "−1.4", "0"),
+        ("3", "on the margin", "0.4", "1", "0"),
+    ]
+    margin = margin_of(points_fit(ISL, "BBBBAAA", Svm(np.inf)))
+    assert objective(margin) == ("objective = ½‖w‖² = 4", "Σα = 8")
+    on = [ISL[place] for place in range(7) if row_line(margin, place)[1] == "on the margin"]
+    assert on == [(2, 2), (4, 4), (2, 1), (4, 3)]
+
+
+@pytest.mark.parametrize(
+    ("settings", "parts"),
+    [
+        (Svm(np.inf), False),
+        (Svm(np.inf, "poly"), False),
+        (Svm(np.inf, "poly", degree=2), True),
+        (Svm(np.inf, "rbf"), True),
+    ],
+)
+def test_a_hard_margin_on_xor_is_found_or_refused_with_the_reason(settings, parts):
+    fit = points_fit([(1, 1), (1, -1), (-1, 1), (-1, -1)], "ABBA", settings)
+    assert fit.predicted_names() == list("ABBA") if parts else "separates A and B" in fit.hint
+
+
+def test_rows_on_top_of_one_another_have_no_hard_margin():
+    assert "on top of" in points_fit([(1, 1), (1, 1), (2, 2)], "ABB", Svm(np.inf, "rbf")).hint
+
+
+@pytest.mark.parametrize("weights", ["none", "balanced"])
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_the_objective_equals_the_dual_and_the_sum_gives_the_decision(kernel, weights):
+    random = np.random.default_rng(0)
+    points, labels = random.normal(size=(30, 2)), random.choice(list("AAB"), 30)
+    fit = points_fit(
+        points + (labels == "B")[:, None], labels, Svm(2, kernel, class_weights=weights)
+    )
+    margin, vector = margin_of(fit), np.array([[0.3, 0.7]])
+    dual = np.abs(margin.coefficients).sum() - 2 / margin.width**2
+    filled, total = objective(margin)[1].replace("×", "*").split("=")[1:]
+    assert [dual, eval(filled)] == pytest.approx([float(total)] * 2, rel=1e-3)
+    numbers = [float(line.split()[-1].replace("−", "-")) for line in probe_sum(margin, vector)[1:]]
+    assert numbers[-1] == pytest.approx(fit.model.svc.decision_function(vector)[0], rel=1e-3)
+    assert kernel == "linear" or float(f"{sum(numbers[:-1]):.4g}") == numbers[-1]

@@ -41,7 +41,7 @@ def test_pairwise_votes_are_listed_and_choose_the_margin(launch):
     app = launch(scene)
     margin = app.tab("why").findChild(MarginPanel)
     svc = SVC(kernel="linear", decision_function_shape="ovo").fit(points, labels)
-    values, lines = -svc.decision_function([(0.3, -0.2)])[0], margin.contests.texts()
+    values, lines = -svc.decision_function([(0.3, -0.2)])[0], margin.contests.text_table().rows[1:]
     assert numbers(lines, 1) == pytest.approx(values, abs=3e-3)
     winners = [pair[int(value > 0)] for pair, value in zip(("AB", "AC", "BC"), values, strict=True)]
     assert [line[0][0] for line in lines] == winners

@@ -89,7 +89,7 @@ class _Searcher:
         self.tree, self.query, self.k, self.record = tree, query, k, record
         self.metric: Metric = metric
         self.progress = progress
-        self.coordinates: list[float] = splitting_columns(query, tree.levels)[0].tolist()
+        self.coordinates: list[float] = splitting_columns(query, tree.axes_used)[0].tolist()
         # Among documents hardly a cell is pruned, and one sparse product beats a product a row.
         self.known = None if is_dense(query) else distances(tree.points, query, metric)
         self.best: list[tuple[float, int]] = []  # (distance, row), nearest first

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 from weakref import WeakKeyDictionary
@@ -11,22 +11,27 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints
+from explorer.core.classes import COLOURS, ClassStyle
+from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.rounding import apart, datum
 from explorer.core.wording import counted, figure, listed
 from explorer.learn.model import Model
-from explorer.scene.fit import Fit
+from explorer.scene.fit import Fit, fit_problem
 from explorer.scene.scene import Probe
 
 from ..learner import KnnModel
 from ..neighbours import TIE_TOLERANCE
 from ..settings import Metric
+from .options import KdOptions
 from .search import NO_ROW, KdSearch, Move, MoveKind, nearest_of, search
 from .tree import NO_NODE, KdTree, build_tree, splitting_columns
 
 StepKind = MoveKind | Literal["split", "leaf", "done"]
-_trees: WeakKeyDictionary[Fit, KdTree] = WeakKeyDictionary()
+_trees: WeakKeyDictionary[Fit, tuple[KdOptions, KdTree]] = WeakKeyDictionary()
+_stand_ins: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
+_USUAL = KdOptions()
 
 
 @dataclass(frozen=True)
@@ -58,15 +63,32 @@ def _model_of(fit: Fit) -> Model:
     return fit.model
 
 
-def tree_of(fit: Fit, progress: Progress = unwatched) -> KdTree:
-    """The tree over the training rows as the model sees them, built once per fit."""
-    if fit not in _trees:
-        model = _model_of(fit)
+def tree_fit(fit: Fit) -> Fit:
+    """The fit whose rows the tree holds: where no row has a class, all of them as one class."""
+    problem = fit.problem
+    if len(problem.train) or not len(problem.unlabelled) or not problem.names:
+        return fit
+    if fit not in _stand_ins:
+        labels = np.where(problem.usable & ~problem.data.held_out, 0, UNLABELLED)
+        grey = ClassStyle("no class", COLOURS["grey"], "circle")
+        _stand_ins[fit] = fit_problem(
+            replace(problem, labels=labels, classes=(grey,)), fit.settings
+        )
+    return _stand_ins[fit]
+
+
+def tree_of(fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUAL) -> KdTree:
+    """The tree over the training rows as the model sees them, built once per fit and rule."""
+    known = _trees.get(fit)
+    if known is None or known[0] != options.rule:
+        model, numbers = _model_of(fit), fit.problem.data.row_numbers[fit.problem.train]
         points = (
             model.points if isinstance(model, KnnModel) else model.space.transform(model.vectors)
         )
-        _trees[fit] = build_tree(points, progress=progress)
-    return _trees[fit]
+        chosen = [int(at) for each in options.kd_splits for at in np.flatnonzero(numbers == each)]
+        tree = build_tree(points, None, progress, options.kd_axis, options.kd_median, chosen)
+        known = _trees[fit] = options.rule, tree
+    return known[1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +97,7 @@ class Walk:
 
     fit: Fit
     tree: KdTree
+    options: KdOptions
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -100,6 +123,18 @@ class Walk:
     def row_name(self, node: int) -> str:
         return f"row {self.fit.problem.data.row_numbers[self.rows[node]]}"
 
+    def point_name(self, node: int) -> str:
+        """'(7, 2)' for a row of two or three features, and otherwise 'row 6'."""
+        problem = self.fit.problem
+        if problem.vocabulary is not None or len(problem.names) > 3:
+            return self.row_name(node)
+        return f"({', '.join(map(datum, problem.vectors[self.rows[node]]))})"
+
+    @cached_property
+    def chosen(self) -> Bools:
+        """Per node, whether the user chose its row to split at."""
+        return np.isin(self.fit.problem.data.row_numbers[self.rows], self.options.kd_splits)
+
     def split_name(self, node: int) -> str:
         """'width = 3.5', in data units unless rows were scaled to unit length."""
         model, axis = _model_of(self.fit), int(self.tree.axis[node])
@@ -124,10 +159,14 @@ class BuildingWalk(Walk):
         if size == 1:
             return KdStep("leaf", node, f"Only {row} is in this cell, so it becomes a leaf.")
         where = "Sort all" if node == 0 else "Sort this cell's"
-        lower = (size - 1) // 2
+        low = tree.children[node, 0]
+        lower = 0 if low == NO_NODE else int(tree.size[low])
+        axis = self.fit.problem.names[tree.axis[node]]
+        axis += ", which spreads widest" * (self.options.kd_axis == "widest")
+        middle = "middle one" if size % 2 else f"{self.options.kd_median} of the middle two"
+        which = "You chose" if self.chosen[node] else f"The {middle} is"
         sentence = (
-            f"{where} {size:,} rows by {self.fit.problem.names[tree.axis[node]]}. The "
-            f"{'middle one' if size % 2 else 'lower of the middle two'} is {row}, so split at "
+            f"{where} {size:,} rows by {axis}. {which} {row}, so split at "
             f"{self.split_name(node)}: {counted(lower, 'row')} on the low side and "
             f"{size - 1 - lower:,} on the high side."
         )
@@ -241,23 +280,33 @@ class SearchWalk(Walk):
         )
 
 
-def building_steps(fit: Fit, progress: Progress = unwatched) -> BuildingWalk:
-    return BuildingWalk(fit, tree_of(fit, progress))
+def building_steps(
+    fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUAL
+) -> BuildingWalk:
+    return BuildingWalk(fit, tree_of(fit, progress, options), options)
 
 
-def search_steps(fit: Fit, probe: Probe, progress: Progress = unwatched) -> SearchWalk:
+def search_steps(
+    fit: Fit, probe: Probe, progress: Progress = unwatched, options: KdOptions = _USUAL
+) -> SearchWalk:
     """For a model that is not kNN, the search is for the one nearest row in a straight line."""
-    model, tree = _model_of(fit), tree_of(fit, portion(progress, 0, 2))
+    model, tree = _model_of(fit), tree_of(fit, portion(progress, 0, 2), options)
     k, metric = _wanted(fit)
     query = model.space.transform(fit.problem.probe_vector(probe))
     found = search(tree, query, k, metric, True, portion(progress, 1, 2))
-    return SearchWalk(fit, tree, probe, splitting_columns(query, tree.levels)[0], k, found)
+    return SearchWalk(
+        fit, tree, options, probe, splitting_columns(query, tree.axes_used)[0], k, found
+    )
 
 
-def distances_computed(fit: Fit, probe: Probe, progress: Progress = unwatched) -> int:
+def distances_computed(
+    fit: Fit, probe: Probe, progress: Progress = unwatched, options: KdOptions = _USUAL
+) -> int:
     """The count that `search_steps` ends on, without the steps."""
     query = _model_of(fit).space.transform(fit.problem.probe_vector(probe))
-    return search(tree_of(fit), query, *_wanted(fit), progress=progress).distances_computed
+    return search(
+        tree_of(fit, options=options), query, *_wanted(fit), progress=progress
+    ).distances_computed
 
 
 def _wanted(fit: Fit) -> tuple[int, Metric]:

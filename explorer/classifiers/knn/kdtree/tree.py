@@ -1,6 +1,8 @@
-"""The one kd-tree: a point at each node, axes in turn, the lower median, ties by row."""
+"""A kd-tree with a point at each node. Rows that tie on an axis are ordered by row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -9,6 +11,8 @@ from explorer.core.progress import Progress, unwatched
 from explorer.learn.space import is_dense
 
 NO_NODE = -1
+KdAxis = Literal["first", "second", "widest"]
+KdMedian = Literal["lower", "upper"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +34,11 @@ class KdTree:
     @property
     def levels(self) -> int:
         return int(self.depth[-1]) + 1 if len(self) else 0
+
+    @property
+    def axes_used(self) -> int:
+        """No node splits on a later axis than this many."""
+        return int(self.axis.max(initial=0)) + 1
 
     def nodes_above(self, depth: int) -> int:
         """How many nodes the first `depth` levels hold; those are nodes 0, 1, ..."""
@@ -72,43 +81,70 @@ class KdTree:
         return pixel_labels
 
 
-def splitting_columns(points: Matrix, levels: int) -> Floats:
-    """The columns that a tree of so many levels splits on, dense even for documents."""
-    columns = points[:, :levels]
+def splitting_columns(points: Matrix, count: int) -> Floats:
+    """The first columns, dense even for documents."""
+    columns = points[:, :count]
     return np.asarray(columns if is_dense(points) else columns.toarray(), dtype=float)
 
 
 def build_tree(
-    points: Matrix, max_depth: int | None = None, progress: Progress = unwatched
+    points: Matrix,
+    max_depth: int | None = None,
+    progress: Progress = unwatched,
+    first_axis: KdAxis = "first",
+    median: KdMedian = "lower",
+    chosen: Sequence[int] = (),
 ) -> KdTree:
-    """The tree, or only its first `max_depth` levels, which are the same either way."""
-    count, width = points.shape
-    levels = count.bit_length() if max_depth is None else min(count.bit_length(), max_depth)
-    columns = splitting_columns(points, levels)
-    ranks = [_ranks(column) for column in columns.T]
-    total = min(count, 2**levels - 1)
-    row, depth, size = (np.zeros(total, dtype=np.intp) for _ in range(3))
-    parent, children = np.full(total, NO_NODE), np.full((total, 2), NO_NODE)
+    """The tree, or only its first `max_depth` levels, which are the same either way.
 
+    From `first_axis` the axes take turns; "widest" takes the widest spread in each cell. A cell
+    that holds one of the `chosen` rows splits at the earliest of them, and the others at a median.
+    """
+    count, width = points.shape
+    widest = first_axis == "widest" and is_dense(points)
+    columns = splitting_columns(points, width if widest else count.bit_length() + len(chosen) + 1)
+    ranks: dict[int, Ints] = {}
+    priority = np.full(count, len(chosen))
+    priority[list(chosen)[::-1]] = np.arange(len(chosen))[::-1]
+    row, axis, depth, size = (np.zeros(count, dtype=np.intp) for _ in range(4))
+    parent, children = np.full(count, NO_NODE), np.full((count, 2), NO_NODE)
     # `waiting` holds the rows not yet at a node, cell after cell; `sizes` says where cells end.
-    waiting, sizes, first = np.arange(count), np.array([count]), 0
-    for level in range(levels):
-        progress(level / levels)
-        nodes = first + np.arange(len(sizes))
-        keys = np.repeat(nodes, sizes).astype(np.int64) * count + ranks[level % width][waiting]
+    waiting, sizes, built, level = np.arange(count), np.array([count]), 0, 0
+    while len(waiting) and level != max_depth:
+        progress(level / (level + int(sizes.max()).bit_length()))
+        nodes, starts = built + np.arange(len(sizes)), np.cumsum(sizes) - sizes
+        if widest:
+            cells = columns[waiting]
+            axis[nodes] = (
+                np.maximum.reduceat(cells, starts) - np.minimum.reduceat(cells, starts)
+            ).argmax(axis=1)
+        else:
+            axis[nodes] = (level + (first_axis == "second")) % width
+        keys, axes = np.repeat(nodes, sizes).astype(np.int64) * count, np.repeat(axis[nodes], sizes)
+        for each in np.unique(axis[nodes]).tolist():
+            if each not in ranks:
+                ranks[each] = _ranks(columns[:, each])
+            keys[axes == each] += ranks[each][waiting[axes == each]]
         waiting = waiting[np.argsort(keys)]
-        lower = (sizes - 1) // 2
-        medians = np.cumsum(sizes) - sizes + lower
-        row[nodes], depth[nodes], size[nodes] = waiting[medians], level, sizes
-        if level + 1 < levels:
-            halves = np.column_stack([lower, sizes - 1 - lower])
-            owners, sides = np.nonzero(halves)
-            first += len(nodes)
-            offspring = first + np.arange(len(owners))
+        lower = sizes // 2 if median == "upper" else (sizes - 1) // 2
+        if len(chosen):
+            earliest, place = np.divmod(
+                np.minimum.reduceat(priority[waiting] * count + np.arange(len(waiting)), starts),
+                count,
+            )
+            lower = np.where(earliest < len(chosen), place - starts, lower)
+        row[nodes], depth[nodes], size[nodes] = waiting[starts + lower], level, sizes
+        built, level = built + len(nodes), level + 1
+        halves = np.column_stack([lower, sizes - 1 - lower])
+        owners, sides = np.nonzero(halves)
+        if level != max_depth:
+            offspring = built + np.arange(len(owners))
             children[nodes[owners], sides] = offspring
             parent[offspring] = nodes[owners]
-            waiting, sizes = np.delete(waiting, medians), halves[owners, sides]
-    axis = depth % width
+        waiting, sizes = np.delete(waiting, starts + lower), halves[owners, sides]
+    row, axis, depth, size, parent, children = (
+        each[:built] for each in (row, axis, depth, size, parent, children)
+    )
     return KdTree(points, row, axis, columns[row, axis], depth, children, parent, size)
 
 

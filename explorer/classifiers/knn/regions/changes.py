@@ -22,6 +22,7 @@ def changed_rows(old: KnnPredictor, new: KnnPredictor) -> tuple[Floats, Bools] |
     alike = (
         old.settings == new.settings
         and old.k == new.k
+        and np.array_equal(old.class_weights, new.class_weights)
         and np.array_equal(old.classes, new.classes)
         and np.array_equal(old.space.offset, new.space.offset)
         and np.array_equal(old.space.spread, new.space.spread)

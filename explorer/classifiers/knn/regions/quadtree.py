@@ -43,6 +43,7 @@ class Quadtree:
         self.class_count = len(model.classes)
         self.uniform = model.settings.votes == "uniform"
         self.duplicates = model.search.duplicates
+        self.class_weights = model.class_weights if model.balanced else None
         self.done = 0.0
 
     def paint(self) -> PixelLabels:
@@ -121,13 +122,17 @@ class Quadtree:
             gained = classes.count(sure)
             certain = batch.certain[:, None] + gained
             needed = batch.needed - gained.sum(axis=0, dtype=np.int32)
-            labels = vote_bounds.by_count(certain, classes.count(unsure), needed)
+            labels = vote_bounds.by_count(
+                certain, classes.count(unsure), needed, self.class_weights
+            )
         else:
             near, far = self.bounds.distances(parts)
             distances = (near.reshape(shape), far.reshape(shape))
             k, votes = self.model.k, self.model.settings.votes
             margin = tie_reach(len(self.model.codes))
-            labels = vote_bounds.by_weight(classes, sure, unsure, distances, k, votes, margin)
+            labels = vote_bounds.by_weight(
+                classes, sure, unsure, distances, k, votes, margin, self.class_weights
+            )
             certain = np.zeros((self.class_count, *shape[1:]), np.int32)
             needed = np.full(shape[1:], k, np.int32)
         self._fill(batch, size, labels.reshape(down, across, -1))
@@ -173,4 +178,4 @@ class Quadtree:
         weights *= np.arange(order.shape[1]) < pixels.needed[:, None]
         codes = model.codes[np.take_along_axis(rows, order, axis=1)]
         tallies = tally(codes, weights, self.class_count) + pixels.certain.T
-        self.labels[pixels.ys, pixels.xs] = pixel_labels(*top_class(tallies))
+        self.labels[pixels.ys, pixels.xs] = pixel_labels(*top_class(tallies * model.class_weights))

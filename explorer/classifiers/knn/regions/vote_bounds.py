@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, first_of
+from explorer.learn.tallies import VOTE_TOLERANCE
 
 from ..settings import Votes
 
@@ -64,10 +65,17 @@ def count_range(contenders: Ints, needed: Ints) -> tuple[Ints, Ints]:
     return np.maximum(contenders - losers, 0), np.minimum(contenders, needed)
 
 
-def by_count(certain: Ints, contenders: Ints, needed: Ints) -> PixelLabels:
+def by_count(
+    certain: Ints, contenders: Ints, needed: Ints, class_weights: Floats | None
+) -> PixelLabels:
     """The outcome of a uniform vote, or OPEN where it depends on the contenders."""
     fewest, most = count_range(contenders, needed)
-    labels = first_of(certain + most >= (certain + fewest).max(axis=0))
+    if class_weights is None:
+        labels = first_of(certain + most >= (certain + fewest).max(axis=0))
+    else:
+        weights = class_weights[:, None, None]
+        bar = ((certain + fewest) * weights).max(axis=0) * (1 - VOTE_TOLERANCE)
+        labels = first_of((certain + most) * weights >= bar)
     labels[(labels >= TIED) & (fewest != most).any(axis=0)] = OPEN
     return labels
 
@@ -80,6 +88,7 @@ def by_weight(
     k: int,
     votes: Votes,
     margin: float,
+    class_weights: Floats | None,
 ) -> PixelLabels:
     """The outcome of a weighted vote, or OPEN unless one class leads by the share `margin`."""
     # The floors stand for distance 0, which outweighs any number of other votes.
@@ -101,6 +110,8 @@ def by_weight(
         fewest_votes, most_votes = count_range(classes.count(unsure), needed)
         least += fewest_votes * np.where(unsure, light, 1e280).min(axis=0)
         most += most_votes * (heavy * unsure).max(axis=0)
+    if class_weights is not None:
+        least, most = (each * class_weights[:, None, None] for each in (least, most))
     labels = first_of(most >= least.max(axis=0) * (1 - margin))
     labels[labels >= TIED] = OPEN
     return labels

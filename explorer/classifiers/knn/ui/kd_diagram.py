@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from explorer.core.arrays import Ints
+from explorer.qt.exportable import paint_focus
 from explorer.qt.markers import paint_marker
 from explorer.qt.text import describe
 from explorer.qt.theme import Theme, faded
+from explorer.tables.text_table import TextTable
 
 from ..kdtree.steps import Walk, WalkState
 from ..kdtree.tree import NO_NODE
@@ -17,6 +21,8 @@ _MOST_LEVELS = 6
 _OPENED_LEVELS = 5  # of a folded subtree, its top included
 _LEVEL_HEIGHT = 23
 _FOLD_HEIGHT = 26
+_MOST_LABELLED = 15  # in a tree of so few rows, each node is labelled with its point
+_LABEL_HEIGHT = 16
 _GAP = 10  # above an opened subtree
 
 
@@ -40,12 +46,14 @@ class TreeDiagram(QWidget):
         super().__init__()
         describe(self, "kd-tree diagram", "Point at a node to see its cell on the canvas.")
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._walk: Walk | None = None
         self._state: WalkState | None = None
         self._theme = Theme()
         self._levels = 0
         self._opened = NO_NODE
         self.lit = NO_NODE
+        self.by_hand = False  # only what follows from the user's own splits is shown
 
     def show_tree(
         self, walk: Walk, state: WalkState | None, lit: int, stepped: int, depth: int, theme: Theme
@@ -53,15 +61,16 @@ class TreeDiagram(QWidget):
         """`stepped` is the node of the present step, or NO_NODE."""
         self._walk, self._state, self._theme, self.lit = walk, state, theme, lit
         # A last level of leaves takes no more room than the triangles that would stand for it.
-        levels = walk.tree.levels if walk.tree.levels <= depth + 1 else max(1, depth)
+        whole = walk.tree.levels <= depth + 1 or len(walk.tree) <= _MOST_LABELLED
+        levels = walk.tree.levels if whole else max(1, depth)
         self._levels = min(levels, _MOST_LEVELS)
-        height = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT
+        height = self._level_height * self._levels + _FOLD_HEIGHT
         self._opened = NO_NODE
         if stepped != NO_NODE and walk.tree.depth[stepped] >= self._levels:
             tops = walk.tree.path_to(stepped)[self._levels - 1 : -1 : _OPENED_LEVELS - 1]
             self._opened = tops[-1]
             levels = min(_OPENED_LEVELS, walk.tree.levels - self._levels + 1)
-            height += _GAP + _LEVEL_HEIGHT * levels + _FOLD_HEIGHT
+            height += _GAP + self._level_height * levels + _FOLD_HEIGHT
         self.setFixedHeight(theme.pixels(height))
         self.update()
 
@@ -73,10 +82,21 @@ class TreeDiagram(QWidget):
         if self._opened != NO_NODE:
             fold = self._walk.tree.path_to(self._opened)[self._levels - 1]
             origin = next(spot.centre for spot in spots if spot.node == fold)
-            top = _LEVEL_HEIGHT * self._levels + _FOLD_HEIGHT + _GAP
+            top = self._level_height * self._levels + _FOLD_HEIGHT + _GAP
             origin = origin + QPointF(0, self._theme.pixels(_FOLD_HEIGHT + 8))
             spots += self._subtree(self._walk, self._opened, _OPENED_LEVELS, top, origin)
-        return [spot for spot in spots if self._state is None or spot.node < self._state.built]
+        built = len(self._walk.tree) if self._state is None else self._state.built
+        known = set(self.known_nodes().tolist()) if self.by_hand else range(built)
+        return [spot for spot in spots if spot.node in known]
+
+    def known_nodes(self) -> Ints:
+        """All of them; or by hand, those chosen and the leaves that they leave."""
+        if self._walk is None or not self.by_hand:
+            return np.arange(len(self._walk.tree) if self._walk else 0)
+        chosen, tree = self._walk.chosen, self._walk.tree
+        return np.flatnonzero(
+            chosen | ((tree.size == 1) & chosen[tree.parent] & (tree.parent != NO_NODE))
+        )
 
     def _subtree(
         self, walk: Walk, root: int, levels: int, top: int, origin: QPointF | None
@@ -88,7 +108,7 @@ class TreeDiagram(QWidget):
             level = spot.level + 1
             for side, child in zip((-1, 1), tree.children[spot.node].tolist(), strict=True):
                 if child != NO_NODE and level < levels:
-                    step = QPointF(side * self._room(level) / 2, px(_LEVEL_HEIGHT))
+                    step = QPointF(side * self._room(level) / 2, px(self._level_height))
                     folded = level == levels - 1 and tree.size[child] > 1
                     spots.append(Spot(child, spot.centre + step, spot.centre, level, folded))
         return spots
@@ -96,23 +116,41 @@ class TreeDiagram(QWidget):
     def _room(self, level: int) -> float:
         return (self.width() - 8) * 0.5**level
 
+    def text_table(self) -> TextTable:
+        walk, nodes = self._walk, self.known_nodes()
+        headers = ["Point", "Row", "Splits at", "Under"]
+        return TextTable(
+            headers, len(nodes), lambda at: _node_line(walk, nodes[at]) if walk else []
+        )
+
+    def redrawn(self, theme: Theme) -> "TreeDiagram":
+        copy = TreeDiagram()
+        copy.by_hand = self.by_hand
+        if self._walk is not None:
+            copy.show_tree(self._walk, self._state, NO_NODE, NO_NODE, self._levels, theme)
+        return copy
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_on(painter)
+            paint_focus(painter, self, self._theme)
+
+    def paint_on(self, painter: QPainter) -> None:
         if self._walk is None:
             return
         walk, theme, spots = self._walk, self._theme, self.spots()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.fillRect(self.rect(), QColor(theme.paper))
-            painter.setFont(theme.font(0.8))
-            for spot in reversed(spots):
-                self._paint_node(painter, walk, spot)
-            # A node below the fold is shown by the one that it hides under.
-            path = [] if self.lit == NO_NODE else walk.tree.path_to(self.lit)
-            for spot in [spot for spot in spots if spot.node in path][-1:]:
-                painter.setOpacity(1)
-                painter.setPen(theme.pen(theme.accent, 2.5))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawEllipse(spot.centre, theme.pixels(9), theme.pixels(9))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(self.rect(), QColor(theme.paper))
+        painter.setFont(theme.font(0.8))
+        for spot in reversed(spots):
+            self._paint_node(painter, walk, spot)
+        # A node below the fold is shown by the one that it hides under.
+        path = [] if self.lit == NO_NODE else walk.tree.path_to(self.lit)
+        for spot in [spot for spot in spots if spot.node in path][-1:]:
+            painter.setOpacity(1)
+            painter.setPen(theme.pen(theme.accent, 2.5))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(spot.centre, theme.pixels(9), theme.pixels(9))
 
     def _paint_node(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
         state, theme, problem = self._state, self._theme, walk.fit.problem
@@ -126,12 +164,33 @@ class TreeDiagram(QWidget):
             min(theme.pixels(5.5), self._room(spot.level) / 3),
             walk.tree.size[spot.node],
         )
+        if len(walk.tree) <= _MOST_LABELLED and not spot.folded:
+            self._paint_point(painter, walk, spot)
         if spot.folded:
             self._paint_fold(painter, spot, radius, int(size) - 1, visited)
         elif size > 1:
             self._paint_split(painter, walk, spot)
         style = problem.classes[problem.labels[walk.rows[spot.node]]]
         paint_marker(painter, style, spot.centre, radius, theme)
+
+    def _paint_point(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+        """Under the node: its coordinates, or where those have no room, its row."""
+        metrics, room, px = painter.fontMetrics(), self._room(spot.level), self._theme.pixels
+        text = walk.point_name(spot.node)
+        if metrics.horizontalAdvance(text) > room:
+            text = walk.row_name(spot.node)
+        width = metrics.horizontalAdvance(text) + 2
+        box = QRectF(
+            spot.centre.x() - width / 2, spot.centre.y() + px(7), width, px(_LABEL_HEIGHT - 3)
+        )
+        painter.fillRect(box, QColor(self._theme.paper))
+        painter.setPen(QColor(self._theme.ink))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    @property
+    def _level_height(self) -> int:
+        labelled = self._walk is not None and len(self._walk.tree) <= _MOST_LABELLED
+        return _LEVEL_HEIGHT + _LABEL_HEIGHT * labelled
 
     def _paint_split(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
         """Beside the node, on the side away from its parent, where there is room."""
@@ -167,3 +226,10 @@ class TreeDiagram(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(NO_NODE)
+
+
+def _node_line(walk: Walk, node: int) -> list[str]:
+    number, parent = walk.fit.problem.data.row_numbers[walk.rows[node]], int(walk.tree.parent[node])
+    split = walk.split_name(node) if walk.tree.size[node] > 1 else "leaf"
+    under = "root" if parent == NO_NODE else walk.point_name(parent)
+    return [walk.point_name(node), str(number), split, under]

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from explorer.scene.fit import Fit
-
 from ..kdtree.steps import Walk
 
 
@@ -12,4 +10,5 @@ class KdHighlight:
     walk: Walk | None = None  # the tree being built or searched
     step: int = 0  # of `walk`
     narrated: bool = False  # the step's sentence is written on the canvas, as in a GIF
-    node: tuple[Fit, int] | None = None  # the node under the pointer
+    by_hand: bool = False  # only the splits that the user chose are drawn
+    node: tuple[Walk, int] | None = None  # the node under the pointer

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.viewport import Plane
+from explorer.learn.space import Space
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -22,7 +23,7 @@ from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 from ..kdtree.options import MOST_LEVELS, KdOptions, why_no_partitions
-from ..kdtree.steps import SearchWalk, Walk, tree_of
+from ..kdtree.steps import SearchWalk, Walk, tree_fit, tree_of
 from ..kdtree.tree import NO_NODE, KdTree
 from ..learner import Knn
 from ..settings import Metric
@@ -94,6 +95,15 @@ class _Depth(Panel):
 
 
 class _OfTree(Layer):
+    needs_model = False  # points without a class make a tree too
+
+    def draws(self, state: PlotState) -> bool:
+        return (
+            super().draws(state)
+            and state.side < len(state.fits)
+            and tree_fit(state.fit).model is not None
+        )
+
     def unavailable(self, scene: Scene, side: int) -> str:
         return why_no_partitions(scene, side)
 
@@ -101,9 +111,15 @@ class _OfTree(Layer):
         return state.highlights.others[KdHighlight].walk
 
 
+def _space(state: PlotState) -> Space:
+    model = tree_fit(state.fit).model
+    assert model is not None
+    return model.space
+
+
 def _walk(state: PlotState) -> Walk | None:
     walk = state.highlights.others[KdHighlight].walk
-    return walk if walk is not None and walk.fit is state.fit else None
+    return walk if walk is not None and walk.fit is tree_fit(state.fit) else None
 
 
 class KdPartitions(_OfTree):
@@ -113,10 +129,14 @@ class KdPartitions(_OfTree):
     order = 35
 
     def key(self, state: PlotState) -> object:
-        return (state.fit, state.plane)
+        return (state.fit, state.plane, state.scene.options[KdOptions].rule)
 
     def compute(self, state: PlotState, task: Task) -> _Drawn:
-        return _Drawn(state.fit, state.plane, tree_of(state.fit, task.progress))
+        return _Drawn(
+            tree_fit(state.fit),
+            state.plane,
+            tree_of(tree_fit(state.fit), task.progress, state.scene.options[KdOptions]),
+        )
 
     def paint(self, plot: PlotPainter, state: PlotState, result: _Drawn) -> None:
         if _walk(state) is None:
@@ -124,7 +144,7 @@ class KdPartitions(_OfTree):
             result.splits(plot, np.arange(result.tree.nodes_above(depth)))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: _Drawn) -> str:
-        drawable = Partitions(result.tree, state.model.space, result.plane, mapping).drawable
+        drawable = Partitions(result.tree, _space(state), result.plane, mapping).drawable
         return "" if drawable else "The cells of unit vectors need x and y as the only features."
 
     def options(self, store: Store) -> QWidget:
@@ -157,8 +177,8 @@ class KdWalk(_OfTree):
         if walk := _walk(state):
             _paint_step(plot, state, walk)
         pointed = state.highlights.others[KdHighlight].node
-        if pointed is not None and pointed[0] is state.fit:
-            _Drawn(state.fit, state.plane, tree_of(state.fit)).point_out(plot, pointed[1])
+        if pointed is not None and pointed[0].fit is tree_fit(state.fit):
+            _Drawn(pointed[0].fit, state.plane, pointed[0].tree).point_out(plot, pointed[1])
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         walk, shown = _walk(state), state.highlights.others[KdHighlight]
@@ -167,6 +187,9 @@ class KdWalk(_OfTree):
 
 def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
     theme, tree, index = plot.theme, walk.tree, state.highlights.others[KdHighlight].step
+    if state.highlights.others[KdHighlight].by_hand:
+        _Drawn(walk.fit, state.plane, tree).splits(plot, np.flatnonzero(walk.chosen))
+        return
     drawn, reached, step = _Drawn(walk.fit, state.plane, tree), walk.state(index), walk[index]
     shown = np.arange(min(reached.built, tree.nodes_above(MOST_LEVELS)))
     if isinstance(walk, SearchWalk):
@@ -187,7 +210,7 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
         drawn.rings(plot, reached.best_rows, theme.ink, 2.4)
         settings, position = walk.fit.settings, walk.fit.problem.probe_position(walk.probe)
         metric: Metric = settings.metric if isinstance(settings, Knn) else "euclidean"
-        space, viewport = state.model.space, state.viewport
+        space, viewport = _space(state), state.viewport
         outlines = ball(space, metric, state.plane, viewport, position, reached.radius)
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
 

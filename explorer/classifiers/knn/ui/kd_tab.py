@@ -10,32 +10,37 @@ from PySide6.QtGui import QHideEvent
 
 from explorer.core.wording import counted
 from explorer.panels.registry import Tab, add_tab
-from explorer.qt.chart import Chart
 from explorer.qt.controls import Collapsible, SegmentedButtons, button
 from explorer.qt.panel import Panel
 from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
-from explorer.qt.text import paragraph, say, tooltip
+from explorer.qt.table_view import ReadOnlyTable
+from explorer.qt.text import paragraph, say
 from explorer.qt.worker import Task, Worker
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
-from ..kdtree.dimensions import DimensionCurve, dimension_curve
 from ..kdtree.options import KdOptions, why_no_partitions
-from ..kdtree.steps import SearchWalk, Walk, building_steps, search_steps
+from ..kdtree.steps import SearchWalk, Walk, building_steps, search_steps, tree_fit
 from ..kdtree.tree import NO_NODE
-from ..learner import Knn
 from .actions import is_knn_on_points
+from .dimensions_panel import DimensionsPanel
 from .kd_diagram import TreeDiagram
 from .kd_highlight import KdHighlight
+from .kd_rule import KdRuleForm
 
 _VIEWS = (
     ("tree", "Tree", "The finished tree. Point at a node or at the canvas to link the two."),
     ("build", "Build", "How the tree is built, split by split."),
+    ("hand", "By hand", "Build it yourself, by clicking each point to split on."),
     ("search", "Search", "How the tree finds the probe's neighbours without measuring every row."),
 )
 _STEP_MILLISECONDS = 1100
 _HOW_TO_READ = "splits its cell: low side to the left, high to the right. Point at one."
+_BY_HAND = (
+    "Click the point to split on, on the canvas or in the data table. It splits the cell that it "
+    "lies in. A cell with one point left is a leaf."
+)
 _PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
 
 
@@ -48,6 +53,9 @@ class KdTreePanel(Panel):
         self.views.chosen.connect(self.choose_view)
         self.view = "tree"
         self.views.show_value(self.view)
+        self.rule = KdRuleForm(store)
+        self.nodes = ReadOnlyTable("Nodes of the kd-tree", 7, "Level by level, the low side first.")
+        self.nodes.picked.connect(self._point_at_line)
         self.diagram = TreeDiagram()
         self.diagram.pointed.connect(self._point_at)
         self.player = StepPlayer("step", _STEP_MILLISECONDS)
@@ -62,8 +70,10 @@ class KdTreePanel(Panel):
             "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells
         )
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.add(self.views, self.player, self.counter, self.sentence, self.diagram, self.key)
-        self.add(self.cells, self.fold)
+        self.add(
+            self.views, self.rule, self.player, self.counter, self.sentence, self.diagram, self.key
+        )
+        self.add(self.nodes, self.cells, self.fold)
         self.column.addStretch(1)
         self._walk: Walk | None = None
         self._pointed = NO_NODE
@@ -80,7 +90,11 @@ class KdTreePanel(Panel):
         self.views.show_value(view)
         self.player.pause()
         self._worker.cancel()
-        store, fit = self.store, self.store.fit
+        store, fit = self.store, self.store.fit and tree_fit(self.store.fit)
+        if self.rule.by_hand != (view == "hand"):
+            self.rule.by_hand = self.diagram.by_hand = view == "hand"
+            store.select(np.empty(0, np.intp))
+            store.set_mode(tool="select" if view == "hand" else "point")
         if view == "search" and store.scene.probe is None and fit is not None and fit.model:
             x0, x1, y0, y1 = store.scene.view or (0, 0, 0, 0)
             store.set(
@@ -93,13 +107,15 @@ class KdTreePanel(Panel):
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
 
     def refresh(self) -> None:
-        store, fit = self.store, self.store.fit
+        store, fit = self.store, self.store.fit and tree_fit(self.store.fit)
+        options = store.scene.options[KdOptions].rule
+        self.rule.setVisible(self.view != "search")
         probe = store.scene.probe if self.view == "search" else None
         if fit is None or fit.model is None or (self.view == "search" and probe is None):
             self._worker.cancel()
             self._refuse((fit.hint or _PIN_HINT) if fit else "")
         else:
-            self._worker.request((fit, probe), partial(_walk, fit, probe))
+            self._worker.request((fit, probe, options), partial(_walk, fit, probe, options))
         self._show()
 
     def _take(self, walk: Walk) -> None:
@@ -115,7 +131,11 @@ class KdTreePanel(Panel):
         self._highlight(walk=None, node=None)
 
     def _show_step(self, index: int) -> None:
-        self._highlight(walk=None if self.view == "tree" else self._walk, step=index)
+        self._highlight(
+            walk=None if self.view == "tree" else self._walk,
+            step=index,
+            by_hand=self.view == "hand",
+        )
         self.refresh_soon()
 
     def _highlight(self, **entries: Any) -> None:
@@ -129,8 +149,9 @@ class KdTreePanel(Panel):
         self.refresh_soon()
 
     def _show(self) -> None:
-        store, walk, stepping = self.store, self._walk, self.view != "tree"
+        store, walk, stepping = self.store, self._walk, self.view in ("build", "search")
         self.diagram.setVisible(walk is not None)
+        self.nodes.setVisible(walk is not None and not stepping)
         self.player.setVisible(stepping and walk is not None)
         self.player.restyle(store.theme)
         undrawn = why_no_partitions(store.scene, store.mode.side)
@@ -153,7 +174,7 @@ class KdTreePanel(Panel):
             say(self.counter)
             return
         lit = self._pointed if self._pointed != NO_NODE or stepping else self._node_at_pointer(walk)
-        node = None if lit == NO_NODE else (walk.fit, lit)
+        node = None if lit == NO_NODE else (walk, lit)
         self._highlight(node=node)
         state = walk.state(self.player.index) if stepping else None
         stepped = NO_NODE
@@ -161,6 +182,8 @@ class KdTreePanel(Panel):
             step = walk[self.player.index]
             say(self.sentence, step.sentence)
             lit, stepped = step.node if lit == NO_NODE else lit, step.node
+        elif self.view == "hand":
+            say(self.sentence, _BY_HAND)
         elif lit != NO_NODE:
             say(self.sentence, walk[lit].sentence)
         else:
@@ -177,11 +200,22 @@ class KdTreePanel(Panel):
             walk, state, lit, stepped, store.scene.options[KdOptions].kd_depth, store.theme
         )
 
+        table = self.diagram.text_table()
+        self.nodes.fill(table.headers, table.count, table.line)
+
+    def _point_at_line(self, place: int) -> None:
+        self._point_at(int(self.diagram.known_nodes()[place]))
+
     def _node_at_pointer(self, walk: Walk) -> int:
         """The deepest node on show whose cell holds the pointer."""
         fit, tree = walk.fit, walk.tree
         probe = self.store.hover
-        if probe is None or fit.model is None or "kd-tree" not in self.store.scene.layers:
+        if (
+            probe is None
+            or fit.model is None
+            or self.view == "hand"
+            or "kd-tree" not in self.store.scene.layers
+        ):
             return NO_NODE
         point, node = fit.model.space.transform(fit.problem.probe_vector(probe))[0], 0
         while tree.depth[node] + 1 < self.store.scene.options[KdOptions].kd_depth:
@@ -196,49 +230,10 @@ class KdTreePanel(Panel):
         self._refuse("")
 
 
-def _walk(fit: Fit, probe: Probe | None, task: Task) -> Walk:
+def _walk(fit: Fit, probe: Probe | None, options: KdOptions, task: Task) -> Walk:
     if probe is None:
-        return building_steps(fit, task.progress)
-    return search_steps(fit, probe, task.progress)
-
-
-class DimensionsPanel(Panel):
-    def __init__(self, store: Store) -> None:
-        super().__init__(store, store.changed)
-        self.chart = Chart("Distances computed against dimensions")
-        self.chart.setToolTip(tooltip("With more dimensions, fewer cells can be pruned."))
-        self.sentence = paragraph(quiet=True)
-        self.add(self.chart, self.sentence)
-        self._worker = Worker(
-            store.workers, "Searching in more dimensions", delay=0.3, optional=True
-        )
-        self._worker.done.connect(self._show)
-        self._worker.refused.connect(self._refuse)
-
-    def refresh(self) -> None:
-        theme, settings = self.store.theme, self.store.settings
-        self.chart.setFixedHeight(theme.pixels(170))
-        self.chart.setBackground(theme.paper)
-        knn = settings if isinstance(settings, Knn) else Knn(1)
-        k, metric = 500 if knn.k == "all" else min(knn.k, 500), knn.metric
-        self._worker.request(
-            (k, metric, theme), lambda task: dimension_curve(500, k, metric, progress=task.progress)
-        )
-
-    def _refuse(self, reason: str) -> None:
-        say(self.sentence, reason)
-
-    def _show(self, curve: DimensionCurve) -> None:
-        chart, theme, most = self.chart, self.store.theme, curve.brute_force
-        xs = np.array(curve.dimensions, dtype=float)
-        chart.begin(theme, "dimensions", "distances")
-        chart.line(xs, np.full(len(xs), most), chart.pen(theme.quiet, 1.5, Qt.PenStyle.DashLine))
-        chart.line(xs, np.array(curve.distances_computed), chart.pen(theme.accent, 2.5))
-        chart.words("brute force", xs[0], most, (0, 1), theme.quiet)
-        middle = len(xs) // 2
-        chart.words("kd-tree", xs[middle], curve.distances_computed[middle], (0, 0), theme.accent)
-        chart.set_limits(0, xs[-1] + 0.5, 0, 1.25 * most)
-        say(self.sentence, curve.sentence)
+        return building_steps(fit, task.progress, options)
+    return search_steps(fit, probe, task.progress, options)
 
 
 add_tab(

@@ -10,7 +10,7 @@ from explorer.plot.export import FinishedPicture, PictureLayout
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
-from ..kdtree.options import why_no_partitions
+from ..kdtree.options import KdOptions, why_no_partitions
 from ..kdtree.steps import search_steps
 from .kd_highlight import KdHighlight
 
@@ -25,7 +25,7 @@ def search_frames(
         raise InputError(reason)
     assert scene.probe is not None
     fits = fitted_or_refused(scene, earlier, side, portion(progress, 0, 3))
-    walk = search_steps(fits[side], scene.probe, portion(progress, 1, 3))
+    walk = search_steps(fits[side], scene.probe, portion(progress, 1, 3), scene.options[KdOptions])
     if len(walk) > _MOST_SEARCH_FRAMES:
         raise InputError(
             f"This search has {len(walk):,} steps, and a GIF holds {_MOST_SEARCH_FRAMES}. "

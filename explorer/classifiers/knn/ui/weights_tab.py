@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
+from explorer.core.arrays import Floats
 from explorer.core.wording import figure, listed
 from explorer.learn.ranges import log_stops
 from explorer.panels.registry import Tab, add_tab
@@ -16,9 +17,11 @@ from explorer.qt.panel import Panel
 from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.text import heading, paragraph, say, shortened, tooltip
+from explorer.qt.theme import Theme
 from explorer.qt.worker import Task, Worker
 from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit
+from explorer.tables.text_table import TextTable
 
 from ..feature_weights import Learning, classroom_rule, search_weights
 from ..learner import Knn
@@ -190,18 +193,10 @@ class LearningPanel(Panel):
         chart, theme, rounds = self.chart, self.store.theme, self.result.rounds
         accuracies = np.array([100 * each.accuracy for each in rounds])
         chart.setFixedHeight(theme.pixels(150))
-        chart.begin(theme, "round", "held-out %")
-        equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
-        chart.line([0, len(rounds) - 1], accuracies[[0, 0]], equal)
-        away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room
-        chart.words("equal weights", len(rounds) - 1, accuracies[0], away, theme.quiet)
-        chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(theme.accent, 2.5))
-        whole = range(0, len(rounds), 1 if len(rounds) < 9 else 5 * (1 + len(rounds) // 45))
-        chart.set_ticks("bottom", [(number, str(number)) for number in whole])
-        chart.dot(index, accuracies[index], theme.accent)
-        room = max(2, np.ptp(accuracies) / 3)  # for the words by the dashed line
-        low, high = accuracies.min() - room, min(101, accuracies.max() + room)
-        chart.set_limits(-0.5, len(rounds) - 0.5, low, high)
+        table = TextTable.of_numbers(
+            {"round": range(len(rounds)), "held-out accuracy": accuracies / 100}
+        )
+        chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )
@@ -241,3 +236,18 @@ def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
 
 
 add_tab(Tab("weights", "Weights", "How much each feature counts.", WeightsPanel, is_knn_on_points))
+
+
+def _draw_rounds(accuracies: Floats, index: int, chart: Chart, theme: Theme) -> None:
+    chart.begin(theme, "round", "held-out %")
+    equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
+    chart.line([0, len(accuracies) - 1], accuracies[[0, 0]], equal)
+    away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room
+    chart.words("equal weights", len(accuracies) - 1, accuracies[0], away, theme.quiet)
+    chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(theme.accent, 2.5))
+    whole = range(0, len(accuracies), 1 if len(accuracies) < 9 else 5 * (1 + len(accuracies) // 45))
+    chart.set_ticks("bottom", [(number, str(number)) for number in whole])
+    chart.dot(index, accuracies[index], theme.accent)
+    room = max(2, np.ptp(accuracies) / 3)  # for the words by the dashed line
+    low, high = accuracies.min() - room, min(101, accuracies.max() + room)
+    chart.set_limits(-0.5, len(accuracies) - 0.5, low, high)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
+from explorer.core.errors import InputError
 from explorer.core.wording import figure
 from explorer.plot.contours import Contours, contour_grid
 from explorer.plot.layer import Layer, PlotState, add_layers
@@ -174,6 +175,67 @@ class SupportVectors(_OfMarginRows):
         return entries
 
 
+class NormalArrow(_OfMarginRows):
+    name = "w"
+    title = "w as an arrow"
+    tip = "The weight vector, to scale, from the boundary toward the later class."
+    order = 34
+    rare = True
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        settings, features = scene.models[side], scene.features
+        if not isinstance(settings, Svm) or settings.kernel != "linear":
+            return "Only a linear SVM has a w in the plane."
+        plane = features.plots_columns and len(features.inputs) == 2
+        return "" if plane else "w can be drawn only where the model's features are the two axes."
+
+    def compute(self, state: PlotState, task: Task) -> tuple[Floats, Floats, str]:
+        """Its tail, which lies on the boundary amid the support vectors, w and its label."""
+        margin, problem = (
+            margin_of(state.fit, state.scene.margin_pair, task.progress),
+            state.fit.problem,
+        )
+        if (plane := margin.plane()) is None or margin.w is None or not margin.w.any():
+            raise InputError("This SVM has no w to draw.")
+        w = margin.w[[problem.names.index(name) for name in problem.axis_names]]
+        middle = np.average(problem.positions[margin.support], 0, np.abs(margin.coefficients))
+        tail = middle - w * (w @ middle + (margin.b or 0)) / (w @ w)
+        return tail, w, f"w = ({', '.join(map(str, plane[0]))})"
+
+    def paint(
+        self, plot: PlotPainter, state: PlotState, result: tuple[Floats, Floats, str]
+    ) -> None:
+        (tail, w, label), theme = result, plot.theme
+        start, end = plot.mapping.pixels(
+            np.array([tail, tail + w * _shrinking(plot.mapping, tail, w)])
+        )
+        beyond = 7 * theme.scale * (end - start) / np.linalg.norm(end - start)  # arrows stop short
+        plot.arrows(start, (end + beyond)[None], theme.pen(theme.accent, 2.5))
+        plot.label(end, label, theme.accent, bold=True)
+
+    def caption(
+        self, state: PlotState, mapping: PlotMapping, result: tuple[Floats, Floats, str]
+    ) -> str:
+        factor, (across, up) = _shrinking(mapping, *result[:2]), np.abs(mapping.per_pixel)
+        scaled = "" if factor == 1 else f"The arrow is {figure(factor)} × w. "
+        askew = (
+            ""
+            if abs(across / up - 1) < 0.05
+            else "w looks square to the boundary only when both axes have one scale."
+        )
+        return (scaled + askew).strip()
+
+
+def _shrinking(mapping: PlotMapping, tail: Floats, w: Floats) -> float:
+    """1 if an arrow of w can be seen whole; otherwise a round factor that makes it so."""
+    length = float(np.linalg.norm(w / mapping.per_pixel))
+    if length >= 25 and mapping.holds(mapping.pixels(tail + w)):
+        return 1
+    wanted = 0.3 * min(mapping.width, mapping.height) / length
+    power = 10.0 ** np.floor(np.log10(wanted))
+    return float(max(lead * power for lead in (1, 2, 5) if lead * power <= wanted))
+
+
 def _faint_ring(radius: float, theme: Theme) -> Symbol:
     return Symbol("circle", radius, line=theme.quiet, line_width=0.7 * theme.scale)
 
@@ -184,4 +246,4 @@ def _ring(radius: float, at_bound: bool, theme: Theme) -> Symbol:
     return Symbol("circle", radius, line=theme.ink, line_width=2.1 * theme.scale)
 
 
-add_layers(MarginBand(), Slack(), SupportVectors())
+add_layers(MarginBand(), Slack(), NormalArrow(), SupportVectors())

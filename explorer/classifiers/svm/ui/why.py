@@ -3,6 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from explorer.core.arrays import Ints
 from explorer.core.wording import figure
 from explorer.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
 from explorer.qt.actions import Action
@@ -11,7 +14,7 @@ from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
-from explorer.qt.text import heading, paragraph, say
+from explorer.qt.text import heading, paragraph, say, unbroken_terms
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Worker
 from explorer.scene.edits.choices import answer_is_hidden
@@ -23,6 +26,9 @@ from ..explanation import SvmExplanation
 from ..guessing import reveal_answer, start_guess
 from ..learner import Svm
 from ..margin import Margin, margin_of
+from ..working import ROW_HEADERS, objective, probe_sum, row_line
+
+_IN_TABLE_ORDER = 20
 
 
 class MarginPanel(Panel):
@@ -41,7 +47,14 @@ class MarginPanel(Panel):
         self.reveal = button("Reveal", "Shows the SVM's line beside yours.", self._reveal)
         self.finish = button("Finish", "Takes your line away.", self._finish)
         self.add(self.contests, self._signs, heading("The margin"), self.judgement)
-        self.add(self.facts, self.equation)
+        tip = (
+            "α is a row's coefficient, and f(x) its decision value. Click one to select its point."
+        )
+        self.rows = ReadOnlyTable("Rows of the SVM", 8, tip)
+        self.rows.picked.connect(self._select)
+        self.probe_sum = paragraph("working")
+        self._margin: Margin | None = None
+        self.add(self.facts, self.equation, self.rows, self.probe_sum)
         self.add(row(self.guess, self.reveal, self.finish))
         self._worker = Worker(store.workers, "Measuring the margin", delay=0.08)
         self._worker.done.connect(self._show)
@@ -77,6 +90,7 @@ class MarginPanel(Panel):
         elif fit is not None and isinstance(fit.settings, Svm):
             pair = scene.margin_pair
             self._worker.request((fit, pair), lambda task: margin_of(fit, pair, task.progress))
+            self._show_probe_sum()
         else:
             self._worker.cancel()
             self._refuse("")
@@ -93,11 +107,33 @@ class MarginPanel(Panel):
 
     def _show(self, margin: Margin) -> None:
         say(self.facts, *margin.sentences)
-        say(self.equation, margin.equation, _w_and_b(margin))
+        say(
+            self.equation,
+            *map(unbroken_terms, (margin.equation, _w_and_b(margin), *objective(margin))),
+        )
+        self._margin, order = margin, _listed_order(margin)
+        self.rows.show()
+        self.rows.fill(ROW_HEADERS, len(order), lambda at: row_line(margin, order[at]), wide=1)
+        self._show_probe_sum()
+
+    def _show_probe_sum(self) -> None:
+        margin, explanation = self._margin, _explanation(self.store)
+        if margin is None or explanation is None or explanation.winner is None:
+            say(self.probe_sum)
+        elif explanation.fit is margin.fit:
+            say(self.probe_sum, *map(unbroken_terms, probe_sum(margin, explanation.vector)))
+
+    def _select(self, place: int) -> None:
+        if (margin := self._margin) is not None:
+            row = margin.rows[_listed_order(margin)[place]]
+            self.store.highlight(selection=margin.fit.problem.data.row_numbers[[row]])
 
     def _refuse(self, reason: str) -> None:
         say(self.facts, reason)
         say(self.equation)
+        say(self.probe_sum)
+        self._margin = None
+        self.rows.hide()
 
     def start(self) -> None:
         begin_guess(self.store)
@@ -126,6 +162,12 @@ def _challenge(fit: Fit | None, pair: tuple[str, str] | None) -> str:
         first, second = (fit.classes[code].name for code in chosen_pair(fit, pair))
         between = f" between {first} and {second}"
     return f"Drag the line to where it leaves the widest margin{between}, then reveal the SVM's."
+
+
+def _listed_order(margin: Margin) -> Ints:
+    """Places in `margin.rows`: as in the table if they are few, and else support vectors first."""
+    others = ~np.isin(margin.rows, margin.support) & (len(margin.rows) > _IN_TABLE_ORDER)
+    return np.argsort(others, kind="stable")
 
 
 def _w_and_b(margin: Margin) -> str:

@@ -1,0 +1,82 @@
+"""The one-click remedies that notices offer, each with its flag for the command line."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from explorer.core.errors import Remedy
+from explorer.scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class RemedyEdit:
+    title: str
+    tip: str
+    flag: str
+    change: Callable[[Scene, Collection[int]], Scene]  # given the sides that have the trouble
+
+
+def _tuned(scene: Scene, sides: Collection[int], **values: Any) -> Scene:
+    for side in sides:
+        scene = scene.with_model(side, scene.models[side].with_values(**values))
+    return scene
+
+
+def _with_features(scene: Scene, sides: Collection[int], **entries: Any) -> Scene:
+    return scene.with_features(replace(scene.features, **entries))
+
+
+def _characters(scene: Scene, sides: Collection[int]) -> Scene:
+    return _with_features(scene, sides, terms=replace(scene.features.terms, nwords=0, nchars=2))
+
+
+def _leave_one_out(scene: Scene, sides: Collection[int]) -> Scene:
+    return replace(scene, validation=replace(scene.validation, folds="loo"))
+
+
+REMEDIES: dict[Remedy, RemedyEdit] = {
+    "minmax": RemedyEdit(
+        "Use min-max",
+        "Rescales every feature to run from 0 to 1.",
+        "--normalize minmax",
+        partial(_tuned, normalize="minmax"),
+    ),
+    "zscore": RemedyEdit(
+        "Normalize",
+        "Rescales every feature to mean 0 and standard deviation 1.",
+        "--normalize zscore",
+        partial(_tuned, normalize="zscore"),
+    ),
+    "fill": RemedyEdit(
+        "Fill them in",
+        "Keeps the rows, with the median or the most frequent category of each fold's "
+        "training rows.",
+        "--missing fill",
+        partial(_with_features, missing="fill"),
+    ),
+    "balanced": RemedyEdit(
+        "Weigh classes alike",
+        "A row of a rare class counts for more, so that each class weighs the same in all.",
+        "--class-weights balanced",
+        partial(_tuned, class_weights="balanced"),
+    ),
+    "characters": RemedyEdit(
+        "Use characters",
+        "Counts characters and pairs of them in place of words.",
+        "--nwords 0 --nchars 2",
+        _characters,
+    ),
+    "use-all": RemedyEdit(
+        "Use all features",
+        "The model learns from every column, and the canvas shows a slice of it.",
+        "--features all",
+        partial(_with_features, use_all=True),
+    ),
+    "loo": RemedyEdit(
+        "Use leave-one-out",
+        "Predicts each row from all the others, which works for any number of rows.",
+        "--folds loo",
+        _leave_one_out,
+    ),
+}
