@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause."""
 
 
+class EncodingError(InputError):
+    """A file that looks like text, but is not in the encoding that was tried."""
+
+
 Remedy = Literal["minmax", "zscore", "import"]
 
 

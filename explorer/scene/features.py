@@ -1,5 +1,6 @@
 """Which columns are plotted, and which the model learns from."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,6 +9,7 @@ from explorer.core.arrays import Bools, Floats
 from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
+from explorer.tables.kinds import counts_rows
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100
@@ -48,15 +50,36 @@ class Features:
 
 
 def default_features(data: Dataset) -> Features:
-    """Documents if that is what the table holds, else its first two numeric columns."""
+    """Documents if that is what the table holds, else the first two columns of measurements."""
     if data.text_column is not None:
         return Features(text=data.text_column, projection=True)
     numbers = [name for name in data.names("number") if not len(data) or _has_values(data, name)]
-    if numbers:
-        return Features(numbers[0], "".join(numbers[1:2]), columns=tuple(numbers))
-    if categories := data.names("category"):
+    categories = data.names("category")
+    axes = _telling(data.select(numbers))
+    if axes or (numbers and not categories):
+        # Two columns are a plane, even if the points lie on a line in it.
+        x, y, *_ = [*(numbers if len(numbers) == 2 or not axes else axes), ""]
+        return Features(x, y, columns=tuple(numbers))
+    if categories:
         return Features(columns=categories, use_all=True, projection=True)
     raise InputError(f"{data.name} has no column of numbers, categories or documents to plot.")
+
+
+def _telling(columns: list[Column]) -> list[str]:
+    """Two columns that vary. One that merely numbers the rows is taken only for want of others."""
+    measurements: list[str] = []
+    serials: list[str] = []
+    for column in columns:
+        present = column.values[~column.missing()]
+        if len(present) > 1 and present.min() == present.max():
+            continue
+        is_coordinate = re.fullmatch(r"[a-z]?\d*", column.name, re.IGNORECASE)
+        is_serial = counts_rows(present) and not is_coordinate
+        (serials if is_serial else measurements).append(column.name)
+        if len(measurements) == 2:
+            break
+    chosen = [*measurements, *serials][:2]
+    return [column.name for column in columns if column.name in chosen]
 
 
 def _has_values(data: Dataset, name: str) -> bool:

@@ -8,12 +8,14 @@ import numpy as np
 
 from explorer.core.arrays import Array
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, new_dataset, strings
-from explorer.core.errors import InputError
+from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.kinds import text_kind
 from explorer.tables.labels import guess_label
 from explorer.tables.limits import require_shape
-from explorer.tables.raw import distinct_names, shown
+from explorer.tables.one_hot import one_hot_groups
+from explorer.tables.quoting import shown
+from explorer.tables.raw import distinct_names
 
 
 def _with_gaps(array: Array, missing: Array) -> Array:
@@ -113,8 +115,17 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
     except InputError as error:
         raise InputError(f"X is too large: {error}") from None
     by_name = dict(zip(distinct_names(given), arrays, strict=True))
+    notices = []
     if y is None and any(given):
-        y = guess_label([_column(*named) for named in by_name.items()], headed=True).name
+        candidates = [_column(*named) for named in by_name.items()]
+        groups = one_hot_groups(candidates)
+        guess = guess_label(candidates, groups)
+        y = guess.name
+        notices += [Notice(doubt) for doubt in [guess.doubt("by giving its name as y")] if doubt]
+        if group := next((group for group in groups if group.name == y), None):
+            by_name = {name: each for name, each in by_name.items() if name not in group.names}
+            by_name[group.name] = group.column().values
+            notices.append(Notice(group.notice().text))
 
     label, labels = None, np.full(rows, None)
     if isinstance(y, str | int):
@@ -129,4 +140,4 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
     columns = [_column(*named) for named in by_name.items()]
     if len(columns) == 1 and columns[0].kind == "identifier":  # short documents
         columns = [Column(columns[0].name, "text", columns[0].values)]
-    return new_dataset("Data", columns, label, [_text(value) for value in labels])
+    return new_dataset("Data", columns, label, [_text(value) for value in labels], notices)

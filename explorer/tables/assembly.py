@@ -9,7 +9,7 @@ from explorer.core.dataset import LARGEST_VALUE, Column, Kind, new_dataset, stri
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import exact, listed
-from explorer.tables.class_names import class_names_of, likely_typos
+from explorer.tables.class_names import class_names_of, likely_typos, rows_without_a_class
 from explorer.tables.kinds import holds_numbers, is_predictions, number_kind, text_kind
 from explorer.tables.labels import LabelGuess, guess_label
 from explorer.tables.limits import require_shape
@@ -22,16 +22,12 @@ from explorer.tables.numerals import (
     parse_numbers,
     without_unit,
 )
+from explorer.tables.one_hot import OneHot, one_hot_groups
 from explorer.tables.options import NO_LABEL, Reading, ReadOptions
-from explorer.tables.raw import CELL, RawTable, distinct_names, shown, tidy
+from explorer.tables.quoting import how_to_choose, shown
+from explorer.tables.raw import CELL, RawTable, cells_of, distinct_names, tidy
 
 _MOST_COLUMN_NOTICES = 5
-
-
-def _cells(raw: Array) -> list[str]:
-    if raw.dtype == CELL:
-        return list(raw.tolist())
-    return ["" if np.isnan(value) else exact(value) for value in raw]
 
 
 def _texts(cells: list[str], missing: frozenset[str] = frozenset()) -> Array:
@@ -44,7 +40,7 @@ def _numbers(name: str, raw: Array, values: Floats) -> tuple[Column, Notice | No
     unread = np.flatnonzero(~usable)
     strays = [
         f"{shown(cell.strip())} in row {row + 1}"
-        for row, cell in zip(unread, _cells(raw[unread]), strict=True)
+        for row, cell in zip(unread, cells_of(raw[unread]), strict=True)
         if not is_missing_number(cell)
     ]
     column = Column(name, "number", np.where(usable, values, np.nan))
@@ -58,13 +54,13 @@ def _column(
     table: RawTable, place: int, name: str, kind: Kind | None, notation: Notation
 ) -> tuple[Column, Notice | None]:
     raw = table.columns[place]
-    cells = without_unit(_cells(raw)) if raw.dtype == CELL else None
+    cells = without_unit(cells_of(raw)) if raw.dtype == CELL else None
     if kind == "number" or (kind is None and (cells is None or holds_numbers(cells, notation))):
         values = raw if cells is None else parse_numbers(cells, notation)
         kind = kind or number_kind(table.names[place], values, place, table.names)
         if kind == "number":
             return _numbers(name, raw, values)
-    texts = _texts(_cells(raw), frozenset() if place in table.literal else MISSING_TEXT)
+    texts = _texts(cells_of(raw), frozenset() if place in table.literal else MISSING_TEXT)
     return Column(name, kind or text_kind(table.names[place], texts), texts), None
 
 
@@ -77,16 +73,25 @@ def _named(wanted: str, names: list[str]) -> str:
     raise InputError(f"there is no column {wanted!r}; the columns are {known}.")
 
 
-def _label(table: RawTable, columns: list[Column], wanted: str | None) -> LabelGuess:
+def _label(
+    table: RawTable, columns: list[Column], groups: list[OneHot], wanted: str | None
+) -> LabelGuess:
     if wanted == NO_LABEL:
         return LabelGuess(None)
     if wanted:
-        return LabelGuess(_named(wanted, [column.name for column in columns]))
+        names = [column.name for column in columns] + [group.name for group in groups]
+        return LabelGuess(_named(wanted, names))
     for place, role in table.declared.items():
         if role == "class":
             return LabelGuess(columns[place].name)
+    among = None if table.class_among is None else {columns[i].name for i in table.class_among}
     unmarked = [column for place, column in enumerate(columns) if place not in table.literal]
-    return guess_label(unmarked, any(table.names)) if unmarked else LabelGuess(None)
+    return guess_label(unmarked, groups, among)
+
+
+def _classes(table: RawTable, place: int) -> tuple[list[str], list[Notice]]:
+    names = _texts(cells_of(table.columns[place])).tolist()
+    return (names, []) if place in table.literal else class_names_of(names)
 
 
 def _with_documents(columns: list[Column], chosen: set[str]) -> list[Column]:
@@ -103,7 +108,7 @@ def _with_documents(columns: list[Column], chosen: set[str]) -> list[Column]:
 def _notation(table: RawTable, options: ReadOptions) -> Notation:
     if options.decimal:
         return Notation(options.decimal, strict=True)
-    if table.sheet is not None:  # a sheet's own numbers always arrive with a point
+    if table.separator is None:  # the numbers of a sheet or of JSON always arrive with a point
         return Notation()
     places = range(len(table.columns))
     numeric = [table.columns[i] for i in places if table.declared.get(i, "number") == "number"]
@@ -127,23 +132,26 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
             strays[name] = notice
 
     notices, doubts = list(table.notices), list(table.doubts)
-    label = _label(table, columns, options.label)
+    groups = [] if table.class_among or table.literal else one_hot_groups(columns)
+    label = _label(table, columns, groups, options.label)
     class_names = [""] * len(table.columns[0])
-    if label.name is not None:
+    if group := next((group for group in groups if group.name == label.name), None):
+        columns = [column for column in columns if column not in group.members]
+        class_names = group.column().values.tolist()
+        notices.append(group.notice())
+    elif label.name is not None:
         place = names.index(label.name)
         del columns[place]
         strays.pop(label.name, None)
-        class_names = _texts(_cells(table.columns[place])).tolist()
-        if place not in table.literal:
-            class_names, remarks = class_names_of(class_names)
-            notices += remarks
+        class_names, remarks = _classes(table, place)
+        notices += remarks
     columns = _with_documents(columns, {*options.kinds, *(names[i] for i in table.declared)})
 
     notices += list(strays.values())[:_MOST_COLUMN_NOTICES]
     if more := [repr(name) for name in strays][_MOST_COLUMN_NOTICES:]:
         notices.append(Notice(f"Cells that are no numbers are also in {listed(more)}.", "import"))
-    notices += [Notice(label.notice, "import")] if label.notice else []
-    doubts += [label.doubt] if label.doubt else []
+    notices += label.notices
+    doubts += filter(None, [label.doubt(how_to_choose("--label"))])
     if notation.unproven:
         value = exact(number(notation.unproven, notation.decimal) or 0)
         doubts.append(
@@ -151,7 +159,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
             "whether its mark sets off decimals or thousands."
         )
     data = new_dataset(title, columns, label.name, class_names)
-    data = replace(data, notices=(*notices, *likely_typos(data)))
+    data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))
     resolved = replace(
         options,
         separator=table.separator,
@@ -161,6 +169,10 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         label=label.name or NO_LABEL,
         kinds={column.name: column.kind for column in columns},
         sheet=table.sheet,
+        encoding=table.encoding,
+        unnamed=table.unnamed,
     )
     progress(1.0)
-    return Reading(data, resolved, tuple(names), table.sheets, tuple(doubts))
+    return Reading(
+        data, resolved, (*names, *(group.name for group in groups)), table.sheets, tuple(doubts)
+    )

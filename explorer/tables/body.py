@@ -7,8 +7,10 @@ from collections.abc import Iterable, Iterator
 from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted, listed
 from explorer.tables.header import Outline, Row, filled, is_comment
+from explorer.tables.limits import require_filled
 from explorer.tables.numerals import is_missing_number
-from explorer.tables.raw import shown
+from explorer.tables.quoting import shown
+from explorer.tables.resplitting import resplit
 
 RULE = re.compile(r"[\s:|+=-]*(---|===)[\s:|+=-]*")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
@@ -22,7 +24,7 @@ class Body:
         self._width = width
         self._names = names
         self._separator = separator
-        self._count = 0
+        self._count = self._padding = 0
         self._first_cells: set[str] = set()
         self._left_out: list[str] = []
         self._mended: defaultdict[str, list[int]] = defaultdict(list)
@@ -32,6 +34,8 @@ class Body:
         for row in rows:
             plain = len(row) == self._width and row[0][-1:].isalnum() and row[-1] != ""
             if not plain or is_comment(row) or row == self._names:
+                if len(row) < self._width and self._separator:
+                    row = resplit(row, self._outline, self._separator)
                 if self._is_not_data(row):
                     continue
                 row = self._fitted(row)
@@ -82,6 +86,9 @@ class Body:
         width, surplus = self._width, len(row) - self._width
         if surplus < 0:
             self._mended["too few cells; the last ones count as missing"].append(self._count + 1)
+            self._padding -= surplus
+            cells = (self._count + 1) * width
+            require_filled(cells - self._padding, cells)
             return row + [""] * -surplus
         if not filled(row[width:]):
             return row[:width]

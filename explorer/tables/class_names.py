@@ -8,11 +8,11 @@ from statistics import median_high
 
 import numpy as np
 
-from explorer.core.dataset import Dataset
+from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.numerals import MISSING_TEXT, is_number
-from explorer.tables.raw import shown
+from explorer.tables.quoting import shown
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0+|[+-]?\d\.\d+[eE][+-]\d+")
 
@@ -60,3 +60,16 @@ def likely_typos(data: Dataset) -> list[Notice]:
         if len(names) > 1:
             notices.append(Notice(f"{listed(names)} are read as different classes; is one a typo?"))
     return notices
+
+
+def rows_without_a_class(data: Dataset) -> list[Notice]:
+    rows = data.row_numbers[data.labels == UNLABELLED].tolist()
+    if not 0 < len(rows) < len(data):
+        return []
+    text = (
+        f"{counted(len(rows), 'row')} without a class, left out of training and scores: "
+        f"{'row' if len(rows) == 1 else 'rows'} {listed(rows)}."
+    )
+    if data.class_sizes().max() == 1 < len(rows) and rows[0] > 1:
+        text += " If a class is written only at the top of its group, fill it down."
+    return [Notice(text)]

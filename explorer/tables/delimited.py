@@ -2,13 +2,15 @@
 
 import csv
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import islice
 
+from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.tables.dialect import WIDE_GAP, aligned_width_of, guess_quote_mark, lines_of
-from explorer.tables.limits import MOST_BYTES, MOST_ROWS, require_shape
+from explorer.tables.limits import MOST_BYTES, MOST_ROWS, require_line, require_shape
+from explorer.tables.quoting import one_line
 
 _CHARACTERS_PER_REPORT = 200_000
 
@@ -22,21 +24,40 @@ def refuse_too_many_lines(text: str) -> None:
         require_shape(filled - 100, 0)  # titles and notes are lines, but not rows
 
 
-def _split_loosely(line: str, separator: str, quote: str) -> list[str]:
-    """A line that breaks the quoting rules: spaces after a quote, \\" for "", or a stray quote."""
-    line = line.rstrip("\r\n")
-    trimmed = line if separator == " " else line.replace(f"{quote} {separator}", quote + separator)
-    with suppress(csv.Error):
-        return next(
-            csv.reader(
-                [trimmed.rstrip(" ").replace("\\" + quote, 2 * quote)],
-                delimiter=separator,
-                quotechar=quote,
-                skipinitialspace=True,
-                strict=True,
-            )
-        )
-    return line.split() if separator == " " else line.split(separator)
+@cache
+def _cell_pattern(separator: str, quote: str) -> re.Pattern[str]:
+    """A cell: in quotes with "" inside, in quotes with \\" inside, or up to the next separator."""
+    edge = re.escape(separator)
+    end = f"{quote}(?= |$)" if separator == " " else f"{quote} *(?={edge}|$)"
+    doubled = f"{quote}((?:[^{quote}]|{quote}{quote})*+){end}"
+    escaped = rf"{quote}((?:[^{quote}\\]|\\.)*+){end}"
+    return re.compile(f"(?<![^{edge}]) *+(?:{doubled}|{escaped}|([^{edge}]+))")
+
+
+def _well_quoted(line: str, separator: str, quote: str) -> str:
+    """The line as valid CSV. A quote that does not close at a cell's end is ordinary text."""
+
+    def requoted(cell: re.Match[str]) -> str:
+        doubled, escaped, plain = cell.groups("")
+        inside = doubled or escaped.replace("\\" + quote, quote) or plain
+        return quote + (inside if doubled else inside.replace(quote, 2 * quote)) + quote
+
+    return _cell_pattern(separator, quote).sub(requoted, line.rstrip("\r\n"))
+
+
+def _reader(lines: Iterable[str], separator: str, quote: str) -> Iterator[list[str]]:
+    return csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """The cells of a line that was itself a cell."""
+    require_line(line, separator)
+    line = " ".join(line.split() if separator == " " else re.split(r"[\r\n]+", line))
+    return next(
+        _reader([_well_quoted(line, separator, '"') if '"' in line else line], separator, '"')
+    )
 
 
 def _spaced(line: str, aligned_width: int | None, quote: str) -> str:
@@ -48,30 +69,32 @@ def _spaced(line: str, aligned_width: int | None, quote: str) -> str:
 
 
 def split_rows(text: str, separator: str, progress: Progress) -> Iterator[list[str]]:
-    """Every row, blank ones too. A quote that is never properly closed is ordinary text."""
+    """Every row, blank ones too."""
     quote = guess_quote_mark(text, separator)
     aligned = aligned_width_of(text) if separator == " " else None
-    position = reported = 0
+    separators = " \t\xa0" if separator == " " else separator
+    position = latest = reported = broken_until = 0
 
     def feed() -> Iterator[str]:
-        nonlocal position
+        nonlocal position, latest
         for line in lines_of(text, position):
-            position += len(line)
-            yield _spaced(line, aligned, quote) if separator == " " else line
+            latest, position = position, position + len(line)
+            require_line(line, separators)
+            if separator == " ":
+                line = _spaced(line, aligned, quote)
+            yield _well_quoted(line, separator, quote) if latest < broken_until else line
 
     while position < len(text):
         start = position
-        reader = csv.reader(
-            feed(), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
-        )
         try:
-            for row in reader:
+            for row in _reader(feed(), separator, quote):
                 yield row
                 start = position
                 if position > reported + _CHARACTERS_PER_REPORT:
                     reported = position
                     progress(position / len(text))
-        except csv.Error:
-            line = next(lines_of(text, start))
-            position = start + len(line)
-            yield _split_loosely(line, separator, quote)
+        except csv.Error as error:
+            if start < broken_until:
+                raise InputError(f"it is not valid CSV ({one_line(error)}).") from None
+            # All the lines that a stray quote ran over are mended, so that none is read thrice.
+            position, broken_until = start, max(latest, start + 1)

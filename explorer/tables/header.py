@@ -10,10 +10,11 @@ from explorer.tables.dialect import COMMENT_MARKS
 from explorer.tables.kinds import is_named_as_documents
 from explorer.tables.labels import name_rank
 from explorer.tables.numerals import is_missing_number, is_number
-from explorer.tables.raw import shown
+from explorer.tables.quoting import shown
 
 Row = list[str]
 _YEAR = re.compile(r"(19|20)\d\d")
+_UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?m[²³23]?|[km]?g|m?[sl]|%|°[CF]?|years?|days?")
 _MOST_TITLE_ROWS = 40
 _ROWS_TO_JUDGE_BY = 30
 
@@ -106,10 +107,11 @@ def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> Star
     if any(name_rank(row[i]) for i in new):
         return Start(0, True)
     numbers = [row[i].strip() for i in outline.numeric if i < len(row) and row[i].strip()]
-    if len(numbers) >= 2 and all(cell.isascii() and cell.isdigit() for cell in numbers):
+    if len(numbers) >= 2 and all(re.fullmatch("[0-9]{1,18}", cell) for cell in numbers):
         first = int(numbers[0])
         counts_up = numbers == [str(first + step) for step in range(len(numbers))]
-        wholes = sum(all(cell.isdigit() for cell in columns[i]) for i in outline.numeric)
+        numeric = [columns[i] for i in outline.numeric if i < len(row)]
+        wholes = sum(all(cell.isdigit() for cell in column) for column in numeric)
         if counts_up and first == 0 and len(numbers) >= 3 and 2 * wholes < len(numbers):
             return Start(0, True)
         categories = {i for i in range(len(row)) if i not in outline.numeric and any(columns[i])}
@@ -156,9 +158,10 @@ def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> 
             break
     if candidates:
         # A row of group names or of units has fewer different cells than the names have.
-        def merit(place: int) -> tuple[bool, int, int]:
+        def merit(place: int) -> tuple[bool, int, int, int]:
             names = {cell.strip() for cell in rows[place]} - {""}
-            return not is_comment(rows[place]), len(names), place
+            units = sum(bool(_UNIT.fullmatch(name)) for name in names)
+            return not is_comment(rows[place]), len(names), -units, place
 
         return Start(max(candidates, key=merit), True)
     place = data[0] if data else 0

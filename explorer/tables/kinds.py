@@ -1,18 +1,29 @@
 """Whether a column holds numbers, categories, documents or identifiers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
 from explorer.core.classes import MAX_CLASSES
-from explorer.core.dataset import Kind
+from explorer.core.dataset import LARGEST_VALUE, Kind
 from explorer.tables.numerals import Notation, is_missing_number, parse_numbers
 
 PREDICTIONS = "predicted class"
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "rownames", "userid", "customerid", "passengerid"}
-_COUNTER_WORDS = {"index", "idx", "no", "nr", "number", "row", "unnamed", "sno", "obs", "case"}
+_COUNTER_WORDS = {
+    *("index", "idx", "no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "row"),
+    *("unnamed", "sno", "serial", "seq", "obs", "observation", "case", "record", "key", "code"),
+    *("sample", "specimen", "subject", "patient", "participant", "respondent", "student", "roll"),
+}
+_SPLIT_NAME = re.compile(
+    r"(is |in )(train|test|val)\w*|train( ?test)?( split| set| flag)?|(cv |k ?)?fold|(data )?split"
+)
+_SPLIT_VALUE = re.compile(
+    r"(train(ing)?|learn(ing)?|test(ing)?|val(id(ation)?)?|dev|hold.?out|eval|tr|te|trn|tst)"
+    r"([ _-]?(set|data))?"
+)
 _TITLE_WORDS = {"name", "document", "title", "sample", "point"}
 _DOCUMENT_WORDS = {"text", "sentence", "review", "document", "message", "tweet", "comment"}
 _DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([ T][\d:.+ZAPM -]+)?")
@@ -60,28 +71,64 @@ def _named_as_identifier(name: str) -> bool:
     return name.lower() in ("#", "date", "timestamp") or bool({*words[:1], *words[-1:]} & _ID_WORDS)
 
 
+def is_named_as_serial(name: str) -> bool:
+    """Unlike 'id', these names may also stand over measurements, such as a body mass index."""
+    words = words_of(name)
+    counter = bool(words) and (words[-1] in _COUNTER_WORDS or words[0] == "serial")
+    return counter or _named_as_identifier(name) or name in ("№", "N°", "Nº")
+
+
+def _named_as_split(name: str) -> bool:
+    return bool(_SPLIT_NAME.fullmatch(" ".join(words_of(name))))
+
+
+def marks_split(name: str, values: Collection[object]) -> bool:
+    """Whether a column with these distinct values tells training rows from test rows."""
+    said = all(_SPLIT_VALUE.fullmatch(str(value).lower()) for value in values)
+    return len(values) > 1 and (said or _named_as_split(name))
+
+
+def counts_rows(values: Floats) -> bool:
+    """Whether these are consecutive whole numbers, each once, in any order."""
+    if len(values) < 10 or np.ptp(values) != len(values) - 1 or not are_whole(values):
+        return False
+    return len(np.unique(values)) == len(values)
+
+
+def _distinct_share(values: Floats) -> float:
+    return len(np.unique(values)) / len(values)
+
+
+def _identifies(name: str, present: Floats, place: int, names: Sequence[str]) -> bool:
+    """Whether a column of whole numbers only tells the rows apart."""
+    if _named_as_identifier(name):
+        return True
+    if len(names) < 3:
+        return False
+    if _named_as_split(name):
+        return 1 < len(np.unique(present)) <= 20
+    if name and not is_named_as_serial(name):
+        return False
+    if name or (place == 0 and any(names)):
+        # A few rows of a measurement may differ by chance, and a long register has some repeats.
+        share = _distinct_share(present)
+        if share == 1:
+            return place == 0 or len(present) >= 10
+        return bool(name) and len(present) >= 50 and share > 0.9
+    if len(present) < 10 or len(names) < 4:
+        return False
+    # Prices and populations are as large as serial numbers, but tend to be round.
+    large = place == 0 and np.median(present) >= 1e5 and np.mean(present % 10 == 0) < 0.3
+    return counts_rows(present) or bool(large and _distinct_share(present) > 0.8)
+
+
 def number_kind(name: str, values: Floats, place: int, names: Sequence[str]) -> Kind:
     """`names` are the file's own, "" where it gives none."""
     if is_predictions(name):  # as a feature it would give the answer away
         return "category"
-    present = values[~np.isnan(values)]
-    if not len(present) or not are_whole(present):
-        return "number"
-    if _named_as_identifier(name):
-        return "identifier"
-    if place > 0 or len(names) < 3:
-        return "number"
-    distinct_share = len(np.unique(present)) / len(present)
-    if any(names):
-        words = words_of(name)
-        counter = not name or bool(words and words[-1] in _COUNTER_WORDS)
-        return "identifier" if counter and distinct_share == 1 else "number"
-    if len(present) < 10 or len(names) < 4:
-        return "number"
-    counts_rows = present[0] in (0, 1) and bool(np.all(np.diff(present) == 1))
-    # Prices and populations are as large as serial numbers, but tend to be round.
-    serial = np.median(present) >= 1e5 and distinct_share > 0.8 and np.mean(present % 10 == 0) < 0.3
-    return "identifier" if counts_rows or serial else "number"
+    present = values[np.abs(values) <= LARGEST_VALUE]
+    whole = len(present) > 0 and are_whole(present)
+    return "identifier" if whole and _identifies(name, present, place, names) else "number"
 
 
 def text_kind(name: str, texts: Array) -> Kind:

@@ -22,7 +22,10 @@ from explorer.tables.header import (
 from explorer.tables.limits import MOST_COLUMNS, require_shape
 from explorer.tables.marks import orange_roles, split_mark, split_orange_prefixes
 from explorer.tables.options import ReadOptions
-from explorer.tables.raw import CELL, RawTable, shown, tidy
+from explorer.tables.quoting import shown
+from explorer.tables.raw import CELL, RawTable, tidy
+from explorer.tables.resplitting import resplit_head, separator_within, split_within
+from explorer.tables.short_header import complete_names
 
 _HEAD_ROWS = 200
 _CELLS_PER_BLOCK = 100_000
@@ -52,24 +55,25 @@ def _start(head: list[Row], outline: Outline, separator: str | None, given: Read
 
 
 def _width(names: Row, rows: list[Row], outline: Outline, separator: str | None) -> tuple[Row, int]:
-    """The names, one for each column, and the number of columns."""
+    """The names and the number of columns. Only a header that is one short is left so."""
     width = outline.width
     if len(names) > width and separator == "\t" and filled(names) == width:
         names = [name for name in names if name.strip()]
     while len(names) > width and not names[-1].strip():
         names = names[:-1]
-    ends_empty = not any(row[width - 1].strip() for row in rows if len(row) == width)
-    if len(names) == width - 1 and not ends_empty:  # R gives its row names no name
-        firsts = [row[0] for row in rows if len(row) == width]
-        measured = 0 in outline.numeric and not all(cell.strip().isdigit() for cell in firsts)
-        if len(set(firsts)) == len(firsts) and not measured:
-            names = ["", *names]
+    whole = [row for row in rows if len(row) == width]
+    both_ends = all(any(row[end].strip() for row in whole) for end in (0, -1))
+    # A sheet pads a short header with an empty cell, and so does a CSV saved from one.
+    if both_ends and width > 1 and filled(names) == filled(names[: width - 1]) == width - 1:
+        return names[: width - 1], width
     return names + [""] * (width - len(names)), max(width, len(names))
 
 
 def _is_units(row: Row, outline: Outline) -> bool:
     words, numbers = outline.count(row)
     only_words = words > 1 or words == filled(row) == 1 < len(outline.numeric)
+    if not "".join(row).strip(" -–") and 0 < filled(row) < len(row):  # quantities without units
+        return not RULE.fullmatch("".join(row))
     return only_words and not numbers and not is_comment(row) and not RULE.fullmatch("".join(row))
 
 
@@ -108,10 +112,9 @@ def _drop_margins(table: RawTable) -> None:
         for index, (name, column) in enumerate(zip(table.names, table.columns, strict=True))
         if name or column[0].strip() or np.any(np.strings.strip(column) != "")
     ]
-    table.declared = {new: table.declared[i] for new, i in enumerate(kept) if i in table.declared}
-    table.literal = {new for new, old in enumerate(kept) if old in table.literal}
-    table.names = [table.names[index] for index in kept]
-    table.columns = [table.columns[index] for index in kept]
+    if not kept:
+        raise InputError("it is empty.")
+    table.keep(kept)
 
 
 def _as_marked(names: Row, rows: Iterator[Row], separator: str | None, skipped: int) -> RawTable:
@@ -133,7 +136,14 @@ def lay_out(
         raise InputError(f"it is empty below row {skipped:,}." if skipped else "it is empty.")
     if options.header is not False and _is_fully_marked(head):
         return _as_marked(head[0], islice(chain(head[1:], rows), most_rows), separator, skipped)
+    if within := separator_within(head, options.separator):
+        separator, rows = within, split_within(chain(head, rows), within)
+        head = _head(rows)
+        if not any(map(filled, head)):
+            raise InputError("it is empty.")
     outline = outline_of(head, separator)
+    if separator:
+        head = resplit_head(head, outline, separator)
     start = _start(head, outline, separator, options)
     table = RawTable([], [], separator=separator, header=start.header)
     table.skip_rows = skipped + start.row
@@ -154,10 +164,12 @@ def lay_out(
         elif len(below) > 1 and _is_units(below[0], outline):
             units = shown(" ".join(filter(None, below.pop(0))))
             table.notices.append(Notice(f"Skipped {units}, a second row of names or units."))
-    _name_columns(table, names)
 
     body = Body(outline, width, head[start.row] if start.header else None, separator)
     table.columns = gather_columns(islice(body.rows(chain(below, rows)), most_rows), width)
     table.notices += body.notices()
+    if len(names) < width:
+        names = complete_names(table, names, options.unnamed)
+    _name_columns(table, names)
     _drop_margins(table)
     return table

@@ -1,5 +1,6 @@
 """A table as each format hands it over, before its columns are understood."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -11,7 +12,9 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.dataset import Kind
 from explorer.core.errors import Notice
+from explorer.core.wording import exact
 from explorer.tables.guard import unguarded
+from explorer.tables.options import End
 
 # A quarter of the memory of `str` objects, for short cells.
 CELL = np.dtypes.StringDType()
@@ -25,6 +28,8 @@ class RawTable:
     columns: list[Array]  # of CELL, or float64 where the format has parsed the numbers
     declared: dict[int, Role] = field(default_factory=dict)  # what the file says of a column
     literal: set[int] = field(default_factory=set)  # columns in which only "" is missing
+    class_among: set[int] | None = None  # the only columns that the format allows as the class
+    sparse: bool = False  # features that no row uses are left out
     notices: list[Notice] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     # How the cells were found, where the format leaves a choice.
@@ -33,6 +38,22 @@ class RawTable:
     header: bool | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    encoding: str | None = None
+    unnamed: End | None = None
+
+    def keep(self, places: Sequence[int]) -> None:
+        """Drop all other columns."""
+        moved = {old: new for new, old in enumerate(places)}
+        self.declared = {moved[old]: role for old, role in self.declared.items() if old in moved}
+        self.literal = {moved[old] for old in self.literal if old in moved}
+        self.names = [self.names[old] for old in places]
+        self.columns = [self.columns[old] for old in places]
+
+
+def cells_of(raw: Array) -> list[str]:
+    if raw.dtype == CELL:
+        return list(raw.tolist())
+    return ["" if math.isnan(value) else exact(value) for value in raw.tolist()]
 
 
 def tidy(cell: str) -> str:
@@ -52,8 +73,3 @@ def distinct_names(given: Sequence[str]) -> list[str]:
             name = f"{stem} {repeats[stem]}"
         names[name] = None
     return list(names)
-
-
-def shown(cell: str) -> str:
-    """A cell as a message quotes it: on one line, and short."""
-    return repr(cell if len(cell) <= 40 else cell[:39] + "…")

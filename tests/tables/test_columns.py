@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
+from explorer.scene.features import default_features
 from explorer.tables.description import describe, description_text
 from explorer.tables.options import NO_LABEL, ReadOptions
 from explorer.tables.reading import read_pasted
@@ -18,6 +19,9 @@ COLUMNS = {
     "flag": ["0", "1"] * 20,
     "scale": [str(row % 14) for row in range(40)],
     "counter": [str(row + 1) for row in range(40)],
+    "shuffled": [str((row * 13) % 40 + 1) for row in range(40)],
+    "gappy": [str(100 + 3 * ((row * 13) % 40)) for row in range(40)],
+    "zero": ["0"] * 40,
     "serial": [str(1_000_003 + 7919 * ((row * 13) % 40)) for row in range(40)],
     "price": [str(200_000 + 5000 * ((row * 13) % 40)) for row in range(40)],
     "sentence": [f"this is sentence number {row}" for row in range(40)],
@@ -120,11 +124,6 @@ def test_a_last_column_with_too_many_classes_is_passed_over_with_the_reason():
     assert "101 values, over the limit of 100 classes" in said(data)
 
 
-def test_two_equally_likely_class_columns_are_a_doubt():
-    (doubt,) = reading_of("word x y colour").doubts
-    assert doubt == "'column 4' is taken as the class column, but it could be 'column 1'."
-
-
 @pytest.mark.parametrize(
     "columns, names, kind",
     [
@@ -139,10 +138,47 @@ def test_two_equally_likely_class_columns_are_a_doubt():
         ("surname word", "surname,language", "text"),
         ("sentence word", "a,b", "text"),
         ("colour x word", "a,b,class", "category"),
+        ("shuffled x y word", None, "identifier"),
     ],
 )
 def test_the_kind_of_the_first_column(columns, names, kind):
     assert reading_of(columns, names).data.columns[0].kind == kind
+
+
+@pytest.mark.parametrize(
+    "columns, names, axes",
+    [
+        ("x gappy y word", "a,Serial No.,b,class", "a,b"),
+        ("x gappy y word", "a,Patient,b,class", "a,b"),
+        ("x gappy y word", "a,roll_number,b,class", "a,b"),
+        ("x gappy y word", "a,salary,b,class", "a,salary"),
+        ("x scale y word", "a,room number,b,class", "a,room number"),
+        ("shuffled x y word", "fish,a,b,class", "a,b"),
+        ("x counter y word", "a,Lfd,b,class", "a,b"),
+        ("x shuffled y word", None, "column 1,column 3"),
+        ("counter x word", "day,a,class", "day,a"),
+        ("counter x y word", "x1,x2,x3,class", "x1,x2"),
+        ("zero zero x zero y word", "p,q,a,r,b,class", "a,b"),
+        ("zero x zero word", "p,a,q,class", "a,"),
+        ("x zero word", "x,y,class", "x,y"),
+        ("flag x y word", "is_train,a,b,class", "a,b"),
+    ],
+)
+def test_the_default_features_are_measurements(columns, names, axes):
+    features = default_features(reading_of(columns, names).data)
+    assert [features.x, features.y] == axes.split(",")
+
+
+def test_categories_are_the_features_where_no_number_varies():
+    features = default_features(reading_of("zero colour word", "p,colour,class").data)
+    assert features.inputs == ("colour",)
+
+
+def test_rows_without_a_class_are_counted_and_named():
+    data = read_pasted(CLEAN + "1.5,1000,\n2.5,1100,?\n").data
+    assert said(data) == "2 rows without a class, left out of training and scores: rows 25 and 26."
+    grouped = "x,y,class\n1.5,2,a\n2.5,3,\n3.5,4,b\n4.5,5,\n"
+    assert "fill it down" in said(read_pasted(grouped).data)
 
 
 @pytest.mark.parametrize("name", ["NA", "None", "null", "-", "<=50K"])

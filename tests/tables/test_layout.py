@@ -1,5 +1,8 @@
 """However the rows are laid out, the same table comes back."""
 
+import csv
+import io
+import random
 import unicodedata
 
 import pytest
@@ -7,10 +10,27 @@ import pytest
 from explorer.core.errors import InputError
 from explorer.tables.options import NO_LABEL, ReadOptions
 from explorer.tables.reading import read_pasted, read_table
-from tests.tables.plants import CLEAN, NAMES, ROWS, assert_is_plants, changed, said, text_of
+from tests.tables.plants import (
+    CLEAN,
+    HEIGHTS,
+    KINDS,
+    NAMES,
+    ROWS,
+    assert_is_plants,
+    changed,
+    said,
+    text_of,
+)
 
 TABLE = [NAMES, *ROWS]
 COMMAS = changed(0, lambda cell: cell.replace(".", ","))
+
+
+def wrapped(text):
+    """Each line as one cell, as a spreadsheet saves a CSV that it did not split."""
+    return "".join('"' + line.replace('"', '""') + '"\n' for line in text.splitlines())
+
+
 QUIET = {
     "clean": CLEAN,
     "tabs": text_of(TABLE, "\t"),
@@ -54,6 +74,19 @@ QUIET = {
     "invisible characters": CLEAN.replace("fern", "\u00a0fern\u200b\0", 2),
     "r row names": text_of([NAMES, *([f'"p{i}"', *row] for i, row in enumerate(ROWS))], " "),
     "pandas index": text_of([["", *NAMES], *([str(i), *row] for i, row in enumerate(ROWS))]),
+    "a space before the class": "".join(f"{a}\t{b} {c}\n" for a, b, c in TABLE),
+    "one row with spaces among tabs": text_of(TABLE[:9], "\t")
+    + text_of(TABLE[9:10], " ")
+    + text_of(TABLE[10:], "\t"),
+    "a header with spaces over tabs": text_of([NAMES], " ") + text_of(ROWS, "\t"),
+    "lines in quotes": wrapped(CLEAN),
+    "lines in quotes, with semicolons": wrapped(text_of([NAMES, *COMMAS], ";")),
+    "lines in quotes, with tabs": wrapped(text_of(TABLE, "\t")),
+    "lines in quotes, with spaces": wrapped(text_of(TABLE, " ")),
+    "lines in quotes, with quotes": wrapped(CLEAN.replace("fern", '"fern"')),
+    "rows in quotes under a plain header": text_of([NAMES]) + wrapped(text_of(ROWS)),
+    "a few rows in quotes": text_of(TABLE[:1]) + wrapped(text_of(ROWS[:3])) + text_of(ROWS[3:]),
+    "lines in the first column of a sheet": CLEAN.replace("\n", ";;;\n"),
     "class first": text_of([[row[2], *row[:2]] for row in TABLE]),
 }
 ANNOUNCED = {
@@ -63,6 +96,7 @@ ANNOUNCED = {
     "export details": ("Exported,2024-05-01\nRows,24\n\n" + CLEAN, "2 rows above"),
     "group names": ("size,size,\n" + CLEAN, "'size size'"),
     "units": (text_of([NAMES, ["cm", "g", ""], *ROWS]), "'cm g'"),
+    "dashes for units": (text_of([NAMES, ["-", "-", ""], *ROWS]), "'- -'"),
     "total": (CLEAN + "Total,61000,\n", "'Total'"),
     "footnote": (CLEAN + "\nSource: our own survey\n", "'Source: our own survey'"),
     "names again": (text_of([*TABLE[:9], NAMES, *TABLE[9:]]), "'height mass kind'"),
@@ -205,3 +239,77 @@ def test_a_preview_guesses_from_more_rows_than_it_shows():
     text = text_of([[str(row // 50), f"{row}.5", f"{row % 7}.25"] for row in range(100)])
     reading = read_pasted(text, ReadOptions(preview_rows=5))
     assert (len(reading.data), reading.data.label) == (5, "column 1")
+
+
+@pytest.mark.parametrize("headed", [True, False])
+@pytest.mark.parametrize("tabs", [0.1, 0.3, 0.5, 0.7, 0.9])
+def test_any_mix_of_tabs_and_spaces(tabs, headed):
+    for seed in range(20):
+        draw = random.Random(seed)
+        gaps = iter(draw.choices(["\t", " ", "  "], [2 * tabs, 1 - tabs, 1 - tabs], k=50))
+        lines = [f"{a}{next(gaps)}{b}{next(gaps)}{c}\n" for a, b, c in (TABLE if headed else ROWS)]
+        names = NAMES if headed else ["column 1", "column 2", "column 3"]
+        assert_is_plants(read_pasted("".join(lines)).data, names)
+
+
+def test_spaces_in_the_cells_of_a_tab_separated_table_stay():
+    rows = [["stem height", "dry mass", "plant kind"], *changed(2, lambda cell: f"{cell} 1")]
+    data = read_pasted(text_of(rows, "\t")).data
+    assert (data.names("number"), data.class_names()[0]) == (("stem height", "dry mass"), "fern 1")
+
+
+@pytest.mark.parametrize("separator", ",;|\t")
+@pytest.mark.parametrize("other", [", ", ",", "; ", "|", " "])
+def test_what_the_csv_module_writes_comes_back(separator, other):
+    rows = [["place", *NAMES], *([f"Leeds{other}UK", *row] for row in ROWS)]
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows(rows)
+    data = read_pasted(file.getvalue()).data
+    assert_is_plants(data)
+    assert set(data.column("place").values) == {f"Leeds{other}UK"}
+
+
+def test_a_stray_quote_spoils_no_other_cell():
+    text = 'a,b,class\n"one, two","5" nails,p\n"say \\"hi\\", then go","x" ,q\n"plain",y,p\n'
+    data = read_pasted(text).data
+    assert data.column("a").values.tolist() == ["one, two", 'say "hi", then go', "plain"]
+    assert data.column("b").values.tolist() == ['"5" nails', "x", "y"]
+
+
+@pytest.mark.parametrize("separator", ",\t ")
+@pytest.mark.parametrize(
+    "names, rows, read",
+    [
+        (NAMES[:2], ROWS, ["height", "mass", "column 3"]),
+        (NAMES[:2], [[c, a, b] for a, b, c in ROWS], ["column 1", "height", "mass"]),
+        (["mass", "height"], [[b, a, c] for a, b, c in ROWS], ["mass", "height", "column 3"]),
+        (
+            ["id", *NAMES[:2]],
+            [[str(i), *r] for i, r in enumerate(ROWS)],
+            ["id", *NAMES[:2], "column 4"],
+        ),
+        (NAMES, [[str(i * 7 % 24 + 1), *r] for i, r in enumerate(ROWS)], ["column 1", *NAMES]),
+        (NAMES, [[str(3 * i + 5), *r] for i, r in enumerate(ROWS)], ["column 1", *NAMES]),
+    ],
+)
+def test_a_header_one_cell_short(names, rows, read, separator):
+    reading = read_pasted(text_of([names, *rows], separator))
+    assert list(reading.column_names) == read
+    assert reading.data.column("height").values.tolist() == HEIGHTS
+    assert reading.data.class_names().tolist() == KINDS
+
+
+def test_a_short_header_that_fits_both_ways_is_a_doubt():
+    text = text_of(
+        [["a", "b", "c"], *([("north", "south")[i % 2], *r] for i, r in enumerate(ROWS))]
+    )
+    assert "one name short" in read_pasted(text).doubts[0]
+    for end, names in [
+        ("first", ("column 1", "a", "b", "c")),
+        ("last", ("a", "b", "c", "column 4")),
+    ]:
+        reading = read_pasted(text, ReadOptions(unnamed=end, label=names[-1]))
+        assert (reading.column_names, reading.doubts) == (names, ())
+
+
+def test_a_header_without_the_class_is_mentioned():
+    assert "header is one name short" in said(read_pasted(text_of([NAMES[:2], *ROWS])).data)

@@ -26,6 +26,16 @@ from tests.tables.workbooks import write_workbook
         (b"1 1:1 2000000000:1\n", "columns; the limit is 10,000"),
         (b"1 9000:1\n" * 12_000, "limit of 100,000,000 cells"),
         (b"x,class\n" + b"".join(b"1.5,c%d\n" % i for i in range(101)), "limit is 100 classes"),
+        (b"PAR1\x15\x04\x15", "a Parquet file; save the table as CSV with pandas"),
+        (b"\x80\x04\x95", "a pickle"),
+        (b"MATLAB 7.3 MAT-file", "-v7"),
+        (b'[{"x": 1},\n{"x": }]', "damaged JSON: expecting value at line 2"),
+        (b"[[1, [2]]]", "no list of records"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b"[%s]" % b",".join(b'{"k%d":1}' % i for i in range(9000)), "nearly all of them empty"),
+        (b"@attribute x real\n" * 9000 + b"@data\n" + b"{}\n" * 12_000, "100,000,000 cells"),
+        (b"," * 2_000_000, "limit of 10,000 columns"),
+        (b"\n" * 4_000_001, "over 4,000,000 lines"),
         (b"1,2\n" * 1_000_200, "limit of 1,000,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -42,6 +52,14 @@ def test_the_row_limit_is_exact(monkeypatch):
     assert len(read_pasted("x,y\n" + "1.5,2\n" * 50).data) == 50
     with pytest.raises(InputError, match="limit of 50 rows"):
         read_pasted("x,y\n" + "1.5,2\n" * 51)
+
+
+def test_a_first_row_with_more_digits_than_python_converts():
+    assert len(read_pasted("9" * 5000 + ",1\n" + "2,3\n" * 4).data) == 5
+
+
+def test_first_rows_that_are_shorter_than_the_rest():
+    assert len(read_pasted("1,2\n" * 3 + "2,3,4\n" * 9).data) == 12
 
 
 def test_paths_that_are_no_files(tmp_path):

@@ -1,4 +1,4 @@
-"""The smallest xlsx file that holds given sheets, so that the tests need no writer library."""
+"""The smallest xlsx and ods files that hold given cells, so that the tests need no writer."""
 
 import zipfile
 from xml.sax.saxutils import escape
@@ -15,8 +15,13 @@ def _cell(place, value):
 
 
 def sheet_xml(cells):
-    rows = "".join(f"<row>{_cell(place, value)}</row>" for place, value in cells.items())
-    return f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'
+    """A place such as "C2:C9" is a merged cell."""
+    rows = "".join(f"<row>{_cell(at.split(':')[0], value)}</row>" for at, value in cells.items())
+    merges = "".join(f'<mergeCell ref="{at}"/>' for at in cells if ":" in at)
+    return (
+        f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData>'
+        f"<mergeCells>{merges}</mergeCells></worksheet>"
+    )
 
 
 def cells_of(rows):
@@ -52,4 +57,35 @@ def write_workbook(path, sheets):
         )
         for i, cells in enumerate(sheets.values(), 1):
             archive.writestr(f"xl/worksheets/sheet{i}.xml", sheet_xml(cells))
+    return path
+
+
+def _ods_cell(value):
+    value, span = value if isinstance(value, tuple) else (value, 1)
+    if value is None:
+        return "<table:covered-table-cell/>"
+    kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+    return (
+        f'<table:table-cell table:number-rows-spanned="{span}" office:value-type={kind}>'
+        f"<text:p>{escape(str(value))}</text:p></table:table-cell>"
+    )
+
+
+def write_ods(path, rows, row_repeats=1):
+    """A cell given as (value, n) is merged over n rows."""
+    start = f'<table:table-row table:number-rows-repeated="{row_repeats}">'
+    body = "".join(f"{start}{''.join(map(_ods_cell, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Plants">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
     return path
