@@ -1,5 +1,10 @@
+from functools import partial
+
 import pytest
 
+from explorer.panels.data.import_dialog import ImportDialog
+from explorer.tables.options import GUESS
+from explorer.tables.reading import read_table
 from tests.panels.scoring import open_dialog, press_ok
 
 ROWS = "".join(f"{n},5;{n % 7};{'ab'[n % 2]};{('<b>x', 'a&b')[n % 3 > 0]}\n" for n in range(50))
@@ -21,7 +26,13 @@ def line(dialog, place):
 
 def test_the_guesses_and_a_preview_are_shown(importing):
     chosen = {name: each.value() for name, each in importing.choices.items() if each.isVisible()}
-    assert chosen == {"separator": ";", "decimal": ",", "header": True, "label": "class"}
+    assert chosen == {
+        "separator": ";",
+        "decimal": ",",
+        "encoding": "utf-8",
+        "header": True,
+        "label": "class",
+    }
     assert line(importing, 1) == ["0.5", "0", "a", "<b>x"]
 
 
@@ -60,3 +71,41 @@ def test_cancel_keeps_the_data(app, importing):
     app.choose("Class column", "sort", importing)
     app.press("Esc", importing)
     assert app.scene is before
+
+
+def test_an_encoding_is_chosen_with_its_preview(app, tmp_path):
+    path = tmp_path / "fish.csv"
+    path.write_bytes("длина,y,class\n1.5,2,треска\n2.5,4,скат\n".encode("cp1251"))
+    app.window.opener.open_path(path)
+    assert "Windows-1252" in app.banner
+    app.menu("read-again")
+    dialog = open_dialog(app)
+    assert (dialog.choices["encoding"].value(), line(dialog, 1)[2]) == ("cp1252", "òðåñêà")
+    app.choose("Encoding", "utf-8", dialog)
+    assert "not text in UTF-8" in dialog.doubts.text()
+    app.choose("Encoding", "cp1251", dialog)
+    assert line(dialog, 1)[2] == "треска"
+    press_ok(app, dialog)
+    assert (app.scene.features.x, app.scene.data.class_names()[1]) == ("длина", "скат")
+    assert "Windows-1252" not in app.banner
+
+
+def test_an_encoding_can_be_chosen_for_a_file_that_is_refused(app, tmp_path):
+    path = tmp_path / "pets.csv"
+    path.write_bytes("x,y,class\n1.5,2,ねこ、\n2.5,4,いぬ\n".encode("shift_jis"))
+    read = partial(read_table, path)
+    ImportDialog(path.name, read, GUESS, app.store.workers, app.window).open()
+    dialog = open_dialog(app)
+    app.choose("Encoding", "cp932", dialog)
+    assert line(dialog, 1) == ["1.5", "2", "ねこ、"]
+    assert dialog.buttons.button(dialog.buttons.StandardButton.Ok).isEnabled()
+
+
+def test_the_column_that_a_short_header_leaves_out_can_be_chosen(app, tmp_path):
+    path = tmp_path / "short.csv"
+    path.write_text("a,b\n" + "".join(f"{n}.5,{n % 5}.25,{n % 7}.75\n" for n in range(20)))
+    app.window.opener.open_path(path)
+    dialog = open_dialog(app)
+    app.choose("No name for", "first", dialog)
+    press_ok(app, dialog)
+    assert app.scene.data.names("number") == ("column 1", "a", "b")

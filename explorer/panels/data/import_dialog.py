@@ -15,7 +15,7 @@ from explorer.qt.dialogs import Dialog
 from explorer.qt.form import Form
 from explorer.qt.text import describe, paragraph, say, shortened
 from explorer.qt.worker import Worker, WorkerPool
-from explorer.tables.options import DECIMALS, NO_LABEL, SEPARATORS, Reading, ReadOptions
+from explorer.tables.options import DECIMALS, ENCODINGS, NO_LABEL, SEPARATORS, Reading, ReadOptions
 
 Read: TypeAlias = Callable[[ReadOptions, Progress], Reading]
 _PREVIEW_ROWS = 30
@@ -25,6 +25,8 @@ _KINDS = dict(
     zip(get_args(Kind), ("numbers", "categories", "documents", "identifier"), strict=True)
 )
 _HEADERS = ((True, "Column names"), (False, "Data"))
+_ENDS = (("first", "The first column"), ("last", "The last column"))
+_RENAMING = ("separator", "sheet", "header", "skip_rows", "encoding", "unnamed")
 
 
 class ImportDialog(Dialog):
@@ -43,17 +45,27 @@ class ImportDialog(Dialog):
             "decimal": left.add(
                 "Decimal mark", DropDown("Decimal mark", "As in 1.5 or 1,5.", DECIMALS.items())
             ),
+            "encoding": left.add(
+                "Encoding",
+                DropDown("Encoding", "Try another if letters look wrong.", ENCODINGS.items()),
+            ),
             "sheet": left.add("Sheet", DropDown("Sheet", "The sheet of the workbook.")),
             "header": right.add(
                 "First row", DropDown("First row", "What the first row holds.", _HEADERS)
+            ),
+            "unnamed": right.add(
+                "No name for",
+                DropDown("No name for", "The column that the header leaves out.", _ENDS),
             ),
             "label": right.add("Class column", DropDown("Class column", "The column to predict.")),
         }
         for field, choice in self.choices.items():
             choice.show_value(None)  # nothing is known until the table has been read
             choice.chosen.connect(partial(self._set, field))
-        self._left = left
-        left.show_row(self.choices["sheet"], False)
+        # These rows show only for a file that they apply to.
+        self._optional = {"encoding": left, "sheet": left, "unnamed": right}
+        for field, form in self._optional.items():
+            form.show_row(self.choices[field], False)
         self.skip = right.add("Rows to skip", QSpinBox(maximum=100_000))
         self.skip.setKeyboardTracking(False)
         describe(self.skip, "Rows to skip", "Titles and blank rows above the table.")
@@ -75,8 +87,7 @@ class ImportDialog(Dialog):
 
     def _set(self, field: str, value: Any) -> None:
         """A choice that can rename the columns lets go of those made by name."""
-        renames = field in ("separator", "sheet", "header", "skip_rows")
-        forgotten: dict[str, Any] = {"label": None, "kinds": {}} if renames else {}
+        forgotten: dict[str, Any] = {"label": None, "kinds": {}} if field in _RENAMING else {}
         self._options = options = replace(self._options, **forgotten | {field: value})
         read = self._read
         self._worker.request(options, lambda task: read(options, task.progress))
@@ -89,6 +100,10 @@ class ImportDialog(Dialog):
 
     def _refuse(self, reason: str) -> None:
         say(self.doubts, reason)
+        say(self.notices)
+        if not self.preview.columnCount():  # nothing was ever read, perhaps for want of this
+            self._optional["encoding"].show_row(self.choices["encoding"], True)
+            self._show_encoding(self._options.encoding)
         for line in range(1, self.preview.rowCount()):  # the kinds stay, to be chosen again
             self.preview.hideRow(line)
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(False)
@@ -98,7 +113,9 @@ class ImportDialog(Dialog):
         say(self.doubts, *reading.doubts)
         say(self.notices, *(notice.text for notice in reading.data.notices[:3]))
         self.choices["sheet"].offer((sheet, sheet) for sheet in reading.sheets)
-        self._left.show_row(self.choices["sheet"], reading.sheets)
+        self._show_encoding(reading.options.encoding)
+        for field, form in self._optional.items():
+            form.show_row(self.choices[field], getattr(reading.options, field))
         self.choices["label"].offer((name, name) for name in (*reading.column_names, NO_LABEL))
         for field, choice in self.choices.items():
             value = getattr(reading.options, field)
@@ -109,6 +126,12 @@ class ImportDialog(Dialog):
         self.skip.blockSignals(False)
         self.skip.setEnabled(reading.options.skip_rows is not None)
         self._show_cells(reading)
+
+    def _show_encoding(self, encoding: str | None) -> None:
+        """The command line may have named one that the list lacks."""
+        named = {encoding: encoding} if encoding and encoding not in ENCODINGS else {}
+        self.choices["encoding"].offer((ENCODINGS | named).items())
+        self.choices["encoding"].show_value(encoding)
 
     def _show_cells(self, reading: Reading) -> None:
         data, table = reading.data, self.preview
