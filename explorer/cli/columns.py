@@ -102,6 +102,19 @@ def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
     return scene.with_features(Features(x, y, tuple(names), True, projection), data)
 
 
+def left_out_of_all(scene: Scene, typed: str) -> list[str]:
+    """A note on the categories and the text that `--features all` did not take."""
+    left = [
+        name for name in scene.data.names("category", "text") if name not in scene.features.inputs
+    ]
+    if typed.strip().lower() != "all" or not left:
+        return []
+    said = f"--features all leaves out {listed([repr(name) for name in left], most=12)}"
+    if scene.features.text is not None:
+        return [f"{said}: documents are used alone."]
+    return [f"{said}, for want of numbers; list a category in --features to make it one-hot."]
+
+
 def typed_probe(scene: Scene, typed: str) -> Probe:
     """A value per feature. A column of categories takes a category's name."""
     data, features = scene.data, scene.features
