@@ -9,7 +9,7 @@ from itertools import islice
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.tables.dialect import WIDE_GAP, aligned_width_of, guess_quote_mark, lines_of
-from explorer.tables.limits import MOST_BYTES, MOST_ROWS, require_line, require_shape
+from explorer.tables.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, require_line, require_shape
 from explorer.tables.quoting import one_line
 
 _CHARACTERS_PER_REPORT = 200_000
@@ -79,7 +79,8 @@ def split_rows(text: str, separator: str, progress: Progress) -> Iterator[list[s
         nonlocal position, latest
         for line in lines_of(text, position):
             latest, position = position, position + len(line)
-            require_line(line, separators)
+            if position - latest > MOST_COLUMNS:
+                require_line(line, separators)
             if separator == " ":
                 line = _spaced(line, aligned, quote)
             yield _well_quoted(line, separator, quote) if latest < broken_until else line

@@ -20,7 +20,7 @@ _ROWS_TO_JUDGE_BY = 30
 
 
 def filled(row: Row) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return len(row) - list(map(str.strip, row)).count("")
 
 
 def is_comment(row: Row) -> bool:

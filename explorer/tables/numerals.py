@@ -65,9 +65,9 @@ def is_number(cell: str) -> bool:
 
 def without_unit(cells: list[str]) -> list[str]:
     """'39.1 mm' as '39.1', if the column's measurements all carry that one unit."""
-    first = list(islice((cell.strip() for cell in cells if not is_missing_number(cell)), 50))
-    units = {match and match[1] for match in map(_WITH_UNIT.fullmatch, first)}
-    if len(units) != 1 or not (unit := units.pop()):
+    first = islice((cell.strip() for cell in cells if not is_missing_number(cell)), 50)
+    units = (match and match[1] for match in map(_WITH_UNIT.fullmatch, first))
+    if not (unit := next(units, None)) or any(other != unit for other in units):
         return cells
     return [c if is_missing_number(c) else c.strip().removesuffix(unit).strip() for c in cells]
 
