@@ -140,3 +140,9 @@ def guess_quote_mark(text: str, separator: str) -> str:
     sample = _sample(text, 0)
     in_apostrophes = sum(bool(quoted.search(line)) and '"' not in line for line in sample)
     return "'" if 2 * in_apostrophes > len(sample) else '"'
+
+
+def quotes_row_numbers(text: str) -> bool:
+    """As R does, which leaves all other numbers bare."""
+    rows = _sample(text, 0)[1:]
+    return bool(rows) and all(re.match(r'"\d+"(?=[ \t,;]).*?[ \t,;]-?\d', row) for row in rows)

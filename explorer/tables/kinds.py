@@ -21,8 +21,8 @@ _SPLIT_NAME = re.compile(
     r"(is |in )(train|test|val)\w*|train( ?test)?( split| set| flag)?|(cv |k ?)?fold|(data )?split"
 )
 _SPLIT_VALUE = re.compile(
-    r"(train(ing)?|learn(ing)?|test(ing)?|val(id(ation)?)?|dev|hold.?out|eval|tr|te|trn|tst)"
-    r"([ _-]?(set|data))?"
+    r"(train(ing)?|learn(ing)?|(public|private)? ?test(ing)?|val(id(ation)?)?|dev|hold.?out|eval"
+    r"|tr|te|trn|tst)([ _-]?(set|data))?"
 )
 _TITLE_WORDS = {"name", "document", "title", "sample", "point"}
 _DOCUMENT_WORDS = {"text", "sentence", "review", "document", "message", "tweet", "comment"}
@@ -42,6 +42,10 @@ def is_predictions(name: str) -> bool:
 def is_named_as_documents(name: str) -> bool:
     words = set(words_of(name))
     return bool(words) and words <= _DOCUMENT_WORDS
+
+
+def is_named_as_title(name: str) -> bool:
+    return bool(set(words_of(name)) & _TITLE_WORDS)
 
 
 def are_whole(values: Floats) -> bool:
@@ -75,7 +79,7 @@ def is_named_as_serial(name: str) -> bool:
     """Unlike 'id', these names may also stand over measurements, such as a body mass index."""
     words = words_of(name)
     counter = bool(words) and (words[-1] in _COUNTER_WORDS or words[0] == "serial")
-    return counter or _named_as_identifier(name) or name in ("№", "N°", "Nº")
+    return counter or _named_as_identifier(name) or name.upper() in ("№", "N°", "Nº", "S/N", "SN")
 
 
 def _named_as_split(name: str) -> bool:
@@ -150,6 +154,6 @@ def text_kind(name: str, texts: Array) -> Kind:
         return "text"
     if words >= 6 or (words > 1 and is_named_as_documents(name)):
         return "text"
-    names_rows = not name or bool(said & _TITLE_WORDS)
+    names_rows = not name or is_named_as_title(name)
     unique = distinct > 0.9 * len(present) and (len(present) >= 10 or names_rows)
     return "identifier" if distinct > MAX_CLASSES or (unique and distinct > 2) else "category"

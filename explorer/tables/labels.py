@@ -29,7 +29,8 @@ _HINT_WORDS = {
 }
 _FILLERS = {"name", "names", "true", "actual", "gold", "id", "code"}
 _QUANTITY_WORDS = {"year", "month", "day", "age", "count", "date", "time"}
-_TRAIT_WORDS = {"sex", "gender", "year", "month", "day", "weekday"}
+_UNLIKELY_WORDS = {"sex", "gender", "year", "month", "day", "weekday"}
+_UNLIKELY_WORDS |= {"test", "testing", "train", "training", "validation", "holdout"}
 _REMARK_NAMES = {"remark", "remarks", "note", "notes", "comment", "comments"}
 _MOST_NUMBERED_CLASSES = 30
 _FEW_CLASSES = 10
@@ -42,6 +43,10 @@ def name_rank(name: str) -> int:
     if not words or not words <= _CLASS_WORDS | _LIKELY_WORDS | _GROUPING_WORDS:
         return 0
     return 2 if words & _CLASS_WORDS else 1
+
+
+def hints_at_class(name: str) -> bool:
+    return bool(set(words_of(name)) & (_HINT_WORDS - {"y"}))
 
 
 @dataclass(frozen=True)
@@ -131,7 +136,7 @@ class _Candidate:
         hints = self.words & _HINT_WORDS
         if hints and (self.is_last or hints == self.words - _FILLERS or hints & _CLASS_WORDS):
             return 3 if self.rank else 2
-        return -3 if self.words & _TRAIT_WORDS else 0
+        return -3 if self.words & _UNLIKELY_WORDS else 0
 
     @cached_property
     def score(self) -> float:
@@ -168,15 +173,17 @@ class _Candidate:
         elif best.group is not None:  # features are made one-hot more often than classes are
             close = self.score >= 3
         else:
-            close = self.score > best.score - _CLEAR_LEAD or self._holds_an_end_against(best)
+            close = self.score > best.score - _CLEAR_LEAD or self._stands_up_to(best)
         return close and not (best.is_named and np.array_equal(self._partition, best._partition))
 
-    def _holds_an_end_against(self, best: "_Candidate") -> bool:
-        """A likely column where classes usually stand is never passed over in silence."""
+    def _stands_up_to(self, best: "_Candidate") -> bool:
+        """A likely column at an end, or a lone yes or no, is never passed over in silence."""
         if self.name_score < 0 or (best.is_last and best.name_score > 0):
             return False
+        yes_or_no = len(self.sizes) == 2 and self.is_codes
+        if yes_or_no and self.twins < 2 and len(best.sizes) > 2 and best.name_score <= 0:
+            return True
         if self.is_last and best.is_first:
-            yes_or_no = len(self.sizes) == 2 and self.is_codes
             return yes_or_no or (self.twins < 2 and (self.is_few_codes or best.is_words))
         if self.is_last:
             return True

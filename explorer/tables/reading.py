@@ -13,7 +13,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.tables.assembly import assemble
 from explorer.tables.decoding import NOT_TEXT, decode
 from explorer.tables.delimited import refuse_too_many_lines, split_rows
-from explorer.tables.dialect import guess_separator, without_empty_neighbours
+from explorer.tables.dialect import guess_separator, quotes_row_numbers, without_empty_neighbours
 from explorer.tables.formats.archives import Zip, decompressed
 from explorer.tables.formats.arff import is_arff, read_arff
 from explorer.tables.formats.libsvm import is_libsvm, read_libsvm
@@ -75,14 +75,16 @@ def _from_text(text: str, options: ReadOptions, progress: Progress) -> RawTable:
         raise InputError("it is a web page, XML or PDF, not a table; save it as CSV.")
     if not options.separator and is_json(text):
         return read_records(text, options, most_rows, progress)
-    require_lines(text)
     if not options.preview_rows:
         refuse_too_many_lines(text)
+    require_lines(text)
     if is_arff(text):
         return read_arff(text, most_rows, progress)
     if not options.separator and is_libsvm(text):
         return read_libsvm(text, most_rows, progress)
     text = without_empty_neighbours(text)
+    if options.unnamed is None and quotes_row_numbers(text):
+        options = replace(options, unnamed="first")
     separator = options.separator or guess_separator(text, options.skip_rows or 0)
     return lay_out(split_rows(text, separator, progress), separator, options, most_rows)
 

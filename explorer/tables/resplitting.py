@@ -1,11 +1,13 @@
 """Rows whose cells have run together: a whole line in one cell, or spaces among tabs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from explorer.tables.delimited import split_line
 from explorer.tables.dialect import guess_separator
 from explorer.tables.header import Outline, Row, filled, is_comment
+from explorer.tables.kinds import is_named_as_documents
 from explorer.tables.labels import name_rank
 from explorer.tables.numerals import is_number
 
@@ -21,9 +23,12 @@ def separator_within(head: list[Row], chosen: str | None) -> str | None:
     width, votes = Counter(map(len, split)).most_common(1)[0]
     if width < 2 or votes < 0.7 * len(lines):
         return None
+    numbers = sum(is_number(cell) for row in split for cell in row)
     if separator == " ":  # any sentence has spaces
-        return " " if 2 * sum(is_number(c) for row in split for c in row) >= width * votes else None
-    return separator
+        return " " if 2 * numbers >= width * votes else None
+    as_in_prose = sum(f"{separator} " in re.sub('"[^"]*"', "", line) for line in lines)
+    is_prose = 2 * numbers < votes and 2 * as_in_prose > votes
+    return None if is_prose or is_named_as_documents(lines[0]) else separator
 
 
 def split_within(rows: Iterable[Row], separator: str) -> Iterator[Row]:

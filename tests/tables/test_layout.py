@@ -313,3 +313,22 @@ def test_a_short_header_that_fits_both_ways_is_a_doubt():
 
 def test_a_header_without_the_class_is_mentioned():
     assert "header is one name short" in said(read_pasted(text_of([NAMES[:2], *ROWS])).data)
+
+
+@pytest.mark.parametrize("start, step", [(1, 1), (18, 3)])
+def test_numbers_that_count_up_may_be_row_names_or_the_first_feature(start, step):
+    def reading(cell):
+        rows = [[cell.format(start + step * i), h, kind] for i, (h, _, kind) in enumerate(ROWS)]
+        return read_pasted(text_of([["age", "rain"], *rows]))
+
+    bare, as_r_writes = reading("{}"), reading('"{}"')
+    assert "header is one name short" in said(bare.data) + "".join(bare.doubts)
+    assert as_r_writes.column_names == ("column 1", "age", "rain")
+    assert (as_r_writes.doubts, as_r_writes.data.notices) == ((), ())
+
+
+@pytest.mark.parametrize("head", ["", "text\n"])
+def test_quoted_sentences_with_equally_many_commas_are_not_split(head):
+    lines = [f"Film {n} was, I think, fine" for n in range(12)]
+    data = read_pasted(head + wrapped("\n".join(lines))).data
+    assert data.column(data.text_column).values.tolist() == lines

@@ -152,3 +152,9 @@ def test_what_cannot_be_matched_is_refused(second):
     words = second(CLEAN, "height,mass,kind\n1.5,heavy,fern\n2.5,light,moss\n")
     with pytest.raises(InputError, match="'mass' holds numbers"):
         with_test_table(table_scene(read_pasted(CLEAN).data), words)
+
+
+@pytest.mark.parametrize("text", ['height,mass,kind\n1,2,"a\n{}"\n', "height,{},kind\n1,2,moss\n"])
+def test_a_refusal_stays_one_short_line(second, text):
+    with pytest.raises(InputError, match=r"\A.{,200}\Z"):
+        with_test_table(table_scene(read_pasted(CLEAN).data), second(CLEAN, text.format("z" * 999)))

@@ -13,6 +13,7 @@ from explorer.core.wording import counted, listed
 from explorer.scene.edits.rows import append_rows
 from explorer.scene.features import usable_rows
 from explorer.scene.scene import Scene
+from explorer.tables.quoting import shown
 
 
 def hold_out(scene: Scene, share: float) -> Scene:
@@ -58,9 +59,10 @@ def with_test_table(scene: Scene, other: Dataset) -> Scene:
     names = [style.name for style, size in zip(other.classes, sizes, strict=True) if size]
     new = [name for name in names if name not in known]
     if new == names:
+        found = listed([shown(name) for name in names], 4)
+        wanted = listed([shown(style.name) for style in data.classes], 4)
         raise InputError(
-            f"{other.name} shares no class with {data.name}: it has {listed(names, 4)}, "
-            f"not {listed([style.name for style in data.classes], 4)}."
+            f"{other.name} shares no class with {data.name}: it has {found}, not {wanted}."
         )
     if len(known) + len(new) > MAX_CLASSES:
         raise InputError(f"With {other.name} there would be over {MAX_CLASSES} classes.")
@@ -90,7 +92,7 @@ def _matched_columns(scene: Scene, other: Dataset) -> dict[str, Array]:
         match = _namesake(column.name, other)
         if match is None:
             if column.name in needed:
-                names = listed([repr(offer.name) for offer in other.columns])
+                names = listed([shown(offer.name) for offer in other.columns])
                 raise InputError(
                     f"{other.name} has no column {column.name!r}; its columns are {names}."
                 )

@@ -30,7 +30,7 @@ _REFUSED = {
     rb"PAR1[\x00-\x08\x15]": f"a Parquet file; {_FROM_PANDAS.format('parquet')}",
     rb"ARROW1\x00": f"a Feather file; {_FROM_PANDAS.format('feather')}",
     rb"\x80[\x02-\x05]": f"a pickle, which could run any code if it were opened; {_AS_CSV}",
-    rb"MATLAB 7\.3 MAT": f"a MATLAB 7.3 file; {_FOR_MATLAB}",
+    rb"MATLAB 7\.\d MAT": f"a MATLAB 7.3 file; {_FOR_MATLAB}",
     rb"# Created by Octave.*?\n# name: .*\n# name: ": f"in Octave's own format; {_FOR_MATLAB}",
     rb"\x89HDF": f"an HDF5 file; {_AS_CSV}",
     rb"RDX[23]\n|X\n\x00\x00\x00": f"an R data file; {_AS_CSV} with write.csv",
