@@ -109,3 +109,18 @@ def test_the_column_that_a_short_header_leaves_out_can_be_chosen(app, tmp_path):
     app.choose("No name for", "first", dialog)
     press_ok(app, dialog)
     assert app.scene.data.names("number") == ("column 1", "a", "b")
+
+
+def test_the_doubtful_class_that_was_shown_is_the_one_that_opens(app, tmp_path):
+    path = tmp_path / "long.csv"
+    last = [f"{n % 3}" for n in range(5000)] + ["0.5"]  # a measurement, as only the last row shows
+    rows = (f"{'pq'[n % 2]},{n}.5,{'uvw'[n % 3]},{n % 7}.5,{cell}\n" for n, cell in enumerate(last))
+    path.write_text("a,b,c,d,result\n" + "".join(rows))
+    dialog = ImportDialog(
+        path.name, partial(read_table, path), GUESS, app.store.workers, app.window
+    )
+    chosen = []
+    dialog.chosen.connect(chosen.append)
+    assert dialog.choices["label"].value() == "result" != read_table(path).data.label
+    dialog.accept()
+    assert chosen[0].label == "result"

@@ -89,6 +89,7 @@ class ImportDialog(Dialog):
         """A choice that can rename the columns lets go of those made by name."""
         forgotten: dict[str, Any] = {"label": None, "kinds": {}} if field in _RENAMING else {}
         self._options = options = replace(self._options, **forgotten | {field: value})
+        self._doubted_label: str | None = None
         read = self._read
         self._worker.request(options, lambda task: read(options, task.progress))
 
@@ -111,6 +112,7 @@ class ImportDialog(Dialog):
     def _show(self, reading: Reading) -> None:
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(True)
         say(self.doubts, *reading.doubts)
+        self._doubted_label = reading.data.label if reading.doubts else None
         say(self.notices, *(notice.text for notice in reading.data.notices[:3]))
         self.choices["sheet"].offer((sheet, sheet) for sheet in reading.sheets)
         self._show_encoding(reading.options.encoding)
@@ -167,4 +169,6 @@ class ImportDialog(Dialog):
 
     def accept(self) -> None:
         super().accept()
-        self.chosen.emit(replace(self._options, preview_rows=None))
+        # The whole file might tip a doubtful guess away from what the user has just agreed to.
+        label = self._options.label or self._doubted_label
+        self.chosen.emit(replace(self._options, label=label, preview_rows=None))
