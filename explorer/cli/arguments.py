@@ -86,6 +86,8 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     add("file", nargs="?", metavar="FILE", help="a table, a saved scene or a sample's name")
     add("--csv", metavar="FILE", help="the same as FILE")
     add("--label", metavar="COLUMN", help="the class column (default: guessed)")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a matrix of a .mat or .npz file")
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1251, gbk or shift_jis")
     if command == "describe":
         return
     add("--features", metavar="A,B,...", help="columns, or all (default: first two numeric ones)")

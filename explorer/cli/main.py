@@ -88,14 +88,15 @@ def _open_window(flags: Namespace) -> int:
         return scene
 
     given = {name for name, value in vars(flags).items() if value is not None}
-    adjust = with_flags if given - {"command", "file", "csv"} else None
+    adjust = with_flags if given - {"command", "file", "csv", "sheet", "encoding"} else None
     found = None if flags.file is None else locate(flags.file)
     source: Path | Scene | None = None
     options = None
     if isinstance(found, Path):
         from explorer.tables.options import ReadOptions
 
-        source, options = found, None if flags.label is None else ReadOptions(label=flags.label)
+        given_options = ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)
+        source, options = found, None if given_options == ReadOptions() else given_options
     elif found or adjust:
         from explorer.scene.opening import OPENING_SAMPLE, sample_scene
 

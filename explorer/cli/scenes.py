@@ -6,6 +6,7 @@ from pathlib import Path
 
 from explorer.cli.columns import (
     column_names,
+    left_out_of_all,
     resolve,
     typed_probe,
     with_documents,
@@ -27,36 +28,42 @@ from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out, with_test_table
 from explorer.scene.features import feature_names
 from explorer.scene.file import load_scene
-from explorer.scene.opening import default_settings, is_own_file, sample_scene, table_scene
+from explorer.scene.opening import default_settings, sample_scene, table_scene
 from explorer.scene.scene import Probe, Scene
+from explorer.tables.formats.signatures import is_own_file
 from explorer.tables.options import NO_LABEL, ReadOptions
 
 
-def _read(file: str, label: str | None, notes: list[str], progress: Progress) -> Scene | Dataset:
-    source = locate(file)
-    if isinstance(source, str):
-        return sample_scene(source)
-    if is_own_file(source):
-        return load_scene(source)
-    return _read_table(source, label, notes, progress)
+def _options(flags: Namespace) -> ReadOptions:
+    return ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)
 
 
-def _read_table(path: Path, label: str | None, notes: list[str], progress: Progress) -> Dataset:
+def _read(flags: Namespace, notes: list[str], progress: Progress) -> Scene | Dataset:
+    options, found = _options(flags), _scene_or_path(flags.file)
+    if isinstance(found, Scene):
+        return found
     from explorer.tables.reading import read_table
 
-    reading = read_table(path, ReadOptions(label=label), progress)
+    reading = read_table(found, options, progress)
     notes += reading.doubts
     return reading.data
 
 
+def _scene_or_path(file: str) -> Scene | Path:
+    source = locate(file)
+    if isinstance(source, str):
+        return sample_scene(source)
+    return load_scene(source) if is_own_file(source) else source
+
+
 def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset:
     """The rows alone, which can be described even if they make no scene."""
-    found = _read(flags.file, flags.label, notes, progress)
+    found = _read(flags, notes, progress)
     return found if isinstance(found, Dataset) else _with_label(found, flags.label).data
 
 
 def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
-    found = _read(flags.file, flags.label, notes, progress)
+    found = _read(flags, notes, progress)
     if isinstance(found, Dataset):
         if not found.class_sizes().any():
             raise InputError(f"{found.name} has no class column; name one with --label.")
@@ -77,7 +84,7 @@ def with_flags(
     if flags.test_share is not None:
         scene = hold_out(scene, flags.test_share)
     if flags.test is not None:
-        scene = with_test_table(scene, _test_table(scene, flags.test, notes, progress))
+        scene = with_test_table(scene, _test_table(scene, flags, progress))
     return _with_probe(_with_models(scene, flags, notes), flags)
 
 
@@ -87,16 +94,15 @@ def _with_label(scene: Scene, typed: str | None) -> Scene:
     return choose_class_column(scene, resolve(typed, column_names(scene.data)))
 
 
-def _test_table(scene: Scene, file: str, notes: list[str], progress: Progress) -> Dataset:
-    doubts: list[str] = []
+def _test_table(scene: Scene, flags: Namespace, progress: Progress) -> Dataset:
+    from explorer.tables.reading import read_second_table
+
     try:
-        found = _read(file, scene.data.label, doubts, progress)
-        if isinstance(found, Scene):
-            found = _with_label(found, scene.data.label).data
+        if isinstance(found := _scene_or_path(flags.test), Scene):
+            return _with_label(found, scene.data.label).data
+        return read_second_table(found, scene.data, _options(flags), progress)
     except InputError as error:
-        raise InputError(f"--test {file}: {error}") from None
-    notes += [f"{found.name}: {doubt}" for doubt in doubts]
-    return found
+        raise InputError(f"--test {flags.test}: {error}") from None
 
 
 def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
@@ -109,6 +115,7 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     texts = scene.data.names("text")
     if flags.features is not None:
         scene = with_listed_features(scene, flags.features, bool(term_flags))
+        notes += left_out_of_all(scene, flags.features)
     elif term_flags and texts and scene.features.text is None:
         scene = with_documents(scene, texts[0])
         notes.append(f"Because of {term_flags[0]}, the model learns from the text in {texts[0]!r}.")

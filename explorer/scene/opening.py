@@ -1,7 +1,6 @@
 """The scene that a table, a sample, a generator or an empty canvas starts as."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -69,14 +68,3 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
         for model in earlier.models
     )
     return replace(scene, models=models, layers=earlier.layers, validation=earlier.validation)
-
-
-def is_own_file(path: Path) -> bool:
-    """Whether this is a scene or a lesson, not a table."""
-    if path.suffix.lower() == ".json":
-        return True
-    try:
-        with path.open("rb") as file:
-            return b'"boundary-explorer-' in file.read(64)
-    except OSError:
-        return False  # the table reader names the cause

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from explorer.core.dataset import Dataset
+from explorer.core.errors import EncodingError
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
 from explorer.lessons.file import LESSON_FORMAT, decode_lesson
@@ -26,12 +27,12 @@ from explorer.scene.opening import (
     blank_documents_scene,
     blank_scene,
     generated_scene,
-    is_own_file,
     sample_scene,
     table_scene,
     with_choices_of,
 )
 from explorer.scene.scene import Scene
+from explorer.tables.formats.signatures import TABLE_PATTERNS, is_own_file
 from explorer.tables.options import GUESS, Reading, ReadOptions
 from explorer.window.loading_overlay import LoadingOverlay
 from explorer.window.saving import same_file
@@ -40,7 +41,6 @@ if TYPE_CHECKING:
     from explorer.window.main_window import MainWindow
 
 Adjust: TypeAlias = Callable[[Scene], Scene]
-_TABLES = "*.csv *.tsv *.txt *.data *.dat *.tab *.arff *.xlsx *.libsvm *.svm"
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ class Opener(QObject):
             self._overlay = None
 
     def choose_file(self) -> None:
-        if path := self._choose("Open", f"Tables, scenes and lessons ({_TABLES} *.json)"):
+        if path := self._choose("Open", f"Tables, scenes and lessons ({TABLE_PATTERNS})"):
             self.open_path(path)
 
     def choose_lesson(self) -> None:
@@ -105,15 +105,14 @@ class Opener(QObject):
             self.open_path(path)
 
     def choose_import(self) -> None:
-        if path := self._choose("Import", f"Tables ({_TABLES})"):
+        if path := self._choose("Import", f"Tables ({TABLE_PATTERNS})"):
             self._ask_how(_Table(path))
 
     def choose_test_file(self) -> None:
-        if path := self._choose("Test on another file", f"Tables ({_TABLES})"):
-            label = self._store.scene.data.label
-            self._worker.request(
-                object(), partial(_test_rows, _Table(path, ReadOptions(label=label)))
-            )
+        if path := self._choose("Test on another file", f"Tables ({TABLE_PATTERNS})"):
+            first = self._tables.get(self._store.history.source)
+            data, options = self._store.scene.data, first.options if first else GUESS
+            self._worker.request(object(), partial(_test_rows, path, data, options))
 
     def _choose(self, title: str, kinds: str) -> Path | None:
         return self._window.preferences.file_to_open(self._window, title, kinds)
@@ -261,7 +260,10 @@ def _own_file(path: Path, adjust: Adjust | None, task: Task) -> _Loaded:
 
 
 def _table(table: _Table, task: Task) -> _Loaded:
-    reading = table.read(table.options, task.progress)
+    try:
+        reading = table.read(table.options, task.progress)
+    except EncodingError:
+        return _Loaded(None, table=table)  # the dialog offers the encodings
     if reading.doubts and not table.confirmed:
         return _Loaded(None, table=table)
     scene = table_scene(reading.data)
@@ -269,5 +271,7 @@ def _table(table: _Table, task: Task) -> _Loaded:
     return _Loaded(table.adjust(scene) if table.adjust else scene, path, table)
 
 
-def _test_rows(table: _Table, task: Task) -> _Loaded:
-    return _Loaded(table.read(table.options, task.progress).data)
+def _test_rows(path: Path, first: Dataset, options: ReadOptions, task: Task) -> _Loaded:
+    from explorer.tables.reading import read_second_table
+
+    return _Loaded(read_second_table(path, first, options, task.progress))

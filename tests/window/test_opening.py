@@ -75,6 +75,15 @@ def test_only_an_ambiguous_file_brings_up_the_import_dialog(app, tmp_path, table
     assert app.scene.data.column("a").values.tolist() == [1.25, 3.75, 2.375, 1.625]
 
 
+def test_text_in_no_known_encoding_brings_up_the_import_dialog(app, tmp_path):
+    (tmp_path / "pets.csv").write_bytes("x,y,class\n1.5,2,ねこ、\n".encode("shift_jis"))
+    app.window.opener.open_path(tmp_path / "pets.csv")
+    (dialog,) = app.window.findChildren(ImportDialog)
+    app.choose("Encoding", "cp932", within=dialog)
+    dialog.accept()
+    assert app.scene.data.class_names().tolist() == ["ねこ、"]
+
+
 def test_a_file_given_at_launch_is_no_undo_step(launch, table):
     app = launch(blank_scene())
     app.window.opener.start_with(table, None, None)
