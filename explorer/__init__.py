@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.api.fitting import fit
+    from explorer.api.pictures import picture
+    from explorer.api.showing import show
     from explorer.classifiers.knn.learner import Knn
     from explorer.classifiers.svm.learner import Svm
 
@@ -13,27 +15,16 @@ if TYPE_CHECKING:
 if ((_checkout := Path(__file__).parents[1]) / "assets" / "lessons").is_dir():
     __path__.append(str(_checkout))
 
-__all__ = ["Knn", "Svm", "fit", "show"]
+__all__ = ["Knn", "Svm", "fit", "picture", "show"]
 
 # Loaded on first use, so that importing the package costs nothing.
-_HOMES = {"Knn": "classifiers.knn.learner", "Svm": "classifiers.svm.learner", "fit": "api.fitting"}
-
-
-def show(X: Any = None, y: Any = None, model: Any = None) -> None:
-    """Open the window on your own points.
-
-    Args:
-        X: Rows of shape (rows, features): an array, lists or a DataFrame. Without it the canvas
-            is empty.
-        y: A label for each row, or the name of a column of `X`.
-        model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn classifier or pipeline; or a
-            list of two, to compare side by side.
-
-    Example:
-        >>> show([[1, 1], [5, 4]], ["low", "high"], Knn(k=1))  # doctest: +SKIP
-    """
-    scene = import_module("explorer.api.scenes").scene_from(X, y, model)
-    import_module("explorer.window.launch").show_scene(scene)
+_HOMES = {
+    "Knn": "classifiers.knn.learner",
+    "Svm": "classifiers.svm.learner",
+    "fit": "api.fitting",
+    "picture": "api.pictures",
+    "show": "api.showing",
+}
 
 
 def __getattr__(name: str) -> Any:

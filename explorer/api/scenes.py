@@ -35,11 +35,17 @@ def scene_from(X: Any, y: Any, model: Any) -> Scene:
     return replace(scene, models=tuple(_learner(each, X, y, scene.data) for each in models))
 
 
+def given_labels(X: Any, y: Any, data: Dataset) -> dict[str, Any]:
+    """By class name, the label as the caller gave it."""
+    by_name = {str(name): name for name in getattr(X, "columns", X if isinstance(X, dict) else ())}
+    column = by_name.get(data.label or "") if isinstance(y, str | int | None) else None
+    given = np.asarray(y if column is None else X[column], dtype=object).ravel()
+    pairs = zip(data.class_names(), given, strict=True) if len(given) == len(data) else ()
+    return {name: label for name, label in pairs if name}
+
+
 def _learner(model: Any, X: Any, y: Any, data: Dataset) -> Learner:
     if isinstance(model, Learner):
         return model
-    given = X[y] if isinstance(y, str | int) and hasattr(X, "columns") else y
-    given = np.asarray(given, dtype=object).ravel()
-    labels = dict(zip(data.class_names(), given, strict=True)) if len(given) == len(data) else {}
     columns = {str(name): name for name in getattr(X, "columns", ())}
-    return UserEstimator(cloned(model), labels, columns)
+    return UserEstimator(cloned(model), given_labels(X, y, data), columns)

@@ -21,7 +21,9 @@ _EXAMPLES = {
     "explain": "explain iris --k 3 --at=5.5,3",
     "evaluate": "evaluate moons --algorithms knn svm --kernel rbf --folds 10 --cm",
     "render": "render moons --k 1 -o moons.png --size 1600x900",
-    "script": "script iris --algorithms svm > figure.py",
+    "predict": "predict train.csv --new new.csv --features all -o predicted.csv",
+    "report": "report iris --k 3 --at=5.5,3 -o iris.pdf",
+    "script": "script iris --algorithms svm -o figure.py",
 }
 _LONGEST_SIDE = 16_384
 
@@ -140,12 +142,12 @@ def _add_model(parser: ArgumentParser) -> None:
 
 
 def _add_output(parser: ArgumentParser, command: str) -> None:
-    if command not in ("describe", "evaluate"):
+    if command not in ("describe", "evaluate", "predict"):
         add = parser.add_argument_group("probe").add_argument
         add("--at", metavar="X,Y,...", help="the point to classify: a value per feature")
         add("--text", metavar="TEXT", help="the document to classify")
     add = parser.add_argument_group("output").add_argument
-    if command in ("describe", "explain", "evaluate"):
+    if command in ("describe", "explain", "evaluate", "predict"):
         add("--json", action="store_true", help="print one JSON object")
     if command == "evaluate":
         add("--cm", action="store_true", help="the confusion matrix and the per-class report")
@@ -168,6 +170,14 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
     if command == "render":
         add("-o", "--output", required=True, metavar="OUT", help="a .png, .svg or .pdf")
         add("--size", type=_size, default=(1200, 900), metavar="WxH", help="default: 1200x900")
+        add("--theme", choices=("light", "dark"), type=str.lower, help="default: light")
+    if command == "report":
+        add("-o", "--output", required=True, metavar="OUT", help="a .pdf or .html")
+    if command == "predict":
+        add("--new", required=True, metavar="TABLE", help="the rows; they need no class column")
+    if command in ("predict", "script"):
+        add("-o", "--output", metavar="OUT", help="write this file in place of printing")
+    if command in ("render", "report"):
         add("--layers", type=_names, metavar="A,B,...", help="draw these, such as regions,ties")
 
 

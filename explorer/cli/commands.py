@@ -4,16 +4,21 @@ import io
 import json
 import sys
 from argparse import Namespace
+from functools import partial
+
+import numpy as np
 
 from explorer.cli.evaluate import evaluation, evaluation_json
-from explorer.cli.report import evaluation_text
-from explorer.cli.scenes import load_data, load_flagged_scene
-from explorer.cli.sources import picture_path
+from explorer.cli.evaluate_text import evaluation_text
+from explorer.cli.scenes import load_data, load_flagged_scene, second_table
+from explorer.cli.sources import output_path, picture_path
 from explorer.cli.terminal import say, watched
 from explorer.core.errors import InputError
 from explorer.scene.edits.remedies import REMEDIES
+from explorer.scene.edits.second_table import with_new_rows
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.tables.writing import csv_text, write_atomically, write_csv
 
 
 def run_command(flags: Namespace) -> None:
@@ -21,7 +26,9 @@ def run_command(flags: Namespace) -> None:
         "describe": _describe,
         "explain": _explain,
         "evaluate": _evaluate,
+        "predict": _predict,
         "render": _render,
+        "report": _render,
         "script": _script,
     }
     commands[flags.command](flags, [])
@@ -108,23 +115,55 @@ def _evaluate(flags: Namespace, notes: list[str]) -> None:
         plot()
 
 
+def _predict(flags: Namespace, notes: list[str]) -> None:
+    out = output_path(flags.output) if flags.output else None
+    scene = _scene(flags, notes)
+    if len(scene.models) > 1:
+        raise InputError("predict takes one algorithm; name it with --algorithms.")
+    _note_idle_folds(flags, notes)
+    new = watched("Reading", partial(second_table, scene, flags, "new"))
+    (fit,) = _fits(with_new_rows(scene, new), notes)
+    rows = np.arange(len(scene.data), len(fit.problem.data))
+    names = watched("Predicting", partial(fit.predicted_names, rows=rows))
+    if out is not None:
+        write_csv(out, new, names)
+    if flags.json:
+        _finish(_as_json({"predictions": [name or None for name in names]}), notes)
+    elif out is None:
+        _finish(csv_text(new, names), notes)
+    else:
+        say(notes)
+
+
 def _render(flags: Namespace, notes: list[str]) -> None:
-    out = picture_path(flags.output)
+    report = flags.command == "report"
+    out = (
+        output_path(flags.output, (".pdf", ".html"), "report")
+        if report
+        else picture_path(flags.output)
+    )
     scene = _scene(flags, notes)
     if len(scene.models) > 2:
-        raise InputError("render draws one algorithm, or two side by side.")
-    _note_idle_folds(flags, notes)
+        raise InputError(f"{flags.command} draws one algorithm, or two side by side.")
+    if not report:
+        _note_idle_folds(flags, notes)
     from explorer.cli.render import render
 
-    say(notes + [notice.text for notice in render(scene, out, flags.size, flags.layers)])
+    size, dark = (None, False) if report else (flags.size, flags.theme == "dark")
+    say(notes + [notice.text for notice in render(scene, out, size, flags.layers, dark)])
 
 
 def _script(flags: Namespace, notes: list[str]) -> None:
     from explorer.script.program import python_script
 
+    out = output_path(flags.output) if flags.output else None
     scene = _scene(flags, notes)
     fits = _fits(scene, notes)
     source = watched("Writing the script", lambda progress: python_script(scene, fits, progress))
+    if out is not None:
+        write_atomically(out, source.encode())
+        say(notes)
+        return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # as Python reads source files
     _finish(source, notes)

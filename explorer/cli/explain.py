@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.core.rounding import datum
-from explorer.core.wording import figure, listed
 from explorer.scene import explanation as explaining
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit, fit_scene
-from explorer.scene.formulas import flat
 from explorer.scene.scene import Scene
+from explorer.scene.working import working_lines
 
 Json = dict[str, Any]
 
@@ -26,7 +24,10 @@ def explain(scene: Scene, as_json: bool, fits: Sequence[Fit] = ()) -> str:
             raise InputError(fit.hint)
         explanations.append(explaining.explain(fit, scene.probe))
     if not as_json:
-        return "\n\n".join("\n".join(_lines(each, scene)) for each in explanations)
+        return "\n\n".join(
+            "\n".join([each.fit.settings.summary(), *working_lines(each, scene)])
+            for each in explanations
+        )
     results: dict[str, Json] = {}
     for each in explanations:
         name = each.fit.settings.name
@@ -57,19 +58,3 @@ def _entries(why: Explanation, scene: Scene) -> Json:
     if fit.problem.vocabulary is not None:
         entries["unseen_words"] = list(fit.problem.vocabulary.unseen_words(why.probe.text))
     return entries | why.json_entries(scene)
-
-
-def _lines(why: Explanation, scene: Scene) -> list[str]:
-    fit, problem = why.fit, why.fit.problem
-    if problem.vocabulary is None:
-        values = zip(problem.names, flat(why.vector), strict=True)
-        probe = listed([f"{name} = {datum(value)}" for name, value in values], 12)
-    else:
-        probe = repr(why.probe.text)
-    lines = [fit.settings.summary(), f"Probe: {probe}"]
-    if why.winner is None:
-        return [*lines, why.hint, *why.notes]
-    scores = ", ".join(f"{figure(score)} for {name}" for name, score in _tally(why).items())
-    lines += [f"Prediction: {fit.class_names[why.winner]}", why.verdict, *why.notes]
-    lines.append(f"{why.tally_key.replace('_', ' ').capitalize()}: {scores}")
-    return lines + why.text_lines(scene)

@@ -6,6 +6,8 @@ COMMANDS = {
     "describe": "how the file was read",
     "explain": "why a point or a document gets its class",
     "evaluate": "accuracy, baseline, confusion matrix and curves",
+    "predict": "a class for each row of a second table",
+    "report": "picture, settings, scores and working as .pdf or .html",
     "render": "the canvas as .png, .svg or .pdf",
     "script": "print a scikit-learn script that redraws the scene and prints its cv_accuracy",
 }

@@ -25,7 +25,8 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import choose_class_column
-from explorer.scene.edits.holdout import hold_out, with_test_table
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.features import feature_names
 from explorer.scene.file import load_scene
 from explorer.scene.opening import default_settings, sample_scene, table_scene
@@ -86,7 +87,7 @@ def with_flags(
     if flags.test_share is not None:
         scene = hold_out(scene, flags.test_share)
     if flags.test is not None:
-        scene = with_test_table(scene, _test_table(scene, flags, progress))
+        scene = with_test_table(scene, second_table(scene, flags, "test", progress))
     return _with_probe(_with_models(scene, flags, notes), flags)
 
 
@@ -96,15 +97,17 @@ def _with_label(scene: Scene, typed: str | None) -> Scene:
     return choose_class_column(scene, resolve(typed, column_names(scene.data)))
 
 
-def _test_table(scene: Scene, flags: Namespace, progress: Progress) -> Dataset:
+def second_table(scene: Scene, flags: Namespace, flag: str, progress: Progress) -> Dataset:
+    """The rows that --test or --new names."""
     from explorer.tables.reading import read_second_table
 
+    file = getattr(flags, flag)
     try:
-        if isinstance(found := _scene_or_path(flags.test), Scene):
+        if isinstance(found := _scene_or_path(file), Scene):
             return _with_label(found, scene.data.label).data
         return read_second_table(found, scene.data, _options(flags), progress)
     except InputError as error:
-        raise InputError(f"--test {flags.test}: {error}") from None
+        raise InputError(f"--{flag} {file}: {error}") from None
 
 
 def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:

@@ -1,9 +1,11 @@
 """What the paths on the command line stand for."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from explorer.core.errors import InputError
+from explorer.core.wording import listed
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -24,11 +26,16 @@ def locate(file: str) -> Path | str:
     raise InputError(f"There is no file or sample {file!r}; the samples are {', '.join(SAMPLES)}.")
 
 
-def picture_path(typed: str) -> Path:
+def output_path(typed: str, suffixes: Sequence[str] = (), what: str = "") -> Path:
     """Checked before the work that would be lost."""
     path = Path(typed)
-    if path.suffix.lower() not in PICTURE_SUFFIXES:
-        raise InputError(f"The picture's name must end in .png, .svg or .pdf, unlike {typed!r}.")
+    if suffixes and path.suffix.lower() not in suffixes:
+        endings = listed(suffixes).replace(" and ", " or ")
+        raise InputError(f"The {what}'s name must end in {endings}, unlike {typed!r}.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path.name}: there is no folder {path.parent}.")
     return path
+
+
+def picture_path(typed: str) -> Path:
+    return output_path(typed, PICTURE_SUFFIXES, "picture")

@@ -40,7 +40,17 @@ def finite(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
+class AlignedCells(str):
+    """A table as lines of text, which keeps its cells for the report to set properly."""
+
+    rows: Sequence[Sequence[str]]
+
+
 def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Indented lines, with the cells aligned left in columns."""
+    """One text of indented lines, with the cells aligned left in columns."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    table = AlignedCells(
+        "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    )
+    table.rows = rows
+    return [table]

@@ -43,8 +43,8 @@ def same_data(first: Dataset, second: Dataset) -> bool:
     return described[0] == described[1] and same_rows(first, second)
 
 
-def encode_change(base: Dataset, data: Dataset) -> Json | None:
-    """None where the two have no row in common."""
+def encode_change(base: Dataset, data: Dataset, most_values: float = np.inf) -> Json | None:
+    """None where the two have no row in common, or the change is larger than `most_values`."""
     if _layout(base) != _layout(data):
         return None
     stays = np.isin(base.row_numbers, data.row_numbers)
@@ -52,7 +52,7 @@ def encode_change(base: Dataset, data: Dataset) -> Json | None:
     changed = ~kept
     for before, after in zip(_arrays(base), _arrays(data), strict=True):
         changed[kept] |= _differ(before[stays], after[kept])
-    if changed.all():
+    if changed.all() or changed.sum() * len(data.columns) > most_values:
         return None
     return {"removed": base.row_numbers[~stays].tolist(), "rows": encode_data(data.take(changed))}
 

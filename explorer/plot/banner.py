@@ -14,7 +14,19 @@ from explorer.qt.text import describe, left_to_right, plain_label, shortened, to
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.fit import Fit
 
-_IMPORT = ("Import options…", "Shows how the file was read, and lets you overrule it.")
+# The remedies that are no edit: a title, a tip and the name of a menu entry.
+_ACTIONS = {
+    "import": (
+        "Import options…",
+        "Shows how the file was read, and lets you overrule it.",
+        "read-again",
+    ),
+    "predictions": (
+        "Save them…",
+        "Writes those rows and their predicted classes as CSV.",
+        "export-new-rows",
+    ),
+}
 _MOST_LINES = 3
 _MESSAGE_MILLISECONDS = 8000
 
@@ -57,7 +69,7 @@ class _Line(QFrame):
         self.remedy.setVisible(notice.remedy is not None)
         if notice.remedy is not None:
             edit = REMEDIES.get(notice.remedy)
-            title, tip = (edit.title, edit.tip) if edit else _IMPORT
+            title, tip = (edit.title, edit.tip) if edit else _ACTIONS[notice.remedy][:2]
             self.remedy.setText(title)
             describe(self.remedy, title, tip)
 
@@ -71,7 +83,6 @@ class _Line(QFrame):
 class Banner(Panel):
     """A line for each of the first few notices, and under them a message that fades."""
 
-    import_wanted = Signal()
     changed = Signal()
 
     def __init__(self, store: Store) -> None:
@@ -136,8 +147,9 @@ class Banner(Panel):
         self.refresh_soon()
 
     def _remedy(self, notice: Notice) -> None:
-        if notice.remedy is None or notice.remedy == "import":
-            self.import_wanted.emit()
+        assert notice.remedy is not None
+        if notice.remedy in _ACTIONS:
+            self.store.action_wanted.emit(_ACTIONS[notice.remedy][2])
             return
         fits, edit = self.store.fits[: len(self.store.scene.models)], REMEDIES[notice.remedy]
         sides = [side for side, fit in enumerate(fits) if notice in fit.notices(True)]

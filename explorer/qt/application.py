@@ -4,12 +4,13 @@ import os
 import sys
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.errors import InputError
 from explorer.qt.theme import Theme, mix
 
 NAME = "Boundary Explorer"
+OWN_NAME = "boundary-explorer"
 
 
 def application(headless: bool = False) -> QApplication:
@@ -19,9 +20,9 @@ def application(headless: bool = False) -> QApplication:
         return running
     # Only on Linux: elsewhere there is always a display, and the offscreen platform lacks fonts.
     offscreen = ["-platform", "offscreen"] if headless and sys.platform == "linux" else []
-    app = QApplication(["boundary-explorer", *offscreen])
-    app.setOrganizationName("boundary-explorer")
-    app.setApplicationName("boundary-explorer")
+    app = QApplication([OWN_NAME, *offscreen])
+    app.setOrganizationName(OWN_NAME)
+    app.setApplicationName(OWN_NAME)
     return app
 
 
@@ -36,16 +37,17 @@ def system_is_dark() -> bool:
     return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
 
 
-def apply_theme(theme: Theme) -> None:
-    app = application()
-    sheet = _style_sheet(theme)
-    if app.styleSheet() == sheet:
+def apply_theme(theme: Theme, guest: QWidget | None = None) -> None:
+    """To the application; or where that is another program's, to the `guest` window alone."""
+    target, sheet = guest or application(), _style_sheet(theme) + _paper(theme) * bool(guest)
+    if target.styleSheet() == sheet:
         return
-    if not app.styleSheet():
-        app.setStyle("Fusion")
-    app.setPalette(theme.palette())
-    app.setFont(theme.font())
-    app.setStyleSheet(sheet)
+    if guest is None and not target.styleSheet():
+        QApplication.setStyle("Fusion")
+    if guest is None:
+        QApplication.setPalette(theme.palette())
+    target.setFont(theme.font())
+    target.setStyleSheet(sheet)
 
 
 def _style_sheet(theme: Theme) -> str:
@@ -95,6 +97,14 @@ def _style_sheet(theme: Theme) -> str:
     QStatusBar::item {{ border: 0; }}
     QToolTip {{ color: {theme.ink}; background: {theme.paper}; border: 1px solid {theme.rule}; }}
     {_dark_outlines(theme) if theme.dark else ""}
+    """
+
+
+def _paper(theme: Theme) -> str:
+    """Under a style sheet a window's palette does not reach its widgets; these colours matter."""
+    return f"""
+    QMainWindow, QDialog {{ background: {theme.chrome}; }}
+    QLabel[quiet="true"] {{ color: {theme.quiet}; }}
     """
 
 

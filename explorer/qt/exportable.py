@@ -49,6 +49,7 @@ def chart_painting(chart: Drawable, size: QSize, dark: bool) -> tuple[Painting, 
         painter.fillRect(0, 0, whole.width(), whole.height(), QColor(theme.paper))
         painter.translate(margin, margin)
         copy.paint_on(painter)
+        copy.deleteLater()
 
     copy.hide()
     return paint, whole

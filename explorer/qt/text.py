@@ -26,6 +26,7 @@ def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLab
         label.setSizePolicy(policy)
     if quiet:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        label.setProperty("quiet", True)
     return label
 
 
@@ -73,6 +74,7 @@ def paragraph(role: str = "", quiet: bool = False) -> QLabel:
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     if role == "working":  # to be copied from the keyboard
         label.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        label.setToolTip(tooltip("Click it, and Copy takes the working as text."))
     label.hide()
     return label
 
@@ -80,4 +82,6 @@ def paragraph(role: str = "", quiet: bool = False) -> QLabel:
 def say(label: QLabel, *lines: str) -> None:
     text = left_to_right("\n".join(filter(None, lines)))
     label.setText(text)
+    if label.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        label.setAccessibleName(text)
     label.setVisible(bool(text))

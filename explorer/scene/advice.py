@@ -52,6 +52,15 @@ def rare_class(problem: Problem, settings: Learner, model: Model) -> tuple[Notic
     return (Notice(text, "balanced"),)
 
 
+def new_rows(problem: Problem) -> tuple[Notice, ...]:
+    if not (len(problem.unlabelled) and len(problem.train)):
+        return ()
+    rows = counted(len(problem.unlabelled), "row")
+    return (
+        Notice(f"Predictions for {rows} without a class are drawn in pale tones.", "predictions"),
+    )
+
+
 def unused_columns(problem: Problem) -> tuple[Notice, ...]:
     """A third column, or any in a small table, which an exercise would mean to be used."""
     features = problem.features

@@ -64,6 +64,11 @@ class Explanation:
         """What `explain --json` adds to the prediction and the tally."""
         return {"working": list(self.working)} if self.working else {}
 
+    @classmethod
+    def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:
+        """What a report without a probe says of the fitted model."""
+        return []
+
     def text_lines(self, scene: Scene) -> list[str]:
         """What `explain` prints under the prediction and the tally."""
         return [f"  {line}" for line in self.working]

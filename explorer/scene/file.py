@@ -214,12 +214,15 @@ def _checked(scene: Scene) -> Scene:
     return scene
 
 
-def decode_scene(entries: Json) -> Scene:
-    for name in ("data", "features", "models"):
+def decode_scene(entries: Json, data: Dataset | None = None) -> Scene:
+    """`data` stands in for the entry of that name."""
+    for name in (*["data"] * (data is None), "features", "models"):
         _require(name in entries, f"the entry {name!r} is missing.")
     choices = {name: value for name, value in entries.items() if name != "data"}
     features = convert(entries["features"], get_type_hints(Scene)["features"], "features")
-    return with_choices(Scene(decode_data(entries["data"]), features), choices)
+    return with_choices(
+        Scene(decode_data(entries["data"]) if data is None else data, features), choices
+    )
 
 
 def write_json(path: Path, format_name: str, entries: Json, indent: int = 0) -> None:

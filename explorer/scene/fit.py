@@ -12,7 +12,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
-from explorer.scene.advice import rare_class, swamping, unused_columns
+from explorer.scene.advice import new_rows, rare_class, swamping, unused_columns
 from explorer.scene.problem import Problem, prepare, unprepared
 from explorer.scene.scene import Scene
 
@@ -43,16 +43,22 @@ class Fit:
     def predictions(self, progress: Progress = unwatched) -> Ints:
         """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once."""
         if not self._predictions:
-            usable = self.problem.usable
-            predicted = np.full(len(usable), UNLABELLED)
-            if self.model is not None:
-                predicted[usable] = self.model.predict(self.problem.vectors[usable], progress)
-            self._predictions.append(predicted)
+            self._predictions.append(self._predicted(np.arange(len(self.problem.data)), progress))
         return self._predictions[0]
 
-    def predicted_names(self, progress: Progress = unwatched) -> list[str]:
+    def predicted_names(
+        self, progress: Progress = unwatched, rows: Ints | None = None
+    ) -> list[str]:
+        """Of those rows, or all. One that is left out gets ""."""
         names = [*(style.name for style in self.problem.classes), ""]
-        return [names[label] for label in self.predictions(progress)]
+        labels = self.predictions(progress) if rows is None else self._predicted(rows, progress)
+        return [names[label] for label in labels]
+
+    def _predicted(self, rows: Ints, progress: Progress) -> Ints:
+        usable, predicted = self.problem.usable[rows], np.full(len(rows), UNLABELLED)
+        if self.model is not None and usable.any():
+            predicted[usable] = self.model.predict(self.problem.vectors[rows[usable]], progress)
+        return predicted
 
     @property
     def next_step(self) -> str:
@@ -73,7 +79,7 @@ class Fit:
         if model is not None and not (in_window and self.next_step):
             given = (problem, self.settings, model)
             notices += model.notices + swamping(*given) + rare_class(*given)
-        return notices + unused_columns(problem) if in_window else notices
+        return notices + new_rows(problem) + unused_columns(problem) if in_window else notices
 
 
 def fit_problem(problem: Problem, settings: Learner, seed: int = 0) -> Fit:

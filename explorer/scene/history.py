@@ -17,6 +17,16 @@ class Document:
 
     path: Path | None = None
     saved: "Revision | None" = None
+    stamp: tuple[int, int] | None = None  # of the file, as it was last read or written
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    """Changes when the file does. None if it is not there."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +92,7 @@ class History:
 
     def mark_saved(self, path: Path) -> None:
         self._revision.source.path, self._revision.source.saved = path, self._revision
+        self._revision.source.stamp = file_stamp(path)
         self.end_gesture()
 
     def edit(

@@ -29,6 +29,12 @@ _LATEX = str.maketrans(
 )
 
 
+def _plain_sign(cell: str) -> str:
+    """A spreadsheet reads no number that has a typographic minus."""
+    plain = cell.replace("−", "-")
+    return plain if plain != cell and _NUMERIC.fullmatch(plain) else cell
+
+
 @dataclass(frozen=True)
 class TextTable:
     """Lines are worked out only when it is written, so that a huge one is refused at once."""
@@ -53,7 +59,8 @@ class TextTable:
         """With the headers first."""
         if (cells := self.count * len(self.headers)) > MOST_CELLS:
             raise InputError(f"The table has {cells:,} cells; {MOST_CELLS:,} can be taken at once.")
-        return [self.headers, *map(self.line, range(self.count))]
+        lines = map(self.line, range(self.count))
+        return [self.headers, *([_plain_sign(cell) for cell in line] for line in lines)]
 
     @property
     def _numeric(self) -> list[bool]:

@@ -2,18 +2,21 @@
 
 import shutil
 import uuid
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
+from PySide6.QtCore import QLockFile, QSysInfo
 
 from explorer.core.errors import InputError
 from explorer.lessons.file import load_lesson, save_lesson
 from explorer.lessons.lesson import Lesson
-from explorer.scene.file import load_scene, save_scene
+from explorer.scene.file import SCENE_FORMAT, read_json, save_scene
 from explorer.scene.scene import Scene
+from explorer.window.large_autosave import MANY_VALUES, LargeSceneWriter, decode_autosaved
 
 
 class AutosaveFolder:
@@ -23,10 +26,21 @@ class AutosaveFolder:
         self.folder = folder
         self._scene, self._lesson = folder / "scene.json", folder / "lesson.json"
         self._lock = QLockFile(str(folder.with_suffix(".lock")))
+        self._large = LargeSceneWriter(self._scene)
+        self.other_computer = ""  # where its window ran, and may still be running
         self._lock.setStaleLockTime(0)  # stale only when its process has gone
 
     def claim(self) -> bool:
         return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def take_over(self) -> bool:
+        """On a shared home folder, nobody can tell whether another computer's window has gone."""
+        if self.claim():
+            return True
+        _, host, _ = self._lock.getLockInfo()
+        if host and host != QSysInfo.machineHostName() and self._lock.removeStaleLockFile():
+            self.other_computer = host
+        return self.claim()
 
     def release(self) -> None:
         self._lock.unlock()
@@ -48,6 +62,8 @@ class AutosaveFolder:
         self.folder.mkdir(exist_ok=True)
         if scene is None:
             self._scene.unlink(missing_ok=True)
+        elif len(scene.data) * len(scene.data.columns) > MANY_VALUES:
+            self._large.write(scene)
         else:
             save_scene(self._scene, scene)
         if lesson is None:
@@ -56,8 +72,9 @@ class AutosaveFolder:
             save_lesson(self._lesson, lesson)
 
     def read(self) -> tuple[Scene | None, Lesson | None]:
+        decoders = {SCENE_FORMAT: partial(decode_autosaved, self.folder)}
         return (
-            load_scene(self._scene) if self._scene.exists() else None,
+            read_json(self._scene, decoders) if self._scene.exists() else None,
             load_lesson(self._lesson) if self._lesson.exists() else None,
         )
 
@@ -67,8 +84,9 @@ class AutosaveFolder:
 
 
 class Autosave:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, failed: Callable[[str], object]) -> None:
+        """`failed` is called on the writing thread, once for each new cause."""
+        self._folder, self._failed = folder, failed
         self._slot = AutosaveFolder(folder / uuid.uuid4().hex)
         self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
         self._kept: tuple[Scene | None, Lesson | None] = (None, None)
@@ -88,7 +106,9 @@ class Autosave:
         try:
             self._slot.write(scene, lesson)
         except (InputError, OSError) as error:
-            self.failure = f"Unsaved work cannot be autosaved. {error}"
+            earlier, self.failure = self.failure, f"Unsaved work cannot be autosaved. {error}"
+            if self.failure != earlier:
+                self._failed(self.failure)
             return
         self.failure = ""
         if then_discard is not None:
@@ -99,7 +119,7 @@ class Autosave:
         folders = [each for each in self._folder.glob("*") if each.is_dir()]
         slots = [AutosaveFolder(folder) for folder in folders if folder != self._slot.folder]
         for slot in sorted(slots, key=lambda each: each.written or datetime.min, reverse=True):
-            if slot.claim():
+            if slot.take_over():
                 if slot.written:
                     return slot
                 slot.discard()

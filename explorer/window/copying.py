@@ -1,5 +1,6 @@
 """Copies and saves the table, chart or working that has the focus or was right-clicked."""
 
+import weakref
 from collections.abc import Callable
 from functools import partial
 
@@ -26,19 +27,19 @@ class Copier(QObject):
     def __init__(self, window: QWidget, store: Store, exporter: Exporter) -> None:
         super().__init__(window)
         self._window, self._store, self._exporter = window, store, exporter
-        self._focused: QWidget | None = None
+        self._focused: Callable[[], QWidget | None] = lambda: None
         application().focusChanged.connect(self._follow_focus)
 
     def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
         """The menu bar takes the focus on the way to Copy."""
         if focused and focused.window() is self._window and not isinstance(focused, QMenuBar):
-            self._focused = focused
+            self._focused = weakref.ref(focused)
 
     def _target(self) -> QWidget | None:
         widget: QWidget | None = self._window.focusWidget()
         if isinstance(widget, QMenuBar):
-            widget = self._focused if isValid(self._focused) else None
-        return widget if widget is not None and widget.isVisible() else None
+            widget = self._focused()
+        return widget if widget is not None and isValid(widget) and widget.isVisible() else None
 
     def _is(self, kind: type) -> bool:
         return isinstance(self._target(), kind)

@@ -15,11 +15,14 @@ ON_TOOLBAR = ("tools", "classes")
 class Display(QObject):
     presenting_changed = Signal()
 
-    def __init__(self, window: QWidget, store: Store, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QWidget, store: Store, preferences: Preferences, guest: bool
+    ) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, store, preferences
         self.theme_name: str = preferences.get("theme", "system")
         self.presenting = False
+        self.guest = guest
         self._state_before_presenting = window.windowState()
         store.set_theme(self._theme())
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
@@ -31,12 +34,17 @@ class Display(QObject):
 
     def _theme(self) -> Theme:
         dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())
+        if self.guest:  # its widgets take their colours from the host's application
+            dark = QApplication.palette().window().color().lightness() < 128
         return Theme(
             dark, presenting_scale(self._window.screen().size()) if self.presenting else 1.0
         )
 
+    def style_widgets(self) -> None:
+        apply_theme(self._theme(), self._window if self.guest else None)
+
     def _restyle(self) -> None:
-        apply_theme(self._theme())
+        self.style_widgets()
         self._store.set_theme(self._theme())
 
     def choose_theme(self, name: str) -> None:

@@ -7,10 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.plot.animation import Animation
 from explorer.plot.export import FinishedPicture, PictureLayout, layout_for, sampling_ratio
@@ -105,9 +107,9 @@ class Exporter(QObject):
         self._then_quit = answer == _FINISH and self._unfinished > 0
         return answer != CANCEL and not self._then_quit
 
-    def choose_file(self, title: str, ending: str, suffix: str) -> Path | None:
+    def choose_file(self, title: str, ending: str, *suffixes: str) -> Path | None:
         name = f"{Path(self._store.scene.data.name).stem} {ending}".strip()
-        return self._preferences.file_to_save(self._window, title, name, suffix)
+        return self._preferences.file_to_save(self._window, title, name, *suffixes)
 
     def choose_picture(
         self, title: str, ending: str, size: QSize
@@ -131,14 +133,16 @@ class Exporter(QObject):
             layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
         )
 
-    def points(self, predictions: bool) -> None:
+    def points(self, predictions: bool, new_only: bool = False) -> None:
         path = self.choose_file("Export points", "predicted" if predictions else "points", ".csv")
         if path is None:
             return
         store, scene = self._store, self._store.scene
 
         def write(names: list[str] | None) -> str:
-            return self._write("Writing the points", partial(_write_points, path, scene, names))
+            return self._write(
+                "Writing the points", partial(_write_points, path, scene, names, new_only)
+            )
 
         if predictions:
             self._run("Predicting", partial(_predicted, scene, store.fits, store.mode.side), write)
@@ -152,6 +156,27 @@ class Exporter(QObject):
                 options.size, options.dark, path.suffix.lower() in VECTOR_SUFFIXES
             )
             self._draw(layout, partial(_save_finished, path))
+
+    def report(self) -> None:
+        from explorer.window.report import PICTURE_SIZE, report_body, save_report
+
+        if (path := self.choose_file("Export report", "report", ".pdf", ".html")) is None:
+            return
+        scene, fits, layout = (
+            self._store.scene,
+            self._store.fits,
+            self._layout(QSize(*PICTURE_SIZE), False),
+        )
+
+        def work_out(task: Task) -> tuple[FinishedPicture, str]:
+            picture = layout.picture(scene, fits, task.progress)
+            return picture, report_body(picture)
+
+        def save(parts: tuple[FinishedPicture, str]) -> str:
+            save_report(path, *parts)
+            return _announce(path)
+
+        self._run("Writing the report", work_out, save)
 
     def copy_picture(self) -> None:
         self._draw(
@@ -218,10 +243,18 @@ def _predicted(scene: Scene, earlier: tuple[Fit, ...], side: int, task: Task) ->
     return fit.predicted_names(task.progress)
 
 
-def _write_points(path: Path, scene: Scene, names: list[str] | None, task: Task) -> Path:
+def _write_points(
+    path: Path, scene: Scene, names: list[str] | None, new_only: bool, task: Task
+) -> Path:
     from explorer.tables.writing import write_csv
 
-    write_csv(path, scene.data, names)
+    data = scene.data
+    if new_only and names is not None:
+        rows = np.flatnonzero(data.labels == UNLABELLED)
+        data, names = data.take(rows), [names[row] for row in rows]
+        filled = tuple(column for column in data.columns if not column.missing().all())
+        data = replace(data, columns=filled, label=None)
+    write_csv(path, data, names)
     return path
 
 

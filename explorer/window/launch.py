@@ -30,12 +30,8 @@ def run_window(
     return 0
 
 
-def show_scene(scene: Scene) -> None:
-    _open(scene)
-
-
 def _open(
-    source: Path | Scene | None, adjust: Adjust | None = None, options: ReadOptions | None = None
+    source: Path | Scene | None, adjust: Adjust | None, options: ReadOptions | None
 ) -> MainWindow:
     require_display()
     app = application()

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
 
@@ -11,7 +11,7 @@ from explorer.classifiers import load_classifiers_with_ui
 from explorer.panels.data.class_bar import ClassBar
 from explorer.panels.lessons.strip import LessonStrip
 from explorer.qt.actions import Menu
-from explorer.qt.application import NAME, apply_theme
+from explorer.qt.application import NAME
 from explorer.qt.markers import named_icon
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
@@ -43,16 +43,21 @@ _FIRST_SIZE = QSize(1280, 800)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, scene: Scene, folder: Path, synchronous: bool = False) -> None:
-        """`folder` holds the preferences, autosaves and log."""
+    closed = Signal()
+
+    def __init__(
+        self, scene: Scene, folder: Path, synchronous: bool = False, guest: bool = False
+    ) -> None:
+        """`folder` holds the preferences, autosaves and log. A `guest` styles itself alone."""
         super().__init__()
         with suppress(OSError):  # autosaving will say so
             folder.mkdir(parents=True, exist_ok=True)
         load_classifiers_with_ui()
         self.threads_ended = True
+        self.returns_points = False  # to `explorer.show`, so that closing loses none
         self.preferences = preferences = Preferences(folder)
         self.store = store = Store(scene, WorkerPool(self, synchronous))
-        self.display = Display(self, store, preferences)
+        self.display = Display(self, store, preferences, guest)
         self.failures = Failures(folder, self)
         self.workspace = workspace = Workspace(store)
         self.classes = ClassBar(store)
@@ -66,7 +71,7 @@ class MainWindow(QMainWindow):
         self.recovery = RecoveryBar(store, folder, self.opener, self.author)
         self.menus = Menus(self, store, self._menu_table(), self.classes, preferences)
         self._lay_out()
-        apply_theme(store.theme)  # last, or each widget is styled again whenever it is moved
+        self.display.style_widgets()  # last, or each widget is styled again whenever it is moved
         self._connect()
         self._show_title()
 
@@ -114,7 +119,6 @@ class MainWindow(QMainWindow):
         self.failures.happened.connect(self._survive)
         workspace.data.sample_wanted.connect(opener.open_sample)
         workspace.data.shape_wanted.connect(opener.generate)
-        workspace.area.banner.import_wanted.connect(opener.read_again)
         for canvas in workspace.area.canvases:
             canvas.pointed.connect(self.status.place.setText)
         self.lessons.moved.connect(self.menus.refresh)
@@ -168,7 +172,13 @@ class MainWindow(QMainWindow):
             self.opener.open_path(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(part.confirm_discard() for part in (self.exporter, self.saver, self.author)):
+        handed_back = self.returns_points and self.store.own.path is None
+        parts: list[Exporter | Saver | LessonAuthor] = [
+            self.exporter,
+            *[self.saver] * (not handed_back),
+            self.author,
+        ]
+        if not all(part.confirm_discard() for part in parts):
             event.ignore()
             return
         self.display.present(False)
@@ -176,6 +186,7 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.hide()  # or it would stay on screen once `explorer.show` has returned
         self.shut_down()
+        self.closed.emit()
 
     def shut_down(self) -> None:
         self.store.blockSignals(True)  # panels tidy up as they go, when others may be gone already

@@ -38,7 +38,8 @@ class Menus(QObject):
         self.toolbar = QToolBar("Tools", movable=False)
         self.toolbar.toggleViewAction().setVisible(False)
         self._groups: dict[str, list[QAction]] = {}
-        self._titled: list[QToolButton] = []
+        self._titled: list[QAction] = []
+        self._wide = True
         self._fill_toolbar(classes)
         window.addToolBar(self.toolbar)
         store.action_wanted.connect(self.run)
@@ -97,8 +98,9 @@ class Menus(QObject):
             if entry.on_toolbar
         ]
         self._groups["table"] = [self._button("table")]
-        for name in ("controls", "tabs", "present"):
+        for name in ("controls", "tabs"):
             self._button(name)
+        self._titled = [*self._groups["algorithm"], self._button("present")]
 
     def _button(self, name: str) -> QAction:
         """Returns the toolbar's own handle on it, which can be hidden while its key still works."""
@@ -108,17 +110,13 @@ class Menus(QObject):
         button.setAccessibleName(self._entries[name].title)
         button.setAccessibleDescription(self._entries[name].tip)
         if self._entries[name].on_toolbar or name == "present":
-            self._titled.append(button)
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.iconSizeChanged.connect(button.setIconSize)
         return self.toolbar.addWidget(button)
 
     def show_titles(self, shown: bool) -> None:
-        """A narrow window has room for the icons alone."""
-        styles = Qt.ToolButtonStyle
-        for button in self._titled:
-            button.setToolButtonStyle(
-                styles.ToolButtonTextBesideIcon if shown else styles.ToolButtonIconOnly
-            )
+        """A narrow window has no room for the buttons that have titles; the menus keep them."""
+        self._wide = shown
         self.refresh()
 
     def _restyle(self) -> None:
@@ -139,9 +137,13 @@ class Menus(QObject):
                 title = entry.retitled()
                 action.setText(literal(title))
                 action.setVisible(bool(title))
+        shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
-            for handle in handles:
-                handle.setVisible(self._store.mode.shows(control))
+            shown |= {
+                each: shown.get(each, True) and self._store.mode.shows(control) for each in handles
+            }
+        for handle, visible in shown.items():
+            handle.setVisible(visible)
 
     def _list_recent(self) -> None:
         self.recent.clear()

@@ -21,7 +21,7 @@ from explorer.plot.tools import TOOLS
 from explorer.qt.dialogs import tell
 from explorer.qt.store import Store
 from explorer.qt.worker import Task, Worker
-from explorer.scene.edits.holdout import with_test_table
+from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.file import SCENE_FORMAT, decode_scene, read_json
 from explorer.scene.history import Document, History
 from explorer.scene.opening import (
@@ -67,8 +67,14 @@ class _Table:
 
 
 @dataclass(frozen=True)
+class _Edit:
+    label: str
+    change: Adjust
+
+
+@dataclass(frozen=True)
 class _Loaded:
-    content: Scene | Lesson | Dataset | None  # test rows come as a Dataset; None is "ask first"
+    content: Scene | Lesson | _Edit | None  # None is "ask first"
     path: Path | None = None
     table: _Table | None = None
 
@@ -120,10 +126,16 @@ class Opener(QObject):
             self._ask_how(_Table(path))
 
     def choose_test_file(self) -> None:
-        if path := self._choose("Test on another file", f"Tables ({TABLE_PATTERNS})"):
+        self._choose_second_table("Test on another file", with_test_table)
+
+    def choose_new_rows(self) -> None:
+        self._choose_second_table("Predict new rows", with_new_rows)
+
+    def _choose_second_table(self, title: str, add: Callable[[Scene, Dataset], Scene]) -> None:
+        if path := self._choose(title, f"Tables ({TABLE_PATTERNS})"):
             first = self._tables.get(self._store.history.source)
             data, options = self._store.scene.data, first.options if first else GUESS
-            self._worker.request(object(), partial(_test_rows, path, data, options))
+            self._worker.request(object(), partial(_second_table, title, add, path, data, options))
 
     def _choose(self, title: str, kinds: str) -> Path | None:
         return self._preferences.file_to_open(self._window, title, kinds)
@@ -172,10 +184,9 @@ class Opener(QObject):
 
     def _take(self, loaded: _Loaded) -> None:
         content, table = loaded.content, loaded.table
-        if isinstance(content, Dataset):
+        if isinstance(content, _Edit):
             self._remove_overlay()
-            change = partial(with_test_table, other=content)
-            self._store.edit("Test on another file", change, handmade=False)
+            self._store.edit(content.label, content.change, handmade=False)
         elif isinstance(content, Lesson):
             self._fill_placeholder()
             self._player.play(content, loaded.path)
@@ -282,7 +293,15 @@ def _table(table: _Table, task: Task) -> _Loaded:
     return _Loaded(table.adjust(scene) if table.adjust else scene, path, table)
 
 
-def _test_rows(path: Path, first: Dataset, options: ReadOptions, task: Task) -> _Loaded:
+def _second_table(
+    title: str,
+    add: Callable[[Scene, Dataset], Scene],
+    path: Path,
+    first: Dataset,
+    options: ReadOptions,
+    task: Task,
+) -> _Loaded:
     from explorer.tables.reading import read_second_table
 
-    return _Loaded(read_second_table(path, first, options, task.progress))
+    other = read_second_table(path, first, options, task.progress)
+    return _Loaded(_Edit(title, lambda scene: add(scene, other)))

@@ -41,12 +41,15 @@ class Preferences:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
         return self._chosen(dialog)
 
-    def file_to_save(self, parent: QWidget, title: str, name: str, suffix: str) -> Path | None:
-        kind = f"{suffix.rpartition('.')[2].upper()} files (*{suffix})"
-        dialog = QFileDialog(parent, title, self.get("folder", ""), kind)
+    def file_to_save(self, parent: QWidget, title: str, name: str, *suffixes: str) -> Path | None:
+        kinds = {f"{each.rpartition('.')[2].upper()} files (*{each})": each for each in suffixes}
+        dialog = QFileDialog(parent, title, self.get("folder", ""), ";;".join(kinds))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile("".join(c if c.isalnum() or c in " -_" else "-" for c in name) + suffix)
+        dialog.setDefaultSuffix(suffixes[0])
+        dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kinds[kind]))
+        dialog.selectFile(
+            "".join(c if c.isalnum() or c in " -_" else "-" for c in name) + suffixes[0]
+        )
         return self._chosen(dialog)
 
     def _chosen(self, dialog: QFileDialog) -> Path | None:

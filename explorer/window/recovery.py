@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from explorer.core.errors import InputError
@@ -14,15 +14,17 @@ from explorer.window.authoring import LessonAuthor
 from explorer.window.autosave import Autosave, AutosaveFolder
 from explorer.window.opening import Opener
 
-_PAUSE_MILLISECONDS = 1000
-_VALUES_PER_MILLISECOND = 100  # a large table is written less often
+_PAUSE_MILLISECONDS = 700
 
 
 class RecoveryBar(QFrame):
+    _failed = Signal(str)
+
     def __init__(self, store: Store, folder: Path, opener: Opener, author: LessonAuthor) -> None:
         super().__init__()
         self._store, self._opener, self._author = store, opener, author
-        self.autosave = Autosave(folder / "autosave")
+        self.autosave = Autosave(folder / "autosave", self._failed.emit)
+        self._failed.connect(store.told, Qt.ConnectionType.QueuedConnection)
         self.setProperty("role", "banner")
         self.label = plain_label(wrap=True)
         self.recover = button("Recover", "Opens that work.", self._recover)
@@ -36,23 +38,17 @@ class RecoveryBar(QFrame):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_now)
         self._offered: AutosaveFolder | None = None
-        self._told = ""
         store.work_changed.connect(self._keep_soon)
         self._offer()
 
     def _keep_soon(self) -> None:
-        data = self._store.own.scene.data
         if not self._timer.isActive():
-            values = len(data) * len(data.columns)
-            self._timer.start(_PAUSE_MILLISECONDS + values // _VALUES_PER_MILLISECOND)
+            self._timer.start(_PAUSE_MILLISECONDS)
 
     def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
-        own, failure = self._store.own, self.autosave.failure
+        own = self._store.own
         lesson = self._author.unsaved_lesson
         self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
-        if failure and failure != self._told:
-            self._told = failure
-            self._store.told.emit(failure)
 
     def _offer(self) -> None:
         what = "Unsaved work" if self._offered is None else "Other unsaved work"
@@ -60,7 +56,11 @@ class RecoveryBar(QFrame):
         if slot is None:
             self.hide()
         else:
-            self.label.setText(f"{what} from {slot.written:%d %B, %H:%M} was kept for you.")
+            host = (
+                slot.other_computer
+                and f" It is from the computer {slot.other_computer}, where it may still be open."
+            )
+            self.label.setText(f"{what} from {slot.written:%d %B, %H:%M} was kept for you.{host}")
 
     def _recover(self) -> None:
         assert self._offered is not None

@@ -9,14 +9,26 @@ from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
 from explorer.scene.file import left_out_notice, save_scene
-from explorer.scene.history import History
+from explorer.scene.history import History, file_stamp
 from explorer.window.preferences import Preferences
 
 SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
+SAVE_ELSEWHERE, OVERWRITE = "Save as…", "Overwrite"
 
 
 def same_file(first: Path | None, second: Path | None) -> bool:
     return first is not None and second is not None and first.resolve() == second.resolve()
+
+
+def ask_if_changed(window: QWidget, path: Path, stamp: tuple[int, int] | None) -> str:
+    """Before a file is saved over: SAVE_ELSEWHERE, OVERWRITE or CANCEL."""
+    if file_stamp(path) in (None, stamp):
+        return OVERWRITE
+    question = (
+        f"{shortened(path.name, 60)} has changed since this window read it, perhaps in another "
+        "window."
+    )
+    return ask(window, question, (SAVE_ELSEWHERE, OVERWRITE, CANCEL))
 
 
 class Saver:
@@ -28,6 +40,11 @@ class Saver:
 
     def _save(self, history: History, choose_file: bool = False) -> bool:
         window, path = self._window, history.path
+        if path is not None and not choose_file:
+            answer = ask_if_changed(window, path, history.source.stamp)
+            if answer == CANCEL:
+                return False
+            choose_file = answer == SAVE_ELSEWHERE
         if choose_file or path is None:
             name = Path(path.stem if path else history.scene.data.name).stem
             path = self._preferences.file_to_save(window, "Save scene", name, ".scene.json")

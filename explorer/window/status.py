@@ -57,7 +57,8 @@ class StatusBar(QStatusBar):
         if scores is not None:
             baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
             side = ("left: ", "right: ")[self._store.mode.side] if len(scene.models) == 2 else ""
-            parts += [score_line(scores) and side + score_line(scores), baseline, scores.hint]
+            parts += [score_line(scores) and side + score_line(scores), baseline]
+            parts.append("" if scores.fit.next_step else scores.hint)
         text = " · ".join(filter(None, parts))
         if text != self.summary.text():
             self.summary.setText(text)

@@ -1,8 +1,5 @@
 """`explorer.fit` and its result, as a script uses them."""
 
-import sys
-from types import SimpleNamespace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +15,7 @@ Y = ["b", "b", "a", "c"]
 
 
 def test_the_surface_is_small():
-    assert dir(explorer) == ["Knn", "Svm", "fit", "show"]
+    assert dir(explorer) == ["Knn", "Svm", "fit", "picture", "show"]
     names = dir(explorer.fit(X, Y, Knn()))
     assert [name for name in names if name[0] != "_"] == ["classes", "predict", "regions"]
     assert not hasattr(explorer, "Tree")
@@ -106,16 +103,3 @@ def test_bad_input_gets_one_line_that_names_the_cause(call, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         call()
     assert "\n" not in str(refusal.value)
-
-
-def test_show_hands_the_arrays_to_the_window(monkeypatch):
-    shown = []
-    monkeypatch.setitem(
-        sys.modules, "explorer.window.launch", SimpleNamespace(show_scene=shown.append)
-    )
-    explorer.show(X, Y)
-    explorer.show(X)
-    labelled, unlabelled = (scene.data for scene in shown)
-    assert labelled.class_names().tolist() == list(map(str, Y))
-    assert unlabelled.columns[0].values.tolist() == np.asarray(X)[:, 0].tolist()
-    assert not unlabelled.class_sizes().any()

@@ -21,7 +21,7 @@ def small():
 def drawn(chart):
     """The training errors and the cross-validated ones, in per cent."""
     lines = [item for item in chart.plotItem.items if isinstance(item, pg.PlotCurveItem)]
-    return lines[0].yData, lines[-1].yData
+    return lines[0].yData, lines[1].yData
 
 
 def marks(chart):

@@ -30,7 +30,7 @@ def test_features_off_the_canvas_can_be_typed_in_tab_order(launch):
     app.type_into("Probe gossip", "7")
     assert app.scene.probe.values == {"affection": 0, "jealous": 1, "gossip": 7}
     stops = tab_stops(app, app.control("Probe x"), 5)
-    assert stops == ["Probe y", "Unpin", "Its other features", "Probe gossip", "Neighbours"]
+    assert stops == ["Probe y", "Unpin", "Its other features", "Probe gossip", "Tally"]
 
 
 def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):

@@ -89,12 +89,12 @@ def test_the_selection_is_shared_both_ways(opened):
 def test_typing_edits_values_and_classes(opened):
     scene, points, _ = cloud()
     app, table = opened(scene)
-    type_over(app, table, 2, 2, "1.75")
+    type_over(app, table, 2, 0, "1.75")
     assert app.store.positions[2].tolist() == [1.75, points[2, 1]]
     assert app.store.mode.label == 0
-    type_over(app, table, 2, 2, "many")
+    type_over(app, table, 2, 0, "many")
     assert cells(table, 2, "raw")[0] == "1.75"
-    type_over(app, table, 4, 0, "<=50K")
+    type_over(app, table, 4, 2, "<=50K")
     assert app.scene.data.class_names()[4] == cells(table, 4, "class")[0] == "<=50K"
     app.menu("undo")
     app.menu("undo")
@@ -104,7 +104,7 @@ def test_typing_edits_values_and_classes(opened):
 
 def test_new_results_do_not_wipe_out_typing(opened):
     app, table = opened(cloud()[0])
-    start_typing(app, table, 2, 2, "1.7")
+    start_typing(app, table, 2, 0, "1.7")
     app.store.scored.emit()
     QTest.keyClicks(QApplication.focusWidget(), "5")
     app.press("Return")
@@ -123,5 +123,5 @@ def test_a_large_table_shows_any_selection_and_reads_only_the_rows_in_view(opene
     app.store.select(np.arange(0, 30_000, 2))
     tints = [table.model.index(r, 0).data(Qt.ItemDataRole.BackgroundRole) for r in (29_998, 29_999)]
     assert [tint is not None for tint in tints] == [True, False]
-    type_over(app, table, 29_999, 3, "8")
+    type_over(app, table, 29_999, 1, "8")
     assert app.store.positions[-1, 1] == 8

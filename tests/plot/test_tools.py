@@ -38,7 +38,7 @@ def assert_one_undo_step(app, before):
 def test_clicks_on_an_empty_canvas_add_each_class(launch):
     app = launch(blank_scene())
     app.click((2, 3))
-    assert "One class takes everything" in captions(app)
+    assert "add a point of another class" in captions(app)
     app.click((7, 6), RIGHT)
     app.press("2")
     app.click((8, 2))

@@ -2,19 +2,23 @@
 
 from dataclasses import replace
 from threading import Event
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QHelpEvent, QImage, QPainter
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QHelpEvent, QImage, QPainter, QTextLayout
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from explorer.classifiers.bayes.learner import NaiveBayes
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.tree.learner import DecisionTree
+from explorer.plot.export import layout_for
 from explorer.plot.layer import switchable_layers
 from explorer.qt import store as store_module
+from explorer.qt.pictures import picture_bytes
+from explorer.qt.text import left_to_right
 from explorer.scene.opening import blank_scene, sample_scene
 from tests.driving import pause
 from tests.plot.drawn import LABELS, POINTS, Shot, captions, legend, scene_of, shrink, written
@@ -61,10 +65,10 @@ def test_notices_that_come_with_the_data_hide_no_point(launch):
 
 
 def test_a_later_notice_leaves_the_plot_where_it_is(launch):
-    app = launch(blank_scene())
+    app = launch()
     mapping = app.canvas.mapping
-    app.click((2, 2))
-    assert "k = 5 is above" in app.banner
+    app.store.tune("k", k=500)
+    assert "k = 500 is above" in app.banner
     assert app.canvas.mapping == mapping
 
 
@@ -91,7 +95,7 @@ def test_the_old_picture_keeps_its_own_title_during_a_slow_fit(launch, monkeypat
 def test_side_by_side_all_three_scores_fit(app):
     app.menu("hold-out")
     app.menu("compare")
-    (line,) = [text for text in written(app) if text.startswith("train")]
+    (line,) = [text for text in written(app) if text.startswith("acc")]
     assert line.count("%") == 3
 
 
@@ -195,7 +199,7 @@ def test_a_caption_takes_the_corner_without_points(launch, inset):
     edge = mapping.rect.left() if inset > 0 else mapping.rect.right()
     place = mapping.positions(np.array([edge + inset, mapping.rect.bottom() - 14]))
     app.click(place)
-    assert "One class takes everything" in captions(app)
+    assert "add a point of another class" in captions(app)
     assert app.colour_at(place) == app.scene.data.classes[0].colour
 
 
@@ -207,3 +211,25 @@ def test_two_terms_start_on_one_that_marks_each_class(launch):
         labels = problem.labels[problem.positions[:, axis] > 0]
         assert len(labels) >= 10
         assert set(labels) == {axis}
+
+
+def test_a_right_to_left_name_leaves_the_sentence_as_it_is(qapp):
+    def places(text):
+        layout = QTextLayout(text)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(2000)
+        layout.endLayout()
+        return [line.cursorToX(text.index(word))[0] for word in ("3", "of", "5")]
+
+    sentence = "שלום 3 of עולם טוב 5."
+    assert places(sentence) != sorted(places(sentence))
+    assert places(left_to_right(sentence)) == sorted(places(left_to_right(sentence)))
+
+
+def test_a_long_title_is_exported_whole(qapp):
+    model = Svm(0.125, "poly", 0.25, 4, 1.5, "zscore", class_weights="balanced")
+    scene = scene_of(POINTS, LABELS).with_model(0, model)
+    picture = layout_for(scene, QSize(360, 500)).picture(scene)
+    svg = ElementTree.fromstring(picture_bytes(".svg", picture.paint, picture.size))
+    assert model.full_title() in " ".join("".join(svg.itertext()).split())

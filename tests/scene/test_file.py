@@ -49,12 +49,10 @@ def unusual_scene():
     )
     return Scene(
         data=data,
-        features=Features(
-            "a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf"), "fill"
-        ),
+        features=Features("a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf")),
         models=(
             Knn("all", "gaussian", "manhattan", (1, 0, 2.5), "zscore"),
-            Svm(math.inf, "poly", 2.0, 4, -1.0, "minmax", class_weights="balanced"),
+            Svm(0.5, "poly", 2.0, 4, -1.0, "minmax"),
         ),
         validation=Validation("loo", 7, 3),
         probe=Probe({"a": 0.25}, "a sentence"),
@@ -65,6 +63,17 @@ def unusual_scene():
         view=(-1.0, 1.0, 2.0, 4.0),
         recipe=Recipe("xor", 4, 0.1, 0.2, 3),
         test_share=0.25,
+        options=ByType().with_value(KdOptions(2)),
+    )
+
+
+def newest_scene():
+    """With the entries that format 1 lacks."""
+    scene = unusual_scene()
+    return replace(
+        scene,
+        features=replace(scene.features, missing="fill"),
+        models=(scene.models[0], Svm(math.inf, class_weights="balanced")),
         sweep_values={"C": (0.5, 2.0)},
         options=ByType().with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
     )
@@ -87,7 +96,7 @@ def path(tmp_path):
 
 
 def test_every_field_comes_back(path):
-    scene = unusual_scene()
+    scene = newest_scene()
     plain = Scene(blank_scene().data, Features())
     assert all(getattr(scene, each.name) != getattr(plain, each.name) for each in fields(Scene))
     save_scene(path, scene)

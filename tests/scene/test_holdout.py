@@ -6,7 +6,8 @@ import pytest
 from explorer.core.dataset import Column, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.settings import Validation
-from explorer.scene.edits.holdout import hold_out, with_test_table
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.opening import blank_scene, sample_scene, table_scene
 
 

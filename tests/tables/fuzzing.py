@@ -23,7 +23,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from explorer.core.errors import InputError
-from explorer.scene.edits.holdout import with_test_table
+from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.opening import table_scene
 from explorer.tables.description import describe
 from explorer.tables.options import ReadOptions

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from explorer.core.errors import InputError
-from explorer.scene.edits.holdout import with_test_table
+from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.opening import table_scene
 from explorer.tables.options import GUESS, ReadOptions
 from explorer.tables.reading import read_pasted, read_second_table

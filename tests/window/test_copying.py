@@ -23,10 +23,10 @@ def test_ctrl_c_copies_what_has_the_focus(app, table):
     app.window.opener.open_path(table)
     app.store.tune("k", k=1)
     app.menu("table")
-    app.control("Data table").setFocus()
+    app.workspace.table.view.setFocus()
     app.press("Ctrl+C")
-    assert pasted()[0] == ["row", "kind", "predicted", "width", "height"]
-    assert pasted()[-1] == ["6", "'=1+1", "'=1+1", "9", "2"]
+    assert pasted()[0] == ["row", "width", "height", "kind", "predicted"]
+    assert pasted()[-1] == ["6", "9", "2", "'=1+1", "'=1+1"]
     app.store.select(np.array([1, 2]))
     app.settle()
     app.press("Ctrl+C")
@@ -38,7 +38,7 @@ def test_ctrl_c_copies_what_has_the_focus(app, table):
 
 def test_a_right_click_offers_the_formats(app):
     app.store.set("Pin", probe=Probe({"x": 0.0, "y": 0.0}))
-    neighbours = app.tab("why").findChild(QAbstractItemView).viewport()
+    neighbours = app.control("Neighbours").viewport()
     spot = QPoint(20, 20)
     reason = QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(

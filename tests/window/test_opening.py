@@ -14,7 +14,9 @@ FRUIT = ["<=50K", "<=50K", "<b>x", "<b>x", "=1+1", "=1+1"]
 def test_it_opens_on_a_sample_with_regions_and_scores(app):
     assert app.window.windowTitle() == "Moons – Boundary Explorer"
     assert app.colour_at((-1, 1.8)) != app.colour_at((2, -1.3))
-    assert app.window.status.summary.text().startswith("200 points · training 91% · cross-val")
+    assert app.window.status.summary.text().startswith(
+        "200 points · accuracy: training 91% · cross-val"
+    )
     assert app.canvas.width() >= app.window.width() / 2
 
 

@@ -1,3 +1,11 @@
+import numpy as np
+
+from explorer.lessons.data_change import same_data
+from explorer.scene.file import load_scene
+from explorer.scene.opening import table_scene
+from explorer.tables.arrays import from_arrays
+
+
 def autosave(app):
     app.window.recovery.keep_now()
     app.window.recovery.autosave.flush()
@@ -93,3 +101,57 @@ def test_an_exception_becomes_a_message_and_a_log_entry(app, monkeypatch):
     assert "Traceback" in app.window.failures.path.read_text()
     app.press("]")
     assert (len(app.scene.data), app.store.fit.settings.k) == (201, 7)
+
+
+def test_a_failed_autosave_is_told_with_no_further_edit(app, tmp_path):
+    (tmp_path / "home" / "autosave").write_text("in the way")
+    app.click((0, 1.8))
+    autosave(app)
+    app.settle()
+    assert "cannot be autosaved" in app.banner
+
+
+def test_a_large_table_is_written_once_and_comes_back_with_every_edit(launch, tmp_path):
+    values = np.random.default_rng(0).normal(size=(300, 800))
+    frame = {f"c{at}": column for at, column in enumerate(values.T)} | {"word": ["é", "b"] * 150}
+    app = launch(table_scene(from_arrays(frame, ["p", "q", "r"] * 100)))
+    written = []
+    for position in ((0, 2), (1, 2)):
+        app.click(position)
+        autosave(app)
+        written.append(list(tmp_path.glob("home/autosave/*/*.rows")))
+    assert written[0] == written[1] != []
+    kill(app)
+    later = launch()
+    later.push("Recover")
+    assert len(later.scene.data) == 302
+    assert same_data(later.scene.data, app.scene.data)
+
+
+def test_work_left_under_another_host_name_is_offered(launch, tmp_path):
+    app = launch()
+    app.click((0, 1.8))
+    kill(app)
+    (folder,) = tmp_path.glob("home/autosave/*")
+    folder.with_suffix(".lock").write_text("4321\nboundary-explorer\nlab-pc-17\nabcd\nef01\n")
+    later = launch()
+    assert "lab-pc-17" in later.window.recovery.label.text()
+    later.push("Recover")
+    assert len(later.scene.data) == 201
+
+
+def test_saving_over_another_windows_save_asks_first(launch, replies, tmp_path):
+    path, first, second = tmp_path / "both.scene.json", launch(), launch()
+    replies(path)
+    first.menu("save")
+    second.window.opener.open_path(path)
+    first.click((0, 1.8))
+    first.menu("save")
+    replies("Cancel")
+    second.menu("save")
+    assert "has changed since" in replies.asked[-1]
+    assert len(load_scene(path).data) == 201
+    replies("Overwrite")
+    second.menu("save")
+    second.menu("save")
+    assert len(load_scene(path).data) == 200

@@ -11,6 +11,7 @@ from explorer.core.rounding import Rounded, apart
 from explorer.core.wording import counted, figure, finite, listed, text_table
 from explorer.learn.tallies import top_class
 from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 from .learner import Svm, SvmModel
@@ -105,10 +106,17 @@ class SvmExplanation(Explanation):
             ]
             lines += [*text_table([["below 0", "above 0", "decision", "winner"], *cells]), ""]
         margin = margin_of(fit, scene.margin_pair)
-        lines += margin.sentences
+        return [*lines, *probe_sum(margin, self.vector), "", *self.model_lines(fit, scene)]
+
+    @classmethod
+    def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:
+        if len(fit.classes) < 2:
+            return []
+        margin = margin_of(fit, scene.margin_pair)
+        names, lines = fit.class_names, list(margin.sentences)
         if margin.equation and fit.problem.vocabulary is None:
             lines.append(margin.equation)
-        lines += [*objective(margin), *probe_sum(margin, self.vector)]
+        lines += objective(margin)
         if len(margin.rows) <= _MOST_LISTED:
             table = [row_line(margin, place) for place in range(len(margin.rows))]
             lines += ["", *text_table([ROW_HEADERS, *table]), ""]

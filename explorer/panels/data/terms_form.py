@@ -69,7 +69,7 @@ class TermsForm(Panel):
         for axis, field in enumerate(self.fields):
             self._form.show_row(field, not features.projection)
             if fit is not None and fit.problem.features == features:
-                field.show_text(fit.problem.axis_names[axis])
+                field.show_text(fit.problem.axis_names[axis], chosen=True)
         if fit is not None and not features.projection and fit.problem.names is not self._offered:
             self._offered = fit.problem.names
             self._names.setStringList(self._offered)

@@ -33,7 +33,7 @@ class ScoreTable(QWidget):
         self.counts: dict[tuple[int, str], QLabel] = {}
         self._scores: list[Scores] = []
         self._theme = Theme()
-        self.setAccessibleName("Scores")
+        describe(self, "Accuracy", "The share of rows that get the right class.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for side, label in enumerate(self._sides):
             grid.addWidget(label, 1 + 2 * side, 0)

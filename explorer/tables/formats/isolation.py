@@ -5,7 +5,6 @@ amount of memory. The process that holds the user's work could neither catch tha
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -14,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, TypeAlias
 
+from explorer.core.child_process import start_python
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.tables.quoting import one_line
@@ -59,17 +59,7 @@ def _run(
     arguments: list[str], source: IO[bytes], output: IO[bytes], seconds: int, progress: Progress
 ) -> int | None:
     """The exit status, or None if the time ran out."""
-    # Not multiprocessing, which would run the script that called `explorer.show` a second time.
-    # -P keeps the folder of the user's data off the import path.
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", *arguments],
-        stdin=source,
-        stdout=output,
-        stderr=subprocess.DEVNULL,
-        env=os.environ
-        | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    process = start_python(arguments[0], arguments[1:], source, output)
     deadline = time.monotonic() + seconds
     try:
         while time.monotonic() < deadline:

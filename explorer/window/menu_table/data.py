@@ -87,6 +87,12 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             ),
             Action("test-file", "Test on another file…", lambda: opener.choose_test_file()),
             Action(
+                "predict",
+                "Predict new rows…",
+                lambda: opener.choose_new_rows(),
+                tip="Classifies a file that has no class column.",
+            ),
+            Action(
                 "add-noise", "Add noise features", lambda: add_noise(store), enabled=_has_points
             ),
             Action("flip", "Flip some labels", lambda: flip_some(store)),

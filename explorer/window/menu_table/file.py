@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from explorer.core.dataset import UNLABELLED
 from explorer.plot.animation import ANIMATIONS, Animation
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
@@ -31,10 +32,22 @@ def file_menu(
 
     export = (
         Action("export-picture", "Picture…", lambda: exporter.picture(), ("Ctrl+E",)),
+        Action(
+            "export-report",
+            "Report…",
+            lambda: exporter.report(),
+            tip="The picture, settings, scores and working, as PDF or HTML.",
+        ),
         *copier.save_actions(),
         None,
         Action("export-points", "Points as CSV…", lambda: exporter.points(False)),
         Action("export-predictions", "Points with predictions…", lambda: exporter.points(True)),
+        Action(
+            "export-new-rows",
+            "New rows with predictions…",
+            lambda: exporter.points(True, new_only=True),
+            enabled=lambda: (store.scene.data.labels == UNLABELLED).any(),
+        ),
         None,
         *map(gif, ANIMATIONS),
     )

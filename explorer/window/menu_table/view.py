@@ -55,6 +55,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
             title,
             lambda: display.choose_theme(name),
             checked=lambda: display.theme_name == name,
+            enabled=lambda: not display.guest,
         )
 
     return Menu(

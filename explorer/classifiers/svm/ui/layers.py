@@ -166,10 +166,9 @@ class SupportVectors(_OfMarginRows):
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         radius = 6 * theme.scale
-        entries = [
-            (_ring(radius, False, theme), "support vector"),
-            (_ring(radius, True, theme), "at the bound C"),
-        ]
+        entries, settings = [(_ring(radius, False, theme), "support vector")], scene.models[side]
+        if isinstance(settings, Svm) and np.isfinite(settings.C):
+            entries.append((_ring(radius, True, theme), "at the bound C"))
         if len(scene.data.classes) > 2:
             entries.append((_faint_ring(radius, theme), "of another pair"))
         return entries
@@ -180,7 +179,6 @@ class NormalArrow(_OfMarginRows):
     title = "w as an arrow"
     tip = "The weight vector, to scale, from the boundary toward the later class."
     order = 34
-    rare = True
 
     def unavailable(self, scene: Scene, side: int) -> str:
         settings, features = scene.models[side], scene.features

@@ -38,7 +38,7 @@ class MarginPanel(Panel):
         self.contests.picked.connect(self._choose_pair)
         self._signs = paragraph(quiet=True)
         self.judgement = paragraph("verdict")
-        self.facts, self.equation = paragraph(), paragraph("working")
+        self.facts, self.equation = paragraph("working"), paragraph("working")
         self.guess = button(
             "Guess the separator",
             "Hides the SVM's line, so that you can drag your own.",
