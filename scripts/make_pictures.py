@@ -1,5 +1,6 @@
 """Make the manual's pictures from the real window: `xvfb-run python scripts/make_pictures.py`."""
 
+import math
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +10,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from explorer.classifiers.svm.learner import Svm
 from explorer.qt.application import application
-from explorer.scene.opening import sample_scene
+from explorer.scene.edits.typed_rows import add_rows, split_rows
+from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.window.launch import interpreter_set_for
 from explorer.window.main_window import MainWindow
@@ -55,6 +57,13 @@ def margin(window: MainWindow) -> None:
     window.workspace.open_tab("scores")
 
 
+def exercise(window: MainWindow) -> None:
+    points = "(3, 4) Red (2, 2) Red (4, 4) Red (1, 4) Red (2, 1) Blue (4, 3) Blue (4, 1) Blue"
+    scene = add_rows(blank_scene(), split_rows(points)).with_layer("w", True)
+    window.store.open("Exercise", scene.with_model(0, Svm(C=math.inf)))
+    window.workspace.toggle("table")
+
+
 def overfitting(window: MainWindow) -> None:
     window.menus.actions["overfit"].trigger()
 
@@ -72,6 +81,7 @@ if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     shoot("window", "moons", neighbours)
     shoot("svm", "moons", margin)
+    shoot("exercise", "moons", exercise)
     shoot("overfitting", "moons", overfitting)
     shoot("documents", "languages", sentence)
     shoot("lesson", "moons", lesson)

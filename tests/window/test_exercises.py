@@ -183,3 +183,19 @@ def test_half_of_a_small_screen_leaves_a_usable_plot(app):
     app.menu("controls")
     assert app.workspace.data.isVisible()
     assert app.canvas.mapping.width > 290
+
+
+def test_the_four_point_kd_tree_by_hand(launch):
+    app = typed(launch, "(2, 2), (3, 8), (6, 7), (7, 4)\n")
+    tab = app.tab("kd-tree")
+    app.push("By hand")
+    app.choose("kd-tree axis", "second")
+    app.click((7, 4))
+    assert app.control("Rows to split at").text() == "4"
+    app.type_into("Rows to split at", "4 3")
+    assert copied(app, tab.nodes).splitlines()[1:] == [
+        "(7, 4)\t4\ty = 4\troot",
+        "(2, 2)\t1\tleaf\t(7, 4)",
+        "(6, 7)\t3\tx = 6\t(7, 4)",
+        "(3, 8)\t2\tleaf\t(6, 7)",
+    ]

@@ -5,10 +5,11 @@ from functools import partial
 import numpy as np
 
 from explorer.learn.ranges import Choices
-from explorer.qt.controls import DropDown, button
+from explorer.qt.controls import DropDown, Field, button
 from explorer.qt.form import Form
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.text import describe
 
 from ..kdtree.options import KdOptions
 
@@ -36,6 +37,11 @@ class KdRuleForm(Panel):
                 )
                 choice.chosen.connect(partial(set_kd_option, store, each.name))
                 self.choices[each.name] = self._form.add(each.title, choice)
+        self.splits = self._form.add(
+            "Split at", Field(placeholderText="click points, or type rows")
+        )
+        describe(self.splits, "Rows to split at", "Their numbers in order, the root's first: 4, 3.")
+        self.splits.editingFinished.connect(self._typed)
         self.start_over = button(
             "Forget my splits", "Goes back to splitting at medians.", self._forget
         )
@@ -47,6 +53,8 @@ class KdRuleForm(Panel):
         for name, choice in self.choices.items():
             choice.show_value(getattr(options, name))
         self._form.show_row(self.choices["kd_median"], not self.by_hand)
+        self._form.show_row(self.splits, self.by_hand)
+        self.splits.show_text(", ".join(map(str, options.kd_splits)), chosen=True)
         self.start_over.setVisible(bool(options.kd_splits))
 
     def _split_at_selection(self) -> None:
@@ -63,6 +71,20 @@ class KdRuleForm(Panel):
             and selection[0] not in splits
         ):
             set_kd_option(self.store, "kd_splits", (*splits, int(selection[0])))
+
+    def _typed(self) -> None:
+        if not self.splits.isModified():
+            return
+        self.splits.setModified(False)
+        words, known = (
+            self.splits.text().replace(",", " ").split(),
+            self.store.scene.data.row_numbers,
+        )
+        if wrong := [word for word in words if not word.isdecimal() or int(word) not in known]:
+            self.store.told.emit(f"{wrong[0]!r} is not the number of a row.")
+        else:
+            set_kd_option(self.store, "kd_splits", tuple(map(int, words)))
+        self.refresh_soon()
 
     def _forget(self) -> None:
         self.store.select(np.empty(0, np.intp))
