@@ -138,6 +138,9 @@ def _add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("cross-validation").add_argument
     add("--folds", type=_either(int, "loo"), metavar="N", help="or loo: leave one out (default: 5)")
     add("--seed", type=_whole, metavar="N", help="for folds and every other draw (default: 0)")
+    add(
+        "--score-all", action="store_true", default=None, help="not a sample, past 20,000 documents"
+    )
     add("--max-train-size", type=_whole, metavar="N", help="train each fold on N rows at most")
 
 

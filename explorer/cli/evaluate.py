@@ -104,6 +104,7 @@ def _result_json(result: Result) -> dict[str, Any]:
     validated = scores.cv_accuracy is not None
     entries = {
         "settings": scores.fit.settings.json_values(),
+        "scored_rows": len(scores.fit.scored),
         "train_accuracy": scores.train_accuracy,
         "cv_accuracy": scores.cv_accuracy,
         "cv_spread": scores.cv_spread,

@@ -82,7 +82,13 @@ def with_flags(
         fresh = tuple(default_settings(model.name, scene.features) for model in scene.models)
         scene = replace(scene, models=fresh, probe=None)
     missing = flags.missing or missing
-    scene = scene.with_features(replace(scene.features, missing=missing))
+    scene = scene.with_features(
+        replace(
+            scene.features,
+            missing=missing,
+            score_all=bool(flags.score_all or scene.features.score_all),
+        )
+    )
     scene = replace(scene, validation=flagged_validation(scene.validation, flags))
     if flags.test_share is not None:
         scene = hold_out(scene, flags.test_share)

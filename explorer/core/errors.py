@@ -13,7 +13,16 @@ class EncodingError(InputError):
 
 
 Remedy = Literal[
-    "minmax", "zscore", "import", "fill", "balanced", "characters", "use-all", "loo", "predictions"
+    "minmax",
+    "zscore",
+    "import",
+    "fill",
+    "balanced",
+    "characters",
+    "use-all",
+    "loo",
+    "predictions",
+    "score-all",
 ]
 
 

@@ -13,7 +13,7 @@ from explorer.core.settings import Validation
 class CrossValidation:
     """Where the rows cannot be cross-validated, `hint` says why and the rest is empty."""
 
-    predictions: Ints | None = None  # a label per example
+    predictions: Ints | None = None  # a label per example; UNLABELLED outside a sample
     accuracy: float | None = None  # the share of all rows predicted right
     spread: float | None = None  # see `spread_over_folds`
     hint: str = ""
@@ -34,12 +34,18 @@ class Accuracies:
     stopped_early: bool = False
 
 
+def _tested(right: Floats, tests: list[Ints]) -> Floats:
+    """Without the rows that a sample passes over. No folds are listed where one fit served all."""
+    return right[..., np.sort(np.concatenate(tests))] if tests else right
+
+
 def spread_over_folds(right: Floats, tests: list[Ints], validation: Validation) -> Floats:
     """The standard deviation of the folds' accuracies, for `right` of shape (..., rows).
 
     A fold of one row scores 0 or 1, so under leave-one-out it is the standard error instead.
     """
     if validation.folds == "loo":
+        right = _tested(right, tests)
         return np.asarray(right.std(axis=-1) / np.sqrt(right.shape[-1]))
     return np.asarray(np.std([right[..., rows].mean(axis=-1) for rows in tests], axis=0))
 
@@ -54,7 +60,7 @@ def with_validation(
     """`scored` with the cross-validated accuracies, from `right` of shape (settings, rows)."""
     shares = right.astype(float)
     spread = spread_over_folds(shares, tests, validation)
-    return replace(scored, validation=shares.mean(axis=1), spread=spread)
+    return replace(scored, validation=_tested(shares, tests).mean(axis=1), spread=spread)
 
 
 def from_predictions(
@@ -63,4 +69,4 @@ def from_predictions(
     """The result, given each row's cross-validated prediction and the test rows of each fold."""
     right = (predictions == labels).astype(float)
     spread = float(spread_over_folds(right, tests, validation))
-    return CrossValidation(predictions, float(right.mean()), spread)
+    return CrossValidation(predictions, float(_tested(right, tests).mean()), spread)

@@ -78,6 +78,39 @@ def _side_by_side(blocks: Sequence[Matrix]) -> Matrix:
     return joined
 
 
+def _no_terms(terms: Terms) -> InputError:
+    missing = "text" if terms.nchars else "words"
+    return InputError(f"The training documents hold no {missing}, so there are no terms.")
+
+
+def _idf(counts: Matrix) -> Floats:
+    holders = np.bincount(counts.indices, minlength=counts.shape[1])
+    return np.asarray(np.log((1 + counts.shape[0]) / (1 + holders)) + 1)
+
+
+def term_weights(counts: Matrix, terms: Terms, idf: Floats) -> Matrix:
+    if terms.weights == "counts":
+        return counts
+    values = idf[counts.indices] * counts.data if terms.weights == "tfidf" else np.ones(counts.nnz)
+    return type(counts)((values, counts.indices, counts.indptr), shape=counts.shape)
+
+
+class FoldVocabulary:
+    """The vocabulary of some rows of a table of counts, which spares reading their text again."""
+
+    def __init__(self, terms: Terms, counts: Matrix, rows: Array) -> None:
+        own = counts[rows]
+        self._terms, self._counts = terms, counts
+        self._known = np.flatnonzero(np.bincount(own.indices, minlength=counts.shape[1]))
+        self._idf = _idf(own)[self._known]
+        if not len(self._known):
+            raise _no_terms(terms)
+
+    def transform(self, inputs: Array) -> Matrix:
+        """`inputs` are rows of the table of counts."""
+        return term_weights(self._counts[inputs][:, self._known], self._terms, self._idf)
+
+
 class Vocabulary:
     """The terms of the training documents: word n-grams first, then character n-grams.
 
@@ -87,7 +120,7 @@ class Vocabulary:
     def __init__(
         self, terms: Terms, documents: Iterable[str] | Array, progress: Progress = unwatched
     ) -> None:
-        from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+        from sklearn.feature_extraction.text import CountVectorizer
 
         self.terms = terms
         self._documents: list[str] = list(documents)
@@ -106,14 +139,12 @@ class Vocabulary:
                 CountVectorizer(analyzer="char", ngram_range=(1, terms.nchars), dtype=np.float64)
             )
         if not self._vectorizers:
-            missing = "text" if terms.nchars else "words"
-            raise InputError(f"The training documents hold no {missing}, so there are no terms.")
+            raise _no_terms(terms)
         self._counts: Matrix = _side_by_side(
             [each.fit_transform(texts) for each, texts in self._passes(self._documents, progress)]
         )
         self.names: tuple[str, ...] = tuple(self._names())
-        # Per term, ln((1 + documents) / (1 + documents that hold it)) + 1.
-        self.idf: Floats = TfidfTransformer().fit(self._counts).idf_
+        self.idf: Floats = _idf(self._counts)
 
     def _passes(
         self, documents: Sequence[str], progress: Progress
@@ -131,17 +162,12 @@ class Vocabulary:
         """How often each term occurs in each document: CSR (documents, terms)."""
         texts = list(documents)
         if texts == self._documents:  # reading them is most of the cost of a fit
-            return self._counts.copy()
+            return self._counts
         return _side_by_side([each.transform(it) for each, it in self._passes(texts, progress)])
 
     def transform(self, inputs: Iterable[str] | Array, progress: Progress = unwatched) -> Matrix:
         """The term weights, not yet at unit length: CSR (documents, terms)."""
-        vectors = self.counts(inputs, progress)
-        if self.terms.weights == "binary":
-            vectors.data[:] = 1
-        elif self.terms.weights == "tfidf":
-            vectors.data *= self.idf[vectors.indices]
-        return vectors
+        return term_weights(self.counts(inputs, progress), self.terms, self.idf)
 
     def unseen_words(self, text: str) -> tuple[str, ...]:
         """The words of `text` that no training document has; none unless words are terms."""

@@ -117,17 +117,22 @@ class TrainingRows:
 class Examples:
     """Labelled rows before encoding: what cross-validation splits."""
 
-    inputs: Array  # (rows, features) numbers, or (rows,) documents
+    inputs: Array  # (rows, features) numbers, or (rows,) of whatever names a document
     labels: Ints  # indices into `class_names`
     class_names: tuple[str, ...]  # in class order
     learn_encoding: LearnEncoding = Unchanged
     feature_names: tuple[str, ...] = ()  # of the encoded columns, where all folds share them
+    scored: Ints | None = None  # the rows that scores count, if not all; all are trained on
 
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def scored_rows(self) -> Ints:
+        return np.arange(len(self)) if self.scored is None else self.scored
+
     def take(self, rows: Ints | Bools) -> "Examples":
-        return replace(self, inputs=self.inputs[rows], labels=self.labels[rows])
+        return replace(self, inputs=self.inputs[rows], labels=self.labels[rows], scored=None)
 
     def vectors(self) -> Matrix:
         """All the rows, under an encoding learnt from them all."""

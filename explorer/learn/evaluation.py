@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.arrays import Bools, Ints, Matrix
+from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
@@ -26,6 +27,7 @@ def cross_validate(
 ) -> CrossValidation:
     if hint := fold_hint(examples, validation):
         return CrossValidation(hint=hint)
+    examples = learner.to_score(examples)
     try:
         quick = learner.quick_validation(examples, validation, progress)
         return quick or _by_refitting(examples, learner, validation, progress)
@@ -36,7 +38,7 @@ def cross_validate(
 def _by_refitting(
     examples: Examples, learner: Learner, validation: Validation, progress: Progress
 ) -> CrossValidation:
-    predictions = np.empty(len(examples), dtype=np.intp)
+    predictions = np.full(len(examples), UNLABELLED)
     tests, converged = [], True
     for fold, part in each_fold(examples, validation, progress):
         model = learner.fit(fold.rows)
@@ -70,17 +72,18 @@ def score_each(
             converged.append(model.converged)
         return answers
 
-    labels, train = examples.labels, np.empty(0)
+    examples = candidates[0].to_score(examples) if candidates else examples
+    labels, train, some = examples.labels, np.empty(0), examples.scored_rows
     if with_training:
         rows = examples.training_rows(examples.vectors(), labels, validation.seed)
-        train = right(rows, rows.vectors, labels, portion(progress, 0, 4)).mean(axis=1)
+        train = right(rows, rows.vectors[some], labels[some], portion(progress, 0, 4)).mean(axis=1)
         progress = _after_first_quarter(progress)
     scored = Accuracies(
         train, hint=fold_hint(examples, validation), stopped_early=not all(converged)
     )
     if scored.hint:
         return scored
-    answers = np.empty((len(candidates), len(examples)), dtype=bool)
+    answers = np.zeros((len(candidates), len(examples)), dtype=bool)
     tests = []
     try:
         for fold, part in each_fold(examples, validation, progress):

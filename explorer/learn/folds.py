@@ -10,6 +10,7 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import counted
 from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.libraries import load_scikit_learn
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> 
     """At most `size` of `rows` with the classes in proportion, in their order."""
     if size is None or size >= len(rows):
         return rows
+    load_scikit_learn()
     from sklearn.utils import resample
 
     # Unlike train_test_split, this accepts classes of one row and sizes below the class count.
@@ -62,15 +64,28 @@ def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> 
     )
 
 
+def fold_numbers(labels: Ints, validation: Validation) -> Ints:
+    """Each row's fold, as `StratifiedKFold(shuffle=True)` draws it.
+
+    Written out here so that the first score need not wait for scikit-learn to load.
+    """
+    if validation.folds == "loo":
+        return np.arange(len(labels))
+    random, dealt = np.random.RandomState(validation.seed), 0
+    numbers = np.empty(len(labels), dtype=np.intp)
+    for label in dict.fromkeys(labels.tolist()):  # the classes are dealt out one after another
+        members = np.flatnonzero(labels == label)
+        hand = np.sort(np.arange(dealt, dealt + len(members)) % validation.folds)
+        numbers[members] = random.permutation(hand)
+        dealt += len(members)
+    return numbers
+
+
 def splits(labels: Ints, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
     """The training rows and the test rows of each fold. Ask `fold_hint` first."""
-    from sklearn.model_selection import LeaveOneOut, StratifiedKFold
-
-    if validation.folds == "loo":
-        splitter = LeaveOneOut()
-    else:
-        splitter = StratifiedKFold(validation.folds, shuffle=True, random_state=validation.seed)
-    for train, test in splitter.split(labels, labels):
+    numbers = fold_numbers(labels, validation)
+    for fold in range(numbers.max() + 1):
+        train, test = np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)
         yield stratified_sample(train, labels, validation.max_train_size, validation.seed), test
 
 
@@ -88,4 +103,7 @@ def each_fold(
     count = fold_count(examples, validation)
     for index, (train, test) in enumerate(splits(examples.labels, validation)):
         progress(index / count)
-        yield encoded(examples, train, test, validation.seed), portion(progress, index, count)
+        if examples.scored is not None:
+            test = np.intersect1d(test, examples.scored)
+        if len(test):
+            yield encoded(examples, train, test, validation.seed), portion(progress, index, count)

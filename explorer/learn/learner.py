@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -34,6 +34,7 @@ class Learner(Parameterized, ABC):
     default_layers: ClassVar[tuple[str, ...]] = ()  # those of its own that start switched on
     tabs: ClassVar[tuple[str, ...]] = ()  # the names of its own tabs, for lessons
     measures_distances: ClassVar[bool] = False  # so a feature of large range swamps the others
+    compares_rows: ClassVar[bool] = False  # so scoring takes time by the square of the rows
     can_tie: ClassVar[bool] = False  # over whole areas of the plane, which can then be hatched
 
     _: KW_ONLY
@@ -68,6 +69,10 @@ class Learner(Parameterized, ABC):
         return ", ".join(
             filter(None, [self.summary(), NORMALIZATION_NAMES[self.normalize], weighed])
         )
+
+    def to_score(self, examples: Examples) -> Examples:
+        """Only a model that compares rows is scored on a sample of them."""
+        return examples if self.compares_rows else replace(examples, scored=None)
 
     def weights_of(self, labels: Ints) -> Floats:
         """What a row of each distinct label weighs: n / (classes × its class's n) if balanced."""

@@ -104,7 +104,7 @@ def _paper(theme: Theme) -> str:
     """Under a style sheet a window's palette does not reach its widgets; these colours matter."""
     return f"""
     QMainWindow, QDialog {{ background: {theme.chrome}; }}
-    QLabel[quiet="true"] {{ color: {theme.quiet}; }}
+    QLabel {{ placeholder-text-color: {theme.quiet}; }}
     """
 
 

@@ -26,7 +26,6 @@ def plain_label(text: str = "", wrap: bool = False, quiet: bool = False) -> QLab
         label.setSizePolicy(policy)
     if quiet:
         label.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        label.setProperty("quiet", True)
     return label
 
 

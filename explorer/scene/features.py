@@ -29,6 +29,7 @@ class Features:
     text: str | None = None  # the column of documents
     terms: Terms = field(default_factory=Terms)
     missing: Literal["drop", "fill"] = "drop"  # what becomes of a row with a missing value
+    score_all: bool = False  # however many documents there are
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """The second stage: a model fitted to a problem, redone only when its own inputs change."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -40,10 +41,26 @@ class Fit:
     def class_names(self) -> list[str]:
         return [style.name for style in self.classes]
 
+    @cached_property
+    def scored(self) -> Ints:
+        """The training rows that scores count: all, or of very many documents a sample."""
+        problem = self.problem
+        if problem.vocabulary is None:
+            return problem.train
+        return problem.train[self.settings.to_score(problem.examples).scored_rows]
+
     def predictions(self, progress: Progress = unwatched) -> Ints:
-        """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once."""
+        """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once.
+
+        Training rows outside `scored` are passed over.
+        """
         if not self._predictions:
-            self._predictions.append(self._predicted(np.arange(len(self.problem.data)), progress))
+            predicted = np.full(len(self.problem.data), UNLABELLED)
+            rows = np.delete(
+                np.arange(len(predicted)), np.setdiff1d(self.problem.train, self.scored)
+            )
+            predicted[rows] = self._predicted(rows, progress)
+            self._predictions.append(predicted)
         return self._predictions[0]
 
     def predicted_names(
@@ -51,7 +68,9 @@ class Fit:
     ) -> list[str]:
         """Of those rows, or all. One that is left out gets ""."""
         names = [*(style.name for style in self.problem.classes), ""]
-        labels = self.predictions(progress) if rows is None else self._predicted(rows, progress)
+        labels = self._predicted(
+            np.arange(len(self.problem.data)) if rows is None else rows, progress
+        )
         return [names[label] for label in labels]
 
     def _predicted(self, rows: Ints, progress: Progress) -> Ints:
@@ -79,6 +98,11 @@ class Fit:
         if model is not None and not (in_window and self.next_step):
             given = (problem, self.settings, model)
             notices += model.notices + swamping(*given) + rare_class(*given)
+        if len(self.scored) < len(problem.train):
+            sample = f"a stratified sample of {len(self.scored):,} of the {len(problem.train):,}"
+            notices += (
+                Notice(f"Scores and mistakes count {sample} training documents.", "score-all"),
+            )
         return notices + new_rows(problem) + unused_columns(problem) if in_window else notices
 
 

@@ -13,7 +13,13 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
-from explorer.learn.documents import LatentPlane, Vocabulary, lacks_spaces
+from explorer.learn.documents import (
+    FoldVocabulary,
+    LatentPlane,
+    Vocabulary,
+    lacks_spaces,
+    term_weights,
+)
 from explorer.learn.encoding import (
     Components,
     Examples,
@@ -22,6 +28,7 @@ from explorer.learn.encoding import (
     TrainingRows,
     Unchanged,
 )
+from explorer.learn.folds import stratified_sample
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
@@ -34,6 +41,8 @@ from explorer.scene.features import (
     usable_rows,
 )
 from explorer.scene.scene import Probe
+
+MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +91,25 @@ class Problem:
         own_names = self.vocabulary is not None or self.names is COMPONENT_NAMES
         rows, shared = self.train, () if own_names else self.names
         return Examples(
-            self.inputs[rows], self.labels[rows], self.class_names, self.learn_encoding, shared
+            self._inputs_of(rows),
+            self.labels[rows],
+            self.class_names,
+            self.learn_encoding,
+            shared,
+            self._sample,
         )
+
+    def _inputs_of(self, rows: Ints) -> Array:
+        """Documents go by their rows, since their terms are counted already."""
+        return self.inputs[rows] if self.vocabulary is None else rows
+
+    @property
+    def _sample(self) -> Ints | None:
+        """Of the training rows. It is the same for every model and seed."""
+        count = len(self.train)
+        if self.vocabulary is None or self.features.score_all or count <= MOST_SCORED_DOCUMENTS:
+            return None
+        return stratified_sample(np.arange(count), self.labels[self.train], SCORED_SAMPLE, 0)
 
     def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
         return TrainingRows(
@@ -97,7 +123,12 @@ class Problem:
 
     @cached_property
     def test_examples(self) -> Examples:
-        return replace(self.examples, inputs=self.inputs[self.test], labels=self.labels[self.test])
+        return replace(
+            self.examples,
+            inputs=self._inputs_of(self.test),
+            labels=self.labels[self.test],
+            scored=None,
+        )
 
     @property
     def is_slice(self) -> bool:
@@ -262,7 +293,8 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
     features = problem.features
     rows = _rows_to_learn_axes_from(problem)
     vocabulary = Vocabulary(features.terms, documents[rows], portion(progress, 0, 2))
-    vectors = vocabulary.transform(documents, portion(progress, 1, 2))
+    counts = vocabulary.counts(documents, portion(progress, 1, 2))
+    vectors = term_weights(counts, features.terms, vocabulary.idf)
     problem = replace(problem, inputs=documents, vectors=vectors, names=vocabulary.names)
     project: Callable[[Matrix], Floats]
     if features.projection:
@@ -286,7 +318,7 @@ def _with_documents(problem: Problem, documents: Array, progress: Progress) -> P
         positions=positions,
         axis_names=axis_names,
         notices=(*problem.notices, *[whole] * unspaced, told),
-        learn_encoding=partial(Vocabulary, features.terms),
+        learn_encoding=partial(FoldVocabulary, features.terms, counts),
         vocabulary=vocabulary,
         project=project,
     )

@@ -56,7 +56,7 @@ class Scores:
     def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
         """The data rows, their true classes and their predicted ones."""
         problem = self.fit.problem
-        rows = problem.test if kind == "test" else problem.train
+        rows = problem.test if kind == "test" else self.fit.scored
         predictions = self.cv_predictions if kind == "cross-validated" else self.predictions
         if predictions is None or kind not in self.available:
             return rows[:0], rows[:0], rows[:0]
@@ -93,10 +93,12 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     commonest, share = most_frequent(problem.labels[problem.train])
     scores = replace(
         scores,
-        train_accuracy=float(right[problem.train].mean()),
+        train_accuracy=float(right[fit.scored].mean()),
         baseline=share,
         baseline_class=names[commonest],
-        notes=fit.model.training_notes(np.flatnonzero(~right[problem.train])),
+        notes=fit.model.training_notes(np.flatnonzero(~right[problem.train]))
+        if len(fit.scored) == len(problem.train)
+        else (),
     )
     if not len(problem.test):
         return scores

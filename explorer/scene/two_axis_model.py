@@ -63,7 +63,12 @@ def plotted_sentence(fit: Fit, validation: Validation, progress: Progress) -> st
     if validation not in sentences:
         names = None if problem.features.projection else problem.axis_names
         encoding = partial(_TwoAxes, problem.features.terms, names)
-        tried = (replace(problem.examples, learn_encoding=encoding), problem.examples)
+        tried = (
+            replace(
+                problem.examples, inputs=problem.inputs[problem.train], learn_encoding=encoding
+            ),
+            problem.examples,
+        )
         two, full = (
             cross_validate(examples, fit.settings, validation, portion(progress, part, 2)).accuracy
             for part, examples in enumerate(tried)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
@@ -18,7 +19,14 @@ from explorer.learn.accuracies import (
     with_validation,
 )
 from explorer.learn.encoding import Examples, TrainingRows, Unchanged
-from explorer.learn.folds import Fold, each_fold, encoded, fewest_training_rows, fold_hint, splits
+from explorer.learn.folds import (
+    Fold,
+    each_fold,
+    encoded,
+    fewest_training_rows,
+    fold_hint,
+    fold_numbers,
+)
 
 from .multi_k import check_each_k_by_fold, predict_each_k
 from .predictor import KnnPredictor
@@ -65,7 +73,7 @@ def validate_knn(
 ) -> CrossValidation:
     """Cross-validation that also notices ties, and leaves one out without refitting."""
     count = len(examples)
-    predictions = np.empty(count, dtype=np.intp)
+    predictions = np.full(count, UNLABELLED)
     crowded, tied = np.zeros((2, count), dtype=bool)
     tests: list[Ints] = []
 
@@ -135,18 +143,19 @@ def score_each_k(
     hint = fold_hint(examples, validation)
     tests: list[Ints] = []
     if not hint and one_fit_serves_all(examples, settings, validation):
-        folds = np.arange(len(examples))
+        folds = fold_numbers(labels, validation)
         if validation.folds != "loo":
-            tests = [test for _, test in splits(labels, validation)]
-            for index, test in enumerate(tests):
-                folds[test] = index
+            tests = [np.flatnonzero(folds == fold) for fold in range(validation.folds)]
         on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
         return with_validation(Accuracies(on_training.mean(axis=1)), right, tests, validation)
-    on_training = predict_each_k(whole, vectors, ks, portion(progress, 0, 2)).labels == labels
+    some = examples.scored_rows
+    on_training = (
+        predict_each_k(whole, vectors[some], ks, portion(progress, 0, 2)).labels == labels[some]
+    )
     scored = Accuracies(on_training.mean(axis=1), hint=hint)
     if scored.hint:
         return scored
-    right = np.empty((len(ks), len(examples)), dtype=bool)
+    right = np.zeros((len(ks), len(examples)), dtype=bool)
     try:
         for fold, part in each_fold(examples, validation, portion(progress, 1, 2)):
             model = KnnPredictor(fold.rows, settings)

@@ -66,8 +66,7 @@ class Knn(KnnSettings):
     title = "kNN"
     tip = "k-nearest neighbours: a point gets the class that most of its neighbours have."
     order = 10
-    has_button = measures_distances = can_tie = True
-    imports = ("scipy.spatial",)
+    has_button = compares_rows = measures_distances = can_tie = True
     default_layers = ("neighbours",)
     tabs = ("kd-tree", "weights")
 

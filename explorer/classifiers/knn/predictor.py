@@ -13,7 +13,8 @@ from explorer.learn.model import Model
 from explorer.learn.space import learn_space, lengths
 from explorer.learn.tallies import lead, tally, top_class
 
-from .neighbours import Neighbours, NeighbourSearch, distance_table, fill, unfilled
+from .neighbours import Neighbours, distance_table, fill, unfilled
+from .search import NeighbourSearch
 from .settings import KnnSettings
 from .votes import vote_weights
 

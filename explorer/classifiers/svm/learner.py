@@ -60,7 +60,7 @@ class Svm(SvmSettings):
     title = "SVM"
     tip = "Support vector machine: the boundary that leaves the widest margin."
     order = 20
-    has_button = measures_distances = can_tie = True
+    has_button = compares_rows = measures_distances = can_tie = True
     imports = ("sklearn.svm", "sklearn.metrics", "scipy.optimize")
     default_layers = ("support-vectors", "margin")
 

@@ -11,6 +11,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, unwatched
+from explorer.learn.dot_products import DotProducts
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model, as_class_targets
 from explorer.learn.space import BLOCK, Space, dot_table, is_dense, lengths, recentred_space
@@ -250,12 +251,23 @@ class SvmPredictor(Model):
             table *= -self.gamma
             return np.exp(table, out=table), 0.0
         # A matrix product is far faster, but loses digits on rows far from the origin.
-        squares = sizes[:, None] ** 2 + self._support_lengths**2
-        squares -= 2 * dot_table(self.support_points, points)
-        return np.exp(-self.gamma * squares.clip(0)), error
+        table = self._dots(points)
+        table *= 2 * self.gamma
+        table -= self.gamma * self._support_lengths**2
+        table -= self.gamma * sizes[:, None] ** 2
+        return np.exp(np.minimum(table, 0, out=table), out=table), error
+
+    def _dots(self, points: Matrix) -> Floats:
+        if is_dense(points) or points.shape[0] < 32:
+            return dot_table(self.support_points, points)
+        return self._sparse_dots(points)
+
+    @cached_property
+    def _sparse_dots(self) -> DotProducts:
+        return DotProducts(self.support_points)
 
     def _polynomial(self, points: Matrix) -> Floats:
-        table = dot_table(self.support_points, points)
+        table = self._dots(points)
         if self.settings.kernel == "linear":
             return table
         base = self.gamma * table + self.settings.coef0
@@ -267,7 +279,7 @@ class SvmPredictor(Model):
     def _values(self, points: Matrix) -> Floats:
         """By matrix products; libsvm itself answers where rounding could change a sign."""
         starts = self._class_starts
-        firsts, seconds = np.array(self.pairs).T
+        firsts, seconds = self._pair_classes
         with np.errstate(over="ignore", invalid="ignore"):
             sizes = lengths(points)
             rbf = self.settings.kernel == "rbf"
@@ -277,7 +289,12 @@ class SvmPredictor(Model):
             values = (sums[firsts, seconds - 1] + sums[seconds, firsts]).T + self.intercepts
         error_bound = self.rounding(sizes) + error * self.dual_sum
         doubtful = np.flatnonzero(
-            ~(np.abs(values[:, ~self.flat]).min(axis=1, initial=np.inf) > error_bound)
+            ~(
+                np.abs(values).min(
+                    axis=1, where=~self.flat if self.flat.any() else True, initial=np.inf
+                )
+                > error_bound
+            )
         )
         if len(doubtful):
             exact = self.svc.decision_function(for_libsvm(points[doubtful]))
@@ -289,7 +306,8 @@ class SvmPredictor(Model):
     def block(self) -> int:
         """How many queries to answer at once."""
         depth = max(1, self.vectors.shape[1] // 4) if is_dense(self.vectors) else 1
-        return int(2 * BLOCK // (len(self.support) * depth + 2 * len(self.pairs) + 1))
+        usual = 2 * BLOCK // (len(self.support) * depth + 2 * len(self.pairs) + 1)
+        return int(max(usual, 48))  # fewer would starve the matrix products
 
     def pair_values(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """The one-against-one decision values (queries, pairs); positive means the later class."""
@@ -299,12 +317,21 @@ class SvmPredictor(Model):
                 values[part] = self._values(self.space.transform(queries[part]))
         return values
 
+    @cached_property
+    def _pair_classes(self) -> Ints:
+        """(2, pairs): each one's earlier class, and its later."""
+        return np.array(self.pairs, dtype=np.intp).reshape(-1, 2).T
+
     def top_class(self, values: Floats) -> tuple[Ints, Bools]:
         """As libsvm votes: a value of exactly 0 goes to the later class."""
-        wins = np.zeros((len(self.classes), len(values)), dtype=np.intp)
-        for (first, second), earlier in zip(self.pairs, values.T < 0, strict=True):
-            wins[first] += earlier
-            wins[second] += ~earlier
+        count, earlier = len(self.classes), np.ascontiguousarray((values < 0).T)
+        wins = np.repeat(np.arange(count, dtype=np.int16)[:, None], len(values), axis=1)
+        start = 0
+        for first in range(count - 1):  # each class starts with all its contests with earlier ones
+            won = earlier[start : start + count - 1 - first].view(np.uint8)
+            wins[first] += won.sum(axis=0, dtype=np.int16)
+            wins[first + 1 :] -= won
+            start += len(won)
         return top_class(wins.T)
 
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
@@ -316,7 +343,7 @@ class SvmPredictor(Model):
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """The winner's narrowest decision value against a rival; 1 from the margin outward."""
         narrowest = np.ones(queries.shape[0])
-        firsts, seconds = np.array(self.pairs, dtype=np.intp).reshape(-1, 2).T
+        firsts, seconds = self._pair_classes
         for part in blocks(len(narrowest), self.block, progress):
             values = self.pair_values(queries[part])
             winners = self.top_class(values)[0][:, None]

@@ -209,7 +209,8 @@ class TableModel(QAbstractTableModel):
             return ""
         if field.kind == "predicted":
             ready = scores is not None and scores.fit is fit  # scoring has made the predictions
-            return fit.problem.classes[fit.predictions()[row]].name if ready else ""
+            label = fit.predictions()[row] if ready else UNLABELLED
+            return "" if label == UNLABELLED else fit.problem.classes[label].name
         if field.name not in fit.problem.names:
             return ""
         vector = scaled(fit.model.space, fit.problem.vectors[[row]])[0]

@@ -163,8 +163,10 @@ class Mistakes(_OfPredictions):
 
 
 def _wrong(fit: Fit) -> Ints:
-    labels = fit.problem.labels
-    return np.flatnonzero((labels != UNLABELLED) & (fit.predictions() != labels))
+    labels, predicted = fit.problem.labels, fit.predictions()
+    return np.flatnonzero(
+        (labels != UNLABELLED) & (predicted != UNLABELLED) & (predicted != labels)
+    )
 
 
 def _too_many(mapping: PlotMapping, fit: Fit) -> bool:

@@ -73,6 +73,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "--features all",
         partial(_with_features, use_all=True),
     ),
+    "score-all": RemedyEdit(
+        "Score them all",
+        "Counts every document, which can take many minutes.",
+        "--score-all",
+        partial(_with_features, score_all=True),
+    ),
     "loo": RemedyEdit(
         "Use leave-one-out",
         "Predicts each row from all the others, which works for any number of rows.",

@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.progress import portion
+from explorer.learn.libraries import spatial
 from explorer.plot.clipping import corners
 from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
@@ -56,6 +57,7 @@ class Voronoi(Layer):
 
 def _ridges(model: KnnModel, state: PlotState) -> Floats | None:
     """Four far points close every cell. None if Qhull had to merge points that differ."""
+    spatial()
     from scipy.spatial import QhullError, Voronoi
 
     space = model.space

@@ -1,0 +1,47 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.model_selection import StratifiedKFold
+
+from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.core.settings import Validation
+from explorer.learn.curves import sweep
+from explorer.learn.folds import splits
+from explorer.scene.fit import fit_scene
+from explorer.scene.opening import sample_scene
+from explorer.scene.scores import cross_validated, training_scores
+
+
+def scores_of(scene):
+    return cross_validated(training_scores(fit_scene(scene)[0]), scene.validation)
+
+
+def test_the_folds_are_scikit_learns():
+    random = np.random.default_rng(0)
+    for seed in range(40):
+        folds = int(random.integers(2, 7))
+        labels = random.permutation(np.repeat([4, 0, 9], random.integers(folds, 30, size=3)))
+        theirs = StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels)
+        for ours, wanted in zip(splits(labels, Validation(folds, seed)), theirs, strict=True):
+            assert [part.tolist() for part in ours] == [part.tolist() for part in wanted]
+
+
+def test_very_many_documents_are_scored_on_a_stated_sample(monkeypatch):
+    monkeypatch.setattr("explorer.scene.problem.MOST_SCORED_DOCUMENTS", 50)
+    monkeypatch.setattr("explorer.scene.problem.SCORED_SAMPLE", 40)
+    scene = sample_scene("reviews")
+    some, every = (
+        scores_of(scene),
+        scores_of(scene.with_features(replace(scene.features, score_all=True))),
+    )
+    rows, problem = some.fit.scored, some.fit.problem
+    assert (len(rows), len(every.fit.scored)) == (40, len(problem.train))
+    assert any("sample of 40" in notice.text for notice in some.fit.notices())
+    assert some.cv_accuracy == np.mean(every.cv_predictions[rows] == problem.labels[rows])
+    assert some.train_accuracy == np.mean(every.predictions[rows] == problem.labels[rows])
+    curve = sweep(problem.examples, scene.models[0], "k", scene.validation, values=[5])
+    assert (curve.train[0], curve.validation[0]) == pytest.approx(
+        (some.train_accuracy, some.cv_accuracy)
+    )
+    assert len(scores_of(scene.with_model(0, NaiveBayes())).fit.scored) == len(problem.train)
