@@ -28,6 +28,8 @@ VERSION = 1
 MOST_BYTES = 1_000_000_000
 T = TypeVar("T")
 Json = dict[str, Any]
+# For a format with version numbers of its own: what brings a file from each version to the next.
+MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {}
 
 
 @dataclass
@@ -235,16 +237,20 @@ def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"{path.name} is damaged: {error}.") from None
     format_name = entries.pop("format", None) if isinstance(entries, dict) else None
-    kinds = " or ".join(name.rpartition("-")[2] for name in decoders)
+    kinds = " or ".join(name.removeprefix("boundary-explorer-") for name in decoders)
     _require(format_name in list(decoders), f"{path.name} is not a Boundary Explorer {kinds}.")
     version = entries.pop("version", None)
     _require(type(version) is int and version > 0, f"{path.name} is damaged: it has no version.")
+    migrations = MIGRATIONS.get(str(format_name))
+    latest = VERSION if migrations is None else len(migrations) + 1
     _require(
-        version <= VERSION,
+        version <= latest,
         f"{path.name} was saved by a newer Boundary Explorer (format {version}; this one reads "
-        f"up to {VERSION}). Update the program to open it.",
+        f"up to {latest}). Update the program to open it.",
     )
     try:
+        for migrate in (migrations or ())[version - 1 :]:
+            entries = migrate(entries)
         return decoders[str(format_name)](entries)
     except InputError as error:
         raise InputError(f"{path.name} is damaged: {error}") from None
