@@ -4,20 +4,31 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
+
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.lessons.data_change import same_rows
 from explorer.lessons.results import probe_class
 from explorer.scene.explanation import explain
+from explorer.scene.features import usable_rows
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Probe, Scene
 
 Outcome: TypeAlias = tuple[bool, str]
 
 
+class Forbidden(InputError):
+    """The attempt changed something that must stay."""
+
+    def __init__(self, deed: str) -> None:
+        super().__init__(f"You {deed}, which does not count here. Undo that and try again.")
+        self.deed = deed
+
+
 def forbid(done: bool, deed: str) -> None:
     if done:
-        raise InputError(f"You {deed}, which does not count here. Undo that and try again.")
+        raise Forbidden(deed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +73,11 @@ class Attempt:
 
     def keep_points(self) -> None:
         forbid(not same_rows(self.start.data, self.scene.data), "changed the data")
+
+    def keep_rows_in_use(self) -> None:
+        """A feature with missing values would take the rows that lack it out of the score."""
+        before, after = (usable_rows(s.data, s.features) for s in (self.start, self.scene))
+        forbid(bool(np.any(before & ~after)), "chose features that leave rows out")
 
     def keep_probe(self) -> None:
         if self.start.probe is not None:

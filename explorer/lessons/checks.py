@@ -7,13 +7,13 @@ from typing import TypeAlias
 import numpy as np
 
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted, percent
-from explorer.lessons.attempt import Attempt, Outcome, forbid
+from explorer.lessons.attempt import Attempt, Forbidden, Outcome, forbid
 from explorer.lessons.data_change import same_rows
-from explorer.lessons.figures import filled
-from explorer.lessons.lesson import Question
+from explorer.lessons.lesson import WRITTEN, Question
 from explorer.lessons.results import accuracy
+from explorer.lessons.searches import Search, other_models, other_probes, points_on_probe
 from explorer.scene.explanation import explain
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
@@ -25,16 +25,20 @@ Judge: TypeAlias = Callable[[Attempt], Outcome]
 class Check:
     meaning: str  # what the student must do, and what the question's target stands for
     judge: Judge
+    search: Search  # scenes that might solve it, by which the editor tries a question
+    target_is_limit: bool = False  # a rule to keep, so the students' copy must hold it
 
 
 CHECKS: dict[str, Check] = {}
 
 
-def check(name: str, meaning: str) -> Callable[[Judge], Judge]:
+def check(
+    name: str, meaning: str, search: Search, target_is_limit: bool = False
+) -> Callable[[Judge], Judge]:
     """A decorator that offers a kind of question to lessons."""
 
     def registered(judge: Judge) -> Judge:
-        CHECKS[name] = Check(meaning, judge)
+        CHECKS[name] = Check(meaning, judge, search, target_is_limit)
         return judge
 
     return registered
@@ -44,11 +48,14 @@ def check(name: str, meaning: str) -> Callable[[Judge], Judge]:
 class Judgement:
     solved: bool
     sentence: str
+    fault: str = ""  # a rule that was broken, as in "moved the probe"; it gives no answer away
 
 
 def require_check(name: str) -> None:
-    if name not in CHECKS:
-        raise InputError(f"There is no check {name!r}; the checks are {', '.join(CHECKS)}.")
+    if name not in CHECKS and name not in WRITTEN:
+        raise InputError(
+            f"There is no check {name!r}; the checks are {', '.join([*CHECKS, *WRITTEN])}."
+        )
 
 
 def judge(
@@ -58,20 +65,24 @@ def judge(
     fits: tuple[Fit, ...],
     progress: Progress = unwatched,
 ) -> Judgement:
-    """`start` is the step's own scene, and `fits` are those of `scene`."""
-
+    """For a question on the canvas. `start` is the step's scene; `fits` are those of `scene`."""
     require_check(question.check)
-    attempt = Attempt(question.target, start, scene, fits, portion(progress, 0, 2))
+    attempt = Attempt(question.target, start, scene, fits, progress)
     try:
         solved, sentence = CHECKS[question.check].judge(attempt)
+    except Forbidden as error:
+        return Judgement(False, str(error), error.deed)
     except InputError as error:
         return Judgement(False, str(error))
-    if solved and question.success:
-        sentence = filled(question.success, scene, fits, portion(progress, 1, 2))
     return Judgement(solved, sentence)
 
 
-@check("flip-by-point", "Add points that flip the probe's class. Target: the most points (1).")
+@check(
+    "flip-by-point",
+    "Add points that flip the probe's class. Target: the most points (1).",
+    points_on_probe,
+    target_is_limit=True,
+)
 def _flip_by_point(attempt: Attempt) -> Outcome:
     attempt.keep_model()
     attempt.keep_probe()
@@ -88,7 +99,9 @@ def _flip_by_point(attempt: Attempt) -> Outcome:
     return True, f"With {counted(added, 'new point')} the probe went from {was} to {now}."
 
 
-@check("flip-by-settings", "Change the model so that the probe's class flips. No target.")
+@check(
+    "flip-by-settings", "Change the model so that the probe's class flips. No target.", other_models
+)
 def _flip_by_settings(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_probe()
@@ -102,6 +115,7 @@ def _flip_by_settings(attempt: Attempt) -> Outcome:
     "probe-class",
     "Move or type the probe into a class. Target: the class's place in the list of classes, "
     "from 1 (any class but the one it starts in).",
+    other_probes,
 )
 def _probe_class(attempt: Attempt) -> Outcome:
     attempt.keep_points()
@@ -116,7 +130,7 @@ def _probe_class(attempt: Attempt) -> Outcome:
     return now == wanted, f"The probe is {now}{'' if now == wanted else f', not {wanted}'}."
 
 
-@check("probe-tie", "Move the probe to where the vote is tied. No target.")
+@check("probe-tie", "Move the probe to where the vote is tied. No target.", other_probes)
 def _probe_tie(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model()
@@ -126,7 +140,11 @@ def _probe_tie(attempt: Attempt) -> Outcome:
     return False, explanation.hint or f"No tie here: {explanation.verdict}"
 
 
-@check("probe-disagreement", "Move the probe to where the two models disagree. No target.")
+@check(
+    "probe-disagreement",
+    "Move the probe to where the two models disagree. No target.",
+    other_probes,
+)
 def _probe_disagreement(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model()
@@ -140,6 +158,7 @@ def _probe_disagreement(attempt: Attempt) -> Outcome:
 
 def _accuracy(kind: str, title: str, attempt: Attempt) -> Outcome:
     attempt.keep_points()
+    attempt.keep_rows_in_use()
     if kind == "cv_accuracy":
         attempt.keep_folds()
     share = accuracy(kind, attempt.scene, attempt.fit, attempt.progress)
@@ -155,7 +174,11 @@ def _accuracy(kind: str, title: str, attempt: Attempt) -> Outcome:
     return solved, f"{title} is {percent(share)}{'' if solved else f'; the goal is {goal}'}."
 
 
-@check("train-accuracy", "Change the model to fit the training rows. Target: percent (100).")
+@check(
+    "train-accuracy",
+    "Change the model to fit the training rows. Target: percent (100).",
+    other_models,
+)
 def _train_accuracy(attempt: Attempt) -> Outcome:
     return _accuracy("train_accuracy", "Training accuracy", attempt)
 
@@ -163,6 +186,7 @@ def _train_accuracy(attempt: Attempt) -> Outcome:
 @check(
     "cv-accuracy",
     "Change the model to raise cross-validated accuracy. Target: percent (more than at the start).",
+    other_models,
 )
 def _cv_accuracy(attempt: Attempt) -> Outcome:
     return _accuracy("cv_accuracy", "Cross-validated accuracy", attempt)
@@ -172,6 +196,7 @@ def _cv_accuracy(attempt: Attempt) -> Outcome:
     "test-accuracy",
     "Change the model to raise accuracy on held-out rows. Target: percent (more than at the "
     "start).",
+    other_models,
 )
 def _test_accuracy(attempt: Attempt) -> Outcome:
     return _accuracy("test_accuracy", "Accuracy on the held-out points", attempt)

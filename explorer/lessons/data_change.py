@@ -17,7 +17,7 @@ class _StoredChange:
     removed: list[int] = field(default_factory=list)  # row numbers
 
 
-def _layout(data: Dataset) -> list[tuple[str, str]]:
+def column_layout(data: Dataset) -> list[tuple[str, str]]:
     return [(column.name, column.kind) for column in data.columns]
 
 
@@ -33,7 +33,7 @@ def same_rows(first: Dataset, second: Dataset) -> bool:
     """Whether the values, labels and test rows are equal; the classes' looks may differ."""
     return first is second or (
         len(first) == len(second)
-        and _layout(first) == _layout(second)
+        and column_layout(first) == column_layout(second)
         and not any(map(np.any, map(_differ, _arrays(first), _arrays(second))))
     )
 
@@ -45,7 +45,7 @@ def same_data(first: Dataset, second: Dataset) -> bool:
 
 def encode_change(base: Dataset, data: Dataset) -> Json | None:
     """None where the two have no row in common."""
-    if _layout(base) != _layout(data):
+    if column_layout(base) != column_layout(data):
         return None
     stays = np.isin(base.row_numbers, data.row_numbers)
     kept = np.isin(data.row_numbers, base.row_numbers)
@@ -61,7 +61,7 @@ def changed_data(base: Dataset, entry: object) -> Dataset:
     """Rows are matched by their numbers. The name and the classes are those of the change."""
     stored = convert(entry, _StoredChange, "data_change")
     rows = decode_data(stored.rows)
-    if _layout(rows) != _layout(base):
+    if column_layout(rows) != column_layout(base):
         raise InputError("data_change has other columns than the data that it changes.")
     if not set(stored.removed) <= set(base.row_numbers.tolist()):
         raise InputError("data_change removes a row that is not there.")

@@ -1,20 +1,24 @@
 """The figures in a lesson's text, filled in from the live model."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.wording import percent
+from explorer.core.wording import figure, percent
 from explorer.learn.registry import all_parameters
+from explorer.lessons.hiding import EVERYTHING, NOTHING, PREDICTION, SCORES
 from explorer.lessons.results import accuracy, curve_of, probe_class
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 NOT_APPLICABLE = "–"
+HIDDEN = "?"
+PENDING = "…"
 RIGHT = "right_"
 # The figure as text. None, or an InputError, where it does not apply.
 Reader: TypeAlias = Callable[[Scene, Fit, Progress], str | None]
@@ -24,16 +28,22 @@ Reader: TypeAlias = Callable[[Scene, Fit, Progress], str | None]
 class LiveFigure:
     meaning: str
     read: Reader
+    gives_away: frozenset[str] = NOTHING
 
 
 _registered: dict[str, LiveFigure] = {}
 
 
-def live_figure(name: str, meaning: str) -> Callable[[Reader], Reader]:
-    """A decorator that offers `{name}` to the text of lessons."""
+def live_figure(
+    name: str, meaning: str, gives_away: frozenset[str] = EVERYTHING
+) -> Callable[[Reader], Reader]:
+    """A decorator that offers `{name}` to the text of lessons.
+
+    It reads "?" while a step hides any of `gives_away`.
+    """
 
     def registered(read: Reader) -> Reader:
-        _registered[name] = LiveFigure(meaning, read)
+        _registered[name] = LiveFigure(meaning, read, gives_away)
         return read
 
     return registered
@@ -46,7 +56,7 @@ def _figures() -> dict[str, LiveFigure]:
         name = label.replace(" ", "_")
         figures[name] = LiveFigure(f"The model's {label}", partial(_setting, label))
         meaning = f"The {label} with the best cross-validated accuracy"
-        figures[f"best_{name}"] = LiveFigure(meaning, partial(_best, label))
+        figures[f"best_{name}"] = LiveFigure(meaning, partial(_best, label), SCORES)
     return figures
 
 
@@ -58,31 +68,51 @@ def figure_meanings() -> dict[str, str]:
     }
 
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
-def unfilled(text: str) -> str:
-    """What is shown until the figures have been worked out."""
+def figures_in(texts: Iterable[str]) -> list[str]:
+    """The names in braces that are those of figures, each once."""
     known = figure_meanings()
-    return _PLACEHOLDER.sub(lambda match: "…" if match[1] in known else match[0], text)
+    found = (name for text in texts for name in PLACEHOLDER.findall(text))
+    return [name for name in dict.fromkeys(found) if name in known]
+
+
+def figure_values(
+    names: list[str],
+    scene: Scene,
+    fits: tuple[Fit, ...],
+    hidden: frozenset[str] = NOTHING,
+    progress: Progress = unwatched,
+) -> dict[str, str]:
+    """Each figure as text."""
+    figures, values = _figures(), {}
+    for index, name in enumerate(names):
+        side, live = int(name.startswith(RIGHT)), figures[name.removeprefix(RIGHT)]
+        value: str | None = None
+        if live.gives_away & hidden:
+            value = HIDDEN
+        elif side < len(fits):
+            with suppress(InputError):
+                value = live.read(scene, fits[side], portion(progress, index, len(names)))
+        values[name] = NOT_APPLICABLE if value is None else value
+    return values
+
+
+def with_values(text: str, values: Mapping[str, str]) -> str:
+    """Braces that name no figure stay as typed."""
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
 
 
 def filled(text: str, scene: Scene, fits: tuple[Fit, ...], progress: Progress = unwatched) -> str:
-    """Braces that name no figure stay as typed. Only the figures named are computed."""
-    known, figures = figure_meanings(), _figures()
-    names = [name for name in dict.fromkeys(_PLACEHOLDER.findall(text)) if name in known]
+    """Plain text with its figures. Only those named are computed."""
+    return with_values(text, figure_values(figures_in([text]), scene, fits, NOTHING, progress))
 
-    values = {}
-    for index, name in enumerate(names):
-        side = int(name.startswith(RIGHT))
-        part = portion(progress, index, len(names))
-        try:
-            read = figures[name.removeprefix(RIGHT)].read
-            value = read(scene, fits[side], part) if side < len(fits) else None
-        except InputError:
-            value = None
-        values[name] = NOT_APPLICABLE if value is None else value
-    return _PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+def _probe_place(axis: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    if scene.probe is None or not scene.features.plots_columns or not fit.problem.names:
+        return None
+    return figure(fit.problem.probe_position(scene.probe)[axis])
 
 
 def _setting(label: str, scene: Scene, fit: Fit, progress: Progress) -> str:
@@ -112,14 +142,18 @@ _registered |= {
         lambda scene, fit, _: f"{len(fit.problem.names):,}",
     ),
     "train_accuracy": LiveFigure(
-        "Accuracy on the training rows", partial(_accuracy, "train_accuracy")
+        "Accuracy on the training rows", partial(_accuracy, "train_accuracy"), SCORES
     ),
-    "cv_accuracy": LiveFigure("Cross-validated accuracy", partial(_accuracy, "cv_accuracy")),
+    "cv_accuracy": LiveFigure(
+        "Cross-validated accuracy", partial(_accuracy, "cv_accuracy"), SCORES
+    ),
     "test_accuracy": LiveFigure(
-        "Accuracy on the held-out rows", partial(_accuracy, "test_accuracy")
+        "Accuracy on the held-out rows", partial(_accuracy, "test_accuracy"), SCORES
     ),
     "baseline": LiveFigure(
         "Accuracy of always answering the most frequent class", partial(_accuracy, "baseline")
     ),
-    "prediction": LiveFigure("The class of the pinned probe", probe_class),
+    "prediction": LiveFigure("The class of the pinned probe", probe_class, PREDICTION),
+    "probe_x": LiveFigure("The pinned probe's place along the x axis", partial(_probe_place, 0)),
+    "probe_y": LiveFigure("The pinned probe's place along the y axis", partial(_probe_place, 1)),
 }

@@ -1,33 +1,30 @@
 """A lesson as JSON and back, and the bundled lessons. docs/teaching.md describes the format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import MISSING, dataclass, fields, replace
+from functools import cache
 from importlib.resources import as_file, files
 from importlib.resources.abc import Traversable
 from pathlib import Path
-from typing import Any
+from string import digits
+from typing import Any, get_type_hints
 
 import msgspec
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
-from explorer.core.settings import Recipe
 from explorer.lessons.checks import require_check
-from explorer.lessons.data_change import changed_data, encode_change, same_data
 from explorer.lessons.lesson import Lesson, Question, Step
+from explorer.lessons.markup import used_pictures
+from explorer.lessons.pictures import require_picture
+from explorer.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.scene.file import (
+    MIGRATIONS,
     MOST_BYTES,
-    VERSION,
     Json,
     convert,
-    decode_scene,
-    encode_choices,
-    encode_data,
     read_json,
-    with_choices,
 )
-from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.scene import Scene
 from explorer.tables.writing import write_atomically
 
 LESSON_FORMAT = "boundary-explorer-lesson"
@@ -36,28 +33,26 @@ MOST_STEPS = 500
 MOST_VALUES = 20_000_000
 _VALUES_PER_POINT = 3  # a generated point has x, y and a class
 _SHORT_LINE = 84
+_STEP_ENTRIES = get_type_hints(Step)
+# How the names of the bundled files start: with a number, or with one of these words.
+LESSON, LECTURE, HOMEWORK = "", "lecture", "homework"
 
 
 @dataclass
 class _StoredLesson:
     title: str
     steps: list[dict[str, Any]]
+    homework: bool = False
+    for_students: bool = False
 
 
-@dataclass
-class _StoredStep:
-    title: str = ""
-    text: str = ""
-    controls: list[str] | None = None
-    tab: str = ""
-    tool: str = "point"
-    question: dict[str, Any] | None = None
-    sample: str | None = None
-    generate: dict[str, Any] | None = None
-    data: dict[str, Any] | None = None
-    from_step: int | None = None
-    data_change: dict[str, Any] | None = None
-    scene: dict[str, Any] = field(default_factory=dict)
+def _from_version_1(entries: Json) -> Json:
+    """Its texts were plain, so an asterisk or a dollar sign in one is no markup."""
+    steps = convert(entries, _StoredLesson, "the lesson").steps
+    return entries | {"steps": [step | {"plain": True} for step in steps]}
+
+
+MIGRATIONS[LESSON_FORMAT] = (_from_version_1,)
 
 
 def _require_steps(count: int) -> None:
@@ -74,37 +69,44 @@ def _require_room(values: int) -> None:
         raise InputError(f"The lesson's tables are over the limit of {MOST_VALUES:,} values.")
 
 
-def _starting_scene(stored: _StoredStep, earlier: Sequence[Step]) -> Scene:
-    sources = (stored.sample, stored.generate, stored.data, stored.from_step)
-    if sum(source is not None for source in sources) > 1:
-        raise InputError("only one of sample, generate, data and from_step can be given.")
-    if stored.sample is not None:
-        return sample_scene(stored.sample)
-    if stored.generate is not None:
-        return generated_scene(convert(stored.generate, Recipe, "generate"))
-    if stored.data is not None:
-        return decode_scene(stored.scene | {"data": stored.data})
-    if not earlier:
-        raise InputError("the first step needs one of sample, generate and data.")
-    if stored.from_step is None:
-        return earlier[-1].scene
-    if not 1 <= stored.from_step <= len(earlier):
-        raise InputError(f"from_step must name an earlier step, not {stored.from_step}.")
-    return earlier[stored.from_step - 1].scene
+def _reused_step(reference: object) -> Step:
+    """`reference` is "lesson/step". Only the short lessons lend steps, and they borrow none."""
+    lesson_name, _, step_name = convert(reference, str, "reuse").partition("/")
+    if lesson_name not in _bundled_names(LESSON):
+        raise InputError(f"reuse must name a bundled lesson and a step, not {reference!r}.")
+    lesson = bundled_lesson(lesson_name)
+    if step_name not in lesson.step_names:
+        names = ", ".join(lesson.step_names)
+        raise InputError(f"{lesson_name} has no step {step_name!r}; its steps are {names}.")
+    return replace(lesson.steps[lesson.step_names.index(step_name)], name="", section="")
+
+
+def _step_entry(name: str, value: object) -> object:
+    if name not in _STEP_ENTRIES:
+        raise InputError(f"the step has an unknown entry, {name!r}.")
+    if name == "question" and value is not None:
+        question = convert(value, Question, name)
+        require_check(question.check)
+        return question
+    converted = convert(value, _STEP_ENTRIES[name], name)
+    for picture, content in converted.items() if name == "pictures" else ():
+        require_picture(picture, content)
+    return converted
 
 
 def _decode_step(entry: Json, earlier: Sequence[Step]) -> Step:
-    stored = convert(entry, _StoredStep, "the step")
-    scene = _starting_scene(stored, earlier)
-    if stored.data_change is not None:
-        scene = replace(scene, data=changed_data(scene.data, stored.data_change))
-    question = None
-    if stored.question is not None:
-        question = convert(stored.question, Question, "question")
-        require_check(question.check)
-    controls = None if stored.controls is None else frozenset(stored.controls)
-    scene = with_choices(scene, stored.scene)
-    return Step(stored.title, stored.text, scene, controls, stored.tab, stored.tool, question)
+    entry = dict(entry)
+    of_scene = {f.name: entry.pop(f.name) for f in fields(StoredScene) if f.name in entry}
+    stored = convert(of_scene, StoredScene, "the step")
+    if "reuse" not in entry:
+        step = Step("", "", decode_step_scene(stored, [each.scene for each in earlier]))
+    elif stored.sources:
+        raise InputError("reuse brings its own scene, so it cannot have sample, generate or data.")
+    else:
+        step = _reused_step(entry.pop("reuse"))
+        step = replace(step, scene=decode_step_scene(stored, [step.scene]))
+    changes: Json = {name: _step_entry(name, value) for name, value in entry.items()}
+    return replace(step, **changes)
 
 
 def _has_recipe(entry: Json) -> bool:
@@ -123,40 +125,27 @@ def decode_lesson(entries: Json) -> Lesson:
         except InputError as error:
             raise InputError(f"step {number}: {error}") from None
         _require_room(sum(map(_values_in, {step.scene.data for step in steps})))
-    return Lesson(stored.title, tuple(steps))
+    return Lesson(stored.title, tuple(steps), stored.homework, stored.for_students)
 
 
-def _encode_scene(scene: Scene, earlier: Sequence[Step]) -> Json:
-    """New data is written out with every choice, so no later sample or default can alter it."""
-    choices = encode_choices(scene)
-
-    def changes_to(base: Scene) -> Json:
-        before = encode_choices(base)
-        changes = {name: value for name, value in choices.items() if value != before[name]}
-        return {"scene": changes} if changes else {}
-
-    for number in range(len(earlier), 0, -1):
-        base = earlier[number - 1].scene
-        if same_data(base.data, scene.data):
-            return ({} if number == len(earlier) else {"from_step": number}) | changes_to(base)
-    for number in range(len(earlier), 0, -1):
-        base = earlier[number - 1].scene
-        if change := encode_change(base.data, scene.data):
-            origin = {} if number == len(earlier) else {"from_step": number}
-            return origin | changes_to(base) | {"data_change": change}
-    return {"scene": choices, "data": encode_data(scene.data)}
+def _unusual(value: Any, *left_out: str) -> Json:
+    """The fields of a dataclass that are not at their defaults."""
+    entries = {}
+    for each in fields(value):
+        usual = each.default if each.default_factory is MISSING else each.default_factory()
+        if each.name not in left_out and (held := getattr(value, each.name)) != usual:
+            entries[each.name] = sorted(held) if isinstance(held, frozenset) else held
+    return entries
 
 
 def _encode_step(step: Step, earlier: Sequence[Step]) -> Json:
-    entry: Json = {"title": step.title, "text": step.text}
+    entry = _unusual(replace(step, pictures=used_pictures(step)), "scene")
+    for name in entry.keys() & {"question", "arrangement"}:
+        entry[name] = _unusual(entry[name])
     if step.question is not None:
         require_check(step.question.check)
-        entry["question"] = step.question
-    if step.controls is not None:
-        entry["controls"] = sorted(step.controls)
-    if step.tab:
-        entry["tab"] = step.tab
-    return entry | {"tool": step.tool} | _encode_scene(step.scene, earlier)
+    scene = encode_step_scene(step.scene, [each.scene for each in earlier])
+    return entry | {"tool": step.tool} | scene
 
 
 def readable_json(value: object, indent: str = "") -> str:
@@ -186,7 +175,8 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
             if "data" in entry or "data_change" in entry
         )
     )
-    entries = {"format": LESSON_FORMAT, "version": VERSION, "title": lesson.title, "steps": steps}
+    entries: Json = {"format": LESSON_FORMAT, "version": len(MIGRATIONS[LESSON_FORMAT]) + 1}
+    entries |= _unusual(lesson, "steps") | {"steps": steps}
     content = (readable_json(msgspec.to_builtins(entries)) + "\n").encode()
     if len(content) > MOST_BYTES:
         raise InputError("The lesson is over the limit of 1 GB.")
@@ -202,15 +192,22 @@ def _bundled_files() -> dict[str, Traversable]:
     return {file.name.removesuffix(".json"): file for file in found if file.name.endswith(".json")}
 
 
-def bundled_lessons() -> list[tuple[str, str]]:
-    """Names and titles, in teaching order. No scene is built."""
+def _bundled_names(kind: str) -> list[str]:
+    return [name for name in _bundled_files() if name.partition("-")[0].strip(digits) == kind]
+
+
+def bundled_lessons(kind: str = LESSON) -> list[tuple[str, str]]:
+    """The names and titles of the lessons, lectures or homework, in order. No scene is built."""
+    found = _bundled_files()
     return [
-        (name, msgspec.json.decode(file.read_bytes())["title"])
-        for name, file in _bundled_files().items()
+        (name, msgspec.json.decode(found[name].read_bytes())["title"])
+        for name in _bundled_names(kind)
     ]
 
 
+@cache
 def bundled_lesson(name: str) -> Lesson:
+    """Of any kind."""
     bundled = _bundled_files()
     if name not in bundled:
         raise InputError(f"There is no lesson {name!r}; the lessons are {', '.join(bundled)}.")

@@ -1,38 +1,95 @@
 """The live figures and the checks that the SVM offers to lessons."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
 
 import numpy as np
 
 from explorer.core.progress import Progress
 from explorer.core.wording import counted, figure
-from explorer.lessons.attempt import Attempt, Outcome
+from explorer.lessons.attempt import Attempt, Outcome, forbid
 from explorer.lessons.checks import check
 from explorer.lessons.figures import live_figure
-from explorer.scene.fit import Fit
-from explorer.scene.guess import judge_guess
+from explorer.lessons.hiding import BOUNDARY, MARGIN
+from explorer.lessons.lesson import Step
+from explorer.lessons.searches import other_models
+from explorer.scene.edits.rows import add_points
+from explorer.scene.fit import Fit, fit_problem
+from explorer.scene.guess import chosen_pair, judge_guess
 from explorer.scene.scene import Scene
 
+from .learner import Svm
 from .margin import margin_of
 
 
-@live_figure("support_vectors", "The number of support vectors of the margin shown")
+@live_figure("support_vectors", "The number of support vectors of the margin shown", MARGIN)
 def _support_count(scene: Scene, fit: Fit, progress: Progress) -> str:
     return f"{len(margin_of(fit, scene.margin_pair, progress).support):,}"
 
 
-@live_figure("margin_width", "The width of the margin")
+@live_figure("margin_width", "The width of the margin", MARGIN)
 def _margin_width(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     width = margin_of(fit, scene.margin_pair, progress).width
     return figure(width, 3) if math.isfinite(width) else None
 
 
-@live_figure("violators", "The number of points inside the margin or on the wrong side")
+@live_figure("violators", "The number of points inside the margin or on the wrong side", MARGIN)
 def _violators(scene: Scene, fit: Fit, progress: Progress) -> str:
     return f"{len(margin_of(fit, scene.margin_pair, progress).violators):,}"
 
 
-@check("separate", "Draw a line that makes no mistakes. Target: the least width of its margin (0).")
+def _plane_part(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    """Of w·x + b in data units, where the model has two features: 0 and 1 are w, and 2 is b."""
+    plane = margin_of(fit, scene.margin_pair, progress).plane()
+    return str([*plane[0], plane[1]][place]) if plane and len(plane[0]) == 2 else None
+
+
+for _place, (_name, _meaning) in enumerate(
+    [
+        ("w_x", "The weight of the first of two features in a linear SVM"),
+        ("w_y", "The weight of the second of two features in a linear SVM"),
+        ("intercept", "The b of a linear SVM's w·x + b, with two features"),
+    ]
+):
+    live_figure(_name, _meaning, BOUNDARY)(partial(_plane_part, _place))
+
+
+def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:
+    """That of an SVM with a nearly hard margin."""
+    scene, problem = step.scene, fit.problem
+    if not scene.features.plots_columns or len(problem.names) != 2:
+        return
+    for normalize in dict.fromkeys((fit.settings.normalize, "zscore")):
+        hard = fit_problem(problem, Svm(C=1e6).with_values(normalize=normalize))
+        margin = margin_of(hard, scene.margin_pair)
+        if margin.w is not None and margin.b is not None and margin.w.any():
+            x, y = -margin.b * margin.w / (margin.w @ margin.w)
+            dx, dy = margin.w / np.hypot(*margin.w)
+            yield replace(scene, guess=(x, y, x - dy, y + dx))
+
+
+def _close_pairs(step: Step, fit: Fit) -> Iterator[Scene]:
+    """A point of the first class, ever nearer to a support vector of the second."""
+    scene, problem = step.scene, fit.problem
+    if not scene.features.plots_columns or fit.model is None:
+        return
+    labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.margin_pair)]
+    support = margin_of(fit, scene.margin_pair).support
+    first, second = (problem.positions[support[problem.labels[support] == n]] for n in labels)
+    for share, copies, target in product((0.3, 0.1, 0.01), (1, 20), second[:3]):
+        place = target + share * (first.mean(axis=0) - target)
+        added = add_points(scene, np.tile(place, (copies, 1)), int(labels[0]))
+        yield add_points(added, np.tile(target, (copies, 1)), int(labels[1]))
+
+
+@check(
+    "separate",
+    "Draw a line that makes no mistakes. Target: the least width of its margin (0).",
+    _widest_line,
+)
 def _separate(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model(but="C")
@@ -50,9 +107,17 @@ def _separate(attempt: Attempt) -> Outcome:
     "narrow-margin",
     "Add or move points to narrow the SVM's margin. Target: the greatest width (half of that "
     "at the start).",
+    _close_pairs,
 )
 def _narrow_margin(attempt: Attempt) -> Outcome:
     attempt.keep_model()
+    before, data = attempt.start.data, attempt.scene.data
+    old = np.isin(data.row_numbers, before.row_numbers)
+    kept = np.array_equal(data.labels[old], before.labels)
+    forbid(
+        not (kept and np.array_equal(data.held_out[old], before.held_out)),
+        "removed or relabelled points",
+    )
     pair = attempt.start.margin_pair
     width = margin_of(attempt.fit, pair, attempt.progress).width
     goal = attempt.target
@@ -68,6 +133,7 @@ def _narrow_margin(attempt: Attempt) -> Outcome:
 @check(
     "support-vectors",
     "Change the model to need few support vectors. Target: the most (fewer than at the start).",
+    other_models,
 )
 def _support_vectors(attempt: Attempt) -> Outcome:
     attempt.keep_points()

@@ -1,0 +1,1 @@
+"""Homework: the students' copy, their answers and hand-ins, and the marking."""
