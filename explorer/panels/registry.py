@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.lessons.hiding import EVERYTHING
 from explorer.qt.actions import Action
 from explorer.qt.store import Store
 
@@ -21,6 +22,7 @@ class Tab:
     tip: str
     panel: PanelType
     applies: Callable[[Store], bool] = lambda store: True
+    gives_away: frozenset[str] = EVERYTHING  # it is covered while a lesson step hides any of these
 
 
 @dataclass(frozen=True)

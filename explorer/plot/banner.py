@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from explorer.core.errors import Notice
+from explorer.lessons.hiding import shown_notices
 from explorer.qt.controls import button
 from explorer.qt.markers import named_icon
 from explorer.qt.panel import Panel
@@ -116,7 +117,9 @@ class Banner(Panel):
         if store.history.source is not self._source:
             self._source, self._dismissed = store.history.source, set()
         self._fits = store.fits
-        notices = dict.fromkeys(notice for fit in store.fits for notice in fit.notices())
+        notices = dict.fromkeys(
+            notice for fit in store.fits for notice in shown_notices(fit, store.hidden)
+        )
         shown = [notice for notice in notices if _gist(notice) not in self._dismissed]
         self.alarm.show_notice(self._message)
         for place, line in enumerate(self.lines):

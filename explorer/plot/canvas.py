@@ -82,7 +82,7 @@ class Canvas(PlotView):
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
-        for signal in (store.fitted, store.theme_changed):
+        for signal in (store.fitted, store.theme_changed, store.mode_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
@@ -138,6 +138,7 @@ class Canvas(PlotView):
             theme=store.theme,
             viewport=mapping.viewport,
             ratio=mapping.ratio,
+            hidden=store.hidden,
         )
 
     def picture(self) -> Picture:

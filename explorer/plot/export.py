@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.wording import counted
+from explorer.lessons.hiding import NOTHING, SCORES, shown_explanations
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend, legend_of
 from explorer.plot.mapping import PlotMapping
@@ -55,6 +56,7 @@ class PictureLayout:
     theme: Theme
     legends: tuple[Legend, ...]
     highlights: Highlights = field(default_factory=Highlights)
+    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back
 
     def picture(
         self, scene: Scene, earlier: Sequence[Fit] = (), progress: Progress = unwatched
@@ -76,23 +78,27 @@ class PictureLayout:
         mapping = PlotMapping(
             left, top, width, height, self.ratio, units.framed(view, width, height), units
         )
+        explained = (explain(fit, scene.probe, progress),) if scene.probe else ()
         state = PlotState(
             scene=scene,
             side=side,
             fits=fits,
             positions=fit.problem.positions,
-            explanation=explain(fit, scene.probe, progress) if scene.probe else None,
+            explanation=next(iter(shown_explanations(explained, self.hidden, scene)), None),
             highlights=self.highlights,
             theme=self.theme,
             viewport=mapping.viewport,
             ratio=self.ratio,
+            hidden=self.hidden,
         )
         results = {
             layer.name: _result(layer, state, progress)
             for layer in all_layers()
             if layer.draws(state) and layer.key(state) is not None
         }
-        scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
+        scores = None
+        if not self.hidden & SCORES:
+            scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
         notes = () if scene.features.plots_columns else (_projection_note(fit),)
         return Picture(size, mapping, legend, state, results, scores, notes)
 

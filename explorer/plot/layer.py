@@ -12,6 +12,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
+from explorer.lessons.hiding import BOUNDARY, NOTHING, PREDICTION
 from explorer.plot.images import PlotImage
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -40,6 +41,7 @@ class PlotState:
     theme: Theme
     viewport: Viewport
     ratio: float
+    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back
 
     @property
     def fit(self) -> Fit:
@@ -77,6 +79,7 @@ class Layer:
     needs_probe: ClassVar[bool] = False
     live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
     rare: ClassVar[bool] = False  # its switch is folded away
+    gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION  # if it `needs_model`
 
     def concerns(self, scene: Scene, side: int) -> bool:
         """Whether its switch is listed at all."""
@@ -92,6 +95,8 @@ class Layer:
 
     def draws(self, state: PlotState) -> bool:
         if not self.is_on(state.scene, state.side):
+            return False
+        if self.needs_model and self.gives_away & state.hidden:
             return False
         return not self.needs_model or (
             state.has_model and isinstance(state.fit.settings, self.models or object)

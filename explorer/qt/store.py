@@ -16,6 +16,8 @@ from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.registry import is_registered, learners
+from explorer.lessons.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
+from explorer.lessons.lesson import require_same_classifiers
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Task, Worker, WorkerPool
@@ -39,6 +41,7 @@ class Mode:
     label: int = 0  # the class that the tools paint with
     side: int = 0  # the model that the panels are about
     controls: frozenset[str] | None = None  # those a lesson step shows; None is all
+    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back; see lessons/hiding.py
 
     def shows(self, control: str) -> bool:
         return self.controls is None or control in self.controls
@@ -71,8 +74,8 @@ class Store(QObject):
         self.highlights = Highlights()
         self.hover: Probe | None = None
         self.fits: tuple[Fit, ...] = ()
-        self.explanations: tuple[Explanation, ...] = ()
-        self.scores: tuple[Scores, ...] = ()
+        self._explanations: tuple[Explanation, ...] = ()
+        self._scores: tuple[Scores, ...] = ()
         self.positions: Floats | None = None  # of the scene's rows on the canvas, once known
         self._fitting = Worker(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
         self._explaining = Worker(workers, "Explaining", grace=0.1, needs_scikit_learn=False)
@@ -105,6 +108,19 @@ class Store(QObject):
         return self.fits[self.mode.side] if self.mode.side < len(self.fits) else None
 
     @property
+    def hidden(self) -> frozenset[str]:
+        """What nothing on the screen may give away at present."""
+        return self.mode.hidden | hidden_by_guessing(self.scene, self.mode.tool)
+
+    @property
+    def explanations(self) -> tuple[Explanation, ...]:
+        return shown_explanations(self._explanations, self.hidden, self.scene)
+
+    @property
+    def scores(self) -> tuple[Scores, ...]:
+        return () if self.hidden & SCORES else self._scores
+
+    @property
     def explanation(self) -> Explanation | None:
         side = self.mode.side
         return self.explanations[side] if side < len(self.explanations) else None
@@ -132,6 +148,8 @@ class Store(QObject):
         before = self.scene
         try:
             after = change(before)
+            if not self.mode.shows("algorithm"):
+                require_same_classifiers(before, after)
         except InputError as error:
             self.told.emit(str(error))
             return False
@@ -241,7 +259,7 @@ class Store(QObject):
         if afresh_axes:  # old results would be drawn on axes that they do not belong to
             for worker in (self._fitting, self._explaining, self._scoring):
                 worker.cancel()
-            self.fits, self.explanations, self.scores, self.hover = (), (), (), None
+            self.fits, self._explanations, self._scores, self.hover = (), (), (), None
         self.mode = replace(
             mode,
             label=0 if afresh else max(0, min(mode.label, len(scene.data.classes) - 1)),
@@ -291,7 +309,7 @@ class Store(QObject):
             self._take_explanations(())
 
     def _take_explanations(self, explanations: tuple[Explanation, ...]) -> None:
-        self.explanations = explanations
+        self._explanations = explanations
         self.explained.emit()
 
     def _drop_explanations(self) -> None:
@@ -299,7 +317,7 @@ class Store(QObject):
 
     def _drop_scores(self) -> None:
         """Those of an earlier model must not stand in for the ones that were refused."""
-        self._take_scores(tuple(each for each in self.scores if each.fit in self.fits))
+        self._take_scores(tuple(each for each in self._scores if each.fit in self.fits))
 
     def _score(self) -> None:
         if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
@@ -307,7 +325,7 @@ class Store(QObject):
             self._scoring.request(key, partial(_score, *key))
 
     def _take_scores(self, scores: tuple[Scores, ...]) -> None:
-        self.scores = scores
+        self._scores = scores
         self.scored.emit()
 
 

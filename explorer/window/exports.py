@@ -113,7 +113,9 @@ class Exporter(QObject):
         """Of the shape that the canvas has on screen."""
         store, area = self._store, self._area
         size = QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
-        layout = layout_for(store.scene, size, ratio, store.theme.dark)
+        layout = replace(
+            layout_for(store.scene, size, ratio, store.theme.dark), hidden=store.hidden
+        )
         return replace(
             layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
         )

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
+from explorer.lessons.hiding import EVERYTHING
 from explorer.qt.markers import class_icon
 from explorer.qt.store import Store
 from explorer.qt.table_view import TOP, Index
@@ -132,6 +133,7 @@ class TableModel(QAbstractTableModel):
             return ""
         if field.kind == "predicted":
             ready = scores is not None and scores.fit is fit  # scoring has made the predictions
+            ready &= not self._store.hidden & EVERYTHING
             return fit.problem.classes[fit.predictions()[row]].name if ready else ""
         if field.name not in fit.problem.names:
             return ""

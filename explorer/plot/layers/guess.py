@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
+from explorer.lessons.hiding import NOTHING
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -19,6 +20,7 @@ class GuessedLine(Layer):
     title = "Your separator"
     order = 62
     live = True
+    gives_away = NOTHING
 
     def concerns(self, scene: Scene, side: int) -> bool:
         return scene.guess is not None

@@ -5,6 +5,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
+from explorer.lessons.hiding import EVERYTHING
 from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -149,6 +150,7 @@ class Mistakes(_OfPredictions):
     title = "Mistakes"
     tip = "Crosses the points that the model gives a class other than their own."
     order = 56
+    gives_away = EVERYTHING
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
         problem, theme, wrong = result.problem, plot.theme, _wrong(result)

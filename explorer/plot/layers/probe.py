@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.lessons.hiding import NOTHING
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
@@ -24,6 +25,7 @@ class ProbeMarker(ProbeLayer):
     name = "probe"
     title = "Probe"
     order = 70
+    gives_away = NOTHING
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         explanation, theme, features = state.explanation, plot.theme, state.scene.features
@@ -42,8 +44,11 @@ class ProbeMarker(ProbeLayer):
             return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
         voters = explanation.nearest_rows[:MOST_LINES]
+        if style is None:  # the answer is hidden, and any point may bear on it
+            voters = explanation.fit.problem.train[:MOST_LINES]
         ends = plot.mapping.point_pixels(explanation.fit.problem.positions[voters])
-        avoid = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
+        lines = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
+        avoid = ends if style is None else lines
         plot.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
 
 

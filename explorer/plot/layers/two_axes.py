@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from explorer.core.viewport import Plane
+from explorer.lessons.hiding import EVERYTHING
 from explorer.plot.images import PlotImage
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
@@ -24,6 +25,7 @@ class TwoAxes(Layer):
     tip = "The regions of a second model that sees only the plotted axes, with its own score."
     order = 13
     on_documents = True
+    gives_away = EVERYTHING
 
     def concerns(self, scene: Scene, side: int) -> bool:
         return scene.features.text is not None

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from explorer.lessons.hiding import NOTHING
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.scene.scene import Scene
@@ -14,6 +15,7 @@ class UnitCircle(Layer):
     name = "unit-circle"
     title = "Unit circle"
     order = 40
+    gives_away = NOTHING
 
     def concerns(self, scene: Scene, side: int) -> bool:
         return scene.model_view

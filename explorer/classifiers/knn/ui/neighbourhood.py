@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.wording import figure
+from explorer.lessons.hiding import PREDICTION
 from explorer.plot.layer import PlotState, add_layers
 from explorer.plot.layers.probe import MOST_LINES, ProbeLayer
 from explorer.plot.mapping import PlotMapping
@@ -24,6 +25,7 @@ class Neighbourhood(ProbeLayer):
     tip = "Joins the probe to its k nearest points, and draws the ball that just holds them."
     order = 60
     models = (Knn,)
+    gives_away = PREDICTION
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         explanation = state.explanation

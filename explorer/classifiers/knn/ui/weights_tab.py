@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 
 from explorer.core.wording import figure, listed
 from explorer.learn.ranges import log_stops
+from explorer.lessons.hiding import SCORES
 from explorer.panels.registry import Tab, add_tab
 from explorer.qt.chart import Chart
 from explorer.qt.controls import NumberSlider, SegmentedButtons, button, row
@@ -240,4 +241,13 @@ def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
     return classroom_rule(*given, *rule, fit.seed, task.progress)
 
 
-add_tab(Tab("weights", "Weights", "How much each feature counts.", WeightsPanel, is_knn_on_points))
+add_tab(
+    Tab(
+        "weights",
+        "Weights",
+        "How much each feature counts.",
+        WeightsPanel,
+        is_knn_on_points,
+        SCORES,
+    )
+)

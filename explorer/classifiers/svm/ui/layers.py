@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.core.wording import figure
+from explorer.lessons.hiding import BOUNDARY
 from explorer.plot.contours import Contours, contour_grid
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
@@ -103,6 +104,8 @@ class MarginBand(_OfTwoClasses):
 
 
 class _OfMarginRows(_OfTwoClasses):
+    gives_away = BOUNDARY
+
     def key(self, state: PlotState) -> object:
         return (state.fit, state.scene.margin_pair)
 

@@ -44,6 +44,7 @@ class RulesPanel(Panel):
 
     def _light_path(self) -> None:
         why, theme, lines = self.store.explanation, self.store.theme, []
+        why = None if why is None or why.winner is None else why
         if why is not None and why.fit is self._fit and isinstance(why.fit.model, TreeModel):
             lines = why.fit.model.rule_lines(why.vector)
         if (lines, theme) == self._lit:
