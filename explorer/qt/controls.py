@@ -251,7 +251,7 @@ class Collapsible(QWidget):
 
     def __init__(self, title: str, tip: str, content: QWidget, opened: bool = False) -> None:
         super().__init__()
-        self.content = content
+        self.title, self.content = title, content
         self._button = QToolButton()
         self._button.setText(title)
         self._button.setCheckable(True)

@@ -1,6 +1,7 @@
 """Tables about terms: the cosine worked out, and words that go together."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView
 from explorer.core.wording import figure
 from explorer.learn.collocations import Collocations, collocations
 from explorer.qt.controls import DropDown, NumberSlider, row
+from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
@@ -26,7 +28,9 @@ _FEW_ROWS = 4
 _TERM_WIDTH = 64
 
 
-class TermTablePanel(Panel):
+class TermTablePanel(Panel, KeepsState):
+    state_name = "term table"
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained, store.fitted, store.highlighted)
         self.stage = DropDown("Stage", "Each stage of working out the cosine similarity.", _STAGES)
@@ -66,6 +70,14 @@ class TermTablePanel(Panel):
             self.table.fill(headers, len(table.terms) + 1, line)
         self._keep_terms_in_sight()
         say(self.note, *table.notes)
+
+    def kept_state(self) -> dict[str, Any]:
+        return {"stage": self.stage.value()} if self.stage.currentIndex() else {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.stage.show_value(state.get("stage"))
+        self.stage.setCurrentIndex(max(0, self.stage.currentIndex()))
+        self.refresh_soon()
 
     def _keep_terms_in_sight(self) -> None:
         """Where the numbers would squeeze the terms out, the table scrolls instead."""

@@ -38,6 +38,7 @@ _ARROWS = {
 
 class ConfusionGrid(QWidget):
     picked = Signal(int, int)  # the true class and the predicted one
+    enlargeable = True
 
     def __init__(self) -> None:
         super().__init__()

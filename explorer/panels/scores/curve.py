@@ -1,9 +1,11 @@
 """Error against a setting: click it, take the best, or play through it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
@@ -20,8 +22,10 @@ from explorer.learn.curves import (
     sweep,
 )
 from explorer.learn.learner import Learner
+from explorer.lessons.hiding import ADVICE
 from explorer.panels.scores.curve_chart import CurveChart, least_error, setting_of
 from explorer.qt.controls import DropDown, button, row
+from explorer.qt.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, say
@@ -31,10 +35,13 @@ from explorer.scene.problem import Problem
 
 _MAP, _ROWS, _NOISE = "map", TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
+_CLICKER_STOPS = 8
+add_walk("sweep", "The sweep along the curve", tab="scores")
 
 
-class CurvePanel(Panel):
+class CurvePanel(Panel, Walkable, KeepsState):
     noted = Signal()
+    walk_name, state_name = "sweep", "curve"
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
@@ -58,7 +65,8 @@ class CurvePanel(Panel):
         self._worker.refused.connect(self._give_up)
         self._asked: tuple[object, ...] = ()
         self._result: Curve | GridScores | None = None
-        self._theme = store.theme
+        self._theme, self._advises = store.theme, True
+        self._walk_start = 0.0
         self._to_press = ""
         self._chosen = ""
         self._fresh = False  # the result is that of the present points
@@ -80,7 +88,8 @@ class CurvePanel(Panel):
             self._refuse(fit.hint if fit else "")
         elif type(fit.settings) is type(store.settings):
             self._ask(fit, self.against.value())
-        if store.theme != self._theme and self._result is not None:
+        drawn_as = (store.theme, ADVICE not in store.hidden)
+        if drawn_as != (self._theme, self._advises) and self._result is not None:
             self._draw(self._result)
         self._mark()
 
@@ -137,17 +146,17 @@ class CurvePanel(Panel):
             getattr(self, name).click()
 
     def _draw(self, result: Curve | GridScores) -> None:
-        self._theme = self.store.theme
+        self._theme, self._advises = self.store.theme, ADVICE not in self.store.hidden
         tunes = isinstance(result, GridScores) or result.is_sweep
         if isinstance(result, GridScores):
             self.chart.show_map(result, self._theme)
             summary = "Cross-validated error, in per cent. Click a cell to use it."
         else:
-            self.chart.show_curve(result, self._theme)
-            summary = _summary(result)
+            self.chart.show_curve(result, self._theme, self._advises)
+            summary = _summary(result) if self._advises or not tunes else ""
         stopped = "The solver stopped early at some values." if result.stopped_early else ""
         self._say(result.hint, summary, stopped)
-        self.best.setEnabled(tunes and result.best is not None)
+        self.best.setEnabled(tunes and result.best is not None and self._advises)
         self.play.setEnabled(tunes and isinstance(result, Curve))
         self.chart.setCursor(
             Qt.CursorShape.PointingHandCursor if tunes else Qt.CursorShape.ArrowCursor
@@ -242,6 +251,36 @@ class CurvePanel(Panel):
             self._player.stop()
             self.play.setText("Play")
             self.store.end_gesture()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {"against": self._chosen} if self._chosen else {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._stop()
+        self._choose(str(state.get("against", "")))
+
+    def start_walk(self) -> None:
+        self._walk_start = self.walk_place()
+
+    def walk_start(self) -> float:
+        return self._walk_start
+
+    def walk_place(self) -> float:
+        settings, fit = self.store.settings, self.store.fit
+        sweeps = settings.sweeps()
+        label = self._chosen if self._chosen in sweeps else next(iter(sweeps), "")
+        return (setting_of(settings, label, fit) or 0) if label else 0
+
+    def walk_stops(self) -> Sequence[float]:
+        """A few values, evenly spread along the chart."""
+        if not (self._ready and isinstance(self._result, Curve) and self._result.is_sweep):
+            return ()
+        first, last = (self.chart.place(self._result.values[end]) for end in (0, -1))
+        return sorted({self.chart.nearest(x) for x in np.linspace(first, last, _CLICKER_STOPS)})
+
+    def walk_to(self, place: float) -> None:
+        self._stop()
+        self._set(place)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()

@@ -22,13 +22,13 @@ _KEY_HEIGHT = 22
 _FEWEST_TO_CROP = 20
 
 
-def setting_of(settings: Learner, label: str, fit: Fit) -> float | None:
+def setting_of(settings: Learner, label: str, fit: Fit | None) -> float | None:
     """Where the model lies on a curve, with a word such as "all" or "scale" worked out."""
     name = settings.swept(label).name
     value = getattr(settings, name)
     if isinstance(value, str):
-        fitted = fit.model is not None and getattr(fit.settings, name, None) == value
-        return fit.model.fitted_value(name) if fit.model and fitted else None
+        fitted = fit is not None and getattr(fit.settings, name, None) == value
+        return fit.model.fitted_value(name) if fit and fit.model and fitted else None
     return value if value is None or math.isfinite(value) else None
 
 
@@ -88,7 +88,7 @@ class CurveChart(Chart):
         for side in ("left", "bottom"):
             self.set_ticks(side, [])
 
-    def show_curve(self, curve: Curve, theme: Theme) -> None:
+    def show_curve(self, curve: Curve, theme: Theme, marks_best: bool = True) -> None:
         self._start(theme, curve.parameter, "error", _KEY_HEIGHT)
         self.curve = curve
         xs, training = self.place(np.array(curve.values, dtype=float)), 100 * (1 - curve.train)
@@ -100,7 +100,7 @@ class CurveChart(Chart):
             self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
             self.line(xs, errors, self.pen(theme.accent, 3))
             highest = np.maximum(highest, (errors + spread).clip(0, 100))
-            if curve.is_sweep and curve.best_index is not None:
+            if marks_best and curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
         top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
         self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)

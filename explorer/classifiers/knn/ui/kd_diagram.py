@@ -35,6 +35,7 @@ class TreeDiagram(QWidget):
     """While steps are played, the folded subtree in which they happen is opened below the rest."""
 
     pointed = Signal(int)  # a node, or NO_NODE
+    enlargeable = True
 
     def __init__(self) -> None:
         super().__init__()

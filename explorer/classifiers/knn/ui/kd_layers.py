@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.viewport import Plane
+from explorer.lessons.hiding import NOTHING
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -57,18 +59,23 @@ class _Drawn:
             pen = theme.pen(colour, 3.2) if colour else pen
             plot.segments(plot.mapping.pixels(segments[depths == depth]), pen)
 
-    def cell(self, plot: PlotPainter, node: int, fill: QColor) -> None:
+    def cell(
+        self, plot: PlotPainter, node: int, fill: QColor | None, pen: QPen | None = None
+    ) -> None:
         member = self.fit.problem.positions[self.rows(np.array([node]))[0]]
-        plot.area(map(plot.mapping.pixels, self.on(plot).cell(node, member)), fill)
+        plot.area(map(plot.mapping.pixels, self.on(plot).cell(node, member)), fill, pen)
 
     def rings(self, plot: PlotPainter, rows: Ints, colour: str, width: float) -> None:
         radius = plot.marker_radius(len(self.fit.problem.data)) * 1.5 + width
         ring = Symbol("circle", radius, line=colour, line_width=width * plot.theme.scale)
         plot.markers(plot.mapping.point_pixels(self.fit.problem.positions[rows]), [ring])
 
-    def point_out(self, plot: PlotPainter, node: int) -> None:
+    def point_out(self, plot: PlotPainter, node: int, tinted: bool = True) -> None:
         theme, nodes = plot.theme, np.array([node])
-        self.cell(plot, node, faded(theme.accent, 0.16))
+        if tinted:
+            self.cell(plot, node, faded(theme.accent, 0.16))
+        else:  # violet over a searched cell's green would make the grey of a pruned one
+            self.cell(plot, node, None, theme.pen(theme.accent, 2, Qt.PenStyle.DashLine))
         self.splits(plot, nodes, theme.accent)
         self.rings(plot, self.rows(nodes), theme.accent, 3)
 
@@ -94,6 +101,8 @@ class _Depth(Panel):
 
 
 class _OfTree(Layer):
+    gives_away = NOTHING
+
     def unavailable(self, scene: Scene, side: int) -> str:
         return why_no_partitions(scene, side)
 
@@ -158,7 +167,8 @@ class KdWalk(_OfTree):
             _paint_step(plot, state, walk)
         pointed = state.highlights.others[KdHighlight].node
         if pointed is not None and pointed[0] is state.fit:
-            _Drawn(state.fit, state.plane, tree_of(state.fit)).point_out(plot, pointed[1])
+            drawn = _Drawn(state.fit, state.plane, tree_of(state.fit))
+            drawn.point_out(plot, pointed[1], not isinstance(walk, SearchWalk))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         walk, shown = _walk(state), state.highlights.others[KdHighlight]
@@ -181,7 +191,7 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
             drawn.cell(plot, node, faded(theme.quiet, 0.42))
     drawn.splits(plot, shown)
     if step.node != NO_NODE:
-        drawn.point_out(plot, step.node)
+        drawn.point_out(plot, step.node, not isinstance(walk, SearchWalk))
     if isinstance(walk, SearchWalk):
         drawn.rings(plot, walk.rows[reached.measured], theme.visited, 2)
         drawn.rings(plot, reached.best_rows, theme.ink, 2.4)

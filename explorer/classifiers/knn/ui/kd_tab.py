@@ -9,11 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.wording import counted
+from explorer.lessons.hiding import PREDICTION
 from explorer.panels.registry import Tab, add_tab
 from explorer.qt.chart import Chart
 from explorer.qt.controls import Collapsible, SegmentedButtons, button
+from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
-from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say, tooltip
 from explorer.qt.worker import Task, Worker
@@ -39,7 +40,9 @@ _HOW_TO_READ = "splits its cell: low side to the left, high to the right. Point 
 _PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
 
 
-class KdTreePanel(Panel):
+class KdTreePanel(Panel, KeepsState):
+    state_name = "kd-tree"
+
     def __init__(self, store: Store) -> None:
         super().__init__(
             store, store.fitted, store.hovered, store.changed, store.highlighted, margin=10
@@ -50,7 +53,7 @@ class KdTreePanel(Panel):
         self.views.show_value(self.view)
         self.diagram = TreeDiagram()
         self.diagram.pointed.connect(self._point_at)
-        self.player = StepPlayer("step", _STEP_MILLISECONDS)
+        self.player = WalkPlayer("kd-tree", "step", _STEP_MILLISECONDS)
         self.player.moved.connect(self._show_step)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
@@ -76,10 +79,6 @@ class KdTreePanel(Panel):
         self._worker.refused.connect(self.refresh_soon)
 
     def choose_view(self, view: str) -> None:
-        self.view, self._walk = view, None
-        self.views.show_value(view)
-        self.player.pause()
-        self._worker.cancel()
         store, fit = self.store, self.store.fit
         if view == "search" and store.scene.probe is None and fit is not None and fit.model:
             x0, x1, y0, y1 = store.scene.view or (0, 0, 0, 0)
@@ -87,6 +86,18 @@ class KdTreePanel(Panel):
                 "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
             )
         self._show_cells()
+        self.restore_state({"view": view})
+
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self.view == "tree" else {"view": self.view}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.view = state["view"] if state.get("view") in ("build", "search") else "tree"
+        self.views.show_value(self.view)
+        self.player.pause()
+        self.player.set_length(0, 0)
+        self._worker.cancel()
+        self._refuse("")
         self.refresh_soon()
 
     def _show_cells(self) -> None:
@@ -95,6 +106,8 @@ class KdTreePanel(Panel):
     def refresh(self) -> None:
         store, fit = self.store, self.store.fit
         probe = store.scene.probe if self.view == "search" else None
+        if self._walk is None and store.fitting:  # a step's place is for its own tree
+            return
         if fit is None or fit.model is None or (self.view == "search" and probe is None):
             self._worker.cancel()
             self._refuse((fit.hint or _PIN_HINT) if fit else "")
@@ -143,7 +156,7 @@ class KdTreePanel(Panel):
         searching = isinstance(walk, SearchWalk)
         say(
             self.key,
-            "Green: entered. Faded, and grey on the canvas: pruned without a look."
+            "Green: searched. Grey, or faded: pruned without a look. Violet: this step."
             if searching
             else "",
             undrawn,
@@ -242,5 +255,15 @@ class DimensionsPanel(Panel):
 
 
 add_tab(
-    Tab("kd-tree", "kd-tree", "How neighbours are found quickly.", KdTreePanel, is_knn_on_points)
+    Tab(
+        "kd-tree",
+        "kd-tree",
+        "How neighbours are found quickly.",
+        KdTreePanel,
+        is_knn_on_points,
+        PREDICTION,
+    )
 )
+
+
+add_walk("kd-tree", "The kd-tree's building or search", tab="kd-tree")
