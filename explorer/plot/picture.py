@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from explorer.core.wording import percent
+from explorer.plot.captions import CAPTION_FLAGS, CaptionPlace, place_caption
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
@@ -21,7 +22,6 @@ from explorer.scene.scores import Scores
 LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
 _TITLE_LINE = 22
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
-_CAPTION_SAMPLE = 500  # at most so many points decide which corner a caption takes
 _Align = Qt.AlignmentFlag
 
 
@@ -181,28 +181,20 @@ class Picture:
         box = self.mapping.rect.adjusted(20, 0, -20, 0)
         plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
+    def caption_place(self, text: str) -> CaptionPlace:
+        """Off the points and the pinned probe."""
+        state = self.state
+        positions = np.empty((0, 2)) if state.positions is None else state.positions
+        if state.scene.probe is not None and state.explanation is not None:
+            positions = np.vstack([state.explanation.position, positions])
+        pixels = self.mapping.point_pixels(positions)
+        return place_caption(text, self.mapping.rect, pixels, state.theme)
+
     def paint_captions(self, painter: QPainter) -> None:
         if not (text := "\n".join(self.captions())):
             return
-        plot, gap = self._plot(painter), self.state.theme.pixels(6)
-        flags = _Align.AlignLeft | _Align.AlignBottom | Qt.TextFlag.TextWordWrap
-        painter.setFont(plot.theme.font(0.95))
-        room = self.mapping.rect.adjusted(1.5 * gap, gap, -1.5 * gap, -gap)
-        words = painter.boundingRect(room, flags, text)
-        plate = words.adjusted(-gap, -gap / 2, gap, gap / 2)
-        shift = self._clearer_shift(plate, room.width() - words.width())
-        plot.plate(plate.translated(shift, 0))
+        plot, place = self._plot(painter), self.caption_place(text)
+        plot.plate(place.plate)
+        painter.setFont(place.font)
         painter.setPen(QColor(plot.theme.ink))
-        painter.drawText(room.translated(shift, 0), flags, text)
-
-    def _clearer_shift(self, plate: QRectF, shift: float) -> float:
-        """`shift` if the plate hides fewer points that far to the right, or else 0."""
-        positions = self.state.positions
-        if positions is None:
-            return 0
-        x, y = self.mapping.point_pixels(positions[:: 1 + len(positions) // _CAPTION_SAMPLE]).T
-        slack = self.state.theme.pixels(4)
-        level = np.abs(y - plate.center().y()) < plate.height() / 2 + slack
-        across, reach = x[level] - plate.center().x(), plate.width() / 2 + slack
-        left, right = (np.count_nonzero(np.abs(across - by) < reach) for by in (0, shift))
-        return shift if right < left else 0
+        painter.drawText(place.words, CAPTION_FLAGS | Qt.TextFlag.TextDontClip, text)
