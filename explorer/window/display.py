@@ -27,7 +27,7 @@ class Display(QObject):
     @property
     def controls(self) -> frozenset[str] | None:
         """Those shown outside a lesson."""
-        return frozenset({*ON_TOOLBAR, *model_controls()}) if self.presenting else None
+        return frozenset({*ON_TOOLBAR, "layers", *model_controls()}) if self.presenting else None
 
     def _theme(self) -> Theme:
         dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())

@@ -3,19 +3,33 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
 
+from explorer.lessons.hiding import BOUNDARY, MARGIN, NOT_YET, SCORES
 from explorer.lessons.lesson import tab_names
 from explorer.panels.documents.panel import DocumentsPanel, has_terms
 from explorer.panels.model.why import WhyPanel
 from explorer.panels.registry import TABS, Tab, add_tab
 from explorer.panels.scores.panel import ScoresPanel
 from explorer.qt.store import Store
-from explorer.qt.text import tooltip
+from explorer.qt.text import plain_label, tooltip
 
-add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel))
-add_tab(Tab("scores", "Scores", "How well the model does on new points.", ScoresPanel))
-add_tab(Tab("documents", "Documents", "Documents as vectors of terms.", DocumentsPanel, has_terms))
+add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel, gives_away=BOUNDARY))
+add_tab(
+    Tab(
+        "scores", "Scores", "How well the model does on new points.", ScoresPanel, gives_away=SCORES
+    )
+)
+add_tab(
+    Tab(
+        "documents",
+        "Documents",
+        "Documents as vectors of terms.",
+        DocumentsPanel,
+        has_terms,
+        MARGIN,
+    )
+)
 
 
 def scrolling(content: QWidget | None = None) -> QScrollArea:
@@ -35,8 +49,13 @@ class Inspector(QTabWidget):
         self.tabBar().setAccessibleName("Inspector tabs")
         self.tabBar().setDrawBase(False)
         self._pages = {name: scrolling() for name in tab_names()}
-        for name, page in self._pages.items():
-            self.setTabToolTip(self.addTab(page, TABS[name].title), tooltip(TABS[name].tip))
+        self._stacks = {name: QStackedWidget() for name in self._pages}
+        for name, stack in self._stacks.items():
+            cover = plain_label(NOT_YET, wrap=True, quiet=True)
+            cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            stack.addWidget(self._pages[name])
+            stack.addWidget(cover)
+            self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
         self._had_documents = False
         self.currentChanged.connect(self._build_current)
         store.changed.connect(self._offer_tabs)
@@ -46,6 +65,16 @@ class Inspector(QTabWidget):
     @property
     def current(self) -> str:
         return list(self._pages)[self.currentIndex()]
+
+    @property
+    def page(self) -> QScrollArea:
+        """That of the current tab."""
+        return self._pages[self.current]
+
+    @property
+    def shows_panel(self) -> bool:
+        """False while the tab is covered, since it would give away what a step hides."""
+        return self.page.isVisible()
 
     def applies(self, name: str) -> bool:
         return TABS[name].applies(self._store)
@@ -61,7 +90,7 @@ class Inspector(QTabWidget):
 
     def open_tab(self, name: str) -> None:
         if self.offers(name):
-            self.setCurrentWidget(self._pages[name])
+            self.setCurrentWidget(self._stacks[name])
 
     def _build_current(self) -> None:
         if self.currentIndex() >= 0:
@@ -69,6 +98,8 @@ class Inspector(QTabWidget):
 
     def _offer_tabs(self) -> None:
         documents, current = self._store.scene.features.text is not None, self.current
+        for name, stack in self._stacks.items():
+            stack.setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
         offered = [name for name in self._pages if self.offers(name)]
         with QSignalBlocker(self):
             for index, name in enumerate(self._pages):
@@ -80,5 +111,5 @@ class Inspector(QTabWidget):
         title = "Documents" if documents else "Terms"
         if self.tabText(self.count() - 1) != title:
             self.setTabText(self.count() - 1, title)
-        self.setCurrentWidget(self._pages[current])
+        self.setCurrentWidget(self._stacks[current])
         self._build_current()

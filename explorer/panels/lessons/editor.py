@@ -7,11 +7,14 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLineEdit, QListWidget, QWidget
 
 from explorer.lessons.lesson import Lesson, Step
+from explorer.lessons.review import LessonReview
 from explorer.panels.lessons.step_form import StepForm
-from explorer.qt.controls import button, row
+from explorer.qt.controls import button, row, switch
 from explorer.qt.dialogs import Dialog, ask
 from explorer.qt.form import stack
-from explorer.qt.text import describe, shortened
+from explorer.qt.store import Store
+from explorer.qt.text import describe, paragraph, say, shortened
+from explorer.qt.worker import Worker
 
 
 class LessonEditor(Dialog):
@@ -22,15 +25,18 @@ class LessonEditor(Dialog):
     scene_wanted = Signal(int)
     preview_wanted = Signal(int)
     save_wanted = Signal(bool)  # whether to ask for the file
+    copy_wanted = Signal()
     new_wanted = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, store: Store, review: LessonReview) -> None:
         super().__init__("Edit lesson", parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
         self._lesson = Lesson("", ())
         self.title = QLineEdit(placeholderText="The lesson's title")
-        describe(self.title, "Lesson title", "Shown in the window's title bar.")
+        describe(self.title, "Lesson title", "Shown in the title bar. Hand-ins are known by it.")
         self.title.textEdited.connect(self._retitle)
+        tip = "Students' answers are kept on their computers, and they can hand them in."
+        self.homework = switch("Homework", tip, self._set_homework)
         self.steps = QListWidget()
         describe(self.steps, "Steps", "Choose a step to edit it.")
         self.steps.currentRowChanged.connect(self._show_step)
@@ -40,36 +46,45 @@ class LessonEditor(Dialog):
         self.remove = button("Remove", "Removes the step.", self._remove)
         self.preview = button("Show", "Plays the step in the window.", self._preview)
         self.retake = button(
-            "Use this scene", "The step takes what the window shows.", self._retake
+            "Use this scene", "The step takes the window's scene and panels.", self._retake
         )
         listing = stack(
             self.title,
+            self.homework,
             self.steps,
             row(self.up, self.down, self.remove),
             row(self.preview, self.retake),
             self.add,
         )
         listing.setFixedWidth(260)
-        self.form = StepForm()
+        self.form = StepForm(store)
+        self.note = paragraph()
+        self._store, self._review = store, review
+        self._worker = Worker(store.workers, "Trying the question", delay=0.6, optional=True)
+        self._worker.done.connect(self._show_faults)
         self.form.edited.connect(self._step_edited)
         both = QWidget()
         columns = QHBoxLayout(both)
         columns.setContentsMargins(0, 0, 0, 0)
         columns.setSpacing(14)
         columns.addWidget(listing)
-        columns.addWidget(self.form, 1)
+        columns.addWidget(stack(self.form, self.note), 1)
         self.lay_out(both)
-        self.save = button("Save…", "Writes the lesson to one file, to hand out.", self._save)
+        self.save = button("Save…", "Writes the lesson to one file, with its answers.", self._save)
+        tip = "Writes the homework without its answers, to hand out."
+        self.copy = button("Students' copy…", tip, self._copy)
         self.new = button("New lesson", "Starts an empty lesson.", self._new)
         self.buttons.addButton(self.save, QDialogButtonBox.ButtonRole.ActionRole)
+        self.buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.addButton(self.new, QDialogButtonBox.ButtonRole.ResetRole)
         self.buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
         QShortcut(QKeySequence("Ctrl+S"), self).activated.connect(self._save_again)
-        self.resize(860, 560)
+        self.resize(880, 600)
 
     def show_lesson(self, lesson: Lesson, index: int) -> None:
         self._lesson = lesson
         self.title.setText(lesson.title)
+        self.homework.setChecked(lesson.homework)
         with QSignalBlocker(self.steps):
             self.steps.clear()
             self.steps.addItems([_listed(*each) for each in enumerate(lesson.steps)])
@@ -80,22 +95,43 @@ class LessonEditor(Dialog):
         steps = self._lesson.steps
         for widget in (self.form, self.remove, self.preview, self.retake, self.save):
             widget.setEnabled(index >= 0)
+        self.copy.setEnabled(index >= 0 and self._lesson.homework)
         self.up.setEnabled(index > 0)
         self.down.setEnabled(0 <= index < len(steps) - 1)
         self.form.show_step(steps[index] if index >= 0 else None)
+        self._show_faults([])
+        self._review_step()
 
     def _change(self, lesson: Lesson) -> None:
         self._lesson = lesson
         self.edited.emit(lesson)
+        self._review_step()
 
     def _retitle(self, title: str) -> None:
         self._change(replace(self._lesson, title=title))
 
+    def _set_homework(self, homework: bool) -> None:
+        self._change(replace(self._lesson, homework=homework))
+        self.copy.setEnabled(homework and bool(self._lesson.steps))
+
+    def _review_step(self) -> None:
+        lesson, index, review = self._lesson, self.steps.currentRow(), self._review
+        if 0 <= index < len(lesson.steps):
+            step = lesson.steps[index]
+            self._worker.request(object(), lambda task: review.faults(step, lesson, task.progress))
+        else:
+            self._worker.cancel()
+
+    def _show_faults(self, faults: list[str]) -> None:
+        theme = self._store.theme
+        self.note.setStyleSheet(f"color: {theme.alarm if faults else theme.quiet};")
+        empty = "" if self._lesson.steps else "Set up a scene in the window, and add it."
+        say(self.note, *faults[:2], empty)
+
     def _step_edited(self, step: Step) -> None:
-        index, steps = self.steps.currentRow(), list(self._lesson.steps)
-        steps[index] = step
+        index = self.steps.currentRow()
         self.steps.item(index).setText(_listed(index, step))
-        self._change(replace(self._lesson, steps=tuple(steps)))
+        self._change(self._lesson.with_step(index, step))
 
     def _move(self, by: int | None) -> None:
         """None removes the step."""
@@ -130,6 +166,9 @@ class LessonEditor(Dialog):
     def _save(self) -> None:
         self.save_wanted.emit(True)
 
+    def _copy(self) -> None:
+        self.copy_wanted.emit()
+
     def _save_again(self) -> None:
         if self.save.isEnabled():
             self.save_wanted.emit(False)
@@ -139,4 +178,5 @@ class LessonEditor(Dialog):
 
 
 def _listed(index: int, step: Step) -> str:
-    return f"{index + 1}. {shortened(step.title, 40)}"
+    section = f"{shortened(step.section, 30).upper()}\n" if step.section else ""
+    return f"{section}{index + 1}. {shortened(step.title, 40)}"

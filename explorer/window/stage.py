@@ -1,0 +1,35 @@
+"""The workspace, with the page of a step's text beside it or in its place."""
+
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
+
+from explorer.lessons.lesson import TextPlace
+from explorer.panels.lessons.enlarger import Enlarger
+from explorer.qt.store import Store
+from explorer.window.workspace import Workspace
+
+_PAGE_SHARE = 42  # per cent of the width, beside the canvas alone
+_SHARED_PAGE_SHARE = 30  # beside the canvas and a column of panels
+
+
+class LessonStage(QWidget):
+    def __init__(self, store: Store, workspace: Workspace, page: QWidget) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._across = QHBoxLayout(self)
+        self._across.setContentsMargins(0, 0, 0, 0)
+        self._across.setSpacing(0)
+        page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        page.setMinimumWidth(200)
+        self._across.addWidget(page)
+        self._across.addWidget(workspace, 1)
+        self.enlarger = Enlarger(store, workspace, [workspace.inspector, workspace.table])
+
+    def place_text(self, place: TextPlace) -> None:
+        workspace = self._workspace
+        workspace.setVisible(place != "alone")
+        panels = workspace.shows("tabs") or not workspace.controls.isHidden()
+        share = _SHARED_PAGE_SHARE if panels else _PAGE_SHARE
+        self._across.setStretch(0, share)
+        self._across.setStretch(1, 100 - share)
+        self._across.activate()
+        workspace.restore_widths()
