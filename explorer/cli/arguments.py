@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any, NoReturn, get_args
 
+from explorer.cli.lessons import LESSON_USAGES, add_lesson_arguments
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.core.errors import InputError
 from explorer.core.settings import TermWeights
@@ -21,6 +22,8 @@ _EXAMPLES = {
     "evaluate": "evaluate moons --algorithms knn svm --kernel rbf --folds 10 --cm",
     "render": "render moons --k 1 -o moons.png --size 1600x900",
     "script": "script iris --algorithms svm > figure.py",
+    "handout": "handout 03-choosing-k -o choosing-k.pdf",
+    "mark": "mark week-3.lesson.json hand-ins/ -o marks.csv",
 }
 _LONGEST_SIDE = 16_384
 
@@ -163,18 +166,22 @@ def _parser(command: str) -> ArgumentParser:
             ]
         )
     else:
-        prog, usage = f"{PROGRAM} {command}", "%(prog)s FILE [options]"
+        prog, usage = f"{PROGRAM} {command}", LESSON_USAGES.get(command, "%(prog)s FILE [options]")
         description = f"{COMMANDS[command][0].upper()}{COMMANDS[command][1:]}."
+    overrides = "Flags override a saved scene; the rest of it is kept.\n\n"
     parser = _Parser(
         prog=prog,
         usage=usage,
         description=description,
-        epilog=f"Flags override a saved scene; the rest of it is kept.\n\n"
-        f"example:\n  {PROGRAM} {_EXAMPLES[command]}",
+        epilog=overrides * (command not in LESSON_USAGES)
+        + f"example:\n  {PROGRAM} {_EXAMPLES[command]}",
         formatter_class=RawTextHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="store_true", default=SUPPRESS, help="print it")
+    if command in LESSON_USAGES:
+        add_lesson_arguments(parser, command)
+        return parser
     _add_data(parser, command)
     if command != "describe":
         _add_model(parser)
@@ -219,6 +226,8 @@ def parse(words: Sequence[str]) -> Namespace:
             raise InputError(f"Start with the command, as in: {PROGRAM} {meant[0]} FILE.")
         parser.error(f"{unknown[0]!r} is not understood here")
     flags.command = command
+    if command in LESSON_USAGES:
+        return flags
     _settle_algorithms(flags)
     if flags.file is not None and flags.csv not in (None, flags.file):
         raise InputError(f"Give one file, not both {flags.file} and --csv {flags.csv}.")

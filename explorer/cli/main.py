@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.cli.lessons import LESSON_USAGES, run_lesson_command
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.cli.sources import locate
 from explorer.cli.terminal import say
@@ -68,6 +69,9 @@ def _run(words: Sequence[str]) -> int:
         from importlib.metadata import version
 
         print(PROGRAM, version(PROGRAM))
+        return 0
+    if flags.command in LESSON_USAGES:
+        run_lesson_command(flags)
         return 0
     if flags.command != "describe":
         check_values(flags)

@@ -8,4 +8,6 @@ COMMANDS = {
     "evaluate": "accuracy, baseline, confusion matrix and curves",
     "render": "the canvas as .png, .svg or .pdf",
     "script": "print a scikit-learn script that redraws the scene and prints its cv_accuracy",
+    "handout": "a lesson as a PDF, a page per step",
+    "mark": "homework hand-ins to a CSV for the gradebook",
 }

@@ -23,7 +23,9 @@ from explorer.window.display import ON_TOOLBAR, Display
 from explorer.window.exports import Exporter
 from explorer.window.failures import Failures
 from explorer.window.help import help_menu
+from explorer.window.homework import HomeworkKeeper
 from explorer.window.lessons import LessonPlayer
+from explorer.window.marking import Marker
 from explorer.window.menu_table.data import data_menu
 from explorer.window.menu_table.edit import edit_menu
 from explorer.window.menu_table.file import file_menu
@@ -57,7 +59,9 @@ class MainWindow(QMainWindow):
         self.classes = ClassBar(store)
         self.strip, self.status = LessonStrip(store), StatusBar(store)
         self.lessons = LessonPlayer(store, workspace, self.strip)
-        self.author = LessonAuthor(self, store, preferences, workspace, self.lessons)
+        self.author = LessonAuthor(self, store, preferences, self.lessons)
+        self.homework = HomeworkKeeper(self, store, preferences, self.lessons, self.strip)
+        self.marker = Marker(self, store, preferences, self.lessons)
         self.saver = Saver(self, store, preferences)
         self.opener = Opener(self, store, preferences, workspace, self.lessons, self.saver)
         self.exporter = Exporter(self, store, preferences, workspace.area)
@@ -75,8 +79,8 @@ class MainWindow(QMainWindow):
             edit_menu(store, self.classes, opener, exporter, self.display),
             data_menu(store, opener, workspace.data),
             model_menu(store, workspace),
-            view_menu(store, workspace, self.display),
-            lessons_menu(self.lessons, self.author, opener),
+            view_menu(store, workspace, self.display, self.lessons.stage.enlarger),
+            lessons_menu(self.lessons, self.author, opener, self.homework, self.marker),
         ]
         return [*menus, help_menu(self, menus)]
 
@@ -86,7 +90,7 @@ class MainWindow(QMainWindow):
         rows.setContentsMargins(0, 0, 0, 0)
         rows.setSpacing(0)
         rows.addWidget(self.recovery)
-        rows.addWidget(self.workspace, 1)
+        rows.addWidget(self.lessons.stage, 1)
         rows.addWidget(self.strip)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
@@ -117,6 +121,7 @@ class MainWindow(QMainWindow):
         for canvas in workspace.area.canvases:
             canvas.pointed.connect(self.status.place.setText)
         self.lessons.moved.connect(self.menus.refresh)
+        self.strip.offer_layers(self.menus.actions)
         self.menus.recent_chosen.connect(opener.open_path)
         self.display.presenting_changed.connect(self._follow_presenting)
 
@@ -129,12 +134,13 @@ class MainWindow(QMainWindow):
         history, lesson = self.store.history, self.lessons.playing
         name = history.path.name if history.path else history.scene.data.name
         mark = "•" if history.unsaved and lesson is None else ""
-        name = shortened(lesson.title if lesson else name, 80).replace("[*]", "[ *]")
+        name = shortened(self.lessons.title or name, 80).replace("[*]", "[ *]")
         self.setWindowTitle(f"{mark}{name} – {NAME}")
 
     def _survive(self, message: str) -> None:
         self.store.told.emit(message)
         self.recovery.keep_now()
+        self.homework.keep_now()
 
     def _follow_presenting(self) -> None:
         self.lessons.usual_controls = self.display.controls
@@ -145,6 +151,7 @@ class MainWindow(QMainWindow):
     def _show_bars(self) -> None:
         """A presented lesson needs the height."""
         bare = self.display.presenting and self.lessons.playing is not None
+        self.strip.layers.setVisible(bare)
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
         self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
@@ -160,7 +167,8 @@ class MainWindow(QMainWindow):
             self.opener.open_path(Path(files[0]))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(part.confirm_discard() for part in (self.exporter, self.saver, self.author)):
+        parts = (self.exporter, self.saver, self.author, self.homework, self.marker)
+        if not all(part.confirm_discard() for part in parts):
             event.ignore()
             return
         self.display.present(False)
@@ -173,6 +181,7 @@ class MainWindow(QMainWindow):
         self.store.blockSignals(True)  # panels tidy up as they go, when others may be gone already
         self.threads_ended = self.store.workers.shutdown()
         self.recovery.finish()
+        self.homework.keep_now()
         self.failures.close()
 
     def _remember_layout(self) -> None:
@@ -180,5 +189,5 @@ class MainWindow(QMainWindow):
         self.preferences.set("geometry", self.saveGeometry())
         for part, shown in (put_aside or self.workspace).wanted.items():
             self.preferences.set(f"show-{part}", shown)
-        for side, width in enumerate(self.workspace.widths):
+        for side, width in enumerate((put_aside or self.workspace).widths):
             self.preferences.set(f"width-{side}", width)

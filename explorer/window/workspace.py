@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from explorer.lessons.lesson import model_controls
+from explorer.lessons.lesson import model_controls, needs_no_column
 from explorer.panels.data.panel import DataPanel
 from explorer.panels.data.table import TablePanel
 from explorer.panels.model.panel import ModelPanel
@@ -29,6 +29,7 @@ class Workspace(QSplitter):
         self._in_controls = {"data", "layers", *model_controls()}
         self.wanted = {"controls": True, "tabs": True, "table": False}
         self._controls_aside = False
+        self.dock: QWidget | None = None  # takes the one or two controls of a lesson step
         self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the look's scale
         self.data, self.model = DataPanel(store), ModelPanel(store)
         self.layers = LayerSwitches(store)
@@ -104,15 +105,18 @@ class Workspace(QSplitter):
         self._arranged = state
         # A few model controls share the column of the tabs, which leaves the canvas more room.
         shared = controls and tabs and not (mode.shows("data") or mode.shows("layers"))
-        above = self._above_tabs.layout()
-        if shared and above is not None:
+        docked = controls and not tabs and needs_no_column(mode.controls)
+        above = (self.dock if docked and self.dock else self._above_tabs).layout()
+        if (shared or docked) and above is not None:
             above.addWidget(self.model)
         elif self._left.indexOf(self.model) < 0:
             self._left.insertWidget(1, self.model)
         self._above_tabs.setVisible(shared)
+        if self.dock is not None:
+            self.dock.setVisible(docked)
         self.data.setVisible(mode.shows("data"))
         self.layers.setVisible(mode.shows("layers"))
-        self.controls.setVisible(controls and not shared)
+        self.controls.setVisible(controls and not (shared or docked))
         self._right.setVisible(tabs)
         self.table.setVisible(table)
         self.controls.setMinimumWidth(store.theme.pixels(CONTROLS_WIDTH))

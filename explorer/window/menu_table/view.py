@@ -1,6 +1,7 @@
 """The View menu."""
 
 from explorer.lessons.lesson import tab_names
+from explorer.panels.lessons.enlarger import Enlarger
 from explorer.panels.registry import TABS
 from explorer.plot.layer import Layer, switchable_layers
 from explorer.plot.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
@@ -11,7 +12,7 @@ from explorer.window.display import Display
 from explorer.window.workspace import Workspace
 
 
-def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
+def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: Enlarger) -> Menu:
     def _layer(layer: Layer) -> Action:
         def on() -> bool:
             return layer.is_on(store.scene, store.mode.side)
@@ -101,6 +102,14 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
                 "Ctrl+T",
                 "Shows the rows, and edits their values and labels.",
                 "table",
+            ),
+            Action(
+                "enlarge",
+                "Enlarge the chart or table",
+                lambda: enlarger.toggle(),
+                ("Z",),
+                "Fills the window with the one under the pointer.",
+                checked=lambda: enlarger.name,
             ),
             Menu(
                 "&Go to",
