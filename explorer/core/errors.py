@@ -8,7 +8,11 @@ class InputError(ValueError):
     """Input that cannot be used. The message is one line that names the cause."""
 
 
-Remedy = Literal["minmax", "zscore", "import"]
+class EncodingError(InputError):
+    """A file that looks like text, but is not in the encoding that was tried."""
+
+
+Remedy = Literal["minmax", "zscore", "import", "fill", "balanced", "characters", "use-all", "loo"]
 
 
 @dataclass(frozen=True)

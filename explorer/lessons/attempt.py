@@ -89,7 +89,7 @@ class Attempt:
 
     def keep_model(self, but: str = "") -> None:
         before, after = self.start.features, self.scene.features
-        same = (before.inputs, before.terms) == (after.inputs, after.terms)
+        same = all(getattr(before, n) == getattr(after, n) for n in ("inputs", "terms", "missing"))
         forbid(not same or before.projection != after.projection, "changed the features")
         for old, new in zip(self.start.models, self.scene.models, strict=False):
             forbid(type(old) is not type(new), "changed the algorithm")

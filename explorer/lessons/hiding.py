@@ -48,4 +48,5 @@ def shown_notices(fit: Fit, hidden: frozenset[str]) -> tuple[Notice, ...]:
     of_data = fit.problem.data.notices + fit.problem.notices
     if hidden & EVERYTHING:
         return of_data
-    return tuple(n for n in fit.notices() if n in of_data or not (n.remedy and ADVICE in hidden))
+    notices = fit.notices(in_window=True)
+    return tuple(n for n in notices if n in of_data or not (n.remedy and ADVICE in hidden))

@@ -84,7 +84,8 @@ class Arranger:
             "table": {"table"},
         }
         for part, names in parts.items():
-            if not workspace.shows(part):
+            # A narrow window crowds out a column that a wider one would show.
+            if not (workspace.shows(part) or (workspace.narrow and workspace.wanted[part])):
                 controls -= names
         return replace(
             step,

@@ -138,7 +138,9 @@ class _Printer:
         store, theme, sides = self.store, Theme(), range(len(self.store.scene.models))
         width = room.width() / len(sides)
         legends = tuple(legend_of(store.scene, s, theme, width, _LEGEND_LINES) for s in sides)
-        layout = PictureLayout(room.size(), 2, theme, legends, store.highlights, store.hidden)
+        layout = PictureLayout(
+            room.size(), 2, theme, legends, store.highlights, hidden=store.hidden
+        )
         picture = layout.picture(store.scene, store.fits, progress)
         painter.save()
         painter.translate(room.topLeft())

@@ -37,6 +37,7 @@ def _counted_scene(step: Step, scene: Scene) -> Scene:
         models=scene.models,
         probe=scene.probe,
         guess=scene.guess,
+        options=scene.options,
     )
 
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.qt.chart import Chart
+from explorer.qt.exportable import Drawable
 from explorer.qt.store import Store
 from explorer.qt.table_view import tint_selection
 from explorer.qt.text import describe
@@ -32,9 +32,9 @@ _MEASURED_COLUMNS = 40
 
 
 def _can_be_enlarged(widget: QWidget) -> bool:
-    """A widget that paints a chart of its own says so with a class attribute, `enlargeable`."""
+    """A table, a long text, or a `Drawable`, for which `isinstance` is too slow here."""
     text = isinstance(widget, QPlainTextEdit) and widget.isReadOnly()
-    return text or isinstance(widget, Chart | QTableView) or getattr(widget, "enlargeable", False)
+    return text or isinstance(widget, QTableView) or hasattr(widget, "redrawn")
 
 
 def _enlargeable(panels: list[QWidget]) -> list[QWidget]:
@@ -50,7 +50,7 @@ def find_enlargeable(panels: list[QWidget], name: str) -> QWidget | None:
 
 def paint_widget(widget: QWidget, painter: QPainter) -> None:
     """At the painter's origin and scale, as shapes and type rather than pixels."""
-    if isinstance(widget, Chart):
+    if isinstance(widget, Drawable):
         widget.paint_on(painter)
     else:
         QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
