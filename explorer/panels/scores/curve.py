@@ -308,6 +308,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
     def walk_to(self, place: float) -> None:
         self._stop()
         self._set(place)
+        self.store.end_gesture()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()

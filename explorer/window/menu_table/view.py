@@ -107,7 +107,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 "enlarge",
                 "Enlarge the chart or table",
                 lambda: enlarger.toggle(),
-                ("Z",),
+                ("F9", "Z"),
                 "Fills the window with the one under the pointer.",
                 checked=lambda: enlarger.name,
             ),

@@ -63,6 +63,7 @@ class KdTreePanel(Panel, KeepsState):
         self.diagram.pointed.connect(self._point_at)
         self.player = WalkPlayer("kd-tree", "step", _STEP_MILLISECONDS)
         self.player.moved.connect(self._show_step)
+        self.player.walk_started.connect(self._start_walk)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
         self.dimensions = DimensionsPanel(store)
@@ -113,6 +114,10 @@ class KdTreePanel(Panel, KeepsState):
         self._worker.cancel()
         self._refuse("")
         self.refresh_soon()
+
+    def _start_walk(self) -> None:
+        if self.view not in ("build", "search"):
+            self.restore_state({"view": "search" if self.store.scene.probe else "build"})
 
     def _show_cells(self) -> None:
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
