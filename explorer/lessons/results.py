@@ -12,7 +12,7 @@ from explorer.scene.scores import cross_validated, training_scores
 
 # Dragging the probe refills the text many times a second, and must not rescore each time.
 _cv_accuracies: WeakKeyDictionary[Fit, dict[Validation, float | None]] = WeakKeyDictionary()
-_curves: WeakKeyDictionary[Fit, dict[tuple[str, Validation], Curve]] = WeakKeyDictionary()
+_curves: WeakKeyDictionary[Fit, dict[object, Curve]] = WeakKeyDictionary()
 
 
 def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> float | None:
@@ -33,9 +33,12 @@ def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) 
 
 def curve_of(label: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> Curve:
     """The sweep over the parameter with that label."""
-    known, key = _curves.setdefault(fit, {}), (label, scene.validation)
+    values = scene.sweep_values.get(label)
+    known, key = _curves.setdefault(fit, {}), (label, scene.validation, values)
     if key not in known:
-        known[key] = sweep(fit.problem.examples, fit.settings, *key, progress)
+        known[key] = sweep(
+            fit.problem.examples, fit.settings, label, scene.validation, progress, values
+        )
     return known[key]
 
 

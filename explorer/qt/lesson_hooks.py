@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from PySide6.QtCore import Signal
+
 from explorer.qt.player import StepPlayer
 
 
@@ -71,6 +73,7 @@ class KeepsState:
 class WalkPlayer(StepPlayer, Walkable, KeepsState):
     """A `StepPlayer` that the clicker moves, and whose place a step keeps. Places count from 1."""
 
+    walk_started = Signal()  # for a panel that shows its player in only some of its views
     ends_on_result = True
 
     def __init__(self, name: str, noun: str, milliseconds: int) -> None:
@@ -89,8 +92,12 @@ class WalkPlayer(StepPlayer, Walkable, KeepsState):
             index, self._wanted = self._wanted, None
         super().set_length(length, index)
 
+    def start_walk(self) -> None:
+        self.walk_started.emit()
+
     def walk_stops(self) -> Sequence[float]:
-        return range(1, self.slider.maximum() + 2) if self.isEnabled() else ()
+        offered = self.isEnabled() and not self.isHidden()
+        return range(1, self.slider.maximum() + 2) if offered else ()
 
     def walk_place(self) -> float:
         return self.index + 1

@@ -40,7 +40,7 @@ class HomeworkKeeper(QObject):
         strip: LessonStrip,
     ) -> None:
         super().__init__(window)
-        self._window, self._store, self._preferences = window, store, preferences
+        self._window, self._preferences = window, preferences
         self._player, self._strip = player, strip
         self._folder = preferences.folder / "homework"
         self.work: KeptWork | None = None  # None until the student has given a name
@@ -149,9 +149,7 @@ class HomeworkKeeper(QObject):
             self._unsafe = None
         except InputError as error:
             if self._unsafe is not work:
-                self._store.told.emit(
-                    f"Your answers cannot be kept: hand in before closing. {error}"
-                )
+                tell(self._window, f"Your answers cannot be kept: hand in before closing. {error}")
             self._unsafe = work
 
     def _finish(self) -> None:

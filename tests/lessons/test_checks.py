@@ -165,3 +165,21 @@ def test_the_manual_names_every_control_figure_and_check():
     assert [
         name for name in (*step_controls(), *CHECKS, *figures) if f"`{name}`" not in manual
     ] == []
+
+
+def test_a_score_cannot_be_raised_by_dropping_the_rows_that_lack_a_feature():
+    start = sample_scene("penguins")
+    features = replace(start.features, columns=(*start.features.columns, "sex"), use_all=True)
+    assert judged("cv-accuracy", start, start.with_features(features), 1).fault
+
+
+def test_a_margin_is_not_narrowed_by_replacing_the_points():
+    fewer = edits.delete_rows(with_points(SVM, 0, (3, 0.5)), np.array([0]))
+    assert judged("narrow-margin", SVM, fewer).fault == "removed or relabelled points"
+
+
+def test_figures_of_places_and_of_the_separator():
+    assert (
+        text_of("{probe_x} {probe_y} {nearest_x} {nearest_y}", probed(START, 3, 0.9)) == "3 0.9 4 1"
+    )
+    assert text_of("{w_x} {w_y} {intercept}", SVM) == "0.5 0 −1"  # 0.5 x - 1 is -1 at 0 and 1 at 4

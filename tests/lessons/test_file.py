@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from base64 import b64encode
 from dataclasses import replace
 
 import numpy as np
@@ -15,14 +16,18 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.lessons import file as lessonfile
 from explorer.lessons.file import (
+    HOMEWORK,
+    LECTURE,
+    LESSON,
     LESSON_FORMAT,
     bundled_lesson,
     bundled_lessons,
     load_lesson,
     save_lesson,
 )
-from explorer.lessons.lesson import Lesson, Question, Step
+from explorer.lessons.lesson import Arrangement, Lesson, Question, Step
 from explorer.scene.edits import rows as edits
+from explorer.scene.file import load_scene
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
 from tests.scene.test_file import FIXTURES, assert_same_scene, unusual_scene
 from tests.scene.test_history import random_edit
@@ -38,25 +43,27 @@ def lesson_of(*scenes):
 
 
 def assert_same_lesson(got, wanted):
-    assert got.title == wanted.title
+    assert replace(got, steps=()) == replace(wanted, steps=())
     for step, other in zip(got.steps, wanted.steps, strict=True):
         assert replace(step, scene=other.scene) == other
         assert_same_scene(step.scene, other.scene)
 
 
 def written(path, *steps, **entries):
-    lesson = {"format": LESSON_FORMAT, "version": 1, "title": "Title", "steps": steps}
+    lesson = {"format": LESSON_FORMAT, "version": 2, "title": "Title", "steps": steps}
     path.write_text(json.dumps(lesson | entries))
     return path
 
 
-@pytest.mark.parametrize("name", [name for name, _ in bundled_lessons()])
+@pytest.mark.parametrize(
+    "name", [name for kind in (LESSON, LECTURE, HOMEWORK) for name, _ in bundled_lessons(kind)]
+)
 def test_a_bundled_lesson_is_saved_whole_without_leaning_on_samples(path, name):
     lesson = bundled_lesson(name)
     save_lesson(path, lesson)
     assert_same_lesson(load_lesson(path), lesson)
     for step in json.loads(path.read_text("utf-8"))["steps"]:
-        assert not {"sample", "generate"} & step.keys()
+        assert not {"sample", "generate", "reuse"} & step.keys()
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -84,7 +91,7 @@ def test_only_changes_are_written(path):
 
 
 def test_a_version_1_file_opens_forever():
-    first = unusual_scene()
+    first = load_scene(FIXTURES / "scene-v1.json")
     question = Question("Flip it.", "flip-by-point", 2, "Now {prediction}.")
     edited = edits.delete_rows(edits.type_cell(first, 1, "a", "7"), np.array([0]))
     steps = (
@@ -100,7 +107,7 @@ def test_a_version_1_file_opens_forever():
         Step("A recipe", "", generated_scene(Recipe("xor", 4, 0.1, 0, 1))),
     )
     lesson = load_lesson(FIXTURES / "lesson-v1.json")
-    assert_same_lesson(lesson, Lesson("Version 1", steps))
+    assert_same_lesson(lesson, Lesson("Version 1", tuple(replace(s, plain=True) for s in steps)))
     assert lesson.steps[3].scene.data.column("affection").values.tolist() == [115, 58, 20]
     assert lesson.steps[4].scene.data.column("x").values.tolist() == [
         -0.4454,
@@ -108,6 +115,50 @@ def test_a_version_1_file_opens_forever():
         -2.1676,
         -0.8445,
     ]
+
+
+def test_version_1_stays_plain_through_a_save(path):
+    save_lesson(path, load_lesson(written(path, MOONS | {"text": "*$5*"}, version=1)))
+    assert json.loads(path.read_text("utf-8"))["version"] == 2
+    (step,) = load_lesson(path).steps
+    assert (step.text, step.plain) == ("*$5*", True)
+    assert not load_lesson(written(path, MOONS)).steps[0].plain
+
+
+def test_a_version_2_file_is_read_and_saved_whole(path):
+    lesson = load_lesson(FIXTURES / "lesson-v2.json")
+    page, star, sweep, curve, search, margin, matrix = lesson.steps
+    assert (page.text_place, page.pictures["shapes"][:4]) == ("alone", b"\x89PNG")
+    assert (star.hides, star.question.choices) == ({"prediction"}, ("A", "B", "A tie"))
+    assert (sweep.walk, sweep.stops, curve.arrangement.enlarged) == (
+        "sweep",
+        (3, 15, 120),
+        "Error curve",
+    )
+    assert search.arrangement.states["kd-tree player"] == {"place": 2}
+    assert matrix.arrangement == Arrangement(scroll=(0, 200), folds={"Experiments": True})
+    assert [lesson.section_of(i) for i in (3, 5)] == ["Neighbours", "Trees and margins"]
+    assert margin.reveal
+    save_lesson(path, lesson)
+    assert_same_lesson(load_lesson(path), lesson)
+
+
+def test_a_reused_step_is_the_lessons_own_but_for_what_is_given(path):
+    original = bundled_lesson("03-choosing-k").steps[2]
+    reused = {"reuse": "03-choosing-k/an-even-k-can-tie"}
+    changed = reused | {"title": "Mine", "question": None, "scene": {"layers": []}}
+    same, other, after = load_lesson(written(path, reused, changed, {})).steps
+    assert same == replace(original, name="")
+    scene = replace(original.scene, layers=frozenset())
+    assert other == replace(same, title="Mine", question=None, scene=scene)
+    assert (after.scene, after.text) == (scene, "")
+
+
+def test_lectures_are_listed_apart_by_their_names(monkeypatch):
+    found = lessonfile._bundled_files() | {"lecture-two": FIXTURES / "lesson-v2.json"}
+    monkeypatch.setattr(lessonfile, "_bundled_files", lambda: found)
+    assert ("lecture-two", "Version 2") in bundled_lessons(LECTURE)
+    assert len(bundled_lessons()) == 12
 
 
 MOONS = {"sample": "moons"}
@@ -133,6 +184,18 @@ NO_ROWS = {"name": "", "label": "class", "classes": [], "labels": [], "row_numbe
         ([MOONS, {"from_step": 0}], "earlier step"),
         ([MOONS, {"text": 4}], "Expected `str`"),
         ([MOONS, {"controls": ["kk"]}], "no control 'kk'"),
+        ([MOONS | {"hides": ["k"]}], "but not 'k'"),
+        ([MOONS | {"text_place": "above"}], "text_place"),
+        ([MOONS | {"name": "a"}, {"name": "a"}], "Two steps have the name 'a'"),
+        ([MOONS | {"arrangement": {"widths": [1, -1]}}], "width"),
+        ([MOONS | {"arrangement": {"zoom": 2}}], "unknown entry, 'zoom'"),
+        ([MOONS | {"pictures": {"a": "/etc/passwd"}}], "base64"),
+        ([MOONS | {"pictures": {"a": b64encode(b"<svg/>").decode()}}], "not a PNG or JPEG"),
+        ([MOONS | {"question": {"prompt": "", "check": "prose", "points": -1}}], "points"),
+        ([{"reuse": "../../pyproject/x"}], "must name a bundled lesson"),
+        ([{"reuse": "homework-neighbours-and-margins/vote"}], "must name a bundled lesson"),
+        ([{"reuse": "03-choosing-k/tie"}], "no step 'tie'; its steps are too-many-neighbours"),
+        ([MOONS | {"reuse": "03-choosing-k/too-many-neighbours"}], "brings its own scene"),
         ([MOONS, {"tab": "k"}], "no tab 'k'"),
         ([MOONS, {"tool": "saw"}], "no tool 'saw'"),
         ([MOONS, {"scene": {"data": {}}}], "not part of a scene"),
@@ -153,7 +216,7 @@ def test_damage_is_named_in_one_line(path, steps, cause):
 
 def test_newer_files_scenes_and_unknown_names_are_refused(path):
     with pytest.raises(InputError, match="newer Boundary Explorer"):
-        load_lesson(written(path, MOONS, version=2))
+        load_lesson(written(path, MOONS, version=3))
     with pytest.raises(InputError, match="not a Boundary Explorer lesson"):
         load_lesson(FIXTURES / "scene-v1.json")
     with pytest.raises(InputError, match="no lesson 'knitting'"):
@@ -161,7 +224,7 @@ def test_newer_files_scenes_and_unknown_names_are_refused(path):
 
 
 def test_many_huge_recipes_are_refused_before_any_is_generated(path, monkeypatch):
-    monkeypatch.delattr(lessonfile, "generated_scene")
+    monkeypatch.delattr("explorer.lessons.step_scenes.generated_scene")
     with pytest.raises(InputError, match="over the limit of 20,000,000 values"):
         load_lesson(written(path, *[{"generate": {"size": 1_000_000}}] * 400))
 

@@ -244,6 +244,5 @@ def test_a_question_starts_open_and_is_solved_with_the_controls_shown(name):
     fits = fit_scene(scene)
     judgement = judge(question, start, scene, fits)
     assert judgement.solved, judgement.sentence
-    if question.success:
-        assert judgement.sentence == worked_out(question.success, scene)
+    assert filled(question.success, scene, fits) == worked_out(question.success, scene)
     assert filled(step.text, scene, fits) == worked_out(step.text, scene)

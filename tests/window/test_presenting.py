@@ -19,6 +19,7 @@ def test_one_key_presents_and_another_ends_it(app):
     assert app.window.isFullScreen()
     assert app.window.status.summary.fontMetrics().height() > 1.15 * usual
     assert app.workspace.model.isVisible()
+    assert app.workspace.layers.isVisible()
     assert not app.workspace.data.isVisible()
     app.press("Esc")
     assert not app.window.isFullScreen()
@@ -81,3 +82,14 @@ def test_tab_goes_from_the_toolbar_through_the_columns_from_left_to_right(app):
             break
     assert visited == sorted(visited)
     assert set(visited) == {0, 1, 2, 3}
+
+
+def test_layers_can_be_switched_in_a_presented_lesson(app):
+    app.menu("lesson-2")
+    app.press("F5")
+    menu = app.control("Layers").menu()
+    menu.aboutToShow.emit()
+    titles = {action.text(): action for action in menu.actions()}
+    assert "Margin" not in titles
+    titles["Decision regions"].trigger()
+    assert "regions" not in app.scene.layers

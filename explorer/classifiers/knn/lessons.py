@@ -8,7 +8,7 @@ from itertools import product
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.core.wording import counted, figure, percent
-from explorer.lessons.attempt import Attempt, Outcome
+from explorer.lessons.attempt import Attempt, Outcome, forbid
 from explorer.lessons.checks import check
 from explorer.lessons.figures import live_figure
 from explorer.lessons.hiding import NOTHING, PREDICTION
@@ -21,6 +21,7 @@ from explorer.scene.scene import Probe, Scene
 
 from .explanation import KnnExplanation
 from .feature_weights import search_weights
+from .kdtree.options import KdOptions
 from .kdtree.steps import distances_computed
 from .learner import Knn
 from .votes import Vote
@@ -72,7 +73,8 @@ def _nearest_similarity(scene: Scene, fit: Fit, progress: Progress) -> str | Non
     NOTHING,
 )
 def _distances_computed(scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    return f"{distances_computed(fit, scene.probe, progress):,}" if scene.probe else None
+    rule = scene.options[KdOptions].rule
+    return f"{distances_computed(fit, scene.probe, progress, rule):,}" if scene.probe else None
 
 
 @check(
@@ -84,11 +86,13 @@ def _distances_computed(scene: Scene, fit: Fit, progress: Progress) -> str | Non
 def _search_cost(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model()
-    count = distances_computed(attempt.fit, attempt.probe, attempt.progress)
+    rule = attempt.start.options[KdOptions].rule
+    forbid(attempt.scene.options[KdOptions].rule != rule, "changed how the tree splits")
+    count = distances_computed(attempt.fit, attempt.probe, attempt.progress, rule)
     goal = attempt.target
     if goal is None:
         first = attempt.start.probe or Probe()
-        goal = distances_computed(attempt.first_fit, first, attempt.progress) + 1
+        goal = distances_computed(attempt.first_fit, first, attempt.progress, rule) + 1
     cost = f"The search computes {counted(count, 'distance')} here"
     return count >= goal, f"{cost}." if count >= goal else f"{cost}; the goal is {goal:g}."
 
@@ -103,7 +107,7 @@ def _best_k(attempt: Attempt) -> Outcome:
     settings = attempt.fit.settings
     if not isinstance(settings, Knn):
         return False, "This question needs kNN."
-    curve = curve_of("k", attempt.scene, attempt.fit, attempt.progress)
+    curve = curve_of("k", attempt.start, attempt.fit, attempt.progress)
     share = accuracy("cv_accuracy", attempt.scene, attempt.fit, attempt.progress)
     if curve.validation is None or share is None:
         return False, curve.hint

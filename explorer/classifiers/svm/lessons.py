@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.core.wording import counted, figure
 from explorer.lessons.attempt import Attempt, Outcome, forbid
@@ -17,7 +18,7 @@ from explorer.lessons.hiding import BOUNDARY, MARGIN
 from explorer.lessons.lesson import Step
 from explorer.lessons.searches import other_models
 from explorer.scene.edits.rows import add_points
-from explorer.scene.fit import Fit, fit_problem
+from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.guess import chosen_pair, judge_guess
 from explorer.scene.scene import Scene
 
@@ -58,13 +59,18 @@ for _place, (_name, _meaning) in enumerate(
 
 
 def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:
-    """That of an SVM with a nearly hard margin."""
-    scene, problem = step.scene, fit.problem
-    if not scene.features.plots_columns or len(problem.names) != 2:
+    """That of a hard-margin SVM, on the two classes and the two axes alone."""
+    scene, features = step.scene, step.scene.features
+    if not features.plots_columns or not features.y or fit.model is None:
         return
+    pair = fit.model.classes[list(chosen_pair(fit, scene.margin_pair))]
+    data = scene.data.take(np.isin(scene.data.labels, pair))
     for normalize in dict.fromkeys((fit.settings.normalize, "zscore")):
-        hard = fit_problem(problem, Svm(C=1e6).with_values(normalize=normalize))
-        margin = margin_of(hard, scene.margin_pair)
+        hard = Svm(C=math.inf).with_values(normalize=normalize)
+        (plane,) = fit_scene(Scene(data, replace(features, use_all=False), (hard,)))
+        if plane.model is None:
+            raise InputError("No straight line separates the two classes.")
+        margin = margin_of(plane)
         if margin.w is not None and margin.b is not None and margin.w.any():
             x, y = -margin.b * margin.w / (margin.w @ margin.w)
             dx, dy = margin.w / np.hypot(*margin.w)

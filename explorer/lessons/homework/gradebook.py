@@ -9,7 +9,7 @@ from explorer.core.wording import counted, exact
 from explorer.lessons.homework.marking import MarkedHandIn, Marking
 from explorer.lessons.lesson import Lesson
 from explorer.tables.guard import guarded
-from explorer.tables.writing import write_atomically
+from explorer.tables.writing import write_for_excel
 
 # A spreadsheet that splits on semicolons would find a formula behind one, even within quotes.
 _BEHIND_SEPARATOR = re.compile(r"""(?<=[;|])(?=[\s"]*[=+\-@])""")
@@ -62,6 +62,4 @@ def gradebook_text(marking: Marking) -> str:
 
 
 def write_gradebook(path: Path, marking: Marking) -> None:
-    text = gradebook_text(marking)
-    # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-    write_atomically(path, text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+    write_for_excel(path, gradebook_text(marking))

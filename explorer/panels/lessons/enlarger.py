@@ -61,7 +61,7 @@ class Enlarger(QWidget):
         """It offers what `panels` hold, and lies over `covered`, whose parent it shares."""
         super().__init__(covered.parentWidget())
         self._store, self._covered, self._panels = store, covered, panels
-        describe(self, "Enlarged view", "Z or Esc puts it back.")
+        describe(self, "Enlarged view", "F9 or Esc puts it back.")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.name = ""  # the accessible name of what is enlarged
@@ -126,7 +126,7 @@ class Enlarger(QWidget):
         if source is None:
             return
         self.table = table = QTableView(self, wordWrap=False, showGrid=source.showGrid())
-        describe(table, f"{self.name}, enlarged", "Z or Esc puts it back.")
+        describe(table, f"{self.name}, enlarged", "F9 or Esc puts it back.")
         table.setModel(source.model())
         table.setSelectionModel(source.selectionModel())
         table.setSelectionBehavior(source.selectionBehavior())
