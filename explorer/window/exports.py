@@ -129,6 +129,7 @@ class Exporter(QObject):
     def _layout(self, size: QSize, dark: bool, vector: bool = False) -> PictureLayout:
         store = self._store
         layout = layout_for(store.scene, size, sampling_ratio(size, vector), dark)
+        layout = replace(layout, hidden=store.hidden)
         return replace(
             layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
         )

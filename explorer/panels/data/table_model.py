@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor
 
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
+from explorer.lessons.hiding import EVERYTHING
 from explorer.qt.markers import class_icon
 from explorer.qt.store import Store
 from explorer.qt.table_view import TOP, Index
@@ -209,6 +210,7 @@ class TableModel(QAbstractTableModel):
             return ""
         if field.kind == "predicted":
             ready = scores is not None and scores.fit is fit  # scoring has made the predictions
+            ready &= not self._store.hidden & EVERYTHING
             label = fit.predictions()[row] if ready else UNLABELLED
             return "" if label == UNLABELLED else fit.problem.classes[label].name
         if field.name not in fit.problem.names:

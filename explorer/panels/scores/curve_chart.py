@@ -25,13 +25,13 @@ _KEY_HEIGHT = 22
 _FEWEST_TO_CROP = 20
 
 
-def setting_of(settings: Learner, label: str, fit: Fit) -> float | None:
+def setting_of(settings: Learner, label: str, fit: Fit | None) -> float | None:
     """Where the model lies on a curve, with a word such as "all" or "scale" worked out."""
     name = settings.swept(label).name
     value = getattr(settings, name)
     if isinstance(value, str):
-        fitted = fit.model is not None and getattr(fit.settings, name, None) == value
-        return fit.model.fitted_value(name) if fit.model and fitted else None
+        fitted = fit is not None and getattr(fit.settings, name, None) == value
+        return fit.model.fitted_value(name) if fit and fit.model and fitted else None
     return value if value is None or math.isfinite(value) else None
 
 
@@ -120,8 +120,9 @@ class CurveChart(Chart):
     def show_nothing(self, theme: Theme) -> None:
         self.show_drawing(CurveChart._draw_nothing, TextTable.of([], []), theme)
 
-    def show_curve(self, curve: Curve, theme: Theme) -> None:
-        self.show_drawing(partial(CurveChart._draw_curve, curve=curve), curve_table(curve), theme)
+    def show_curve(self, curve: Curve, theme: Theme, marks_best: bool = True) -> None:
+        drawing = partial(CurveChart._draw_curve, curve=curve, marks_best=marks_best)
+        self.show_drawing(drawing, curve_table(curve), theme)
 
     def show_map(self, heat: GridScores, theme: Theme) -> None:
         self.show_drawing(partial(CurveChart._draw_map, heat=heat), _map_table(heat), theme)
@@ -139,7 +140,7 @@ class CurveChart(Chart):
         for side in ("left", "bottom"):
             self.set_ticks(side, [])
 
-    def _draw_curve(self, theme: Theme, curve: Curve) -> None:
+    def _draw_curve(self, theme: Theme, curve: Curve, marks_best: bool) -> None:
         self._start(theme, curve.parameter, "error", _KEY_HEIGHT)
         self.curve = curve
         xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
@@ -152,7 +153,7 @@ class CurveChart(Chart):
             edges = (self.line(xs, (errors + sign * spread).clip(0, 100), None) for sign in (-1, 1))
             self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
             highest = np.maximum(highest, (errors + spread).clip(0, 100))
-            if curve.is_sweep and curve.best_index is not None:
+            if marks_best and curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
         top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
         self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)

@@ -9,10 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.wording import counted
+from explorer.lessons.hiding import PREDICTION
 from explorer.panels.registry import Tab, add_tab
 from explorer.qt.controls import Collapsible, SegmentedButtons, button
+from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
-from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
 from explorer.qt.text import paragraph, say
@@ -44,7 +45,9 @@ _BY_HAND = (
 _PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
 
 
-class KdTreePanel(Panel):
+class KdTreePanel(Panel, KeepsState):
+    state_name = "kd-tree"
+
     def __init__(self, store: Store) -> None:
         super().__init__(
             store, store.fitted, store.hovered, store.changed, store.highlighted, margin=10
@@ -58,8 +61,9 @@ class KdTreePanel(Panel):
         self.nodes.picked.connect(self._point_at_line)
         self.diagram = TreeDiagram()
         self.diagram.pointed.connect(self._point_at)
-        self.player = StepPlayer("step", _STEP_MILLISECONDS)
+        self.player = WalkPlayer("kd-tree", "step", _STEP_MILLISECONDS)
         self.player.moved.connect(self._show_step)
+        self.player.walk_started.connect(self._start_walk)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
         self.dimensions = DimensionsPanel(store)
@@ -86,13 +90,8 @@ class KdTreePanel(Panel):
         self._worker.refused.connect(self.refresh_soon)
 
     def choose_view(self, view: str) -> None:
-        self.view, self._walk = view, None
-        self.views.show_value(view)
-        self.player.pause()
-        self._worker.cancel()
         store, fit = self.store, self.store.fit and tree_fit(self.store.fit)
         if self.rule.by_hand != (view == "hand"):
-            self.rule.by_hand = self.diagram.by_hand = view == "hand"
             store.select(np.empty(0, np.intp))
             store.set_mode(tool="select" if view == "hand" else "point")
         if view == "search" and store.scene.probe is None and fit is not None and fit.model:
@@ -101,7 +100,24 @@ class KdTreePanel(Panel):
                 "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
             )
         self._show_cells()
+        self.restore_state({"view": view})
+
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self.view == "tree" else {"view": self.view}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.view = state["view"] if state.get("view") in [v[0] for v in _VIEWS] else "tree"
+        self.rule.by_hand = self.diagram.by_hand = self.view == "hand"
+        self.views.show_value(self.view)
+        self.player.pause()
+        self.player.set_length(0, 0)
+        self._worker.cancel()
+        self._refuse("")
         self.refresh_soon()
+
+    def _start_walk(self) -> None:
+        if self.view not in ("build", "search"):
+            self.restore_state({"view": "search" if self.store.scene.probe else "build"})
 
     def _show_cells(self) -> None:
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
@@ -111,6 +127,8 @@ class KdTreePanel(Panel):
         options = store.scene.options[KdOptions].rule
         self.rule.setVisible(self.view != "search")
         probe = store.scene.probe if self.view == "search" else None
+        if self._walk is None and store.fitting:  # a step's place is for its own tree
+            return
         if fit is None or fit.model is None or (self.view == "search" and probe is None):
             self._worker.cancel()
             self._refuse((fit.hint or _PIN_HINT) if fit else "")
@@ -164,7 +182,7 @@ class KdTreePanel(Panel):
         searching = isinstance(walk, SearchWalk)
         say(
             self.key,
-            "Green: entered. Faded, and grey on the canvas: pruned without a look."
+            "Green: searched. Grey, or faded: pruned without a look. Violet: this step."
             if searching
             else "",
             undrawn,
@@ -237,5 +255,15 @@ def _walk(fit: Fit, probe: Probe | None, options: KdOptions, task: Task) -> Walk
 
 
 add_tab(
-    Tab("kd-tree", "kd-tree", "How neighbours are found quickly.", KdTreePanel, is_knn_on_points)
+    Tab(
+        "kd-tree",
+        "kd-tree",
+        "How neighbours are found quickly.",
+        KdTreePanel,
+        is_knn_on_points,
+        PREDICTION,
+    )
 )
+
+
+add_walk("kd-tree", "The kd-tree's building or search", tab="kd-tree")
