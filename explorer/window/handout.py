@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.lessons.lesson import Lesson, Step
 from explorer.lessons.reading import ShownStep, read_step
-from explorer.panels.lessons.enlarger import find_enlargeable, paint_widget
+from explorer.panels.lessons.enlarger import filled_rows, find_enlargeable, paint_widget
 from explorer.panels.lessons.printed_text import PrintedText
 from explorer.plot.export import PictureLayout
 from explorer.plot.legend import legend_of
@@ -101,8 +101,11 @@ class _Printer:
         self._workspace.resize(_ROOMY)
         page.setFixedSize(tab)
         page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._settle()
-        rows = view.verticalHeader().length() + view.horizontalHeader().sizeHint().height() + 4
+        rows = (
+            filled_rows(view) * view.rowHeight(0) + view.horizontalHeader().sizeHint().height() + 2
+        )
         view.setFixedSize(table.width(), min(table.height(), rows))
         self._settle()
 

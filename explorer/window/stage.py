@@ -9,6 +9,7 @@ from explorer.window.workspace import Workspace
 
 _PAGE_SHARE = 42  # per cent of the width, beside the canvas alone
 _SHARED_PAGE_SHARE = 30  # beside the canvas and a column of panels
+_LEAST_WIDTH = 260  # of the canvas, and of a column of panels
 
 
 class LessonStage(QWidget):
@@ -29,6 +30,9 @@ class LessonStage(QWidget):
         workspace.setVisible(place != "alone")
         panels = workspace.shows("tabs") or not workspace.controls.isHidden()
         share = _SHARED_PAGE_SHARE if panels else _PAGE_SHARE
+        # Beside a page it may be narrower than it would be alone, or the text would have no room.
+        least = _LEAST_WIDTH * (2 if panels else 1)
+        workspace.setMinimumWidth(least if place == "beside" else 0)
         self._across.setStretch(0, share)
         self._across.setStretch(1, 100 - share)
         self._across.activate()

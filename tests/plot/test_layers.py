@@ -236,8 +236,10 @@ def test_resampling_draws_the_boundary_of_each_bootstrap_sample(show):
     for model in bootstrap_models(app.store.fit, 20):
         nearest = KDTree(model.vectors).query(shot.positions)[1]
         outlines |= shot.borders(model.codes[nearest])
-    above_caption = np.arange(len(outlines)) > 55 * shot.pixels.shape[1]
-    clear = ~shot.near(POINTS, 13) & above_caption
+    plate = app.canvas.picture().caption_place(captions(app)).plate.adjusted(-3, -3, 3, 3)
+    x, y = app.canvas.mapping.pixels(shot.positions).T
+    captioned = (plate.left() < x) & (x < plate.right()) & (plate.top() < y) & (y < plate.bottom())
+    clear = ~shot.near(POINTS, 13) & ~captioned
     assert (outlines & clear).sum() > 2000
     assert not (shot.inked() & ~outlines & clear).any()
     assert not (outlines & ~shot.spread(shot.inked(), 2) & clear).any()

@@ -291,4 +291,12 @@ def test_a_table_is_enlarged_in_larger_type(app):
     app.press("F9")
     table = app.window.lessons.stage.enlarger.table
     assert table.model() is view.model()
+    assert [table.isRowHidden(row) for row in (199, 200)] == [False, True]
     assert table.fontMetrics().height() > 1.8 * view.fontMetrics().height()
+
+
+def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
+    app.window.resize(760, 560)
+    play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
+    on_screen(app)
+    assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)

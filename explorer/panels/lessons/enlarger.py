@@ -48,6 +48,15 @@ def find_enlargeable(panels: list[QWidget], name: str) -> QWidget | None:
     return next((each for each in found if each.accessibleName() == name), None)
 
 
+def filled_rows(table: QTableView) -> int:
+    """Without the line at the end of the data table in which a new row is typed."""
+    model = table.model()
+    last = model.headerData(
+        model.rowCount() - 1, Qt.Orientation.Vertical, Qt.ItemDataRole.DisplayRole
+    )
+    return model.rowCount() - (last is not None and not str(last)[:1].isdigit())
+
+
 def paint_widget(widget: QWidget, painter: QPainter) -> None:
     """At the painter's origin and scale, as shapes and type rather than pixels."""
     if isinstance(widget, Drawable):
@@ -136,6 +145,8 @@ class Enlarger(QWidget):
         table.horizontalHeader().setHighlightSections(False)
         table.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)
         table.verticalHeader().setHidden(source.verticalHeader().isHidden())
+        if filled_rows(source) < source.model().rowCount():
+            table.hideRow(filled_rows(source))
         tint_selection(table)
         table.setGeometry(self.rect())
         columns = range(min(source.model().columnCount(), _MEASURED_COLUMNS))

@@ -144,7 +144,7 @@ class StepText(QWidget):
         self.prompt.show_text(replace(base, source=prompt), bold)
         self._show_choices(question, base, style, reading.right_choice, on_page)
         self.number.setVisible(question.check == "number")
-        self.number.setFixedWidth(9 * em)
+        self.number.setFixedWidth(min(9 * em, style.room.width() // 2))
         self.prose.setVisible(question.check == "prose")
         self.prose.setFixedHeight(round(1.3 * em * _PROSE_LINES * (2 if on_page else 1)))
         self.ask_hint.setVisible(bool(question.hint) and not hinted)
