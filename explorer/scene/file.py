@@ -21,7 +21,7 @@ from explorer.learn.registry import default_learner, is_registered, learners
 from explorer.scene.features import feature_names
 from explorer.scene.framing import can_be_drawn
 from explorer.scene.opening import default_settings
-from explorer.scene.scene import OPTION_TYPES, Scene
+from explorer.scene.scene import CANDIDATE_LETTERS, OPTION_TYPES, Scene
 from explorer.tables.writing import write_atomically
 
 SCENE_FORMAT = "boundary-explorer-scene"
@@ -203,6 +203,12 @@ def _checked(scene: Scene) -> Scene:
             _require(matches, "the feature weights do not match the features.")
     for value in scene.probe.values.values() if scene.probe else ():
         require_number("The probe", value, -LARGEST_VALUE, LARGEST_VALUE)
+    most = len(CANDIDATE_LETTERS)
+    _require(len(scene.candidates) <= most, f"a scene has {most} candidate separators at most.")
+    for line in scene.candidates:
+        for value in line:
+            require_number("A candidate separator", value, -LARGEST_VALUE, LARGEST_VALUE)
+        _require(line[:2] != line[2:], "a candidate separator needs two different points.")
     require_number("test_share", scene.test_share, 0, 1)
     if scene.view is not None:
         require_bounds(scene.view)

@@ -1,14 +1,16 @@
-"""Guess the separator: the mistakes and the margin of a line that a student drew."""
+"""The mistakes and the margin of a line drawn by hand: a student's guess, or a candidate."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
-from explorer.core.wording import counted, figure
+from explorer.core.wording import counted, figure, listed
 from explorer.scene.fit import Fit
+from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 
 Line: TypeAlias = tuple[float, float, float, float]  # x, y, x, y on the canvas, in data units
 
@@ -19,6 +21,8 @@ class Guess:
     mistakes: Ints  # indices into the data set; a row on the line counts as one
     width: float  # of the empty band along the line: twice the distance to the nearest row
     margin_lines: tuple[Line, Line]  # the band's left and right edges
+    nearest: Ints  # the rows that touch the band
+    units: str  # of the width, as the end of a sentence; "" for data units
     sentence: str
 
 
@@ -52,13 +56,41 @@ def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Gue
     mistakes = rows[agreement <= 0 if second_on_left else agreement >= 0]
     clearance = float(np.abs(leftward).min())
     left, right = ((ends + side * clearance * normal / scale).ravel().tolist() for side in (1, -1))
+    units = _units(fit, stretch is not None)
     return Guess(
         left=second if second_on_left else first,
         mistakes=mistakes,
         width=2 * clearance,
         margin_lines=(tuple(left), tuple(right)),
-        sentence=_judgement(fit, len(mistakes), 2 * clearance, stretch is not None),
+        nearest=rows[np.abs(leftward) <= clearance * (1 + 1e-9)],
+        units=units,
+        sentence=_judgement(len(mistakes), f"{figure(2 * clearance, 3)} wide{units}"),
     )
+
+
+def judge_candidates(scene: Scene, fit: Fit) -> dict[str, Guess]:
+    """By letter."""
+    lettered = zip(CANDIDATE_LETTERS, scene.candidates, strict=False)
+    return {letter: judge_guess(fit, scene.margin_pair, line) for letter, line in lettered}
+
+
+def best_candidate(judged: dict[str, Guess]) -> str:
+    """The letter of the widest margin without mistakes; several if they read alike, or ""."""
+    widths = {
+        letter: float(figure(each.width, 3))
+        for letter, each in judged.items()
+        if not len(each.mistakes)
+    }
+    return listed([letter for letter in widths if widths[letter] == max(widths.values())])
+
+
+def with_candidate(scene: Scene, place: int, line: Line | None) -> Scene:
+    """None removes the candidate at that place."""
+    new: Sequence[Line] = () if line is None else (line,)
+    candidates = (*scene.candidates[:place], *new, *scene.candidates[place + 1 :])
+    if len(candidates) > len(CANDIDATE_LETTERS):
+        raise InputError(f"There can be {len(CANDIDATE_LETTERS)} candidate separators at most.")
+    return replace(scene, candidates=candidates)
 
 
 def _axis_stretch(fit: Fit) -> Floats | None:
@@ -72,12 +104,13 @@ def _axis_stretch(fit: Fit) -> Floats | None:
     return stretch if stretch.all() else None
 
 
-def _judgement(fit: Fit, mistakes: int, width: float, in_model_space: bool) -> str:
-    wide = f"{figure(width, 3)} wide"
+def _units(fit: Fit, in_model_space: bool) -> str:
     if not in_model_space:
-        wide += " in the units of the axes"
-    elif fit.settings.normalize != "none":
-        wide += " after normalization"
+        return " in the units of the axes"
+    return "" if fit.settings.normalize == "none" else " after normalization"
+
+
+def _judgement(mistakes: int, wide: str) -> str:
     if not mistakes:
         return f"Your line makes no mistakes, and its margin is {wide}."
     return f"Your line makes {counted(mistakes, 'mistake')}. The empty band along it is {wide}."

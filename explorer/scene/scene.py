@@ -17,6 +17,7 @@ def default_layers() -> frozenset[str]:
     return frozenset({"regions", "ties", "mistakes", "disagreement", *own})
 
 
+CANDIDATE_LETTERS = "ABCDE"
 # Entries that a classifier's folder adds to every scene, each with the type that holds them.
 OPTION_TYPES: list[type[Parameterized]] = []
 
@@ -42,12 +43,18 @@ class Scene:
     layers: frozenset[str] = field(default_factory=default_layers)
     margin_pair: tuple[str, str] | None = None  # class names; None is the first pair
     guess: tuple[float, float, float, float] | None = None  # a student's separator: x, y, x, y
+    candidates: tuple[tuple[float, float, float, float], ...] = ()  # separators to choose among
     model_view: bool = False  # "as the model sees it" in place of data units
     view: Bounds | None = None  # None fits the points
     recipe: Recipe | None = None  # how the data was generated, if it was
     test_share: float = 0.0  # the share that was last asked to be held out
     sweep_values: dict[str, tuple[int | float, ...]] = field(default_factory=dict)  # by label
     options: ByType = field(default_factory=ByType)  # of the OPTION_TYPES
+
+    @property
+    def has_separators(self) -> bool:
+        """Whether a line has been drawn by hand."""
+        return self.guess is not None or bool(self.candidates)
 
     def with_model(self, side: int, settings: Learner) -> "Scene":
         return replace(self, models=(*self.models[:side], settings, *self.models[side + 1 :]))
@@ -68,7 +75,8 @@ class Scene:
         if features.axes == self.features.axes:
             return scene
         keeps_probe = features.use_all or features.text is not None
-        return replace(scene, view=None, guess=None, probe=self.probe if keeps_probe else None)
+        probe = self.probe if keeps_probe else None
+        return replace(scene, view=None, guess=None, candidates=(), probe=probe)
 
     def _carried(self, settings: Learner, scene: "Scene") -> Learner:
         for entry, values in settings.feature_lists().items():

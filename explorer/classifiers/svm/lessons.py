@@ -19,8 +19,8 @@ from explorer.lessons.lesson import Step
 from explorer.lessons.searches import other_models
 from explorer.scene.edits.rows import add_points
 from explorer.scene.fit import Fit, fit_scene
-from explorer.scene.guess import chosen_pair, judge_guess
-from explorer.scene.scene import Scene
+from explorer.scene.guess import best_candidate, chosen_pair, judge_candidates, judge_guess
+from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 
 from .learner import Svm
 from .margin import margin_of
@@ -56,6 +56,21 @@ for _place, (_name, _meaning) in enumerate(
     ]
 ):
     live_figure(_name, _meaning, BOUNDARY)(partial(_plane_part, _place))
+
+
+def _candidate_margin(letter: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    guess = judge_candidates(scene, fit).get(letter)
+    return None if guess is None or len(guess.mistakes) else figure(guess.width, 3)
+
+
+for _letter in CANDIDATE_LETTERS:
+    _meaning = f"The width of the margin of candidate separator {_letter}"
+    live_figure(f"margin_{_letter}", _meaning, MARGIN)(partial(_candidate_margin, _letter))
+
+
+@live_figure("best_candidate", "The letter of the candidate with the widest margin", MARGIN)
+def _best_candidate(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return best_candidate(judge_candidates(scene, fit)) or None
 
 
 def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:

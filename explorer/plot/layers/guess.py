@@ -35,7 +35,7 @@ class GuessedLine(Layer):
         except InputError:
             return
         left, right, middle = (
-            _extended(mapping.pixels(np.reshape(each, (2, 2))))
+            extended(mapping.pixels(np.reshape(each, (2, 2))))
             for each in (*guess.margin_lines, line)
         )
         plot.area([np.vstack([left, right[::-1]])], faded(theme.accent, 0.16))
@@ -57,7 +57,7 @@ class GuessedLine(Layer):
             return str(error)
 
 
-def _extended(ends: Floats) -> Floats:
+def extended(ends: Floats) -> Floats:
     """Far past the canvas, both ways."""
     step = ends[1] - ends[0]
     reach = 2 * np.abs(ends).max() + 20_000

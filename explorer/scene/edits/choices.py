@@ -51,4 +51,4 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
 
 
 def answer_is_hidden(scene: Scene) -> bool:
-    return scene.guess is not None and not scene.layers & {"margin", "regions"}
+    return scene.has_separators and not scene.layers & {"margin", "regions"}

@@ -164,7 +164,7 @@ class SupportVectors(_OfMarginRows):
         plot.markers(plot.mapping.point_pixels(positions[result.support]), symbols, kinds)
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: Margin) -> str:
-        guessed = np.isfinite(result.width) and state.scene.guess is not None
+        guessed = np.isfinite(result.width) and state.scene.has_separators
         return f"The SVM's margin is {figure(result.width, 3)} wide." if guessed else ""
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:

@@ -12,7 +12,7 @@ from explorer.qt.actions import Action
 from explorer.qt.controls import button, row
 from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
-from explorer.qt.store import Store
+from explorer.qt.store import Change, Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say, unbroken_terms
 from explorer.qt.theme import Theme
@@ -23,7 +23,7 @@ from explorer.scene.formulas import MOST_TERMS
 from explorer.scene.guess import chosen_pair, judge_guess
 
 from ..explanation import SvmExplanation
-from ..guessing import reveal_answer, start_guess
+from ..guessing import add_candidate, finish_guessing, reveal_answer, start_guess
 from ..learner import Svm
 from ..margin import Margin, margin_of
 from ..working import ROW_HEADERS, objective, probe_sum, row_line
@@ -45,7 +45,7 @@ class MarginPanel(Panel):
             self.start,
         )
         self.reveal = button("Reveal", "Shows the SVM's line beside yours.", self._reveal)
-        self.finish = button("Finish", "Takes your line away.", self._finish)
+        self.finish = button("Finish", "Takes your lines away.", self._finish)
         self.add(self.contests, self._signs, heading("The margin"), self.judgement)
         tip = (
             "α is a row's coefficient, and f(x) its decision value. Click one to select its point."
@@ -83,7 +83,7 @@ class MarginPanel(Panel):
             self._judging.request(guessed, lambda task: judge_guess(*guessed).sentence)
         self.guess.setVisible(scene.guess is None and scene.features.plots_columns)
         self.reveal.setVisible(hidden)
-        self.finish.setVisible(scene.guess is not None)
+        self.finish.setVisible(scene.has_separators)
         if hidden:
             self._worker.cancel()
             self._refuse(_challenge(fit, scene.margin_pair))
@@ -142,17 +142,21 @@ class MarginPanel(Panel):
         self.store.edit("Reveal the SVM", reveal_answer)
 
     def _finish(self) -> None:
-        self.store.edit("Finish guessing", reveal_answer, self)
-        self.store.set("Finish guessing", self, guess=None)
-        self.store.end_gesture()
-        self.store.set_mode(tool="point")
+        _finish(self.store)
 
 
-def begin_guess(store: Store) -> None:
+def _finish(store: Store) -> None:
+    store.edit("Finish guessing", finish_guessing)
+    store.set_mode(tool="point")
+
+
+def begin_guess(
+    store: Store, label: str = "Guess the separator", lay_line: Change = start_guess
+) -> None:
     """A straight line is compared with a linear SVM's."""
     side, settings = store.mode.side, store.settings
     linear = replace(settings, kernel="linear") if isinstance(settings, Svm) else settings
-    store.edit("Guess the separator", lambda scene: start_guess(scene.with_model(side, linear)))
+    store.edit(label, lambda scene: lay_line(scene.with_model(side, linear)))
     store.set_mode(tool="guess")
 
 
@@ -195,7 +199,7 @@ def _explanation(store: Store) -> SvmExplanation | None:
 
 
 def _applies(store: Store) -> bool:
-    return isinstance(store.settings, Svm) or store.scene.guess is not None
+    return isinstance(store.settings, Svm) or store.scene.has_separators
 
 
 def _actions(store: Store, tabs: TabHost) -> list[Action]:
@@ -204,13 +208,31 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
         begin_guess(store)
         tabs.open_tab("why")
 
+    def candidate() -> None:
+        store.choose_algorithm(Svm.name)
+        begin_guess(store, "Add a candidate separator", add_candidate)
+
     return [
         Action(
             "guess",
             "Guess the separator",
             guess,
             enabled=lambda: store.scene.features.plots_columns,
-        )
+        ),
+        Action(
+            "add-candidate",
+            "Add a candidate separator",
+            candidate,
+            ("Shift+G",),
+            "A lettered line to vote on. Drag its letters; a right-click removes it.",
+            enabled=lambda: store.scene.features.plots_columns,
+        ),
+        Action(
+            "remove-candidates",
+            "Remove the candidates",
+            partial(_finish, store),
+            enabled=lambda: store.scene.candidates,
+        ),
     ]
 
 
