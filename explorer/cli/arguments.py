@@ -2,7 +2,14 @@
 
 import re
 import textwrap
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawTextHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    RawTextHelpFormatter,
+)
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any, NoReturn, get_args
@@ -11,7 +18,7 @@ from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.core.errors import InputError
 from explorer.core.settings import TermWeights
 from explorer.learn.parameters import Parameter
-from explorer.learn.ranges import NumberRange
+from explorer.learn.ranges import NumberRange, OnOff
 from explorer.learn.registry import all_parameters, default_learner, learners
 from explorer.scene.scene import OPTION_TYPES
 
@@ -122,7 +129,11 @@ def _add_model(parser: ArgumentParser) -> None:
     for kind, each in all_parameters():
         owners.setdefault(each.flag, []).append((kind.name, each))
     for flag, declared in owners.items():
-        add(flag, metavar=declared[0][1].values.metavar, help=_parameter_help(declared))
+        values = declared[0][1].values
+        if isinstance(values, OnOff):
+            add(flag, action=BooleanOptionalAction, help=_parameter_help(declared))
+        else:
+            add(flag, metavar=values.metavar, help=_parameter_help(declared))
         for name, each in declared[:1]:
             if each.alias:
                 add(f"--{each.alias.name}", metavar="X", help=_wrapped(f"{name}: {each.alias.tip}"))

@@ -112,9 +112,12 @@ def _result_json(result: Result) -> dict[str, Any]:
         "train_confusion": counts("training"),
         "test_confusion": counts("test"),
         "report": _report_json(scores.confusion("cross-validated")) if validated else None,
+        "auc": scores.auc,
         "ties_met": scores.ties_met,
         "hint": scores.hint or None,
     }
+    if (fit := scores.fit).model is not None and fit.model.prototypes is not None:
+        entries["prototypes"] = fit.problem.data.row_numbers[fit.model_rows].tolist()
     if curve is None:
         return entries
     points = [

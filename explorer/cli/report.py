@@ -116,4 +116,8 @@ def _confusion(result: Result, kind: ScoredRows) -> list[str]:
         shares = (confusion.precision[place], confusion.recall[place], confusion.f1[place])
         report.append([name, *(f"{share:.3f}" for share in shares), str(confusion.support[place])])
     heading = f"{result.title}: confusion matrix of the {kind} rows"
-    return [heading, *_table(matrix), "", *_table(report)]
+    auc = result.scores.auc if kind == "cross-validated" else None
+    area = (
+        [] if auc is None else [printable(f"Area under the ROC curve, for {names[1]}: {auc:.3f}")]
+    )
+    return [heading, *_table(matrix), "", *_table(report), *area]

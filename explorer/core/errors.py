@@ -12,7 +12,9 @@ class EncodingError(InputError):
     """A file that looks like text, but is not in the encoding that was tried."""
 
 
-Remedy = Literal["minmax", "zscore", "import", "fill", "balanced", "characters", "use-all", "loo"]
+Remedy = Literal[
+    "minmax", "zscore", "import", "fill", "balanced", "characters", "use-all", "loo", "no-threshold"
+]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,11 @@ def portion(progress: Progress, index: int, count: int) -> Progress:
     return lambda share: progress((index + share) / count)
 
 
+def at_start(progress: Progress) -> Progress:
+    """The Progress of work that can be cancelled, but does not count toward the share done."""
+    return lambda share: progress(0)
+
+
 def blocks(count: int, size: int, progress: Progress = unwatched) -> Iterator[slice]:
     """Slices of at most `size` (but at least 1) that cover `count`, reporting before each."""
     size = max(1, size)

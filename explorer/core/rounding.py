@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -37,9 +37,9 @@ Rounder: TypeAlias = Callable[[float], Rounded]
 
 
 def with_enough_digits(
-    work: Callable[[Rounder], tuple[T, Sequence[float]]],
-    answers: Sequence[float],
-    show: Callable[[float], str] = figure,
+    work: Callable[[Rounder], tuple[T, Sequence[Any]]],
+    answers: Sequence[Any],
+    show: Callable[[Any], str] = figure,
 ) -> T:
     """The working with the fewest digits from which the true answers follow.
 

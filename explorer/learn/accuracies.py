@@ -21,6 +21,9 @@ class CrossValidation:
     votes_tied: bool = False  # some row's vote was tied
     stopped_early: bool = False  # the solver gave up in some fold
     notes: tuple[str, ...] = ()
+    class_scores: Floats | None = (
+        None  # of two classes: per example, its fold's score for the later
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +61,17 @@ def with_validation(
 
 
 def from_predictions(
-    predictions: Ints, labels: Ints, tests: list[Ints], validation: Validation
+    predictions: Ints,
+    labels: Ints,
+    tests: list[Ints],
+    validation: Validation,
+    class_scores: Floats | None = None,
 ) -> CrossValidation:
-    """The result, given each row's cross-validated prediction and the test rows of each fold."""
+    """The result, given each row's cross-validated prediction and the test rows of each fold.
+
+    `class_scores` has NaN where a model gave none.
+    """
     right = (predictions == labels).astype(float)
     spread = float(spread_over_folds(right, tests, validation))
-    return CrossValidation(predictions, float(right.mean()), spread)
+    known = None if class_scores is None or np.isnan(class_scores).any() else class_scores
+    return CrossValidation(predictions, float(right.mean()), spread, class_scores=known)

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.dataset import SMALLEST_RANGE
 from explorer.core.errors import InputError
+from explorer.core.progress import Progress, unwatched
 from explorer.learn.space import is_dense
 
 
@@ -90,6 +91,7 @@ class TrainingRows:
     seed: int = 0  # for every random choice
     class_names: tuple[str, ...] = ()  # by label
     feature_names: tuple[str, ...] = ()
+    progress: Progress = unwatched  # a long fit reports to it, and so can be cancelled
 
     def __post_init__(self) -> None:
         if not self.vectors.shape[0]:
@@ -103,10 +105,18 @@ class TrainingRows:
             vectors = self.vectors.tocsr().astype(float, copy=False)
         object.__setattr__(self, "vectors", vectors)
 
+    def class_name(self, label: int) -> str:
+        """As a message quotes it."""
+        return repr(self.class_names[label] if self.class_names else int(label))
+
+    def feature_name(self, place: int) -> str:
+        """As a message quotes it."""
+        return repr(self.feature_names[place]) if self.feature_names else str(place + 1)
+
     def _require_range(self, vectors: Floats) -> None:
         spans = np.ptp(vectors, axis=0)
         for place in np.flatnonzero((spans > 0) & (spans < SMALLEST_RANGE))[:1]:
-            name = repr(self.feature_names[place]) if self.feature_names else place + 1
+            name = self.feature_name(int(place))
             raise InputError(
                 f"Feature {name} varies by only {spans[place]:.1g}, and the least that can be "
                 f"measured is {SMALLEST_RANGE:g}. Multiply it by a large number."

@@ -20,13 +20,16 @@ _NUMBERS_AT_ONCE = 1 << 20
 class EstimatorModel(Model):
     """Fits `estimator` to the normalized rows, and asks it about every pixel."""
 
+    _query_cost = 1  # a slower estimator is given fewer queries between reports of progress
+
     def __init__(self, rows: TrainingRows, settings: Learner, estimator: Any) -> None:
-        super().__init__(rows, recentred_space(rows.vectors, settings.normalize, self.recentring))
+        space = recentred_space(rows.vectors, settings.normalize, self.recentring)
+        super().__init__(rows, space, settings.threshold)
         self.estimator = estimator
         if settings.class_weights == "balanced":
             self._balance()
         if len(self.classes) > 1:  # which most estimators insist on
-            self._fit(self.space.transform(self.vectors))
+            self._fit(self.space.transform(self.vectors), rows)
 
     def _balance(self) -> None:
         """Where an estimator has priors in place of weights, equal ones come to the same."""
@@ -41,7 +44,8 @@ class EstimatorModel(Model):
         else:
             self.notices += (Notice("This model cannot weigh classes, so all rows count alike."),)
 
-    def _fit(self, points: Matrix) -> None:
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        """`points` are the rows in model space."""
         # What its warnings would say, a subclass reads off the result and words as a notice.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="sklearn|scipy")
@@ -57,7 +61,9 @@ class EstimatorModel(Model):
     def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
         if len(self.classes) > 1:
             width = len(self.classes) + (queries.shape[1] if is_dense(queries) else 100)
-            for part in blocks(queries.shape[0], _NUMBERS_AT_ONCE // width, progress):
+            for part in blocks(
+                queries.shape[0], _NUMBERS_AT_ONCE // (width * self._query_cost), progress
+            ):
                 yield part, self.space.transform(queries[part])
 
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:

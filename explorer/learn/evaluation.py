@@ -1,13 +1,13 @@
 """Cross-validation: every row is predicted by a model that never saw it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Ints, Matrix
+from explorer.core.arrays import Ints, Matrix
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.progress import Progress, at_start, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.learn.accuracies import (
     Accuracies,
@@ -19,6 +19,7 @@ from explorer.learn.accuracies import (
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.folds import each_fold, fold_hint
 from explorer.learn.learner import Learner
+from explorer.learn.roc import later_class_scores
 
 
 def cross_validate(
@@ -37,13 +38,16 @@ def _by_refitting(
     examples: Examples, learner: Learner, validation: Validation, progress: Progress
 ) -> CrossValidation:
     predictions = np.empty(len(examples), dtype=np.intp)
+    scores = np.full(len(examples), np.nan)
     tests, converged = [], True
     for fold, part in each_fold(examples, validation, progress):
         model = learner.fit(fold.rows)
-        predictions[fold.test] = model.predict(fold.test_vectors, part)
+        predictions[fold.test] = model.predict(fold.test_vectors, portion(part, 0, 2))
+        if len(examples.class_names) == 2:
+            scores[fold.test] = later_class_scores(model, fold.test_vectors, portion(part, 1, 2))
         tests.append(fold.test)
         converged &= model.converged
-    result = from_predictions(predictions, examples.labels, tests, validation)
+    result = from_predictions(predictions, examples.labels, tests, validation, scores)
     if converged:
         return result
     note = "The solver stopped early in some folds, so their scores are approximate."
@@ -60,37 +64,49 @@ def score_each(
     """The accuracies of many settings on the same folds, each of which is encoded once."""
     converged: list[bool] = []
 
-    def right(rows: TrainingRows, test: Matrix, truth: Ints, progress: Progress) -> Bools:
-        answers = np.empty((len(candidates), len(truth)), dtype=bool)
+    def predict(rows: TrainingRows, test: Matrix, progress: Progress) -> Ints:
+        answers = np.empty((len(candidates), test.shape[0]), dtype=np.intp)
         for index, learner in enumerate(candidates):
             part = portion(progress, index, len(candidates))
             part(0)
-            model = learner.fit(rows)
-            answers[index] = model.predict(test, part) == truth
+            model = learner.fit(replace(rows, progress=at_start(part)))
+            answers[index] = model.predict(test, part)
             converged.append(model.converged)
         return answers
 
+    scored = score_predictions(
+        examples, len(candidates), predict, validation, progress, with_training
+    )
+    return replace(scored, stopped_early=not all(converged))
+
+
+def score_predictions(
+    examples: Examples,
+    count: int,
+    predict: Callable[[TrainingRows, Matrix, Progress], Ints],
+    validation: Validation,
+    progress: Progress,
+    with_training: bool = True,
+) -> Accuracies:
+    """As `score_each`, given what fits `count` settings and predicts, (count, queries)."""
     labels, train = examples.labels, np.empty(0)
     if with_training:
         rows = examples.training_rows(examples.vectors(), labels, validation.seed)
-        train = right(rows, rows.vectors, labels, portion(progress, 0, 4)).mean(axis=1)
+        rows = replace(rows, progress=at_start(progress))
+        train = (predict(rows, rows.vectors, portion(progress, 0, 4)) == labels).mean(axis=1)
         progress = _after_first_quarter(progress)
-    scored = Accuracies(
-        train, hint=fold_hint(examples, validation), stopped_early=not all(converged)
-    )
+    scored = Accuracies(train, hint=fold_hint(examples, validation))
     if scored.hint:
         return scored
-    answers = np.empty((len(candidates), len(examples)), dtype=bool)
+    answers = np.empty((count, len(examples)), dtype=bool)
     tests = []
     try:
         for fold, part in each_fold(examples, validation, progress):
-            answers[:, fold.test] = right(fold.rows, fold.test_vectors, labels[fold.test], part)
+            answers[:, fold.test] = predict(fold.rows, fold.test_vectors, part) == labels[fold.test]
             tests.append(fold.test)
     except InputError as error:
         return replace(scored, hint=failed_fold_hint(error))
-    return with_validation(
-        replace(scored, stopped_early=not all(converged)), answers, tests, validation
-    )
+    return with_validation(scored, answers, tests, validation)
 
 
 def _after_first_quarter(progress: Progress) -> Progress:

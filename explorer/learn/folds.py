@@ -1,12 +1,12 @@
 """Which rows train and which test in each fold, and their vectors."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.core.arrays import Ints, Matrix
-from explorer.core.progress import Progress, portion
+from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import counted
 from explorer.learn.encoding import Examples, TrainingRows
@@ -74,6 +74,15 @@ def splits(labels: Ints, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
         yield stratified_sample(train, labels, validation.max_train_size, validation.seed), test
 
 
+def fold_of_each_row(labels: Ints, validation: Validation) -> Ints:
+    """Per row, the fold that tests it. Ask `fold_hint` first."""
+    folds = np.arange(len(labels))
+    if validation.folds != "loo":
+        for index, (_, test) in enumerate(splits(labels, replace(validation, max_train_size=None))):
+            folds[test] = index
+    return folds
+
+
 def encoded(examples: Examples, train: Ints, test: Ints, seed: int) -> Fold:
     inputs = examples.inputs[train]
     encoding = examples.learn_encoding(inputs)
@@ -88,4 +97,8 @@ def each_fold(
     count = fold_count(examples, validation)
     for index, (train, test) in enumerate(splits(examples.labels, validation)):
         progress(index / count)
-        yield encoded(examples, train, test, validation.seed), portion(progress, index, count)
+        fold, part = (
+            encoded(examples, train, test, validation.seed),
+            portion(progress, index, count),
+        )
+        yield replace(fold, rows=replace(fold.rows, progress=at_start(part))), part

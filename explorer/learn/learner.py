@@ -11,11 +11,12 @@ from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
+from explorer.core.wording import exact
 from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.model import Model
 from explorer.learn.parameters import Parameter, Parameterized, parameter
-from explorer.learn.ranges import Choices, NumberRange, PerFeature, WholeRange
+from explorer.learn.ranges import Choices, LinearRange, NumberRange, PerFeature, WholeRange
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Learner(Parameterized, ABC):
     default_layers: ClassVar[tuple[str, ...]] = ()  # those of its own that start switched on
     tabs: ClassVar[tuple[str, ...]] = ()  # the names of its own tabs, for lessons
     measures_distances: ClassVar[bool] = False  # so a feature of large range swamps the others
+    heeds_class_sizes: ClassVar[bool] = True  # so a rare class can be neglected
     can_tie: ClassVar[bool] = False  # over whole areas of the plane, which can then be hatched
 
     _: KW_ONLY
@@ -44,6 +46,14 @@ class Learner(Parameterized, ABC):
         title="Weigh",
         control="algorithm",
         rare=True,
+    )
+    threshold: float | None = parameter(
+        None,
+        LinearRange(0, 1, 0.01, words={"none": None}),
+        "Of two classes, the later is predicted where its score is at least this.",
+        control="algorithm",
+        rare=True,
+        in_form=False,
     )
 
     @property
@@ -65,8 +75,9 @@ class Learner(Parameterized, ABC):
     def full_title(self) -> str:
         """The summary, with the settings that every classifier has."""
         weighed = "balanced" if self.class_weights == "balanced" else ""
+        moved = "" if self.threshold is None else f"threshold {exact(self.threshold)}"
         return ", ".join(
-            filter(None, [self.summary(), NORMALIZATION_NAMES[self.normalize], weighed])
+            filter(None, [self.summary(), NORMALIZATION_NAMES[self.normalize], weighed, moved])
         )
 
     def weights_of(self, labels: Ints) -> Floats:

@@ -1,16 +1,20 @@
 """What every fitted classifier offers."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
-from explorer.core.errors import Notice
+from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
+from explorer.learn.score_images import ScoreImages
 from explorer.learn.space import FURTHEST, Recentring, Space
 from explorer.learn.tallies import lead
 
@@ -50,15 +54,54 @@ class Model(ABC):
     recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
     converged = True  # false where a solver gave up, so that the model is approximate
 
-    def __init__(self, rows: TrainingRows, space: Space) -> None:
+    prototypes: Ints | None = None  # the training rows that it keeps, if it drops the others
+    # What `class_scores` gives: its name in a sentence, and whether it runs from 0 to 1.
+    score_name, score_is_share = "probability", True
+
+    def __init__(self, rows: TrainingRows, space: Space, threshold: float | None = None) -> None:
         self.vectors = rows.vectors
         self.space = space
         self.classes = np.unique(rows.labels)
         self.codes = np.searchsorted(self.classes, rows.labels)
+        self.is_binary = len(self.classes) == 2 and len(rows.class_names) <= 2
+        self.threshold = threshold if self.is_binary else None
+        self._score_images = ScoreImages()
 
     @abstractmethod
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
-        """Per query, an index into `classes`, and whether the vote was tied."""
+        """Per query, an index into `classes`, and whether the vote was tied; by its own rule."""
+
+    def class_scores(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
+        """Of two classes, how strongly each query is of the later; None if the model cannot say."""
+        shares = self.probabilities(queries, progress)
+        return None if shares is None else shares[:, 1]
+
+    def _required_scores(self, queries: Matrix, progress: Progress) -> Floats:
+        if (scores := self.class_scores(queries, progress)) is None:
+            raise InputError("This model gives no scores to hold against a threshold.")
+        return scores
+
+    def verdicts(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        """As `classify`; but under a threshold, the later class wins where its score reaches it."""
+        if self.threshold is None:
+            return self.classify(queries, progress)
+        later = self._required_scores(queries, progress) >= self.threshold
+        return later.astype(np.intp), np.zeros(len(later), bool)
+
+    @cached_property
+    def _plain(self) -> Self:
+        plain = copy(self)
+        plain.threshold = None
+        return plain
+
+    def with_threshold(self, threshold: float | None) -> Self:
+        """The same fit under another threshold. They share what has been worked out."""
+        plain = self if self.threshold is None else self._plain
+        if threshold is None or not self.is_binary:
+            return plain
+        moved = copy(plain)
+        moved.threshold, moved._plain = threshold, plain
+        return moved
 
     def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
         """Each class's probability, (queries, classes); None if the model has none."""
@@ -69,12 +112,28 @@ class Model(ABC):
         shares = self.probabilities(queries, progress)
         return np.ones(queries.shape[0]) if shares is None else lead(shares)
 
+    def shading(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        """As `confidence`, but measured from any threshold in force."""
+        if self.threshold is None:
+            return self.confidence(queries, progress)
+        gaps = self._required_scores(queries, progress) - self.threshold
+        room = np.where(gaps < 0, self.threshold, 1 - self.threshold) if self.score_is_share else 1
+        return np.asarray(abs(gaps) / np.maximum(room, 1e-300).clip(abs(gaps)))
+
     def is_like(self, other: "Model") -> bool:
         """Whether the other's regions could save work on this one's."""
         return other is self
 
     def fitted_value(self, name: str) -> float | None:
         """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
+        return None
+
+    def importances(self) -> Floats | None:
+        """Each feature's share of the model's work, if it has such a measure."""
+        return None
+
+    def term_weights(self) -> tuple[str, Floats] | None:
+        """How strongly each term marks each class, (classes, terms), and what that measures."""
         return None
 
     def training_notes(self, wrong: Ints) -> tuple[str, ...]:
@@ -87,7 +146,7 @@ class Model(ABC):
 
     def winners(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         """Per query, an index into `classes`."""
-        return self.classify(queries, progress)[0]
+        return self.verdicts(queries, progress)[0]
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Ints:
         return self.classes[self.winners(queries, progress)]
@@ -103,6 +162,11 @@ class Model(ABC):
         shape = (viewport.height, viewport.width)
         if len(self.classes) == 1:
             return Raster(self, plane, viewport, np.zeros(shape, np.uint8), None)
+        if self.threshold is not None:
+            scores = self._score_images.image(self._required_scores, plane, viewport, progress)
+            return Raster(self, plane, viewport, (scores >= self.threshold).view(np.uint8), None)
+        if previous is not None and previous.model.threshold is not None:
+            previous = None
         if any(plane.across) and any(plane.up) and self._is_within_reach(plane, viewport):
             labels = self._paint(plane, viewport, portion(progress, 0, 2), previous)
         else:

@@ -37,6 +37,7 @@ class Parameter:
     only_with: tuple[str, tuple[str, ...]] | None
     rare: bool
     alias: Alias | None
+    in_form: bool
 
     @property
     def flag(self) -> str:
@@ -61,6 +62,7 @@ def parameter(
     only_with: tuple[str, tuple[str, ...]] | None = None,
     rare: bool = False,
     alias: Alias | None = None,
+    in_form: bool = True,
 ) -> Any:
     """Declare a field of a `Learner` as a parameter.
 
@@ -75,9 +77,10 @@ def parameter(
         only_with: Another field, and the values of that field with which this one has an effect.
         rare: Its control is shown only while it is not at its default.
         alias: Another way to give it, such as σ for gamma.
+        in_form: Its control is among the model's. Otherwise a tab or a menu has one.
     """
     declared = Parameter(
-        "", default, values, tip, title, label, simpler, control, only_with, rare, alias
+        "", default, values, tip, title, label, simpler, control, only_with, rare, alias, in_form
     )
     return field(default=default, metadata={"parameter": declared})
 

@@ -51,6 +51,21 @@ class Choices(Values):
         return text.lower()
 
 
+class OnOff(Values):
+    """True or False. Its flag takes no value, and has a --no- form."""
+
+    def checked(self, name: str, value: Any) -> Any:
+        if not isinstance(value, bool | np.bool_):
+            raise InputError(f"{name} must be True or False, not {value!r}.")
+        return bool(value)
+
+    def parse(self, text: str) -> Any:
+        return bool(text)  # argparse has made it one already
+
+    def text(self, value: Any) -> str:
+        return "on" if value else "off"
+
+
 @dataclass(frozen=True)
 class NumberRange(Values):
     """Numbers on a slider from `low` to `high`. Numbers beyond it can still be typed.

@@ -34,3 +34,8 @@ def lead(tallies: Floats) -> Floats:
         return np.ones(len(tallies))
     ranked = np.sort(tallies, axis=1)
     return np.asarray((ranked[:, -1] - ranked[:, -2]) / ranked.sum(axis=1))
+
+
+def against_the_rest(by_class: Floats) -> Floats:
+    """Each of two or more rows, less the mean of the others."""
+    return np.asarray(by_class - (by_class.sum(axis=0) - by_class) / (len(by_class) - 1))

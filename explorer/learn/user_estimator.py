@@ -95,6 +95,8 @@ class UserModel(EstimatorModel):
         self._labels = np.array(given if len(set(map(type, given))) == 1 else list(map(str, names)))
         self._order = np.argsort(self._labels)
         super().__init__(rows, settings, cloned(settings.estimator))
+        if not hasattr(self.estimator, "predict_proba"):
+            self.score_name, self.score_is_share = "decision value", False
 
     def _inputs(self, points: Matrix) -> Any:
         """A DataFrame again, with each one-hot group as the category that it came from."""
@@ -117,7 +119,7 @@ class UserModel(EstimatorModel):
         ]
         return DataFrame(columns | {self._features[at]: points[:, at] for at in added})
 
-    def _fit(self, points: Matrix) -> None:
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         with errors_of(self.estimator):
             self.estimator.fit(self._inputs(points), self._labels[self.codes])
             self._predict(points[:1])  # one that cannot predict has no picture either
@@ -146,3 +148,12 @@ class UserModel(EstimatorModel):
     def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
         with errors_of(self.estimator):
             return super().probabilities(queries, progress)
+
+    def class_scores(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
+        if self.score_is_share or not hasattr(self.estimator, "decision_function"):
+            return super().class_scores(queries, progress)
+        scores = np.empty(queries.shape[0])
+        with errors_of(self.estimator):
+            for part, points in self._blocks(queries, progress):
+                scores[part] = np.ravel(self.estimator.decision_function(self._inputs(points)))
+        return scores if self._order[1] else -scores  # its own later class may be our first

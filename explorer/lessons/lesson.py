@@ -23,7 +23,7 @@ def model_controls() -> dict[str, str]:
     """The names by which a step shows the model's controls, with their titles."""
     titles: dict[str, dict[str, None]] = {"algorithm": {"Choice of algorithm": None}}
     for _, each in all_parameters():
-        if not isinstance(each.values, PerFeature):
+        if each.in_form and not isinstance(each.values, PerFeature):
             titles.setdefault(each.control, {})[each.title] = None
     return {name: listed(list(group)) for name, group in titles.items()}
 

@@ -138,7 +138,7 @@ class Canvas(PlotView):
             theme=store.theme,
             viewport=mapping.viewport,
             ratio=mapping.ratio,
-        )
+        ).in_fold()
 
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
@@ -214,7 +214,8 @@ class Canvas(PlotView):
     def _lay_out(self) -> None:
         store, ratio = self.store, self.devicePixelRatioF()
         side = min(self.side, len(store.scene.models) - 1)
-        self._legend = legend_of(store.scene, side, store.theme, self.width(), _LEGEND_LINES)
+        shown = store.highlights.shown_scene(store.scene)
+        self._legend = legend_of(shown, side, store.theme, self.width(), _LEGEND_LINES)
         origin = self.mapTo(self.window(), QPoint()).toTuple()
         left, top, width, height = plot_rect(
             QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom, origin

@@ -88,7 +88,7 @@ class PictureLayout:
             theme=self.theme,
             viewport=mapping.viewport,
             ratio=self.ratio,
-        )
+        ).in_fold()
         results = {
             layer.name: _result(layer, state, progress)
             for layer in all_layers()

@@ -1,7 +1,7 @@
 """What an overlay is, and what it may look at. Each lives in a file of `layers/`."""
 
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, ClassVar
@@ -23,6 +23,7 @@ from explorer.qt.worker import Task
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.shown_fold import ShownFold
 
 NOT_FOR_DOCUMENTS = "Documents are classified on all their terms, which two axes cannot show."
 
@@ -62,6 +63,20 @@ class PlotState:
     def picture_key(self) -> tuple[object, ...]:
         """The inputs of anything that is worked out across the canvas."""
         return (self.fit, self.plane, self.viewport)
+
+    def in_fold(self) -> "PlotState":
+        """With the fold that is being stepped through, if any, in place of the whole."""
+        fold, scene = self.highlights.fold, self.highlights.shown_scene(self.scene)
+        if fold is None or scene is self.scene:
+            return self
+        positions = fold.fits[0].problem.positions
+        return replace(self, scene=scene, fits=fold.fits, positions=positions, explanation=None)
+
+    @property
+    def fold(self) -> ShownFold | None:
+        """The fold that `in_fold` has put in place."""
+        fold = self.highlights.fold
+        return fold if fold is not None and fold.fits is self.fits else None
 
 
 class Layer:
@@ -130,6 +145,18 @@ class Layer:
     def options(self, store: Store) -> QWidget | None:
         """Controls to show under its switch."""
         return None
+
+
+class OfferedLayer(Layer):
+    """A common layer for those classifiers that name it among their `default_layers`."""
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return self.name in scene.models[side].default_layers
+
+    def draws(self, state: PlotState) -> bool:
+        if not super().draws(state):
+            return False
+        return self.name in state.fit.settings.default_layers and len(state.model.classes) > 1
 
 
 _layers: dict[str, Layer] = {}

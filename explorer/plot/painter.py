@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Bounds
@@ -140,10 +140,24 @@ class PlotPainter:
         boxes = [QRectF(*corner, *(2 * half).tolist()) for corner in (centres - half).tolist()]
         taken = np.array([any(map(box.intersects, self.labels)) for box in boxes])
         box = boxes[np.lexsort((hidden, taken, outside))[0]]
+        self._write(box, text, font, colour or self.theme.ink)
+
+    def tag(self, line: Floats, text: str, colour: str) -> None:
+        """A word on a line, at the first of its pixels that is clear of other labels, if any is."""
+        font = self.theme.font(0.85)
+        metrics = QFontMetricsF(font)
+        box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height())
+        for x, y in line.tolist():
+            box.moveCenter(QPointF(x, y))
+            if not any(map(box.intersects, self.labels)):
+                self._write(box, text, font, colour)
+                return
+
+    def _write(self, box: QRectF, text: str, font: QFont, colour: str) -> None:
         self.labels.append(box)
         self.plate(box)
         self.painter.setFont(font)
-        self.painter.setPen(QColor(colour or self.theme.ink))
+        self.painter.setPen(QColor(colour))
         self.painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def plate(self, box: QRectF) -> None:

@@ -155,7 +155,10 @@ class Picture:
         # The old picture keeps its own name until the new one is ready.
         settings = state.fit.settings if state.side < len(state.fits) else wanted
         title = settings.full_title()
-        scores = score_line(self.scores) if self.scores else ""
+        scored = state.fold.scores[state.side] if self.scores and state.fold else self.scores
+        scores = score_line(scored) if scored else ""
+        if state.fold is not None:
+            title = f"Fold {state.fold.index + 1:,}: {title}"
         if settings.name != wanted.name:
             scores = f"fitting {wanted.title}…"
         two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
@@ -164,7 +167,7 @@ class Picture:
             left, theme.pixels(4), self.size.width() - theme.pixels(RIGHT_MARGIN) - left, line
         )
         # Scores that belong to an earlier model are faint until the new ones come.
-        current = self.scores is not None and self.scores.fit in state.fits
+        current = scored is not None and scored.fit in state.fits
         font = theme.font(1.08)
         painter.setFont(font)
         painter.setPen(faded(theme.ink, 1 if current else 0.4))

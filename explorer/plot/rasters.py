@@ -10,6 +10,7 @@ from explorer.core.arrays import Array, Bools
 from explorer.core.progress import Progress
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster
+from explorer.plot.images import PlotImage, packed
 
 _recent: deque[Raster] = deque(maxlen=4)  # enough for two canvases, before and after an edit
 _turns: WeakKeyDictionary[Model, threading.Lock] = WeakKeyDictionary()
@@ -47,3 +48,9 @@ def edges(cells: Array, both_sides: bool = True, thickness: int = 1) -> Bools:
             edge[:, :-reach] |= across
             edge[:-reach] |= down
     return edge
+
+
+def boundary_image(raster: Raster, colour: str, thickness: float) -> PlotImage:
+    """The boundary alone, as a line about `thickness` device pixels wide."""
+    line = edges(raster.winners, both_sides=False, thickness=max(1, round(thickness)))
+    return PlotImage(line * packed(colour), raster.viewport.bounds)

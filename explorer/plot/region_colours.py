@@ -97,7 +97,7 @@ def _shades(raster: Raster, progress: Progress) -> Array:
     from PIL import Image
 
     viewport, grid = raster.viewport, raster.viewport.coarser(_SHADING_SIDE)
-    sure = raster.model.confidence(raster.plane.lift(grid.positions), progress)
+    sure = raster.model.shading(raster.plane.lift(grid.positions), progress)
     levels = np.nan_to_num(sure).clip(0, 1).reshape(grid.height, grid.width) * (_SHADES - 1)
     coarse = Image.fromarray(levels.round().astype(np.uint8))
     return np.asarray(coarse.resize((viewport.width, viewport.height), Image.Resampling.BILINEAR))

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QPixmapCache
 from explorer.core.arrays import Array, Floats, Ints
 from explorer.plot.mapping import PlotMapping
 from explorer.qt.markers import marker_path
+from explorer.qt.theme import Theme
 
 MOST_MARKERS = 6000  # in view; more than that would hide each other, and become dots
 
@@ -110,3 +111,9 @@ def _as_image(colours: Array) -> QImage:
     colours = np.ascontiguousarray(colours, dtype=np.uint32)
     kind = QImage.Format.Format_ARGB32_Premultiplied
     return QImage(colours.data, colours.shape[1], colours.shape[0], kind).copy()
+
+
+def mean_symbol(marker: str, colour: str, theme: Theme, radius: float = 9) -> Symbol:
+    """A class's own marker, large and outlined, for the middle of the class."""
+    scale = theme.scale
+    return Symbol(marker, radius * scale, theme.solid(colour), theme.ink, 2 * scale, theme.paper)

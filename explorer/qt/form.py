@@ -52,12 +52,16 @@ def stack(*widgets: QWidget, spacing: int = 5) -> QWidget:
     return holder
 
 
-def bring_into_view(widget: QWidget) -> None:
-    """Scroll whatever panel holds it."""
+def scroll_area_of(widget: QWidget) -> QScrollArea | None:
     holder = widget.parentWidget()
     while holder is not None and not isinstance(holder, QScrollArea):
         holder = holder.parentWidget()
-    if holder is not None and widget.isVisible():
+    return holder
+
+
+def bring_into_view(widget: QWidget) -> None:
+    """Scroll whatever panel holds it."""
+    if (holder := scroll_area_of(widget)) is not None and widget.isVisible():
         holder.ensureWidgetVisible(widget, 0, 6)
 
 

@@ -15,6 +15,7 @@ class StepPlayer(QWidget):
     def __init__(self, noun: str, milliseconds: int, first: int = 1) -> None:
         super().__init__()
         self._first = first
+        self.last_word = ""  # for a last step that sums up the others, and is not counted
         self._theme = Theme()
         self._timer = QTimer(self, interval=milliseconds)
         self._timer.timeout.connect(self._tick)
@@ -52,8 +53,9 @@ class StepPlayer(QWidget):
         self.back.setIcon(named_icon("back", theme))
         self.forward.setIcon(named_icon("forward", theme))
         self.play.setIcon(named_icon("pause" if self._timer.isActive() else "play", theme))
-        shown = (each + self._first for each in (self.index, self.slider.maximum()))
-        self._count.setText(" / ".join(f"{each:,}" for each in shown) if self.isEnabled() else "")
+        last = self.slider.maximum() - bool(self.last_word)
+        count = f"{self.index + self._first:,} / {last + self._first:,}"
+        self._count.setText((self.last_word if self.index > last else count) * self.isEnabled())
 
     def toggle(self) -> None:
         if self._timer.isActive():

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import Notice
-from explorer.core.wording import counted, figure, listed
+from explorer.core.wording import counted, exact, figure, listed
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.scene.problem import Problem
@@ -21,10 +21,10 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
     remedied = any(notice.remedy for notice in model.notices)
     if not raw or remedied or problem.vocabulary is not None or model.space.cosine:
         return ()
-    ranges: Floats = np.ptp(model.vectors, axis=0)
+    ranges: Floats = np.ptp(problem.vectors[problem.train], axis=0)
     spans = ranges * model.space.stretch
     varying = np.flatnonzero(spans)
-    if len(varying) < 2 or len(model.codes) < 5:
+    if len(varying) < 2 or len(problem.train) < 5:
         return ()
     wide, narrow = varying[spans[varying].argmax()], varying[spans[varying].argmin()]
     if min(spans[wide] / spans[narrow], ranges[wide] / ranges[narrow]) < SWAMPING_RATIO:
@@ -38,7 +38,9 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
 
 
 def rare_class(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
-    sizes = np.bincount(model.codes)
+    if not settings.heeds_class_sizes:
+        return ()
+    sizes = np.bincount(problem.labels[problem.train])[model.classes]
     few = sizes.sum() < _FEWEST_TO_BE_RARE
     if few or settings.class_weights != "none" or sizes.max() < _RARE_RATIO * sizes.min():
         return ()
@@ -50,6 +52,18 @@ def rare_class(problem: Problem, settings: Learner, model: Model) -> tuple[Notic
         f"{common!r}, so a model can neglect it and still score well."
     )
     return (Notice(text, "balanced"),)
+
+
+def threshold_notice(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
+    if settings.threshold is None:
+        return ()
+    text = "The threshold has no effect, since it needs exactly two classes."
+    if model.threshold is not None:
+        text = (
+            f"A threshold is in force: {problem.class_names[1]!r} is predicted where its "
+            f"{model.score_name} is at least {exact(model.threshold)}."
+        )
+    return (Notice(text, "no-threshold"),)
 
 
 def unused_columns(problem: Problem) -> tuple[Notice, ...]:

@@ -7,7 +7,9 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress, unwatched
+from explorer.core.rounding import apart
 from explorer.core.wording import listed, percent
+from explorer.learn.model import Model
 from explorer.learn.registry import PerLearner
 from explorer.learn.tallies import VOTE_TOLERANCE
 from explorer.scene.fit import Fit
@@ -91,7 +93,23 @@ def explain(fit: Fit, probe: Probe, progress: Progress = unwatched) -> Explanati
         if not vector.nnz:
             hint = "None of these terms is in the training documents. Try words that they use."
             return replace(start, hint=hint)
-    return start.worked_out(progress)
+    why = start.worked_out(progress)
+    return why if model.threshold is None else _against_threshold(why, model, model.threshold)
+
+
+def _against_threshold(why: Explanation, model: Model, threshold: float) -> Explanation:
+    """The classifier's own reasons stand, and the threshold has the last word."""
+    scores = model.class_scores(why.vector)
+    assert scores is not None
+    winner = int(scores[0] >= threshold)
+    score, limit = apart(scores[0], threshold)
+    verdict = (
+        f"{class_in_sentence(why.fit, winner)} is predicted: the {model.score_name} for "
+        f"{why.fit.class_names[1]} is {score}, which {'reaches' if winner else 'is below'} the "
+        f"threshold of {limit}."
+    )
+    notes = (f"Without the threshold: {why.verdict}", *why.notes)
+    return replace(why, winner=winner, tied=False, verdict=verdict, notes=notes)
 
 
 def class_in_sentence(fit: Fit, code: int) -> str:
@@ -107,3 +125,13 @@ def tie_sentence(fit: Fit, scores: Floats, winner: int, score: str) -> str:
         f"A tie between {names}, with {score} each. A tie goes to the class that comes first "
         f"in order: {fit.classes[winner].name}."
     )
+
+
+def importance_entries(fit: Fit) -> dict[str, Any]:
+    """For JSON. Of documents, only the terms that count at all."""
+    shares = None if fit.model is None else fit.model.importances()
+    if shares is None:
+        return {}
+    named = zip(fit.problem.names, shares.tolist(), strict=True)
+    points = fit.problem.vocabulary is None
+    return {"importances": {name: share for name, share in named if share or points}}

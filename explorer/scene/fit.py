@@ -1,6 +1,8 @@
 """The second stage: a model fitted to a problem, redone only when its own inputs change."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
-from explorer.scene.advice import rare_class, swamping, unused_columns
+from explorer.scene.advice import rare_class, swamping, threshold_notice, unused_columns
 from explorer.scene.problem import Problem, prepare, unprepared
 from explorer.scene.scene import Scene
 
@@ -39,6 +41,12 @@ class Fit:
     @property
     def class_names(self) -> list[str]:
         return [style.name for style in self.classes]
+
+    @cached_property
+    def model_rows(self) -> Ints:
+        """The rows of the data that the model holds: the training rows, or their prototypes."""
+        kept = None if self.model is None else self.model.prototypes
+        return self.problem.train if kept is None else self.problem.train[kept]
 
     def predictions(self, progress: Progress = unwatched) -> Ints:
         """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once."""
@@ -72,17 +80,21 @@ class Fit:
         notices = problem.data.notices + problem.notices
         if model is not None and not (in_window and self.next_step):
             given = (problem, self.settings, model)
-            notices += model.notices + swamping(*given) + rare_class(*given)
+            notices += (
+                model.notices + threshold_notice(*given) + swamping(*given) + rare_class(*given)
+            )
         return notices + unused_columns(problem) if in_window else notices
 
 
-def fit_problem(problem: Problem, settings: Learner, seed: int = 0) -> Fit:
+def fit_problem(
+    problem: Problem, settings: Learner, seed: int = 0, progress: Progress = unwatched
+) -> Fit:
     rows = problem.train
     if not len(rows):
         return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
     load_modules(settings.imports)
     try:
-        model = settings.fit(problem.training_rows(rows, seed))
+        model = settings.fit(replace(problem.training_rows(rows, seed), progress=progress))
     except InputError as error:
         return Fit(problem, settings, seed, None, str(error))
     return Fit(problem, settings, seed, model)
@@ -117,7 +129,21 @@ def fit_scene(
             problem = unprepared(scene.data, scene.features)
             return tuple(Fit(problem, model, seed, None, str(error)) for model in scene.models)
     known = {(fit.settings, fit.seed): fit for fit in usable if fit.problem is problem}
+    fitting = portion(progress, 1, 2)
     return tuple(
-        known.get((settings, seed)) or fit_problem(problem, settings, seed)
-        for settings in scene.models
+        known.get((settings, seed))
+        or _at_another_threshold(known.values(), settings, seed)
+        or fit_problem(problem, settings, seed, portion(fitting, side, len(scene.models)))
+        for side, settings in enumerate(scene.models)
     )
+
+
+def _at_another_threshold(fits: Iterable[Fit], settings: Learner, seed: int) -> Fit | None:
+    """A threshold applies after the fit, so moving it refits nothing."""
+    for fit in fits:
+        alike = (
+            fit.seed == seed and fit.settings.with_values(threshold=settings.threshold) == settings
+        )
+        if alike and fit.model is not None:
+            return Fit(fit.problem, settings, seed, fit.model.with_threshold(settings.threshold))
+    return None

@@ -105,7 +105,7 @@ def normalization_formula(fit: Fit, row: int, feature: int) -> tuple[str, ...]:
         return (f"{datum(values[feature])} is used as it is: normalization is off",)
     if scaling == "length" and not lengths(vector)[0]:
         return ("A row of zeros has no length to divide by, so it stays at 0",)
-    answer, fitted = flat(scaled(space, vector))[feature], fit.model.vectors
+    answer, fitted = flat(scaled(space, vector))[feature], fit.problem.vectors[fit.problem.train]
 
     def work(rounded: Rounder) -> tuple[tuple[str, ...], list[float]]:
         value, offset = rounded(values[feature]), rounded(space.offset[feature])

@@ -90,6 +90,13 @@ class Problem:
             self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
         )
 
+    def take(self, rows: Ints) -> "Problem":
+        """Those rows alone, with the same classes and the same encoding."""
+        arrays = ("labels", "usable", "inputs", "vectors", "positions")
+        return replace(
+            self, data=self.data.take(rows), **{name: getattr(self, name)[rows] for name in arrays}
+        )
+
     @property
     def is_filled(self) -> bool:
         """Whether `inputs` has missing values that the encoding fills in."""

@@ -6,13 +6,14 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Validation
 from explorer.core.wording import percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
+from explorer.learn.roc import RocCurve, roc_curve
 from explorer.scene.fit import Fit
 from explorer.tables.text_table import TextTable
 
@@ -38,6 +39,7 @@ class Scores:
     cv_predictions: Ints | None = None
     cv_accuracy: float | None = None
     cv_spread: float | None = None
+    cv_roc: RocCurve | None = None  # of two classes, from the folds' scores pooled
     ties_met: bool = False
     hint: str = ""
     notes: tuple[str, ...] = ()
@@ -80,6 +82,25 @@ class Scores:
         """The data rows that one cell of the confusion matrix counts."""
         rows, labels, predictions = self._scored(kind)
         return np.asarray(rows[(labels == true) & (predictions == predicted)])
+
+    @property
+    def auc(self) -> float | None:
+        return None if self.cv_roc is None else self.cv_roc.auc
+
+    def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
+        """None unless those rows are of two classes, which the model can score."""
+        model, rows = self.fit.model, self._scored(kind)[0]
+        if kind == "cross-validated":
+            return self.cv_roc
+        if model is None or not model.is_binary or not len(rows):
+            return None
+        return _roc_of(self.fit, rows, model.class_scores(self.fit.problem.vectors[rows], progress))
+
+
+def _roc_of(fit: Fit, rows: Ints, class_scores: Floats | None) -> RocCurve | None:
+    if class_scores is None or fit.model is None or not fit.model.is_binary:
+        return None
+    return roc_curve(class_scores, fit.problem.labels[rows] == 1, fit.model.score_is_share)
 
 
 def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
@@ -127,6 +148,7 @@ def cross_validated(
         cv_predictions=predictions,
         cv_accuracy=result.accuracy,
         cv_spread=result.spread,
+        cv_roc=_roc_of(fit, fit.problem.train, result.class_scores),
         ties_met=result.ties_met,
         notes=scores.notes + result.notes,
     )

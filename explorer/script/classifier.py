@@ -30,6 +30,22 @@ class ClassifierScript:
         return [self.source.estimator(estimator)]
 
     @property
+    def threshold(self) -> float | None:
+        return None if self.fit.model is None else self.fit.model.threshold
+
+    @property
+    def classifier(self) -> str:
+        """The expression for the fitted estimator that is the last of `steps`."""
+        return "model[-1]" if self.threshold is None else "model[-1].estimator_"
+
+    def steps_with_threshold(self) -> list[str]:
+        *steps, last = self.steps()
+        if self.threshold is not None:
+            fixed = self.source.use("sklearn.model_selection.FixedThresholdClassifier")
+            last = f"{fixed}({last}, threshold={float(self.threshold)!r})"
+        return [*steps, last]
+
+    @property
     def needs_two_classes(self) -> bool:
         """Whether scikit-learn refuses to fit it to one class."""
         return isinstance(self.fit.model, EstimatorModel)

@@ -116,7 +116,11 @@ def model_lines(own: ClassifierScript) -> list[str]:
         steps.append(f"{source.define(_RECENTRE)}(axis={axis}, widen={widens})")
         source.use("sklearn.base.BaseEstimator")
         source.use("sklearn.base.TransformerMixin")
-    return [*own.comments(), pipeline(source, "model", steps + own.steps()), "model.fit(X, y)"]
+    return [
+        *own.comments(),
+        pipeline(source, "model", steps + own.steps_with_threshold()),
+        "model.fit(X, y)",
+    ]
 
 
 def fold_lines(source: ScriptSource, validation: Validation) -> list[str]:
@@ -146,7 +150,7 @@ def score_lines(own: ClassifierScript) -> list[str]:
     if result.accuracy is None:
         return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
     labels = fit.problem.examples.labels
-    if own.needs_two_classes and any(
+    if (own.needs_two_classes or own.threshold is not None) and any(
         np.ptp(labels[train]) == 0 for train, _ in splits(labels, validation)
     ):
         clone, dummy = map(source.use, ("sklearn.base.clone", "sklearn.dummy.DummyClassifier"))

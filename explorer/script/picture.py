@@ -127,6 +127,7 @@ def points_definition(scene: Scene, problem: Problem) -> str:
 def drawing_lines(own: ClassifierScript, side: int) -> list[str]:
     source, scene, fit = own.source, own.scene, own.fit
     title = f"{fit.problem.data.name}: {fit.settings.summary()}"
+    title += "" if own.threshold is None else f", threshold {exact(own.threshold)}"
     lines = [f"ax = figure.add_subplot(1, {len(scene.models)}, {side + 1}, title={title!r})"]
     # The grid is in the space of the components, so it skips the steps that lead there.
     skipped = len(encoding_steps(source, fit.problem))

@@ -124,11 +124,17 @@ class Exporter(QObject):
         area = self._area
         return QSize(round(height * min(2.5, max(0.8, area.width() / area.height()))), height)
 
-    def _layout(self, size: QSize, dark: bool, vector: bool = False) -> PictureLayout:
+    def _layout(
+        self, size: QSize, dark: bool, vector: bool = False, still: bool = True
+    ) -> PictureLayout:
+        """A `still` picture shows the fold that is being stepped through."""
         store = self._store
-        layout = layout_for(store.scene, size, sampling_ratio(size, vector), dark)
+        highlights = store.highlights if still else replace(store.highlights, fold=None)
+        layout = layout_for(
+            highlights.shown_scene(store.scene), size, sampling_ratio(size, vector), dark
+        )
         return replace(
-            layout, highlights=replace(store.highlights, selection=layout.highlights.selection)
+            layout, highlights=replace(highlights, selection=layout.highlights.selection)
         )
 
     def points(self, predictions: bool) -> None:
@@ -179,7 +185,7 @@ class Exporter(QObject):
             return
         store, images = self._store, list[QImage]()
         given = (
-            self._layout(self._as_shown(_GIF_HEIGHT), store.theme.dark),
+            self._layout(self._as_shown(_GIF_HEIGHT), store.theme.dark, still=False),
             store.scene,
             store.fits,
             store.mode.side,

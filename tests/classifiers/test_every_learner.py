@@ -11,13 +11,14 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Validation
 from explorer.learn.curves import sweep
 from explorer.learn.evaluation import cross_validate
-from explorer.learn.ranges import Choices, PerFeature
+from explorer.learn.ranges import Choices, OnOff, PerFeature
 from explorer.learn.registry import learners
 from explorer.panels.registry import TABS
 from explorer.plot.layer import all_layers
 from explorer.scene.file import load_scene, save_scene
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene
+from tests.fitting import usual
 from tests.plot.drawn import LABELS, POINTS, scene_of
 
 pytestmark = pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
@@ -26,7 +27,9 @@ pytestmark = pytest.mark.parametrize("kind", learners().values(), ids=list(learn
 def changed(kind):
     """For each parameter but the feature weights, settings in which it is not at its default."""
     for each in kind.parameters():
-        if not isinstance(each.values, PerFeature):
+        if isinstance(each.values, OnOff):
+            yield each, kind(**{each.name: not each.default})
+        elif not isinstance(each.values, PerFeature):
             offered = (
                 list(each.values.titles)
                 if isinstance(each.values, Choices)
@@ -34,7 +37,7 @@ def changed(kind):
             )
             needed = {each.only_with[0]: each.only_with[1][0]} if each.only_with else {}
             value = next(value for value in offered if value != each.default)
-            yield each, kind(**needed, **{each.name: value})
+            yield each, usual(kind, **needed).with_values(**{each.name: value})
 
 
 def test_it_is_described(kind):
@@ -54,7 +57,9 @@ def test_each_parameter_is_checked(kind):
 def test_each_parameter_has_a_flag_and_a_scene_entry(kind, tmp_path):
     for each, settings in changed(kind):
         names = [each.name, *([each.only_with[0]] if each.only_with else [])]
+        names += ["trees"] * hasattr(settings, "trees")
         words = [f"--{name.replace('_', '-')}={getattr(settings, name)}" for name in names]
+        words = [word.removesuffix("=True") for word in words]
         flags = parse(["evaluate", "moons", "--algorithms", kind.name, *words])
         scene = with_flags(sample_scene("moons"), flags, notes := [])
         assert (scene.models, notes) == ((settings,), [])
@@ -82,7 +87,7 @@ def test_a_sweep_gives_the_scores_of_each_value(kind):
     swept = {
         label: s for _, s in changed(kind) for label in s.sweeps() if label not in kind().sweeps()
     }
-    for label, settings in (dict.fromkeys(kind().sweeps(), kind()) | swept).items():
+    for label, settings in (dict.fromkeys(kind().sweeps(), usual(kind)) | swept).items():
         values = settings.sweep_values(label, examples, Validation(3))[1:4:2]
         curve = sweep(examples, settings, label, Validation(3), values=values)
         expected = [
@@ -109,7 +114,7 @@ def test_the_explanation_is_of_the_models_prediction(kind, sample, probe, capsys
 
 def test_the_window_shows_it_with_every_layer(kind, launch):
     layers = frozenset(layer.name for layer in all_layers()) - {"resample"}
-    app = launch(scene_of(POINTS, LABELS, kind(), layers=layers, at=(5, 5)))
+    app = launch(scene_of(POINTS, LABELS, usual(kind), layers=layers, at=(5, 5)))
     assert app.canvas.images["regions"].isVisible()
     assert app.tab("why").verdict.text() == app.store.explanation.verdict != ""
     assert app.tab("scores").curve.chart.curve is not None

@@ -13,7 +13,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.registry import learners
-from tests.fitting import fit_model
+from tests.fitting import fit_model, usual
 from tests.reference import pixel_centres
 
 WHOLE = Plane()
@@ -32,11 +32,16 @@ AWKWARD = {
     "tiny values": ([[2e-100, 0], [0, 2e-100], [3e-100, 2e-100]], [0, 1, 1]),
     "a class for every row": (VECTORS[:24], range(24)),
 }
+NO_COVARIANCE = {
+    "lda": {"two rows", "all at one place", "all zero", "a zero vector", "a class for every row"},
+    "qda": set(AWKWARD) - {"one row", "one class"},
+}
 
 pytestmark = pytest.mark.parametrize(
     "settings",
     [
-        *(kind() for kind in learners().values()),
+        *map(usual, learners().values()),
+        Knn(k=1, condense=True),
         Knn(k=2, votes="distance", metric="cosine"),
         Knn(k="all", votes="distance-squared", metric="manhattan"),
         Svm(kernel="rbf"),
@@ -75,7 +80,12 @@ def test_confidence_is_a_share_and_high_amid_a_class(settings):
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_rows_give_a_picture(settings, normalize, name):
     vectors, labels = map(np.array, AWKWARD[name])
-    model = fit_model(vectors, labels, replace(settings, normalize=normalize))
+    settings = replace(settings, normalize=normalize)
+    if name in NO_COVARIANCE.get(settings.name, ()):
+        with pytest.raises(InputError, match=r"DA needs|singular"):
+            fit_model(vectors, labels, settings)
+        return
+    model = fit_model(vectors, labels, settings)
     assert_raster_follows_verdicts(model)
     assert np.isfinite(model.confidence(PIXELS[::50])).all()
 
@@ -89,6 +99,10 @@ def test_one_feature_on_either_axis_both_or_none(settings, directions):
 def test_learns_documents(settings):
     counts = np.random.default_rng(0).poisson(0.1 + 4 * np.eye(3).repeat(4, axis=1)[CODES])
     documents = sparse.csr_matrix(np.vstack([counts, np.zeros(12, int)]))
+    if settings.name in NO_COVARIANCE:
+        with pytest.raises(InputError, match="cannot learn from documents"):
+            fit_model(documents, np.append(LABELS, 2), settings)
+        return
     model = fit_model(documents, np.append(LABELS, 2), replace(settings, normalize="length"))
     np.testing.assert_array_equal(model.predict(documents)[:-1], LABELS)
     assert np.isfinite(model.confidence(documents)).all()

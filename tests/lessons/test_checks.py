@@ -20,6 +20,7 @@ from explorer.scene.edits import rows as edits
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
 from explorer.scene.scene import Probe
+from tests.fitting import usual
 
 
 def with_points(scene, label, *places):
@@ -124,7 +125,7 @@ def test_any_check_and_any_figure_cope_with_any_scene():
     bases = (blank_scene(), blank_documents_scene(), one_class, PAIRS, START, reviews)
     everything = " ".join(f"{{{name}}}" for name in figure_meanings())
     for base in bases:
-        for model in (kind() for kind in learners().values()):
+        for model in map(usual, learners().values()):
             scene = replace(base, models=(model, model), guess=(0, 0, 1, 1))
             fits = fit_scene(scene)
             assert "{" not in filled(everything, scene, fits)

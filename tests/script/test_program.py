@@ -13,6 +13,8 @@ import pytest
 from sklearn.exceptions import ConvergenceWarning
 
 from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.classifiers.centroid.learner import NearestCentroid
+from explorer.classifiers.forest.learner import RandomForest
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.knn.settings import Metric, Votes
 from explorer.classifiers.svm import predictor as svm
@@ -34,6 +36,7 @@ from explorer.scene.scores import cross_validated, training_scores
 from explorer.script import picture as script_picture
 from explorer.script.picture import row_groups
 from explorer.script.program import python_script
+from tests.fitting import usual
 from tests.learn.labelled import on_a_grid
 
 PIXELS = 24
@@ -104,7 +107,7 @@ def test_every_vote_and_metric_with_ties_and_without(votes, metric):
         Svm(C=3),
         Svm(1, "poly", 0.1, 2, 1),
         DecisionTree(4, 2),
-        *(kind() for kind in learners().values()),
+        *map(usual, learners().values()),
     ],
     ids=lambda settings: settings.summary(),
 )
@@ -255,10 +258,13 @@ def test_words_with_vowel_signs():
 def test_balanced_classes_and_filled_values(kind):
     scene = sample_scene("penguins")
     columns = ("bill_length_mm", "bill_depth_mm", "sex")
+    columns = columns[:2] if kind.name == "qda" else columns  # one-hot columns are singular
     scene = scene.with_features(
         replace(scene.features, columns=columns, use_all=True, missing="fill")
     )
-    variables = run_and_compare(scene, kind(normalize="zscore", class_weights="balanced"), folds=3)
+    variables = run_and_compare(
+        scene, usual(kind, normalize="zscore", class_weights="balanced"), folds=3
+    )
     assert len(variables["X"]) == 344
 
 
@@ -271,3 +277,47 @@ def test_filled_numbers_are_scikit_learns_simple_imputer(projection):
 def test_a_hard_margin():
     rows = np.array([(1, 1), (2, 0), (2, 3), (0, 1), (3, 3), (4, 2)], float)
     assert "C=np.inf" in run_and_compare(table(rows, "AABABB"), Svm(np.inf), folds=3)["source"]
+
+
+@pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
+def test_a_threshold(kind):
+    scene = hold_out(sample_scene("moons"), 0.2)
+    assert "FixedThresholdClassifier" in run_and_compare(scene, usual(kind, threshold=0.2), folds=3)
+
+
+def test_a_threshold_with_a_fold_of_one_class_and_with_a_flat_svm():
+    rows = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)], float)
+    run_and_compare(table(rows, "AAAB"), Knn(3, threshold=0.3), folds="loo")
+    assert "FlatSvc" in run_and_compare(table(rows, "AABB"), Svm(threshold=0.3))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [Knn(1, normalize="zscore"), Knn(3, "distance", "manhattan", class_weights="balanced")],
+)
+def test_condensing_keeps_the_same_prototypes_among_ties(settings):
+    grid, settings = on_a_grid(), replace(settings, condense=True)
+    scene = table(grid.inputs, grid.labels.astype(str)).with_model(0, settings)
+    kept = run_and_compare(scene, folds=3)["model"][-1].prototypes_
+    assert kept == fit_scene(scene)[0].model.prototypes.tolist()
+
+
+@pytest.mark.parametrize(
+    "settings", [NearestCentroid("length"), RandomForest(3), Knn(1, metric="cosine", condense=True)]
+)
+def test_centroids_forests_and_prototypes_of_documents(settings):
+    scene = sample_scene("reviews")
+    assert (
+        len(
+            run_and_compare(
+                scene.with_data(scene.data.take(np.arange(0, 200, 5))), settings, folds=2
+            )["X"]
+        )
+        == 40
+    )
+
+
+def test_nearest_centroid_is_scikit_learns_unless_rows_tie():
+    assert "Centroids" not in run_and_compare(sample_scene("iris"), NearestCentroid())
+    rows = np.array([(0, 0), (2, 2), (2, 2), (4, 4)], float)
+    assert "Centroids" in run_and_compare(table(rows, "AABB"), NearestCentroid(), folds="loo")

@@ -18,6 +18,7 @@ from explorer.learn.parameters import normalization
 from explorer.learn.pixel_labels import PixelLabels
 from explorer.learn.registry import register
 from explorer.learn.space import is_dense, learn_space
+from explorer.learn.tallies import against_the_rest
 
 from .regions import paint_bayes
 
@@ -33,7 +34,7 @@ class BayesModel(Model):
         from sklearn.naive_bayes import GaussianNB, MultinomialNB
 
         vectors, labels = rows.vectors, rows.labels
-        super().__init__(rows, learn_space(vectors, settings.normalize))
+        super().__init__(rows, learn_space(vectors, settings.normalize), settings.threshold)
         self.gaussian: bool = is_dense(vectors)
         self.balanced = settings.class_weights == "balanced"
         weights = settings.weights_of(labels)[self.codes] if self.balanced else None
@@ -75,6 +76,12 @@ class BayesModel(Model):
             odds = np.exp(scores - scores.max(axis=1, keepdims=True))
             shares[part] = odds / odds.sum(axis=1, keepdims=True)
         return shares
+
+    def term_weights(self) -> tuple[str, Floats] | None:
+        if self.gaussian:
+            return None
+        meaning = "the logarithm of how many times likelier it is in this class than in the others"
+        return meaning, against_the_rest(self.estimator.feature_log_prob_)
 
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None

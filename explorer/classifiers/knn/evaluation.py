@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, portion
+from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import counted
 from explorer.learn.accuracies import (
@@ -19,6 +19,7 @@ from explorer.learn.accuracies import (
 )
 from explorer.learn.encoding import Examples, TrainingRows, Unchanged
 from explorer.learn.folds import Fold, each_fold, encoded, fewest_training_rows, fold_hint, splits
+from explorer.learn.roc import later_class_scores
 
 from .multi_k import check_each_k_by_fold, predict_each_k
 from .predictor import KnnPredictor
@@ -67,6 +68,7 @@ def validate_knn(
     count = len(examples)
     predictions = np.empty(count, dtype=np.intp)
     crowded, tied = np.zeros((2, count), dtype=bool)
+    shares = np.full(count, np.nan)
     tests: list[Ints] = []
 
     def run(fold: Fold, progress: Progress) -> None:
@@ -75,8 +77,11 @@ def validate_knn(
             result = predict_each_k(model, fold.test_vectors, [model.k], progress)
             predictions[fold.test] = result.labels[0]
             crowded[fold.test], tied[fold.test] = result.crowded, result.tied
+            shares[fold.test] = result.shares
         else:
             predictions[fold.test] = model.predict(fold.test_vectors, progress)
+        if len(examples.class_names) == 2 and (model.k == len(fold.train) or not model.is_binary):
+            shares[fold.test] = later_class_scores(model, fold.test_vectors, at_start(progress))
         tests.append(fold.test)
 
     minmax = settings.normalize == "minmax"
@@ -86,6 +91,7 @@ def validate_knn(
         ks = [min(model.k, count - 1)]
         result = predict_each_k(model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True)
         predictions[:], crowded[:], tied[:] = result.labels[0], result.crowded, result.tied
+        shares[:] = result.shares
         # Only a row that alone sets a minimum or maximum changes the scaling when it leaves.
         extremes = _sole_extremes(examples.inputs) if minmax else []
         for index, row in enumerate(extremes):
@@ -101,7 +107,7 @@ def validate_knn(
     if settings.k != "all" and settings.k > fewest:
         notes.append(f"A training fold has only {counted(fewest, 'row')}, so there all rows vote.")
     return replace(
-        from_predictions(predictions, examples.labels, tests, validation),
+        from_predictions(predictions, examples.labels, tests, validation, shares),
         ties_met=bool(crowded.any()),
         votes_tied=bool(tied.any()),
         notes=tuple(notes),

@@ -55,7 +55,7 @@ class KnnExplanation(Explanation):
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         fit, options = self.fit, scene.options[KdOptions]
-        root = fit.problem.train[tree_of(fit, options=options).row[0]]
+        root = fit.model_rows[tree_of(fit, options=options).row[0]]
         return {
             "neighbours": _neighbours(self),
             "distances_computed": 0
@@ -83,7 +83,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     query = model.space.transform(start.vector)
     angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
     vote = Vote(
-        fit.problem.train[rows],
+        fit.model_rows[rows],
         model.codes[rows],
         nearest,
         weights[0],
@@ -134,7 +134,7 @@ def _all_rows(start: Explanation, model: KnnModel, vote: Vote, query: Matrix) ->
     rows, gaps = found.rows[0], found.distances[0]
     angles = _angles(model, query, rows, gaps) if model.space.radial else (None, None)
     weights = np.pad(vote.weights, (0, len(rows) - model.k))
-    return Vote(start.fit.problem.train[rows], model.codes[rows], gaps, weights, False, *angles)
+    return Vote(start.fit.model_rows[rows], model.codes[rows], gaps, weights, False, *angles)
 
 
 def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
@@ -220,5 +220,5 @@ def _vote_lines(why: KnnExplanation, options: KdOptions) -> list[str]:
     lines += ["", f"The nearest neighbour, row {neighbours[0]['row']}:"]
     lines += [f"  {line}" for line in why.formula(0)]
     computed = counted(distances_computed(why.fit, why.probe, options=options), "distance")
-    brute_force = f"brute force computes {len(why.fit.problem.train):,}"
+    brute_force = f"brute force computes {len(why.fit.model_rows):,}"
     return [*lines, "", f"The kd-tree search computes {computed}; {brute_force}."]

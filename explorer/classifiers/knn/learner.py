@@ -1,21 +1,26 @@
 """k-nearest neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
 from explorer.core.arrays import Ints, Matrix
+from explorer.core.errors import Notice
 from explorer.core.progress import Progress
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
+from explorer.core.wording import counted
 from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.evaluation import score_predictions
 from explorer.learn.model import Model, Raster
 from explorer.learn.pixel_labels import PixelLabels
 from explorer.learn.registry import register
 
+from .condensing import hart_prototypes
 from .evaluation import k_values, score_each_k, validate_knn
 from .multi_k import predict_each_k
 from .predictor import KnnPredictor
@@ -44,6 +49,40 @@ class KnnModel(KnnPredictor):
         return Raster(self, plane, viewport, winners.reshape(viewport.height, -1), None)
 
 
+class CondensedModel(KnnModel):
+    """kNN on Hart's prototypes alone, in the space that was learnt from all the rows."""
+
+    prototypes: Ints
+
+    def __init__(self, rows: TrainingRows, settings: KnnSettings) -> None:
+        space = settings.space_for(rows.vectors)
+        kept = hart_prototypes(
+            space.transform(rows.vectors), rows.labels, settings.metric, rows.progress
+        )
+        super().__init__(
+            replace(rows, vectors=rows.vectors[kept], labels=rows.labels[kept]), settings, space
+        )
+        self.prototypes, self._offered, self.next_step = kept, len(rows.labels), ""
+        if settings.k != 1:
+            text = (
+                f"Hart's prototypes are chosen for k = 1. At k = {settings.k} they can do far "
+                "worse."
+            )
+            self.notices += (Notice(text),)
+
+    def training_notes(self, wrong: Ints) -> tuple[str, ...]:
+        rows = counted(self._offered, "training row")
+        notes = [
+            f"Condensing keeps {len(self.prototypes):,} of the {rows}. Each fold condenses its own."
+        ]
+        if len(wrong) and self.settings.k == 1 and self.threshold is None:
+            lost = counted(len(wrong), "training row")
+            notes.append(
+                f"No prototypes can get {lost} right: an earlier row of another class is as near."
+            )
+        return tuple(notes)
+
+
 @register
 @dataclass(frozen=True)
 class Knn(KnnSettings):
@@ -57,6 +96,8 @@ class Knn(KnnSettings):
         feature_weights: A weight of 0 or more for each feature; None means all 1.
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
         class_weights: "balanced" multiplies a row's vote by n / (classes × its class's n).
+        threshold: Of two classes, the later wins where its share of the vote is at least this.
+        condense: Keep only Hart's prototypes, which are chosen for k = 1.
 
     Example:
         >>> Knn(k=3, votes="distance").summary()
@@ -72,12 +113,12 @@ class Knn(KnnSettings):
     tabs = ("kd-tree", "weights")
 
     def fit(self, rows: TrainingRows) -> KnnModel:
-        return KnnModel(rows, self)
+        return (CondensedModel if self.condense else KnnModel)(rows, self)
 
     def summary(self) -> str:
         votes = "" if self.votes == "uniform" else f", {self.votes} votes"
         metric = "" if self.metric == "euclidean" else f", {self.metric}"
-        return f"kNN, k = {self.k}{votes}{metric}"
+        return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense
 
     def for_documents(self) -> Self:
         return self.with_values(metric="cosine", normalize="length")
@@ -94,7 +135,7 @@ class Knn(KnnSettings):
 
     def ties_are_likely(self, class_count: int) -> bool:
         even = self.k == "all" or self.k % 2 == 0
-        plain = self.votes == "uniform" and self.class_weights == "none"
+        plain = self.votes == "uniform" and self.class_weights == "none" and self.threshold is None
         return plain and self.k != 1 and (class_count > 2 or even)
 
     def sweep_values(
@@ -110,10 +151,10 @@ class Knn(KnnSettings):
         queries: Matrix,
         progress: Progress,
     ) -> Ints:
-        ks, places = np.unique(
-            np.minimum(values, len(rows.labels)).astype(int), return_inverse=True
-        )
-        model = KnnPredictor(rows, self.with_values(k=int(ks[-1])))
+        if self.threshold is not None:
+            return super().predict_each(label, values, rows, queries, progress)
+        model = self.with_values(k=int(values[-1])).fit(rows)
+        ks, places = np.unique(np.minimum(values, model.k).astype(int), return_inverse=True)
         return np.asarray(
             predict_each_k(model, queries, ks.tolist(), progress).labels[places], np.intp
         )
@@ -126,9 +167,16 @@ class Knn(KnnSettings):
         validation: Validation,
         progress: Progress,
     ) -> Accuracies | None:
+        if self.threshold is not None:
+            return None
+        if self.condense:  # once for each fold, and not once for each k too
+            predict = partial(self.predict_each, label, values)
+            return score_predictions(examples, len(values), predict, validation, progress)
         return score_each_k(examples, self, [int(k) for k in values], validation, progress)
 
     def quick_validation(
         self, examples: Examples, validation: Validation, progress: Progress
-    ) -> CrossValidation:
+    ) -> CrossValidation | None:
+        if self.condense or self.threshold is not None:
+            return None
         return validate_knn(examples, self, validation, progress)

@@ -23,6 +23,7 @@ class MultiKPrediction:
     labels: Array  # (values of k, queries)
     crowded: Bools  # per query: at the largest k, a row was passed over at the k-th distance
     tied: Bools  # per query: at the largest k, the vote was tied
+    shares: Floats  # per query, for one k and two classes: the later's share of the vote; or NaN
 
 
 def predict_each_k(
@@ -37,6 +38,7 @@ def predict_each_k(
     classes = model.classes.astype(np.min_scalar_type(int(model.classes[-1])))
     labels = np.empty((len(ks), count), dtype=classes.dtype)
     crowded, tied = np.zeros((2, count), dtype=bool)
+    shares = np.full(count, np.nan)
     step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, len(classes)))
     starts = range(0, count, step)
     for index, start in enumerate(starts):
@@ -50,7 +52,11 @@ def predict_each_k(
             rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
         winners, tied[part] = _winners(model, rows, distances, ks)
         labels[:, part], crowded[part] = classes[winners], found.crowded
-    return MultiKPrediction(labels, crowded, tied)
+        if model.is_binary and len(ks) == 1:
+            weights = vote_weights(distances, model.settings.votes)
+            tallies = tally(model.codes[rows], weights, 2) * model.class_weights
+            shares[part] = tallies[:, 1] / tallies.sum(axis=1)
+    return MultiKPrediction(labels, crowded, tied, shares)
 
 
 def check_each_k_by_fold(

@@ -15,6 +15,8 @@ def show_overfitting(scene: Scene) -> Scene:
     base = known[0] if known else choose_algorithm(scene, 0, Knn.name, None).models[0]
     assert isinstance(base, Knn)
     calm = max(3, math.isqrt(int((~scene.data.held_out).sum())) | 1)
-    models = tuple(replace(base, k=k, votes="uniform") for k in (1, calm))
+    models = tuple(
+        replace(base, k=k, votes="uniform", condense=False, threshold=None) for k in (1, calm)
+    )
     layers = (scene.layers | {"regions", "mistakes"}) - {"disagreement"}
     return replace(scene, models=models, layers=layers)

@@ -10,7 +10,7 @@ from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.wording import counted, percent
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model
-from explorer.learn.space import learn_space, lengths
+from explorer.learn.space import Space, lengths
 from explorer.learn.tallies import lead, tally, top_class
 
 from .neighbours import Neighbours, NeighbourSearch, distance_table, fill, unfilled
@@ -22,12 +22,15 @@ class KnnPredictor(Model):
     """Classifies rows by the vote of their neighbours."""
 
     settings: KnnSettings
+    score_name = "share of the vote"
 
-    def __init__(self, rows: TrainingRows, settings: KnnSettings) -> None:
+    def __init__(
+        self, rows: TrainingRows, settings: KnnSettings, space: Space | None = None
+    ) -> None:
+        """`space` is learnt from the rows unless it is given."""
         vectors = rows.vectors
-        cosine = settings.metric == "cosine"
-        space = learn_space(vectors, settings.normalize, settings.feature_weights, cosine)
-        super().__init__(rows, space)
+        space = space or settings.space_for(vectors)
+        super().__init__(rows, space, settings.threshold)
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
         self.search = NeighbourSearch(self.points, settings.metric)
@@ -36,7 +39,7 @@ class KnnPredictor(Model):
         count = len(self.codes)
         self.k: int = count if settings.k == "all" else min(int(settings.k), count)
         if settings.k not in ("all", self.k):
-            limit = counted(count, "training row")
+            limit = counted(count, "prototype" if settings.condense else "training row")
             self.notices = (Notice(f"k = {settings.k} is above the {limit}, so k = {count}."),)
         if settings.k != "all" and settings.k >= count:
             self.next_step = (
@@ -65,6 +68,12 @@ class KnnPredictor(Model):
         for part, tallies in self._tallies(queries, progress):
             leads[part] = lead(tallies)
         return leads
+
+    def class_scores(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        shares = np.empty(queries.shape[0])
+        for part, tallies in self._tallies(queries, progress):
+            shares[part] = tallies[:, 1] / tallies.sum(axis=1)
+        return shares
 
     def fitted_value(self, name: str) -> float | None:
         return self.k if name == "k" else None

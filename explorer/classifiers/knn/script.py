@@ -59,21 +59,43 @@ class StableKnn(ClassifierMixin, BaseEstimator):
         self.X_, self.y_, self.classes_ = X, y, np.unique(y)
         return self
 
-    def predict(self, X):
-        return np.concatenate([self.elect(X[i : i + 200]) for i in range(0, X.shape[0], 200)])
+    def predict_proba(self, X):
+        tally = np.vstack([self.tally(X[i : i + 200]) for i in range(0, X.shape[0], 200)])
+        return tally / tally.sum(axis=1, keepdims=True)
 
-    def elect(self, X):
+    def predict(self, X):
+        shares = self.predict_proba(X).T
+        return self.classes_[np.argmax(shares >= shares.max(axis=0) * (1 - 1e-12), axis=0)]
+
+    def tally(self, X):
         d = self.distances(X, self.X_)
         order = np.argsort(d, axis=1)
         ascending = np.take_along_axis(d, order, axis=1)
-        # Distances, and below tallies, that differ by rounding alone are equal.
+        # Distances, like shares above, that differ by rounding alone are equal.
         rank = np.cumsum(np.diff(ascending, axis=1, prepend=0) > 1e-12 * ascending, axis=1)
         nearest = np.take_along_axis(order, np.lexsort((order, rank))[:, : self.k], axis=1)
         weights = self.votes(np.take_along_axis(d, nearest, axis=1))
         tally = np.array([(weights * (self.y_[nearest] == c)).sum(axis=1) for c in self.classes_])
         if self.balanced:  # each class weighs the same in all
-            tally = tally / np.unique(self.y_, return_counts=True)[1][:, None]
-        return self.classes_[np.argmax(tally >= tally.max(axis=0) * (1 - 1e-12), axis=0)]
+            sizes = np.unique(self.y_, return_counts=True)[1]
+            tally = tally * (sizes.sum() / (len(sizes) * sizes))[:, None]
+        return tally.T
+'''
+_CONDENSED = '''
+class CondensedKnn(StableKnn):
+    """Hart's rule: keep each row that the nearest of those kept so far would get wrong."""
+
+    def fit(self, X, y):
+        kept, before = [0], 0
+        nearest = StableKnn(1, self.distances, self.votes).fit(X[kept], y[kept])
+        while len(kept) > before:
+            before = len(kept)
+            for row in range(len(y)):
+                if row not in kept and nearest.predict(X[[row]])[0] != y[row]:
+                    kept = sorted([*kept, row])
+                    nearest.fit(X[kept], y[kept])
+        self.prototypes_ = kept
+        return super().fit(X[kept], y[kept])
 '''
 
 
@@ -86,6 +108,11 @@ class KnnScript(ClassifierScript):
             weights = number_list(settings.feature_weights)
             steps.append(f"{transformer}(lambda X: X * np.sqrt({weights}))")
         return [*steps, _classifier(source, self.fit, self.scene.validation, self.result)]
+
+    def drawing(self, model: str) -> list[str]:
+        kept = f"points[{self.classifier}.prototypes_]"
+        condensed = self.fit.model is not None and self.fit.model.prototypes is not None
+        return [f"ax.scatter(*{kept}.T, s=140, fc='none', ec='black')"] * condensed
 
 
 SCRIPTS.register(Knn, KnnScript)
@@ -104,7 +131,9 @@ def _classifier(
         votes = source.define(_VOTES[settings.votes])
         k = None if settings.k == "all" else int(settings.k)
         votes += ", balanced=True" * (settings.class_weights == "balanced")
-        return f"{source.define(_STABLE_KNN)}(k={k}, distances={distances}, votes={votes})"
+        name = source.define(_STABLE_KNN)
+        name = source.define(_CONDENSED) if settings.condense else name
+        return f"{name}(k={k}, distances={distances}, votes={votes})"
     arguments = [f"n_neighbors={model.k}"]
     if settings.votes == "distance":
         arguments.append("weights='distance'")
@@ -127,8 +156,10 @@ def _needs_brute_force(
         problem.examples, validation
     ):
         return True  # scikit-learn refuses a k above the rows of a fold
-    if settings.class_weights == "balanced":
+    if settings.class_weights == "balanced" or settings.condense:
         return True  # which it does not offer
+    if settings.threshold is not None:
+        return True  # the folds were not watched for ties
     if weighted and (documents or settings.metric == "cosine"):
         return True  # there its distance between equal rows is not exactly 0
     if documents and settings.metric == "chebyshev":

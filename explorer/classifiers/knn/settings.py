@@ -1,13 +1,15 @@
 """The parameters of k-nearest neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, get_args
 
+from explorer.core.arrays import Matrix
 from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization, parameter
-from explorer.learn.ranges import Choices, CountRange, PerFeature
+from explorer.learn.ranges import Choices, CountRange, OnOff, PerFeature
+from explorer.learn.space import Space, learn_space
 
 Votes = Literal["uniform", "distance", "distance-squared", "gaussian"]
 Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
@@ -38,3 +40,15 @@ class KnnSettings(Learner):
         None, PerFeature(), "A heavier feature counts for more in every distance."
     )
     normalize: Normalize = normalization()
+    _: KW_ONLY
+    condense: bool = parameter(
+        False,
+        OnOff(),
+        "Keeps only Hart's prototypes: points from which 1-NN gets every training point right.",
+        control="algorithm",
+        rare=True,
+        in_form=False,
+    )
+
+    def space_for(self, vectors: Matrix) -> Space:
+        return learn_space(vectors, self.normalize, self.feature_weights, self.metric == "cosine")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from explorer.core.arrays import Floats
 from explorer.core.errors import Notice
 from explorer.core.settings import Normalize
 from explorer.learn.encoding import TrainingRows
@@ -39,6 +40,10 @@ class LogisticModel(EstimatorModel):
             )
             self.notices += (Notice(text, "zscore" if raw else None),)
 
+    def term_weights(self) -> tuple[str, Floats]:
+        w = self.estimator.coef_
+        return "its weight in the class's score", np.vstack([-w, w]) if len(w) == 1 else w
+
 
 @register
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Logistic(Learner):
     tip = "Logistic regression: a straight boundary, with a probability on either side."
     order = 50
     imports = ("sklearn.linear_model",)
+    default_layers = ("contours",)
 
     C: float = parameter(
         1.0,

@@ -51,6 +51,7 @@ class Svm(SvmSettings):
         coef0: For "poly": the constant term.
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
         class_weights: "balanced" multiplies a row's C by n / (classes × its class's n).
+        threshold: Of two classes, the later wins where the decision value is at least this.
 
     Example:
         >>> Svm(C=10, kernel="rbf").summary()

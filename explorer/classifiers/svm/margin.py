@@ -177,7 +177,7 @@ def support_only(fit: Fit) -> tuple[Model, str]:
         )
     else:
         outcome = "The boundary stays put: the other rows played no part in it."
-    return reduced, f"{opening} {outcome}"
+    return reduced.with_threshold(model.threshold), f"{opening} {outcome}"
 
 
 def weightiest_terms(fit: Fit, most: int = 10) -> tuple[tuple[TermWeight, ...], ...]:

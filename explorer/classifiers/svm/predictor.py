@@ -34,10 +34,11 @@ class SvmPredictor(Model):
     """Classifies rows by one machine for each pair of classes."""
 
     settings: SvmSettings
+    score_name, score_is_share = "decision value", False
 
     def __init__(self, rows: TrainingRows, settings: SvmSettings) -> None:
         vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        super().__init__(rows, self._own_space(vectors, settings))
+        super().__init__(rows, self._own_space(vectors, settings), settings.threshold)
         self.tolerance = solver_tolerance(len(labels))
         self.settings = settings
         self.pairs: list[tuple[int, int]] = list(combinations(range(len(self.classes)), 2))
@@ -298,6 +299,9 @@ class SvmPredictor(Model):
             for part in blocks(len(values), self.block, progress):
                 values[part] = self._values(self.space.transform(queries[part]))
         return values
+
+    def class_scores(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return self.pair_values(queries, progress)[:, 0]
 
     def top_class(self, values: Floats) -> tuple[Ints, Bools]:
         """As libsvm votes: a value of exactly 0 goes to the later class."""

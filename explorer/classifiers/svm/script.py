@@ -25,8 +25,7 @@ class FlatSvc({base}):
     """Where a pair's decision value is only rounding noise, it counts as 0."""
 
     def decision_function(self, X):
-        values = super().decision_function(X).reshape(X.shape[0], -1)
-        return values * self.real_ * (1 if len(self.classes_) == 2 else -1)
+        return super().decision_function(X) * self.real_ * (1 if len(self.classes_) == 2 else -1)
 
     def fit(self, X, y):
         self.decision_function_shape, self.real_ = "ovo", True
@@ -35,7 +34,7 @@ class FlatSvc({base}):
 
     def predict(self, X):
         first, second = np.triu_indices(len(self.classes_), 1)
-        winners = np.where(self.decision_function(X) < 0, first, second)
+        winners = np.where(self.decision_function(X).reshape(X.shape[0], -1) < 0, first, second)
         return self.classes_[[np.bincount(each).argmax() for each in winners]]
 '''
 
@@ -70,7 +69,8 @@ class SvmScript(ClassifierScript):
                 "linestyles=['--', '-', '--'])",
             ]
         if len(self.fit.classes) > 1 and "support-vectors" in self.scene.layers:
-            lines.append("ax.scatter(*points[model[-1].support_].T, s=140, fc='none', ec='black')")
+            support = f"points[{self.classifier}.support_]"
+            lines.append(f"ax.scatter(*{support}.T, s=140, fc='none', ec='black')")
         return lines
 
 

@@ -9,10 +9,17 @@ import numpy as np
 from explorer.core.progress import Progress
 from explorer.core.rounding import apart
 from explorer.core.wording import counted
-from explorer.scene.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.learn.trees import single_precision
+from explorer.scene.explanation import (
+    EXPLANATIONS,
+    Explanation,
+    class_in_sentence,
+    importance_entries,
+    tie_sentence,
+)
 from explorer.scene.scene import Scene
 
-from .learner import DecisionTree, TreeModel, single_precision
+from .learner import DecisionTree, TreeModel
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +60,7 @@ class TreeExplanation(Explanation):
         )
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
-        return {"path": list(self.working)}
+        return {"path": list(self.working)} | importance_entries(self.fit)
 
 
 EXPLANATIONS.register(DecisionTree, TreeExplanation)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
-from explorer.core.errors import InputError
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize, Validation
 from explorer.core.viewport import Bounds, Plane, Viewport
@@ -15,18 +16,21 @@ from explorer.core.wording import counted, figure
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model, Raster, as_class_targets
-from explorer.learn.parameters import normalization, parameter
+from explorer.learn.parameters import normalization
 from explorer.learn.pixel_grid import aligned_grid
 from explorer.learn.pixel_labels import OPEN, PixelLabels
-from explorer.learn.ranges import WholeRange
 from explorer.learn.registry import register
 from explorer.learn.space import is_dense, recentred_space
 from explorer.learn.tallies import lead, top_class
-
-# scikit-learn's trees work in single precision, and add the values up to check them.
-LARGEST_VALUE = 1e30
-LEAF = -1
-_DEEPEST_SWEPT = 30
+from explorer.learn.trees import (
+    DEEPEST_SWEPT,
+    LEAF,
+    depth_limit,
+    leaf_size,
+    pruning,
+    single_precision,
+    splittable,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +39,6 @@ class Splits:
 
     segments: Floats  # (splits, 2, 2): two ends, each (x, y)
     depths: Ints  # (splits,), 0 at the root
-
-
-def single_precision(points: Matrix) -> Matrix:
-    """Rows in model space as the tree compares them."""
-    if is_dense(points):
-        return np.ascontiguousarray(points.clip(-2 * LARGEST_VALUE, 2 * LARGEST_VALUE), np.float32)
-    own = points.astype(np.float32)
-    own.indices, own.indptr = own.indices.astype(np.int32), own.indptr.astype(np.int32)
-    return own
 
 
 class TreeModel(Model):
@@ -55,17 +50,14 @@ class TreeModel(Model):
         from sklearn.tree import DecisionTreeClassifier
 
         vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        super().__init__(rows, recentred_space(vectors, settings.normalize, self.recentring))
-        points = self.space.transform(vectors)
-        if abs(points).max() > LARGEST_VALUE:
-            raise InputError(f"A tree cannot split values above {LARGEST_VALUE:g}; normalize them.")
-        # Limits above the rows change nothing, and could overflow a C integer.
+        space = recentred_space(vectors, settings.normalize, self.recentring)
+        super().__init__(rows, space, settings.threshold)
+        points = splittable(self.space.transform(vectors))
         self.estimator: Any = DecisionTreeClassifier(
-            max_depth=settings.max_depth and min(settings.max_depth, len(labels)),
-            min_samples_leaf=min(settings.min_leaf, len(labels)),
+            **pruning(settings.max_depth, settings.min_leaf, len(labels)),
             class_weight="balanced" if settings.class_weights == "balanced" else None,
             random_state=seed,
-        ).fit(*as_class_targets(single_precision(points), self.codes))
+        ).fit(*as_class_targets(points, self.codes))
         self._shares: Floats = self.estimator.tree_.value[:, 0]
         self._weights = settings.weights_of(labels)
         self.node_winners, self.node_tied = top_class(self._shares)
@@ -76,6 +68,13 @@ class TreeModel(Model):
         return np.asarray(
             np.rint(rows / rows.sum() * self.estimator.tree_.n_node_samples[node]), int
         )
+
+    @property
+    def node_classes(self) -> Ints:
+        """What each node would predict as a leaf, under any threshold in force."""
+        if self.threshold is None:
+            return self.node_winners
+        return (self._shares[:, 1] >= self.threshold).astype(np.intp)
 
     def _leaves(self, queries: Matrix, progress: Progress) -> Ints:
         leaves = np.empty(queries.shape[0], np.intp)
@@ -90,6 +89,12 @@ class TreeModel(Model):
 
     def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         return lead(self._shares)[self._leaves(queries, progress)]
+
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return self._shares[self._leaves(queries, progress)]
+
+    def importances(self) -> Floats:
+        return np.asarray(self.estimator.feature_importances_)
 
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
@@ -115,6 +120,7 @@ class TreeModel(Model):
         thresholds = np.sort(tree.threshold[tree.feature == feature])
         return np.asarray(np.searchsorted(thresholds, single_precision(values).astype(float)))
 
+    @cached_property
     def _thresholds(self) -> Floats:
         """Per node, in data units; under `length`, as a share of the row's length."""
         tree = self.estimator.tree_
@@ -123,14 +129,46 @@ class TreeModel(Model):
             tree.threshold * self.space.spread[features] + self.space.offset[features]
         )
 
-    def rules(self, feature_names: Sequence[str], class_names: Sequence[str]) -> str:
-        """The tree as indented text. `class_names` has a name for each of `classes`."""
-        tree, thresholds = self.estimator.tree_, self._thresholds()
-        suffix = " / length" if self.space.radial else ""
-        # Six digits of what varies, which is more for a feature that lies far from 0.
+    @cached_property
+    def _shared_digits(self) -> Ints:
+        """Per feature, the leading digits that all its values share by lying far from 0."""
         spans = np.ptp(self.vectors, axis=0) if is_dense(self.vectors) else self.space.spread
         reach = abs(self.space.offset) / np.where(spans > 0, spans, np.inf)
-        digits = (6 + np.log10(reach.clip(1, 1e11))).astype(int)
+        return np.asarray(np.log10(reach.clip(1, 1e11)), int)
+
+    def question(self, node: int, feature_names: Sequence[str], digits: int = 6) -> tuple[str, str]:
+        """What a node asks about, and the most that goes left, to `digits` of what varies."""
+        feature = self.estimator.tree_.feature[node]
+        limit = figure(self._thresholds[node], digits + self._shared_digits[feature])
+        return feature_names[feature] + " / length" * self.space.radial, limit
+
+    def children(self, node: int) -> tuple[int, ...]:
+        """Those for yes and no; a leaf has none."""
+        tree = self.estimator.tree_
+        pair = int(tree.children_left[node]), int(tree.children_right[node])
+        return () if pair[0] == LEAF else pair
+
+    def path_to(self, node: int) -> list[int]:
+        """From the root. Nodes are numbered depth first, yes before no."""
+        path = [0]
+        while path[-1] != node:
+            yes, no = self.children(path[-1])
+            path.append(no if node >= no else yes)
+        return path
+
+    def leaf_of(self, query: Matrix) -> int:
+        return int(self._leaves(query, unwatched)[0])
+
+    def rows_at(self, node: int) -> Ints:
+        """The training rows that reach a node."""
+        last, leaves = node, self._leaves(self.vectors, unwatched)
+        while below := self.children(last):
+            last = below[1]
+        return np.flatnonzero((node <= leaves) & (leaves <= last))
+
+    def rules(self, feature_names: Sequence[str], class_names: Sequence[str]) -> str:
+        """The tree as indented text. `class_names` has a name for each of `classes`."""
+        tree, classes = self.estimator.tree_, self.node_classes
         lines = []
         pending = [(0, 0, "")]
         while pending:
@@ -138,13 +176,12 @@ class TreeModel(Model):
             if heading:
                 lines.append("    " * (depth - 1) + heading)
             if tree.children_left[node] == LEAF:
-                winner, size = self.node_winners[node], int(tree.n_node_samples[node])
+                winner, size = classes[node], int(tree.n_node_samples[node])
                 share = f"{self.class_counts(node)[winner]:,} of {counted(size, 'row')}"
-                tie = ", a tie" if self.node_tied[node] else ""
+                tie = ", a tie" if self.node_tied[node] and self.threshold is None else ""
                 lines.append(f"{'    ' * depth}{class_names[winner]} ({share}{tie})")
                 continue
-            feature = tree.feature[node]
-            test = f"{feature_names[feature]}{suffix} ≤ {figure(thresholds[node], digits[feature])}"
+            test = " ≤ ".join(self.question(node, feature_names))
             pending.append((tree.children_right[node], depth + 1, "else:"))
             pending.append((tree.children_left[node], depth + 1, f"if {test}:"))
         return "\n".join(lines)
@@ -161,7 +198,7 @@ class TreeModel(Model):
 
     def boxes(self, plane: Plane, bounds: Bounds) -> Splits:
         """The cuts within `bounds`. There are none under `length`, where leaves are not boxes."""
-        tree, thresholds = self.estimator.tree_, self._thresholds().tolist()
+        tree, thresholds = self.estimator.tree_, self._thresholds.tolist()
         lefts, rights = tree.children_left.tolist(), tree.children_right.tolist()
         features = tree.feature.tolist()
         x0, x1, y0, y1 = bounds
@@ -171,15 +208,23 @@ class TreeModel(Model):
             node, depth, corners = pending.pop()
             if lefts[node] == LEAF or len(corners) < 3:
                 continue
-            feature = features[node]
-            start, across, up = plane.origin[feature], plane.across[feature], plane.up[feature]
-            excess = [start + x * across + y * up - thresholds[node] for x, y in corners]
-            below, above, ends = _cut(corners, excess)
+            below, above, ends = _cut(corners, plane, features[node], thresholds[node])
             if len(ends) == 2 and ends[0] != ends[1]:
                 segments.append(ends)
                 depths.append(depth)
             pending += [(rights[node], depth + 1, above), (lefts[node], depth + 1, below)]
         return Splits(np.array(segments, float).reshape(-1, 2, 2), np.array(depths, np.intp))
+
+    def box(self, node: int, plane: Plane, bounds: Bounds) -> Floats:
+        """The corners of the part of `bounds` that reaches a node; none under `length`."""
+        x0, x1, y0, y1 = bounds
+        corners = [] if self.space.radial else [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+        for above, below in pairwise(self.path_to(node)):
+            parts = _cut(
+                corners, plane, self.estimator.tree_.feature[above], self._thresholds[above]
+            )
+            corners = parts[self.children(above).index(below)]
+        return np.array(corners, float).reshape(-1, 2)
 
 
 @register
@@ -193,24 +238,10 @@ class DecisionTree(Learner):
     order = 30
     imports = ("sklearn.tree",)
     default_layers = ("tree-boxes",)
+    tabs = ("diagram",)
 
-    max_depth: int | None = parameter(
-        None,
-        WholeRange(1, 21, words={"any": None, "none": None}, last="any"),
-        "The most questions in a row; fewer prune the tree.",
-        title="Depth",
-        label="depth",
-        simpler="lower",
-        control="tree",
-    )
-    min_leaf: int = parameter(
-        1,
-        WholeRange(1, 50),
-        "The fewest points that a box may hold; more prune the tree.",
-        title="Leaf size",
-        label="leaf size",
-        control="tree",
-    )
+    max_depth: int | None = depth_limit()
+    min_leaf: int = leaf_size()
     normalize: Normalize = normalization(rare=True)  # rescaling a feature does not change a tree
 
     def fit(self, rows: TrainingRows) -> TreeModel:
@@ -224,15 +255,19 @@ class DecisionTree(Learner):
     ) -> Sequence[float]:
         """From a stump to the depth at which the tree stops growing."""
         rows = TrainingRows(examples.vectors(), examples.labels, validation.seed)
-        grown = self.with_values(max_depth=_DEEPEST_SWEPT).fit(rows)
+        grown = self.with_values(max_depth=DEEPEST_SWEPT).fit(rows)
         return range(1, max(2, grown.estimator.get_depth()) + 1)
 
 
 _Corners = list[tuple[float, float]]
 
 
-def _cut(corners: _Corners, excess: list[float]) -> tuple[_Corners, _Corners, _Corners]:
-    """A convex polygon's parts where a linear `excess` is at most and above 0, and the cut."""
+def _cut(
+    corners: _Corners, plane: Plane, feature: int, threshold: float
+) -> tuple[_Corners, _Corners, _Corners]:
+    """A convex polygon's parts where a feature is at most and above a threshold, and the cut."""
+    start, across, up = plane.origin[feature], plane.across[feature], plane.up[feature]
+    excess = [start + x * across + y * up - threshold for x, y in corners]
     below: _Corners = []
     above: _Corners = []
     ends: _Corners = []

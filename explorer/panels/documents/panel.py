@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from explorer.panels.documents.telling_terms import TELLING_TERMS
 from explorer.panels.documents.term_tables import CollocationsPanel, TermTablePanel
 from explorer.panels.registry import DOCUMENT_SECTIONS, Sections
 from explorer.qt.controls import Collapsible, Field, button, row
@@ -18,7 +19,9 @@ _TO_BEGIN = "There are no documents yet. Pick a class on the toolbar, type a sen
 
 class DocumentsPanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.changed, store.explained, store.highlighted, margin=10)
+        super().__init__(
+            store, store.changed, store.fitted, store.explained, store.highlighted, margin=10
+        )
         self.sentence = Field(placeholderText="Type a sentence…", clearButtonEnabled=True)
         describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
         self.sentence.textEdited.connect(self._typed)
@@ -30,7 +33,7 @@ class DocumentsPanel(Panel):
         self._classifying = stack(
             self.sentence, row(self.keep, stretch=True), self.verdict, self.notes
         )
-        self.sections = Sections(store, DOCUMENT_SECTIONS)
+        self.sections = Sections(store, [*DOCUMENT_SECTIONS, TELLING_TERMS])
         self.table = TermTablePanel(store)
         self.pairs = CollocationsPanel(store)
         self.folds = [

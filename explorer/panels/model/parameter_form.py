@@ -17,7 +17,9 @@ class ParameterForm(Form):
     def __init__(self, store: Store, kind: type[Learner]) -> None:
         super().__init__()
         self._store = store
-        self._parameters = [p for p in kind.parameters() if not isinstance(p.values, PerFeature)]
+        self._parameters = [
+            p for p in kind.parameters() if p.in_form and not isinstance(p.values, PerFeature)
+        ]
         self.controls: dict[str, DropDown | NumberSlider] = {}
         for each in self._parameters:
             self.controls[each.name] = self.add(each.title, self._control(each))

@@ -40,7 +40,13 @@ class WhyPanel(Panel):
         say(self.hint, explanation.hint)
         say(self.verdict, explanation.verdict)
         say(self.notes, *explanation.notes)
-        say(self.working, *map(unbroken_terms, explanation.working))
+        say(self.working, *_spaced(explanation.working))
         if tallied:
             shares = explanation.tally_is_shares
             self.tally.show_tally(explanation.fit.classes, explanation.tally, store.theme, shares)
+
+
+def _spaced(working: tuple[str, ...]) -> list[str]:
+    """A line that ends in a colon opens a new paragraph."""
+    gaps = ("\n" * (place > 0 and line.endswith(":")) for place, line in enumerate(working))
+    return [gap + unbroken_terms(line) for gap, line in zip(gaps, working, strict=True)]

@@ -2,18 +2,22 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.arrays import Ints
 from explorer.learn.folds import fold_hint
 from explorer.panels.scores.confusion_grid import ConfusionGrid
 from explorer.panels.scores.curve import CurvePanel
 from explorer.panels.scores.experiments import ExperimentsPanel
+from explorer.panels.scores.fold_steps import FoldStepsPanel
+from explorer.panels.scores.roc import RocPanel
+from explorer.panels.scores.runs import RunsPanel
 from explorer.panels.scores.score_table import SIDES, ScoreTable
 from explorer.panels.scores.validation import ValidationPanel
 from explorer.qt.controls import Collapsible, DropDown, button
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
+from explorer.qt.scrolling import ScrollKeeper
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say
 from explorer.scene.edits.remedies import REMEDIES
@@ -47,9 +51,17 @@ class ScoresPanel(Panel):
         store.highlighted.connect(self._follow_selection)
         self.validation = ValidationPanel(store)
         self.experiments = ExperimentsPanel(store)
+        self.fold_steps, self.roc, self.runs = (
+            FoldStepsPanel(store),
+            RocPanel(store),
+            RunsPanel(store),
+        )
         self.folds = [
             Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
             Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
+            Collapsible("Fold by fold", "Each fold's model, on the canvas.", self.fold_steps),
+            Collapsible("Kept results", "Models that you kept, to compare.", self.runs),
+            Collapsible("ROC and threshold", "Trades misses for false alarms.", self.roc),
             Collapsible(
                 "Confusion matrix", "Which classes are taken for which.", self._matrix, True
             ),
@@ -57,6 +69,9 @@ class ScoresPanel(Panel):
         # What comes and goes lies below the curve, which must hold still while it is dragged.
         self.add(self.table, self.leave_one_out, self.curve, self.verdict, self.notes, *self.folds)
         self.column.addStretch(1)
+        self._keeper = ScrollKeeper(self)
+        for panel in (self.roc, self.runs):
+            panel.handled.connect(self._keeper.hold)
 
     def refresh(self) -> None:
         store, scores = self.store, self.store.score
@@ -71,7 +86,16 @@ class ScoresPanel(Panel):
             whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
+            self.roc.show_rows(self.rows.value())
             self._count(scores)
+
+    def unfold(self, panel: QWidget) -> None:
+        """Open the fold that holds a panel, and scroll to it."""
+        for fold in self.folds:
+            if fold.content in (panel, self.fold_steps):  # whose picture would stay on the canvas
+                fold.set_open(fold.content is panel)
+        matrix = self.folds[-1:] * (panel is self.roc)  # it moves with the threshold
+        self._keeper.reveal(*matrix, *(fold for fold in self.folds if fold.content is panel))
 
     def _leave_one_out(self) -> None:
         remedy = REMEDIES["loo"]
@@ -84,9 +108,11 @@ class ScoresPanel(Panel):
 
     def _count(self, scores: Scores) -> None:
         theme, kind = self.store.theme, self.rows.value()
-        if (scores, kind, theme) != self._counted:
-            self._counted = (scores, kind, theme)
-            self.grid.show_confusion(scores.confusion(kind), scores.fit.problem.classes, theme)
+        dragged = self.roc.confusion()
+        if dragged or (scores, kind, theme) != self._counted:
+            self._counted = () if dragged else (scores, kind, theme)
+            confusion = dragged or scores.confusion(kind)
+            self.grid.show_confusion(confusion, scores.fit.problem.classes, theme)
             self._scroll.setFixedHeight(self.grid.height() + 16)
 
     def _choose_rows(self, kind: str) -> None:

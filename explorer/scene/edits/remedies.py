@@ -73,6 +73,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "--features all",
         partial(_with_features, use_all=True),
     ),
+    "no-threshold": RemedyEdit(
+        "Remove it",
+        "Goes back to the classifier's own rule.",
+        "--threshold none",
+        partial(_tuned, threshold=None),
+    ),
     "loo": RemedyEdit(
         "Use leave-one-out",
         "Predicts each row from all the others, which works for any number of rows.",

@@ -10,6 +10,7 @@ from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.edits.choices import side_by_side
 from explorer.scene.edits.remedies import REMEDIES
+from explorer.window.menu_table.scores import score_actions
 from explorer.window.workspace import Workspace
 
 
@@ -66,6 +67,8 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 tip=REMEDIES["balanced"].tip,
                 checked=balanced,
             ),
+            None,
+            *score_actions(store, workspace),
             None,
             Action(
                 "compare",

@@ -14,6 +14,7 @@ from explorer.classifiers.logistic.learner import Logistic
 from explorer.core.wording import percent
 from explorer.scene.explanation import explain
 from tests.fitting import fit_model
+from tests.plot.drawn import POINTS, TWO, Shot, scene_of, written
 from tests.scene.small_fits import at, points_fit
 
 IRIS = load_iris(return_X_y=True)
@@ -66,3 +67,13 @@ def test_a_copy_of_the_folder_is_another_classifier(tmp_path):
     )
     results = json.loads(done.stdout)["results"]
     assert results["twin"] == results["logistic"]
+
+
+def test_the_contours_lie_at_their_probabilities(launch):
+    app = launch(scene_of(POINTS, TWO, Logistic(), layers={"contours"}))
+    shot, rival = Shot(app), LogisticRegression(tol=1e-10).fit(POINTS, TWO)
+    inside = (abs(shot.positions - 5) < 3).all(axis=1)  # the labels are at the edges
+    chances = rival.predict_proba(shot.positions[shot.inked() & inside & ~shot.near(POINTS, 12)])
+    gaps = abs(chances.max(axis=1)[:, None] - [0.75, 0.9, 0.99])
+    assert gaps.min(axis=1).max() < 0.01 and set(gaps.argmin(axis=1)) == {0, 1, 2}
+    assert {"75%", "90%", "99%"} <= set(written(app))

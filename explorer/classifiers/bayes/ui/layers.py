@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats, Ints
+from explorer.plot.ellipses import ellipse_of, on_canvas, paint_ellipse
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
@@ -14,21 +14,11 @@ from explorer.qt.controls import button
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.theme import Theme
-from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
 
 from ..learner import BayesModel, NaiveBayes
 
 _SAMPLE_SIZE = 200
-_TURN = np.linspace(0, 2 * np.pi, 120)
-
-
-def _on_canvas(problem: Problem, vectors: Floats) -> Floats:
-    """Linear but for a shift. An axis that is not a feature reads 0."""
-    if problem.project is not None:
-        return problem.project(vectors)
-    picks: Floats = np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
-    return vectors @ picks
 
 
 class _OfBells(Layer):
@@ -48,20 +38,13 @@ class Densities(_OfBells):
     order = 26
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
-        model, problem, theme = state.model, state.fit.problem, plot.theme
+        model, problem = state.model, state.fit.problem
         assert isinstance(model, BayesModel)
-        circle = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
         for code, style in enumerate(state.fit.classes):
-            mean = model.means[code] * model.space.spread + model.space.offset
-            centre = _on_canvas(problem, mean[None])
-            steps = _on_canvas(problem, mean + np.diag(model.deviations[code] * model.space.spread))
-            if not np.isfinite(steps).all():
-                continue
-            variances, axes = np.linalg.eigh((steps - centre).T @ (steps - centre))
-            ring = circle * np.sqrt(variances.clip(0)) @ axes.T
-            for size, line in ((1, Qt.PenStyle.SolidLine), (2, Qt.PenStyle.DashLine)):
-                pen = theme.pen(theme.solid(style.colour), 2, line)
-                plot.curves([plot.mapping.pixels(centre + size * ring)], pen)
+            ellipse = ellipse_of(
+                problem, model.space, model.means[code], np.diag(model.deviations[code])
+            )
+            paint_ellipse(plot, *ellipse, style.colour)
 
 
 @dataclass(frozen=True)
@@ -97,7 +80,7 @@ class Samples(_OfBells):
         assert isinstance(state.model, BayesModel)
         seed = (state.fit.seed + state.highlights.others[_Draws].count) % 2**32
         vectors, codes = state.model.sample(_SAMPLE_SIZE, seed)
-        return _on_canvas(state.fit.problem, vectors), codes, state
+        return on_canvas(state.fit.problem, vectors), codes, state
 
     def paint(
         self, plot: PlotPainter, state: PlotState, result: tuple[Floats, Ints, PlotState]

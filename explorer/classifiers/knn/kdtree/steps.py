@@ -81,7 +81,7 @@ def tree_of(fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUA
     """The tree over the training rows as the model sees them, built once per fit and rule."""
     known = _trees.get(fit)
     if known is None or known[0] != options.rule:
-        model, numbers = _model_of(fit), fit.problem.data.row_numbers[fit.problem.train]
+        model, numbers = _model_of(fit), fit.problem.data.row_numbers[fit.model_rows]
         points = (
             model.points if isinstance(model, KnnModel) else model.space.transform(model.vectors)
         )
@@ -114,7 +114,7 @@ class Walk:
     @cached_property
     def rows(self) -> Ints:
         """Per node, its row as an index into the data set."""
-        return self.fit.problem.train[self.tree.row]
+        return self.fit.model_rows[self.tree.row]
 
     @property
     def brute_force(self) -> int:
@@ -253,7 +253,7 @@ class SearchWalk(Walk):
         if move.dropped == NO_ROW:
             return f"{opening}, {best}. Anything nearer must lie in a ball of radius {radius}."
         problem = self.fit.problem
-        replaced = f"in place of row {problem.data.row_numbers[problem.train[move.dropped]]}"
+        replaced = f"in place of row {problem.data.row_numbers[self.fit.model_rows[move.dropped]]}"
         change = "shrinks to" if move.radius < earlier.radius else "stays at"
         return f"{opening}, {best}, {replaced}. The ball {change} radius {radius}."
 
@@ -271,7 +271,7 @@ class SearchWalk(Walk):
 
     def _conclusion(self) -> str:
         problem = self.fit.problem
-        numbers = listed(problem.data.row_numbers[problem.train[self.search.rows]].tolist())
+        numbers = listed(problem.data.row_numbers[self.fit.model_rows[self.search.rows]].tolist())
         found = f"is row {numbers}" if self.k == 1 else f"are rows {numbers}"
         return (
             f"Done: the nearest {found}. The search computed "

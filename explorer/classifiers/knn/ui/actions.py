@@ -14,6 +14,14 @@ def is_knn_on_points(store: Store) -> bool:
     return isinstance(store.settings, Knn) and store.scene.features.text is None
 
 
+def _toggle_condensing(store: Store) -> None:
+    """The prototypes are chosen for k = 1, so it starts there."""
+    if isinstance(store.settings, Knn) and store.settings.condense:
+        store.tune("Keep all points", condense=False)
+    else:
+        store.tune("Condense", condense=True, k=1)
+
+
 def _actions(store: Store, tabs: TabHost) -> list[Action]:
     def overfit() -> None:
         store.edit("Show overfitting", show_overfitting)
@@ -29,6 +37,14 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             ("O",),
             "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
             on_toolbar=True,
+        ),
+        Action(
+            "condense",
+            "Condense to prototypes",
+            partial(_toggle_condensing, store),
+            tip="Keeps only the points that 1-NN needs to get every training point right.",
+            checked=lambda: isinstance(store.settings, Knn) and store.settings.condense,
+            enabled=lambda: isinstance(store.settings, Knn),
         ),
         Action(
             "learn-weights",

@@ -45,7 +45,7 @@ class _Drawn:
         return Partitions(self.tree, self.fit.model.space, self.plane, plot.mapping)
 
     def rows(self, nodes: Ints) -> Ints:
-        return self.fit.problem.train[self.tree.row[nodes]]
+        return self.fit.model_rows[self.tree.row[nodes]]
 
     def splits(self, plot: PlotPainter, nodes: Ints, colour: str = "") -> None:
         theme = plot.theme

@@ -1,0 +1,1 @@
+"""Nearest centroid, which on documents is Rocchio's classifier."""

@@ -1,0 +1,21 @@
+"""Says which fold of the cross-validation the canvas shows, and how it scored."""
+
+from explorer.plot.layer import Layer, PlotState, add_layers
+from explorer.plot.mapping import PlotMapping
+
+
+class FoldCaption(Layer):
+    name = "fold"
+    title = "The fold's score"
+    order = 5
+    on_documents = True
+    needs_model = False
+
+    def highlight_key(self, state: PlotState) -> object:
+        return state.highlights.fold
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
+        return "" if state.fold is None else state.fold.sentence(state.side)
+
+
+add_layers(FoldCaption())

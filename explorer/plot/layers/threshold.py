@@ -1,0 +1,37 @@
+"""While a threshold is in force: where the boundary would be without it."""
+
+from explorer.plot.images import PlotImage
+from explorer.plot.layer import Layer, PlotState, add_layers
+from explorer.plot.rasters import boundary_image, raster_of
+from explorer.plot.symbols import Symbol
+from explorer.qt.theme import Theme
+from explorer.qt.worker import Task
+from explorer.scene.scene import Scene
+
+
+class UsualBoundary(Layer):
+    name = "usual-boundary"
+    title = "The boundary without the threshold"
+    order = 19
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return scene.models[side].threshold is not None and "regions" in scene.layers
+
+    def draws(self, state: PlotState) -> bool:
+        return super().draws(state) and state.model.threshold is not None
+
+    def key(self, state: PlotState) -> object:
+        return (state.model.with_threshold(None), state.plane, state.viewport, state.theme)
+
+    def compute(self, state: PlotState, task: Task) -> PlotImage:
+        raster = raster_of(
+            state.model.with_threshold(None), state.plane, state.viewport, task.progress
+        )
+        return boundary_image(raster, state.theme.quiet, state.ratio * state.theme.scale)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        line = Symbol("dash", 6 * theme.scale, "", theme.quiet, theme.scale)
+        return [(line, "boundary without the threshold")]
+
+
+add_layers(UsualBoundary())
