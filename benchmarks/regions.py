@@ -7,6 +7,7 @@ import statistics
 from typing import Any
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
@@ -20,18 +21,18 @@ from benchmarks.timing import (
     print_row,
     timed,
 )
+from explorer.classifiers.forest.learner import RandomForest
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.learner import Learner
 from tests.fitting import fit_model
 
 SIDE = 1024
 UNIFORM = [(200, 1), (200, 15), (2000, 1), (2000, 15), (2000, 101)]
 
 
-def compare(
-    name: str, rows: int, settings: Knn | Svm, rival: Any, target: int
-) -> tuple[float, int]:
+def compare(name: str, rows: int, settings: Learner, rival: Any, target: int) -> tuple[float, int]:
     """Print a row; return the ratio and the number of pixels that differ."""
     points, labels = moons(rows)
     view = Viewport(bounds_around(points), SIDE, SIDE)
@@ -74,6 +75,15 @@ def drag() -> None:
     )
 
 
+def drag_threshold() -> None:
+    """The first picture under a threshold scores every pixel, and the later ones none."""
+    points, labels = moons(2000)
+    view, model = Viewport(bounds_around(points), 700, 600), fit_model(points, labels, Knn(k=15))
+    first = timed(lambda: model.with_threshold(0.3).raster(Plane(), view))
+    later = median_time(lambda: model.with_threshold(0.7).raster(Plane(), view))
+    print(f"A threshold, k=15, 700x600: first {duration(first)}, then {duration(later)}.")
+
+
 def main() -> int:
     print_header(f"{SIDE}x{SIDE}", "ours", "scikit-learn", "ratio", "target", "wrong pixels")
     results = [
@@ -86,9 +96,17 @@ def main() -> int:
     results += [
         compare("kNN, 2000 rows, k=15, distance votes", 2000, Knn(15, "distance"), by_distance, 15),
         compare("RBF SVM, 2000 rows", 2000, Svm(kernel="rbf"), SVC(), 200),
+        compare(
+            "Random forest, 2000 rows",
+            2000,
+            RandomForest(),
+            RandomForestClassifier(random_state=0),
+            3,
+        ),
     ]
     print()
     drag()
+    drag_threshold()
     return int(any(wrong for _, wrong in results))
 
 

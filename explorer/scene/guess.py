@@ -44,8 +44,9 @@ def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Gue
         raise InputError("A separator needs two different points.")
     normal = np.array([-along[1], along[0]]) / length
 
-    in_pair = np.isin(fit.model.codes, (first, second))
-    rows, is_second = fit.problem.train[in_pair], fit.model.codes[in_pair] == second
+    codes = np.searchsorted(fit.model.classes, fit.problem.labels[fit.problem.train])
+    in_pair = np.isin(codes, (first, second))
+    rows, is_second = fit.problem.train[in_pair], codes[in_pair] == second
     leftward = (fit.problem.positions[rows] - ends[0]) * scale @ normal
     agreement = np.where(is_second, leftward, -leftward)
     second_on_left = np.sum(agreement > 0) >= np.sum(agreement < 0)

@@ -40,7 +40,7 @@ from explorer.scene.scene import Probe
 class Problem:
     """What the models learn from. Every array has an entry per row of `data`.
 
-    A model is fitted on `vectors[train]`, so its training row `i` is the data's row `train[i]`.
+    A model is fitted on `vectors[train]`, and `Fit.model_rows` gives the rows that it holds.
     """
 
     data: Dataset

@@ -69,8 +69,10 @@ def test_the_curve_is_saved_with_its_numbers(app, replies, tmp_path):
     )
 
 
-@pytest.mark.parametrize("tab", ["why", "scores", "kd-tree", "weights"])
+@pytest.mark.parametrize("tab", ["why", "scores", "kd-tree", "weights", "diagram"])
 def test_every_table_and_chart_can_be_taken_out(app, tab):
+    if entry := {"scores": "roc", "diagram": "dt"}.get(tab):
+        app.menu(entry)
     app.store.set("Pin", probe=Probe({"x": 0.0, "y": 0.0}))
     panel = app.tab(tab)
     for widget in panel.findChildren(QWidget):

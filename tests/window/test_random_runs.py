@@ -14,10 +14,12 @@ from tests.driving import LEFT, RIGHT, pause
 ENTRIES = [
     *("undo", "undo", "redo", "add-class", "remove-class", "select-all", "delete", "relabel"),
     *("knn", "svm", "dt", "nb", "raise", "lower", "compare", "overfit", "model-view"),
+    *("logistic", "lda", "qda", "centroid", "condense", "fold-steps", "roc", "keep-result"),
     *("hold-out", "flip", "add-noise", "use-all", "projection", "zoom-in", "zoom-out", "fit"),
     *(
         "table",
         "tab-why",
+        "tab-diagram",
         "tab-kd-tree",
         "tab-weights",
         "search-tree",
@@ -34,6 +36,7 @@ SETTINGS = {
     "metric": ["euclidean", "manhattan", "chebyshev", "cosine"],
     "kernel": ["linear", "rbf", "poly"],
     "k": [1, 2, 7],
+    "threshold": [None, 0.3],
 }
 
 
