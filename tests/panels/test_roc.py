@@ -93,7 +93,7 @@ def test_the_curve_is_of_the_rows_that_the_matrix_counts(launch):
         assert shown[:, [0, 3, 4]] == pytest.approx(
             np.column_stack([thresholds, false, true]), abs=1e-6
         )
-        assert f"on the {kind} rows" in roc.reading.text()
+        assert f"Positive: B ({kind})" in roc.reading.text()
 
 
 def test_three_classes_are_told_why_there_is_no_curve(launch):

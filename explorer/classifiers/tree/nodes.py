@@ -1,5 +1,7 @@
 """The nodes of a decision tree: which of them fit in a diagram, and what each one says."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -40,6 +42,16 @@ def placed_nodes(model: TreeModel, top: int, most_ends: int, most_levels: int) -
         PlacedNode(node, levels[node], across[node], node in ends and bool(model.children(node)))
         for node in sorted(levels)
     ]
+
+
+def telling_part(name: str, names: Sequence[str]) -> str:
+    """Without the words that all the names start or end with: 'length' of 'bill_length_mm'."""
+    words = [re.split(r"(?<=[ _.])", each) for each in (name, *names)]
+    for end in (0, -1) if len(set(names)) > 1 else ():
+        while all(len(each) > 1 and each[end] == words[0][end] for each in words):
+            for each in words:
+                del each[end]
+    return "".join(words[0]).rstrip(" _.")
 
 
 def node_lines(fit: Fit, node: int) -> list[str]:

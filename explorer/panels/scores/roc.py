@@ -177,7 +177,7 @@ def _reading(confusion: Confusion, rows: ScoredRows, kind: RocKind) -> list[str]
             else f"{title}: nothing is called positive"
         )
 
-    opening = f"Positive: {shortened(confusion.class_names[1], 20)}, on the {rows} rows"
+    opening = f"Positive: {shortened(confusion.class_names[1], 20)} ({rows})"
     if kind == "roc":
         found = rate("True positive rate", right_yes, right_yes + wrong_no)
         return [opening, found, rate("False positive rate", wrong_yes, wrong_yes + right_no)]

@@ -46,9 +46,7 @@ class ProbabilityContours(OfferedLayer):
             seen = [line[mapping.holds(line, -theme.pixels(22))] for line in pixels]
             longest = max(seen, key=len, default=np.empty((0, 2)))
             if len(longest) and len(result) <= _MOST_LABELLED * len(_LEVELS):
-                plot.tag(
-                    longest[np.argsort(longest[:, 0], kind="stable")], percent(level), colour.name()
-                )
+                plot.tag(longest[np.argsort(longest @ (-0.1, 1))], percent(level), theme.ink)
 
 
 def _log_odds(shares: Floats) -> Floats:

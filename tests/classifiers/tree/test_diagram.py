@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from sklearn.tree import DecisionTreeClassifier
 
 from explorer.classifiers.tree.learner import DecisionTree
-from explorer.classifiers.tree.nodes import node_lines, placed_nodes
+from explorer.classifiers.tree.nodes import node_lines, placed_nodes, telling_part
 from explorer.core.wording import percent
 from explorer.scene.opening import sample_scene
 from tests.calculator import sums_checked
@@ -109,3 +109,9 @@ def test_the_keys_reach_the_deepest_leaf_and_come_back(app):
     for _ in path:
         app.press("Up")
     assert diagram.lit == 0 and not diagram.is_opened
+
+
+def test_a_name_without_room_keeps_what_tells_it_from_the_others():
+    names = ["bill_length_mm", "bill_depth_mm"]
+    assert [telling_part(name, names) for name in names] == ["length", "depth"]
+    assert telling_part(names[0], names[:1]) == names[0]

@@ -21,7 +21,7 @@ from explorer.scene.fit import Fit
 from explorer.tables.text_table import TextTable
 
 from ..learner import TreeModel
-from ..nodes import PlacedNode, node_table, placed_nodes
+from ..nodes import PlacedNode, node_table, placed_nodes, telling_part
 
 _MOST_LEVELS = 7
 _LEVEL_HEIGHT = 42
@@ -44,6 +44,7 @@ class DecisionDiagram(QWidget):
             "keys walk the tree."
         )
         describe(self, "Tree diagram", tip)
+        self.setToolTip("")  # it would cover the nodes
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._fit: Fit | None = None
@@ -143,9 +144,17 @@ class DecisionDiagram(QWidget):
         theme, metrics = self._theme, QFontMetricsF(painter.font())
         name, limit = self._model.question(node, fit.problem.names, 3)
         padding = theme.pixels(7)
-        name = metrics.elidedText(
-            shortened(name, 60), Qt.TextElideMode.ElideMiddle, self._room(node) - padding
-        )
+        room = self._room(node) - padding
+        if metrics.horizontalAdvance(name) > room:
+            name = telling_part(
+                name,
+                [
+                    self._model.question(each, fit.problem.names)[0]
+                    for each in self.placed
+                    if self._model.children(each)
+                ],
+            )
+        name = metrics.elidedText(shortened(name, 60), Qt.TextElideMode.ElideRight, room)
         lines = left_to_right(name), f"≤ {limit}".replace("-", "−")
         box = QRectF(
             0, 0, max(map(metrics.horizontalAdvance, lines)) + padding, theme.pixels(_BOX_HEIGHT)

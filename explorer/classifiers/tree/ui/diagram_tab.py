@@ -60,7 +60,7 @@ class DiagramPanel(Panel):
         size = f"{counted(tree.get_n_leaves(), 'leaf', 'leaves')}, depth {tree.get_depth()}"
         return [
             f"{size}. Yes goes left and no goes right; the numbers count training rows.",
-            "Point at a node, or at the canvas.",
+            "Point at a node, or at the canvas. Click a node to select its points.",
             "Click a + to open its branch." * folded,
             "Click the top node to go back up." * self.diagram.is_opened,
         ]
