@@ -92,7 +92,7 @@ class PictureLayout:
             viewport=mapping.viewport,
             ratio=self.ratio,
             hidden=self.hidden,
-        )
+        ).in_fold()
         results = {
             layer.name: _result(layer, state, progress)
             for layer in all_layers()

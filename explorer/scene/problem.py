@@ -49,7 +49,7 @@ MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
 class Problem:
     """What the models learn from. Every array has an entry per row of `data`.
 
-    A model is fitted on `vectors[train]`, so its training row `i` is the data's row `train[i]`.
+    A model is fitted on `vectors[train]`, and `Fit.model_rows` gives the rows that it holds.
     """
 
     data: Dataset
@@ -114,6 +114,13 @@ class Problem:
     def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
         return TrainingRows(
             self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
+        )
+
+    def take(self, rows: Ints) -> "Problem":
+        """Those rows alone, with the same classes and the same encoding."""
+        arrays = ("labels", "usable", "inputs", "vectors", "positions")
+        return replace(
+            self, data=self.data.take(rows), **{name: getattr(self, name)[rows] for name in arrays}
         )
 
     @property
