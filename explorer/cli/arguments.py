@@ -5,11 +5,12 @@ import textwrap
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, RawTextHelpFormatter
 from collections.abc import Callable, Sequence
 from difflib import get_close_matches
+from functools import partial
 from typing import Any, NoReturn, get_args
 
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.core.errors import InputError
-from explorer.core.settings import TermWeights
+from explorer.core.settings import Recipe, Shape, TermWeights
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import all_parameters, default_learner, learners
@@ -47,13 +48,14 @@ def _either(kind: Callable[[str], object], *words: str) -> Callable[[str], objec
 _whole = _either(int)
 
 
-def _share(text: str) -> float:
+def _share(text: str, whole_too: bool = False) -> float:
     try:
         share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:
         share = -1
-    if not 0 <= share < 1:
-        raise ArgumentTypeError(f"{text!r} is not a share from 0 to below 1, such as 0.3 or 30%")
+    if not (0 <= share < 1 or (whole_too and share == 1)):
+        most = "1" if whole_too else "below 1"
+        raise ArgumentTypeError(f"{text!r} is not a share from 0 to {most}, such as 0.3 or 30%")
     return share
 
 
@@ -82,6 +84,7 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     add("--label", metavar="COLUMN", help="the class column (default: guessed)")
     add("--sheet", metavar="NAME", help="a workbook's sheet, or a matrix of a .mat or .npz file")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1251, gbk or shift_jis")
+    _add_generator(parser, command)
     if command == "describe":
         return
     add("--features", metavar="A,B,...", help="columns, or all (default: first two numeric ones)")
@@ -93,6 +96,25 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     )
     add("--test-share", type=_share, metavar="SHARE", help="hold out this share, such as 0.3")
     add("--test", metavar="FILE", help="a second table to use as the test set")
+
+
+def _add_generator(parser: ArgumentParser, command: str) -> None:
+    add = parser.add_argument_group("generated points").add_argument
+    shapes = _wrapped(f"in place of FILE: {', '.join(get_args(Shape))}")
+    add("--generate", **_one_of(Shape), metavar="SHAPE", help=shapes)
+    add("--rows", type=_whole, metavar="N", help=f"how many points (default: {Recipe.size})")
+    add(
+        "--noise",
+        type=_either(float),
+        metavar="X",
+        help=f"how far they stray (default: {Recipe.noise})",
+    )
+    flipped = partial(_share, whole_too=True)
+    add("--label-noise", type=flipped, metavar="SHARE", help="the share with a wrong label")
+    if command == "describe":
+        add("--seed", type=_whole, metavar="N", help="another gives other points (default: 0)")
+    if command == "evaluate":
+        add("--resamples", type=_whole, metavar="N", help="bias and variance, over N fresh samples")
 
 
 def _parameter_help(declared: Sequence[tuple[str, Parameter]]) -> str:
@@ -219,7 +241,7 @@ def _settle_algorithms(flags: Namespace) -> None:
     if words is None:
         return
     # In `--algorithms knn svm iris` the list swallows the file.
-    if flags.file is None and flags.csv is None and len(words) > 1:
+    if flags.file is flags.csv is flags.generate is None and len(words) > 1:
         flags.file = None if words[-1].lower() in learners() else words.pop()
     flags.algorithms = list(dict.fromkeys(_names(",".join(words).lower())))
     for name in flags.algorithms or [""]:
@@ -242,6 +264,8 @@ def parse(words: Sequence[str]) -> Namespace:
     if flags.file is not None and flags.csv not in (None, flags.file):
         raise InputError(f"Give one file, not both {flags.file} and --csv {flags.csv}.")
     flags.file = flags.csv if flags.file is None else flags.file
-    if not flags.file and command != "window" and "version" not in flags:
+    if flags.file is not None and flags.generate is not None:
+        raise InputError(f"Give {flags.file} or --generate, not both.")
+    if not (flags.file or flags.generate) and command != "window" and "version" not in flags:
         raise InputError(f"{command} needs a FILE: a table, a saved scene or a sample's name.")
     return flags

@@ -10,6 +10,7 @@ from explorer.cli.report import evaluation_text
 from explorer.cli.scenes import load_data, load_flagged_scene
 from explorer.cli.sources import picture_path
 from explorer.cli.terminal import say, watched
+from explorer.cli.truth import against_truth, check_resamples
 from explorer.core.errors import InputError
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.fit import Fit, fit_scene
@@ -84,11 +85,17 @@ def _explain(flags: Namespace, notes: list[str]) -> None:
 def _evaluate(flags: Namespace, notes: list[str]) -> None:
     out = picture_path(flags.plot) if flags.plot else None
     scene = _scene(flags, notes)
+    check_resamples(scene, flags.resamples)
     fits = _fits(scene, notes)
     results = watched(
         "Cross-validating",
         lambda progress: evaluation(fits, scene, flags.sweep, flags.values, notes, progress),
     )
+    if scene.recipe is not None:
+        results = watched(
+            "Working out the true errors",
+            lambda progress: against_truth(results, scene, flags.resamples, notes, progress),
+        )
 
     def plot() -> None:
         from explorer.cli.plot import plot_confusion, plot_curves

@@ -14,6 +14,7 @@ from explorer.learn.ranges import parse_list
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
+from explorer.truth.bias_variance import BiasVariance
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Result:
     key: str  # the algorithm; the second of two alike is numbered
     scores: Scores
     curve: Curve | None
+    resampled: BiasVariance | None = None
 
     @property
     def title(self) -> str:
@@ -91,6 +93,7 @@ def evaluation_json(results: Sequence[Result], validation: Validation) -> dict[s
         **asdict(validation),
         "baseline": first.baseline,
         "test_baseline": first.test_baseline,
+        **({} if first.truth is None else {"bayes_error": first.truth.bayes_error}),
         "results": {result.key: _result_json(result) for result in results},
     }
 
@@ -115,6 +118,14 @@ def _result_json(result: Result) -> dict[str, Any]:
         "ties_met": scores.ties_met,
         "hint": scores.hint or None,
     }
+    if scores.truth is not None:
+        entries["true_error"] = scores.truth.error
+    if (parts := result.resampled) is not None:
+        entries |= {
+            "mean_true_error": parts.mean_error,
+            "bias": parts.bias,
+            "variance": parts.variance,
+        }
     if curve is None:
         return entries
     points = [
@@ -124,6 +135,9 @@ def _result_json(result: Result) -> dict[str, Any]:
             "cv_accuracy": None if curve.validation is None else float(curve.validation[place]),
             "cv_spread": None if curve.spread is None else float(curve.spread[place]),
             "test_accuracy": None if curve.test is None else float(curve.test[place]),
+            **(
+                {} if curve.true is None else {"true_error": round(1 - float(curve.true[place]), 9)}
+            ),
         }
         for place, value in enumerate(curve.values)
     ]

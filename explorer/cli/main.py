@@ -103,10 +103,13 @@ def _open_window(flags: Namespace) -> int:
         given_options = ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)
         source, options = found, None if given_options == ReadOptions() else given_options
     elif found or adjust:
+        from explorer.cli.generated import flagged_generation
         from explorer.scene.opening import OPENING_SAMPLE, sample_scene
 
         # A sample is at hand at once, so flags that do not fit it are refused before any window.
-        sample = sample_scene(found or OPENING_SAMPLE)
+        sample = (
+            flagged_generation(flags) if flags.generate else sample_scene(found or OPENING_SAMPLE)
+        )
         source, adjust = adjust(sample) if adjust else sample, None
     from explorer.window.launch import run_window
 

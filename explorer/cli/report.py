@@ -37,6 +37,8 @@ def _share(value: float | None) -> str:
 
 def evaluation_text(results: Sequence[Result], validation: Validation, confusion: bool) -> str:
     blocks = [_heading(results[0].scores, validation), _accuracies(results)]
+    if (truth := results[0].scores.truth) is not None:
+        blocks.append(_true_errors(results, truth.bayes_error))
     for result in results:
         if result.curve is not None:
             blocks.append(_sweep(result.title, result.curve))
@@ -81,6 +83,24 @@ def _accuracies(results: Sequence[Result]) -> list[str]:
     return _table(rows if first.test_accuracy is not None else [row[:-1] for row in rows])
 
 
+def _true_errors(results: Sequence[Result], bayes_error: float) -> list[str]:
+    resampled = results[0].resampled is not None
+    rows = [
+        ["Error on new points", "true", *["noise", "+ bias", "+ variance", "= mean"] * resampled]
+    ]
+    for result in results:
+        truth, parts = result.scores.truth, result.resampled
+        rows.append(
+            [
+                result.title,
+                _share(truth.error if truth else None),
+                *(parts.texts() if parts else ()),
+            ]
+        )
+    rows.append(["Bayes error, the least possible", percent(bayes_error), *[""] * 4 * resampled])
+    return _table(rows)
+
+
 def _sweep(title: str, curve: Curve) -> list[str]:
     rows = [
         [
@@ -89,6 +109,7 @@ def _sweep(title: str, curve: Curve) -> list[str]:
             "cross-validated",
             "spread",
             *["test"] * (curve.test is not None),
+            *["true"] * (curve.true is not None),
             "",
         ]
     ]
@@ -100,6 +121,7 @@ def _sweep(title: str, curve: Curve) -> list[str]:
                 _share(None if curve.validation is None else curve.validation[place]),
                 _share(None if curve.spread is None else curve.spread[place]),
                 *([] if curve.test is None else [percent(curve.test[place])]),
+                *([] if curve.true is None else [percent(curve.true[place])]),
                 "best" if place == curve.best_index else "",
             ]
         )

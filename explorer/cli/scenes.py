@@ -12,6 +12,7 @@ from explorer.cli.columns import (
     with_documents,
     with_listed_features,
 )
+from explorer.cli.generated import flagged_generation, refuse_recipe_flags, with_recipe_flags
 from explorer.cli.model_flags import (
     flagged_settings,
     flagged_terms,
@@ -39,6 +40,8 @@ def _options(flags: Namespace) -> ReadOptions:
 
 
 def _read(flags: Namespace, notes: list[str], progress: Progress) -> Scene | Dataset:
+    if flags.generate is not None:
+        return flagged_generation(flags)
     options, found = _options(flags), _scene_or_path(flags.file)
     if isinstance(found, Scene):
         return found
@@ -59,7 +62,10 @@ def _scene_or_path(file: str) -> Scene | Path:
 def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset:
     """The rows alone, which can be described even if they make no scene."""
     found = _read(flags, notes, progress)
-    return found if isinstance(found, Dataset) else _with_label(found, flags.label).data
+    if isinstance(found, Dataset):
+        refuse_recipe_flags(flags)
+        return found
+    return _with_label(with_recipe_flags(found, flags, notes), flags.label).data
 
 
 def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
@@ -75,6 +81,7 @@ def with_flags(
     scene: Scene, flags: Namespace, notes: list[str], progress: Progress = unwatched
 ) -> Scene:
     """What the flags do not mention is kept. Those that cannot apply add to `notes`."""
+    scene = with_recipe_flags(scene, flags, notes)
     had_documents, missing = scene.features.text is not None, scene.features.missing
     scene = _with_features(_with_label(scene, flags.label), flags, notes)
     if had_documents != (scene.features.text is not None):

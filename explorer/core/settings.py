@@ -9,8 +9,15 @@ from explorer.core.errors import InputError
 Normalize = Literal["none", "minmax", "zscore", "length"]
 ClassWeights = Literal["none", "balanced"]
 TermWeights = Literal["counts", "binary", "tfidf"]
-Shape = Literal["blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes"]
+Shape = Literal[
+    "blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes", "gaussians"
+]
 MAX_SEED = 2**32 - 1
+MOST_POINTS = 1_000_000
+MOST_GAUSSIANS = 4
+LEAST_SPREAD, MOST_SPREAD = 0.05, 20.0
+LEAST_SHARE = 0.01
+FURTHEST_MEAN = 1000.0
 
 NORMALIZATION_NAMES = {
     "none": "",
@@ -53,18 +60,54 @@ class Validation:
 
 
 @dataclass(frozen=True)
+class Gaussian:
+    """One class of the Gaussian generator."""
+
+    x: float
+    y: float
+    along: float  # the standard deviation in the direction of the tilt
+    across: float  # and at right angles to it
+    tilt: float  # degrees anticlockwise from the x axis
+    share: float  # of the points, in proportion to the other classes' shares
+
+    def __post_init__(self) -> None:
+        for value in (self.x, self.y):
+            require_number("A mean", value, -FURTHEST_MEAN, FURTHEST_MEAN)
+        for value in (self.along, self.across):
+            require_number("A spread", value, LEAST_SPREAD, MOST_SPREAD)
+        require_number("A tilt", self.tilt, -180, 180)
+        require_number("A share", self.share, LEAST_SHARE, 1)
+
+
+_FIRST_GAUSSIANS = (Gaussian(-1, 0, 1.2, 0.7, 60, 0.5), Gaussian(1, 0, 1.2, 0.7, 60, 0.5))
+
+
+@dataclass(frozen=True)
 class Recipe:
-    """What a generator is asked for. `noise` is on one scale for all shapes."""
+    """What a generator is asked for.
+
+    `noise` is on one scale for all shapes but the Gaussians, which have their spreads instead.
+    """
 
     shape: Shape = "moons"
     size: int = 200
     noise: float = 0.3
     label_noise: float = 0.0
     seed: int = 0
+    gaussians: tuple[Gaussian, ...] = ()  # for that shape alone
 
     def __post_init__(self) -> None:
         require_choice("The shape", self.shape, Shape)
-        require_whole("The size", self.size, 2, 1_000_000)
+        require_whole("The size", self.size, 2, MOST_POINTS)
         require_number("The noise", self.noise, 0, 10)
         require_number("The label noise", self.label_noise, 0, 1)
         require_whole("The seed", self.seed, 0, MAX_SEED)
+        if self.shape == "gaussians":
+            object.__setattr__(self, "gaussians", self.gaussians or _FIRST_GAUSSIANS)
+            require_whole("The number of Gaussians", len(self.gaussians), 2, MOST_GAUSSIANS)
+        elif self.gaussians:
+            raise InputError(f"The shape {self.shape!r} takes no Gaussians.")
+
+    @property
+    def class_count(self) -> int:
+        return len(self.gaussians) or (3 if self.shape == "blobs" else 2)

@@ -17,6 +17,7 @@ from explorer.learn.evaluation import cross_validate, score_each
 from explorer.learn.folds import each_fold, fewest_training_rows, fold_hint
 from explorer.learn.learner import Learner
 from explorer.learn.noise import noise_like
+from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange
 
 TRAINING_ROWS, NOISE_FEATURES = "training rows", "noise features"
@@ -42,6 +43,8 @@ class Curve:
     overfitting_end: Literal["low", "high"] = "high"
     logarithmic: bool = False  # whether the values call for a logarithmic axis
     test: Floats | None = None  # on the held-out rows, of the model fitted to all training rows
+    true: Floats | None = None  # that model's accuracy on all the points that a generator can give
+    bayes_error: float | None = None  # the least error that any model can have on those
 
     @property
     def is_sweep(self) -> bool:
@@ -142,11 +145,17 @@ def sweep(
             scored = score_each(examples, candidates, validation, progress)
     except InputError as error:
         return _no_curve(label, str(error))
+    return replace(swept_curve(swept, values), **vars(scored), test=tested)
+
+
+def swept_curve(swept: Parameter, values: Sequence[float]) -> Curve:
+    """The axis of a sweep, with no scores yet."""
     return Curve(
-        label,
+        swept.label,
         tuple(values),
-        **vars(scored),
-        test=tested,
+        np.empty(0),
+        None,
+        None,
         overfitting_end="high" if swept.simpler == "lower" else "low",
         logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic,
     )

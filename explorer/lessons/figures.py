@@ -13,6 +13,7 @@ from explorer.learn.registry import all_parameters
 from explorer.lessons.results import accuracy, curve_of, probe_class
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.truth import bayes_error, known_recipe, resampled, true_error
 
 NOT_APPLICABLE = "–"
 RIGHT = "right_"
@@ -123,3 +124,29 @@ _registered |= {
     ),
     "prediction": LiveFigure("The class of the pinned probe", probe_class),
 }
+
+
+@live_figure("bayes_error", "Generated points: the least error that any model can have")
+def _bayes_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return None if scene.recipe is None else percent(bayes_error(scene.recipe))
+
+
+@live_figure("true_error", "Generated points: the model's error on new points")
+def _true_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    truth = true_error(known_recipe(scene), fit, progress)
+    return None if truth is None else percent(truth.error)
+
+
+@live_figure("bias", "Generated points: what the average model adds to the Bayes error")
+def _bias(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[1]
+
+
+@live_figure("variance", "Generated points: what straying from the average model adds to that")
+def _variance(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[2]
+
+
+@live_figure("mean_true_error", "Generated points: the true error, averaged over fresh samples")
+def _mean_true_error(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[3]

@@ -39,7 +39,7 @@ class TabHost(Protocol):
         """Show the tab, and return its panel."""
 
     def show_comparison(self) -> None:
-        """Make room for two canvases, beside their scores."""
+        """Make room for two canvases, beside their scores if those fit."""
 
 
 TABS: dict[str, Tab] = {}

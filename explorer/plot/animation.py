@@ -1,7 +1,7 @@
 """Animations that can be exported as GIFs, and the frames of a sweep."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -10,13 +10,16 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.learn.curves import sweep
 from explorer.plot.export import FinishedPicture, PictureLayout
+from explorer.scene.edits.recipes import another_sample
 from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.framing import fitted_view
 from explorer.scene.scene import Scene
 
 Frames: TypeAlias = Callable[
     [PictureLayout, Scene, tuple[Fit, ...], int, Progress], Iterator[FinishedPicture]
 ]
 _MOST_SWEEP_FRAMES = 30
+_SAMPLE_FRAMES = 12
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,18 @@ def sweep_frames(
         yield layout.picture(swept, fits, portion(progress, index + 2, len(values) + 2))
 
 
+def sample_frames(
+    layout: PictureLayout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[FinishedPicture]:
+    """The present points, and then one fresh sample after another in the same view."""
+    fits = fitted_or_refused(scene, earlier, side, lambda _: progress(0))
+    scene = replace(scene, view=scene.view or fitted_view(scene, fits))
+    for index in range(_SAMPLE_FRAMES):
+        yield layout.picture(scene, fits, portion(progress, index, _SAMPLE_FRAMES))
+        scene = another_sample(scene)
+
+
 ANIMATIONS = [
-    Animation("sweep", "Sweep", sweep_frames, 400, lambda scene, side: scene.models[side].sweeps())
+    Animation("sweep", "Sweep", sweep_frames, 400, lambda scene, side: scene.models[side].sweeps()),
+    Animation("samples", "Samples", sample_frames, 800, lambda scene, side: scene.recipe),
 ]

@@ -23,7 +23,7 @@ from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.plot.picture import Picture, Refusal, plot_rect, with_board
 from explorer.plot.view import PlotView
 from explorer.qt.store import Store
 from explorer.qt.worker import Worker, right_of_way
@@ -216,8 +216,9 @@ class Canvas(PlotView):
         side = min(self.side, len(store.scene.models) - 1)
         self._legend = legend_of(store.scene, side, store.theme, self.width(), _LEGEND_LINES)
         origin = self.mapTo(self.window(), QPoint()).toTuple()
+        headroom = with_board(self.headroom, store.scene, self.width(), store.theme)
         left, top, width, height = plot_rect(
-            QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom, origin
+            QSizeF(self.size()), store.theme, self._legend, ratio, headroom, origin
         )
         bounds = self._units.framed(self.view, width, height)
         arrived = float(self._animation.currentValue()) if self._animating else 1.0

@@ -12,7 +12,14 @@ from explorer.core.wording import counted
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend, legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.picture import Picture, Refusal, plot_rect, title_headroom, wrapped_title_height
+from explorer.plot.picture import (
+    Picture,
+    Refusal,
+    plot_rect,
+    title_headroom,
+    with_board,
+    wrapped_title_height,
+)
 from explorer.plot.view import PlotView
 from explorer.qt.highlights import Highlights
 from explorer.qt.theme import Theme
@@ -22,7 +29,8 @@ from explorer.scene.explanation import explain
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.framing import EMPTY_VIEW, fitted_view
 from explorer.scene.scene import Scene
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.scores import cross_validated, training_scores, with_truth
+from explorer.scene.truth import known_recipe
 
 _LEGEND_LINES = 6
 
@@ -72,6 +80,7 @@ class PictureLayout:
         fit, legend = fits[side], self.legends[side]
         size = QSizeF(-(-self.size.width() // len(fits)), self.size.height())
         headroom = title_headroom(self.title_height, size.width(), self.theme)
+        headroom = with_board(headroom, scene, size.width(), self.theme)
         left, top, width, height = plot_rect(size, self.theme, legend, self.ratio, headroom)
         units = axis_units(scene, fit, side)
         view = units.own_view(fit.problem.positions) if units.slides else scene.view or EMPTY_VIEW
@@ -95,6 +104,7 @@ class PictureLayout:
             if layer.draws(state) and layer.key(state) is not None
         }
         scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
+        scores = with_truth(scores, known_recipe(scene), progress)
         notes = () if scene.features.plots_columns else (_projection_note(fit),)
         return Picture(size, mapping, legend, state, results, scores, notes, self.title_height)
 

@@ -31,6 +31,7 @@ from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.plot.tool import BRUSH, Press, Tool, row_at
 from explorer.plot.tools import TOOLS
+from explorer.plot.tools.gaussian import DragGaussian, handle_at
 from explorer.plot.tools.probe import probe_at
 from explorer.qt.store import Store
 from explorer.qt.text import shortened, tooltip
@@ -116,12 +117,23 @@ class InteractiveCanvas(Canvas):
             )
             text = f"x {figure(x, 6)}   y {figure(y, 6)}"
         self.pointed.emit(text)
+        if self._gesture is None:
+            on_handle = pixel is not None and self._takes_handle(self._tool, pixel)
+            self.viewport().setCursor(
+                Qt.CursorShape.SizeAllCursor if on_handle else self._tool.cursor
+            )
         if self._tool.has_brush or self._by_keys:
             self.viewport().update()
+
+    def _takes_handle(self, tool: type[Tool], pixel: Floats) -> bool:
+        moves = tool in (TOOLS["point"], TOOLS["select"])
+        return moves and handle_at(self, pixel) is not None
 
     def _begin(self, tool: type[Tool], press: Press) -> None:
         self.store.set_mode(side=self.side)
         self.hold_units(True)
+        if self._takes_handle(tool, press.pixel) and not press.other:
+            tool = DragGaussian
         self._gesture = tool(self, press)
 
     def _finish(self) -> None:

@@ -1,5 +1,6 @@
 """All that one plot shows, and the painting of what lies around and over its layers."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,12 +11,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
 from explorer.core.wording import percent
+from explorer.plot.error_board import board_height, paint_board, paint_floor
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.qt.text import left_to_right
 from explorer.qt.theme import Theme, faded
+from explorer.scene.scene import Scene
 from explorer.scene.scores import Scores
 
 LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
@@ -56,8 +59,10 @@ def plot_rect(
     return tuple(round((start + length) * ratio) / ratio - start for length, start in lengths)
 
 
-def score_line(scores: Scores) -> str:
+def score_line(scores: Scores, with_true: bool = False) -> str:
     parts = [f"{kind} {percent(value)}" for kind, value in scores.accuracies.items()]
+    if with_true and scores.true_accuracy is not None:
+        parts.append(f"true {percent(scores.true_accuracy)}")
     return "accuracy: " + " · ".join(parts) if parts else ""
 
 
@@ -79,6 +84,13 @@ def wrapped_title_height(title: str, width: float, theme: Theme) -> int:
 def title_headroom(title_height: int, width: float, theme: Theme) -> int:
     needed = title_height + theme.pixels(8 + _TITLE_LINE)
     return max(0, needed - plot_top(width, theme))
+
+
+def with_board(headroom: int, scene: Scene, width: float, theme: Theme) -> int:
+    """With room for the errors in large type, which take the place of a line of scores."""
+    height = board_height(scene, theme)
+    spare = plot_top(width, theme) - plot_top(math.inf, theme) if height and not headroom else 0
+    return headroom + height - spare
 
 
 def _fitting(texts: list[str], font: QFont, room: float) -> str:
@@ -155,9 +167,13 @@ class Picture:
         # The old picture keeps its own name until the new one is ready.
         settings = state.fit.settings if state.side < len(state.fits) else wanted
         title = settings.full_title()
-        scores = score_line(self.scores) if self.scores else ""
+        truth_is_drawn = "bayes-boundary" in state.scene.layers
+        scores = score_line(self.scores, truth_is_drawn) if self.scores else ""
         if settings.name != wanted.name:
             scores = f"fitting {wanted.title}…"
+        if height := board_height(state.scene, theme):
+            self._paint_board(plot, title, height)
+            return
         two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
         left = theme.pixels(10) if two_lines else self.mapping.left
         box = QRectF(
@@ -189,6 +205,22 @@ class Picture:
             painter.drawText(box, across | Qt.TextFlag.TextWordWrap, title)
         else:
             painter.drawText(box, across, _fitting([title], bold, room))
+
+    def _paint_board(self, plot: PlotPainter, title: str, height: int) -> None:
+        """In place of the usual title and scores."""
+        painter, theme, margin = plot.painter, plot.theme, plot.theme.pixels(RIGHT_MARGIN)
+        box = QRectF(margin, 0, self.size.width() - 2 * margin, plot_top(math.inf, theme))
+        bold = theme.font(1.55, bold=True)
+        painter.setFont(bold)
+        painter.setPen(QColor(theme.ink))
+        box.moveTop(theme.pixels(3))
+        painter.drawText(box, _Align.AlignCenter, _fitting([title], bold, box.width()))
+        if self.scores is not None:
+            beside = (box.width() - QFontMetricsF(bold).horizontalAdvance(title)) / 2
+            paint_floor(painter, box, beside, self.scores, theme)
+            box = QRectF(margin, self.mapping.top - height, box.width(), height)
+            current = self.scores.fit in self.state.fits
+            paint_board(painter, box, self.scores, theme, 1 if current else 0.4)
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""

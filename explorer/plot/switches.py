@@ -10,6 +10,7 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import heading, tooltip
 from explorer.scene.axis_units import why_no_model_view
+from explorer.scene.scene import default_layers
 
 MODEL_VIEW_TITLE = "As the model sees it"
 MODEL_VIEW_TIP = "Draws both axes to one scale, after normalization and feature weights."
@@ -50,9 +51,9 @@ class LayerSwitches(Panel):
                 self._options[layer.name] = options
                 place.addWidget(options)
         self.model_view = switch(MODEL_VIEW_TITLE, MODEL_VIEW_TIP, self._show_model_view)
-        self.add(
-            self.model_view, Collapsible("More layers", "Layers that are needed less often.", rarer)
-        )
+        self._more = Collapsible("More layers", "Layers that are needed less often.", rarer)
+        self._seen = default_layers()
+        self.add(self.model_view, self._more)
 
     def _show_model_view(self, shown: bool) -> None:
         show_model_view(self.store, shown)
@@ -65,6 +66,9 @@ class LayerSwitches(Panel):
             _show_state(box, on, layer.unavailable(scene, side), layer.tip)
             if layer.name in self._options:
                 self._options[layer.name].setVisible(on)
+            if on and layer.rare and layer.name not in self._seen:  # so that it can be found
+                self._more.set_open(True)
+        self._seen = scene.layers | default_layers()
         reason = why_no_model_view(scene, side)
         _show_state(self.model_view, scene.model_view and not reason, reason, MODEL_VIEW_TIP)
 

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import portion
-from explorer.core.settings import Validation
+from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_scikit_learn
@@ -26,7 +26,8 @@ from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.framing import fitted_view, positions_of
 from explorer.scene.history import History
 from explorer.scene.scene import Probe, Scene
-from explorer.scene.scores import Scores, cross_validated, training_scores
+from explorer.scene.scores import Scores, cross_validated, training_scores, with_truth
+from explorer.scene.truth import known_recipe
 
 Change = Callable[[Scene], Scene]
 
@@ -303,7 +304,7 @@ class Store(QObject):
 
     def _score(self) -> None:
         if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
-            key = (self.fits, self.scene.validation)
+            key = (self.fits, self.scene.validation, known_recipe(self.scene))
             self._scoring.request(key, partial(_score, *key))
 
     def _take_scores(self, scores: tuple[Scores, ...]) -> None:
@@ -321,7 +322,9 @@ def _explain(fits: tuple[Fit, ...], probe: Probe, task: Task) -> tuple[Explanati
     return tuple(explain(fit, probe, task.progress) for fit in fits)
 
 
-def _score(fits: tuple[Fit, ...], validation: Validation, task: Task) -> tuple[Scores, ...]:
+def _score(
+    fits: tuple[Fit, ...], validation: Validation, recipe: Recipe | None, task: Task
+) -> tuple[Scores, ...]:
     """Where the folds take long, the training scores are shown first."""
     parts = 2 * len(fits)
     quick = tuple(
@@ -336,7 +339,9 @@ def _score(fits: tuple[Fit, ...], validation: Validation, task: Task) -> tuple[S
             shown = True
             task.publish(quick)
 
-    return tuple(
-        cross_validated(scores, validation, portion(progress, len(fits) + side, parts))
-        for side, scores in enumerate(quick)
-    )
+    whole = []
+    for side, scores in enumerate(quick):
+        part = portion(progress, len(fits) + side, parts)
+        scores = cross_validated(scores, validation, portion(part, 0, 2))
+        whole.append(with_truth(scores, recipe, portion(part, 1, 2)))
+    return tuple(whole)

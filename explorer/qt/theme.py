@@ -60,6 +60,11 @@ class Theme:
         return "#a99bff" if self.dark else "#5b47d0"
 
     @property
+    def truth(self) -> str:
+        """Magenta, for all that only a generator can know."""
+        return "#ff70d9" if self.dark else "#d0008f"
+
+    @property
     def alarm(self) -> str:
         return "#ff8a80" if self.dark else "#c0271c"
 

@@ -38,6 +38,14 @@ def fitted_view(scene: Scene, fits: Sequence[Fit]) -> Bounds | None:
     return bounds_around(positions)
 
 
+def close_view(scene: Scene) -> Bounds | None:
+    """A view that the points fill, with no room to spare; None for a projection."""
+    if not scene.features.plots_columns:
+        return None
+    centre, span = centre_and_span(bounds_around(column_positions(scene.data, scene.features)))
+    return from_centre(centre, span * 1.04 / (1 + 2 * _PADDING))
+
+
 def bounds_around(positions: Floats) -> Bounds:
     points = positions[np.isfinite(positions).all(axis=1)]
     if not len(points):

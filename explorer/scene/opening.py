@@ -12,7 +12,7 @@ from explorer.core.settings import Recipe
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, default_features
-from explorer.scene.scene import Probe, Scene
+from explorer.scene.scene import Probe, Scene, default_layers
 from explorer.tables.generators import generate
 from explorer.tables.samples import SAMPLES, load_sample
 
@@ -54,7 +54,10 @@ def sample_scene(name: str) -> Scene:
 
 
 def generated_scene(recipe: Recipe) -> Scene:
-    return replace(table_scene(generate(recipe)), recipe=recipe)
+    """The Gaussians open with their handles, and with the boundary that those move."""
+    scene = replace(table_scene(generate(recipe)), recipe=recipe)
+    shown = {"gaussians", "bayes-boundary"} if recipe.gaussians else set()
+    return replace(scene, layers=scene.layers | shown)
 
 
 def blank_scene() -> Scene:
@@ -72,4 +75,5 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     if not same_kind or scene.features.use_all:
         return scene
     models = tuple(model.without_feature_lists() for model in earlier.models)
-    return replace(scene, models=models, layers=earlier.layers, validation=earlier.validation)
+    layers = earlier.layers | (scene.layers - default_layers())
+    return replace(scene, models=models, layers=layers, validation=earlier.validation)

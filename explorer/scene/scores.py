@@ -9,11 +9,12 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Validation
+from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
 from explorer.scene.fit import Fit
+from explorer.scene.truth import EDITED, TrueError, true_error
 from explorer.tables.text_table import TextTable
 
 ScoredRows = Literal["training", "cross-validated", "test"]
@@ -39,6 +40,7 @@ class Scores:
     cv_accuracy: float | None = None
     cv_spread: float | None = None
     ties_met: bool = False
+    truth: TrueError | None = None  # for generated points
     hint: str = ""
     notes: tuple[str, ...] = ()
 
@@ -47,6 +49,10 @@ class Scores:
         scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
         return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def true_accuracy(self) -> float | None:
+        return None if self.truth is None else 1 - self.truth.error
 
     @property
     def available(self) -> tuple[ScoredRows, ...]:
@@ -132,10 +138,23 @@ def cross_validated(
     )
 
 
+def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwatched) -> Scores:
+    """`recipe` is the scene's `known_recipe`."""
+    truth = true_error(recipe, scores.fit, progress)
+    edited = (EDITED,) if truth is not None and truth.edited else ()
+    return replace(scores, truth=truth, notes=scores.notes + edited)
+
+
 def scores_table(results: Sequence[Scores]) -> TextTable:
-    lines = [
-        [scores.fit.settings.summary(), kind, percent(accuracy), scores.right(kind)]
-        for scores in results
-        for kind, accuracy in scores.accuracies.items()
-    ]
+    lines = []
+    for scores in results:
+        model = scores.fit.settings.summary()
+        lines += [
+            [model, kind, percent(accuracy), scores.right(kind)]
+            for kind, accuracy in scores.accuracies.items()
+        ]
+        if scores.true_accuracy is not None:
+            lines.append([model, "true", percent(scores.true_accuracy), ""])
+    if results and (truth := results[0].truth) is not None:
+        lines.append(["Bayes classifier", "true", percent(1 - truth.bayes_error), ""])
     return TextTable.of(["model", "rows", "accuracy", "right"], lines)

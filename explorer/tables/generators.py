@@ -1,12 +1,15 @@
 """Made-up points in the shapes that courses use to tell classifiers apart."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.classes import ClassStyle, styled
 from explorer.core.dataset import Column, Dataset, new_dataset
-from explorer.core.settings import Recipe, Shape
+from explorer.core.settings import Gaussian, Recipe, Shape
 
 SHAPE_TITLES: dict[Shape, str] = {
     "blobs": "Blobs",
@@ -16,7 +19,9 @@ SHAPE_TITLES: dict[Shape, str] = {
     "spirals": "Spirals",
     "unequal-scales": "Unequal scales",
     "stripes": "Stripes",
+    "gaussians": "Gaussian classes",
 }
+AXES = ("x", "y")
 # Short enough to check by hand, and the same whatever a platform's sine rounds to.
 _DECIMALS = 4
 
@@ -61,7 +66,7 @@ def _stripes(classes: Ints, u: Floats, v: Floats) -> Floats:
     return np.column_stack([2 * (2 * pair + classes + 0.1 + 0.8 * within) - 4, 40 * v - 20])
 
 
-_SHAPES: dict[Shape, Callable[[Ints, Floats, Floats], Floats]] = {
+PLACINGS: dict[Shape, Callable[[Ints, Floats, Floats], Floats]] = {
     "blobs": _blobs,
     "moons": _moons,
     "circles": _circles,
@@ -72,21 +77,61 @@ _SHAPES: dict[Shape, Callable[[Ints, Floats, Floats], Floats]] = {
 }
 
 
-def generate(recipe: Recipe) -> Dataset:
-    """One seed gives the same points at any noise, so a slider moves them smoothly."""
+def units_of(shape: Shape) -> tuple[Floats, Floats]:
+    """The stretch and the shift of each axis, which apply after the noise."""
+    if shape == "unequal-scales":  # the class shows in x, which raw distances ignore
+        return np.array([1.0, 1000.0]), np.array([0.0, 5000.0])
+    return np.ones(2), np.zeros(2)
+
+
+def axes_of(gaussian: Gaussian) -> Floats:
+    """Two rows: a step of one standard deviation along the tilt, and one across it."""
+    angles = np.radians([gaussian.tilt, gaussian.tilt + 90])
+    return _on_circle(np.array([gaussian.along, gaussian.across]), angles)
+
+
+def shares_of(recipe: Recipe) -> Floats:
+    """Each class's share of the points, before any label is flipped."""
+    shares = np.array([each.share for each in recipe.gaussians] or [1.0] * recipe.class_count)
+    return np.asarray(shares / shares.sum())
+
+
+def _shape_points(recipe: Recipe, random: np.random.RandomState) -> tuple[Floats, Ints]:
+    classes = np.arange(recipe.size) % recipe.class_count
+    u, v = random.random_sample((2, recipe.size))
+    points = PLACINGS[recipe.shape](classes, u, v)
+    stretch, shift = units_of(recipe.shape)
+    return (points + recipe.noise * random.standard_normal(points.shape)) * stretch + shift, classes
+
+
+def _gaussian_points(recipe: Recipe, random: np.random.RandomState) -> tuple[Floats, Ints]:
+    """A change of the shares moves as few points as it can to another class."""
+    turns = (random.permutation(recipe.size) + 0.5) / recipe.size
+    classes = np.searchsorted(shares_of(recipe).cumsum()[:-1], turns)
+    points = random.standard_normal((recipe.size, 2))
+    for code, each in enumerate(recipe.gaussians):
+        points[classes == code] = points[classes == code] @ axes_of(each) + (each.x, each.y)
+    return points, classes
+
+
+def draw_points(recipe: Recipe) -> tuple[Floats, Ints]:
+    """The points and their labels. One seed gives the same points at any noise, only moved."""
     # RandomState's stream, unlike Generator's, is promised never to change.
     random = np.random.RandomState(recipe.seed)
-    names = "ABC" if recipe.shape == "blobs" else "AB"
-    classes = np.arange(recipe.size) % len(names)
-    u, v = random.random_sample((2, recipe.size))
-    points = _SHAPES[recipe.shape](classes, u, v)
-    points = points + recipe.noise * random.standard_normal(points.shape)
-    if recipe.shape == "unequal-scales":  # the class shows in x, which raw distances ignore
-        points = points * [1, 1000] + [0, 5000]
-    points = points.round(_DECIMALS)
-
-    shifts = random.randint(1, len(names), recipe.size)
+    points, classes = (_gaussian_points if recipe.gaussians else _shape_points)(recipe, random)
+    shifts = random.randint(1, recipe.class_count, recipe.size)
     flipped = random.permutation(recipe.size)[: round(recipe.label_noise * recipe.size)]
-    classes[flipped] = (classes[flipped] + shifts[flipped]) % len(names)
-    columns = [Column(name, "number", points[:, axis] + 0.0) for axis, name in enumerate("xy")]
-    return new_dataset(SHAPE_TITLES[recipe.shape], columns, "class", [names[c] for c in classes])
+    classes[flipped] = (classes[flipped] + shifts[flipped]) % recipe.class_count
+    return points.round(_DECIMALS) + 0.0, classes
+
+
+def class_styles(recipe: Recipe) -> tuple[ClassStyle, ...]:
+    return styled(ascii_uppercase[: recipe.class_count])
+
+
+def generate(recipe: Recipe) -> Dataset:
+    """Every class is listed, even one that got no point."""
+    points, labels = draw_points(recipe)
+    columns = [Column(name, "number", points[:, axis].copy()) for axis, name in enumerate(AXES)]
+    unlabelled = new_dataset(SHAPE_TITLES[recipe.shape], columns, "class", [""] * recipe.size)
+    return replace(unlabelled, classes=class_styles(recipe), labels=labels.astype(np.intp))

@@ -19,7 +19,7 @@ from explorer.window.inspector import Inspector, scrolling
 
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
-_ROOM_FOR_TWO = 1100
+_ROOM_FOR_TWO = 1280
 _NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
 _TYPED_ROWS = 30
@@ -34,7 +34,7 @@ class Workspace(QSplitter):
         self._store = store
         self._in_controls = {"data", "layers", *model_controls()}
         self.wanted = {"controls": True, "tabs": True, "table": False}
-        self._controls_aside = False
+        self._aside: set[str] = set()  # the parts that have made room for a comparison
         self.narrow, self._lone_column = False, "tabs"
         self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the theme's scale
         self.data, self.model = DataPanel(store), ModelPanel(store)
@@ -76,7 +76,7 @@ class Workspace(QSplitter):
         """Asking for a part overrules a lesson step that hides it."""
         self.wanted[part] = shown
         self._lone_column = part if shown and part != "table" else self._lone_column
-        self._controls_aside &= part != "controls"
+        self._aside.discard(part)
         controls = self._store.mode.controls
         if shown and controls is not None:
             names = {"controls": self._in_controls, "tabs": set(TABS)}
@@ -86,8 +86,8 @@ class Workspace(QSplitter):
     def shows(self, part: str) -> bool:
         mode = self._store.mode
         offered = {
-            "controls": any(map(mode.shows, self._in_controls)) and not self._controls_aside,
-            "tabs": any(map(self.inspector.offers, TABS)),
+            "controls": any(map(mode.shows, self._in_controls)) and "controls" not in self._aside,
+            "tabs": any(map(self.inspector.offers, TABS)) and "tabs" not in self._aside,
             "table": mode.shows("table"),
         }
         both = all(self.wanted[each] and offered[each] for each in ("controls", "tabs"))
@@ -98,21 +98,24 @@ class Workspace(QSplitter):
         """Returns its panel."""
         controls = self._store.mode.controls
         self.wanted["tabs"], self._lone_column = True, "tabs"
+        self._aside.discard("tabs")
         self._store.set_mode(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
         return self.inspector.panel(name)
 
     def show_comparison(self) -> None:
-        """On a small screen the controls step aside, until the comparison ends."""
-        self._controls_aside = self.area.width() < self._store.theme.pixels(_ROOM_FOR_TWO)
+        """On a small screen the controls and the tabs step aside, until the comparison ends."""
+        spare = self.width() / self._store.theme.scale - _ROOM_FOR_TWO
+        needs = {"controls": sum(self.widths), "tabs": self.widths[1]}
+        self._aside = {part for part, width in needs.items() if width > spare}
         self.arrange()
-        if self.shows("tabs"):
-            self.inspector.open_tab("scores")
+        self.inspector.open_tab("scores")
 
     def arrange(self) -> None:
         store, mode = self._store, self._store.mode
-        self._controls_aside &= len(store.scene.models) == 2
+        if len(store.scene.models) != 2:
+            self._aside.clear()
         controls, tabs, table = map(self.shows, _PARTS)
         state = (controls, tabs, table, mode.controls, store.theme.scale, self.narrow)
         if state == self._arranged:

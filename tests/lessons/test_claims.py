@@ -15,7 +15,6 @@ from explorer.classifiers.knn.feature_weights import classroom_rule
 from explorer.classifiers.knn.learner import Knn
 from explorer.lessons.figures import filled
 from explorer.lessons.file import bundled_lesson, bundled_lessons
-from explorer.scene.edits.experiments import bootstrap_models
 from explorer.scene.fit import fit_scene
 from tests import reference
 

@@ -3,7 +3,7 @@ import pytest
 
 from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.scene.edits.experiments import add_noise_features, bootstrap_models, flip_labels
+from explorer.scene.edits.experiments import add_noise_features, flip_labels
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points
 from explorer.scene.fit import fit_scene

@@ -10,7 +10,9 @@ from explorer.core.settings import Recipe
 from explorer.core.wording import counted
 from explorer.learn.ranges import even_stops, log_stops
 from explorer.panels.data.column_dialog import ColumnDialog
+from explorer.panels.data.gaussian_form import GaussianForm
 from explorer.panels.data.pair_dialog import PairDialog
+from explorer.panels.data.samples import SampleButtons
 from explorer.panels.data.terms_form import TermsForm
 from explorer.qt.controls import Collapsible, DropDown, button, row, switch
 from explorer.qt.form import Form, editing_slider, stack
@@ -59,7 +61,7 @@ class DataPanel(Panel):
         self.label.chosen.connect(self._choose_label)
         self.terms = TermsForm(store)
 
-        recipe = Form()
+        self._recipe_form = recipe = Form()
         self.recipe = {
             field: recipe.add(
                 title,
@@ -74,7 +76,11 @@ class DataPanel(Panel):
             )
             for field, title, tip, stops in _RECIPE
         }
-        self.generator = Collapsible("Size and noise", "Generates these points again.", recipe)
+        self.samples = SampleButtons(store)
+        self.generator = Collapsible(
+            "Size and noise", "Generates these points again.", stack(recipe, self.samples)
+        )
+        self._gaussians: Collapsible | None = None
 
         self.use_all = switch(
             "Use all features",
@@ -122,6 +128,7 @@ class DataPanel(Panel):
         self.generator.setVisible(scene.recipe is not None)
         for field, slider in self.recipe.items():
             slider.show_value(getattr(scene.recipe or Recipe(), field))
+        self._show_gaussians(bool(scene.recipe and scene.recipe.gaussians))
         uses_more = features.text is None and (features.use_all or features.projection)
         self.more.setVisible(features.text is None and (others > 0 or uses_more))
         if uses_more and not self._used_more:
@@ -131,6 +138,16 @@ class DataPanel(Panel):
         self.projection.setChecked(features.projection)
         self.projection.setEnabled(bool(numbers))
         self.pairs.setEnabled(len(numbers) > 2)
+
+    def _show_gaussians(self, shown: bool) -> None:
+        """They have spreads in place of noise. Their form is built when it is first needed."""
+        self._recipe_form.show_row(self.recipe["noise"], not shown)
+        if shown and self._gaussians is None:
+            tip = "The numbers behind the handles on the canvas."
+            self._gaussians = Collapsible("Means and spreads", tip, GaussianForm(self.store))
+            self.column.insertWidget(self.column.indexOf(self.more), self._gaussians)
+        if self._gaussians is not None:
+            self._gaussians.setVisible(shown)
 
     def _choose_source(self, source: tuple[str, str] | None) -> None:
         if source is not None:

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.settings import Validation
+from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import exact, percent
 from explorer.learn.curves import (
     NOISE_FEATURES,
@@ -31,9 +31,11 @@ from explorer.qt.worker import Task, Worker
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
+from explorer.scene.truth import bayes_error, known_recipe, with_true_errors
 
 _MAP, _ROWS, _NOISE = "map", TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
+_TRUTH_SECONDS = 1.5  # for which an old curve stays up, rather than one without its true errors
 
 
 class CurvePanel(Panel):
@@ -132,8 +134,9 @@ class CurvePanel(Panel):
             self._refuse("Working it out…")
         if fit.problem is not self._problem:
             self._problem, self._fresh = fit.problem, False
-        key = (fit.problem, *asked)
-        self._worker.request(key, partial(_curve, *key))
+        key, recipe = (fit.problem, *asked), known_recipe(self.store.scene)
+        patience = 0 if self._result is None else _TRUTH_SECONDS
+        self._worker.request((*key, recipe), partial(_with_truth, recipe, patience, *key))
 
     def _say(self, *lines: str) -> None:
         say(self.note, *lines)
@@ -293,6 +296,30 @@ def _summary(curve: Curve) -> str:
         f"The cross-validated error is {first} with {curve.values[0]:,} {curve.parameter}, "
         f"and {last} with {curve.values[-1]:,}."
     )
+
+
+def _with_truth(
+    recipe: Recipe | None,
+    patience: float,
+    problem: Problem,
+    settings: Learner,
+    against: Any,
+    validation: Validation,
+    values: Sequence[float] | None,
+    task: Task,
+) -> Curve | GridScores:
+    """The true errors take longer than the others, which are shown once `patience` has run out."""
+    curve = _curve(problem, settings, against, validation, values, task)
+    if recipe is None or not isinstance(curve, Curve) or not curve.values:
+        return curve
+    drafts = [replace(curve, bayes_error=bayes_error(recipe))]
+
+    def progress(share: float) -> None:
+        task.progress(share)
+        if drafts and task.age >= patience:
+            task.publish(drafts.pop())
+
+    return with_true_errors(curve, recipe, problem, settings, validation.seed, progress)
 
 
 def _curve(

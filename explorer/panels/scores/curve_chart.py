@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.core.arrays import Floats
-from explorer.core.wording import figure
+from explorer.core.wording import figure, percent
 from explorer.learn.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.qt.chart import Chart
@@ -21,7 +21,7 @@ from explorer.tables.text_table import TextTable
 
 _Align = Qt.AlignmentFlag
 _DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
-_KEY_HEIGHT = 22
+KEY_HEIGHT = 22
 _FEWEST_TO_CROP = 20
 
 
@@ -48,7 +48,7 @@ def _ceiling(curve: Curve, highest: Floats) -> float:
     return 1.2 * max(float(highest.max()), 4)
 
 
-class _ErrorLine(NamedTuple):
+class ErrorLine(NamedTuple):
     name: str
     errors: Floats
     colour: str
@@ -56,14 +56,15 @@ class _ErrorLine(NamedTuple):
     style: Qt.PenStyle
 
 
-def _lines(curve: Curve, theme: Theme) -> list[_ErrorLine]:
+def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
     lines = (
         ("training", curve.train, theme.ink, 2, _DASHED),
         ("cross-validated", curve.validation, theme.accent, 3, _SOLID),
         ("test", curve.test, theme.visited, 2, _SOLID),
+        ("true", curve.true, theme.truth, 2.5, _SOLID),
     )
     return [
-        _ErrorLine(name, 1 - right, colour, width, style)
+        ErrorLine(name, 1 - right, colour, width, style)
         for name, right, colour, width, style in lines
         if right is not None
     ]
@@ -74,6 +75,8 @@ def curve_table(curve: Curve) -> TextTable:
     columns |= {f"{line.name} error": line.errors for line in _lines(curve, Theme())}
     if curve.spread is not None:
         columns["spread over the folds"] = curve.spread
+    if curve.bayes_error is not None:
+        columns["Bayes error"] = np.full(len(curve.values), curve.bayes_error)
     return TextTable.of_numbers(columns)
 
 
@@ -140,7 +143,7 @@ class CurveChart(Chart):
             self.set_ticks(side, [])
 
     def _draw_curve(self, theme: Theme, curve: Curve) -> None:
-        self._start(theme, curve.parameter, "error", _KEY_HEIGHT)
+        self._start(theme, curve.parameter, "error", KEY_HEIGHT)
         self.curve = curve
         xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
         highest = np.max([100 * line.errors for line in lines], axis=0)
@@ -154,6 +157,23 @@ class CurveChart(Chart):
             highest = np.maximum(highest, (errors + spread).clip(0, 100))
             if curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
+        self._frame(curve, xs, highest)
+        if curve.bayes_error is not None:
+            self._draw_floor(100 * curve.bayes_error)
+
+    def _draw_floor(self, error: float) -> None:
+        """A model gets below the Bayes error only by luck, or on points that it learnt from."""
+        ends, theme = self.plotItem.viewRange()[0], self.theme
+        floor = self.line(ends, [error] * 2, self.pen(theme.truth, 1.5, Qt.PenStyle.DotLine))
+        ground = self.line(ends, [0, 0], None)
+        self.plotItem.addItem(pg.FillBetweenItem(floor, ground, brush=faded(theme.truth, 0.07)))
+        high = error > 0.15 * self.plotItem.viewRange()[1][1]
+        name = f"Bayes error {percent(error / 100)}"
+        self.words(name, ends[1], 0 if high else error, (1, 0.95), theme.truth)
+
+    def _frame(self, curve: Curve, xs: Floats, highest: Floats) -> None:
+        """The limits and the ticks."""
+        highest = np.maximum(highest, 100 * (curve.bayes_error or 0))
         top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
         self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)
         step = next(step for step in (1, 2, 5, 10, 20, 50) if top / step <= 6)
@@ -205,6 +225,9 @@ class CurveChart(Chart):
         self.markers, self._marked = [], marked
         return True
 
+    def _keys(self, curve: Curve) -> list[ErrorLine]:
+        return _lines(curve, self.theme)
+
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         """The key above the plot and the names of its ends below, where no line can cross them."""
         if self.curve is None:
@@ -213,11 +236,14 @@ class CurveChart(Chart):
         painter.save()
         painter.setClipRect(self.rect())  # in an SVG the last label's clip would linger
         painter.setFont(theme.font(0.92))
-        x, line, stroke = plot.left(), theme.pixels(_KEY_HEIGHT), theme.pixels(20)
-        keys = _lines(self.curve, theme)
+        x, line, stroke = plot.left(), theme.pixels(KEY_HEIGHT), theme.pixels(20)
+        keys = self._keys(self.curve)
         if len(keys) > 2:  # room for a third
             x, stroke = theme.pixels(8), theme.pixels(16)
+        crowded = len(keys) > 3
         for name, _, colour, width, style in keys:
+            name = name.replace("validated", "val.") if crowded else name
+            stroke = theme.pixels(11) if crowded else stroke
             painter.setPen(theme.pen(colour, width, style))
             painter.drawLine(QPointF(x, line / 2), QPointF(x + stroke, line / 2))
             x += 1.3 * stroke

@@ -24,7 +24,7 @@ class ExperimentsPanel(Panel):
         self.noise = button("Add noise features", tip, partial(add_noise, store))
         tip = "Gives one training point in twenty a wrong label. At k = 1 each grows an island."
         self.flip = button("Flip some labels", tip, partial(flip_some, store))
-        tip = "Overlays the boundaries from 20 random redraws of the training points."
+        tip = "Overlays the boundaries from fresh samples, or else from random halves of the rows."
         self.resample = switch("Resample", tip, self._resample)
         self.note = paragraph(quiet=True)
         self.add(row(self.noise, self.flip), self.resample, self.note)

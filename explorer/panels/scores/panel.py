@@ -1,24 +1,26 @@
 """How well the model does, and the experiments that show why."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea
 
 from explorer.core.arrays import Ints
 from explorer.learn.folds import fold_hint
+from explorer.panels.scores.bias_variance import BiasVariancePanel
 from explorer.panels.scores.confusion_grid import ConfusionGrid
 from explorer.panels.scores.curve import CurvePanel
 from explorer.panels.scores.experiments import ExperimentsPanel
 from explorer.panels.scores.score_table import SIDES, ScoreTable
 from explorer.panels.scores.validation import ValidationPanel
 from explorer.qt.controls import Collapsible, DropDown, button
-from explorer.qt.form import stack
+from explorer.qt.form import bring_into_view, stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.scores import Scores
 
+_LAYOUT_MILLISECONDS = 60  # by when what was unfolded has its size
 _CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
 
 
@@ -47,7 +49,13 @@ class ScoresPanel(Panel):
         store.highlighted.connect(self._follow_selection)
         self.validation = ValidationPanel(store)
         self.experiments = ExperimentsPanel(store)
+        self.bias_variance = BiasVariancePanel(store)
+        self._split = Collapsible(
+            "Bias and variance", "Splits the true error into its three causes.", self.bias_variance
+        )
+        self._split.toggled.connect(self._reveal_split)
         self.folds = [
+            self._split,
             Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
             Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
             Collapsible(
@@ -72,6 +80,17 @@ class ScoresPanel(Panel):
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
             self._count(scores)
+
+    def open_bias_variance(self) -> None:
+        self._split.set_open(True)
+        self._reveal_split(True)
+
+    def _reveal_split(self, opened: bool) -> None:
+        if opened:
+            QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._scroll_to_split)
+
+    def _scroll_to_split(self) -> None:
+        bring_into_view(self._split)
 
     def _leave_one_out(self) -> None:
         remedy = REMEDIES["loo"]

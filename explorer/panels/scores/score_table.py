@@ -1,5 +1,7 @@
 """The headline scores in large figures: a line per model, and the baseline."""
 
+from typing import Literal
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
@@ -12,10 +14,11 @@ from explorer.scene.scores import ScoredRows, Scores, scores_table
 from explorer.tables.text_table import TextTable
 
 SIDES = ("Left", "Right")
-_FIGURES: dict[str, tuple[ScoredRows, str]] = {
+_FIGURES: dict[str, tuple[ScoredRows | Literal["true"], str]] = {
     "train_accuracy": ("training", "Right on the points that it learnt from, which flatters it."),
     "cv_accuracy": ("cross-validated", "Right on each fold, after learning from the other folds."),
     "test_accuracy": ("test", "Right on the held-out points, which it never saw."),
+    "true_accuracy": ("true", "Right on all the points that the generator could ever give."),
 }
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -53,29 +56,44 @@ class ScoreTable(QWidget):
         self.baseline = paragraph(quiet=True)
         self.baseline.setAlignment(_CENTRE)
         describe(self.baseline, "", "A model must beat always guessing the most frequent class.")
-        grid.addWidget(self.baseline, 5, 0, 1, 4)
+        self.best = paragraph(quiet=True)
+        self.best.setAlignment(_CENTRE)
+        describe(self.best, "", "Where the classes overlap, even the best of all boundaries errs.")
+        for line, label in enumerate((self.baseline, self.best), start=5):
+            grid.addWidget(label, line, 0, 1, len(_FIGURES) + 1)
 
     def show_scores(self, scores: list[Scores | None], active: int, theme: Theme) -> None:
         """`scores` has an entry per model."""
         self._scores, self._theme = [each for each in scores if each], theme
-        tested = any(each and each.test_accuracy is not None for each in scores)
-        self._titles["test_accuracy"].setVisible(tested)
-        for column in (1, 2, 3):
-            self._grid.setColumnStretch(column, int(tested or column < 3))
+        shown = [
+            field
+            for place, field in enumerate(_FIGURES)
+            if place < 2 or any(getattr(each, field) is not None for each in self._scores)
+        ]
+        for column, (field, (title, _)) in enumerate(_FIGURES.items(), start=1):
+            brief = title.replace("validated", "val.") if len(shown) > 3 else title
+            self._titles[field].setText(f"{brief}\naccuracy")
+            self._titles[field].setVisible(field in shown)
+            self._grid.setColumnStretch(column, int(field in shown))
         for side, label in enumerate(self._sides):
             label.setVisible(len(scores) > 1)
             _style(label, f"font-weight: {'bold' if side == active else 'normal'}")
-        size = theme.pixels(20 if tested else 28)
+        size = theme.pixels({2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores)))
+        colours = {"cv_accuracy": theme.accent, "true_accuracy": theme.truth}
         for (side, field), label in self.figures.items():
             own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
             for each in (label, count):
-                each.setVisible(side < len(scores) and (tested or field != "test_accuracy"))
-            count.setText(own.right(_FIGURES[field][0]) if own else "")
+                each.setVisible(side < len(scores) and field in shown)
+            text = _count(own, _FIGURES[field][0]) if own else ""
+            count.setText(
+                text.replace(" of ", "/").replace("error ", "err. ") if len(shown) > 3 else text
+            )
             value = getattr(own, field, None)
             label.setText("–" if value is None else percent(value))
-            colour = theme.accent if field == "cv_accuracy" else theme.ink
+            colour = colours.get(field, theme.ink)
             _style(label, f"font-size: {size}px; font-weight: bold; color: {colour}")
         say(self.baseline, _baseline(scores[active]))
+        say(self.best, _best_possible(self._scores))
 
     def text_table(self) -> TextTable:
         return scores_table(self._scores)
@@ -96,3 +114,16 @@ def _baseline(scores: Scores | None) -> str:
     test = "" if scores.test_baseline is None else f", test {percent(scores.test_baseline)}"
     name = shortened(scores.baseline_class, 16)
     return f"Baseline (always {name}): {percent(scores.baseline)}{test}"
+
+
+def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
+    if kind != "true":
+        return scores.right(kind)
+    return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
+
+
+def _best_possible(scores: list[Scores]) -> str:
+    if not scores or scores[0].truth is None:
+        return ""
+    error = scores[0].truth.bayes_error
+    return f"Best possible: {percent(1 - error)} (Bayes error {percent(error)})"

@@ -8,6 +8,7 @@ from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import Scene
+from explorer.scene.truth import true_classes
 from explorer.tables.generators import generate
 
 
@@ -43,7 +44,12 @@ def side_by_side(scene: Scene, shown: bool, kept: int = 0) -> Scene:
 
 
 def regenerate(scene: Scene, recipe: Recipe) -> Scene:
+    """The classes keep the names and colours that they were given."""
     data = generate(recipe)
+    if scene.recipe is not None and scene.recipe.shape == recipe.shape:
+        styles = true_classes(recipe, scene.data)
+        if len({style.name for style in styles}) == len(styles):
+            data = replace(data, classes=styles)
     x, y = (column.name for column in data.columns[:2])
     features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False)
     scene = replace(scene.with_features(features, data), recipe=recipe, view=None)

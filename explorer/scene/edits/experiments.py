@@ -1,4 +1,4 @@
-"""Experiments that show overfitting: irrelevant features, wrong labels and resampled rows."""
+"""Experiments that show overfitting: irrelevant features and wrong labels."""
 
 import zlib
 from dataclasses import replace
@@ -8,11 +8,8 @@ import numpy as np
 from explorer.core.checks import require_number, require_whole
 from explorer.core.dataset import UNLABELLED, Column
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, unwatched
-from explorer.learn.model import Model
 from explorer.learn.noise import noise_like
 from explorer.scene.features import input_matrix, usable_rows
-from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 MOST_NOISE_FEATURES = 1000
@@ -59,26 +56,3 @@ def flip_labels(scene: Scene, share: float) -> Scene:
     labels = data.labels.copy()
     labels[chosen] = present[(np.searchsorted(present, labels[chosen]) + shifts) % len(present)]
     return scene.with_data(replace(data, labels=labels))
-
-
-def bootstrap_models(fit: Fit, count: int = 20, progress: Progress = unwatched) -> list[Model]:
-    """The same settings fitted to `count` samples of the training rows, drawn with replacement.
-
-    A sample that cannot be fitted, such as an SVM's with one class, is drawn again.
-    """
-    if fit.model is None:
-        return []
-    problem = fit.problem
-    random = np.random.default_rng(fit.seed)
-    models: list[Model] = []
-    for _ in range(10 * count):
-        if len(models) == count:
-            break
-        progress(len(models) / count)
-        rows = np.sort(random.choice(problem.train, len(problem.train)))
-        try:
-            model = fit.settings.fit(problem.training_rows(rows, fit.seed))
-        except InputError:
-            continue
-        models.append(model)
-    return models

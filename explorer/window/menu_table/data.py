@@ -4,6 +4,7 @@ from functools import partial
 
 from explorer.core.settings import Shape
 from explorer.panels.data.panel import DataPanel, set_features
+from explorer.panels.data.samples import ANOTHER_TIP, PLAY_TIP
 from explorer.panels.scores.experiments import add_noise, flip_some
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
@@ -47,6 +48,23 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
         (
             Menu("&Samples", tuple(map(sample, SAMPLES))),
             Menu("&Generate", tuple(map(shape, SHAPE_TITLES))),
+            Action(
+                "another-sample",
+                "Another sample",
+                lambda: panel.samples.draw(),
+                ("D",),
+                ANOTHER_TIP,
+                enabled=lambda: store.scene.recipe,
+            ),
+            Action(
+                "play-samples",
+                "Play samples",
+                lambda: panel.samples.toggle(),
+                ("Shift+D",),
+                PLAY_TIP,
+                checked=lambda: panel.samples.playing,
+                enabled=lambda: store.scene.recipe,
+            ),
             Action(
                 "read-again",
                 "Import options…",

@@ -6,6 +6,7 @@ from explorer.learn.learner import Learner
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import learners
 from explorer.panels.registry import MODEL_ACTIONS
+from explorer.panels.scores.bias_variance import show_boundaries
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.edits.choices import side_by_side
@@ -48,6 +49,10 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             enabled=can_sweep,
         )
 
+    def bias_and_variance() -> None:
+        show_boundaries(store, True)
+        workspace.open_tab("scores").open_bias_variance()
+
     return Menu(
         "&Model",
         (
@@ -57,6 +62,15 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             step("Lower", -1, "["),
             on_curve("best", "Take the best value", "best"),
             on_curve("sweep", "Play the sweep", "play"),
+            Action(
+                "bias-variance",
+                "Show bias and variance",
+                bias_and_variance,
+                ("V",),
+                "Draws the boundaries from fresh samples, and splits the true error into its "
+                "causes.",
+                enabled=lambda: store.scene.features.text is None,
+            ),
             Action(
                 "balanced",
                 REMEDIES["balanced"].title,

@@ -19,6 +19,10 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
         store.edit("Show overfitting", show_overfitting)
         store.set_mode(side=0)
         tabs.show_comparison()
+        if store.scene.recipe is not None:
+            store.announced.emit(
+                "Press D for another sample, and Shift+D to play. Ctrl+Z goes back."
+            )
 
     applies = partial(is_knn_on_points, store)
     return [

@@ -1,0 +1,1 @@
+"""The distribution behind generated points, and how far a model falls short of it."""
