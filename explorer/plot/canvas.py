@@ -40,6 +40,7 @@ _LEGEND_LINES = 2
 class _LayerWorker(Worker):
     def __init__(self, store: Store, layer: Layer) -> None:
         super().__init__(store.workers, layer.title, grace=0.15, needs_scikit_learn=False)
+        self.optional = layer.optional
         self.result: Any = None
         self.done.connect(self._keep)
         self.refused.connect(self._keep_reason)

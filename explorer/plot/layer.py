@@ -77,6 +77,7 @@ class Layer:
     needs_probe: ClassVar[bool] = False
     live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
     rare: ClassVar[bool] = False  # its switch is folded away
+    optional: ClassVar[bool] = False  # when it takes long, the status bar offers to cancel it
 
     def concerns(self, scene: Scene, side: int) -> bool:
         """Whether its switch is listed at all."""

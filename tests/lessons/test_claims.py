@@ -65,12 +65,7 @@ def test_overfitting():
     assert number(both, "right_test_accuracy") > number(both, "test_accuracy") + 5
 
     resampled = scene_of(2, 4)
-    X, _ = table(resampled)
-    thicket, band = (
-        np.var([model.predict(X) for model in bootstrap_models(fit)], axis=0).mean()
-        for fit in fit_scene(resampled)
-    )
-    assert thicket > 1.5 * band
+    assert number(resampled, "variance") > 4 * number(resampled, "right_variance")
 
 
 def test_choosing_k_and_ties():

@@ -229,13 +229,13 @@ def test_bells_lie_at_one_and_two_deviations(show):
     assert (Shot(app).flat != first).any(axis=1).sum() > 2000
 
 
-def test_resampling_draws_the_boundary_of_each_bootstrap_sample(show):
+def test_resampling_draws_the_boundary_of_each_half_of_a_table(show):
     app, shot = show(scene_of(POINTS, TWO, Knn(1), layers=["resample"]))
     outlines = np.zeros(len(shot.positions), bool)
-    for model in bootstrap_models(app.store.fit, 20):
+    for model in half_models(app.store.fit):
         nearest = KDTree(model.vectors).query(shot.positions)[1]
         outlines |= shot.borders(model.codes[nearest])
-    above_caption = np.arange(len(outlines)) > 55 * shot.pixels.shape[1]
+    above_caption = np.arange(len(outlines)) > 85 * shot.pixels.shape[1]
     clear = ~shot.near(POINTS, 13) & above_caption
     assert (outlines & clear).sum() > 2000
     assert not (shot.inked() & ~outlines & clear).any()

@@ -1,5 +1,7 @@
 import numpy as np
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
+from explorer.scene.halves import disagreement, half_models
 
 from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
@@ -41,18 +43,18 @@ def test_experiments_that_cannot_be_done_say_why():
         add_noise_features(blank_scene(), 1)
     with pytest.raises(InputError, match="two classes"):
         flip_labels(add_points(blank_scene(), np.eye(2), 0), 0.5)
-    assert bootstrap_models(fit_scene(blank_scene())[0]) == []
 
 
-def test_resampled_models_disagree_more_at_k_1_and_never_see_test_rows():
+def test_halves_share_no_row_never_see_test_rows_and_disagree_more_at_k_1():
     scene = hold_out(sample_scene("moons"), 0.2)
-    unsettled = []
-    for k in (1, 25):
+    shares = []
+    for k in (1, 15):
         (fit,) = fit_scene(scene.with_model(0, Knn(k)))
-        models = bootstrap_models(fit)
-        training = set(fit.problem.vectors[fit.problem.train, 0])
-        assert [len(model.vectors) for model in models] == [160] * 20
-        assert all(set(model.vectors[:, 0]) < training for model in models)
-        votes = np.array([model.predict(fit.problem.vectors) for model in models])
-        unsettled.append(votes.var(axis=0).mean())
-    assert unsettled[0] > unsettled[1]
+        models, training = half_models(fit), fit.problem.vectors[fit.problem.train]
+        assert [np.bincount(model.codes).tolist() for model in models] == [[40, 40]] * 24
+        for first, second in zip(models[::2], models[1::2], strict=True):
+            assert sorted([*first.vectors[:, 0], *second.vectors[:, 0]]) == sorted(training[:, 0])
+        answers = [KNeighborsClassifier(k).fit(m.vectors, m.codes).predict(training) for m in models]
+        shares.append(disagreement(fit, models))
+        assert shares[-1] == pytest.approx(np.not_equal(answers[::2], answers[1::2]).mean())
+    assert shares[0] > 2 * shares[1]

@@ -92,7 +92,7 @@ def test_start_up_loads_no_heavy_library():
     assert not heavy & set(done.stdout.split())
 
 
-@pytest.mark.parametrize("shape", get_args(Shape))
+@pytest.mark.parametrize("shape", [each for each in get_args(Shape) if each != "gaussians"])
 def test_each_shape_is_seeded_balanced_and_separable_without_noise(shape):
     data = generate(Recipe(shape, 600, noise=0))
     assert (data.name, len(data), np.ptp(data.class_sizes())) == (SHAPE_TITLES[shape], 600, 0)
@@ -119,3 +119,33 @@ def test_only_x_matters_to_the_stripes():
     data = generate(Recipe("stripes"))
     assert accuracy(numbers(data)[:, :1], data.labels, 5) > 0.9
     assert accuracy(numbers(data)[:, 1:], data.labels, 5) < 0.6
+
+
+
+@pytest.mark.parametrize(
+    ("shape", "sums", "labels"),
+    [
+        ("blobs", (-0.1417, 0.4375), 4922),
+        ("moons", (55.5188, 23.2706), 2312),
+        ("circles", (-12.1661, 2.5148), 2312),
+        ("xor", (2.1341, -0.4433), 2312),
+        ("spirals", (-11.9577, -28.0852), 2312),
+        ("unequal-scales", (-1.479, 490620.4859), 2312),
+        ("stripes", (-4.7796, -138.5972), 2312),
+    ],
+)
+def test_a_released_recipe_gives_the_points_that_it_always_gave(shape, sums, labels):
+    data = generate(Recipe(shape, 101, 0.25, 0.1, 7))
+    assert numbers(data).sum(axis=0) == pytest.approx(sums, abs=3e-4)
+    assert data.labels @ np.arange(101) == labels
+
+
+def test_gaussians_have_their_means_covariances_and_shares():
+    classes = (Gaussian(1, -2, 2, 0.5, 45, 0.2), Gaussian(0, 3, 1, 3, 0, 0.8))
+    data = generate(Recipe("gaussians", 100_000, gaussians=classes))
+    assert data.class_sizes().tolist() == [20_000, 80_000]
+    expected = [((1, -2), [[2.125, 1.875], [1.875, 2.125]]), ((0, 3), [[1, 0], [0, 9]])]
+    for label, (mean, covariance) in enumerate(expected):
+        own = numbers(data)[data.labels == label]
+        np.testing.assert_allclose(own.mean(axis=0), mean, atol=0.04)
+        np.testing.assert_allclose(np.cov(own.T), covariance, atol=0.1)

@@ -51,8 +51,9 @@ class BiasVarianceChart(CurveChart):
         self.line(xs, tops[:, 3], self.pen(theme.ink, 2.5)).setZValue(2)
         best = int(tops[:, 3].argmin())
         self.dot(xs[best], tops[best, 3], theme.ink).setZValue(3)
-        # The far end of a sweep soars to the baseline, which would flatten the part that matters.
-        self._frame(result.curve, xs, tops.max(axis=1).clip(0, 2 * np.median(tops[:, 3])))
+        # A sweep can soar to the baseline at one end, which would flatten the part that matters.
+        most = max(25, 2 * np.median(tops[:, 3])) if result.curve.is_sweep else 100
+        self._frame(result.curve, xs, tops.max(axis=1).clip(0, most))
 
     def _keys(self, curve: Curve) -> list[ErrorLine]:
         return [

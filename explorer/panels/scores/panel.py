@@ -90,7 +90,8 @@ class ScoresPanel(Panel):
             QTimer.singleShot(_LAYOUT_MILLISECONDS, self, self._scroll_to_split)
 
     def _scroll_to_split(self) -> None:
-        bring_into_view(self._split)
+        for part in (self.folds[1], self._split):  # with room below for its note to grow
+            bring_into_view(part)
 
     def _leave_one_out(self) -> None:
         remedy = REMEDIES["loo"]

@@ -67,7 +67,7 @@ class Resample(Layer):
         "the rows. A thicket means that the model follows the luck of its data."
     )
     order = 20
-    rare = True
+    rare = optional = True
 
     def key(self, state: PlotState) -> object:
         """Fresh samples do not depend on the one in view, so they outlast it."""

@@ -34,7 +34,7 @@ _TINTS = 32
 class TruthLayer(Layer):
     """For generated points. On others its switch is disabled, with the reason."""
 
-    rare = True
+    rare = optional = True
     needs_model = False
 
     def unavailable(self, scene: Scene, side: int) -> str:
@@ -90,7 +90,7 @@ class BayesBoundary(TruthLayer):
             return ""
         if have_one_covariance(recipe):
             return "The classes have the same spreads and tilt, so the Bayes boundary is straight."
-        return "The classes differ in spread or tilt, so the Bayes boundary curves."
+        return "The classes differ in spread or tilt, so the Bayes boundary is quadratic."
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return [(line_symbol(theme.truth, theme), "Bayes boundary")]
