@@ -6,6 +6,8 @@ Run as `python -m benchmarks.truth`.
 import statistics
 from itertools import count
 
+from threadpoolctl import threadpool_limits
+
 from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.classifiers.knn.learner import Knn
 from explorer.core.progress import unwatched
@@ -57,8 +59,9 @@ def main() -> None:
         "the same after a change of noise",
         "chart over k (target 50×)",
     )
-    for k in (1, 5, 15):
-        compare(k)
+    with threadpool_limits(1):  # as in the window
+        for k in (1, 5, 15):
+            compare(k)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
 from explorer.core.settings import Validation
-from explorer.core.wording import counted, figure, listed, percent
+from explorer.core.wording import as_printed, counted, figure, listed, percent
 from explorer.learn.curves import Curve
 from explorer.scene.scores import ScoredRows, Scores
 
@@ -121,7 +121,11 @@ def _sweep(title: str, curve: Curve) -> list[str]:
                 _share(None if curve.validation is None else curve.validation[place]),
                 _share(None if curve.spread is None else curve.spread[place]),
                 *([] if curve.test is None else [percent(curve.test[place])]),
-                *([] if curve.true is None else [percent(curve.true[place])]),
+                *(
+                    []
+                    if curve.true is None
+                    else [percent(1 - as_printed(round(1 - curve.true[place], 9)))]
+                ),
                 "best" if place == curve.best_index else "",
             ]
         )

@@ -23,6 +23,11 @@ def percent(share: float) -> str:
     return f"{value:.1f}".removesuffix(".0") + "%"
 
 
+def as_printed(share: float) -> float:
+    """The share that `percent` shows, so that what is worked out from it agrees with the print."""
+    return float(percent(share).removesuffix("%")) / 100
+
+
 def figure(value: float, digits: int = 4) -> str:
     """A number to `digits` significant digits, with large ones written out in full."""
     if 10**digits - 0.5 <= abs(value) < 1e12:

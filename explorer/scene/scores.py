@@ -10,7 +10,7 @@ from explorer.core.arrays import Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Recipe, Validation
-from explorer.core.wording import percent
+from explorer.core.wording import as_printed, percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
 from explorer.scene.fit import Fit
@@ -52,7 +52,8 @@ class Scores:
 
     @property
     def true_accuracy(self) -> float | None:
-        return None if self.truth is None else 1 - self.truth.error
+        """To be printed: it and the true error then add up to 100%."""
+        return None if self.truth is None else 1 - as_printed(self.truth.error)
 
     @property
     def available(self) -> tuple[ScoredRows, ...]:
@@ -156,5 +157,5 @@ def scores_table(results: Sequence[Scores]) -> TextTable:
         if scores.true_accuracy is not None:
             lines.append([model, "true", percent(scores.true_accuracy), ""])
     if results and (truth := results[0].truth) is not None:
-        lines.append(["Bayes classifier", "true", percent(1 - truth.bayes_error), ""])
+        lines.append(["Bayes classifier", "true", percent(1 - as_printed(truth.bayes_error)), ""])
     return TextTable.of(["model", "rows", "accuracy", "right"], lines)

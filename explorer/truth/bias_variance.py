@@ -16,6 +16,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Plane
+from explorer.core.wording import as_printed
 from explorer.learn.curves import TRAINING_ROWS, Curve, swept_curve
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.learner import Learner
@@ -105,7 +106,8 @@ class BiasVariance:
     def texts(self) -> tuple[str, str, str, str]:
         """Noise, bias, variance and their sum in per cent, rounded so that they add up."""
         noise, average, mean = (
-            round(1000 * each) for each in (self.bayes_error, self.average_error, self.mean_error)
+            round(1000 * as_printed(each))
+            for each in (self.bayes_error, self.average_error, self.mean_error)
         )
         first, second, third, whole = (
             f"{tenths / 10:g}%".replace("-", "−")

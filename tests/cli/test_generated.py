@@ -41,10 +41,14 @@ def test_the_moons_sample_has_a_recipe_and_a_table_has_none(run):
 
 
 def test_the_other_commands_take_generated_points(run, qapp, tmp_path):
-    assert run("describe --generate blobs --rows 9 --json").json["classes"] == dict.fromkeys("ABC", 3)
+    assert run("describe --generate blobs --rows 9 --json").json["classes"] == dict.fromkeys(
+        "ABC", 3
+    )
     assert run("explain --generate xor --noise 0 --at=1,-1 --json").json["prediction"] == "B"
     out = tmp_path / "truth.svg"
-    drawn = run("render --generate gaussians --size 700x600 --layers bayes-boundary,large-errors -o", out)
+    drawn = run(
+        "render --generate gaussians --size 700x600 --layers bayes-boundary,large-errors -o", out
+    )
     assert (drawn.status, drawn.err) == (0, "")
     assert {"Bayes boundary", "true error", "Bayes error 9.6%"} <= set(texts_in(out.read_bytes()))
     assert "only for generated points" in run("render iris --layers bayes-boundary -o", out).err

@@ -21,6 +21,7 @@ from explorer.core.by_type import ByType
 from explorer.core.dataset import UNLABELLED
 from explorer.plot.export import FinishedPicture
 from explorer.qt.worker import Task
+from explorer.scene.halves import half_models
 from tests import reference
 from tests.plot.drawn import LABELS, POINTS, TWO, Shot, captions, legend, scene_of, shrink
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
-from explorer.scene.halves import disagreement, half_models
 
 from explorer.classifiers.knn.learner import Knn
 from explorer.core.errors import InputError
@@ -9,6 +8,7 @@ from explorer.scene.edits.experiments import add_noise_features, flip_labels
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points
 from explorer.scene.fit import fit_scene
+from explorer.scene.halves import disagreement, half_models
 from explorer.scene.opening import blank_scene, sample_scene
 
 
@@ -54,7 +54,9 @@ def test_halves_share_no_row_never_see_test_rows_and_disagree_more_at_k_1():
         assert [np.bincount(model.codes).tolist() for model in models] == [[40, 40]] * 24
         for first, second in zip(models[::2], models[1::2], strict=True):
             assert sorted([*first.vectors[:, 0], *second.vectors[:, 0]]) == sorted(training[:, 0])
-        answers = [KNeighborsClassifier(k).fit(m.vectors, m.codes).predict(training) for m in models]
+        answers = [
+            KNeighborsClassifier(k).fit(m.vectors, m.codes).predict(training) for m in models
+        ]
         shares.append(disagreement(fit, models))
         assert shares[-1] == pytest.approx(np.not_equal(answers[::2], answers[1::2]).mean())
     assert shares[0] > 2 * shares[1]

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
 from explorer.core.errors import InputError
-from explorer.core.settings import Recipe, Shape
+from explorer.core.settings import Gaussian, Recipe, Shape
 from explorer.tables.description import describe
 from explorer.tables.generators import SHAPE_TITLES, generate
 from explorer.tables.samples import SAMPLES, load_sample
@@ -119,7 +119,6 @@ def test_only_x_matters_to_the_stripes():
     data = generate(Recipe("stripes"))
     assert accuracy(numbers(data)[:, :1], data.labels, 5) > 0.9
     assert accuracy(numbers(data)[:, 1:], data.labels, 5) < 0.6
-
 
 
 @pytest.mark.parametrize(

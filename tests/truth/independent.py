@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
-from scipy.special import logsumexp
 from scipy.stats import multivariate_normal, qmc
 
 from explorer.tables.generators import PLACINGS, draw_points
@@ -33,18 +32,25 @@ def covariance(gaussian):
     return turn @ np.diag([gaussian.along**2, gaussian.across**2]) @ turn.T
 
 
+def _log_sums(logs):
+    top = logs.max(axis=1, keepdims=True)
+    logs -= top
+    return top[:, 0] + np.log(np.exp(logs.clip(-50, out=logs), out=logs).sum(axis=1))
+
+
 def log_joint(recipe, points, power=11):
     """(classes, points), before label noise. For a shape, an average of bells along it."""
     if recipe.gaussians:
         return np.array(
             [
-                np.log(each.share) + multivariate_normal((each.x, each.y), covariance(each)).logpdf(points)
+                np.log(each.share)
+                + multivariate_normal((each.x, each.y), covariance(each)).logpdf(points)
                 for each in recipe.gaussians
             ]
         )
     points, variance = unstretched(recipe, points), recipe.noise**2
     logs = [
-        logsumexp((2 * points @ own.T - (own**2).sum(axis=1)) / (2 * variance), axis=1)
+        _log_sums(points @ (own.T / variance) - (own**2).sum(axis=1) / (2 * variance))
         for own in noiseless(recipe, power)
     ]
     area = 1000 if recipe.shape == "unequal-scales" else 1

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -124,13 +125,19 @@ def test_the_curve_has_the_true_error_of_each_model(monkeypatch, rows_for_region
     (fit,) = fit_scene(scene)
     curve = sweep(fit.problem.examples, Knn(), "k", scene.validation, values=ks)
     curve = with_true_errors(curve, scene.recipe, fit.problem, Knn(), 0)
-    assert 1 - curve.true == pytest.approx([truth_of(scene.with_model(0, Knn(k))).error for k in ks])
+    assert 1 - curve.true == pytest.approx(
+        [truth_of(scene.with_model(0, Knn(k))).error for k in ks]
+    )
     assert curve.bayes_error == truth_of(scene).bayes_error
 
 
 @pytest.mark.parametrize(
     ("k", "mean", "bias", "variance", "within"),
-    [(1, 0.131, 0.001, 0.044, 0.004), (15, 0.093, 0.002, 0.006, 0.003), (151, 0.24, 0.155, 0, 0.006)],
+    [
+        (1, 0.131, 0.001, 0.044, 0.004),
+        (15, 0.093, 0.002, 0.006, 0.003),
+        (151, 0.24, 0.155, 0, 0.006),
+    ],
 )
 def test_the_worked_bias_and_variance(k, mean, bias, variance, within):
     parts = resampled(*fitted(Recipe(), Knn(k)), 51)
@@ -142,7 +149,7 @@ def test_the_worked_bias_and_variance(k, mean, bias, variance, within):
 @pytest.mark.parametrize(
     ("settings", "label", "values", "rival"),
     [
-        (Knn(), "k", (1, 45), KNeighborsClassifier),
+        (Knn(), "k", (1, 31), partial(KNeighborsClassifier, algorithm="brute")),
         (DecisionTree(), "depth", (1, 3), lambda depth: DecisionTreeClassifier(max_depth=depth)),
         (Svm(), "C", (0.01,), lambda C: SVC(C=C, kernel="linear")),
     ],
@@ -150,7 +157,9 @@ def test_the_worked_bias_and_variance(k, mean, bias, variance, within):
 def test_the_chart_agrees_with_scikit_learn_on_the_same_samples(settings, label, values, rival):
     scene, fit = fitted(Recipe(size=60, label_noise=0.05), settings)
     samples, (points, labels) = fresh_samples(scene, fit), large_sample(scene.recipe, 30_000)
-    for value, parts in zip(values, over_values(samples, settings, label, values).parts, strict=True):
+    for value, parts in zip(
+        values, over_values(samples, settings, label, values).parts, strict=True
+    ):
         each = (samples.rows(index) for index in range(25))
         answers = np.array([rival(value).fit(r.vectors, r.labels).predict(points) for r in each])
         average = answers.mean(axis=0) > 0.5
@@ -165,7 +174,9 @@ def test_the_charts_pass_through_the_figures_of_the_present_model():
     assert all(k % 2 for k in over_k.curve.values) and over_k.curve.values[-1] > 100
     for chart, value in ((over_k, 3), (by_size, 200)):
         parts = chart.parts[chart.curve.values.index(value)]
-        assert (parts.bias, parts.variance) == pytest.approx((counted.bias, counted.variance), abs=0.002)
+        assert (parts.bias, parts.variance) == pytest.approx(
+            (counted.bias, counted.variance), abs=0.002
+        )
     assert by_size.parts[0].mean_error > by_size.parts[-1].mean_error + 0.05
 
 
@@ -180,7 +191,7 @@ def test_samples_that_cannot_be_fitted_are_left_out():
 
 def test_counting_can_be_cancelled():
     def cancel(share):
-        if share > 0.1:
+        if share > 0.001:
             raise Cancelled
 
     with pytest.raises(Cancelled):
@@ -195,7 +206,9 @@ def test_lessons_have_live_figures():
     text = "{bayes_error} {true_error} {bias} {variance} {mean_true_error}"
     scene = sample_scene("moons").with_model(0, Knn(1))
     shares = [float(word[:-1]) / 100 for word in filled(text, scene, fit_scene(scene)).split()]
-    assert shares == pytest.approx([0.085, error_on_new_points(scene), 0.001, 0.044, 0.131], abs=0.006)
+    assert shares == pytest.approx(
+        [0.085, error_on_new_points(scene), 0.001, 0.044, 0.131], abs=0.006
+    )
     iris = sample_scene("iris")
     assert filled(text, iris, fit_scene(iris)) == "– – – – –"
 

@@ -42,7 +42,9 @@ def test_the_worked_bayes_errors(shape, flipped, error):
 def test_bayes_errors_that_reduce_to_one_dimension(noise):
     def overlap(first, second, low, high):
         marks = np.linspace(low, high, 41)[1:-1]
-        return quad(lambda at: min(first(at), second(at)) / 2, low, high, points=marks, limit=400)[0]
+        return quad(lambda at: min(first(at), second(at)) / 2, low, high, points=marks, limit=400)[
+            0
+        ]
 
     def bars(*spans):
         return lambda x: np.mean(

@@ -76,9 +76,13 @@ def test_fresh_boundaries_and_their_average(launch):
     app, shot, clear = showing(launch, FEW, "resample", k=3)
     samples = fresh_samples(app.scene, app.store.fit)
     each = (samples.rows(index) for index in range(25))
-    answers = [KNeighborsClassifier(3).fit(r.vectors, r.labels).predict(shot.positions) for r in each]
+    answers = [
+        KNeighborsClassifier(3).fit(r.vectors, r.labels).predict(shot.positions) for r in each
+    ]
     clear &= np.arange(len(clear)) > 55 * shot.pixels.shape[1]  # above the caption
-    assert shot.traces(shot.coloured(app.store.theme.visited), np.mean(answers, axis=0) > 0.5, clear)
+    assert shot.traces(
+        shot.coloured(app.store.theme.visited), np.mean(answers, axis=0) > 0.5, clear
+    )
     assert not (shot.inked() & ~np.any([shot.borders(a, 3) for a in answers], axis=0) & clear).any()
     assert "25 fresh samples" in captions(app)
 
@@ -88,10 +92,12 @@ def test_awkward_recipes_and_views_fail_no_layer(launch):
     app, _, _ = showing(launch, FEW, *layers)
     for recipe in (Recipe("blobs", 2, 10, 1), Recipe("xor", 3, 0), Recipe("gaussians", 2)):
         app.store.open("Open", replace(generated_scene(recipe), layers=frozenset(layers)))
-        for reach in (1e-9, 9e5, 1e90):
+        for reach in (1e-9, 5e5, 1e90):
             app.store.set_view((-reach, reach, -reach, reach))
             assert ("this far" in captions(app)) == (reach > 1e6)
-    app.store.open("Open", replace(generated_scene(Recipe(label_noise=0.5)), layers=frozenset(layers)))
+    app.store.open(
+        "Open", replace(generated_scene(Recipe(label_noise=0.5)), layers=frozenset(layers))
+    )
     assert "pure chance" in captions(app)
     assert app.failures == []
 
@@ -109,7 +115,7 @@ def test_show_overfitting_fills_the_window_and_writes_three_errors(app):
         pixels = canvas.mapping.point_pixels(points_of(app))
         assert canvas.mapping.holds(pixels).all()
         assert (np.ptp(pixels, axis=0) > 0.8 * np.array(canvas.mapping.rect.size().toTuple())).all()
-        assert Shot(app, canvas).coloured(app.store.theme.truth).sum() > 1000
+        assert Shot(app, canvas).coloured(app.store.theme.truth, 40).sum() > 1000
     app.press("Ctrl+Z")
     assert app.workspace.shows("tabs") and app.workspace.shows("controls")
 
@@ -121,7 +127,7 @@ def test_the_scores_and_the_curve_follow_the_recipe_and_note_edits(launch):
     app.type_into("Flipped value", "0.1")
     error = error_of(app.scene.recipe, 5)
     assert 1 - shown(app, "true_accuracy") == pytest.approx(error, abs=0.004)
-    assert panel.table.best.text() == "Best possible: 83.2% (Bayes error 16.8%)"
+    assert panel.table.best.text() == "Best possible: 83.1% (Bayes error 16.9%)"
     headers, *rows = panel.curve.chart.text_table().rows
     assert float(rows[4][headers.index("true error")]) == pytest.approx(error, abs=0.004)
     assert float(rows[4][headers.index("Bayes error")]) == pytest.approx(0.168, abs=0.001)

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from explorer.core.wording import percent
+from explorer.core.wording import as_printed, percent
 from explorer.qt.exportable import paint_focus
 from explorer.qt.text import describe, paragraph, plain_label, say, shortened
 from explorer.qt.theme import Theme
@@ -126,4 +126,4 @@ def _best_possible(scores: list[Scores]) -> str:
     if not scores or scores[0].truth is None:
         return ""
     error = scores[0].truth.bayes_error
-    return f"Best possible: {percent(1 - error)} (Bayes error {percent(error)})"
+    return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)})"
