@@ -68,6 +68,11 @@ def overfitting(window: MainWindow) -> None:
     window.menus.actions["overfit"].trigger()
 
 
+def bias_and_variance(window: MainWindow) -> None:
+    window.store.tune("k", k=1)
+    window.menus.actions["bias-variance"].trigger()
+
+
 def sentence(window: MainWindow) -> None:
     window.store.set("Probe", probe=Probe(text="Todos tienen derecho a una casa"))
 
@@ -83,5 +88,6 @@ if __name__ == "__main__":
     shoot("svm", "moons", margin)
     shoot("exercise", "moons", exercise)
     shoot("overfitting", "moons", overfitting)
+    shoot("bias-variance", "moons", bias_and_variance)
     shoot("documents", "languages", sentence)
     shoot("lesson", "moons", lesson)
