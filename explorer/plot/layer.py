@@ -95,6 +95,7 @@ class Layer:
     live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
     rare: ClassVar[bool] = False  # its switch is folded away
     gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION  # if it `needs_model`
+    optional: ClassVar[bool] = False  # when it takes long, the status bar offers to cancel it
 
     def concerns(self, scene: Scene, side: int) -> bool:
         """Whether its switch is listed at all."""

@@ -9,12 +9,13 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Validation
-from explorer.core.wording import percent
+from explorer.core.settings import Recipe, Validation
+from explorer.core.wording import as_printed, percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
 from explorer.learn.roc import RocCurve, roc_curve
 from explorer.scene.fit import Fit
+from explorer.scene.truth import EDITED, TrueError, true_error
 from explorer.tables.text_table import TextTable
 
 ScoredRows = Literal["training", "cross-validated", "test"]
@@ -41,6 +42,7 @@ class Scores:
     cv_spread: float | None = None
     cv_roc: RocCurve | None = None  # of two classes, from the folds' scores pooled
     ties_met: bool = False
+    truth: TrueError | None = None  # for generated points
     hint: str = ""
     notes: tuple[str, ...] = ()
 
@@ -49,6 +51,11 @@ class Scores:
         scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
         return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def true_accuracy(self) -> float | None:
+        """To be printed: it and the true error then add up to 100%."""
+        return None if self.truth is None else 1 - as_printed(self.truth.error)
 
     @property
     def available(self) -> tuple[ScoredRows, ...]:
@@ -145,21 +152,37 @@ def cross_validated(
         return replace(scores, hint=result.hint)
     predictions = np.full(len(fit.problem.labels), UNLABELLED)
     predictions[fit.problem.train] = result.predictions
+    class_scores = result.class_scores
+    if class_scores is not None:
+        class_scores = class_scores[np.isin(fit.problem.train, fit.scored)]
     return replace(
         scores,
         cv_predictions=predictions,
         cv_accuracy=result.accuracy,
         cv_spread=result.spread,
-        cv_roc=_roc_of(fit, fit.problem.train, result.class_scores),
+        cv_roc=_roc_of(fit, fit.scored, class_scores),
         ties_met=result.ties_met,
         notes=scores.notes + result.notes,
     )
 
 
+def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwatched) -> Scores:
+    """`recipe` is the scene's `known_recipe`."""
+    truth = true_error(recipe, scores.fit, progress)
+    edited = (EDITED,) if truth is not None and truth.edited else ()
+    return replace(scores, truth=truth, notes=scores.notes + edited)
+
+
 def scores_table(results: Sequence[Scores]) -> TextTable:
-    lines = [
-        [scores.fit.settings.summary(), kind, percent(accuracy), scores.right(kind)]
-        for scores in results
-        for kind, accuracy in scores.accuracies.items()
-    ]
+    lines = []
+    for scores in results:
+        model = scores.fit.settings.summary()
+        lines += [
+            [model, kind, percent(accuracy), scores.right(kind)]
+            for kind, accuracy in scores.accuracies.items()
+        ]
+        if scores.true_accuracy is not None:
+            lines.append([model, "true", percent(scores.true_accuracy), ""])
+    if results and (truth := results[0].truth) is not None:
+        lines.append(["Bayes classifier", "true", percent(1 - as_printed(truth.bayes_error)), ""])
     return TextTable.of(["model", "rows", "accuracy", "right"], lines)

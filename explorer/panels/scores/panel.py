@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.arrays import Ints
 from explorer.learn.folds import fold_hint
+from explorer.panels.scores.bias_variance import BiasVariancePanel
 from explorer.panels.scores.confusion_grid import ConfusionGrid
 from explorer.panels.scores.curve import CurvePanel
 from explorer.panels.scores.experiments import ExperimentsPanel
@@ -56,7 +57,13 @@ class ScoresPanel(Panel):
             RocPanel(store),
             RunsPanel(store),
         )
+        self.bias_variance = BiasVariancePanel(store)
         self.folds = [
+            Collapsible(
+                "Bias and variance",
+                "Splits the true error into its three causes.",
+                self.bias_variance,
+            ),
             Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
             Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
             Collapsible("Fold by fold", "Each fold's model, on the canvas.", self.fold_steps),
