@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
 from explorer.core.settings import Validation
-from explorer.core.wording import counted, figure, listed, percent
+from explorer.core.wording import as_printed, counted, figure, listed, percent
 from explorer.learn.curves import Curve
 from explorer.scene.scores import ScoredRows, Scores
 
@@ -37,6 +37,8 @@ def _share(value: float | None) -> str:
 
 def evaluation_text(results: Sequence[Result], validation: Validation, confusion: bool) -> str:
     blocks = [_heading(results[0].scores, validation), _accuracies(results)]
+    if (truth := results[0].scores.truth) is not None:
+        blocks.append(_true_errors(results, truth.bayes_error))
     for result in results:
         if result.curve is not None:
             blocks.append(_sweep(result.title, result.curve))
@@ -81,6 +83,24 @@ def _accuracies(results: Sequence[Result]) -> list[str]:
     return _table(rows if first.test_accuracy is not None else [row[:-1] for row in rows])
 
 
+def _true_errors(results: Sequence[Result], bayes_error: float) -> list[str]:
+    resampled = results[0].resampled is not None
+    rows = [
+        ["Error on new points", "true", *["noise", "+ bias", "+ variance", "= mean"] * resampled]
+    ]
+    for result in results:
+        truth, parts = result.scores.truth, result.resampled
+        rows.append(
+            [
+                result.title,
+                _share(truth.error if truth else None),
+                *(parts.texts() if parts else ()),
+            ]
+        )
+    rows.append(["Bayes error, the least possible", percent(bayes_error), *[""] * 4 * resampled])
+    return _table(rows)
+
+
 def _sweep(title: str, curve: Curve) -> list[str]:
     rows = [
         [
@@ -89,6 +109,7 @@ def _sweep(title: str, curve: Curve) -> list[str]:
             "cross-validated",
             "spread",
             *["test"] * (curve.test is not None),
+            *["true"] * (curve.true is not None),
             "",
         ]
     ]
@@ -100,6 +121,11 @@ def _sweep(title: str, curve: Curve) -> list[str]:
                 _share(None if curve.validation is None else curve.validation[place]),
                 _share(None if curve.spread is None else curve.spread[place]),
                 *([] if curve.test is None else [percent(curve.test[place])]),
+                *(
+                    []
+                    if curve.true is None
+                    else [percent(1 - as_printed(round(1 - curve.true[place], 9)))]
+                ),
                 "best" if place == curve.best_index else "",
             ]
         )
@@ -116,4 +142,8 @@ def _confusion(result: Result, kind: ScoredRows) -> list[str]:
         shares = (confusion.precision[place], confusion.recall[place], confusion.f1[place])
         report.append([name, *(f"{share:.3f}" for share in shares), str(confusion.support[place])])
     heading = f"{result.title}: confusion matrix of the {kind} rows"
-    return [heading, *_table(matrix), "", *_table(report)]
+    auc = result.scores.auc if kind == "cross-validated" else None
+    area = (
+        [] if auc is None else [printable(f"Area under the ROC curve, for {names[1]}: {auc:.3f}")]
+    )
+    return [heading, *_table(matrix), "", *_table(report), *area]

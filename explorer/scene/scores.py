@@ -6,14 +6,16 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.progress import Progress, unwatched
-from explorer.core.settings import Validation
-from explorer.core.wording import percent
+from explorer.core.settings import Recipe, Validation
+from explorer.core.wording import as_printed, percent
 from explorer.learn.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation import cross_validate
+from explorer.learn.roc import RocCurve, roc_curve
 from explorer.scene.fit import Fit
+from explorer.scene.truth import EDITED, TrueError, true_error
 from explorer.tables.text_table import TextTable
 
 ScoredRows = Literal["training", "cross-validated", "test"]
@@ -38,7 +40,9 @@ class Scores:
     cv_predictions: Ints | None = None
     cv_accuracy: float | None = None
     cv_spread: float | None = None
+    cv_roc: RocCurve | None = None  # of two classes, from the folds' scores pooled
     ties_met: bool = False
+    truth: TrueError | None = None  # for generated points
     hint: str = ""
     notes: tuple[str, ...] = ()
 
@@ -47,6 +51,11 @@ class Scores:
         scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
         return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def true_accuracy(self) -> float | None:
+        """To be printed: it and the true error then add up to 100%."""
+        return None if self.truth is None else 1 - as_printed(self.truth.error)
 
     @property
     def available(self) -> tuple[ScoredRows, ...]:
@@ -80,6 +89,25 @@ class Scores:
         """The data rows that one cell of the confusion matrix counts."""
         rows, labels, predictions = self._scored(kind)
         return np.asarray(rows[(labels == true) & (predictions == predicted)])
+
+    @property
+    def auc(self) -> float | None:
+        return None if self.cv_roc is None else self.cv_roc.auc
+
+    def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
+        """None unless those rows are of two classes, which the model can score."""
+        model, rows = self.fit.model, self._scored(kind)[0]
+        if kind == "cross-validated":
+            return self.cv_roc
+        if model is None or not model.is_binary or not len(rows):
+            return None
+        return _roc_of(self.fit, rows, model.class_scores(self.fit.problem.vectors[rows], progress))
+
+
+def _roc_of(fit: Fit, rows: Ints, class_scores: Floats | None) -> RocCurve | None:
+    if class_scores is None or fit.model is None or not fit.model.is_binary:
+        return None
+    return roc_curve(class_scores, fit.problem.labels[rows] == 1, fit.model.score_is_share)
 
 
 def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
@@ -124,20 +152,37 @@ def cross_validated(
         return replace(scores, hint=result.hint)
     predictions = np.full(len(fit.problem.labels), UNLABELLED)
     predictions[fit.problem.train] = result.predictions
+    class_scores = result.class_scores
+    if class_scores is not None:
+        class_scores = class_scores[np.isin(fit.problem.train, fit.scored)]
     return replace(
         scores,
         cv_predictions=predictions,
         cv_accuracy=result.accuracy,
         cv_spread=result.spread,
+        cv_roc=_roc_of(fit, fit.scored, class_scores),
         ties_met=result.ties_met,
         notes=scores.notes + result.notes,
     )
 
 
+def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwatched) -> Scores:
+    """`recipe` is the scene's `known_recipe`."""
+    truth = true_error(recipe, scores.fit, progress)
+    edited = (EDITED,) if truth is not None and truth.edited else ()
+    return replace(scores, truth=truth, notes=scores.notes + edited)
+
+
 def scores_table(results: Sequence[Scores]) -> TextTable:
-    lines = [
-        [scores.fit.settings.summary(), kind, percent(accuracy), scores.right(kind)]
-        for scores in results
-        for kind, accuracy in scores.accuracies.items()
-    ]
+    lines = []
+    for scores in results:
+        model = scores.fit.settings.summary()
+        lines += [
+            [model, kind, percent(accuracy), scores.right(kind)]
+            for kind, accuracy in scores.accuracies.items()
+        ]
+        if scores.true_accuracy is not None:
+            lines.append([model, "true", percent(scores.true_accuracy), ""])
+    if results and (truth := results[0].truth) is not None:
+        lines.append(["Bayes classifier", "true", percent(1 - as_printed(truth.bayes_error)), ""])
     return TextTable.of(["model", "rows", "accuracy", "right"], lines)

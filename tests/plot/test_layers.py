@@ -21,7 +21,7 @@ from explorer.core.by_type import ByType
 from explorer.core.dataset import UNLABELLED
 from explorer.plot.export import FinishedPicture
 from explorer.qt.worker import Task
-from explorer.scene.edits.experiments import bootstrap_models
+from explorer.scene.halves import half_models
 from tests import reference
 from tests.plot.drawn import LABELS, POINTS, TWO, Shot, captions, legend, scene_of, shrink
 
@@ -230,10 +230,10 @@ def test_bells_lie_at_one_and_two_deviations(show):
     assert (Shot(app).flat != first).any(axis=1).sum() > 2000
 
 
-def test_resampling_draws_the_boundary_of_each_bootstrap_sample(show):
+def test_resampling_draws_the_boundary_of_each_half_of_a_table(show):
     app, shot = show(scene_of(POINTS, TWO, Knn(1), layers=["resample"]))
     outlines = np.zeros(len(shot.positions), bool)
-    for model in bootstrap_models(app.store.fit, 20):
+    for model in half_models(app.store.fit):
         nearest = KDTree(model.vectors).query(shot.positions)[1]
         outlines |= shot.borders(model.codes[nearest])
     plate = app.canvas.picture().caption_place(captions(app)).plate.adjusted(-3, -3, 3, 3)

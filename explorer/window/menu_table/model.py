@@ -6,10 +6,12 @@ from explorer.learn.learner import Learner
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import learners
 from explorer.panels.registry import MODEL_ACTIONS
+from explorer.panels.scores.bias_variance import show_boundaries
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.edits.choices import side_by_side
 from explorer.scene.edits.remedies import REMEDIES
+from explorer.window.menu_table.scores import score_actions
 from explorer.window.workspace import Workspace
 
 
@@ -48,6 +50,11 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             enabled=can_sweep,
         )
 
+    def bias_and_variance() -> None:
+        show_boundaries(store, True)
+        scores = workspace.open_tab("scores")
+        scores.unfold(scores.bias_variance)
+
     return Menu(
         "&Model",
         (
@@ -58,6 +65,15 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             on_curve("best", "Take the best value", "best"),
             on_curve("sweep", "Play the sweep", "play"),
             Action(
+                "bias-variance",
+                "Show bias and variance",
+                bias_and_variance,
+                ("V",),
+                "Draws the boundaries from fresh samples, and splits the true error into its "
+                "causes.",
+                enabled=lambda: store.scene.features.text is None,
+            ),
+            Action(
                 "balanced",
                 REMEDIES["balanced"].title,
                 lambda: store.tune(
@@ -66,6 +82,8 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 tip=REMEDIES["balanced"].tip,
                 checked=balanced,
             ),
+            None,
+            *score_actions(store, workspace),
             None,
             Action(
                 "compare",
