@@ -39,13 +39,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 def start(window, start=MainWindow.start):
     canvas, rows = window.workspace.area.active, len(window.store.scene.data)
+    drawn = []
     def look():
         if len(window.store.scene.data) == rows:
             QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton)
             assert len(window.store.scene.data) == rows + 1
             print("ready", flush=True)
-        elif canvas.picture().results.get("regions"):
-            print("drawn", flush=True)
+        elif canvas.picture().results.get("regions") and not drawn:
+            drawn.append(print("drawn", flush=True))
+        if drawn and window.store.score and window.store.score.cv_accuracy is not None:
+            print("scored", flush=True)
             os._exit(0)
     canvas.painted.connect(lambda: QTimer.singleShot(0, look))
     start(window)
@@ -66,11 +69,12 @@ def milestones(program: str) -> list[float]:
 def main() -> None:
     compileall.compile_dir(Path(explorer.__file__).parent, quiet=1)  # as an installer does
     runs = [(*milestones(_BARE), *milestones(_OURS)) for _ in range(REPEATS)]
-    bare, ready, drawn = map(statistics.median, zip(*runs, strict=True))
+    bare, ready, drawn, scored = map(statistics.median, zip(*runs, strict=True))
     print_header("launch to", "median", "ratio", "target")
     print_row("a bare pyqtgraph window", duration(bare), "", "")
     print_row("a window that has taken a click", duration(ready), f"{ready / bare:.1f}×", "2×")
     print_row("its regions", duration(drawn), f"{drawn / bare:.1f}×", "")
+    print_row("its cross-validated score", duration(scored), f"{scored / bare:.1f}×", "2.5×")
 
 
 if __name__ == "__main__":

@@ -16,16 +16,17 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.core.settings import Recipe
 from explorer.qt.application import application
+from explorer.scene.fit import Fit
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
 from explorer.window.launch import interpreter_set_for
@@ -33,6 +34,7 @@ from explorer.window.main_window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 FRAMES = 120
+STEPS = 40  # of a slider
 Gesture = Callable[[], object]
 
 
@@ -40,18 +42,6 @@ def pause(milliseconds: int) -> None:
     loop = QEventLoop()
     QTimer.singleShot(milliseconds, loop.quit)
     loop.exec()
-
-
-class _PaintWatcher(QObject):
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__()
-        self.loop = QEventLoop()
-        widget.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Paint:
-            self.loop.quit()
-        return False
 
 
 class Hand:
@@ -84,29 +74,6 @@ class Hand:
         seconds = timed(loop.exec)
         self.canvas.painted.disconnect(painted)
         return seconds
-
-    def until_answered(self, field: str) -> tuple[list[float], float]:
-        """A slider is held. The times to paint it anew, and the new pictures per second."""
-        control, pictures = self.window.workspace.model.form.controls[field], set()
-        watcher, times = _PaintWatcher(control.field), []
-
-        def painted() -> None:
-            pictures.add(self.canvas.picture().results.get("regions"))
-
-        self.canvas.painted.connect(painted)
-        start = time.perf_counter()
-        for gesture in self.slide(field):
-            # The move is due at a set time, so that waiting for a busy window counts too.
-            due = time.perf_counter() + 0.016
-            pause(16)
-            gesture()
-            watcher.loop.exec()
-            times.append(time.perf_counter() - due)
-        rate = len(pictures) / (time.perf_counter() - start)
-        self.canvas.painted.disconnect(painted)
-        control.field.removeEventFilter(watcher)
-        self.rest()
-        return times, rate
 
     def times(self, gestures: Iterable[Gesture], exact: bool = False) -> list[float]:
         times = []
@@ -144,12 +111,27 @@ class Hand:
             event = QWheelEvent(place, place, QPoint(), notch, none, PLAIN, phase, False)
             yield partial(QApplication.sendEvent, self.canvas.viewport(), event)
 
-    def slide(self, field: str) -> Iterator[Gesture]:
+    def slide(self, field: str, steps: Iterable[int]) -> Iterator[Gesture]:
         slider = self.window.workspace.model.form.controls[field].slider
         slider.setSliderDown(True)
-        for step in range(FRAMES):
-            yield partial(slider.setValue, slider.value() + (1 if step % 24 < 12 else -1))
+        for step in steps:
+            yield partial(slider.setValue, slider.value() + step)
         slider.setSliderDown(False)
+
+    def pictures_a_second(self, gestures: Iterable[Gesture]) -> float:
+        """Different exact pictures, under a slider that moves every 16 ms whatever is painted."""
+        pictures, start = set(), time.perf_counter()
+
+        def painted() -> None:
+            if (regions := self.canvas.picture().results.get("regions")) and regions.exact:
+                pictures.add(regions)
+
+        self.canvas.painted.connect(painted)
+        for gesture in gestures:
+            gesture()
+            pause(16)
+        self.canvas.painted.disconnect(painted)
+        return len(pictures) / (time.perf_counter() - start)
 
 
 @contextmanager
@@ -201,14 +183,22 @@ def bare_frames(hand: Hand) -> list[float]:
     return times[10:]
 
 
+def svc_seconds(fit: Fit) -> float:
+    from sklearn.svm import SVC
+
+    problem = fit.problem
+    return timed(partial(SVC(C=fit.settings.C).fit, problem.vectors, problem.labels))
+
+
 def main() -> None:
     scene = replace(generated_scene(Recipe(size=2000)), models=(Knn(15),))
     with opened(scene) as hand:
         bare = statistics.median(bare_frames(hand))
 
-        def report(name: str, times: list[float], target: str) -> None:
-            spread = (statistics.median(times), float(np.percentile(times, 95)))
-            print_row(name, *(f"{duration(each)} ({each / bare:.1f}×)" for each in spread), target)
+        def report(name: str, times: list[float], target: str, extra: object = 0) -> None:
+            both = (times, np.divide(times, np.add(bare, extra)))
+            spread = zip(*(np.percentile(each, [50, 95]) for each in both), strict=True)
+            print_row(name, *(f"{duration(each)}, {ratio:.1f}×" for each, ratio in spread), target)
 
         print(f"2,000 points. A bare pyqtgraph frame takes {duration(bare)}.\n")
         print_header("from the event to", "median", "95th percentile", "target")
@@ -218,17 +208,27 @@ def main() -> None:
         report("the first frame of a zoom", hand.times(hand.zoom()), "95th 3×")
         report("the first frame of a hover", hand.times(hand.probe()), "")
         rates = []
-        for name, field, settings in (
-            ("k", "k", Knn(15)),
-            ("an RBF SVM's C", "C", Svm(kernel="rbf")),
-        ):
-            hand.store.set("Model", models=(settings,))
+        for field, first in (("k", Knn(1)), ("C", Svm(C=0.05, kernel="rbf"))):
+            hand.store.open("Open", replace(generated_scene(Recipe(size=2000)), models=(first,)))
             hand.rest()
-            times, rate = hand.until_answered(field)
-            report(f"the held slider of {name}, painted anew", times, "95th 3×")
-            report("… the canvas's first frame", hand.times(hand.slide(field)), "")
-            report("… its exact frame", hand.times(hand.slide(field), exact=True), "")
-            rates.append(f"{rate:.0f} for {name}")
+            times, fits = [], []
+            for gesture in hand.slide(field, [1] * STEPS):
+                times.append(hand.until_painted(gesture, exact=True))
+                fits.append(hand.store.fit)
+                pause(8)
+            hand.rest()
+            if field == "k":
+                report("a step of k, first pass", times, "median 2.5×")
+            else:
+                fitting = [svc_seconds(fit) for fit in fits]
+                report("a step of C, against a frame and SVC.fit", times, "median 1.5×", fitting)
+            again = hand.times(hand.slide(field, [-1] * STEPS + [1] * STEPS), exact=True)
+            report(f"a step of {field}, over values just seen", again, "1.3×, 95th 2×")
+            hand.store.open("Open", replace(generated_scene(Recipe(size=2000)), models=(first,)))
+            hand.rest()
+            rates.append(
+                f"{hand.pictures_a_second(hand.slide(field, [1] * STEPS)):.0f} for {field}"
+            )
         print(f"\nNew pictures a second under a held slider: {' and '.join(rates)}.")
 
 

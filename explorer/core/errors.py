@@ -33,3 +33,7 @@ class Notice:
 
     text: str
     remedy: Remedy | None = None
+
+
+class NotTransferable(InputError):
+    """A call or its result cannot be copied to another process."""

@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Array, Floats, Matrix
+from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Terms
@@ -178,6 +179,9 @@ class Vocabulary:
         return tuple(word for word in dict.fromkeys(words_of(text)) if word not in known)
 
 
+_SLOW_SVD_ENTRIES = 1_000_000
+
+
 class LatentPlane:
     """The first two components of a truncated SVD of the documents at unit length."""
 
@@ -186,7 +190,9 @@ class LatentPlane:
         units = unit_rows(vectors)
         if not units.count_nonzero():
             return
-        strengths, directions = _leading_directions(units)
+        strengths, directions = interruptibly(
+            partial(_leading_directions, units), slow=units.nnz > _SLOW_SVD_ENTRIES
+        )
         for axis, (strength, direction) in enumerate(zip(strengths, directions, strict=True)):
             # A direction along which nothing varies is arbitrary, and so is every sign.
             if strength > 1e-7 * strengths[0]:

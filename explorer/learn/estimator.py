@@ -2,11 +2,13 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.child_process import interruptibly
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.encoding import TrainingRows
@@ -14,7 +16,26 @@ from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.learn.space import is_dense, recentred_space
 
-_NUMBERS_AT_ONCE = 1 << 20
+NUMBERS_AT_ONCE = 1 << 20
+_SLOW_FIT_NUMBERS = 300_000
+
+
+def is_slow_fit(points: Matrix) -> bool:
+    return bool(points.size > _SLOW_FIT_NUMBERS)
+
+
+def fitted(estimator: Any, points: Matrix, *targets: object) -> Any:
+    """On many rows, it is fitted where that can be ended, and a copy comes back."""
+    work = partial(_fit_quietly, estimator, points, *targets)
+    return interruptibly(work, is_slow_fit(points))
+
+
+def _fit_quietly(estimator: Any, *arguments: object) -> Any:
+    # What its warnings would say, a subclass reads off the result and words as a notice.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="sklearn|scipy")
+        estimator.fit(*arguments)
+    return estimator
 
 
 class EstimatorModel(Model):
@@ -46,10 +67,7 @@ class EstimatorModel(Model):
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         """`points` are the rows in model space."""
-        # What its warnings would say, a subclass reads off the result and words as a notice.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="sklearn|scipy")
-            self.estimator.fit(points, self.codes)
+        self.estimator = fitted(self.estimator, points, self.codes)
 
     def _predict(self, points: Matrix) -> Ints:
         """Per row in model space, an index into `classes`."""
@@ -62,7 +80,7 @@ class EstimatorModel(Model):
         if len(self.classes) > 1:
             width = len(self.classes) + (queries.shape[1] if is_dense(queries) else 100)
             for part in blocks(
-                queries.shape[0], _NUMBERS_AT_ONCE // (width * self._query_cost), progress
+                queries.shape[0], NUMBERS_AT_ONCE // (width * self._query_cost), progress
             ):
                 yield part, self.space.transform(queries[part])
 

@@ -120,6 +120,11 @@ class Model(ABC):
         room = np.where(gaps < 0, self.threshold, 1 - self.threshold) if self.score_is_share else 1
         return np.asarray(abs(gaps) / np.maximum(room, 1e-300).clip(abs(gaps)))
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that it holds apart from the data, for the size of a cache."""
+        return int(8 * (3 * self.vectors.size + 4 * len(self.codes)))
+
     def is_like(self, other: "Model") -> bool:
         """Whether the other's regions could save work on this one's."""
         return other is self

@@ -1,20 +1,26 @@
 """A scikit-learn classifier or pipeline of the user's own, as a `Learner`."""
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled, Progress, unwatched
 from explorer.core.settings import Normalize
 from explorer.learn.encoding import TrainingRows
-from explorer.learn.estimator import EstimatorModel
+from explorer.learn.estimator import NUMBERS_AT_ONCE, EstimatorModel
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization
+
+_QUICK_SECONDS = 0.25
+_FEWEST_QUERIES = 256
 
 
 @contextmanager
@@ -52,6 +58,21 @@ def cloned(estimator: Any) -> Any:
         return clone(estimator, safe=False)
 
 
+def _timed_fit(estimator: Any, inputs: Any, labels: Any) -> tuple[Any, float]:
+    start = time.monotonic()
+    with errors_of(estimator):
+        estimator.fit(inputs, labels)
+    return estimator, time.monotonic() - start
+
+
+@dataclass
+class _Pace:
+    """What has been seen of an estimator's speed."""
+
+    quick_size: float = 0  # the numbers that it fits in a moment
+    queries: int = _FEWEST_QUERIES  # those that it predicts in a moment
+
+
 @dataclass(frozen=True, eq=False)
 class UserEstimator(Learner):
     """It is not registered, since a scene file could name it only by a pickle or an import path.
@@ -68,6 +89,7 @@ class UserEstimator(Learner):
     labels: Mapping[str, Any] = field(default_factory=dict)  # by class name; else the name itself
     columns: Mapping[str, Any] = field(default_factory=dict)  # a DataFrame's own names, by ours
     normalize: Normalize = normalization(rare=True)
+    pace: _Pace = field(default_factory=_Pace, repr=False)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, UserEstimator) and (
@@ -86,6 +108,7 @@ class UserEstimator(Learner):
 
 class UserModel(EstimatorModel):
     def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
+        self._pace = settings.pace
         self._columns, self._features = settings.columns, rows.feature_names
         names = [
             rows.class_names[label] if rows.class_names else label
@@ -120,9 +143,27 @@ class UserModel(EstimatorModel):
         return DataFrame(columns | {self._features[at]: points[:, at] for at in added})
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        """Where it can be ended, until it has proved quick on about as many rows."""
+        work = partial(_timed_fit, self.estimator, self._inputs(points), self._labels[self.codes])
+        self.estimator, seconds = interruptibly(work, slow=points.size > self._pace.quick_size)
+        self._pace.quick_size = 1.2 * points.size if seconds < _QUICK_SECONDS else 0
         with errors_of(self.estimator):
-            self.estimator.fit(self._inputs(points), self._labels[self.codes])
             self._predict(points[:1])  # one that cannot predict has no picture either
+
+    def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
+        """Each is as large as takes a moment, however slow the estimator is."""
+        start, count = 0, queries.shape[0] * (len(self.classes) > 1)
+        most = max(1, NUMBERS_AT_ONCE // (len(self.classes) + queries.shape[1]))
+        while start < count:
+            progress(start / count)
+            size, began = min(self._pace.queries, most), time.monotonic()
+            part = slice(start, start + size)
+            yield part, self.space.transform(queries[part])
+            start += size
+            if time.monotonic() - began > _QUICK_SECONDS:
+                self._pace.queries = max(_FEWEST_QUERIES, size // 2)
+            elif start <= count and time.monotonic() - began < _QUICK_SECONDS / 4:
+                self._pace.queries = 4 * size
 
     def _codes_of(self, labels: Any) -> Ints:
         labels = np.asarray(labels).ravel()

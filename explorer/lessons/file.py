@@ -23,6 +23,7 @@ from explorer.scene.file import (
     MOST_BYTES,
     Json,
     convert,
+    latest_version,
     read_json,
 )
 from explorer.tables.writing import write_atomically
@@ -175,7 +176,7 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
             if "data" in entry or "data_change" in entry
         )
     )
-    entries: Json = {"format": LESSON_FORMAT, "version": len(MIGRATIONS[LESSON_FORMAT]) + 1}
+    entries: Json = {"format": LESSON_FORMAT, "version": latest_version(LESSON_FORMAT)}
     entries |= _unusual(lesson, "steps") | {"steps": steps}
     content = (readable_json(msgspec.to_builtins(entries)) + "\n").encode()
     if len(content) > MOST_BYTES:

@@ -10,6 +10,7 @@ from explorer.lessons.hiding import shown_notices
 from explorer.qt.controls import button
 from explorer.qt.markers import named_icon
 from explorer.qt.panel import Panel
+from explorer.qt.staleness import Veil
 from explorer.qt.store import Store
 from explorer.qt.text import describe, left_to_right, plain_label, shortened, tooltip
 from explorer.scene.edits.remedies import REMEDIES
@@ -102,6 +103,7 @@ class Banner(Panel):
         for line in self.lines:
             line.dismissed.connect(self._dismiss)
             line.remedied.connect(self._remedy)
+            Veil(line, store.fit_worker)
         store.told.connect(self._tell)
 
     def texts(self) -> list[str]:

@@ -23,8 +23,9 @@ from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.picture import Picture, Refusal, plot_rect, with_board
+from explorer.plot.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
 from explorer.plot.view import PlotView
+from explorer.qt.staleness import Staleness
 from explorer.qt.store import Store
 from explorer.qt.worker import Worker, right_of_way
 from explorer.scene.axis_units import AxisUnits, axis_units
@@ -35,13 +36,17 @@ _ANIMATION_MILLISECONDS = 650
 _PATIENCE_MILLISECONDS = 55
 _HASTE_MILLISECONDS = 4
 _LEGEND_LINES = 2
+_CACHED_PIXELS = 40_000_000  # for each layer
 
 
 class _LayerWorker(Worker):
     def __init__(self, store: Store, layer: Layer) -> None:
-        super().__init__(store.workers, layer.title, grace=0.15, needs_scikit_learn=False)
-        self.optional = layer.optional
+        follows = store.fit_worker if layer.needs_model else None
+        super().__init__(
+            store.workers, layer.title, 0.15, needs_scikit_learn=False, follows=follows
+        )
         self.result: Any = None
+        self.staleness = Staleness(self, self)
         self.done.connect(self._keep)
         self.refused.connect(self._keep_reason)
 
@@ -53,6 +58,7 @@ class _LayerWorker(Worker):
 
     def clear(self) -> None:
         self.cancel()
+        self.forget()
         self.result = None
 
 
@@ -94,6 +100,11 @@ class Canvas(PlotView):
         store.explained.connect(self._update_soon)
         store.highlighted.connect(self._highlights_changed)
         self._highlights: list[object] = []
+        self._cached_for: object = None
+        self._fits = Staleness(self, store.fit_worker)
+        self._explanation = Staleness(self, store.explain_worker)
+        for staleness in (self._fits, self._explanation):
+            staleness.changed.connect(self._redraw)
 
     @property
     def view(self) -> Bounds:
@@ -145,9 +156,23 @@ class Canvas(PlotView):
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
         scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
+        size, state = QSizeF(self.size()), self.state()
         return Picture(
-            QSizeF(self.size()), self.mapping, self._legend, self.state(), results, scores
+            size, self.mapping, self._legend, state, results, scores, stale=self._stale()
         )
+
+    def _stale(self) -> frozenset[str]:
+        """Scores fade at once, since they wait for a pause and so cannot flicker."""
+        parts = {TITLE: self._fits.stale, SCORE_LINE: self.store.score_worker.outdated}
+        for layer in all_layers():
+            own, inputs = (
+                self._workers.get(layer.name),
+                self._explanation if layer.live else self._fits,
+            )
+            parts[layer.name] = (own and own.staleness.stale) or (
+                layer.needs_model and inputs.stale
+            )
+        return frozenset(name for name, stale in parts.items() if stale)
 
     @property
     def _in_use(self) -> bool:
@@ -176,10 +201,19 @@ class Canvas(PlotView):
         self._lay_out()
         self._changed = True
         state, self._highlights = self.state(), self._still_highlights()
+        viewport = state.viewport
+        cache_size = min(
+            self.store.fit_worker.cache_size, _CACHED_PIXELS // (viewport.width * viewport.height)
+        )
+        cached_for, self._cached_for = self._cached_for, (state.scene.data, viewport)
         for layer in all_layers():
             key = layer.key(state) if layer.draws(state) else None
             if key is not None:
-                self._worker(layer).request(key, partial(layer.compute, state))
+                worker = self._worker(layer)
+                worker.cache_size = cache_size
+                if cached_for != self._cached_for:
+                    worker.forget()
+                worker.request(key, partial(layer.compute, state))
             elif layer.name in self._workers:
                 self._workers[layer.name].clear()
         self._update_soon()
@@ -189,7 +223,8 @@ class Canvas(PlotView):
             worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
             worker.done.connect(self._redraw)
             worker.refused.connect(self._redraw)
-            worker.busy_changed.connect(self._hurry)
+            worker.staleness.changed.connect(self._redraw)
+            worker.state_changed.connect(self._hurry)
         return self._workers[layer.name]
 
     def _choose_units(self) -> None:

@@ -26,15 +26,21 @@ class PaintedItem(pg.GraphicsObject):  # type: ignore[misc]
         self._painting: _Painting | None = None
         self._ratio: float | None = None
         self._bitmap: QPixmap | None = None
+        self._key: object = None
 
-    def show_painting(self, painting: _Painting, rect: QRectF, ratio: float | None = None) -> None:
+    def show_painting(
+        self, painting: _Painting, rect: QRectF, ratio: float | None = None, key: object = None
+    ) -> None:
+        """The bitmap is kept if there is a `key`, and it equals the last one."""
         if rect != self._rect:
             self.prepareGeometryChange()
-        self._painting, self._rect, self._ratio, self._bitmap = painting, rect, ratio, None
+        if key is None or (key, rect, ratio) != (self._key, self._rect, self._ratio):
+            self._bitmap = None
+        self._painting, self._rect, self._ratio, self._key = painting, rect, ratio, key
         self.show()
 
     def clear(self) -> None:
-        self._painting = self._bitmap = None
+        self._painting = self._bitmap = self._key = None
         self.hide()
 
     def boundingRect(self) -> QRectF:

@@ -95,7 +95,6 @@ class Layer:
     live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
     rare: ClassVar[bool] = False  # its switch is folded away
     gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION  # if it `needs_model`
-    optional: ClassVar[bool] = False  # when it takes long, the status bar offers to cancel it
 
     def concerns(self, scene: Scene, side: int) -> bool:
         """Whether its switch is listed at all."""
@@ -124,6 +123,10 @@ class Layer:
 
     def highlight_key(self, state: PlotState) -> object:
         """What it reads of the highlights, if it is not `live`."""
+        return None
+
+    def paint_key(self, state: PlotState) -> object:
+        """All that `paint` reads, if the canvas may keep its bitmap while that stays the same."""
         return None
 
     def compute(self, state: PlotState, task: Task) -> Any:

@@ -17,6 +17,7 @@ from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
+from explorer.qt.staleness import STALE_OPACITY
 from explorer.qt.text import left_to_right
 from explorer.qt.theme import Theme, faded
 from explorer.scene.scene import Scene
@@ -24,6 +25,7 @@ from explorer.scene.scores import Scores
 
 LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
 _TITLE_LINE = 22
+TITLE, SCORE_LINE = "the title", "the scores"  # parts of a picture, as its layers are
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
 _Align = Qt.AlignmentFlag
 
@@ -110,6 +112,7 @@ class Picture:
     scores: Scores | None
     notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
     title_height: int = 0  # where the title is wrapped, in an export
+    stale: frozenset[str] = frozenset()  # the layers, TITLE and SCORE_LINE that are out of date
 
     def _plot(self, painter: QPainter) -> PlotPainter:
         return PlotPainter(painter, self.mapping, self.state.theme)
@@ -127,6 +130,9 @@ class Picture:
             if result is not None or layer.key(state) is None
         }
 
+    def opacity(self, part: str) -> float:
+        return STALE_OPACITY if part in self.stale else 1.0
+
     def drawn_layers(self) -> dict[Layer, Any]:
         """Each with its result, in drawing order."""
         return {layer: it for layer, it in self._outcomes.items() if not isinstance(it, Refusal)}
@@ -134,12 +140,14 @@ class Picture:
     def captions(self) -> list[str]:
         lines = list(self.notes)
         for layer, result in self._outcomes.items():
+            if layer.name in self.stale:
+                continue
             refused = isinstance(result, Refusal)
             lines.append(
                 result.reason if refused else layer.caption(self.state, self.mapping, result)
             )
         state = self.state
-        if len(state.scene.data) and state.side < len(state.fits):
+        if len(state.scene.data) and state.side < len(state.fits) and TITLE not in self.stale:
             lines += [state.fit.hint, state.fit.next_step]
         return list(dict.fromkeys(filter(None, lines)))
 
@@ -164,15 +172,16 @@ class Picture:
     def _paint_title(self, plot: PlotPainter) -> None:
         painter, theme, state = plot.painter, plot.theme, self.state
         wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
-        # The old picture keeps its own name until the new one is ready.
-        settings = state.fit.settings if state.side < len(state.fits) else wanted
+        # The old picture keeps its own name for as long as it looks finished.
+        waiting = TITLE in self.stale
+        settings = state.fit.settings if state.side < len(state.fits) and not waiting else wanted
         title = settings.full_title()
         scored = state.fold.scores[state.side] if self.scores and state.fold else self.scores
         scores = score_line(scored, "bayes-boundary" in state.scene.layers) if scored else ""
         if state.fold is not None:
             title = f"Fold {state.fold.index + 1:,}: {title}"
-        if settings.name != wanted.name:
-            scores = f"fitting {wanted.title}…"
+        if waiting:
+            scores = "fitting…"
         if height := board_height(state.scene, theme):
             self._paint_board(plot, title, height)
             return
@@ -181,11 +190,9 @@ class Picture:
         box = QRectF(
             left, theme.pixels(4), self.size.width() - theme.pixels(RIGHT_MARGIN) - left, line
         )
-        # Scores that belong to an earlier model are faint until the new ones come.
-        current = scored is not None and scored.fit in state.fits
         font = theme.font(1.08)
         painter.setFont(font)
-        painter.setPen(faded(theme.ink, 1 if current else 0.4))
+        painter.setPen(faded(theme.ink, 1 if waiting else self.opacity(SCORE_LINE)))
         across = _Align.AlignHCenter if two_lines else _Align.AlignRight
         brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
         briefer = brief.replace("cross-val.", "CV")
@@ -221,8 +228,7 @@ class Picture:
             beside = (box.width() - QFontMetricsF(bold).horizontalAdvance(title)) / 2
             paint_floor(painter, box, beside, self.scores, theme)
             box = QRectF(margin, self.mapping.top - height, box.width(), height)
-            current = self.scores.fit in self.state.fits
-            paint_board(painter, box, self.scores, theme, 1 if current else 0.4)
+            paint_board(painter, box, self.scores, theme, self.opacity(SCORE_LINE))
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""

@@ -52,7 +52,8 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         )
         drawn = picture.drawn_layers()
         for layer in all_layers():
-            self._show_image(layer, layer.image(drawn[layer]) if layer in drawn else None)
+            image = layer.image(drawn[layer]) if layer in drawn else None
+            self._show_image(layer, image, picture.opacity(layer.name))
             if not layer.live:
                 self._show_layer(picture, layer, drawn, ratio, vector)
         self.show_live(picture, vector)
@@ -80,12 +81,13 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
                 rects[place], low[place], high[place], name, mapping.units.suffix, theme
             )
 
-    def _show_image(self, layer: Layer, image: PlotImage | None) -> None:
+    def _show_image(self, layer: Layer, image: PlotImage | None, opacity: float) -> None:
         if image is not None and layer.name not in self.images:
             self.images[layer.name] = LayerImageItem(layer.order)
             self.view_box.addItem(self.images[layer.name], ignoreBounds=True)
         if layer.name in self.images:
             self.images[layer.name].show_image(image)
+            self.images[layer.name].setOpacity(opacity)
 
     def _show_layer(
         self,
@@ -104,7 +106,10 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
             self._painted[layer.name] = PaintedItem(layer.order)
             self.addItem(self._painted[layer.name])
         painting = partial(_paint_layer, picture, layer, drawn[layer], self._labels, vector)
-        self._painted[layer.name].show_painting(painting, picture.mapping.rect, ratio)
+        item, inputs = self._painted[layer.name], layer.paint_key(picture.state)
+        key = None if inputs is None else (inputs, picture.mapping, picture.state.theme)
+        item.show_painting(painting, picture.mapping.rect, ratio, key)
+        item.setOpacity(picture.opacity(layer.name))
 
     def paint_on(self, painter: QPainter, size: QSizeF) -> None:
         """For a file or the clipboard."""

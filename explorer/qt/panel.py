@@ -4,7 +4,9 @@ from PySide6.QtCore import QTimer, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.qt.staleness import Veil
 from explorer.qt.store import Store
+from explorer.qt.worker import Worker
 
 _REFRESH_MILLISECONDS = 30
 
@@ -19,6 +21,7 @@ class Panel(QWidget):
         self.column.setContentsMargins(margin, margin, margin, margin)
         self.column.setSpacing(6)
         self._refreshing = False
+        self._veil: Veil | None = None
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
         self._timer.timeout.connect(self._refresh_if_seen)
         for signal in (*signals, store.mode_changed, store.theme_changed):
@@ -27,6 +30,20 @@ class Panel(QWidget):
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:
         for widget in widgets:
             self.column.addWidget(widget, stretch)
+
+    def depend_on(self, worker: Worker) -> None:
+        """Fade while that worker's results are out of date."""
+        self._veil = self._veil or Veil(self)
+        self._veil.staleness.watch(worker)
+
+    def new_worker(
+        self, title: str, grace: float = 0.0, delay: float = 0.0, needs_scikit_learn: bool = True
+    ) -> Worker:
+        """For what the panel works out from the fit."""
+        store = self.store
+        worker = Worker(store.workers, title, grace, delay, needs_scikit_learn, store.fit_worker)
+        self.depend_on(worker)
+        return worker
 
     def refresh(self) -> None:
         """Show the store as it is now."""

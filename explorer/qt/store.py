@@ -24,7 +24,7 @@ from explorer.qt.worker import Task, Worker, WorkerPool
 from explorer.scene.edits.choices import choose_algorithm
 from explorer.scene.explanation import Explanation, explain
 from explorer.scene.features import feature_names
-from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.fit import Fit, fit_scene, unfitted
 from explorer.scene.framing import fitted_view, positions_of
 from explorer.scene.history import History
 from explorer.scene.scene import Probe, Scene
@@ -32,6 +32,8 @@ from explorer.scene.scores import Scores, cross_validated, training_scores, with
 from explorer.scene.truth import known_recipe
 
 Change = Callable[[Scene], Scene]
+CACHED_VALUES = 64
+_CACHED_BYTES = 100_000_000
 
 
 @dataclass(frozen=True)
@@ -78,16 +80,24 @@ class Store(QObject):
         self._explanations: tuple[Explanation, ...] = ()
         self._scores: tuple[Scores, ...] = ()
         self.positions: Floats | None = None  # of the scene's rows on the canvas, once known
-        self._fitting = Worker(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
-        self._explaining = Worker(workers, "Explaining", grace=0.1, needs_scikit_learn=False)
-        self._scoring = Worker(workers, "Scoring", delay=0.12, optional=True)
-        self._fitting.done.connect(self._take_fits)
-        self._explaining.done.connect(self._take_explanations)
-        self._scoring.done.connect(self._take_scores)
-        for worker in (self._fitting, self._explaining, self._scoring):
+        self.fit_worker = Worker(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
+        self.explain_worker = Worker(
+            workers, "Explaining", grace=0.1, needs_scikit_learn=False, follows=self.fit_worker
+        )
+        self.score_worker = Worker(
+            workers, "Scoring", delay=0.12, needs_scikit_learn=False, follows=self.fit_worker
+        )
+        self._stages = (self.fit_worker, self.explain_worker, self.score_worker)
+        self._reusable: tuple[Fit, ...] = ()
+        self._loader = Worker(workers, "", delay=0.2)
+        self.fit_worker.done.connect(self._keep_fits)
+        self.explain_worker.done.connect(self._take_explanations)
+        self.score_worker.done.connect(self._take_scores)
+        for worker in (self.explain_worker, self.score_worker):
             worker.refused.connect(self.told)
-        self._explaining.refused.connect(self._drop_explanations)
-        self._scoring.refused.connect(self._drop_scores)
+        self.fit_worker.refused.connect(self._drop_fits)
+        self.explain_worker.refused.connect(self._drop_explanations)
+        self.score_worker.refused.connect(self._drop_scores)
         self.changed.connect(self.work_changed)
         self._place_points()
 
@@ -136,11 +146,11 @@ class Store(QObject):
 
     @property
     def fitting(self) -> bool:
-        return self._fitting.busy
+        return self.fit_worker.busy
 
     @property
     def scoring(self) -> bool:
-        return self._scoring.busy
+        return self.score_worker.busy
 
     def edit(
         self, label: str, change: Change, gesture: Hashable | None = None, handmade: bool = True
@@ -258,8 +268,9 @@ class Store(QObject):
                 self.highlights, selection=scene.data.row_numbers[self.selected_rows()]
             )
         if afresh_axes:  # old results would be drawn on axes that they do not belong to
-            for worker in (self._fitting, self._explaining, self._scoring):
+            for worker in self._stages:
                 worker.cancel()
+            self._reusable = ()
             self.fits, self._explanations, self._scores, self.hover = (), (), (), None
         self.mode = replace(
             mode,
@@ -267,6 +278,8 @@ class Store(QObject):
             side=min(mode.side, len(scene.models) - 1),
         )
         if scene.data is not before.data or scene.features != before.features or afresh:
+            for worker in self._stages:
+                worker.forget()
             self._place_points()
         elif scene.view is None:
             self.history.scene = replace(scene, view=fitted_view(scene, self.fits))
@@ -287,11 +300,25 @@ class Store(QObject):
         """Start whichever stages have new inputs."""
         scene = self.scene
         key = (scene.data, scene.features, scene.models, scene.validation.seed)
-        self._fitting.request(key, partial(_fit, scene, self.fits))
+        self.fit_worker.request(key, partial(_fit, scene, self._reusable))
         if self.fitting:
-            self._scoring.cancel()
+            self.score_worker.await_inputs()
         self._explain()
         self._score()
+
+    def _keep_fits(self, fits: tuple[Fit, ...]) -> None:
+        """A slider that goes back over its values finds their results cached."""
+        size = sum(fit.model.nbytes for fit in fits if fit.model is not None)
+        for worker in self._stages:
+            worker.cache_size = min(CACHED_VALUES, _CACHED_BYTES // max(size, 1))
+        self._reusable = fits
+        self._take_fits(fits)
+
+    def _drop_fits(self, reason: str) -> None:
+        """The old model must not stand in for one that could not be fitted."""
+        if reason == self.fit_worker.cancelled_text:
+            reason += " Change a setting to fit again."
+        self._take_fits(unfitted(self.scene, self._reusable, reason))
 
     def _take_fits(self, fits: tuple[Fit, ...]) -> None:
         self.fits = fits
@@ -303,9 +330,9 @@ class Store(QObject):
     def _explain(self) -> None:
         if self.probe is not None and self.fits:
             key = (self.fits, self.probe)
-            self._explaining.request(key, partial(_explain, *key))
+            self.explain_worker.request(key, partial(_explain, *key))
             return
-        self._explaining.cancel()
+        self.explain_worker.cancel()
         if self.explanations:
             self._take_explanations(())
 
@@ -323,15 +350,16 @@ class Store(QObject):
     def _score(self) -> None:
         if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
             key = (self.fits, self.scene.validation, known_recipe(self.scene))
-            self._scoring.request(key, partial(_score, *key))
+            self.score_worker.request(key, partial(_score, *key))
 
     def _take_scores(self, scores: tuple[Scores, ...]) -> None:
         self._scores = scores
         self.scored.emit()
+        self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it
 
 
 def _fit(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ...]:
-    if not scene.features.plots_columns:  # otherwise the first picture need not wait for it
+    if not scene.features.plots_columns:  # otherwise the first score need not wait for it
         load_scikit_learn()
     return fit_scene(scene, earlier, task.progress)
 

@@ -1,4 +1,4 @@
-"""Work off the GUI thread. Each consumer has a lane, in which the newest request wins."""
+"""Work off the GUI thread. Each consumer has a `Worker`, for which the newest request wins."""
 
 import os
 import threading
@@ -9,16 +9,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QMetaMethod, QObject, Qt, QTimer, Signal
 
+from explorer.core.child_process import cancellable_by
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.learn.libraries import load_scikit_learn
 
 _Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _NO_KEY = object()
-_MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
-_POOL_SIZE = 100  # more than the lanes can use, so that no job waits for another
+_POOL_SIZE = 200  # more than the workers can use, so that no job waits for another
+_OVERDUE_MILLISECONDS = 300  # a shorter wait is not shown, or a held slider would flicker
+_STOPPING_SECONDS = 0.1  # for which a job waits for the one that it supersedes
 _free_to_work = threading.Event()
 _free_to_work.set()
 # Quick jobs take turns on the cores, or together they would crowd out the GUI thread. No job waits
@@ -40,8 +42,10 @@ def right_of_way() -> Iterator[None]:
 class Task:
     """A job's handle on its own run. It holds no Qt object, so any thread may drop it."""
 
-    def __init__(self, serial: int, grace: float, post: Callable[["Task", _Event, Any], None]):
-        self.serial = serial
+    def __init__(
+        self, serial: int, key: object, grace: float, post: Callable[["Task", _Event, Any], None]
+    ) -> None:
+        self.serial, self.key = serial, key
         self.share = 0.0
         self.started = time.monotonic()
         self.superseded = False
@@ -59,6 +63,9 @@ class Task:
         _free_to_work.wait(0.05)
         if self._turn_ends is not None and time.monotonic() > self._turn_ends:
             self._end_turn()
+        self.check()
+
+    def check(self) -> None:
         if self.superseded and self.age >= self._grace:
             raise Cancelled
 
@@ -78,7 +85,8 @@ class Task:
             if on_worker and _turns.acquire(timeout=_TURN_SECONDS):
                 self._turn_ends = time.monotonic() + _TURN_SECONDS
             self.progress(0)
-            result = job(self)
+            with cancellable_by(self.check if on_worker else None):
+                result = job(self)
         except Cancelled:
             self._post(self, "cancelled", None)
         except Exception as error:
@@ -100,7 +108,7 @@ Job: TypeAlias = Callable[[Task], Any]
 
 @dataclass
 class _Mailbox:
-    """The one way from a thread back to Qt. Emptied at shutdown, when late mail is dropped."""
+    """The one way from a thread back to Qt. After shutdown it drops what is posted."""
 
     send: Callable[[Any], None] | None
 
@@ -132,13 +140,20 @@ class WorkerPool(QObject):
         return [
             worker
             for task, worker in self._workers.items()
-            if not task.superseded and task.age > seconds
+            if worker.title and not task.superseded and task.age > seconds
         ]
 
-    def start(self, worker: "Worker", serial: int, job: Job) -> None:
+    def give_up(self) -> None:
+        """Cancel everything at the user's wish."""
+        for worker in [
+            each for each in self.findChildren(Worker) if each.busy and each.cancellable
+        ]:
+            worker.give_up()
+
+    def start(self, worker: "Worker", serial: int, key: object, job: Job) -> None:
         if self._mailbox.send is None:
             return
-        task = Task(serial, worker.grace, self._mailbox.post)
+        task = Task(serial, key, worker.grace, self._mailbox.post)
         self._workers[task] = worker
         worker.running.append(task)
         if self.synchronous:
@@ -158,6 +173,7 @@ class WorkerPool(QObject):
         self._runs.pop(task, None)
         worker.running.remove(task)
         if event == "result":
+            worker.remember(task.key, value)
             worker.deliver(task, value)
         elif isinstance(value, InputError):
             worker.refuse(task, str(value))
@@ -181,12 +197,12 @@ class Worker(QObject):
 
     A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
     slider gives a stream of pictures. A job starts once requests have paused for `delay` seconds.
-    `title` names slow work in the status bar, where the user may cancel it if it is `optional`.
+    A `title` names slow work in the status bar. It `follows` the worker that gives its inputs.
     """
 
     done = Signal(object)
-    refused = Signal(str)  # the job raised InputError, or failed
-    busy_changed = Signal()
+    refused = Signal(str)  # the job raised InputError, failed, or was cancelled by the user
+    state_changed = Signal()  # `busy`, `outdated` or `overdue`
 
     def __init__(
         self,
@@ -195,14 +211,19 @@ class Worker(QObject):
         grace: float = 0.0,
         delay: float = 0.0,
         needs_scikit_learn: bool = True,
-        optional: bool = False,
+        follows: "Worker | None" = None,
     ) -> None:
         super().__init__(workers)
         self.title = title
-        self.optional = optional
         self.grace = grace
         self.needs_scikit_learn = needs_scikit_learn
+        self.follows = follows
+        self.cancellable = True  # by the user
         self.running: list[Task] = []
+        self.outdated = False  # what it last gave does not answer the newest request
+        self.overdue = False  # and that has lasted long enough to be shown
+        self.cache_size = 0  # how many results it keeps, to give again at once
+        self._cache: list[tuple[object, object]] = []  # keys need not be hashable
         self._pool = workers
         self._delay = 0.0 if workers.synchronous else delay
         self._key: object = _NO_KEY
@@ -212,6 +233,8 @@ class Worker(QObject):
         self._oldest_wanted = 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_waiting)
+        self._lateness = QTimer(self, singleShot=True, interval=_OVERDUE_MILLISECONDS)
+        self._lateness.timeout.connect(self._become_overdue)
 
     @property
     def current(self) -> Task | None:
@@ -227,32 +250,52 @@ class Worker(QObject):
         return f"{self.title} was cancelled."
 
     def request(self, key: object, job: Job) -> None:
-        """Run `job`, unless the last request had an equal `key`."""
+        """Run `job`, unless the last request or a cached one had an equal `key`."""
         if key == self._key:
             return
+        for known, result in self._cache:
+            if known == key:
+                self._stop(key)
+                self.remember(key, result)
+                self._set_outdated(False)
+                self.done.emit(result)
+                self.state_changed.emit()
+                return
         self._key, self._waiting = key, job
         self._newest += 1
         for task in self.running:
             task.superseded = True
+        self._set_outdated(True)
         if self._delay:
             self._timer.start(round(1000 * self._delay))
         else:
             self._start_waiting()
-        self.busy_changed.emit()
+        self.state_changed.emit()
+
+    def remember(self, key: object, result: object) -> None:
+        if self.cache_size:
+            others = [entry for entry in self._cache if entry[0] != key]
+            self._cache = [(key, result), *others[: self.cache_size - 1]]
+
+    def forget(self) -> None:
+        self._cache = []
 
     def cancel(self) -> None:
-        """Stop, and show nothing more from any job so far."""
-        was_busy = self.busy
-        self._key, self._waiting = _NO_KEY, None
-        self._oldest_wanted = self._newest + 1
-        self._timer.stop()
-        for task in self.running:
-            task.abandon()
-        if was_busy:
-            self.busy_changed.emit()
+        """Stop, and give nothing more from any job so far. The consumer drops what it shows."""
+        changes = self.busy or self.outdated
+        self._stop()
+        self._set_outdated(False)
+        if changes:
+            self.state_changed.emit()
+
+    def await_inputs(self) -> None:
+        """Stop, since its inputs are about to change. What it last gave is then outdated."""
+        self._stop()
+        self._set_outdated(True)
+        self.state_changed.emit()
 
     def retire(self) -> None:
-        """For a lane whose dialog has closed. It goes once its last job has ended."""
+        """For a worker whose dialog has closed. It goes once its last job has ended."""
         self.cancel()
         self._retired = True
         if not self.running:
@@ -260,39 +303,71 @@ class Worker(QObject):
 
     def give_up(self) -> None:
         """Cancel at the user's wish: the same request does not start it again."""
-        key = self._key
-        self.cancel()
-        self._key = key
-        self.refused.emit(self.cancelled_text)
+        self._stop(self._key)
+        self._give_reason(self.cancelled_text, newest=True)
+        self.state_changed.emit()
+
+    def _stop(self, key: object = _NO_KEY) -> None:
+        self._key, self._waiting = key, None
+        self._oldest_wanted = self._newest + 1
+        self._timer.stop()
+        for task in self.running:
+            task.abandon()
+
+    def _set_outdated(self, outdated: bool) -> None:
+        self.outdated = outdated
+        if not outdated:
+            self.overdue = False
+            self._lateness.stop()
+        elif not (self.overdue or self._lateness.isActive()):
+            self._lateness.start()
+
+    def _become_overdue(self) -> None:
+        self.overdue = True
+        self.state_changed.emit()
 
     def _start_waiting(self) -> None:
         if self._waiting is None:
             return
-        young = any(task.age < self.grace + 0.2 for task in self.running)
-        if not self._pool.synchronous and (young or len(self.running) >= _MOST_THREADS):
-            self._timer.start(100)
+        patience = self.grace + _STOPPING_SECONDS
+        if not self._pool.synchronous and any(task.age < patience for task in self.running):
+            self._timer.start(round(1000 * _STOPPING_SECONDS))
             return
         job, self._waiting = self._waiting, None
-        self._pool.start(self, self._newest, job)
+        self._pool.start(self, self._newest, self._key, job)
 
     def _wants(self, task: Task) -> bool:
-        if task.serial < self._oldest_wanted or (task.superseded and not self.grace):
+        if task.serial < self._oldest_wanted:
+            return False
+        if task.superseded and task.age > self.grace + _STOPPING_SECONDS * bool(self.grace):
             return False
         self._oldest_wanted = task.serial
         return True
 
     def deliver(self, task: Task, result: object) -> None:
-        if self._wants(task):
-            self.done.emit(result)
+        if not self._wants(task):
+            return
+        if not task.superseded:
+            self._set_outdated(False)
+        elif not self.overdue:
+            self._lateness.start()
+        self.done.emit(result)
+        self.state_changed.emit()
 
     def refuse(self, task: Task, reason: str) -> None:
         if self._wants(task):
-            self.refused.emit(reason)
+            self._give_reason(reason, not task.superseded)
+
+    def _give_reason(self, reason: str, newest: bool) -> None:
+        # A consumer that takes no refusals goes on showing its last result.
+        if newest and self.isSignalConnected(QMetaMethod.fromSignal(self.refused)):
+            self._set_outdated(False)
+        self.refused.emit(reason)
 
     def go_on(self) -> None:
         """After a run has ended."""
         if not (self._delay and self._timer.isActive()):
             self._start_waiting()
-        self.busy_changed.emit()
+        self.state_changed.emit()
         if self._retired:
             self.retire()

@@ -4,16 +4,19 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 import numpy as np
 
+from explorer.core.arrays import Array
 from explorer.core.checks import require_number
 from explorer.core.classes import MARKERS, MAX_CLASSES, ClassStyle
 from explorer.core.dataset import LARGEST_VALUE, UNLABELLED, Column, Dataset, Kind, strings
 from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.viewport import require_bounds
 from explorer.core.wording import listed
 from explorer.learn.learner import Learner
@@ -25,12 +28,12 @@ from explorer.scene.scene import CANDIDATE_LETTERS, OPTION_TYPES, Scene
 from explorer.tables.writing import write_atomically
 
 SCENE_FORMAT = "boundary-explorer-scene"
-VERSION = 1
 MOST_BYTES = 1_000_000_000
 T = TypeVar("T")
 Json = dict[str, Any]
-# For a format with version numbers of its own: what brings a file from each version to the next.
-MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {}
+# By format, what brings a file from each version to the next. Scene 2 only adds entries.
+MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {SCENE_FORMAT: (dict,)}
+_VALUES_AT_ONCE = 50_000
 
 
 @dataclass
@@ -72,15 +75,15 @@ def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else NotImplemented
 
 
-def encode_data(data: Dataset) -> Json:
+def encode_data(data: Dataset, encode: Callable[[Array], Any] = np.ndarray.tolist) -> Json:
     return {
         "name": data.name,
         "label": data.label,
         "classes": data.classes,
-        "columns": [_StoredColumn(c.name, c.kind, c.values.tolist()) for c in data.columns],
-        "labels": data.labels.tolist(),
-        "row_numbers": data.row_numbers.tolist(),
-        "held_out": data.row_numbers[data.held_out].tolist(),
+        "columns": [_StoredColumn(c.name, c.kind, encode(c.values)) for c in data.columns],
+        "labels": encode(data.labels),
+        "row_numbers": encode(data.row_numbers),
+        "held_out": encode(data.row_numbers[data.held_out]),
         "notices": data.notices,
     }
 
@@ -233,9 +236,13 @@ def decode_scene(entries: Json, data: Dataset | None = None) -> Scene:
     )
 
 
-def write_json(path: Path, format_name: str, entries: Json, indent: int = 0) -> None:
-    content = msgspec.json.encode({"format": format_name, "version": VERSION} | entries)
-    write_atomically(path, msgspec.json.format(content, indent=indent) + b"\n")
+def latest_version(format_name: str) -> int:
+    return len(MIGRATIONS[format_name]) + 1
+
+
+def write_json(path: Path, format_name: str, entries: Json) -> None:
+    heading = {"format": format_name, "version": latest_version(format_name)}
+    write_atomically(path, msgspec.json.encode(heading | entries) + b"\n")
 
 
 def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
@@ -252,24 +259,32 @@ def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
     _require(format_name in list(decoders), f"{path.name} is not a Boundary Explorer {kinds}.")
     version = entries.pop("version", None)
     _require(type(version) is int and version > 0, f"{path.name} is damaged: it has no version.")
-    migrations = MIGRATIONS.get(str(format_name))
-    latest = VERSION if migrations is None else len(migrations) + 1
+    latest = latest_version(str(format_name))
     _require(
         version <= latest,
         f"{path.name} was saved by a newer Boundary Explorer (format {version}; this one reads "
         f"up to {latest}). Update the program to open it.",
     )
     try:
-        for migrate in (migrations or ())[version - 1 :]:
+        for migrate in MIGRATIONS[str(format_name)][version - 1 :]:
             entries = migrate(entries)
         return decoders[str(format_name)](entries)
     except InputError as error:
         raise InputError(f"{path.name} is damaged: {error}") from None
 
 
-def save_scene(path: Path, scene: Scene) -> None:
-    scene = storable(scene)
-    write_json(path, SCENE_FORMAT, encode_choices(scene) | {"data": encode_data(scene.data)})
+def save_scene(path: Path, scene: Scene, progress: Progress = unwatched) -> None:
+    scene, places = storable(scene), count()
+
+    def encode(values: Array) -> msgspec.Raw:
+        """A part at a time, since the encoder holds up every other thread."""
+        own = portion(progress, next(places), len(scene.data.columns) + 3)
+        parts = blocks(len(values), _VALUES_AT_ONCE, own)
+        lists = [msgspec.json.encode(values[part].tolist())[1:-1] for part in parts]
+        return msgspec.Raw(b"[" + b",".join(lists) + b"]")
+
+    data = encode_data(scene.data, encode)
+    write_json(path, SCENE_FORMAT, encode_choices(scene) | {"data": data})
 
 
 def load_scene(path: Path) -> Scene:

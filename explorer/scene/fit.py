@@ -139,24 +139,35 @@ def _nothing_to_learn(problem: Problem) -> str:
     return "No row has a class yet: label some, or choose a class column."
 
 
+def _of_same_problem(scene: Scene, fits: Iterable[Fit]) -> list[Fit]:
+    return [
+        fit
+        for fit in fits
+        if fit.problem.data is scene.data and fit.problem.features == scene.features
+    ]
+
+
+def unfitted(scene: Scene, earlier: tuple[Fit, ...], reason: str) -> tuple[Fit, ...]:
+    """A fit without a model for each of the scene's, unless it is among the `earlier` ones."""
+    usable, seed = _of_same_problem(scene, earlier), scene.validation.seed
+    problem = usable[0].problem if usable else unprepared(scene.data, scene.features)
+    known = {fit.settings: fit for fit in usable if fit.seed == seed}
+    return tuple(known.get(each) or Fit(problem, each, seed, None, reason) for each in scene.models)
+
+
 def fit_scene(
     scene: Scene, earlier: tuple[Fit, ...] = (), progress: Progress = unwatched
 ) -> tuple[Fit, ...]:
     """A fit per model of the scene, reusing what still holds of the `earlier` ones."""
     seed = scene.validation.seed
-    usable = [
-        fit
-        for fit in earlier
-        if fit.problem.data is scene.data and fit.problem.features == scene.features
-    ]
+    usable = _of_same_problem(scene, earlier)
     if usable and usable[0].problem.names:
         problem = usable[0].problem
     else:
         try:
             problem = prepare(scene.data, scene.features, portion(progress, 0, 2))
         except InputError as error:
-            problem = unprepared(scene.data, scene.features)
-            return tuple(Fit(problem, model, seed, None, str(error)) for model in scene.models)
+            return unfitted(scene, (), str(error))
     known = {(fit.settings, fit.seed): fit for fit in usable if fit.problem is problem}
     fitting = portion(progress, 1, 2)
     return tuple(

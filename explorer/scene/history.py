@@ -34,6 +34,9 @@ class Revision:
     source: Document = field(default_factory=Document)
     handmade: bool = False  # its data holds edits that no file or generator could give back
 
+    def mark_saved(self, path: Path) -> None:
+        self.source.path, self.source.saved, self.source.stamp = path, self, file_stamp(path)
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -90,9 +93,12 @@ class History:
     def redo_label(self) -> str | None:
         return self._redo[-1].label if self._redo else None
 
+    @property
+    def revision(self) -> Revision:
+        return self._revision
+
     def mark_saved(self, path: Path) -> None:
-        self._revision.source.path, self._revision.source.saved = path, self._revision
-        self._revision.source.stamp = file_stamp(path)
+        self._revision.mark_saved(path)
         self.end_gesture()
 
     def edit(

@@ -39,7 +39,7 @@ class _Export(Worker):
     def __init__(
         self, window: QWidget, store: Store, title: str, then: Callable[[Any], str | None]
     ) -> None:
-        super().__init__(store.workers, title, optional=True)
+        super().__init__(store.workers, title)
         self._window, self._store, self._then = window, store, then
         self.done.connect(self._finish)
         self.refused.connect(self._refuse)
@@ -82,7 +82,7 @@ class Exporter(QObject):
     def _write(self, title: str, job: Job) -> str:
         """It offers no Cancel, since the file would be written all the same."""
         export = _Export(self._window, self._store, title, _announce)
-        export.optional = False
+        export.cancellable = False
         self._start(export, job)
         return ""
 

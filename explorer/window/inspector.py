@@ -11,6 +11,7 @@ from explorer.panels.documents.panel import DocumentsPanel, has_terms
 from explorer.panels.model.why import WhyPanel
 from explorer.panels.registry import TABS, Tab, add_tab
 from explorer.panels.scores.panel import ScoresPanel
+from explorer.qt.staleness import Veil
 from explorer.qt.store import Store
 from explorer.qt.text import plain_label, tooltip
 
@@ -55,6 +56,7 @@ class Inspector(QTabWidget):
             cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
             stack.addWidget(self._pages[name])
             stack.addWidget(cover)
+            Veil(self._pages[name], store.fit_worker)
             self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
         self._had_documents = False
         self.currentChanged.connect(self._build_current)

@@ -95,9 +95,7 @@ class Opener(QObject):
         self._tables: WeakKeyDictionary[Document, _Table] = WeakKeyDictionary()
         self._placeholder: Document | None = None
         self._overlay: LoadingOverlay | None = None
-        self._worker = Worker(
-            self._store.workers, "Reading", needs_scikit_learn=False, optional=True
-        )
+        self._worker = Worker(self._store.workers, "Reading", needs_scikit_learn=False)
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
 

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 from explorer.core.wording import counted, percent
 from explorer.plot.picture import score_line
 from explorer.qt.controls import button
+from explorer.qt.staleness import Veil
 from explorer.qt.store import Store
 from explorer.qt.text import plain_label, tooltip
-from explorer.qt.worker import Worker
 
 _SLOW_SECONDS = 0.5
 _MESSAGE_MILLISECONDS = 5000
@@ -25,11 +25,11 @@ class StatusBar(QStatusBar):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setMaximumSize(120, 10)
         self.progress.setAccessibleName("Progress")
-        self.cancel = button("Cancel", "Stops this work.", self._cancel)
+        self.cancel = button("Cancel", "Stops all work in progress.", self._cancel)
         self.addWidget(self.summary, 1)
         for widget in (self.work, self.progress, self.cancel, self.place):
             self.addPermanentWidget(widget)
-        self._slow: Worker | None = None
+        Veil(self.summary, store.score_worker)
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_work)
         self._watch.start()
@@ -66,16 +66,15 @@ class StatusBar(QStatusBar):
 
     def _show_work(self) -> None:
         workers = self._store.workers.slow_workers(_SLOW_SECONDS)
-        self._slow = worker = max(workers, key=lambda each: each.optional, default=None)
+        worker = workers[0] if workers else None
         self.work.setVisible(worker is not None)
         self.progress.setVisible(worker is not None)
-        self.cancel.setVisible(worker is not None and worker.optional)
+        self.cancel.setVisible(any(each.cancellable for each in workers))
         if worker is not None and worker.current is not None:
             self.work.setText(f"{worker.title}…")
             self.progress.setMaximum(100 if worker.current.share else 0)
             self.progress.setValue(round(100 * worker.current.share))
 
     def _cancel(self) -> None:
-        if self._slow is not None:
-            self._slow.give_up()
+        self._store.workers.give_up()
         self._show_work()

@@ -120,7 +120,7 @@ def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
     state, layer = app.canvas.state(), KdPartitions()
     assert state.fit.settings.metric == "cosine"
     lagging = replace(
-        app.canvas.picture(), results={layer.name: layer.compute(state, Task(0, 0, print))}
+        app.canvas.picture(), results={layer.name: layer.compute(state, Task(0, None, 0, print))}
     )
     image = QImage(8, 8, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:

@@ -137,7 +137,7 @@ def test_defaults_that_a_file_left_out_are_written_on_saving(path):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 2, "newer Boundary Explorer"),
+        (["version"], 3, "newer Boundary Explorer"),
         (["version"], "1", "no version"),
         (["format"], "boundary-explorer-lesson", "not a Boundary Explorer scene"),
         (["colour"], 1, "'colour' is not part of a scene"),

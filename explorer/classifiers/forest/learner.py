@@ -13,7 +13,7 @@ from explorer.core.settings import Normalize, Validation
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
 from explorer.learn.encoding import Examples, TrainingRows
-from explorer.learn.estimator import EstimatorModel
+from explorer.learn.estimator import EstimatorModel, is_slow_fit
 from explorer.learn.learner import Learner
 from explorer.learn.model import Raster
 from explorer.learn.parameters import normalization, parameter
@@ -52,16 +52,21 @@ class ForestModel(EstimatorModel):
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         """A few trees at a time, which gives the very forest that one call would."""
-        points, forest = splittable(points), self.estimator
-        for part in blocks(forest.n_estimators, _ROWS_AT_ONCE // len(self.codes), rows.progress):
-            forest.set_params(n_estimators=part.stop, warm_start=part.start > 0)
+        points, count = splittable(points), self.estimator.n_estimators
+        at_once = count if is_slow_fit(points) else _ROWS_AT_ONCE // len(self.codes)
+        for part in blocks(count, at_once, rows.progress):
+            self.estimator.set_params(n_estimators=part.stop, warm_start=part.start > 0)
             super()._fit(points, rows)
-        forest.set_params(warm_start=False)
+        self.estimator.set_params(warm_start=False)
 
     @cached_property
     def trees(self) -> list[Any]:
         """scikit-learn's arrays of nodes; none where there is only one class."""
         return [each.tree_ for each in getattr(self.estimator, "estimators_", [])]
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + sum(64 * tree.node_count + tree.value.nbytes for tree in self.trees)
 
     def _predict_proba(self, points: Matrix) -> Floats:
         """The estimator's own sum, without the checks that it repeats for every tree."""

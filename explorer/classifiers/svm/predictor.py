@@ -13,7 +13,7 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.dot_products import DotProducts
 from explorer.learn.encoding import TrainingRows
-from explorer.learn.model import Model, as_class_targets
+from explorer.learn.model import Model
 from explorer.learn.space import BLOCK, Space, dot_table, is_dense, lengths, recentred_space
 from explorer.learn.tallies import top_class
 
@@ -26,6 +26,7 @@ from .solver import (
     iteration_limit,
     quiet_svc,
     resolved_gamma,
+    solved,
     solver_tolerance,
     stratified_rows,
 )
@@ -139,7 +140,7 @@ class SvmPredictor(Model):
             random_state=seed,
         )
         try:
-            return svc.fit(*as_class_targets(points, self.codes[self.trained_rows]))
+            return solved(svc, points, self.codes[self.trained_rows])
         except ValueError as error:
             if "not finite" not in str(error):
                 raise

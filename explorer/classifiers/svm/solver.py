@@ -1,16 +1,18 @@
 """How far libsvm is let run, and on which rows."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Ints, Matrix
+from explorer.core.child_process import can_be_cancelled, interruptibly
+from explorer.learn.model import as_class_targets
 from explorer.learn.space import is_dense
 
 from .settings import SvmSettings
 
-# Training time grows with the square of the rows, and libsvm cannot be interrupted.
+# Training time grows with the square of the rows.
 MOST_ROWS = 20_000
 
 FEW_ROWS = 100
@@ -35,6 +37,27 @@ def iteration_limit(row_count: int, stiffness: float) -> int:
     """
     work = 4e8 if stiffness > HOPELESS_STIFFNESS else 6e9
     return int(max(work / max(row_count, 400), 20 * row_count))
+
+
+def quick_iterations(points: Matrix, class_count: int) -> int:
+    """How many iterations take about a third of a second at most."""
+    rows = points.shape[0]
+    kernel_value = 15 + points.size / rows  # in nanoseconds; an iteration needs two rows of them
+    budget = 3e8 / (rows * (class_count - 1))
+    return int(max(budget / (3 + 2 * kernel_value), (budget - rows * kernel_value) / 3))
+
+
+def solved(svc: Any, points: Matrix, codes: Ints) -> Any:
+    """The fitted `svc`. One that does not converge quickly is run where it can be ended."""
+    arguments, limit = as_class_targets(points, codes), svc.max_iter
+    quick = quick_iterations(points, int(codes.max()) + 1)
+    if not can_be_cancelled() or quick >= limit:
+        return svc.fit(*arguments)
+    if 20 * quick > len(codes):  # or it would have no chance
+        svc.set_params(max_iter=quick).fit(*arguments).set_params(max_iter=limit)
+        if svc.fit_status_ == 0:
+            return svc
+    return interruptibly(partial(svc.fit, *arguments))
 
 
 def stratified_rows(codes: Ints, count: int, seed: int) -> Ints:

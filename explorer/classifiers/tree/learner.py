@@ -14,6 +14,7 @@ from explorer.core.settings import Normalize, Validation
 from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.core.wording import counted, figure
 from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.estimator import fitted
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model, Raster, as_class_targets
 from explorer.learn.parameters import normalization
@@ -53,11 +54,12 @@ class TreeModel(Model):
         space = recentred_space(vectors, settings.normalize, self.recentring)
         super().__init__(rows, space, settings.threshold)
         points = splittable(self.space.transform(vectors))
-        self.estimator: Any = DecisionTreeClassifier(
+        tree = DecisionTreeClassifier(
             **pruning(settings.max_depth, settings.min_leaf, len(labels)),
             class_weight="balanced" if settings.class_weights == "balanced" else None,
             random_state=seed,
-        ).fit(*as_class_targets(points, self.codes))
+        )
+        self.estimator: Any = fitted(tree, *as_class_targets(points, self.codes))
         self._shares: Floats = self.estimator.tree_.value[:, 0]
         self._weights = settings.weights_of(labels)
         self.node_winners, self.node_tied = top_class(self._shares)

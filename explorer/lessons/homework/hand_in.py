@@ -14,7 +14,7 @@ from explorer.lessons.homework.students import checked_name
 from explorer.lessons.lesson import Lesson, Step
 from explorer.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.lessons.written import MOST_ANSWER_CHARACTERS
-from explorer.scene.file import MIGRATIONS, Json, convert, read_json, storable
+from explorer.scene.file import MIGRATIONS, Json, convert, latest_version, read_json, storable
 from explorer.scene.scene import Scene
 from explorer.tables.writing import write_atomically
 
@@ -69,7 +69,7 @@ def decode_answer(step: Step, entry: Json) -> Answer:
 
 
 def save_hand_in(path: Path, hand_in: HandIn) -> None:
-    entries = {"format": HAND_IN_FORMAT, "version": len(MIGRATIONS[HAND_IN_FORMAT]) + 1}
+    entries = {"format": HAND_IN_FORMAT, "version": latest_version(HAND_IN_FORMAT)}
     content = (readable_json(entries | msgspec.to_builtins(hand_in)) + "\n").encode()
     if len(content) > MOST_HAND_IN_BYTES:
         raise InputError("The answers are over the limit of 20 MB. Start the largest step again.")

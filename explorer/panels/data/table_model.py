@@ -210,7 +210,7 @@ class TableModel(QAbstractTableModel):
             return ""
         if field.kind == "predicted":
             ready = scores is not None and scores.fit is fit  # scoring has made the predictions
-            ready &= not self._store.hidden & EVERYTHING
+            ready &= not (self._store.hidden & EVERYTHING or self._store.fit_worker.outdated)
             label = fit.predictions()[row] if ready else UNLABELLED
             return "" if label == UNLABELLED else fit.problem.classes[label].name
         if field.name not in fit.problem.names:

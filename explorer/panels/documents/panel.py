@@ -22,6 +22,7 @@ class DocumentsPanel(Panel):
         super().__init__(
             store, store.changed, store.fitted, store.explained, store.highlighted, margin=10
         )
+        self.depend_on(store.explain_worker)
         self.sentence = Field(placeholderText="Type a sentence…", clearButtonEnabled=True)
         describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
         self.sentence.textEdited.connect(self._typed)

@@ -13,7 +13,7 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import paragraph, say, shortened
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.terms import TermWeight, largest_weights
 
@@ -27,7 +27,7 @@ class TellingTermsPanel(Panel):
         self.table = ReadOnlyTable("Telling terms", 10, "The terms that mark each class most.")
         self.meaning = paragraph(quiet=True)
         self.add(self.table, self.meaning)
-        self._worker = Worker(store.workers, "Weighing terms")
+        self._worker = self.new_worker("Weighing terms")
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:

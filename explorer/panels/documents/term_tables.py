@@ -14,7 +14,6 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import paragraph, plain_label, say
-from explorer.qt.worker import Worker
 from explorer.scene.terms import TermTable, term_table
 
 _STAGES = (
@@ -127,7 +126,7 @@ class CollocationsPanel(Panel):
         self.table = ReadOnlyTable("Pairs of words", 8, tip)
         self.sentence = paragraph(quiet=True)
         self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)
-        self._worker = Worker(store.workers, "Counting pairs", delay=0.2, optional=True)
+        self._worker = self.new_worker("Counting pairs", delay=0.2)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
         self._refuse("Counting…")

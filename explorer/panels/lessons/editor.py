@@ -60,7 +60,7 @@ class LessonEditor(Dialog):
         self.form = StepForm(store)
         self.note = paragraph()
         self._store, self._review = store, review
-        self._worker = Worker(store.workers, "Trying the question", delay=0.6, optional=True)
+        self._worker = Worker(store.workers, "Trying the question", delay=0.6)
         self._worker.done.connect(self._show_faults)
         self.form.edited.connect(self._step_edited)
         both = QWidget()

@@ -79,7 +79,7 @@ class MarksDialog(Dialog):
         for each in (self.open_answer, self.save):
             self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
         self.buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
-        self._worker = Worker(store.workers, "Marking", optional=True)
+        self._worker = Worker(store.workers, "Marking")
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._show_nothing)
         self._watch = QTimer(self, interval=100)

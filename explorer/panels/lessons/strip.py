@@ -27,6 +27,7 @@ from explorer.panels.lessons.step_text import StepText
 from explorer.qt.controls import button, row
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
+from explorer.qt.staleness import Staleness
 from explorer.qt.store import Store
 from explorer.qt.text import describe, plain_label, shortened
 from explorer.qt.worker import Task, Worker
@@ -126,7 +127,11 @@ class LessonStrip(Panel):
         self._fitted_for: object = None
         self._fitted_with: object = None
         self._size = 0  # the place in _SIZES; within a step the type only ever shrinks
-        self._worker = Worker(store.workers, "Filling in the figures", delay=0.05)
+        self._worker = Worker(
+            store.workers, "Filling in the figures", delay=0.05, follows=store.fit_worker
+        )
+        self._figures = Staleness(self, self._worker)
+        self._figures.changed.connect(self._fit)
         self._worker.done.connect(self._take)
         for area in (self._below, self._on_page):
             area.resized.connect(self._fit)
@@ -222,7 +227,10 @@ class LessonStrip(Panel):
             room = QSize(self._below.width(), round(_MOST_HEIGHT * self.window().height()))
         if self._fitted_for != (fitted_for := (shown.step, room, theme, self.devicePixelRatioF())):
             self._fitted_for, self._size = fitted_for, 0
-        if self._fitted_with == (fitted_with := (fitted_for, shown, self._reading, self._hinted)):
+        reading = self._reading
+        if self._figures.stale:
+            reading = replace(reading, values=dict.fromkeys(reading.values, PENDING), verdict=None)
+        if self._fitted_with == (fitted_with := (fitted_for, shown, reading, self._hinted)):
             return
         self._fitted_with, sizes = fitted_with, _SIZES[place]
         while True:
@@ -231,7 +239,7 @@ class LessonStrip(Panel):
             widest = room.width() - self._below.verticalScrollBar().sizeHint().width()
             largest = QSize(max(40, widest), max(40, tallest))
             style = TextStyle(theme, size, largest, self.devicePixelRatioF())
-            words.show_reading(shown, self._reading, style, self._hinted)
+            words.show_reading(shown, reading, style, self._hinted)
             height = words.height_at(room.width())
             if height <= room.height() or self._size + 1 == len(sizes):
                 break

@@ -12,6 +12,7 @@ from explorer.scene.edits.choices import answer_is_hidden
 class WhyPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained, store.fitted, store.changed, margin=10)
+        self.depend_on(store.explain_worker)
         self.probe = ProbeFields(store)
         self.verdict, self.hint = paragraph("verdict"), paragraph(quiet=True)
         self._tally_title, self.tally = paragraph(quiet=True), TallyBars()

@@ -17,7 +17,7 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.edits.choices import regenerate
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
@@ -92,14 +92,10 @@ class BiasVariancePanel(Panel):
         self.note = paragraph(quiet=True)
         self._known = stack(self.sum, self.against, self.chart, self.boundaries)
         self.add(self._known, self.note)
-        self._counter = Worker(
-            store.workers, "Counting bias and variance", delay=0.1, optional=True
-        )
+        self._counter = self.new_worker("Counting bias and variance", delay=0.1)
         self._counter.done.connect(self._take_parts)
         self._counter.refused.connect(self._drop_parts)
-        self._charter = Worker(
-            store.workers, "Charting bias and variance", delay=0.3, optional=True
-        )
+        self._charter = self.new_worker("Charting bias and variance", delay=0.3)
         self._charter.done.connect(self._take_curve)
         self._charter.refused.connect(self._drop_curve)
         self.parts: BiasVariance | None = None

@@ -30,7 +30,7 @@ from explorer.qt.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
@@ -68,7 +68,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
         self._player.timeout.connect(self._advance)
         self._to_play: list[float] = []
-        self._worker = Worker(store.workers, "Drawing the curve", delay=0.3, optional=True)
+        self._worker = self.new_worker("Drawing the curve", delay=0.3)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._give_up)
         self._asked: tuple[object, ...] = ()

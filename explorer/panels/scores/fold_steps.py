@@ -16,7 +16,7 @@ from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
 from explorer.qt.text import paragraph, say
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.scores import Scores
@@ -51,7 +51,7 @@ class FoldStepsPanel(Panel):
         self._problem: Problem | None = None
         self._step: _Step | None = None
         self._hint = ""
-        self._worker = Worker(store.workers, "Fitting the fold", grace=0.2, optional=True)
+        self._worker = self.new_worker("Fitting the fold", grace=0.2)
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
 

@@ -19,6 +19,7 @@ from explorer.qt.controls import Collapsible, DropDown, button
 from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.scrolling import ScrollKeeper
+from explorer.qt.staleness import Veil
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say
 from explorer.scene.edits.remedies import REMEDIES
@@ -76,6 +77,8 @@ class ScoresPanel(Panel):
         # What comes and goes lies below the curve, which must hold still while it is dragged.
         self.add(self.table, self.leave_one_out, self.curve, self.verdict, self.notes, *self.folds)
         self.column.addStretch(1)
+        for scored in (self.table, self.verdict, self.notes, self._matrix, self.roc):
+            Veil(scored, store.score_worker)
         self._keeper = ScrollKeeper(self)
         for panel in (self.roc, self.runs):
             panel.handled.connect(self._keeper.hold)

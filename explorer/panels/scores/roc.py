@@ -19,7 +19,7 @@ from explorer.qt.form import Form, editing_slider, stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say, shortened, tooltip
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.scores import ScoredRows, Scores
 
 _KINDS = (
@@ -68,7 +68,7 @@ class RocPanel(Panel):
         self._rows: ScoredRows = "cross-validated"
         self._scored: _Scored | None = None
         self._hint = ""
-        self._worker = Worker(store.workers, "Working out the ROC curve", grace=0.2, optional=True)
+        self._worker = self.new_worker("Working out the ROC curve", grace=0.2)
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
 

@@ -117,7 +117,7 @@ class RunsPanel(Panel):
     def keep(self) -> None:
         """Both models, if there are two. Scores that have not come yet are worked out apart."""
         store, history = self.store, self.store.history
-        worker = Worker(store.workers, "Scoring the result to keep", optional=True)
+        worker = Worker(store.workers, "Scoring the result to keep")
         worker.done.connect(self._add)
         worker.refused.connect(store.told)
         for signal in (worker.done, worker.refused):

@@ -48,6 +48,12 @@ class Points(_OfRows):
     title = "Points"
     order = 50
 
+    def paint_key(self, state: PlotState) -> object:
+        scene = state.scene
+        if not scene.features.plots_columns or state.fold is not None:
+            return None
+        return (scene.data, scene.features, state.has_model, _dropped(state))
+
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         data, positions, theme = state.scene.data, state.positions, plot.theme
         if positions is None and state.fits:  # a projection that is still being redone

@@ -9,7 +9,6 @@ from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Worker
 from explorer.scene.edits.choices import answer_is_hidden
 
 from ..learner import BayesModel, NaiveBayes
@@ -26,7 +25,7 @@ class BayesPanel(Panel):
         self.working, naive = paragraph("working"), paragraph(quiet=True)
         say(naive, "It is naive to multiply like this: it treats the features as independent.")
         self.add(heading("Prior × likelihood"), self.products, self.working, naive)
-        self._worker = Worker(store.workers, "Explaining", grace=0.1)
+        self._worker = self.new_worker("Explaining", grace=0.1)
         self._worker.done.connect(self._show)
         self._shown: Likelihoods | None = None
         self._picked: str | None = None  # a class's name; until one is clicked, the winner's

@@ -10,7 +10,6 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say, tooltip
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Worker
 from explorer.tables.text_table import TextTable
 
 from ..kdtree.dimensions import DimensionCurve, dimension_curve
@@ -24,9 +23,7 @@ class DimensionsPanel(Panel):
         self.chart.setToolTip(tooltip("With more dimensions, fewer cells can be pruned."))
         self.sentence = paragraph(quiet=True)
         self.add(self.chart, self.sentence)
-        self._worker = Worker(
-            store.workers, "Searching in more dimensions", delay=0.3, optional=True
-        )
+        self._worker = self.new_worker("Searching in more dimensions", delay=0.3)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
 

@@ -17,7 +17,7 @@ from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
 from explorer.qt.text import paragraph, say
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
@@ -82,9 +82,7 @@ class KdTreePanel(Panel, KeepsState):
         self._walk: Walk | None = None
         self._pointed = NO_NODE
         self._hint = ""
-        self._worker = Worker(
-            store.workers, "Building the kd-tree", grace=0.2, needs_scikit_learn=False
-        )
+        self._worker = self.new_worker("Building the kd-tree", grace=0.2, needs_scikit_learn=False)
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
         self._worker.refused.connect(self.refresh_soon)

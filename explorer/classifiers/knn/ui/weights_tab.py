@@ -132,7 +132,7 @@ class LearningPanel(Panel):
         self._played = stack(self.chart, self.player)
         self.add(heading("Learn them"), self.methods, self._rule, self._options)
         self.add(row(self.learn, self.apply), self._played, self.summary, self.sentence)
-        self._worker = Worker(store.workers, "Learning weights", optional=True)
+        self._worker = Worker(store.workers, "Learning weights")
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._forget)
         self._fit: Fit | None = None

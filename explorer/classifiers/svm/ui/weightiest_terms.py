@@ -16,7 +16,6 @@ from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import shortened
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Worker
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.terms import TermWeight
@@ -39,7 +38,7 @@ class WeightiestPanel(Panel):
         self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
         self.add(self._lists)
         self._lists.hide()
-        self._worker = Worker(store.workers, "Weighing terms")
+        self._worker = self.new_worker("Weighing terms")
         self._worker.done.connect(self._show)
         self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
 

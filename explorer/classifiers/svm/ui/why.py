@@ -16,7 +16,6 @@ from explorer.qt.store import Change, Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
 from explorer.qt.text import heading, paragraph, say, unbroken_terms
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Worker
 from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.fit import Fit
 from explorer.scene.formulas import MOST_TERMS
@@ -56,10 +55,10 @@ class MarginPanel(Panel):
         self._margin: Margin | None = None
         self.add(self.facts, self.equation, self.rows, self.probe_sum)
         self.add(row(self.guess, self.reveal, self.finish))
-        self._worker = Worker(store.workers, "Measuring the margin", delay=0.08)
+        self._worker = self.new_worker("Measuring the margin", delay=0.08)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
-        self._judging = Worker(store.workers, "Judging your line", 0.2, needs_scikit_learn=False)
+        self._judging = self.new_worker("Judging your line", 0.2, needs_scikit_learn=False)
         self._judging.done.connect(self._judge)
         self._judging.refused.connect(self._judge)
 

@@ -9,7 +9,7 @@ from explorer.panels.registry import WHY_SECTIONS, Section
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, heading, shortened
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 
 from ..learner import TreeModel
@@ -24,7 +24,7 @@ class RulesPanel(Panel):
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.add(heading("The tree's rules"))
         self.add(self.text, stretch=1)
-        self._worker = Worker(store.workers, "Writing out the rules", grace=0.2)
+        self._worker = self.new_worker("Writing out the rules", grace=0.2)
         self._worker.done.connect(self._take)
         self._fit: Fit | None = None
         self._lit: object = None
