@@ -45,6 +45,7 @@ class _LayerWorker(Worker):
         super().__init__(
             store.workers, layer.title, 0.15, needs_scikit_learn=False, follows=follows
         )
+        self.layer = layer
         self.result: Any = None
         self.staleness = Staleness(self, self)
         self.done.connect(self._keep)
@@ -96,6 +97,7 @@ class Canvas(PlotView):
         store.changed.connect(self._scene_changed)
         store.view_changed.connect(self._view_changed)
         self._scene = store.scene
+        store.foresaw.connect(self._prefetch)
         store.scored.connect(self._redraw)
         store.explained.connect(self._update_soon)
         store.highlighted.connect(self._highlights_changed)
@@ -217,6 +219,19 @@ class Canvas(PlotView):
             elif layer.name in self._workers:
                 self._workers[layer.name].clear()
         self._update_soon()
+
+    def _prefetch(self) -> None:
+        if not self._in_use or self.store.highlights.fold is not None:
+            return
+        present = self.state()
+        states = [
+            replace(present, scene=scene, fits=fits) for scene, fits in self.store.likely_next
+        ]
+        for worker in self._workers.values():
+            if worker.result is not None and not (layer := worker.layer).live:
+                worker.prefetch(
+                    [(layer.key(s), partial(layer.compute, s)) for s in states if layer.draws(s)]
+                )
 
     def _worker(self, layer: Layer) -> _LayerWorker:
         if layer.name not in self._workers:

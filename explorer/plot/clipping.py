@@ -25,6 +25,8 @@ def cut_polygon(polygon: Floats, heights: Floats) -> Floats:
 
 def polygon_within(polygon: Floats, bounds: Bounds) -> Floats:
     x0, x1, y0, y1 = bounds
+    if ((x0, y0) <= polygon).all() and (polygon <= (x1, y1)).all():
+        return polygon
     for axis, sign, limit in ((0, -1, x0), (0, 1, x1), (1, -1, y0), (1, 1, y1)):
         polygon = cut_polygon(polygon, sign * (polygon[:, axis] - limit))
     return polygon

@@ -177,6 +177,9 @@ class Field(QLineEdit):
         return super().event(event)
 
 
+_STOPS_AHEAD = 3
+
+
 class _Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -186,6 +189,7 @@ class NumberSlider(QWidget):
     """A slider over `stops`, and a field in which any value, or one of `words`, can be typed."""
 
     changed = Signal(object)
+    heading_for = Signal(list)  # the next values, if the handle goes on as it just did
     settled = Signal()  # the end of one drag or one entry, and so of one undo step
     refused = Signal(str)
 
@@ -200,6 +204,7 @@ class NumberSlider(QWidget):
         super().__init__()
         self._stops, self._whole, self._words = list(stops), whole, words
         self._value: float | str = stops[0]
+        self._index = 0
         self.last_word = ""  # stands for the right end of the slider, such as "all"
         self.slider = _Slider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, len(stops) - 1)
@@ -239,17 +244,23 @@ class NumberSlider(QWidget):
             gaps = [abs(stop - place) for stop in self._stops]
             with QSignalBlocker(self.slider):
                 self.slider.setValue(gaps.index(min(gaps)))
+            self._index = self.slider.value()
 
     def _text(self, value: float | str) -> str:
         return str(value) if isinstance(value, str) or self._whole else figure(value, 4)
 
-    def _slid(self, index: int) -> None:
-        self._value = int(self._stops[index]) if self._whole else self._stops[index]
+    def _stop(self, index: int) -> float | str:
         if self.last_word and index == self.slider.maximum():
-            self._value = self.last_word
+            return self.last_word
+        return int(self._stops[index]) if self._whole else self._stops[index]
+
+    def _slid(self, index: int) -> None:
+        stride, self._index, self._value = index - self._index, index, self._stop(index)
         self.field.setModified(False)
         self.field.show_text(self._text(self._value), True)
         self.changed.emit(self._value)
+        ahead = (index + stride * step for step in range(1, _STOPS_AHEAD + 1))
+        self.heading_for.emit([self._stop(each) for each in ahead if 0 <= each < len(self._stops)])
         if not self.slider.isSliderDown():
             self.settled.emit()
 

@@ -1,6 +1,6 @@
 """Holds the scene and the newest results, and signals when either changes."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -54,6 +54,7 @@ class Store(QObject):
     changed = Signal()  # the scene, apart from its view
     view_changed = Signal()
     fitted = Signal()
+    foresaw = Signal()  # `likely_next` has changed
     explained = Signal()
     scored = Signal()
     highlighted = Signal()
@@ -89,6 +90,7 @@ class Store(QObject):
         )
         self._stages = (self.fit_worker, self.explain_worker, self.score_worker)
         self._reusable: tuple[Fit, ...] = ()
+        self._expected: list[Scene] = []
         self._loader = Worker(workers, "", delay=0.2)
         self.fit_worker.done.connect(self._keep_fits)
         self.explain_worker.done.connect(self._take_explanations)
@@ -96,6 +98,7 @@ class Store(QObject):
         for worker in (self.explain_worker, self.score_worker):
             worker.refused.connect(self.told)
         self.fit_worker.refused.connect(self._drop_fits)
+        self.fit_worker.prefetched.connect(self.foresaw)
         self.explain_worker.refused.connect(self._drop_explanations)
         self.score_worker.refused.connect(self._drop_scores)
         self.changed.connect(self.work_changed)
@@ -180,6 +183,20 @@ class Store(QObject):
             label, lambda scene: scene.with_model(side, settings.with_values(**entries)), gesture
         )
 
+    def expect(self, settings: Iterable[Learner]) -> None:
+        """A slider is heading for these, so their results are worked out while there is time."""
+        self._expected = [self.scene.with_model(self.mode.side, each) for each in settings]
+        self.fit_worker.prefetch(
+            [(_fit_key(each), partial(_fit, each, self._reusable)) for each in self._expected]
+        )
+        self.foresaw.emit()
+
+    @property
+    def likely_next(self) -> list[tuple[Scene, tuple[Fit, ...]]]:
+        """The expected scenes that have been fitted."""
+        known = ((each, self.fit_worker.cached(_fit_key(each))) for each in self._expected)
+        return [(scene, fits) for scene, fits in known if fits]
+
     def choose_algorithm(self, name: str) -> None:
         """Each classifier comes back as it was left."""
         scene, present = self.scene, self.settings
@@ -259,7 +276,7 @@ class Store(QObject):
 
     def _follow(self, before: Scene, afresh: bool = False) -> None:
         """Bring everything else in line with a new scene."""
-        scene, mode = self.scene, self.mode
+        scene, mode, self._expected = self.scene, self.mode, []
         afresh_axes = afresh or scene.features.axes != before.features.axes
         if afresh:
             self.highlights = Highlights()
@@ -299,8 +316,7 @@ class Store(QObject):
     def derive(self) -> None:
         """Start whichever stages have new inputs."""
         scene = self.scene
-        key = (scene.data, scene.features, scene.models, scene.validation.seed)
-        self.fit_worker.request(key, partial(_fit, scene, self._reusable))
+        self.fit_worker.request(_fit_key(scene), partial(_fit, scene, self._reusable))
         if self.fitting:
             self.score_worker.await_inputs()
         self._explain()
@@ -356,6 +372,10 @@ class Store(QObject):
         self._scores = scores
         self.scored.emit()
         self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it
+
+
+def _fit_key(scene: Scene) -> object:
+    return (scene.models, scene.data, scene.features, scene.validation.seed)
 
 
 def _fit(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ...]:

@@ -20,6 +20,8 @@ _Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end
 _NO_KEY = object()
 _POOL_SIZE = 200  # more than the workers can use, so that no job waits for another
 _OVERDUE_MILLISECONDS = 300  # a shorter wait is not shown, or a held slider would flicker
+_QUICK_SECONDS = 0.15  # only such work is done before it is asked for,
+_SPECULATION_SECONDS = 0.4  # and it is given up after this long
 _STOPPING_SECONDS = 0.1  # for which a job waits for the one that it supersedes
 _free_to_work = threading.Event()
 _free_to_work.set()
@@ -46,6 +48,7 @@ class Task:
         self, serial: int, key: object, grace: float, post: Callable[["Task", _Event, Any], None]
     ) -> None:
         self.serial, self.key = serial, key
+        self.speculative = False  # nobody has asked for its result yet
         self.share = 0.0
         self.started = time.monotonic()
         self.superseded = False
@@ -71,11 +74,16 @@ class Task:
 
     def publish(self, result: object) -> None:
         """Show a first result while a better one is computed."""
-        self._grace = 0.0
-        self._post(self, "draft", result)
+        if not self.speculative:
+            self._grace = 0.0
+            self._post(self, "draft", result)
+
+    def adopt(self, serial: int, grace: float) -> None:
+        """Make a speculative run the answer to a request."""
+        self.serial, self.superseded, self.speculative, self._grace = serial, False, False, grace
 
     def abandon(self) -> None:
-        self._grace, self.superseded = 0.0, True
+        self._grace, self.superseded, self.speculative = 0.0, True, False
 
     def run(self, job: "Job", needs_scikit_learn: bool) -> None:
         try:
@@ -150,10 +158,13 @@ class WorkerPool(QObject):
         ]:
             worker.give_up()
 
-    def start(self, worker: "Worker", serial: int, key: object, job: Job) -> None:
+    def start(self, worker: "Worker", serial: int | None, key: object, job: Job) -> None:
+        """Without a `serial` the run is speculative."""
         if self._mailbox.send is None:
             return
-        task = Task(serial, key, worker.grace, self._mailbox.post)
+        grace = _SPECULATION_SECONDS if serial is None else worker.grace
+        task = Task(serial or 0, key, grace, self._mailbox.post)
+        task.superseded = task.speculative = serial is None
         self._workers[task] = worker
         worker.running.append(task)
         if self.synchronous:
@@ -173,14 +184,13 @@ class WorkerPool(QObject):
         self._runs.pop(task, None)
         worker.running.remove(task)
         if event == "result":
-            worker.remember(task.key, value)
-            worker.deliver(task, value)
+            worker.finish(task, value)
         elif isinstance(value, InputError):
             worker.refuse(task, str(value))
-        elif event == "error":
+        elif event == "error" and task.serial:
             worker.refuse(task, "This could not be computed.")
             self.failed.emit(value)
-        worker.go_on()
+        worker.go_on(task, event == "cancelled")
 
     def shutdown(self, patience: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
@@ -202,6 +212,7 @@ class Worker(QObject):
 
     done = Signal(object)
     refused = Signal(str)  # the job raised InputError, failed, or was cancelled by the user
+    prefetched = Signal()
     state_changed = Signal()  # `busy`, `outdated` or `overdue`
 
     def __init__(
@@ -227,7 +238,10 @@ class Worker(QObject):
         self._pool = workers
         self._delay = 0.0 if workers.synchronous else delay
         self._key: object = _NO_KEY
+        self._job: Job | None = None  # that of the newest request
         self._waiting: Job | None = None
+        self._ahead: list[tuple[object, Job]] = []
+        self._was_quick = False
         self._newest = 0
         self._retired = False
         self._oldest_wanted = 0
@@ -253,18 +267,23 @@ class Worker(QObject):
         """Run `job`, unless the last request or a cached one had an equal `key`."""
         if key == self._key:
             return
-        for known, result in self._cache:
-            if known == key:
-                self._stop(key)
-                self.remember(key, result)
-                self._set_outdated(False)
-                self.done.emit(result)
-                self.state_changed.emit()
-                return
-        self._key, self._waiting = key, job
+        if (result := self.cached(key)) is not None:
+            self._stop(key, speculation_too=False)
+            self._remember(key, result)
+            self._set_outdated(False)
+            self.done.emit(result)
+            self.state_changed.emit()
+            return
+        self._key, self._job, self._waiting, self._ahead = key, job, job, []
         self._newest += 1
         for task in self.running:
-            task.superseded = True
+            if not task.speculative:
+                task.superseded = True
+            elif task.key == key:
+                task.adopt(self._newest, self.grace)
+                self._waiting = None
+            else:
+                task.abandon()
         self._set_outdated(True)
         if self._delay:
             self._timer.start(round(1000 * self._delay))
@@ -272,13 +291,30 @@ class Worker(QObject):
             self._start_waiting()
         self.state_changed.emit()
 
-    def remember(self, key: object, result: object) -> None:
+    def prefetch(self, jobs: list[tuple[object, Job]]) -> None:
+        """While it is idle, fill the cache for requests that are likely to come, in this order."""
+        self._ahead = jobs[: max(0, self.cache_size - 1)]
+        self._start_ahead()
+
+    def _start_ahead(self) -> None:
+        if self._pool.synchronous or self.running or self.busy or not self._was_quick:
+            return
+        while self._ahead:
+            key, job = self._ahead.pop(0)
+            if self.cached(key) is None:
+                self._pool.start(self, None, key, job)
+                return
+
+    def cached(self, key: object) -> Any:
+        return next((result for known, result in self._cache if known == key), None)
+
+    def _remember(self, key: object, result: object) -> None:
         if self.cache_size:
             others = [entry for entry in self._cache if entry[0] != key]
             self._cache = [(key, result), *others[: self.cache_size - 1]]
 
     def forget(self) -> None:
-        self._cache = []
+        self._cache, self._ahead = [], []
 
     def cancel(self) -> None:
         """Stop, and give nothing more from any job so far. The consumer drops what it shows."""
@@ -307,12 +343,13 @@ class Worker(QObject):
         self._give_reason(self.cancelled_text, newest=True)
         self.state_changed.emit()
 
-    def _stop(self, key: object = _NO_KEY) -> None:
-        self._key, self._waiting = key, None
+    def _stop(self, key: object = _NO_KEY, speculation_too: bool = True) -> None:
+        self._key, self._waiting, self._ahead = key, None, []
         self._oldest_wanted = self._newest + 1
         self._timer.stop()
         for task in self.running:
-            task.abandon()
+            if speculation_too or not task.speculative:
+                task.abandon()
 
     def _set_outdated(self, outdated: bool) -> None:
         self.outdated = outdated
@@ -337,12 +374,19 @@ class Worker(QObject):
         self._pool.start(self, self._newest, self._key, job)
 
     def _wants(self, task: Task) -> bool:
-        if task.serial < self._oldest_wanted:
+        if not task.serial or task.serial < self._oldest_wanted:
             return False
         if task.superseded and task.age > self.grace + _STOPPING_SECONDS * bool(self.grace):
             return False
         self._oldest_wanted = task.serial
         return True
+
+    def finish(self, task: Task, result: object) -> None:
+        self._was_quick = task.age < _QUICK_SECONDS
+        self._remember(task.key, result)
+        self.deliver(task, result)
+        if task.speculative:
+            self.prefetched.emit()
 
     def deliver(self, task: Task, result: object) -> None:
         if not self._wants(task):
@@ -364,10 +408,14 @@ class Worker(QObject):
             self._set_outdated(False)
         self.refused.emit(reason)
 
-    def go_on(self) -> None:
+    def go_on(self, task: Task, cancelled: bool) -> None:
         """After a run has ended."""
+        if cancelled and not task.superseded:  # it was given up just as it was adopted
+            self._waiting = self._job
+        self._was_quick &= not (cancelled and task.speculative)
         if not (self._delay and self._timer.isActive()):
             self._start_waiting()
+        self._start_ahead()
         self.state_changed.emit()
         if self._retired:
             self.retire()

@@ -67,6 +67,7 @@ class History:
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._gesture: Hashable | None = None
+        self.mid_gesture = False  # the last edit went into the step before it
         if path is not None:
             self.mark_saved(path)
 
@@ -116,7 +117,8 @@ class History:
     def _advance(
         self, label: str, scene: Scene, revision: Revision, gesture: Hashable | None
     ) -> None:
-        if gesture is None or gesture != self._gesture:
+        self.mid_gesture = gesture is not None and gesture == self._gesture
+        if not self.mid_gesture:
             self._remember(self._undo, label)
         self._redo.clear()
         self.scene, self._revision, self._gesture = scene, revision, gesture
@@ -128,7 +130,7 @@ class History:
         steps.append(_Step(label, self.scene, self._revision))
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self.mid_gesture = None, False
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
@@ -43,7 +43,10 @@ class Menus(QObject):
         self._fill_toolbar(classes)
         window.addToolBar(self.toolbar)
         store.action_wanted.connect(self.run)
-        for signal in (store.work_changed, store.mode_changed, store.highlighted):
+        self._later = QTimer(self, singleShot=True, interval=150)
+        self._later.timeout.connect(self.refresh)
+        store.work_changed.connect(self._follow_work)
+        for signal in (store.mode_changed, store.highlighted):
             signal.connect(self.refresh)
         store.theme_changed.connect(self._restyle)
         self._restyle()
@@ -125,6 +128,13 @@ class Menus(QObject):
         for name, entry in self._entries.items():
             if entry.icon:
                 self.actions[name].setIcon(named_icon(entry.icon, theme))
+
+    def _follow_work(self) -> None:
+        """In the middle of a drag, the picture goes first."""
+        if self._store.history.mid_gesture and not self._store.workers.synchronous:
+            self._later.start()
+        else:
+            self.refresh()
 
     def refresh(self) -> None:
         for name, entry in self._entries.items():

@@ -14,7 +14,7 @@ from explorer.learn.space import Space, lengths
 from explorer.learn.tallies import lead, tally, top_class
 
 from .neighbours import Neighbours, distance_table, fill, unfilled
-from .search import NeighbourSearch
+from .search import search_among
 from .settings import KnnSettings
 from .votes import vote_weights
 
@@ -34,7 +34,7 @@ class KnnPredictor(Model):
         super().__init__(rows, space, settings.threshold)
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
-        self.search = NeighbourSearch(self.points, settings.metric)
+        self.search = search_among(self.points, settings.metric)
         self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
         self.balanced = bool(np.any(self.class_weights != 1))
         count = len(self.codes)
@@ -114,9 +114,9 @@ class KnnPredictor(Model):
         votes, class_count = self.settings.votes, len(self.classes)
         placed = self.space.transform(queries)
         if self.k < len(self.codes):
-            for part, found in self.search.blocks(placed, self.k, progress):
-                weights = vote_weights(found.distances, votes)
-                yield part, tally(self.codes[found.rows], weights, class_count) * self.class_weights
+            for part, rows, distances in self.search.nearest_rows(placed, self.k, progress):
+                weights = vote_weights(distances, votes)
+                yield part, tally(self.codes[rows], weights, class_count) * self.class_weights
         elif votes == "uniform":
             # One row, which stands for every query.
             yield slice(None), np.bincount(self.codes)[None] * self.class_weights

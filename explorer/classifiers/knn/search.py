@@ -1,5 +1,6 @@
 """Chooses how to find neighbours: by a kd-tree, by a matrix product, or from all distances."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,10 +24,12 @@ from .neighbours import (
     nearest,
     paired_distances,
     tied_with_next,
+    unfilled,
 )
 from .settings import Metric
 from .shortlist import Shortlist
 
+_MOST_KEPT = 500_000  # numbers, in an array that is kept for the next value of k
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
 
 
@@ -61,6 +64,7 @@ class NeighbourSearch:
         self.points = points
         self.metric = metric
         self._last_tree: tuple[int, Ints, Any] | None = None
+        self._last_answer: tuple[Floats, Neighbours | None] = (np.empty(0), None)
 
     @cached_property
     def duplicates(self) -> Duplicates:
@@ -74,6 +78,26 @@ class NeighbourSearch:
             return max(1, 4 * BLOCK // int(count))
         by_scipy = features > MOST_TREE_FEATURES and self.metric in ("manhattan", "chebyshev")
         return max(1, BLOCK // int(count * (1 if by_scipy else max(1, features // 4))))
+
+    def nearest_rows(
+        self, queries: Matrix, k: int, progress: Progress
+    ) -> Iterator[tuple[slice, Ints, Floats]]:
+        """The rows and distances of `blocks`. Points asked about again keep a wider answer."""
+        count, wider = queries.shape[0], min(self.points.shape[0], k + max(12, k // 2))
+        if is_dense(queries) and count > 32 and max(count * wider, queries.size) <= _MOST_KEPT:
+            asked, found = self._last_answer
+            if not np.array_equal(asked, queries):
+                self._last_answer = (queries.copy(), None)
+            else:
+                if found is None or found.rows.shape[1] < k:
+                    found = unfilled(count, wider)
+                    for part, some in self.blocks(queries, wider, progress):
+                        fill(found, part, some)
+                    self._last_answer = (asked, found)
+                yield slice(None), found.rows[:, :k], found.distances[:, :k]
+                return
+        for part, some in self.blocks(queries, k, progress):
+            yield part, some.rows, some.distances
 
     def blocks(
         self, queries: Matrix, k: int, progress: Progress
@@ -139,3 +163,17 @@ class NeighbourSearch:
             for part in blocks(len(again), BLOCK // (4 * width)):
                 fill(found, again[part], self._by_tree(queries[again[part]], k, 4 * width))
         return found
+
+
+_recent: deque[NeighbourSearch] = deque(maxlen=8)  # for the whole model and its folds
+
+
+def search_among(points: Matrix, metric: Metric) -> NeighbourSearch:
+    """Models that differ only in k or their votes share one, with what it has worked out."""
+    if not is_dense(points) or points.size > _MOST_KEPT // 10:
+        return NeighbourSearch(points, metric)
+    for search in _recent.copy():
+        if search.metric == metric and np.array_equal(search.points, points):
+            return search
+    _recent.append(search := NeighbourSearch(points.copy(), metric))
+    return search

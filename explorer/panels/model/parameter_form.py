@@ -1,6 +1,8 @@
 """A control for each declared parameter."""
 
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.learn.learner import Learner
@@ -47,6 +49,7 @@ class ParameterForm(Form):
                 list(values.words),
             )
             slider.last_word = values.last
+            slider.heading_for.connect(partial(_expect, store, parameter))
             return slider
         choice = DropDown(parameter.title, parameter.tip)
         choice.chosen.connect(changed)
@@ -86,10 +89,19 @@ class ParameterForm(Form):
         return any_shown
 
 
-def _tune(store: Store, parameter: Parameter, value: object) -> None:
+def _entry(parameter: Parameter, value: object) -> dict[str, Any]:
     if isinstance(value, str) and isinstance(parameter.values, NumberRange):
         value = parameter.values.words[value]
-    store.tune(f"Change {parameter.phrase}", parameter.name, **{parameter.name: value})
+    return {parameter.name: value}
+
+
+def _tune(store: Store, parameter: Parameter, value: object) -> None:
+    store.tune(f"Change {parameter.phrase}", parameter.name, **_entry(parameter, value))
+
+
+def _expect(store: Store, parameter: Parameter, values: list[object]) -> None:
+    with suppress(InputError):  # it will be said if the slider gets there
+        store.expect([store.settings.with_values(**_entry(parameter, each)) for each in values])
 
 
 def _tune_by_alias(store: Store, parameter: Parameter, alias: Alias, value: float) -> None:
