@@ -14,6 +14,7 @@ from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
+from explorer.qt.keys import key_name
 from explorer.qt.text import left_to_right
 from explorer.qt.theme import Theme, faded
 from explorer.scene.scores import Scores
@@ -195,7 +196,7 @@ class Picture:
         features = self.state.scene.features
         text = (
             "Click to add a point. Right-click adds the other class.\nOr type the points into "
-            "the data table (Ctrl+T)."
+            f"the data table ({key_name('Ctrl+T')})."
         )
         if not features.plots_columns:
             typed = "Type a document in the Documents tab, and add it to a class."

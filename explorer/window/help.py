@@ -3,34 +3,35 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
 from explorer.qt.actions import Action, Menu
 from explorer.qt.application import NAME
 from explorer.qt.dialogs import Dialog
+from explorer.qt.keys import key_name, shortcuts, with_modifier
 
-_ON_THE_CANVAS = (
-    ("Use the tool", "Click or drag"),
-    ("Use it with the other class", "Right-click"),
-    ("Pin the probe while adding points", "Shift+click"),
-    ("Pan", "Middle button, or two fingers"),
-    ("Zoom", "Wheel, or pinch"),
-    ("Move the cursor; with Shift, by a pixel", "Arrow keys"),
-    ("Use the tool at the cursor", "Enter"),
-    ("Use it with the other class", "Shift+Enter"),
-    ("Pin the probe at the cursor", "Space"),
-)
+
+def _on_the_canvas() -> list[tuple[str, str]]:
+    return [
+        ("Use the tool", "Click or drag"),
+        ("Use it with the other class", "Right-click"),
+        ("Pin the probe while adding points", with_modifier("Shift", "click")),
+        ("Pan", "Middle button, or two fingers"),
+        ("Zoom", "Wheel, or pinch"),
+        ("Move the cursor", "Arrow keys"),
+        ("Move it by a pixel", with_modifier("Shift", "arrow keys")),
+        ("Use the tool at the cursor", key_name("Return")),
+        ("Use it with the other class", key_name("Shift+Return")),
+        ("Pin the probe at the cursor", key_name("Space")),
+    ]
 
 
 def _keys(keys: Sequence[str]) -> str:
-    return "  or  ".join(
-        QKeySequence(k).toString(QKeySequence.SequenceFormat.NativeText) for k in keys
-    )
+    return "  or  ".join(key_name(each.toString()) for each in shortcuts(keys))
 
 
 def show_shortcuts(parent: QWidget, menus: Sequence[Menu]) -> None:
-    groups = {"On the canvas": list(_ON_THE_CANVAS)} | {
+    groups = {"On the canvas": _on_the_canvas()} | {
         menu.title: [(each.title, _keys(each.keys)) for each in menu.actions() if each.keys]
         for menu in menus
     }
@@ -74,7 +75,7 @@ def _show(title: str, content: QWidget, parent: QWidget, width: int) -> None:
 
 def help_menu(window: QWidget, menus: Sequence[Menu]) -> Menu:
     keys = Action(
-        "shortcuts", "Keys and mouse", lambda: show_shortcuts(window, [*menus, own]), ("F1",)
+        "shortcuts", "Keys and mouse", lambda: show_shortcuts(window, [*menus, own]), ("F1", "?")
     )
     own = Menu("&Help", (keys, Action("about", "About", lambda: show_about(window))))
     return own

@@ -10,11 +10,15 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolBu
 
 from explorer.plot.tools import TOOLS
 from explorer.qt.actions import Action, Menu
+from explorer.qt.keys import AltGrTyping, shortcuts
 from explorer.qt.markers import named_icon
 from explorer.qt.store import Store
 from explorer.qt.text import literal, shortened, tooltip
 from explorer.window.menu_table.file import RECENT
 from explorer.window.preferences import Preferences
+
+# macOS moves these to the application's menu. Left to itself, Qt would guess from the titles.
+_MAC_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
 
 
 class Menus(QObject):
@@ -42,6 +46,7 @@ class Menus(QObject):
         self._wide = True
         self._fill_toolbar(classes)
         window.addToolBar(self.toolbar)
+        AltGrTyping(window)
         store.action_wanted.connect(self.run)
         for signal in (store.work_changed, store.mode_changed, store.highlighted):
             signal.connect(self.refresh)
@@ -66,7 +71,8 @@ class Menus(QObject):
     def _action(self, entry: Action) -> QAction:
         action = self.actions[entry.name] = QAction(entry.title, self._window)
         action.setObjectName(entry.name)
-        action.setShortcuts([QKeySequence(key) for key in entry.keys])
+        action.setShortcuts(shortcuts(entry.keys))
+        action.setMenuRole(_MAC_ROLES.get(entry.name, QAction.MenuRole.NoRole))
         action.setCheckable(entry.checked is not None)
         action.setIconVisibleInMenu(False)
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

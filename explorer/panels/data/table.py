@@ -12,6 +12,7 @@ from explorer.core.errors import InputError
 from explorer.panels.data.table_keys import DataView
 from explorer.panels.data.table_model import TableModel
 from explorer.qt.controls import button, row
+from explorer.qt.keys import key_name
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import tint_selection
@@ -120,7 +121,8 @@ class TablePanel(Panel):
             "Click a value to see how it is normalized." if scaled else "Type over a cell to edit."
         )
         if self.view.on_new_row:
-            hint = "Type a row, with Tab between its cells. Enter adds it, and Ctrl+V adds many."
+            paste = key_name("Ctrl+V")
+            hint = f"Type a row, with Tab between its cells. Enter adds it, and {paste} adds many."
         say(self.formula, " ".join(self.model.formula(current)) or hint)
         self.probe.setEnabled(current.isValid() and self.model.probe_on(current.row()) is not None)
 

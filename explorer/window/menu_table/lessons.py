@@ -28,8 +28,8 @@ def lessons_menu(player: LessonPlayer, author: LessonAuthor, opener: Opener) -> 
         (
             *(lesson(number, *named) for number, named in enumerate(bundled_lessons(), start=1)),
             None,
-            step("next-step", "Next step", 1, "PgDown"),
-            step("previous-step", "Previous step", -1, "PgUp"),
+            step("next-step", "Next step", 1, "PgDown", "Ctrl+Down"),
+            step("previous-step", "Previous step", -1, "PgUp", "Ctrl+Up"),
             step("restart-step", "Start this step again", 0),
             Action("leave-lesson", "Leave the lesson", lambda: player.leave(), enabled=_in_lesson),
             None,

@@ -30,12 +30,12 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
     def can_sweep() -> bool:
         return bool(store.settings.sweeps())
 
-    def step(verb: str, steps: int, key: str) -> Action:
+    def step(verb: str, steps: int, *keys: str) -> Action:
         return Action(
             verb.lower(),
             f"{verb} the main setting",
             lambda: step_setting(store, steps),
-            (key,),
+            keys,
             enabled=can_sweep,
             retitled=lambda: f"{verb} {next(iter(store.settings.sweeps()), 'the main setting')}",
         )
@@ -53,8 +53,8 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
         (
             *(algorithm(*each) for each in enumerate(learners().values(), start=1)),
             None,
-            step("Raise", 1, "]"),
-            step("Lower", -1, "["),
+            step("Raise", 1, "]", "."),
+            step("Lower", -1, "[", ","),
             on_curve("best", "Take the best value", "best"),
             on_curve("sweep", "Play the sweep", "play"),
             Action(

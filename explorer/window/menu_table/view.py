@@ -29,12 +29,12 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
             enabled=usable,
         )
 
-    def part(name: str, title: str, key: str, tip: str = "", icon: str = "") -> Action:
+    def part(name: str, title: str, keys: tuple[str, ...], tip: str = "", icon: str = "") -> Action:
         return Action(
             name,
             title,
             lambda: workspace.toggle(name),
-            (key,),
+            keys,
             tip,
             icon,
             lambda: workspace.shows(name),
@@ -88,25 +88,36 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
             ),
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
             None,
-            part("controls", "Controls", "F7", "Shows the data, model and layers.", "controls"),
+            part(
+                "controls",
+                "Controls",
+                ("F7", "Ctrl+Shift+L"),
+                "Shows the data, model and layers.",
+                "controls",
+            ),
             part(
                 "tabs",
                 "Tabs",
-                "F8",
+                ("F8", "Ctrl+Shift+R"),
                 "Shows the working, the scores and more beside the canvas.",
                 "tabs",
             ),
             part(
                 "table",
                 "Data table",
-                "Ctrl+T",
+                ("Ctrl+T",),
                 "Shows the rows, and edits their values and labels.",
                 "table",
             ),
             Menu(
                 "&Go to",
                 (
-                    Action("canvas", "Canvas", lambda: workspace.area.active.setFocus(), ("F6",)),
+                    Action(
+                        "canvas",
+                        "Canvas",
+                        lambda: workspace.area.active.setFocus(),
+                        ("F6", "Ctrl+G"),
+                    ),
                     *(tab(place, name) for place, name in enumerate(tab_names())),
                 ),
             ),
@@ -123,7 +134,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display) -> Menu:
                 "present",
                 "Present",
                 lambda: display.present(not display.presenting),
-                ("F5",),
+                ("F5", "Ctrl+Shift+P"),
                 "Full screen with large type, for a projector. Esc ends it.",
                 "present",
                 lambda: display.presenting,
