@@ -4,6 +4,7 @@ import math
 import os
 import re
 import shutil
+import time
 import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -22,6 +23,8 @@ from explorer.tables.raw import Role
 
 # Other separators are quoted too: a spreadsheet may split on them and find a formula behind one.
 _NEEDS_QUOTES = re.compile(r"""[,;|"'\s]""")
+_IN_USE = (5, 32, 33)  # Windows' access denied, sharing violation and lock violation
+_PAUSES = (0, 0.02, 0.08, 0.2)  # seconds
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -39,7 +42,11 @@ def write_atomically(path: Path, content: bytes) -> None:
             os.fsync(file.fileno())
         with suppress(OSError):  # there is no old file, or the disk keeps no permissions
             shutil.copymode(target, draft)
-        draft.replace(target)
+        if not _replaced(target, draft):
+            raise InputError(
+                f"Cannot write {path}: another program, such as Excel, may have it open. "
+                "Close it there, or choose another name."
+            )
     except FileNotFoundError:
         raise InputError(f"Cannot write {path}: its folder does not exist.") from None
     except OSError as error:
@@ -47,6 +54,20 @@ def write_atomically(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replaced(target: Path, draft: Path) -> bool:
+    """Windows replaces no file that is open, and a virus scanner opens each new one briefly."""
+    for pause in _PAUSES:
+        time.sleep(pause)
+        try:
+            draft.replace(target)
+        except PermissionError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        else:
+            return True
+    return False
 
 
 def _cell(text: str) -> str:
