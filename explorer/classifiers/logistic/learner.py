@@ -27,9 +27,11 @@ class LogisticModel(EstimatorModel):
 
         weights = rows.vectors.shape[1] * len(np.unique(rows.labels))
         if is_dense(rows.vectors) and weights <= _MOST_NEWTON_WEIGHTS:
-            estimator = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-10, max_iter=1000)
+            estimator = LogisticRegression(solver="newton-cholesky", tol=1e-10, max_iter=1000)
         else:
-            estimator = LogisticRegression(C=C, tol=1e-8, max_iter=3000)
+            estimator = LogisticRegression(tol=1e-8, max_iter=3000)
+        # From 1.10 on, scikit-learn takes alpha = 1 / C, and warns of C.
+        estimator.set_params(**{"alpha": 1 / C} if hasattr(estimator, "alpha") else {"C": C})
         super().__init__(rows, settings, estimator)
         if len(self.classes) > 1 and estimator.n_iter_.max() >= estimator.max_iter:
             self.converged = False

@@ -19,6 +19,7 @@ from tests.scene.small_fits import at, points_fit
 IRIS = load_iris(return_X_y=True)
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning:sklearn")
 @pytest.mark.parametrize("C", [0.01, 1, 100])
 @pytest.mark.parametrize("first_row", [0, 50])
 def test_it_is_the_optimum_that_another_solver_finds(C, first_row):
