@@ -1,16 +1,15 @@
 """The entry point: open the window or run a command, and turn refusals into one line."""
 
-import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.cli.sources import locate
-from explorer.cli.terminal import say
+from explorer.cli.terminal import is_closed_pipe, say, set_up_streams
 from explorer.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -22,32 +21,32 @@ INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+def print_refusal(cause: str) -> None:
+    say([f"{PROGRAM}: {cause}"])
+
+
+def main(argv: Sequence[str] | None = None, refuse: Callable[[str], None] = print_refusal) -> int:
+    set_up_streams()
     try:
         status = _run(sys.argv[1:] if argv is None else argv)
         if sys.stdout is not None:
             sys.stdout.flush()
+        return status
     except InputError as error:
-        return _refuse(str(error))
+        cause = str(error)
     except MemoryError:
-        return _refuse("There is not enough memory; try fewer rows or features.")
-    except BrokenPipeError:
-        # Otherwise Python complains when it flushes on its way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return PIPE_CLOSED
+        cause = "There is not enough memory; try fewer rows or features."
     except OSError as error:
+        if is_closed_pipe(error):
+            # Otherwise Python complains when it flushes on its way out.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
         where = f"{error.filename}: " if error.filename else ""
-        return _refuse(f"{where}{error.strerror or error}.")
+        cause = f"{where}{error.strerror or error}."
     except KeyboardInterrupt:
         say(["Cancelled."])
         return INTERRUPTED
-    return status
-
-
-def _refuse(cause: str) -> int:
-    say([f"{PROGRAM}: {cause}"])
+    refuse(cause)
     return REFUSED
 
 

@@ -15,6 +15,7 @@ from explorer.learn.curves import Curve
 from explorer.panels.scores.confusion_grid import ConfusionGrid
 from explorer.panels.scores.curve_chart import CurveChart, setting_of
 from explorer.qt.application import NAME, application, require_display
+from explorer.qt.desktop import show_own_icon
 from explorer.qt.exportable import lay_out_unseen
 from explorer.qt.pictures import save_picture
 from explorer.qt.theme import Theme
@@ -108,6 +109,7 @@ def _present(parts: Sequence[_Part], out: Path | None) -> None:
 
 
 def _show(sheet: _ChartGrid) -> None:
+    show_own_icon(application())
     window = QScrollArea()
     window.setWindowTitle(NAME)
     window.setAlignment(Qt.AlignmentFlag.AlignCenter)

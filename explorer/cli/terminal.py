@@ -1,5 +1,8 @@
-"""Lines on standard error, and long work under a progress bar."""
+"""The standard streams: their encoding, lines on standard error, and a progress bar."""
 
+import errno
+import io
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -11,6 +14,20 @@ from explorer.core.progress import Cancelled, Progress
 T = TypeVar("T")
 _REDRAW_SECONDS = 0.1
 _QUIET_SECONDS = 0.7  # quick work shows no bar
+
+
+def set_up_streams() -> None:
+    """Pipes and files get UTF-8. Windows would give them a code page that has no minus sign."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if settled else "utf-8", errors="backslashreplace")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return invalid or isinstance(error, BrokenPipeError)
 
 
 def printable(text: str) -> str:

@@ -2,8 +2,10 @@
 
 import os
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.errors import InputError
@@ -13,6 +15,26 @@ NAME = "Boundary Explorer"
 OWN_NAME = "boundary-explorer"
 
 
+class Application(QApplication):
+    """macOS hands over a file from the Finder or the Dock as an event, not as an argument."""
+
+    file_opened = Signal(object)  # a Path
+
+    def __init__(self, arguments: list[str]) -> None:
+        super().__init__(arguments)
+        # It also repeats the command line in this way, down to the script that Python runs.
+        self._arguments = {os.path.realpath(word) for word in (*sys.orig_argv, *sys.argv)}
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return super().event(event)
+        if (path := os.path.realpath(event.file())) in self._arguments:
+            self._arguments.remove(path)
+        else:
+            self.file_opened.emit(Path(event.file()))
+        return True
+
+
 def application(headless: bool = False) -> QApplication:
     """The running application, or a new one. A headless one needs no display."""
     running = QApplication.instance()
@@ -20,7 +42,7 @@ def application(headless: bool = False) -> QApplication:
         return running
     # Only on Linux: elsewhere there is always a display, and the offscreen platform lacks fonts.
     offscreen = ["-platform", "offscreen"] if headless and sys.platform == "linux" else []
-    app = QApplication([OWN_NAME, *offscreen])
+    app = Application([OWN_NAME, *offscreen])
     app.setOrganizationName(OWN_NAME)
     app.setApplicationName(OWN_NAME)
     return app

@@ -49,7 +49,7 @@ def waiting() -> Iterator[None]:
         QApplication.restoreOverrideCursor()
 
 
-def _box(parent: QWidget, text: str, icon: QMessageBox.Icon) -> QMessageBox:
+def _box(parent: QWidget | None, text: str, icon: QMessageBox.Icon) -> QMessageBox:
     box = QMessageBox(icon, NAME, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
@@ -61,6 +61,11 @@ def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.W
     box = _box(parent, text, icon)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def tell_and_wait(text: str) -> None:
+    """For when there is no window."""
+    _box(None, text, QMessageBox.Icon.Warning).exec()
 
 
 def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str:

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPainterPath, QPixmap, QPolygonF
 from PySide6.QtSvg import QSvgRenderer
 
 from explorer.core.classes import ClassStyle
@@ -94,13 +94,18 @@ def _svg(name: str) -> str:
     return (files("explorer.assets") / "icons" / f"{name}.svg").read_text(encoding="utf-8")
 
 
+def icon_image(name: str, pixels: int, ink: str = "black") -> QImage:
+    image = QImage(pixels, pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        QSvgRenderer(QByteArray(_svg(name).replace("currentColor", ink).encode())).render(painter)
+    return image
+
+
 @cache
 def named_icon(name: str, theme: Theme) -> QIcon:
     """An icon from assets/icons, in the colour of the text."""
-    pixmap = _blank()
-    with QPainter(pixmap) as painter:
-        source = _svg(name).replace("currentColor", theme.ink)
-        QSvgRenderer(QByteArray(source.encode())).render(painter)
+    pixmap = QPixmap.fromImage(icon_image(name, _ICON_PIXELS, theme.ink))
     icon, faint = _icon(pixmap), _blank()
     with QPainter(faint) as painter:  # Qt's own greying leaves a light icon looking enabled
         painter.setOpacity(0.35)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from explorer.qt.application import application, require_display
+from explorer.qt.application import Application, application, require_display
+from explorer.qt.desktop import show_own_icon
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
@@ -35,8 +36,11 @@ def _open(
 ) -> MainWindow:
     require_display()
     app = application()
+    show_own_icon(app)
     scene = blank_scene() if isinstance(source, Path) else source or sample_scene(OPENING_SAMPLE)
     window = MainWindow(scene, own_folder())
+    if isinstance(app, Application):
+        app.file_opened.connect(window.opener.open_path)
     with interpreter_set_for(window):
         window.start()
         if isinstance(source, Path):

@@ -12,10 +12,9 @@ from explorer.panels.data.class_bar import ClassBar
 from explorer.panels.lessons.strip import LessonStrip
 from explorer.qt.actions import Menu
 from explorer.qt.application import NAME
-from explorer.qt.markers import named_icon
+from explorer.qt.desktop import own_icon
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
-from explorer.qt.theme import Theme
 from explorer.qt.worker import WorkerPool
 from explorer.scene.scene import Scene
 from explorer.window.authoring import LessonAuthor
@@ -97,7 +96,7 @@ class MainWindow(QMainWindow):
         rows.addWidget(self.strip)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
-        self.setWindowIcon(named_icon("app", Theme()))
+        self.setWindowIcon(own_icon())
         self.setAcceptDrops(True)
         if not self.restoreGeometry(self.preferences.get("geometry", QByteArray())):
             room = self.screen().availableSize()
