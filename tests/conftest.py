@@ -1,5 +1,4 @@
 import gc
-import os
 
 import pytest
 from hypothesis import settings
@@ -11,8 +10,9 @@ from explorer.scene.opening import sample_scene
 from explorer.window.main_window import MainWindow
 from tests.driving import Driver
 from tests.leaks import LeakCheck
+from tests.offscreen import draw_offscreen
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+draw_offscreen()
 load_classifiers_with_ui()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)

@@ -149,6 +149,7 @@ def test_beside_another_binding_the_window_has_a_process_of_its_own():
     assert done.stdout.strip() == "[4, 5, 5] False"
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # the kernel's client, on Windows
 def test_in_a_real_kernel():
     kernel, client = start_new_kernel()
 
