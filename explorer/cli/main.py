@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.cli.lessons import LESSON_USAGES, run_lesson_command
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.cli.sources import locate
 from explorer.cli.terminal import is_closed_pipe, say, set_up_streams
@@ -67,6 +68,9 @@ def _run(words: Sequence[str]) -> int:
         from importlib.metadata import version
 
         print(PROGRAM, version(PROGRAM))
+        return 0
+    if flags.command in LESSON_USAGES:
+        run_lesson_command(flags)
         return 0
     if flags.command != "describe":
         check_values(flags)

@@ -6,6 +6,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
+from explorer.lessons.hiding import EVERYTHING
 from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
 from explorer.plot.layers.row_labels import MOST_NUMBERED
 from explorer.plot.mapping import PlotMapping
@@ -142,6 +143,7 @@ class Mistakes(_OfPredictions):
     title = "Mistakes"
     tip = "Crosses the points that the model gives a class other than their own."
     order = 56
+    gives_away = EVERYTHING
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
         problem, theme, wrong = result.problem, plot.theme, _wrong(result)
@@ -163,8 +165,10 @@ class Mistakes(_OfPredictions):
 
 
 def _wrong(fit: Fit) -> Ints:
-    labels = fit.problem.labels
-    return np.flatnonzero((labels != UNLABELLED) & (fit.predictions() != labels))
+    labels, predicted = fit.problem.labels, fit.predictions()
+    return np.flatnonzero(
+        (labels != UNLABELLED) & (predicted != UNLABELLED) & (predicted != labels)
+    )
 
 
 def _too_many(mapping: PlotMapping, fit: Fit) -> bool:
@@ -182,6 +186,7 @@ class CrossValidatedMistakes(_OfRows):
     tip = "Frames the points that get a wrong class when they are left out of the training."
     order = 56
     needs_model = rare = True
+    gives_away = EVERYTHING
 
     def key(self, state: PlotState) -> object:
         return (state.fit, state.scene.validation)
