@@ -1,6 +1,6 @@
-# Sourced by scripts/run and scripts/test, which set $root to the checkout.
+# Sourced by the scripts beside it, which set $root to the checkout.
 # Everything here writes to standard error, since standard output may be a command's JSON.
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=sh disable=SC2034,SC2154
 
 python=$root/.venv/bin/python
 
@@ -24,6 +24,11 @@ libxcb-util.so.1         libxcb-util1        xcb-util             xcb-util
 libxcb-xkb.so.1          libxcb-xkb1         libxcb               libxcb
 fonts                    fonts-dejavu-core   dejavu-sans-fonts    ttf-dejavu
 '
+DISPLAY_NEEDS='
+Xvfb     xvfb     xorg-x11-server-Xvfb  xorg-server-xvfb
+xauth    xauth    xorg-x11-xauth        xorg-xauth
+xdotool  xdotool  xdotool               xdotool
+'
 
 say() { printf '%s\n' "$@" >&2; }
 
@@ -33,6 +38,17 @@ fail() {
 }
 
 has() { command -v "$1" >/dev/null 2>&1; }
+
+# Starts the given command again on a virtual display, where its keys reach nothing of the user's.
+# To watch it instead, name a display in CHECK_DISPLAY.
+use_own_display() {
+    [ "$(uname -s)" = Linux ] || return 0
+    unset WAYLAND_DISPLAY
+    # shellcheck disable=SC2016
+    [ -n "${CHECK_DISPLAY:-}" ] || exec xvfb-run -a -s "-screen 0 1400x900x24 -noreset" \
+        sh -c 'CHECK_DISPLAY=$DISPLAY exec "$@"' sh "$@"
+    export DISPLAY="$CHECK_DISPLAY"
+}
 
 is_recent_python() { "$1" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
 
@@ -63,24 +79,10 @@ make_venv() {
     "$base" -I -m venv --clear "$root/.venv" >&2 || fail "Could not make $root/.venv."
 }
 
-# $1 is "" or "[dev]". The stamp holds the checkout's path too: an editable install points there.
+# $1 is "" or "[dev]".
 install_package() {
     is_recent_python "$python" || make_venv
-    stamp=$root/.venv/installed.txt
-    wanted=$(printf '%s\n' "$root" && cat "$root/pyproject.toml")
-    case $(cat "$stamp" 2>/dev/null) in
-    "$1$wanted" | "[dev]$wanted") return ;;
-    esac
-    say "Installing Python packages into $root/.venv; the first time takes a few minutes..."
-    (
-        cd "$root" || exit
-        # An environment made by uv, or left half made, has no pip.
-        "$python" -c 'import pip' 2>/dev/null || "$python" -m ensurepip
-        "$python" -m pip install --quiet --disable-pip-version-check --editable ".$1"
-    ) </dev/null >&2 || fail "Could not install the Python packages; pip says why above."
-    # pip does not compile an editable install, and Python may have been told not to.
-    "$python" -m compileall -q "$root/explorer" >/dev/null || true
-    printf '%s\n' "$1$wanted" >"$stamp"
+    "$python" -I "$root/scripts/install.py" "$1" || exit 1
 }
 
 # Prints column $2 of the rows in the table $1 that this machine lacks.
