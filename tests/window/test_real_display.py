@@ -9,54 +9,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
 
 from explorer.scene.file import load_scene
+from tests.desktop import BLUE_TINT, ORANGE_TINT, Desktop, until
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not (shutil.which("Xvfb") and shutil.which("xdotool")),
     reason="needs Xvfb and xdotool, which scripts/test installs",
 )
 MAIN = Path(__file__).parents[2] / "main.py"
-BLUE_TINT, ORANGE_TINT = (199, 224, 238), (250, 234, 199)
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return result
-
-
-class Desktop:
-    def __init__(self, display, home):
-        self.display, self.home, self.programs = display, home, []
-        self.environment = os.environ | {
-            "DISPLAY": display,
-            "QT_QPA_PLATFORM": "xcb",
-            "QT_SCALE_FACTOR": "1",
-            "XDG_DATA_HOME": str(home),
-        }
-
-    def xdotool(self, *words):
-        command = ["xdotool", *map(str, words)]
-        return subprocess.run(
-            command, env=self.environment, capture_output=True, text=True, timeout=120
-        ).stdout
-
-    def start(self, *arguments):
-        command = [sys.executable, *map(str, arguments)]
-        self.programs.append(subprocess.Popen(command, env=self.environment))
-        window = until(
-            lambda: self.xdotool("search", "--onlyvisible", "--name", "Boundary Explorer")
-        )
-        self.xdotool("mousemove", 600, 10, "windowfocus", "--sync", window.split()[0])
-        return self.programs[-1]
-
-    def share_of(self, colour):
-        pixels = np.asarray(ImageGrab.grab(xdisplay=self.display).convert("RGB"), dtype=int)
-        return (np.abs(pixels - colour).max(axis=2) <= 2).mean()
 
 
 @pytest.fixture
@@ -73,17 +34,21 @@ def desktop(tmp_path):
         "-noreset",
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        desktop = Desktop(f":{int(server.stdout.readline())}", tmp_path)
+        settings = {
+            "DISPLAY": f":{int(server.stdout.readline())}",
+            "QT_QPA_PLATFORM": "xcb",
+            "QT_SCALE_FACTOR": "1",
+            "XDG_DATA_HOME": str(tmp_path),
+        }
+        desktop = Desktop(os.environ | settings)
         yield desktop
-        for program in desktop.programs:
-            program.kill()
-            program.wait(60)
+        desktop.end_programs()
         server.terminate()
 
 
-def test_clicked_points_are_drawn_and_survive_a_kill(desktop):
-    program = desktop.start(MAIN)
-    until(lambda: min(desktop.share_of(BLUE_TINT), desktop.share_of(ORANGE_TINT)) > 0.1)
+def test_clicked_points_are_drawn_and_survive_a_kill(desktop, tmp_path):
+    program = desktop.start(sys.executable, MAIN)
+    until(lambda: desktop.share_of(BLUE_TINT, ORANGE_TINT) > 0.1)
     desktop.xdotool("key", "ctrl+n")
     until(lambda: desktop.share_of(BLUE_TINT) < 0.01)
     desktop.xdotool("mousemove", 450, 300, "click", 1)
@@ -91,13 +56,13 @@ def test_clicked_points_are_drawn_and_survive_a_kill(desktop):
     desktop.xdotool("mousemove", 750, 400, "click", 3)
 
     def autosaved():
-        return [load_scene(path).data.labels.tolist() for path in desktop.home.rglob("scene.json")]
+        return [load_scene(path).data.labels.tolist() for path in tmp_path.rglob("scene.json")]
 
     until(lambda: autosaved() == [[0, 1]])
     program.kill()
     program.wait(60)
     until(lambda: not desktop.xdotool("search", "--name", "Boundary Explorer"))
-    desktop.start(MAIN)
+    desktop.start(sys.executable, MAIN)
     until(lambda: desktop.share_of(BLUE_TINT) > 0.1)
     desktop.xdotool("mousemove", 1060, 82, "click", 1)  # Recover
     until(lambda: desktop.xdotool("search", "--name", "Untitled"))
@@ -109,7 +74,9 @@ def test_the_window_closes_cleanly_while_an_svm_is_stuck(desktop, tmp_path):
         [rng.integers(18, 60, 4000), rng.integers(0, 900, 4000), rng.integers(0, 2, 4000)]
     )
     np.savetxt(tmp_path / "raw.csv", rows, "%d", ",", header="age,salary,bought", comments="")
-    program = desktop.start(MAIN, tmp_path / "raw.csv", "--algorithms", "svm", "--C", "100")
+    program = desktop.start(
+        sys.executable, MAIN, tmp_path / "raw.csv", "--algorithms", "svm", "--C", "100"
+    )
     until(lambda: desktop.xdotool("search", "--name", "raw"))
     time.sleep(3)  # for the solver to have started
     desktop.xdotool("key", "ctrl+q")
@@ -120,7 +87,7 @@ def test_show_opens_arrays_and_returns_to_the_caller(desktop):
     script = (
         "import explorer, sys; explorer.show([[0, 0], [1, 1]] * 5, list('ab') * 5); sys.exit(7)"
     )
-    program = desktop.start("-c", script)
-    until(lambda: min(desktop.share_of(BLUE_TINT), desktop.share_of(ORANGE_TINT)) > 0.1)
+    program = desktop.start(sys.executable, "-c", script)
+    until(lambda: desktop.share_of(BLUE_TINT, ORANGE_TINT) > 0.1)
     desktop.xdotool("key", "ctrl+q")
     assert program.wait(60) == 7

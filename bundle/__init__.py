@@ -1,0 +1,1 @@
+"""Builds the self-contained app, and checks what was built."""

@@ -1,0 +1,51 @@
+"""PyInstaller's recipe, which `bundle.build` runs. Its arguments are any runtime hooks."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_all, copy_metadata
+
+from bundle import contents, identity
+from bundle.licences import write_licences
+from explorer.cli.names import PROGRAM
+from explorer.qt.application import NAME
+
+here, work = Path(SPECPATH), Path(workpath)
+modules = [*contents.own_modules(), *contents.modules_loaded_by_name()]
+datas = [*contents.own_data(), (identity.write_metadata(work), f"{PROGRAM.replace('-', '_')}.dist-info")]
+for library in contents.whole_libraries():
+    its_datas, _, its_modules = collect_all(library, include_py_files=False)
+    datas += its_datas
+    modules += its_modules
+
+found = Analysis(
+    [str(here / "start.py")],
+    pathex=[str(contents.CHECKOUT)],
+    datas=datas,
+    hiddenimports=modules,
+    hookspath=[str(here / "hooks")],
+    runtime_hooks=sys.argv[1:],
+    excludes=contents.excluded_modules(),
+)
+if sys.platform == "linux":
+    found.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
+files = [each for each in found.binaries + found.datas if not contents.is_unused_file(each[0])]
+licences = write_licences(work / "Licences.txt", [Path(source) for _, source, _ in files])
+files.append((licences.name, str(licences), "DATA"))
+
+code, icon = PYZ(found.pure), str(identity.write_icon(work))
+programs = [
+    EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in ((PROGRAM, True), (NAME, False))  # a bundle takes after the last
+]
+folder = COLLECT(*programs, files, name=NAME)
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        name=f"{NAME}.app",
+        icon=icon,
+        version=version(PROGRAM),
+        bundle_identifier="org.boundary-explorer.app",
+        info_plist=identity.INFO_PLIST,
+    )

@@ -1,0 +1,128 @@
+"""The app's command line, and its files. These need no display, so they run on every system."""
+
+import bz2
+import gzip
+import json
+import lzma
+import subprocess
+import sys
+from importlib.metadata import version
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy.io import savemat
+
+from bundle.contents import CHECKOUT, dependencies
+from explorer.cli.names import COMMANDS, PROGRAM
+from explorer.learn.registry import learners
+from explorer.plot.layer import switchable_layers
+from tests.desktop import BLUE_TINT, ORANGE_TINT
+
+
+def describe(built, table):
+    assert json.loads(built.run("describe", table, "--json"))["classes"] == {"épi": 20, "Ж": 20}
+
+
+def explain(built, table):
+    assert {"−", "Ж"} <= set(built.run("explain", table, "--at=3,3"))
+
+
+def evaluate(built, table):
+    out = table.with_name("courbe é.svg")
+    assert "100%" in built.run("evaluate", table, "--sweep", "k", "--plot", out)
+    assert "<svg" in out.read_text("utf-8")
+
+
+def predict(built, table):
+    new = table.with_name("new.csv")
+    new.write_text("größe,poids\n3,2\n-2,-3\n", encoding="utf-8")
+    assert json.loads(built.run("predict", table, "--new", new, "--json"))["predictions"] == [
+        "Ж",
+        "épi",
+    ]
+
+
+def report(built, table):
+    built.run("report", table, "--at=0,1", "-o", out := table.with_suffix(".pdf"))
+    assert out.read_bytes().startswith(b"%PDF") and b"/FontFile" in out.read_bytes()
+
+
+def render(built, table):
+    built.run("render", table, "-o", out := table.with_suffix(".png"))
+    with Image.open(out) as picture:
+        pixels = np.asarray(picture.convert("RGB"), dtype=int)
+    for tint in (BLUE_TINT, ORANGE_TINT):
+        assert (abs(pixels - tint).max(axis=2) <= 2).mean() > 0.25
+
+
+def script(built, table):
+    built.run("script", table, "-o", out := table.with_name("figure.py"))
+    code = f"import matplotlib, runpy; matplotlib.use('agg'); runpy.run_path({str(out)!r})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "1.0"
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command(built, table, command):
+    assert command in globals(), "a new command needs a function of its name here"
+    globals()[command](built, table)
+
+
+@pytest.mark.parametrize("name", learners())
+def test_every_classifier_scores_and_explains_with_every_layer(built, table, name):
+    chosen, out = ("--algorithms", name), table.with_suffix(".html")
+    scored = json.loads(built.run("evaluate", table, *chosen, "--json"))
+    assert scored["results"][name]["cv_accuracy"] == 1
+    layers = ",".join(layer.name for layer in switchable_layers())
+    built.run("report", table, *chosen, "--at=3,3", "--layers", layers, "-o", out)
+    assert "Ж" in out.read_text("utf-8")
+
+
+def test_documents(built):
+    said = built.run(
+        "explain", "languages", "--nchars", 2, "--text", "the cat is on the mat", "--json"
+    )
+    assert json.loads(said)["prediction"] == "English"
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "mat", "npz", "gz", "bz2", "xz", "utf-16"])
+def test_every_reader(built, table, workbook, rows, kind):
+    path, matrix = table.with_suffix(f".{kind}"), np.array([row[:2] for row in rows[1:]])
+    if kind in ("mat", "npz"):
+        arrays = {"X": matrix, "y": np.arange(40) % 2}
+        savemat(path, arrays) if kind == "mat" else np.savez(path, **arrays)
+    elif kind == "utf-16":
+        path.write_text(table.read_text("utf-8"), encoding=kind)
+    elif kind != "xlsx":
+        path.write_bytes({"gz": gzip, "bz2": bz2, "xz": lzma}[kind].compress(table.read_bytes()))
+    assert list(json.loads(built.run("describe", path, "--json"))["classes"].values()) == [20, 20]
+
+
+def test_its_version_and_a_refusal(built):
+    assert built.run("--version").split() == [PROGRAM, version(PROGRAM)]
+    assert "no file or sample '温度'" in built.run("describe", "温度", status=2)
+
+
+def test_it_holds_the_samples_lessons_and_licences(built):
+    held = {path.name: path for path in built.folder.rglob("*")}
+    for folder in ("assets", "data"):
+        own = {path.name for path in (CHECKOUT / folder).rglob("*.*") if path.suffix != ".pyc"}
+        assert own <= set(held)
+    licences = held["Licences.txt"].read_text("utf-8")
+    for name in ("PYTHON SOFTWARE FOUNDATION", "GNU LESSER", "Palmer", "OpenBLAS"):
+        assert name in licences
+    for library in dependencies():
+        assert f"\n{library.name} ".lower() in licences.lower()
+    assert held.keys().isdisjoint({"matplotlib", "pandas", "pytest", "tkinter"})
+
+
+def test_on_windows_only_the_command_line_has_a_console(built):
+    if not built.window[-1].endswith(".exe"):
+        pytest.skip("only a Windows program says whether it wants a console")
+
+    def subsystem(program):
+        with open(program[-1], "rb") as file:  # noqa: PTH123
+            head = file.read(1024)
+        return {2: "window", 3: "console"}[head[head.index(b"PE\0\0") + 92]]
+
+    assert (subsystem(built.window), subsystem(built.command_line)) == ("window", "console")
