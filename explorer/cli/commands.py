@@ -13,6 +13,7 @@ from explorer.cli.evaluate_text import evaluation_text
 from explorer.cli.scenes import load_data, load_flagged_scene, second_table
 from explorer.cli.sources import output_path, picture_path
 from explorer.cli.terminal import say, watched
+from explorer.cli.truth import against_truth, check_resamples
 from explorer.core.errors import InputError
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.edits.second_table import with_new_rows
@@ -91,11 +92,17 @@ def _explain(flags: Namespace, notes: list[str]) -> None:
 def _evaluate(flags: Namespace, notes: list[str]) -> None:
     out = picture_path(flags.plot) if flags.plot else None
     scene = _scene(flags, notes)
+    check_resamples(scene, flags.resamples)
     fits = _fits(scene, notes)
     results = watched(
         "Cross-validating",
         lambda progress: evaluation(fits, scene, flags.sweep, flags.values, notes, progress),
     )
+    if scene.recipe is not None:
+        results = watched(
+            "Working out the true errors",
+            lambda progress: against_truth(results, scene, flags.resamples, notes, progress),
+        )
 
     def plot() -> None:
         from explorer.cli.plot import plot_confusion, plot_curves

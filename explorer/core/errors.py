@@ -23,6 +23,7 @@ Remedy = Literal[
     "loo",
     "predictions",
     "score-all",
+    "no-threshold",
 ]
 
 

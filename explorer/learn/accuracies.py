@@ -21,6 +21,9 @@ class CrossValidation:
     votes_tied: bool = False  # some row's vote was tied
     stopped_early: bool = False  # the solver gave up in some fold
     notes: tuple[str, ...] = ()
+    class_scores: Floats | None = (
+        None  # of two classes: per example, its fold's score for the later
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +67,19 @@ def with_validation(
 
 
 def from_predictions(
-    predictions: Ints, labels: Ints, tests: list[Ints], validation: Validation
+    predictions: Ints,
+    labels: Ints,
+    tests: list[Ints],
+    validation: Validation,
+    class_scores: Floats | None = None,
 ) -> CrossValidation:
-    """The result, given each row's cross-validated prediction and the test rows of each fold."""
+    """The result, given each row's cross-validated prediction and the test rows of each fold.
+
+    `class_scores` has NaN where a model gave none.
+    """
     right = (predictions == labels).astype(float)
     spread = float(spread_over_folds(right, tests, validation))
-    return CrossValidation(predictions, float(_tested(right, tests).mean()), spread)
+    if class_scores is not None and np.isnan(_tested(class_scores, tests)).any():
+        class_scores = None
+    accuracy = float(_tested(right, tests).mean())
+    return CrossValidation(predictions, accuracy, spread, class_scores=class_scores)

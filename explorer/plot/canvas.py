@@ -23,7 +23,7 @@ from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
-from explorer.plot.picture import Picture, Refusal, plot_rect
+from explorer.plot.picture import Picture, Refusal, plot_rect, with_board
 from explorer.plot.view import PlotView
 from explorer.qt.store import Store
 from explorer.qt.worker import Worker, right_of_way
@@ -40,6 +40,7 @@ _LEGEND_LINES = 2
 class _LayerWorker(Worker):
     def __init__(self, store: Store, layer: Layer) -> None:
         super().__init__(store.workers, layer.title, grace=0.15, needs_scikit_learn=False)
+        self.optional = layer.optional
         self.result: Any = None
         self.done.connect(self._keep)
         self.refused.connect(self._keep_reason)
@@ -139,7 +140,7 @@ class Canvas(PlotView):
             viewport=mapping.viewport,
             ratio=mapping.ratio,
             hidden=store.hidden,
-        )
+        ).in_fold()
 
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
@@ -215,10 +216,12 @@ class Canvas(PlotView):
     def _lay_out(self) -> None:
         store, ratio = self.store, self.devicePixelRatioF()
         side = min(self.side, len(store.scene.models) - 1)
-        self._legend = legend_of(store.scene, side, store.theme, self.width(), _LEGEND_LINES)
+        shown = store.highlights.shown_scene(store.scene)
+        self._legend = legend_of(shown, side, store.theme, self.width(), _LEGEND_LINES)
         origin = self.mapTo(self.window(), QPoint()).toTuple()
+        headroom = with_board(self.headroom, store.scene, self.width(), store.theme)
         left, top, width, height = plot_rect(
-            QSizeF(self.size()), store.theme, self._legend, ratio, self.headroom, origin
+            QSizeF(self.size()), store.theme, self._legend, ratio, headroom, origin
         )
         bounds = self._units.framed(self.view, width, height)
         arrived = float(self._animation.currentValue()) if self._animating else 1.0

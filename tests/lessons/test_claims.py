@@ -15,7 +15,6 @@ from explorer.classifiers.knn.feature_weights import classroom_rule
 from explorer.classifiers.knn.learner import Knn
 from explorer.lessons.figures import filled
 from explorer.lessons.file import bundled_lesson, bundled_lessons
-from explorer.scene.edits.experiments import bootstrap_models
 from explorer.scene.fit import fit_scene
 from tests import reference
 
@@ -66,12 +65,7 @@ def test_overfitting():
     assert number(both, "right_test_accuracy") > number(both, "test_accuracy") + 5
 
     resampled = scene_of(2, 4)
-    X, _ = table(resampled)
-    thicket, band = (
-        np.var([model.predict(X) for model in bootstrap_models(fit)], axis=0).mean()
-        for fit in fit_scene(resampled)
-    )
-    assert thicket > 1.5 * band
+    assert number(resampled, "variance") > 4 * number(resampled, "right_variance")
 
 
 def test_choosing_k_and_ties():
