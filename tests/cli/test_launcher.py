@@ -59,7 +59,8 @@ def test_a_refusal_is_shown_in_a_dialog(double_click, tmp_path):
     assert shown == [f"{tmp_path} is a folder, not a file."]
 
 
-def test_a_command_needs_no_streams(double_click, tmp_path):
+def test_a_command_needs_no_streams(double_click, tmp_path, monkeypatch):
+    monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # its thread would count as a leak
     assert double_click("script", "iris", "-o", tmp_path / "figure.py") == 0
     assert "cv_accuracy" in (tmp_path / "figure.py").read_text("utf-8")
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from explorer.panels.registry import MODEL_ACTIONS, TabHost
 from explorer.qt.actions import Action
+from explorer.qt.keys import key_name
 from explorer.qt.store import Store
 
 from ..learner import Knn
@@ -28,8 +29,9 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
         store.set_mode(side=0)
         tabs.show_comparison()
         if store.scene.recipe is not None:
+            play, undo = key_name("Shift+D"), key_name("Ctrl+Z")
             store.announced.emit(
-                "Press D for another sample, and Shift+D to play. Ctrl+Z goes back."
+                f"Press D for another sample, and {play} to play. {undo} goes back."
             )
 
     applies = partial(is_knn_on_points, store)
