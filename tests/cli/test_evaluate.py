@@ -97,6 +97,6 @@ def test_a_share_or_a_second_file_is_the_test_set(run, tmp_path):
 def test_wide_letters_and_control_characters_cannot_break_the_tables(run, tmp_path):
     scene = rename_class(rename_class(sample_scene("moons"), 0, "a\nb\x1b"), 1, "猫猫")
     save_scene(tmp_path / "odd.json", scene)
-    escaped, wide = run("evaluate --cm", tmp_path / "odd.json").out.splitlines()[-2:]
+    escaped, wide = run("evaluate --cm", tmp_path / "odd.json").out.splitlines()[-3:-1]
     assert escaped.startswith(r"a\nb\x1b")
     assert len(escaped) == len(wide) + 2

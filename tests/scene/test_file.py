@@ -142,7 +142,7 @@ def test_defaults_that_a_file_left_out_are_written_on_saving(path):
         (["format"], "boundary-explorer-lesson", "not a Boundary Explorer scene"),
         (["colour"], 1, "'colour' is not part of a scene"),
         (["models"], [], "one model or two"),
-        (["models", 0, "algorithm"], "forest", "'forest' is not an algorithm"),
+        (["models", 0, "algorithm"], "jungle", "'jungle' is not an algorithm"),
         (["models", 0, "k"], 0, "k must be"),
         (["models", 0, "kk"], 1, "unknown entry, 'kk'"),
         (["models", 0, "feature_weights"], [1], "weights do not match"),

@@ -118,7 +118,7 @@ class BiasVariancePanel(Panel):
         self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
         self.boundaries.setChecked("resample" in scene.layers)
         self.chart.setFixedHeight(store.theme.pixels(230))
-        if fit is not None and not store.fitting:
+        if fit is not None and fit.settings == store.settings and not store.fitting:
             self._ask(scene, fit, self.against.value())
         self._show()
 
