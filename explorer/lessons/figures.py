@@ -11,9 +11,11 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.wording import figure, percent
 from explorer.learn.registry import all_parameters
-from explorer.lessons.hiding import EVERYTHING, NOTHING, PREDICTION, SCORES
+from explorer.lessons.hiding import BOUNDARY, EVERYTHING, NOTHING, PREDICTION, SCORES
 from explorer.lessons.results import accuracy, curve_of, probe_class
+from explorer.scene.angles import angle_text, scene_angles
 from explorer.scene.fit import Fit
+from explorer.scene.lift import lift_of
 from explorer.scene.scene import Scene
 from explorer.scene.truth import bayes_error, known_recipe, resampled, true_error
 
@@ -184,3 +186,32 @@ def _variance(scene: Scene, fit: Fit, progress: Progress) -> str:
 @live_figure("mean_true_error", "Generated points: the true error, averaged over fresh samples")
 def _mean_true_error(scene: Scene, fit: Fit, progress: Progress) -> str:
     return resampled(scene, fit, progress=progress).texts()[3]
+
+
+def _cosine(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    cosines = scene_angles(scene, fit.problem).cosines
+    return figure(cosines[place]) if place < len(cosines) else None
+
+
+def _angle(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    degrees = scene_angles(scene, fit.problem).degrees
+    return angle_text(degrees[place]) if place < len(degrees) else None
+
+
+for _place, _rank in enumerate(["smallest", "second smallest", "third smallest"]):
+    _meaning = f"{_rank} angle between the pinned probe and a row"
+    live_figure(f"angle_{_place + 1}", f"The {_meaning}", PREDICTION)(partial(_angle, _place))
+    live_figure(f"cosine_{_place + 1}", f"The cosine of the {_meaning}", PREDICTION)(
+        partial(_cosine, _place)
+    )
+
+
+@live_figure("lift_mistakes", "How many lifted points lie on the wrong side of the plane", BOUNDARY)
+def _lift_mistakes(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return f"{len(lift_of(fit.problem, scene.margin_pair).mistakes):,}"
+
+
+@live_figure("lift_radius", "The radius of the circle under the plane's cut", BOUNDARY)
+def _lift_radius(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    circle = lift_of(fit.problem, scene.margin_pair).circle
+    return circle and figure(circle[1], 3)

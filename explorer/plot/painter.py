@@ -123,11 +123,12 @@ class PlotPainter:
         colour: str = "",
         bold: bool = False,
         avoid: Floats | None = None,
+        size: float = 0.92,
     ) -> None:
         """A few words beside a point, inside the frame, off other labels and off `avoid`."""
         if not self.mapping.holds(pixel):
             return
-        font, text = self.theme.font(0.92, bold), left_to_right(text)
+        font, text = self.theme.font(size, bold), left_to_right(text)
         metrics = QFontMetricsF(font)
         half = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2]) / 2
         gaps = np.array([(10, 5), (14, 14), (22, 26)]) * self.theme.scale

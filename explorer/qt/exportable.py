@@ -2,7 +2,7 @@
 
 from typing import Protocol, runtime_checkable
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt, SignalInstance
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -61,3 +61,12 @@ def paint_focus(painter: QPainter, widget: QWidget, theme: Theme) -> None:
         painter.setPen(theme.pen(theme.accent))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(QRectF(widget.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+
+
+@runtime_checkable
+class Stretchable(Protocol):
+    """A `Drawable` that fills any shape, so that it is laid out afresh rather than magnified."""
+
+    altered: SignalInstance
+
+    def paint_to_fit(self, painter: QPainter, size: QSize, vector: bool) -> None: ...

@@ -15,6 +15,7 @@ from explorer.plot.export import PictureLayout
 from explorer.plot.legend import legend_of
 from explorer.qt.application import NAME
 from explorer.qt.chart import Chart
+from explorer.qt.exportable import Stretchable
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
@@ -124,6 +125,12 @@ class _Printer:
             walkable.walk_to(max(step.stops or stops))
             self._settle()
         if enlarged := find_enlargeable([workspace], step.arrangement.enlarged):
+            if isinstance(enlarged, Stretchable):
+                painter.save()
+                painter.translate(room.topLeft())
+                enlarged.paint_to_fit(painter, room.size(), vector=True)
+                painter.restore()
+                return
             if enlarged is table:
                 self._size_panels(workspace.inspector.page.size(), room.size() / _ENLARGED_TABLE)
             scale = min(room.width() / enlarged.width(), room.height() / enlarged.height())

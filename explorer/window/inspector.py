@@ -5,12 +5,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
 
-from explorer.lessons.hiding import BOUNDARY, MARGIN, NOT_YET, SCORES
+from explorer.lessons.hiding import BOUNDARY, MARGIN, NOT_YET, NOTHING, SCORES
 from explorer.lessons.lesson import tab_names
 from explorer.panels.documents.panel import DocumentsPanel, has_terms
 from explorer.panels.model.why import WhyPanel
 from explorer.panels.registry import TABS, Tab, add_tab
 from explorer.panels.scores.panel import ScoresPanel
+from explorer.plot.diagrams.panel import DiagramPanel
 from explorer.qt.store import Store
 from explorer.qt.text import plain_label, tooltip
 
@@ -28,6 +29,16 @@ add_tab(
         DocumentsPanel,
         has_terms,
         MARGIN,
+    )
+)
+add_tab(
+    Tab(
+        "diagram",
+        "Diagram",
+        "Angles, and three dimensions.",
+        DiagramPanel,
+        lambda store: store.scene.diagram is not None,
+        NOTHING,  # it leaves out what is hidden by itself
     )
 )
 
@@ -109,7 +120,7 @@ class Inspector(QTabWidget):
             current = "documents" if documents and "documents" in offered else (*offered, "why")[0]
         self._had_documents = documents
         title = "Documents" if documents else "Terms"
-        if self.tabText(self.count() - 1) != title:
-            self.setTabText(self.count() - 1, title)
+        if self.tabText(place := self.indexOf(self._stacks["documents"])) != title:
+            self.setTabText(place, title)
         self.setCurrentWidget(self._stacks[current])
         self._build_current()

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.qt.exportable import Drawable
+from explorer.qt.exportable import Drawable, Stretchable
 from explorer.qt.store import Store
 from explorer.qt.table_view import tint_selection
 from explorer.qt.text import describe
@@ -72,6 +72,9 @@ class Enlarger(QWidget):
         self._store, self._covered, self._panels = store, covered, panels
         describe(self, "Enlarged view", "Z or Esc puts it back.")
         self.setMouseTracking(True)
+        self.setAttribute(
+            Qt.WidgetAttribute.WA_OpaquePaintEvent
+        )  # or what it covers is painted too
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.name = ""  # the accessible name of what is enlarged
         self.table: QTableView | None = None
@@ -101,6 +104,7 @@ class Enlarger(QWidget):
     def enlarge(self, name: str) -> None:
         """It waits for one that is still being worked out; "" puts it back."""
         self.name = name
+        self.update()
         if name:
             self._timer.start()
         else:
@@ -111,12 +115,18 @@ class Enlarger(QWidget):
         source = self.source
         if source is not None:
             self.setGeometry(self._covered.geometry())
+        if isinstance(source, Stretchable):
+            source.altered.connect(self._repaint, Qt.ConnectionType.UniqueConnection)
         self._show_table(source if isinstance(source, QTableView) else None)
         if source is not None and not self.isVisible():
             self.show()
             self.raise_()
             self.setFocus()
         self.setVisible(source is not None)
+        if not isinstance(source, Stretchable):
+            self.update()
+
+    def _repaint(self) -> None:
         self.update()
 
     def _show_table(self, source: QTableView | None) -> None:
@@ -172,7 +182,9 @@ class Enlarger(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self._store.theme.paper))
-            if self.table is None and (source := self.source) is not None:
+            if isinstance(source := self.source, Stretchable):
+                source.paint_to_fit(painter, self.size(), vector=False)
+            elif self.table is None and source is not None:
                 corner, scale = self._placed(source)
                 painter.translate(corner)
                 painter.scale(scale, scale)
@@ -182,7 +194,9 @@ class Enlarger(QWidget):
         if self.table is not None or (source := self.source) is None:
             return
         corner, scale = self._placed(source)
-        place = (event.position() - corner) / scale
+        place = event.position()
+        if not isinstance(source, Stretchable):
+            place = (place - corner) / scale
         target = source.viewport() if isinstance(source, QAbstractScrollArea) else source
         there = QMouseEvent(
             event.type(),
@@ -202,6 +216,12 @@ class Enlarger(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._forward(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if isinstance(source := self.source, Stretchable):
+            source.keyPressEvent(event)
+        else:
+            event.ignore()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if isinstance(source := self.source, QPlainTextEdit):

@@ -22,9 +22,9 @@ from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 
 # On light and on dark paper. None is the blue or the orange of the first two classes.
 _COLOURS = (
-    ("#b5177e", "#ff8fd0"),
-    ("#0b7a4b", "#5fd08a"),
     ("#6b2fb3", "#c9a2ff"),
+    ("#0b7a4b", "#5fd08a"),
+    ("#b82a3c", "#ff9aa2"),
     ("#7a4a1d", "#dcb68c"),
     ("#39424e", "#cfd5de"),
 )

@@ -15,7 +15,7 @@ MOST_NUMBERED = 12  # so few rows are numbered without being asked
 _MOST_LABELS = 150
 
 
-def _name_column(data: Dataset) -> str | None:
+def name_column(data: Dataset) -> str | None:
     """The identifiers; or else a column of words that tells all the rows apart."""
     distinct = (
         name
@@ -62,10 +62,10 @@ class RowNames(_RowLabels):
     tip = "Writes beside each point its name, from the table's column of names."
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        return "" if _name_column(scene.data) else "The table has no column of names."
+        return "" if name_column(scene.data) else "The table has no column of names."
 
     def label_of(self, data: Dataset) -> Callable[[int], str]:
-        return data.column(_name_column(data) or "").text
+        return data.column(name_column(data) or "").text
 
 
 class RowNumbers(_RowLabels):

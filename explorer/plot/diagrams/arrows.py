@@ -1,0 +1,281 @@
+"""Rows as arrows from the origin, with an angle drawn, and the same at unit length."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.wording import counted, figure
+from explorer.learn.space import is_dense, unit_rows
+from explorer.lessons.hiding import PREDICTION
+from explorer.plot.diagrams.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
+from explorer.plot.diagrams.diagram import (
+    Diagram,
+    Subject,
+    Words,
+    paint_points,
+    paint_probe,
+    round_numbers,
+    write,
+)
+from explorer.plot.layers.row_labels import name_column
+from explorer.plot.painter import PlotPainter
+from explorer.qt.text import shortened
+from explorer.qt.theme import faded
+from explorer.scene.angles import Angles, angle_text, angles_in_all, angles_in_three
+from explorer.scene.three_axes import three_axes
+from explorer.tables.text_table import TextTable
+
+_NEAREST, _OTHERS = 20, 40  # how many arrows are drawn
+_MOST_NAMED = 6  # more arrows than these go without names
+_LISTED = 3
+_ARC = 0.42  # its radius, where the longest arrow is 1
+_AXIS = 1.1
+_ORIGIN = np.zeros(3)
+_DASHES = Qt.PenStyle.DashLine
+
+
+class _Arrows(Diagram):
+    """Directions are unit vectors in three dimensions, of which a flat picture uses two."""
+
+    _directions: Floats  # of the rows that are drawn
+    _reference: Floats
+
+    def __init__(self, subject: Subject, angles: Angles) -> None:
+        problem = subject.fit.problem
+        self._problem, self._angles = problem, angles
+        self._told = bool(len(angles.cosines)) and not subject.hidden & PREDICTION
+        numbers = problem.data.row_numbers[angles.rows]
+        self._chosen = int(np.argmax(numbers == subject.neighbour))  # or else the nearest
+        count = len(angles.rows)
+        spread = np.linspace(0, count - 1, min(count, _OTHERS)).round().astype(np.intp)
+        self._drawn: Ints = np.unique([*range(min(count, _NEAREST)), *spread, self._chosen])
+        self._rows = angles.rows[self._drawn]
+        column = name_column(problem.data)
+        self._name: Callable[[int], str] = (
+            (lambda row: f"row {problem.data.row_numbers[row]}")
+            if column is None
+            else (lambda row: shortened(problem.data.column(column).text(row), 20))
+        )
+        first = angles.reference_row
+        self._reference_name = "probe" if first is None else self._name(first)
+        self.classes = problem.classes
+
+    def _describe(self, subject: Subject, shape: str, *notes: str) -> None:
+        angles, model = self._angles, subject.fit.model
+        listed = dict.fromkeys([*range(min(_LISTED, len(angles.rows))), self._chosen])
+        facts = tuple(
+            f"{self._name(angles.rows[at])}: {angle_text(angles.degrees[at])}, "
+            f"cosine {figure(angles.cosines[at])}"
+            for at in (listed if self._told else ())
+        )
+        rescaled = model is not None and (
+            model.space.normalize in ("minmax", "zscore") or np.any(model.space.weights != 1)
+        )
+        some = f"{len(self._rows)} of {len(angles.rows):,} rows are drawn."
+        notes += (
+            "" if len(angles.cosines) else "The probe has length 0, so it makes no angle.",
+            "The model rescales the features, so its angles differ." if rescaled else "",
+            some if len(self._rows) < len(angles.rows) else "",
+            f"Left out: {counted(angles.zero_rows, 'row')} of length 0." * (angles.zero_rows > 0),
+        )
+        name = "the probe" if angles.reference_row is None else self._reference_name
+        self.stages = (
+            Words(f"Angles from {name}", facts, notes),
+            Words(f"On the unit {shape}: the same angles", facts, notes),
+        )
+
+    def _lengths(self, stage: float) -> tuple[Floats, float]:
+        """Those of the reference and the rows in the picture, and the value of a length of 1 there.
+
+        The view closes in later than the arrows shrink, so that they are seen to.
+        """
+        lengths = np.append(
+            np.linalg.norm(self._angles.reference), self._angles.lengths[self._drawn]
+        )
+        lengths = np.where(lengths > 0, lengths ** (1 - stage), 0)
+        reach = float(lengths.max() * (1 + 1.2 * np.sin(np.pi * stage)))
+        return lengths / reach, reach
+
+    def _paint_axis(
+        self, plot: PlotPainter, view: Projection, way: Floats, low: float, name: str, reach: float
+    ) -> None:
+        theme = plot.theme
+        ends = view.pixels(np.outer([low, _AXIS], way))
+        along = ends[1] - ends[0]
+        plot.segments(ends[None], theme.pen(theme.quiet, 1.2))
+        if name:
+            write(plot, ends[1], along, shortened(name, 20), bold=True)
+        if (length := np.linalg.norm(along)) < theme.pixels(40):
+            return
+        aside = along[::-1] * (-1, 1) / length
+        aside = aside if aside @ (-0.5, 1) > 0 else -aside
+        for tick in round_numbers(0, reach * 1.001, 3)[1:]:
+            place = view.pixels(way * tick / reach)
+            plot.segments(np.array([[place, place + 4 * aside]]), theme.pen(theme.quiet, 1.2))
+            write(plot, place + 2 * aside, aside, figure(tick))
+
+    def _paint_arrows(self, plot: PlotPainter, view: Projection, lengths: Floats) -> None:
+        theme, angles, labels = plot.theme, self._angles, self._problem.labels
+        tips, few = self._directions * lengths[1:, None], len(self._rows) <= 12
+        origin, pixels = view.pixels(_ORIGIN), view.pixels(tips)
+        chosen = int(np.searchsorted(self._drawn, self._chosen))
+        arc = self._paint_angle(plot, view, self._directions[chosen]) if self._told else None
+        for at in np.argsort(view.far_to_near(tips), kind="stable"):
+            colour = theme.solid(self.classes[labels[self._rows[at]]].colour)
+            lit = self._told and at == chosen
+            pen = theme.pen(
+                faded(colour, 1 if few or lit else 0.5), 3.2 if lit else 1.2 + 0.6 * few
+            )
+            plot.arrows(origin, pixels[[at]], pen)
+        own, first = view.pixels(self._reference * lengths[0]), angles.reference_row
+        plot.arrows(origin, own[None], theme.pen(theme.ink, 3.2))
+        radius = (5.5 if few else 4) * theme.scale
+        paint_points(plot, view, tips, labels[self._rows], self.classes, radius)
+        if first is None:
+            paint_probe(plot, own)
+        else:
+            tip = self._reference[None] * lengths[0]
+            paint_points(plot, view, tip, labels[[first]], self.classes, radius)
+        shafts = np.linspace(origin, np.vstack([own, pixels]), 24).reshape(-1, 2)
+        if arc is not None:
+            text = angle_text(angles.degrees[self._chosen])
+            plot.label(arc[len(arc) // 2], text, theme.accent, True, np.vstack([shafts, arc]), 1.4)
+        plot.label(own, self._reference_name, bold=True, avoid=shafts)
+        named = range(len(tips)) if len(tips) <= _MOST_NAMED else [chosen] * self._told
+        for at in named:
+            plot.label(pixels[at], self._name(self._rows[at]), bold=True, avoid=shafts)
+
+    def _paint_angle(self, plot: PlotPainter, view: Projection, direction: Floats) -> Floats:
+        """Its sides are carried on past a short arrow. Returns the pixels of the arc."""
+        theme, start = plot.theme, self._reference
+        across = direction - (direction @ start) * start
+        if np.linalg.norm(across) < 1e-9:  # in line, so that any plane through them will do
+            across = np.cross((0, 0, 1) if abs(start[2]) < 0.9 else (1, 0, 0), start)
+        turns = np.radians(np.linspace(0, self._angles.degrees[self._chosen], 49))[:, None]
+        curve = np.cos(turns) * start + np.sin(turns) * across / np.linalg.norm(across)
+        arc = view.pixels(_ARC * curve)
+        sides = view.pixels(np.array([[_ORIGIN, start], [_ORIGIN, direction]]))
+        plot.area([np.vstack([sides[0, 0], arc])], faded(theme.accent, 0.2))
+        plot.segments(sides, theme.pen(theme.quiet, 1.2, _DASHES))
+        plot.curves([arc], theme.pen(theme.accent, 2.5))
+        return arc
+
+    def text_table(self) -> TextTable:
+        angles = self._angles
+        degrees = angles.degrees
+
+        def line(at: int) -> list[str]:
+            told = [figure(degrees[at], 6), figure(angles.cosines[at], 6)] if self._told else []
+            return [self._name(angles.rows[at]), figure(angles.lengths[at], 6), *told]
+
+        if not self._told:  # the order would give the nearest away
+            order = np.argsort(angles.rows)
+            return TextTable(["row", "length"], len(order), lambda at: line(order[at]))
+        return TextTable(["row", "length", "angle", "cosine"], len(angles.rows), line)
+
+
+class FlatArrows(_Arrows):
+    """On the features' own axes if there are two. Otherwise the probe is the only axis."""
+
+    turns = False
+
+    def __init__(self, subject: Subject) -> None:
+        problem = subject.fit.problem
+        angles = angles_in_all(problem, subject.probe)
+        super().__init__(subject, angles)
+        self._names = problem.names if len(problem.names) == 2 else ()
+        note = ""
+        if self._names:
+            vectors = problem.vectors[self._rows]
+            flat = np.vstack(
+                [angles.reference, vectors if is_dense(vectors) else vectors.toarray()]
+            )
+        elif not len(angles.cosines):
+            raise InputError("The probe has length 0, so it makes no angle with any row.")
+        else:
+            turns = np.radians(np.append(0, angles.degrees[self._drawn]))
+            flat = np.column_stack([np.cos(turns), np.sin(turns)])
+            noun = "feature" if problem.vocabulary is None else "term"
+            note = (
+                f"Lengths, and angles from the level arrow, are true in all "
+                f"{counted(len(problem.names), noun)}. Angles between other arrows are not."
+            )
+        directions = np.pad(unit_rows(flat), ((0, 0), (0, 1)))
+        self._reference, self._directions = directions[0], directions[1:]
+        self._low = -1.0 * (directions.min(axis=0) < -1e-9)
+        self._describe(subject, "circle", note)
+
+    def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
+        theme, low, high = plot.theme, self._low, np.array([_AXIS, _AXIS, 0])
+        rect = rect.adjusted(*(theme.pixels(side) for side in (30, 20, -40, -20)))
+        scale = min(rect.width() / (high - low)[0], rect.height() / (high - low)[1])
+        view = Projection(FROM_ABOVE, (low + high) / 2, max(scale, 1.0), rect)
+        lengths, reach = self._lengths(stage)
+        degrees = (-180 if low[0] else -90) * bool(low[1]), 180 if low[0] else 90
+        for axis, name in enumerate(self._names or ("",)):
+            self._paint_axis(plot, view, np.eye(3)[axis], low[axis], name, reach)
+        for turn in () if self._names else range(30, degrees[1] + 1, 30):
+            ray = view.pixels(np.array([_ORIGIN, ring(1.06, 0, (turn, turn))[0]]))
+            plot.segments(ray[None], theme.pen(theme.rule))
+            write(plot, ray[1], ray[1] - ray[0], f"{turn}°")
+        if reach >= 0.95:
+            circle = view.pixels(ring(1 / reach, 0, degrees))
+            plot.curves([circle], theme.pen(theme.quiet, 1.5, _DASHES))
+        self._paint_arrows(plot, view, lengths)
+
+
+class SpaceArrows(_Arrows):
+    """In three columns or terms, all to one scale."""
+
+    def __init__(self, subject: Subject) -> None:
+        problem = subject.fit.problem
+        axes = three_axes(problem, subject.axes, subject.probe)
+        angles = angles_in_three(problem, axes)
+        super().__init__(subject, angles)
+        self.axis_names, self.offered_axes = axes.names, axes.offered
+        directions = unit_rows(np.vstack([angles.reference, axes.values[self._rows]]))
+        self._reference, self._directions = directions[0], directions[1:]
+        self._low = -1.0 * (directions.min(axis=0) < 0)
+        self._describe(
+            subject,
+            "sphere",
+            "The angle is seen at a slant; its label is its true size." * self._told,
+            "These angles are over three axes that are not all the model's features."
+            * (set(axes.names) != set(problem.names)),
+        )
+
+    def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
+        theme, low = plot.theme, self._low
+        rect = rect.adjusted(*(theme.pixels(side) for side in (22, 12, -22, -4)))
+        span = _AXIS - low
+        view = turning_within(rect, camera, low + span / 2, np.hypot(*span[:2]) / 2, span[2])
+        lengths, reach = self._lengths(stage)
+        self._paint_floor(plot, view)
+        for axis, name in enumerate(self.axis_names):
+            self._paint_axis(plot, view, np.eye(3)[axis], low[axis], name, reach)
+        if reach >= 0.95:
+            self._paint_sphere(plot, view, 1 / reach)
+        if len(self._rows) <= 12:  # plumb lines, by which the eye judges depth
+            tips = np.vstack([self._reference, self._directions]) * lengths[:, None]
+            feet = view.pixels(tips * (1, 1, 0))
+            for start in (view.pixels(tips), view.pixels(0 * tips)):
+                pen = theme.pen(faded(theme.quiet, 0.7), 1, Qt.PenStyle.DotLine)
+                plot.segments(np.stack([start, feet], axis=1), pen)
+        self._paint_arrows(plot, view, lengths)
+
+    def _paint_floor(self, plot: PlotPainter, view: Projection) -> None:
+        (x, y, _), theme = self._low, plot.theme
+        corners = np.array([(x, y, 0), (1, y, 0), (1, 1, 0), (x, 1, 0)])
+        plot.area([view.pixels(corners)], faded(theme.ink, 0.05), theme.pen(theme.rule))
+
+    def _paint_sphere(self, plot: PlotPainter, view: Projection, radius: float) -> None:
+        """The eighth of it in which counts lie, or with negative values all of it."""
+        theme, most = plot.theme, 360 if self._low.any() else 90
+        level = ring(radius, 0, (0, most))
+        edges = [view.pixels(np.roll(level, shift, axis=1)) for shift in range(3)]
+        if most == 90:
+            plot.area([np.vstack(edges)], faded(theme.quiet, 0.08))
+        plot.curves(edges, theme.pen(theme.quiet, 1.3, _DASHES))
