@@ -21,7 +21,7 @@ def tab_names() -> tuple[str, ...]:
         "scores",
         *(tab for kind in learners().values() for tab in kind.tabs),
         "documents",
-        "diagram",
+        "geometry",
     )
 
 

@@ -62,6 +62,6 @@ def angles_in_three(problem: Problem, axes: ThreeAxes) -> Angles:
 
 def scene_angles(scene: Scene, problem: Problem) -> Angles:
     """Those that the scene's diagram draws for the pinned probe."""
-    if scene.diagram == "arrows":
-        return angles_in_three(problem, three_axes(problem, scene.diagram_axes, scene.probe))
+    if scene.geometry == "arrows":
+        return angles_in_three(problem, three_axes(problem, scene.geometry_axes, scene.probe))
     return angles_in_all(problem, scene.probe)

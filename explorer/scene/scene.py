@@ -19,7 +19,7 @@ def default_layers() -> frozenset[str]:
 
 
 CANDIDATE_LETTERS = "ABCDE"
-DiagramKind: TypeAlias = Literal["angles", "arrows", "points", "lift"]
+GeometryKind: TypeAlias = Literal["angles", "arrows", "points", "lift"]
 # Entries that a classifier's folder adds to every scene, each with the type that holds them.
 OPTION_TYPES: list[type[Parameterized]] = []
 
@@ -47,8 +47,8 @@ class Scene:
     guess: tuple[float, float, float, float] | None = None  # a student's separator: x, y, x, y
     candidates: tuple[tuple[float, float, float, float], ...] = ()  # separators to choose among
     model_view: bool = False  # "as the model sees it" in place of data units
-    diagram: DiagramKind | None = None  # what the Diagram tab shows; None leaves the tab out
-    diagram_axes: tuple[str, ...] = ()  # three columns or terms, for a diagram in 3-D
+    geometry: GeometryKind | None = None  # what the Geometry tab shows; None leaves the tab out
+    geometry_axes: tuple[str, ...] = ()  # three columns or terms, for a diagram in 3-D
     view: Bounds | None = None  # None fits the points
     recipe: Recipe | None = None  # how the data was generated, if it was
     test_share: float = 0.0  # the share that was last asked to be held out

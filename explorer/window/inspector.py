@@ -11,7 +11,7 @@ from explorer.panels.documents.panel import DocumentsPanel, has_terms
 from explorer.panels.model.why import WhyPanel
 from explorer.panels.registry import TABS, Tab, add_tab
 from explorer.panels.scores.panel import ScoresPanel
-from explorer.plot.diagrams.panel import DiagramPanel
+from explorer.plot.geometry.panel import GeometryPanel
 from explorer.qt.store import Store
 from explorer.qt.text import plain_label, tooltip
 
@@ -33,11 +33,11 @@ add_tab(
 )
 add_tab(
     Tab(
-        "diagram",
-        "Diagram",
+        "geometry",
+        "Geometry",
         "Angles, and three dimensions.",
-        DiagramPanel,
-        lambda store: store.scene.diagram is not None,
+        GeometryPanel,
+        lambda store: store.scene.geometry is not None,
         NOTHING,  # it leaves out what is hidden by itself
     )
 )

@@ -75,8 +75,8 @@ def newest_scene():
         features=replace(scene.features, missing="fill"),
         models=(scene.models[0], Svm(math.inf, class_weights="balanced")),
         sweep_values={"C": (0.5, 2.0)},
-        diagram="arrows",
-        diagram_axes=("a", "b\nc", "site"),
+        geometry="arrows",
+        geometry_axes=("a", "b\nc", "site"),
         candidates=((0.0, 1.0, 2.0, 3.5), (1.0, 1.0, 1.0, 2.0)),
         options=ByType().with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
     )

@@ -3,13 +3,13 @@
 from explorer.lessons.lesson import tab_names
 from explorer.panels.lessons.enlarger import Enlarger
 from explorer.panels.registry import TABS
-from explorer.plot.diagrams.panel import DIAGRAMS, show_diagram
+from explorer.plot.geometry.panel import DIAGRAMS, show_diagram
 from explorer.plot.layer import Layer, switchable_layers
 from explorer.plot.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
 from explorer.qt.actions import Action, Menu
 from explorer.qt.store import Store
 from explorer.scene.axis_units import why_no_model_view
-from explorer.scene.scene import DiagramKind
+from explorer.scene.scene import GeometryKind
 from explorer.window.display import Display
 from explorer.window.workspace import Workspace
 
@@ -52,19 +52,19 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             enabled=lambda: workspace.inspector.applies(name),
         )
 
-    def diagram(kind: DiagramKind) -> Action:
+    def diagram(kind: GeometryKind) -> Action:
         def toggle() -> None:
-            shown = store.scene.diagram == kind
+            shown = store.scene.geometry == kind
             show_diagram(store, None if shown else kind)
             if not shown:
-                workspace.open_tab("diagram")
+                workspace.open_tab("geometry")
 
         return Action(
-            f"diagram-{kind}",
+            f"geometry-{kind}",
             DIAGRAMS[kind].title,
             toggle,
             tip=DIAGRAMS[kind].tip,
-            checked=lambda: store.scene.diagram == kind,
+            checked=lambda: store.scene.geometry == kind,
         )
 
     def theme(name: str, title: str) -> Action:
@@ -105,7 +105,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 enabled=lambda: not why_no_model_view(store.scene, store.mode.side),
             ),
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
-            Menu("&Diagram", tuple(map(diagram, DIAGRAMS))),
+            Menu("Ge&ometry", tuple(map(diagram, DIAGRAMS))),
             None,
             part(
                 "controls",

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
-from explorer.plot.diagrams.camera import Camera, Projection
+from explorer.plot.geometry.camera import Camera, Projection
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.text import left_to_right

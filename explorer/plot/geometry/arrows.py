@@ -10,8 +10,8 @@ from explorer.core.errors import InputError
 from explorer.core.wording import counted, figure
 from explorer.learn.space import is_dense, unit_rows
 from explorer.lessons.hiding import PREDICTION
-from explorer.plot.diagrams.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
-from explorer.plot.diagrams.diagram import (
+from explorer.plot.geometry.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
+from explorer.plot.geometry.diagram import (
     Diagram,
     Subject,
     Words,

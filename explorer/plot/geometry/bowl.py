@@ -9,8 +9,8 @@ from explorer.core.wording import counted, exact, figure
 from explorer.lessons.hiding import BOUNDARY, NOT_YET
 from explorer.plot.clipping import cut_polygon
 from explorer.plot.contours import Contours
-from explorer.plot.diagrams.camera import Camera, Projection, ring, turning_within
-from explorer.plot.diagrams.diagram import (
+from explorer.plot.geometry.camera import Camera, Projection, ring, turning_within
+from explorer.plot.geometry.diagram import (
     Diagram,
     Subject,
     Words,

@@ -1,4 +1,4 @@
-"""The Diagram tab: the choice of diagram and of its axes, the picture, and its stages."""
+"""The Geometry tab: the choice of diagram and of its axes, the picture, and its stages."""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -6,18 +6,18 @@ from functools import partial
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.plot.diagrams.arrows import FlatArrows, SpaceArrows
-from explorer.plot.diagrams.bowl import Bowl
-from explorer.plot.diagrams.camera import Camera
-from explorer.plot.diagrams.cloud import Cloud
-from explorer.plot.diagrams.diagram import Diagram, Subject
-from explorer.plot.diagrams.view import DiagramView
+from explorer.plot.geometry.arrows import FlatArrows, SpaceArrows
+from explorer.plot.geometry.bowl import Bowl
+from explorer.plot.geometry.camera import Camera
+from explorer.plot.geometry.cloud import Cloud
+from explorer.plot.geometry.diagram import Diagram, Subject
+from explorer.plot.geometry.view import DiagramView
 from explorer.qt.controls import DropDown, button, row
 from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.worker import Task, Worker
-from explorer.scene.scene import DiagramKind
+from explorer.scene.scene import GeometryKind
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Kind:
     stages: int
 
 
-DIAGRAMS: dict[DiagramKind, Kind] = {
+DIAGRAMS: dict[GeometryKind, Kind] = {
     "angles": Kind(
         "Angles and cosine", "Rows as arrows, at their true angles from the probe.", FlatArrows, 2
     ),
@@ -40,8 +40,8 @@ DIAGRAMS: dict[DiagramKind, Kind] = {
 }
 
 
-def show_diagram(store: Store, kind: DiagramKind | None) -> None:
-    store.set("Show a diagram" if kind else "Close the diagram", diagram=kind)
+def show_diagram(store: Store, kind: GeometryKind | None) -> None:
+    store.set("Show a diagram" if kind else "Close the diagram", geometry=kind)
 
 
 def _make(kind: Kind, subject: Subject, task: Task) -> Diagram:
@@ -50,8 +50,8 @@ def _make(kind: Kind, subject: Subject, task: Task) -> Diagram:
     return kind.make(subject)
 
 
-class DiagramPanel(Panel, KeepsState):
-    state_name = "diagram"
+class GeometryPanel(Panel, KeepsState):
+    state_name = "geometry"
 
     def __init__(self, store: Store) -> None:
         signals = (store.changed, store.fitted, store.hovered, store.highlighted)
@@ -68,17 +68,17 @@ class DiagramPanel(Panel, KeepsState):
             choice.chosen.connect(self._choose_axis)
         self._axes_row = row(*self.axes)
         self.view = DiagramView(store.theme)
-        self.player = WalkPlayer("diagram", "stage", 2200)
+        self.player = WalkPlayer("geometry", "stage", 2200)
         self.player.moved.connect(self._go_to)
         self.add(row(self.kinds, enlarge), self._axes_row, self.player)
         self.add(self.view, stretch=1)
-        self._kind: DiagramKind | None = None
+        self._kind: GeometryKind | None = None
         self._worker = Worker(store.workers, "Drawing the diagram", grace=0.2)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
 
     def refresh(self) -> None:
-        store, scene, name = self.store, self.store.scene, self.store.scene.diagram
+        store, scene, name = self.store, self.store.scene, self.store.scene.geometry
         self.view.theme = store.theme
         self.view.setMinimumHeight(store.theme.pixels(260))
         self.view.altered.emit()
@@ -97,7 +97,7 @@ class DiagramPanel(Panel, KeepsState):
         self._kind = name
         if store.fit is not None:
             probe = None if name == "lift" else store.probe
-            chosen = (scene.diagram_axes, scene.margin_pair, store.highlights.neighbour)
+            chosen = (scene.geometry_axes, scene.margin_pair, store.highlights.neighbour)
             subject = Subject(store.fit, probe, *chosen, store.hidden)
             self._worker.request((name, subject), partial(_make, kind, subject))
 
@@ -114,17 +114,17 @@ class DiagramPanel(Panel, KeepsState):
         if not reason:
             self._axes_row.hide()
 
-    def _choose(self, kind: DiagramKind) -> None:
+    def _choose(self, kind: GeometryKind) -> None:
         show_diagram(self.store, kind)
 
     def _choose_axis(self, name: str) -> None:
         """Choosing another axis's column swaps the two."""
         names, diagram = [choice.value() for choice in self.axes], self.view.diagram
-        before = diagram.axis_names if diagram else self.store.scene.diagram_axes
+        before = diagram.axis_names if diagram else self.store.scene.geometry_axes
         for axis, choice in enumerate(self.axes):
             if choice is not self.sender() and names[axis] == name:
                 names[axis] = next((each for each in before if each not in names), name)
-        self.store.set("Choose an axis", diagram_axes=tuple(names))
+        self.store.set("Choose an axis", geometry_axes=tuple(names))
 
     def _enlarge(self) -> None:
         self.view.setFocus()
@@ -145,4 +145,4 @@ class DiagramPanel(Panel, KeepsState):
         self.view.look_from(Camera(0, 0).moved(**angles))
 
 
-add_walk("diagram", "The diagram's stages: to unit length, or the lift", tab="diagram")
+add_walk("geometry", "The diagram's stages: to unit length, or the lift", tab="geometry")

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, figure
-from explorer.plot.diagrams.camera import Camera, Projection, turning_within
-from explorer.plot.diagrams.diagram import (
+from explorer.plot.geometry.camera import Camera, Projection, turning_within
+from explorer.plot.geometry.diagram import (
     Diagram,
     Subject,
     Words,

@@ -4,8 +4,8 @@ from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QVariantAni
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from explorer.plot.diagrams.camera import Camera
-from explorer.plot.diagrams.diagram import Diagram, Words
+from explorer.plot.geometry.camera import Camera
+from explorer.plot.geometry.diagram import Diagram, Words
 from explorer.plot.legend import class_legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -32,7 +32,7 @@ class DiagramView(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        describe(self, "Diagram", "Drag it, or use the arrow keys, to turn it. F9 enlarges it.")
+        describe(self, "Geometry", "Drag it, or use the arrow keys, to turn it. F9 enlarges it.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.theme, self.camera, self.stage = theme, Camera(), 0.0
