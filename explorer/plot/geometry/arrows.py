@@ -31,10 +31,21 @@ from explorer.tables.text_table import TextTable
 _NEAREST, _OTHERS = 20, 40  # how many arrows are drawn
 _MOST_NAMED = 6  # more arrows than these go without names
 _LISTED = 3
-_ARC = 0.42  # its radius, where the longest arrow is 1
+_ARCS = (0.42, 0.72)  # the radius for a wide angle and a narrow one, where the longest arrow is 1
 _AXIS = 1.1
 _ORIGIN = np.zeros(3)
 _DASHES = Qt.PenStyle.DashLine
+
+
+def _label(
+    plot: PlotPainter, pixel: Floats, text: str, avoid: Floats, colour: str = "", size: float = 0.92
+) -> None:
+    """With a line to it, since among many arrows it may have to lie some way off."""
+    if plot.mapping.holds(pixel):
+        plot.label(pixel, text, colour, True, avoid, size)
+        box, theme = plot.labels[-1], plot.theme
+        corner = pixel.clip(box.topLeft().toTuple(), box.bottomRight().toTuple())
+        plot.segments(np.array([[pixel, corner]]), theme.pen(colour or theme.quiet))
 
 
 class _Arrows(Diagram):
@@ -61,29 +72,29 @@ class _Arrows(Diagram):
         )
         first = angles.reference_row
         self._reference_name = "probe" if first is None else self._name(first)
+        self._in_sentence = "the probe" if first is None else self._reference_name
         self.classes = problem.classes
 
     def _describe(self, subject: Subject, shape: str, *notes: str) -> None:
         angles, model = self._angles, subject.fit.model
         listed = dict.fromkeys([*range(min(_LISTED, len(angles.rows))), self._chosen])
         facts = tuple(
-            f"{self._name(angles.rows[at])}: {angle_text(angles.degrees[at])}, "
-            f"cosine {figure(angles.cosines[at])}"
+            f"{self._name(angles.rows[at])}: {angle_text(angles.degrees[at])},\xa0"
+            f"cosine\xa0{figure(angles.cosines[at])}"
             for at in (listed if self._told else ())
         )
         rescaled = model is not None and (
             model.space.normalize in ("minmax", "zscore") or np.any(model.space.weights != 1)
         )
-        some = f"{len(self._rows)} of {len(angles.rows):,} rows are drawn."
+        some = f"{len(self._rows)} of {len(angles.rows):,} rows drawn, with the nearest."
         notes += (
             "" if len(angles.cosines) else "The probe has length 0, so it makes no angle.",
             "The model rescales the features, so its angles differ." if rescaled else "",
             some if len(self._rows) < len(angles.rows) else "",
             f"Left out: {counted(angles.zero_rows, 'row')} of length 0." * (angles.zero_rows > 0),
         )
-        name = "the probe" if angles.reference_row is None else self._reference_name
         self.stages = (
-            Words(f"Angles from {name}", facts, notes),
+            Words(f"Angles from {self._in_sentence}", facts, notes),
             Words(f"On the unit {shape}: the same angles", facts, notes),
         )
 
@@ -142,11 +153,11 @@ class _Arrows(Diagram):
         shafts = np.linspace(origin, np.vstack([own, pixels]), 24).reshape(-1, 2)
         if arc is not None:
             text = angle_text(angles.degrees[self._chosen])
-            plot.label(arc[len(arc) // 2], text, theme.accent, True, np.vstack([shafts, arc]), 1.4)
-        plot.label(own, self._reference_name, bold=True, avoid=shafts)
+            _label(plot, arc[len(arc) // 2], text, np.vstack([shafts, arc]), theme.accent, 1.4)
+        _label(plot, own, self._reference_name, shafts)
         named = range(len(tips)) if len(tips) <= _MOST_NAMED else [chosen] * self._told
         for at in named:
-            plot.label(pixels[at], self._name(self._rows[at]), bold=True, avoid=shafts)
+            _label(plot, pixels[at], self._name(self._rows[at]), shafts)
 
     def _paint_angle(self, plot: PlotPainter, view: Projection, direction: Floats) -> Floats:
         """Its sides are carried on past a short arrow. Returns the pixels of the arc."""
@@ -156,7 +167,7 @@ class _Arrows(Diagram):
             across = np.cross((0, 0, 1) if abs(start[2]) < 0.9 else (1, 0, 0), start)
         turns = np.radians(np.linspace(0, self._angles.degrees[self._chosen], 49))[:, None]
         curve = np.cos(turns) * start + np.sin(turns) * across / np.linalg.norm(across)
-        arc = view.pixels(_ARC * curve)
+        arc = view.pixels(_ARCS[bool(turns[-1, 0] < 0.3)] * curve)
         sides = view.pixels(np.array([[_ORIGIN, start], [_ORIGIN, direction]]))
         plot.area([np.vstack([sides[0, 0], arc])], faded(theme.accent, 0.2))
         plot.segments(sides, theme.pen(theme.quiet, 1.2, _DASHES))
@@ -200,7 +211,7 @@ class FlatArrows(_Arrows):
             flat = np.column_stack([np.cos(turns), np.sin(turns)])
             noun = "feature" if problem.vocabulary is None else "term"
             note = (
-                f"Lengths, and angles from the level arrow, are true in all "
+                f"Lengths, and angles from {self._in_sentence}, are true in all "
                 f"{counted(len(problem.names), noun)}. Angles between other arrows are not."
             )
         directions = np.pad(unit_rows(flat), ((0, 0), (0, 1)))
@@ -273,9 +284,15 @@ class SpaceArrows(_Arrows):
 
     def _paint_sphere(self, plot: PlotPainter, view: Projection, radius: float) -> None:
         """The eighth of it in which counts lie, or with negative values all of it."""
-        theme, most = plot.theme, 360 if self._low.any() else 90
-        level = ring(radius, 0, (0, most))
-        edges = [view.pixels(np.roll(level, shift, axis=1)) for shift in range(3)]
-        if most == 90:
-            plot.area([np.vstack(edges)], faded(theme.quiet, 0.08))
-        plot.curves(edges, theme.pen(theme.quiet, 1.3, _DASHES))
+        whole, theme = self._low.any(), plot.theme
+        lowest, furthest, step = (-90, 360, 30) if whole else (0, 90, 15)
+        meridian = ring(radius, 0, (lowest, 90))
+        curves = [
+            ring(radius * np.cos(latitude), radius * np.sin(latitude), (0, furthest))
+            for latitude in np.radians(range(lowest, 90, step))
+        ]
+        curves += [
+            meridian[:, [0, 0, 1]] * (np.cos(longitude), np.sin(longitude), 1)
+            for longitude in np.radians(range(0, furthest + 1, step))
+        ]
+        plot.curves(map(view.pixels, curves), theme.pen(faded(theme.quiet, 0.35)))

@@ -28,6 +28,7 @@ from explorer.scene.lift import lift_of
 from explorer.tables.text_table import TextTable
 
 _HEIGHT = 1.35  # of the bowl in the picture, where its radius is 1
+_RAISED = 0.5  # how far toward overhead the camera is while the points lie flat
 _SHEET = 0.85  # half the side of the piece of the plane that is drawn
 
 
@@ -98,9 +99,9 @@ class Bowl(Diagram):
             self.stages += (Words(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
             return
         wrong, count = len(lift.mistakes), counted(len(lift.rows), "point")
-        verdict = f"It has all {count} on the right side."
+        verdict = f"No mistakes on {count}"
         if wrong:
-            verdict = f"It has {wrong:,} of {count} on the wrong side."
+            verdict = f"{counted(wrong, 'mistake')} on {count}"
         shape, size = "a straight line", ""
         if lift.circle is not None:
             x, y = (
@@ -108,7 +109,7 @@ class Bowl(Diagram):
             )
             shape, size = (
                 "a circle",
-                f"Its radius is {figure(lift.circle[1], 3)}, about ({x}, {y}).",
+                f"Radius {figure(lift.circle[1], 3)}\nCentre ({x}, {y})",
             )
         cut = (f"Under the cut lies {shape}", f"Back on the floor, the boundary is {shape}")
         if not len(self.cut):
@@ -125,11 +126,13 @@ class Bowl(Diagram):
         stage = stage if self._told else min(stage, 1)
         risen, plane, fallen, lowered = np.clip(stage - np.arange(4), 0, 1).tolist()
         rect = rect.adjusted(*(theme.pixels(side) for side in (4, 10, -4, -18)))
-        view = turning_within(rect, camera, np.array([0, 0, _HEIGHT / 2]), 1, _HEIGHT, 1.22)
+        camera = camera.moved(0, _RAISED * (1 - risen) * (90 - camera.tilt))
+        height = _HEIGHT * risen
+        view = turning_within(rect, camera, np.array([0, 0, height / 2]), 1, height, 1.22)
         self._paint_floor(plot, view, fallen)
         if risen:
             self._paint_bowl(plot, view, risen)
-        points = _onto_bowl(self._flat, _HEIGHT * risen * (1 - lowered))
+        points = _onto_bowl(self._flat, height * (1 - lowered))
         kinds, radius = self._kinds[self._drawn], plot.marker_radius(len(points))
         # What lies beyond the plane is seen through it.
         beyond = self._side(points) * (self._normal @ camera.basis[2]) < 0 if plane else kinds < 0
