@@ -40,6 +40,8 @@ class Curve:
     spread: Floats | None  # over the folds
     hint: str = ""
     stopped_early: bool = False  # the solver gave up somewhere
+    # Where two models are compared, the name and the cross-validated accuracies of each.
+    compared: tuple[tuple[str, Floats], ...] = ()
     overfitting_end: Literal["low", "high"] = "high"
     logarithmic: bool = False  # whether the values call for a logarithmic axis
     test: Floats | None = None  # on the held-out rows, of the model fitted to all training rows

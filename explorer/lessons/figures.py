@@ -160,7 +160,7 @@ _registered |= {
 }
 
 
-@live_figure("bayes_error", "Generated points: the least error that any model can have")
+@live_figure("bayes_error", "Generated points: the least error that any model can have", SCORES)
 def _bayes_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     return None if scene.recipe is None else percent(bayes_error(scene.recipe))
 

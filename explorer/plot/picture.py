@@ -174,7 +174,7 @@ class Picture:
         if settings.name != wanted.name:
             scores = f"fitting {wanted.title}…"
         if height := board_height(state.scene, theme):
-            self._paint_board(plot, title, height)
+            self._paint_board(plot, title, height, scored)
             return
         two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
         left = theme.pixels(10) if two_lines else self.mapping.left
@@ -208,7 +208,9 @@ class Picture:
         else:
             painter.drawText(box, across, _fitting([title], bold, room))
 
-    def _paint_board(self, plot: PlotPainter, title: str, height: int) -> None:
+    def _paint_board(
+        self, plot: PlotPainter, title: str, height: int, scores: Scores | None
+    ) -> None:
         """In place of the usual title and scores."""
         painter, theme, margin = plot.painter, plot.theme, plot.theme.pixels(RIGHT_MARGIN)
         box = QRectF(margin, 0, self.size.width() - 2 * margin, plot_top(math.inf, theme))
@@ -217,12 +219,12 @@ class Picture:
         painter.setPen(QColor(theme.ink))
         box.moveTop(theme.pixels(3))
         painter.drawText(box, _Align.AlignCenter, _fitting([title], bold, box.width()))
-        if self.scores is not None:
+        if scores is not None:
             beside = (box.width() - QFontMetricsF(bold).horizontalAdvance(title)) / 2
-            paint_floor(painter, box, beside, self.scores, theme)
+            paint_floor(painter, box, beside, scores, theme)
             box = QRectF(margin, self.mapping.top - height, box.width(), height)
-            current = self.scores.fit in self.state.fits
-            paint_board(painter, box, self.scores, theme, 1 if current else 0.4)
+            current = scores.fit in self.state.fits
+            paint_board(painter, box, scores, theme, 1 if current else 0.4)
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""

@@ -74,10 +74,11 @@ class WalkPlayer(StepPlayer, Walkable, KeepsState):
     """A `StepPlayer` that the clicker moves, and whose place a step keeps. Places count from 1."""
 
     walk_started = Signal()  # for a panel that shows its player in only some of its views
+    restored = Signal()  # a step is about to put it in its place
     ends_on_result = True
 
-    def __init__(self, name: str, noun: str, milliseconds: int) -> None:
-        super().__init__(noun, milliseconds)
+    def __init__(self, name: str, noun: str, milliseconds: int, first: int = 1) -> None:
+        super().__init__(noun, milliseconds, first)
         self.walk_name, self.state_name = name, f"{name} player"
         self._start = 0
         self._wanted: int | None = None  # until the steps have been worked out
@@ -114,6 +115,7 @@ class WalkPlayer(StepPlayer, Walkable, KeepsState):
 
     def restore_state(self, state: dict[str, Any]) -> None:
         """It goes there now, and again if `set_length` brings a series before anything moves."""
+        self.restored.emit()
         place = state.get("place")
         self._start = place - 1 if type(place) is int and 0 < place < 2**31 else 0
         self.walk_to(self._start + 1)

@@ -1,6 +1,8 @@
 """Takes the arrangement of the panels into a step, and sets it up again."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -19,7 +21,7 @@ from explorer.window.workspace import Workspace
 class _HeldScroll(QObject):
     """Holds a scroll position while the panel fills, until the user scrolls."""
 
-    def __init__(self, area: QScrollArea, position: int) -> None:
+    def __init__(self, area: QScrollArea, position: Callable[[], int]) -> None:
         super().__init__(area)
         self._bar, self._position = area.verticalScrollBar(), position
         self._held = True
@@ -29,7 +31,7 @@ class _HeldScroll(QObject):
 
     def _hold(self) -> None:
         if self._held:
-            self._bar.setValue(self._position)
+            self._bar.setValue(self._position())
 
     def let_go(self) -> None:
         if self._held:
@@ -112,7 +114,10 @@ class Arranger:
         if arrangement.widths is not None:
             workspace.widths = list(arrangement.widths)
         workspace.restore_widths()
-        self._set_folds(arrangement.folds)
+        # A walk's fold takes over the canvas, so it is open only where the step means it to be.
+        walks = self._folded_walks()
+        walked = {walks[walk].title: True} if walk in walks else {}
+        self._set_folds({each.title: False for each in walks.values()} | arrangement.folds | walked)
         for keeper in self._keepers(workspace):
             keeper.restore_state(arrangement.states.get(keeper.state_name, {}))
         if walkable := self.walkable(walk):
@@ -122,7 +127,15 @@ class Arranger:
         for area, position in zip(self._areas, arrangement.scroll, strict=True):
             area.verticalScrollBar().setValue(0)
             if position:
-                _HeldScroll(area, store.theme.pixels(position))
+                _HeldScroll(area, partial(store.theme.pixels, position))
+            elif walk in walks and area.isAncestorOf(walks[walk]):
+                _HeldScroll(area, walks[walk].y)
+
+    def _folded_walks(self) -> dict[str, Collapsible]:
+        """The folds that hold something to walk through, by the walk's name."""
+        folds = (each for each in self._inside(*self._areas) if isinstance(each, Collapsible))
+        inside = ((fold, each) for fold in folds for each in self._inside(fold))
+        return {each.walk_name: fold for fold, each in inside if isinstance(each, Walkable)}
 
     def _set_folds(self, wanted: dict[str, bool]) -> None:
         """Those that the step before has opened or closed go back to how they were."""

@@ -22,10 +22,11 @@ from explorer.qt.dialogs import ask, tell, waiting
 from explorer.qt.store import Store
 from explorer.qt.text import shortened
 from explorer.qt.theme import Theme
+from explorer.scene.history import file_stamp
 from explorer.window.handout import write_handout
 from explorer.window.lessons import LessonPlayer
 from explorer.window.preferences import Preferences
-from explorer.window.saving import CANCEL, DISCARD, SAVE, same_file
+from explorer.window.saving import CANCEL, DISCARD, SAVE, SAVE_ELSEWHERE, ask_if_changed, same_file
 
 _EMPTY = Lesson("My lesson", ())
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)"
@@ -47,6 +48,7 @@ class LessonAuthor(QObject):
         self.draft = _EMPTY
         self._saved: Lesson | None = _EMPTY
         self._path: Path | None = None
+        self._stamp: tuple[int, int] | None = None  # of that file, when it was read or written
         self.editor: LessonEditor | None = None
         self._review = LessonReview()
         self._overruled: set[str] = set()  # faults with which it has been saved already
@@ -73,6 +75,7 @@ class LessonAuthor(QObject):
             if not self.confirm_discard():
                 return
             self.take_up(player.playing, player.path)
+            self._stamp = player.stamp
             player.follow(self.draft)
         self.show_editor(player.index if player.playing else 0)
 
@@ -141,6 +144,7 @@ class LessonAuthor(QObject):
         self._store.work_changed.emit()
 
     def _preview(self, index: int) -> None:
+        self._player.stamp = self._stamp
         self._player.show(self.draft, self._path, index)
         if self.editor is not None:
             self._player.make_way(self.editor, "Lessons > Edit lesson brings the editor back.")
@@ -180,6 +184,11 @@ class LessonAuthor(QObject):
         path, parent = self._path, self._asker
         if not self._confirm_faults():
             return False
+        if path is not None and not choose_file:
+            answer = ask_if_changed(parent, path, self._stamp)
+            if answer == CANCEL:
+                return False
+            choose_file = answer == SAVE_ELSEWHERE
         if choose_file or path is None:
             name = Path(path.stem).stem if path else self.draft.title
             path = self._preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
@@ -191,8 +200,10 @@ class LessonAuthor(QObject):
         except InputError as error:
             tell(parent, f"{error} Your lesson is still open.")
             return False
-        self._saved, self._path = self.draft, path
+        self._saved, self._path, self._stamp = self.draft, path, file_stamp(path)
         player = self._player
+        if same_file(player.path, path):
+            player.stamp = self._stamp
         if player.playing is not self.draft and same_file(player.path, path):
             # What plays is the file's old content, which would be the next to be edited.
             player.show(self.draft, path, min(player.index, len(self.draft.steps) - 1))

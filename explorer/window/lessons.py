@@ -16,7 +16,7 @@ from explorer.lessons.reading import ShownStep
 from explorer.panels.lessons.overview import Overview
 from explorer.panels.lessons.strip import LessonStrip
 from explorer.qt.store import Mode, Store
-from explorer.scene.history import History
+from explorer.scene.history import History, file_stamp
 from explorer.window.arranging import Arranger
 from explorer.window.stage import LessonStage
 from explorer.window.workspace import Workspace
@@ -59,6 +59,7 @@ class LessonPlayer(QObject):
         self.usual_controls: frozenset[str] | None = None  # those shown outside a lesson
         self.playing: Lesson | None = None
         self.path: Path | None = None
+        self.stamp: tuple[int, int] | None = None  # of that file, when it was read
         self.index = 0
         self.student = ""  # whose own points are shown
         self.revealed = False
@@ -83,6 +84,7 @@ class LessonPlayer(QObject):
         self.play(bundled_lesson(name))
 
     def play(self, lesson: Lesson, path: Path | None = None) -> None:
+        self.stamp = file_stamp(path) if path else None
         self.show(lesson, path, 0)
         self.opened.emit()
 

@@ -26,6 +26,7 @@ _STAGES = (
 )
 _FEW_ROWS = 4
 _TERM_WIDTH = 64
+_FEWEST_SHARED = 5
 
 
 class TermTablePanel(Panel, KeepsState):
@@ -115,12 +116,14 @@ def _number(value: float) -> str:
     return figure(round(value, 4), 5)
 
 
-class CollocationsPanel(Panel):
+class CollocationsPanel(Panel, KeepsState):
+    state_name = "word pairs"
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
         tip = "A pair must share this many documents, since rare pairs score high by chance."
         self.least = NumberSlider("Fewest shared documents", tip, range(2, 31), whole=True)
-        self.least.show_value(5)
+        self.least.show_value(_FEWEST_SHARED)
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
         tip = "PMI is log2 of how much more often two words meet than independent ones would."
@@ -135,6 +138,13 @@ class CollocationsPanel(Panel):
     def _choose(self, least: float) -> None:
         self.least.show_value(max(1, int(least)))
         self.refresh_soon()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self.least.value() == _FEWEST_SHARED else {"shared": self.least.value()}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        shared = state.get("shared")
+        self._choose(shared if type(shared) is int and shared < 2**31 else _FEWEST_SHARED)
 
     def refresh(self) -> None:
         scene, least = self.store.scene, self.least.value()

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
@@ -13,6 +14,7 @@ from explorer.panels.scores.bias_variance_chart import PARTS, BiasVarianceChart,
 from explorer.panels.scores.curve_chart import setting_of
 from explorer.qt.controls import DropDown, switch
 from explorer.qt.form import stack
+from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
@@ -75,8 +77,10 @@ class _Sum(QWidget):
                 label.setStyleSheet(sheet)
 
 
-class BiasVariancePanel(Panel):
+class BiasVariancePanel(Panel, KeepsState):
     """It works only while it can be seen."""
+
+    state_name = "bias and variance"
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
@@ -185,6 +189,12 @@ class BiasVariancePanel(Panel):
         if self.result is None or self.parts is None:
             self._forget()
         self.refresh_soon()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {"against": self._chosen} if self._chosen else {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._choose(str(state.get("against", "")))
 
     def _show_boundaries(self, shown: bool) -> None:
         show_boundaries(self.store, shown)

@@ -9,34 +9,30 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import exact, percent
 from explorer.learn.curves import (
     NOISE_FEATURES,
     TRAINING_ROWS,
     Curve,
     GridScores,
-    grid_scores,
-    learning_curve,
-    noise_curve,
-    sweep,
 )
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import parse_list
 from explorer.lessons.hiding import ADVICE
 from explorer.panels.scores.curve_chart import CurveChart, setting_of
+from explorer.panels.scores.curve_jobs import MAP, compared_curve, curve_with_truth
 from explorer.qt.controls import DropDown, Field, button, row
 from explorer.qt.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Worker
 from explorer.scene.fit import Fit
 from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
-from explorer.scene.truth import bayes_error, known_recipe, with_true_errors
+from explorer.scene.truth import known_recipe
 
-_MAP, _ROWS, _NOISE = "map", TRAINING_ROWS, NOISE_FEATURES
+_MAP, _ROWS, _NOISE = MAP, TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
 _CLICKER_STOPS = 8
 add_walk("sweep", "The sweep along the curve", tab="scores")
@@ -136,15 +132,20 @@ class CurvePanel(Panel, Walkable, KeepsState):
         elif against != _NOISE:
             settings = settings.at(against, 1)
         values = self.store.scene.sweep_values.get(against)
-        asked = (settings, against, validation, values)
-        if asked != self._asked:  # after an edit the old curve may stay
-            self._asked = asked
+        asked, models = (settings, against, validation, values), self.store.scene.models
+        pair = models if len(models) == 2 and against in (_ROWS, _NOISE) else ()
+        if (pair or settings, *asked[1:]) != self._asked:  # after an edit the old curve may stay
+            self._asked = (pair or settings, *asked[1:])
             self._refuse("Working it out…")
         if fit.problem is not self._problem:
             self._problem, self._fresh = fit.problem, False
+        if pair:
+            both = (fit.problem, pair, against, validation)
+            self._worker.request(both, partial(compared_curve, *both))
+            return
         key, recipe = (fit.problem, *asked), known_recipe(self.store.scene)
         patience = 0 if self._result is None else _TRUTH_SECONDS
-        self._worker.request((*key, recipe), partial(_with_truth, recipe, patience, *key))
+        self._worker.request((*key, recipe), partial(curve_with_truth, recipe, patience, *key))
 
     def _say(self, *lines: str) -> None:
         say(self.note, *lines)
@@ -332,56 +333,9 @@ def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
 def _summary(curve: Curve) -> str:
     if curve.validation is None or curve.is_sweep:
         return curve.verdict()
-    first, last = (percent(1 - curve.validation[end]) for end in (0, -1))
-    return (
-        f"The cross-validated error is {first} with {curve.values[0]:,} {curve.parameter}, "
-        f"and {last} with {curve.values[-1]:,}."
-    )
-
-
-def _with_truth(
-    recipe: Recipe | None,
-    patience: float,
-    problem: Problem,
-    settings: Learner,
-    against: Any,
-    validation: Validation,
-    values: Sequence[float] | None,
-    task: Task,
-) -> Curve | GridScores:
-    """The true errors take longer than the others, which are shown once `patience` has run out."""
-    curve = _curve(problem, settings, against, validation, values, task)
-    if recipe is None or not isinstance(curve, Curve) or not curve.values:
-        return curve
-    drafts = [replace(curve, bayes_error=bayes_error(recipe))]
-
-    def progress(share: float) -> None:
-        task.progress(share)
-        if drafts and task.age >= patience:
-            task.publish(drafts.pop())
-
-    return with_true_errors(curve, recipe, problem, settings, validation.seed, progress)
-
-
-def _curve(
-    problem: Problem,
-    settings: Learner,
-    against: Any,
-    validation: Validation,
-    values: Sequence[float] | None,
-    task: Task,
-) -> Curve | GridScores:
-    if against == _MAP:
-        return grid_scores(problem.examples, settings, validation, task.progress)
-    if against in (_ROWS, _NOISE):
-        draw = learning_curve if against == _ROWS else noise_curve
-        return draw(problem.examples, settings, validation, task.progress)
-    return sweep(
-        problem.examples,
-        settings,
-        against,
-        validation,
-        task.progress,
-        values,
-        problem.test_examples,
+    lines = [(f"{name}: the", right) for name, right in curve.compared]
+    return " ".join(
+        f"{opening} cross-validated error is {percent(1 - right[0])} with {curve.values[0]:,} "
+        f"{curve.parameter}, and {percent(1 - right[-1])} with {curve.values[-1]:,}."
+        for opening, right in lines or [("The", curve.validation)]
     )

@@ -57,6 +57,9 @@ class ErrorLine(NamedTuple):
 
 
 def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
+    if curve.compared:
+        pairs = zip(curve.compared, (theme.accent, theme.alarm), strict=True)
+        return [ErrorLine(name, 1 - right, colour, 3, _SOLID) for (name, right), colour in pairs]
     lines = (
         ("training", curve.train, theme.ink, 2, _DASHED),
         ("cross-validated", curve.validation, theme.accent, 3, _SOLID),
@@ -144,7 +147,9 @@ class CurveChart(Chart):
             self.set_ticks(side, [])
 
     def _draw_curve(self, theme: Theme, curve: Curve, marks_best: bool) -> None:
-        self._start(theme, curve.parameter, "error", KEY_HEIGHT)
+        self._start(
+            theme, curve.parameter, "cross-val. error" if curve.compared else "error", KEY_HEIGHT
+        )
         self.curve = curve
         xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
         highest = np.max([100 * line.errors for line in lines], axis=0)

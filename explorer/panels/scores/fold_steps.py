@@ -11,8 +11,8 @@ from explorer.core.arrays import Ints
 from explorer.core.settings import Validation
 from explorer.core.wording import percent
 from explorer.learn.folds import fold_count, fold_hint, fold_of_each_row
+from explorer.qt.lesson_hooks import WalkPlayer, add_walk
 from explorer.qt.panel import Panel
-from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
 from explorer.qt.text import paragraph, say
@@ -23,6 +23,7 @@ from explorer.scene.scores import Scores
 from explorer.scene.shown_fold import ShownFold, shown_fold
 
 _STEP_MILLISECONDS = 1500
+add_walk("folds", "The folds, one by one", tab="scores")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,10 @@ class FoldStepsPanel(Panel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.scored, store.changed)
-        self.player = StepPlayer("fold", _STEP_MILLISECONDS)
+        self.player = WalkPlayer("folds", "fold", _STEP_MILLISECONDS)
         self.player.last_word = "all"
         self.player.moved.connect(self.refresh_soon)
+        self.player.restored.connect(self._forget_points)
         self.table = ReadOnlyTable(
             "Scores of the folds", 6, "Click a fold to see it on the canvas."
         )
@@ -48,7 +50,7 @@ class FoldStepsPanel(Panel):
         self.sentence = paragraph()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.add(self.player, self.table, self.sentence)
-        self._problem: Problem | None = None
+        self._points: tuple[object, ...] = ()
         self._step: _Step | None = None
         self._hint = ""
         self._worker = Worker(store.workers, "Fitting the fold", grace=0.2, optional=True)
@@ -66,12 +68,16 @@ class FoldStepsPanel(Panel):
         last, index = fold_count(fit.problem.examples, validation), self.player.index
         ended = 0 < index == self.player.slider.maximum()
         # New points deal the folds anew, and whoever edits them needs to see them all.
-        edited = self._problem is not None and self._problem is not fit.problem
-        self._problem = fit.problem
+        points = (store.scene.data, store.scene.features)
+        edited, self._points = self._points not in ((), points), points
         self.player.set_length(last + 1, last if ended or edited else index)
         key = (store.fits, validation, self.player.index)
         self._worker.request(key, partial(_step, *key))
         self._show()
+
+    def _forget_points(self) -> None:
+        """Those of the lesson's next step are no edit."""
+        self._points = ()
 
     def _take(self, step: _Step) -> None:
         self._step, self._hint = step, ""
@@ -126,7 +132,7 @@ class FoldStepsPanel(Panel):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._worker.cancel()
-        self._problem = self._step = None
+        self._points, self._step = (), None
         self._put_on_canvas(None)
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
@@ -16,6 +17,7 @@ from explorer.learn.roc import RocCurve
 from explorer.panels.scores.roc_chart import RocChart, RocKind, RocPlot
 from explorer.qt.controls import SegmentedButtons
 from explorer.qt.form import Form, editing_slider, stack
+from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import paragraph, say, shortened, tooltip
@@ -41,7 +43,8 @@ class _Scored:
     curve: RocCurve
 
 
-class RocPanel(Panel):
+class RocPanel(Panel, KeepsState):
+    state_name = "roc"
     handled = Signal(QWidget)  # itself, before an edit that may move it from under the pointer
 
     def __init__(self, store: Store) -> None:
@@ -75,6 +78,12 @@ class RocPanel(Panel):
     def choose_kind(self, kind: RocKind) -> None:
         self._kind = kind
         self.refresh_soon()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self._kind == "roc" else {"kind": self._kind}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self.choose_kind("precision" if state.get("kind") == "precision" else "roc")
 
     def show_rows(self, rows: ScoredRows) -> None:
         """The curve is of the same predictions as the confusion matrix."""

@@ -1,5 +1,6 @@
 """Says which fold of the cross-validation the canvas shows, and how it scored."""
 
+from explorer.lessons.hiding import SCORES
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 
@@ -15,7 +16,9 @@ class FoldCaption(Layer):
         return state.highlights.fold
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
-        return "" if state.fold is None else state.fold.sentence(state.side)
+        if state.fold is None or state.hidden & SCORES:
+            return ""
+        return state.fold.sentence(state.side)
 
 
 add_layers(FoldCaption())

@@ -73,6 +73,10 @@ class BayesBoundary(TruthLayer):
     tip = "The best of all boundaries, worked out from the generator and not from these points."
     order = 45
 
+    def draws(self, state: PlotState) -> bool:
+        """It needs no model, but any good model's boundary lies along it."""
+        return super().draws(state) and not self.gives_away & state.hidden
+
     def compute(self, state: PlotState, task: Task) -> list[Floats]:
         population = _population(state)
         if population.is_pure_chance:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -14,8 +15,8 @@ from explorer.panels.registry import Tab, add_tab
 from explorer.qt.chart import Chart
 from explorer.qt.controls import NumberSlider, SegmentedButtons, button, row
 from explorer.qt.form import Form, editing_slider, order_tabs, stack
+from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
-from explorer.qt.player import StepPlayer
 from explorer.qt.store import Store
 from explorer.qt.text import heading, paragraph, say, shortened, tooltip
 from explorer.qt.theme import Theme
@@ -103,7 +104,9 @@ def _set_weight(store: Store, count: int, place: int, weight: float) -> None:
     store.tune("Change a weight", place, feature_weights=None if set(weights) == {1} else weights)
 
 
-class LearningPanel(Panel):
+class LearningPanel(Panel, KeepsState):
+    state_name = "weights"
+
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
         self.methods = SegmentedButtons(_METHODS)
@@ -126,7 +129,8 @@ class LearningPanel(Panel):
         self.chart = Chart("Held-out accuracy per round")
         self.chart.setToolTip(tooltip("Whether each round helps on rows that were held out."))
         self.chart.picked.connect(self._go_to)
-        self.player = StepPlayer("round", 250, first=0)
+        self.player = WalkPlayer("weights", "round", 250, first=0)
+        self.player.walk_started.connect(self._start_walk)
         self.player.moved.connect(self._show_round)
         self.sentence, self.summary = paragraph("working"), paragraph()
         self._played = stack(self.chart, self.player)
@@ -137,11 +141,15 @@ class LearningPanel(Panel):
         self._worker.refused.connect(self._forget)
         self._fit: Fit | None = None
         self.result: Learning | None = None
+        self._walked = self._awaits_fit = False  # the clicker goes through the rounds
 
     def refresh(self) -> None:
         fit = self.store.fit
         if self._fit is not None and (fit is None or _task_of(fit) != _task_of(self._fit)):
             self._forget("")
+        if self._awaits_fit and not self.store.fitting:
+            self._awaits_fit = False
+            self._learn()
         self.methods.show_value(self._method)
         say(self._rule, _RULES[self._method] if self.result is None else "")
         self._options.setVisible(self._method == "classroom")
@@ -165,12 +173,28 @@ class LearningPanel(Panel):
     def _forget(self, reason: str) -> None:
         self._worker.cancel()
         self.player.pause()
+        self.player.set_length(0, 0)
         self._fit = self.result = None
         say(self.summary, reason)
         say(self.sentence)
         self.refresh_soon()
 
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self._method == "search" else {"method": self._method}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._walked = self._awaits_fit = False
+        self._choose("classroom" if state.get("method") == "classroom" else "search")
+
+    def _start_walk(self) -> None:
+        self._walked = self._awaits_fit = True
+        self.refresh_soon()
+
     def start(self) -> None:
+        self._walked = False
+        self._learn()
+
+    def _learn(self) -> None:
         self._forget("Learning…")
         fit = self.store.fit
         if fit is None or fit.model is None or not isinstance(fit.settings, Knn):
@@ -186,7 +210,8 @@ class LearningPanel(Panel):
         self.player.set_length(len(learning.rounds), 0)
         self.refresh_soon()
         self._played.show()
-        self.player.toggle()
+        if not self._walked:
+            self.player.toggle()
 
     def _show_round(self, index: int) -> None:
         if self.result is None or self._fit is None:
@@ -236,6 +261,7 @@ def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
     return classroom_rule(*given, *rule, fit.seed, task.progress)
 
 
+add_walk("weights", "The learning of feature weights", tab="weights")
 add_tab(
     Tab(
         "weights",
