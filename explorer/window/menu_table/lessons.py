@@ -23,27 +23,33 @@ def lessons_menu(
     def bundled(key: object, name: str, title: str) -> Action:
         return Action(f"lesson-{key}", literal(title), lambda: player.play_bundled(name))
 
-    def click(name: str, title: str, by: int, key: str) -> Action:
+    def click(name: str, title: str, by: int, *keys: str) -> Action:
         return Action(
-            name, title, lambda: player.click(by), (key,), enabled=lambda: player.can_click(by)
+            name, title, lambda: player.click(by), keys, enabled=lambda: player.can_click(by)
         )
 
-    def skip(name: str, title: str, by: int, key: str) -> Action:
+    def skip(name: str, title: str, by: int, *keys: str) -> Action:
         return Action(
             name,
             title,
             lambda: player.go_to(player.index + by),
-            (key,),
+            keys,
             enabled=lambda: player.can_skip(by),
         )
 
     short = enumerate(bundled_lessons(), start=1)
     moves = (
-        click("next-step", "Next: reveal, walk or go on", 1, "PgDown"),
-        click("previous-step", "Back", -1, "PgUp"),
-        skip("skip-step", "Skip to the next step", 1, "Shift+PgDown"),
-        skip("skip-back", "Skip to the step before", -1, "Shift+PgUp"),
-        Action("overview", "Overview", lambda: player.show_overview(), ("F4",), enabled=in_lesson),
+        click("next-step", "Next: reveal, walk or go on", 1, "PgDown", "Ctrl+Down"),
+        click("previous-step", "Back", -1, "PgUp", "Ctrl+Up"),
+        skip("skip-step", "Skip to the next step", 1, "Shift+PgDown", "Ctrl+Shift+Down"),
+        skip("skip-back", "Skip to the step before", -1, "Shift+PgUp", "Ctrl+Shift+Up"),
+        Action(
+            "overview",
+            "Overview",
+            lambda: player.show_overview(),
+            ("F4", "Ctrl+Shift+O"),
+            enabled=in_lesson,
+        ),
         None,
         Action(
             "restart-step",
