@@ -184,7 +184,7 @@ class Picture:
         if waiting:
             scores = "fitting…"
         if height := board_height(state.scene, theme):
-            self._paint_board(plot, title, height)
+            self._paint_board(plot, title, height, scored)
             return
         two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
         left = theme.pixels(10) if two_lines else self.mapping.left
@@ -216,7 +216,9 @@ class Picture:
         else:
             painter.drawText(box, across, _fitting([title], bold, room))
 
-    def _paint_board(self, plot: PlotPainter, title: str, height: int) -> None:
+    def _paint_board(
+        self, plot: PlotPainter, title: str, height: int, scores: Scores | None
+    ) -> None:
         """In place of the usual title and scores."""
         painter, theme, margin = plot.painter, plot.theme, plot.theme.pixels(RIGHT_MARGIN)
         box = QRectF(margin, 0, self.size.width() - 2 * margin, plot_top(math.inf, theme))
@@ -225,11 +227,11 @@ class Picture:
         painter.setPen(QColor(theme.ink))
         box.moveTop(theme.pixels(3))
         painter.drawText(box, _Align.AlignCenter, _fitting([title], bold, box.width()))
-        if self.scores is not None:
+        if scores is not None:
             beside = (box.width() - QFontMetricsF(bold).horizontalAdvance(title)) / 2
-            paint_floor(painter, box, beside, self.scores, theme)
+            paint_floor(painter, box, beside, scores, theme)
             box = QRectF(margin, self.mapping.top - height, box.width(), height)
-            paint_board(painter, box, self.scores, theme, self.opacity(SCORE_LINE))
+            paint_board(painter, box, scores, theme, self.opacity(SCORE_LINE))
 
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""
