@@ -167,10 +167,10 @@ class Model(ABC):
         shape = (viewport.height, viewport.width)
         if len(self.classes) == 1:
             return Raster(self, plane, viewport, np.zeros(shape, np.uint8), None)
-        if self.threshold is not None:
+        if self.threshold is not None and not self._paints_threshold():
             scores = self._score_images.image(self._required_scores, plane, viewport, progress)
             return Raster(self, plane, viewport, (scores >= self.threshold).view(np.uint8), None)
-        if previous is not None and previous.model.threshold is not None:
+        if previous is not None and previous.model.threshold != self.threshold:
             previous = None
         if any(plane.across) and any(plane.up) and self._is_within_reach(plane, viewport):
             labels = self._paint(plane, viewport, portion(progress, 0, 2), previous)
@@ -194,6 +194,10 @@ class Model(ABC):
         gains = np.sqrt(np.maximum(self.space.weights, 1))
         return bool((abs(corners - self.space.offset) * gains / FURTHEST < self.space.spread).all())
 
+    def _paints_threshold(self) -> bool:
+        """Whether `_paint` heeds the threshold in force. If not, every pixel is scored."""
+        return False
+
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
     ) -> PixelLabels:
@@ -210,5 +214,5 @@ class Model(ABC):
             down, across = np.divmod(unsettled[part], labels.shape[1])
             queries = plane.lift(np.column_stack([xs[across], ys[down]]))
             labels[down, across] = pixel_labels(
-                *self.classify(queries, portion(progress, index, len(parts)))
+                *self.verdicts(queries, portion(progress, index, len(parts)))
             )

@@ -181,7 +181,7 @@ def test_with_three_classes_there_is_no_area_and_a_threshold_is_said_to_do_nothi
 
 
 def test_a_drag_scores_each_pixel_once_even_when_cancelled(monkeypatch):
-    model, asked = sample_fit("moons").model, []
+    model, asked = sample_fit("moons", UserEstimator(SVC())).model, []
     view, real = replace(VIEW, width=200, height=200), type(model).class_scores
 
     def class_scores(self, queries, progress):

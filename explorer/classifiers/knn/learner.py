@@ -1,6 +1,7 @@
 """k-nearest neighbours."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -17,7 +18,7 @@ from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.evaluation import score_predictions
 from explorer.learn.model import Model, Raster
-from explorer.learn.pixel_labels import PixelLabels
+from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels
 from explorer.learn.registry import register
 
 from .condensing import hart_prototypes
@@ -36,7 +37,28 @@ class KnnModel(KnnPredictor):
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
     ) -> PixelLabels:
-        return paint_knn(self, plane, viewport, progress, previous)
+        if self.threshold is None:
+            return paint_knn(self, plane, viewport, progress, previous)
+        labels = paint_knn(self._weighted_by(self.threshold), plane, viewport, progress, None)
+        labels[labels >= TIED] = OPEN
+        return labels
+
+    def _paints_threshold(self) -> bool:
+        threshold = self.threshold or 0.0
+        return 0 < threshold < 1 or (threshold == 1 and self._counts_votes)
+
+    @property
+    def _counts_votes(self) -> bool:
+        return self.settings.votes == "uniform" and not self.balanced
+
+    def _weighted_by(self, threshold: float) -> Self:
+        """A share reaches t where it outvotes the rest with class weights of t and 1 - t."""
+        if self._counts_votes:  # midway between two counts, so that no whole region is a tie
+            threshold = (np.sum(np.arange(self.k + 1) / self.k < threshold) - 0.5) / self.k
+        weighted = copy(self.with_threshold(None))
+        weighted.class_weights = self.class_weights * (threshold, 1 - threshold)
+        weighted.balanced = True
+        return weighted
 
     def is_like(self, other: Model) -> bool:
         return isinstance(other, KnnModel) and other.settings == self.settings

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Array, Floats, Ints
 from explorer.learn.pixel_grid import EPSILON, AlignedGrid, PixelGrid
 from explorer.learn.space import Space
 
@@ -17,6 +17,7 @@ from ..neighbours import COSINE_ZERO, paired_distances, tie_reach
 from ..settings import Metric
 
 Range = tuple[Floats, Floats]  # least and greatest
+_SINGLE_ERROR = 4e-6  # over 60 roundings of single precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,10 @@ class DistanceBounds(ABC):
 def _ends(coordinates: Floats, pixels: tuple[Ints, Ints]) -> Range:
     first, last = coordinates[pixels[0]], coordinates[pixels[1]]
     return (first, last) if coordinates[0] <= coordinates[-1] else (last, first)
+
+
+def _single(values: Floats) -> Array:
+    return values.astype(np.float32)
 
 
 def _outer(along_x: Floats, along_y: Floats, combine: np.ufunc = np.add) -> Floats:
@@ -93,30 +98,44 @@ class AlignedBounds(DistanceBounds):
         """Distances (squared, if Euclidean) less that of a near spot amid the candidates.
 
         What all distances gain together cancels, so the bounds stay tight far from the data.
+        Each cell has a unit of its own, in which single precision is enough, and quicker.
         """
         if self.metric == "chebyshev":
             return self.distances(parts)
-        lows, highs = [], []
-        scale = 0.0 if self.rest is None else self.rest[parts.rows].max(axis=0)
+        squared = self.metric == "euclidean"
+        axes, sizes, spreads = [], [], []
         for axis, pixels in enumerate((parts.columns, parts.lines)):
             places = self.places[axis][parts.rows]
             least, most = places.min(axis=0), places.max(axis=0)
             low, high = _ends(self.pixels[axis], pixels)
             spot = places[0] if parts.anchored else ((low + high) / 2).clip(least, most)
-            low, high, offsets = low - spot, high - spot, places[:, None] - spot
-            size = np.maximum(high, -low).max(axis=0) + (most - least)
-            if self.metric == "euclidean":
-                scale = scale + size * size
-                at_low, at_high = offsets * (offsets - 2 * low), offsets * (offsets - 2 * high)
+            axes.append((low - spot, high - spot, places[:, None] - spot))
+            sizes.append(np.maximum(high - spot, spot - low).max(axis=0) + (most - least))
+            spreads.append(most - least)
+        size = np.maximum(sizes[0] + sizes[1], 1e-150)
+        # No term exceeds `span`, nor any distance `scale`.
+        span, scale = (spreads[0] + spreads[1]) * size**squared, size * size**squared
+        base = parts.padding
+        if self.rest is not None:
+            rest = self.rest[parts.rows]
+            least, most = rest.min(axis=0), rest.max(axis=0)
+            base, span, scale = base + (rest - least), span + (most - least), scale + most
+        slack = self.reach * scale + _SINGLE_ERROR * span + 1e-300
+        unit = span + slack
+        lows, highs = [], []
+        for low, high, offsets in axes:
+            if squared:
+                own, factor = _single(offsets / size), _single(offsets * (size / unit))
+                at_low, at_high = (factor * (own - _single(2 * end / size)) for end in (low, high))
             else:
-                scale = scale + size
-                at_low, at_high = abs(low - offsets) - abs(low), abs(high - offsets) - abs(high)
+                at_low, at_high = (
+                    _single((abs(end - offsets) - abs(end)) / unit) for end in (low, high)
+                )
             # Each term is monotonic along its axis.
             lows.append(np.minimum(at_low, at_high))
             highs.append(np.maximum(at_low, at_high, out=at_high))
-        base, slack = self._base(parts), self.reach * scale + 1e-300
-        lows[0] += (base - slack)[:, None]
-        highs[0] += (base + slack)[:, None]
+        lows[0] += _single((base - slack) / unit)[:, None]
+        highs[0] += _single((base + slack) / unit)[:, None]
         return _outer(lows[0], lows[1]), _outer(highs[0], highs[1])
 
 
