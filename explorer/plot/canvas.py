@@ -27,7 +27,8 @@ from explorer.plot.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect
 from explorer.plot.view import PlotView
 from explorer.qt.staleness import Staleness
 from explorer.qt.store import Store
-from explorer.qt.worker import Worker, right_of_way
+from explorer.qt.task import right_of_way
+from explorer.qt.worker import Worker
 from explorer.scene.axis_units import AxisUnits, axis_units
 from explorer.scene.framing import EMPTY_VIEW, between, zoomed
 

@@ -23,8 +23,8 @@ from explorer.plot.picture import (
 )
 from explorer.plot.view import PlotView
 from explorer.qt.highlights import Highlights
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.axis_units import axis_units
 from explorer.scene.explanation import explain
 from explorer.scene.fit import Fit, fit_scene

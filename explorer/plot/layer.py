@@ -19,8 +19,8 @@ from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
 from explorer.qt.highlights import Highlights
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.explanation import Explanation
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene

@@ -13,8 +13,8 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster
 from explorer.plot.images import PlotImage, packed
 from explorer.plot.rasters import edges, raster_of
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, mix
-from explorer.qt.worker import Task
 
 _SHADES = 24
 _SHADING_SIDE = 220

@@ -19,8 +19,9 @@ from explorer.learn.registry import is_registered, learners
 from explorer.lessons.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
 from explorer.lessons.lesson import require_same_classifiers
 from explorer.qt.highlights import Highlights
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task, Worker, WorkerPool
+from explorer.qt.worker import Worker, WorkerPool
 from explorer.scene.edits.choices import choose_algorithm
 from explorer.scene.explanation import Explanation, explain
 from explorer.scene.features import feature_names

@@ -19,7 +19,8 @@ from explorer.plot.export import FinishedPicture, PictureLayout, layout_for, sam
 from explorer.qt.dialogs import ask, tell
 from explorer.qt.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
 from explorer.qt.store import Store
-from explorer.qt.worker import Job, Task, Worker
+from explorer.qt.task import Job, Task
+from explorer.qt.worker import Worker
 from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
 from explorer.window.picture_dialog import PictureDialog, PictureOptions

@@ -20,7 +20,8 @@ from explorer.panels.data.import_dialog import ImportDialog
 from explorer.plot.tools import TOOLS
 from explorer.qt.dialogs import tell
 from explorer.qt.store import Store
-from explorer.qt.worker import Task, Worker
+from explorer.qt.task import Task
+from explorer.qt.worker import Worker
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.file import SCENE_FORMAT, decode_scene, read_json
 from explorer.scene.history import Document, History

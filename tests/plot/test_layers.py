@@ -20,7 +20,7 @@ from explorer.classifiers.tree.learner import DecisionTree
 from explorer.core.by_type import ByType
 from explorer.core.dataset import UNLABELLED
 from explorer.plot.export import FinishedPicture
-from explorer.qt.worker import Task
+from explorer.qt.task import Task
 from explorer.scene.halves import half_models
 from tests import reference
 from tests.plot.drawn import (

@@ -13,8 +13,8 @@ from explorer.core.errors import InputError
 from explorer.core.viewport import Plane, Viewport
 from explorer.plot.export import layout_for
 from explorer.plot.region_colours import RegionColours
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene
 from tests import reference

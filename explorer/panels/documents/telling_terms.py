@@ -12,8 +12,8 @@ from explorer.qt.markers import class_icon
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import Cell, ReadOnlyTable
+from explorer.qt.task import Task
 from explorer.qt.text import paragraph, say, shortened
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.terms import TermWeight, largest_weights
 

@@ -26,8 +26,9 @@ from explorer.qt.controls import button, row
 from explorer.qt.dialogs import Dialog
 from explorer.qt.store import Store
 from explorer.qt.table_view import tint_selection
+from explorer.qt.task import Task
 from explorer.qt.text import describe, plain_label, shortened
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Worker
 
 _DETAIL_LINES = 5
 

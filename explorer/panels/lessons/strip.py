@@ -29,8 +29,9 @@ from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.staleness import Staleness
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import describe, plain_label, shortened
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Worker
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 

@@ -9,8 +9,8 @@ from explorer.qt.form import stack
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
+from explorer.qt.task import Task
 from explorer.qt.text import heading
-from explorer.qt.worker import Task, Worker
 from explorer.scene.fit import Fit
 
 _TIP = (
@@ -26,7 +26,7 @@ class ImportancesPanel(Panel):
         self._whole = stack(heading("Feature importances"), self.table)
         self.add(self._whole)
         self._whole.hide()
-        self._worker = Worker(store.workers, "Ranking the features", grace=0.2)
+        self._worker = self.new_worker("Ranking the features", grace=0.2)
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:

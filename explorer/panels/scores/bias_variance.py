@@ -17,9 +17,9 @@ from explorer.qt.form import stack
 from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import describe, paragraph, plain_label, say
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.edits.choices import regenerate
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene

@@ -20,7 +20,7 @@ from explorer.learn.curves import (
 )
 from explorer.learn.learner import Learner
 from explorer.panels.scores.score_table import SIDES
-from explorer.qt.worker import Task
+from explorer.qt.task import Task
 from explorer.scene.problem import Problem
 from explorer.scene.truth import bayes_error, with_true_errors
 

@@ -20,8 +20,8 @@ from explorer.qt.form import Form, editing_slider, stack
 from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import paragraph, say, shortened, tooltip
-from explorer.qt.worker import Task
 from explorer.scene.scores import ScoredRows, Scores
 
 _KINDS = (

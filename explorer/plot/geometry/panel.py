@@ -16,7 +16,7 @@ from explorer.qt.controls import DropDown, button, row
 from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
-from explorer.qt.worker import Task, Worker
+from explorer.qt.task import Task
 from explorer.scene.scene import GeometryKind
 
 
@@ -73,7 +73,7 @@ class GeometryPanel(Panel, KeepsState):
         self.add(row(self.kinds, enlarge), self._axes_row, self.player)
         self.add(self.view, stretch=1)
         self._kind: GeometryKind | None = None
-        self._worker = Worker(store.workers, "Drawing the diagram", grace=0.2)
+        self._worker = self.new_worker("Drawing the diagram", grace=0.2)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
 

@@ -15,8 +15,8 @@ from explorer.plot.layers.guess import extended
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.guess import Guess, Line, judge_candidates
 from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 

@@ -5,8 +5,8 @@ from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.rasters import raster_of
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
 _VEIL = 0.28

@@ -9,8 +9,8 @@ from explorer.plot.ellipses import ellipse_of, paint_ellipse
 from explorer.plot.layer import OfferedLayer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol, mean_symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
 _Ellipses = list[tuple[ClassStyle, Floats, Floats]]

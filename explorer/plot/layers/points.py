@@ -12,8 +12,8 @@ from explorer.plot.layers.row_labels import MOST_NUMBERED
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import MOST_MARKERS, Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 from explorer.scene.scores import Scores, cross_validated, training_scores

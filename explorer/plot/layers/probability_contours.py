@@ -10,7 +10,7 @@ from explorer.plot.contours import Contours, contour_grid
 from explorer.plot.layer import OfferedLayer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.region_colours import edge_colour
-from explorer.qt.worker import Task
+from explorer.qt.task import Task
 
 _LEVELS = (0.75, 0.9, 0.99)
 _MOST_LABELLED = 4  # classes

@@ -15,8 +15,8 @@ from explorer.plot.layers.truth import line_symbol
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.rasters import edges
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.halves import disagreement, half_models
 from explorer.scene.scene import Scene

@@ -4,8 +4,8 @@ from explorer.plot.images import PlotImage
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.rasters import boundary_image, raster_of
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
 

@@ -16,8 +16,8 @@ from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import raster_of
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 from explorer.scene.truth import EDITED, is_edited, true_classes, true_codes, why_no_truth
 from explorer.tables.generators import AXES

@@ -8,7 +8,7 @@ from explorer.plot.images import PlotImage
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.region_colours import RegionColours
-from explorer.qt.worker import Task
+from explorer.qt.task import Task
 from explorer.scene.scene import Scene
 from explorer.scene.two_axis_model import SECOND_MODEL, plotted_model, plotted_sentence
 

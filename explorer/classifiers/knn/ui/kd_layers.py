@@ -17,9 +17,9 @@ from explorer.plot.symbols import Symbol
 from explorer.qt.controls import NumberSlider, row
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import plain_label
 from explorer.qt.theme import faded
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 

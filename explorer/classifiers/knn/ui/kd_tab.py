@@ -16,8 +16,8 @@ from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.table_view import ReadOnlyTable
+from explorer.qt.task import Task
 from explorer.qt.text import paragraph, say
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 

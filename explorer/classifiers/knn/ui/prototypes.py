@@ -14,8 +14,8 @@ from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import boundary_image, raster_of
 from explorer.plot.symbols import Symbol
+from explorer.qt.task import Task
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 

@@ -10,8 +10,8 @@ from explorer.plot.images import PlotImage, packed
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
 from explorer.plot.rasters import edges
+from explorer.qt.task import Task
 from explorer.qt.theme import faded
-from explorer.qt.worker import Task
 from explorer.scene.framing import bounds_around, centre_and_span
 from explorer.scene.scene import Scene
 

@@ -18,9 +18,10 @@ from explorer.qt.form import Form, editing_slider, order_tabs, stack
 from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import heading, paragraph, say, shortened, tooltip
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Worker
 from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit
 from explorer.tables.text_table import TextTable

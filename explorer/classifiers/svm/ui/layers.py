@@ -19,9 +19,9 @@ from explorer.plot.symbols import Symbol
 from explorer.qt.controls import DropDown
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import shortened
 from explorer.qt.theme import Theme, faded
-from explorer.qt.worker import Task
 from explorer.scene.guess import chosen_pair
 from explorer.scene.scene import Scene
 

@@ -4,8 +4,8 @@ import numpy as np
 
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.painter import PlotPainter
+from explorer.qt.task import Task
 from explorer.qt.theme import faded
-from explorer.qt.worker import Task
 from explorer.scene.scene import Scene
 
 from ..learner import DecisionTree, Splits, TreeModel

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QTextEdit
 from explorer.panels.registry import WHY_SECTIONS, Section
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
+from explorer.qt.task import Task
 from explorer.qt.text import describe, heading, shortened
-from explorer.qt.worker import Task
 from explorer.scene.fit import Fit
 
 from ..learner import TreeModel
