@@ -1,9 +1,11 @@
 """The app's command line, and its files. These need no display, so they run on every system."""
 
 import bz2
+import csv
 import gzip
 import json
 import lzma
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -16,8 +18,13 @@ from scipy.io import savemat
 from bundle.contents import CHECKOUT, dependencies
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.learn.registry import learners
+from explorer.lessons.file import bundled_lesson
+from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
+from explorer.lessons.homework.students import personal_step
 from explorer.plot.layer import switchable_layers
 from tests.desktop import BLUE_TINT, ORANGE_TINT
+
+HOMEWORK = "homework-neighbours-and-margins"
 
 
 def describe(built, table):
@@ -60,6 +67,23 @@ def script(built, table):
     built.run("script", table, "-o", out := table.with_name("figure.py"))
     code = f"import matplotlib, runpy; matplotlib.use('agg'); runpy.run_path({str(out)!r})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "1.0"
+
+
+def handout(built, table):
+    built.run("handout", HOMEWORK, "-o", out := table.with_suffix(".pdf"))
+    assert len(re.findall(rb"/Type /Page\b", out.read_bytes())) >= len(
+        bundled_lesson(HOMEWORK).steps
+    )
+
+
+def mark(built, table):
+    lesson, path = bundled_lesson(HOMEWORK), table.with_name("Zoë.hand-in.json")
+    index, question = next(each for each in lesson.questions().items() if each[1].answer == 0.4)
+    step = personal_step(lesson.steps[index], "Zoë")
+    answers = {lesson.step_names[index]: encode_answer(step, Answer("0.4", step.scene))}
+    save_hand_in(path, HandIn(lesson.title, "Zoë", answers))
+    (row,) = csv.DictReader(built.run("mark", HOMEWORK, path).splitlines())
+    assert (row["student"], float(row["total"])) == ("Zoë", question.points)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

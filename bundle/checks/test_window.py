@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from bundle.checks.built_app import PIPES
@@ -106,6 +108,22 @@ def test_open_click_fit_save_and_export(window, workbook):
     window.drop(window.folder / "my work.scene.json")
     until(lambda: window.windows("^my work"))
     window.quit()
+
+
+def test_a_slow_svm_is_fitted_in_a_process_that_ends_with_the_app(window, folder):
+    def fitting():
+        """Under Wine they are not the window's children."""
+        search = ["pgrep", "--full", "Boundary Explorer.*-m explorer.core.child_process"]
+        return subprocess.run(search, capture_output=True).stdout
+
+    random = np.random.default_rng(0)
+    age, pay = random.integers(18, 60, 1000), random.integers(0, 900, 1000)
+    rows = np.column_stack([age, pay, 10 * age + pay + random.normal(0, 150, 1000) > 850])
+    np.savetxt(folder / "raw.csv", rows, "%d", ",", header="age,pay,bought", comments="")
+    window.drop(folder / "raw.csv", "--algorithms", "svm", "--kernel", "linear", "--C", 100)
+    assert fitting()
+    window.quit()
+    until(lambda: not fitting())
 
 
 def test_every_classifier_and_tab_needs_nothing_from_outside(window):

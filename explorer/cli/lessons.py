@@ -1,8 +1,6 @@
 """The commands that take a lesson: `handout` and `mark`."""
 
-import io
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -89,8 +87,6 @@ def _mark(flags: Namespace) -> None:
         write_gradebook(out, marking)
     say([*marking.left_out, summary_of(marking)])
     if out is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")
         print(gradebook_text(marking), end="", flush=True)
 
 
