@@ -1,4 +1,4 @@
-"""Work off the GUI thread. Each consumer has a lane, in which the newest request wins."""
+"""Work off the GUI thread. Each consumer has a `Worker`, for which the newest request wins."""
 
 import os
 import threading
@@ -9,16 +9,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QMetaMethod, QObject, Qt, QTimer, Signal
 
+from explorer.core.child_process import cancellable_by
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.learn.libraries import load_scikit_learn
 
 _Event = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _NO_KEY = object()
-_MOST_THREADS = 3  # per lane; more than one only while libsvm, which cannot be stopped, runs on
-_POOL_SIZE = 100  # more than the lanes can use, so that no job waits for another
+_POOL_SIZE = 200  # more than the workers can use, so that no job waits for another
+_OVERDUE_MILLISECONDS = 300  # a shorter wait is not shown, or a held slider would flicker
+_QUICK_SECONDS = 0.15  # only such work is done before it is asked for,
+_SPECULATION_SECONDS = 0.4  # and it is given up after this long
+_STOPPING_SECONDS = 0.1  # for which a job waits for the one that it supersedes
 _free_to_work = threading.Event()
 _free_to_work.set()
 # Quick jobs take turns on the cores, or together they would crowd out the GUI thread. No job waits
@@ -40,8 +44,11 @@ def right_of_way() -> Iterator[None]:
 class Task:
     """A job's handle on its own run. It holds no Qt object, so any thread may drop it."""
 
-    def __init__(self, serial: int, grace: float, post: Callable[["Task", _Event, Any], None]):
-        self.serial = serial
+    def __init__(
+        self, serial: int, key: object, grace: float, post: Callable[["Task", _Event, Any], None]
+    ) -> None:
+        self.serial, self.key = serial, key
+        self.speculative = False  # nobody has asked for its result yet
         self.share = 0.0
         self.started = time.monotonic()
         self.superseded = False
@@ -59,16 +66,24 @@ class Task:
         _free_to_work.wait(0.05)
         if self._turn_ends is not None and time.monotonic() > self._turn_ends:
             self._end_turn()
+        self.check()
+
+    def check(self) -> None:
         if self.superseded and self.age >= self._grace:
             raise Cancelled
 
     def publish(self, result: object) -> None:
         """Show a first result while a better one is computed."""
-        self._grace = 0.0
-        self._post(self, "draft", result)
+        if not self.speculative:
+            self._grace = 0.0
+            self._post(self, "draft", result)
+
+    def adopt(self, serial: int, grace: float) -> None:
+        """Make a speculative run the answer to a request."""
+        self.serial, self.superseded, self.speculative, self._grace = serial, False, False, grace
 
     def abandon(self) -> None:
-        self._grace, self.superseded = 0.0, True
+        self._grace, self.superseded, self.speculative = 0.0, True, False
 
     def run(self, job: "Job", needs_scikit_learn: bool) -> None:
         try:
@@ -78,7 +93,8 @@ class Task:
             if on_worker and _turns.acquire(timeout=_TURN_SECONDS):
                 self._turn_ends = time.monotonic() + _TURN_SECONDS
             self.progress(0)
-            result = job(self)
+            with cancellable_by(self.check if on_worker else None):
+                result = job(self)
         except Cancelled:
             self._post(self, "cancelled", None)
         except Exception as error:
@@ -100,7 +116,7 @@ Job: TypeAlias = Callable[[Task], Any]
 
 @dataclass
 class _Mailbox:
-    """The one way from a thread back to Qt. Emptied at shutdown, when late mail is dropped."""
+    """The one way from a thread back to Qt. After shutdown it drops what is posted."""
 
     send: Callable[[Any], None] | None
 
@@ -132,13 +148,23 @@ class WorkerPool(QObject):
         return [
             worker
             for task, worker in self._workers.items()
-            if not task.superseded and task.age > seconds
+            if worker.title and not task.superseded and task.age > seconds
         ]
 
-    def start(self, worker: "Worker", serial: int, job: Job) -> None:
+    def give_up(self) -> None:
+        """Cancel everything at the user's wish."""
+        for worker in [
+            each for each in self.findChildren(Worker) if each.busy and each.cancellable
+        ]:
+            worker.give_up()
+
+    def start(self, worker: "Worker", serial: int | None, key: object, job: Job) -> None:
+        """Without a `serial` the run is speculative."""
         if self._mailbox.send is None:
             return
-        task = Task(serial, worker.grace, self._mailbox.post)
+        grace = _SPECULATION_SECONDS if serial is None else worker.grace
+        task = Task(serial or 0, key, grace, self._mailbox.post)
+        task.superseded = task.speculative = serial is None
         self._workers[task] = worker
         worker.running.append(task)
         if self.synchronous:
@@ -158,13 +184,13 @@ class WorkerPool(QObject):
         self._runs.pop(task, None)
         worker.running.remove(task)
         if event == "result":
-            worker.deliver(task, value)
+            worker.finish(task, value)
         elif isinstance(value, InputError):
             worker.refuse(task, str(value))
-        elif event == "error":
+        elif event == "error" and task.serial:
             worker.refuse(task, "This could not be computed.")
             self.failed.emit(value)
-        worker.go_on()
+        worker.go_on(task, event == "cancelled")
 
     def shutdown(self, patience: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
@@ -181,12 +207,13 @@ class Worker(QObject):
 
     A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
     slider gives a stream of pictures. A job starts once requests have paused for `delay` seconds.
-    `title` names slow work in the status bar, where the user may cancel it if it is `optional`.
+    A `title` names slow work in the status bar. It `follows` the worker that gives its inputs.
     """
 
     done = Signal(object)
-    refused = Signal(str)  # the job raised InputError, or failed
-    busy_changed = Signal()
+    refused = Signal(str)  # the job raised InputError, failed, or was cancelled by the user
+    prefetched = Signal()
+    state_changed = Signal()  # `busy`, `outdated` or `overdue`
 
     def __init__(
         self,
@@ -195,23 +222,33 @@ class Worker(QObject):
         grace: float = 0.0,
         delay: float = 0.0,
         needs_scikit_learn: bool = True,
-        optional: bool = False,
+        follows: "Worker | None" = None,
     ) -> None:
         super().__init__(workers)
         self.title = title
-        self.optional = optional
         self.grace = grace
         self.needs_scikit_learn = needs_scikit_learn
+        self.follows = follows
+        self.cancellable = True  # by the user
         self.running: list[Task] = []
+        self.outdated = False  # what it last gave does not answer the newest request
+        self.overdue = False  # and that has lasted long enough to be shown
+        self.cache_size = 0  # how many results it keeps, to give again at once
+        self._cache: list[tuple[object, object]] = []  # keys need not be hashable
         self._pool = workers
         self._delay = 0.0 if workers.synchronous else delay
         self._key: object = _NO_KEY
+        self._job: Job | None = None  # that of the newest request
         self._waiting: Job | None = None
+        self._ahead: list[tuple[object, Job]] = []
+        self._was_quick = False
         self._newest = 0
         self._retired = False
         self._oldest_wanted = 0
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start_waiting)
+        self._lateness = QTimer(self, singleShot=True, interval=_OVERDUE_MILLISECONDS)
+        self._lateness.timeout.connect(self._become_overdue)
 
     @property
     def current(self) -> Task | None:
@@ -227,32 +264,74 @@ class Worker(QObject):
         return f"{self.title} was cancelled."
 
     def request(self, key: object, job: Job) -> None:
-        """Run `job`, unless the last request had an equal `key`."""
+        """Run `job`, unless the last request or a cached one had an equal `key`."""
         if key == self._key:
             return
-        self._key, self._waiting = key, job
+        if (result := self.cached(key)) is not None:
+            self._stop(key, speculation_too=False)
+            self._remember(key, result)
+            self._set_outdated(False)
+            self.done.emit(result)
+            self.state_changed.emit()
+            return
+        self._key, self._job, self._waiting, self._ahead = key, job, job, []
         self._newest += 1
         for task in self.running:
-            task.superseded = True
+            if not task.speculative:
+                task.superseded = True
+            elif task.key == key:
+                task.adopt(self._newest, self.grace)
+                self._waiting = None
+            else:
+                task.abandon()
+        self._set_outdated(True)
         if self._delay:
             self._timer.start(round(1000 * self._delay))
         else:
             self._start_waiting()
-        self.busy_changed.emit()
+        self.state_changed.emit()
+
+    def prefetch(self, jobs: list[tuple[object, Job]]) -> None:
+        """While it is idle, fill the cache for requests that are likely to come, in this order."""
+        self._ahead = jobs[: max(0, self.cache_size - 1)]
+        self._start_ahead()
+
+    def _start_ahead(self) -> None:
+        if self._pool.synchronous or self.running or self.busy or not self._was_quick:
+            return
+        while self._ahead:
+            key, job = self._ahead.pop(0)
+            if self.cached(key) is None:
+                self._pool.start(self, None, key, job)
+                return
+
+    def cached(self, key: object) -> Any:
+        return next((result for known, result in self._cache if known == key), None)
+
+    def _remember(self, key: object, result: object) -> None:
+        if self.cache_size:
+            others = [entry for entry in self._cache if entry[0] != key]
+            self._cache = [(key, result), *others[: self.cache_size - 1]]
+
+    def forget(self) -> None:
+        self._cache, self._ahead = [], []
 
     def cancel(self) -> None:
-        """Stop, and show nothing more from any job so far."""
-        was_busy = self.busy
-        self._key, self._waiting = _NO_KEY, None
-        self._oldest_wanted = self._newest + 1
-        self._timer.stop()
-        for task in self.running:
-            task.abandon()
-        if was_busy:
-            self.busy_changed.emit()
+        """Stop, and give nothing more from any job so far. The consumer drops what it shows."""
+        changes = self.busy or self.outdated
+        self._stop()
+        self._set_outdated(False)
+        if changes:
+            self.state_changed.emit()
+
+    def await_inputs(self) -> None:
+        """Stop, since its inputs are about to change. What it last gave is then outdated."""
+        self._stop()
+        self._set_outdated(True)
+        self.state_changed.emit()
 
     def retire(self) -> None:
-        """For a lane whose dialog has closed. It goes once its last job has ended."""
+        """For a worker whose dialog has closed. It goes once its last job has ended."""
         self.cancel()
         self._retired = True
         if not self.running:
@@ -260,39 +339,83 @@ class Worker(QObject):
 
     def give_up(self) -> None:
         """Cancel at the user's wish: the same request does not start it again."""
-        key = self._key
-        self.cancel()
-        self._key = key
-        self.refused.emit(self.cancelled_text)
+        self._stop(self._key)
+        self._give_reason(self.cancelled_text, newest=True)
+        self.state_changed.emit()
+
+    def _stop(self, key: object = _NO_KEY, speculation_too: bool = True) -> None:
+        self._key, self._waiting, self._ahead = key, None, []
+        self._oldest_wanted = self._newest + 1
+        self._timer.stop()
+        for task in self.running:
+            if speculation_too or not task.speculative:
+                task.abandon()
+
+    def _set_outdated(self, outdated: bool) -> None:
+        self.outdated = outdated
+        if not outdated:
+            self.overdue = False
+            self._lateness.stop()
+        elif not (self.overdue or self._lateness.isActive()):
+            self._lateness.start()
+
+    def _become_overdue(self) -> None:
+        self.overdue = True
+        self.state_changed.emit()
 
     def _start_waiting(self) -> None:
         if self._waiting is None:
             return
-        young = any(task.age < self.grace + 0.2 for task in self.running)
-        if not self._pool.synchronous and (young or len(self.running) >= _MOST_THREADS):
-            self._timer.start(100)
+        patience = self.grace + _STOPPING_SECONDS
+        if not self._pool.synchronous and any(task.age < patience for task in self.running):
+            self._timer.start(round(1000 * _STOPPING_SECONDS))
             return
         job, self._waiting = self._waiting, None
-        self._pool.start(self, self._newest, job)
+        self._pool.start(self, self._newest, self._key, job)
 
     def _wants(self, task: Task) -> bool:
-        if task.serial < self._oldest_wanted or (task.superseded and not self.grace):
+        if not task.serial or task.serial < self._oldest_wanted:
+            return False
+        if task.superseded and task.age > self.grace + _STOPPING_SECONDS * bool(self.grace):
             return False
         self._oldest_wanted = task.serial
         return True
 
+    def finish(self, task: Task, result: object) -> None:
+        self._was_quick = task.age < _QUICK_SECONDS
+        self._remember(task.key, result)
+        self.deliver(task, result)
+        if task.speculative:
+            self.prefetched.emit()
+
     def deliver(self, task: Task, result: object) -> None:
-        if self._wants(task):
-            self.done.emit(result)
+        if not self._wants(task):
+            return
+        if not task.superseded:
+            self._set_outdated(False)
+        elif not self.overdue:
+            self._lateness.start()
+        self.done.emit(result)
+        self.state_changed.emit()
 
     def refuse(self, task: Task, reason: str) -> None:
         if self._wants(task):
-            self.refused.emit(reason)
+            self._give_reason(reason, not task.superseded)
 
-    def go_on(self) -> None:
+    def _give_reason(self, reason: str, newest: bool) -> None:
+        # A consumer that takes no refusals goes on showing its last result.
+        if newest and self.isSignalConnected(QMetaMethod.fromSignal(self.refused)):
+            self._set_outdated(False)
+        self.refused.emit(reason)
+
+    def go_on(self, task: Task, cancelled: bool) -> None:
         """After a run has ended."""
+        if cancelled and not task.superseded:  # it was given up just as it was adopted
+            self._waiting = self._job
+        self._was_quick &= not (cancelled and task.speculative)
         if not (self._delay and self._timer.isActive()):
             self._start_waiting()
-        self.busy_changed.emit()
+        self._start_ahead()
+        self.state_changed.emit()
         if self._retired:
             self.retire()

@@ -34,6 +34,9 @@ class Revision:
     source: Document = field(default_factory=Document)
     handmade: bool = False  # its data holds edits that no file or generator could give back
 
+    def mark_saved(self, path: Path) -> None:
+        self.source.path, self.source.saved, self.source.stamp = path, self, file_stamp(path)
+
 
 @dataclass(frozen=True)
 class _Step:
@@ -64,6 +67,7 @@ class History:
         self._undo: list[_Step] = []
         self._redo: list[_Step] = []
         self._gesture: Hashable | None = None
+        self.mid_gesture = False  # the last edit went into the step before it
         if path is not None:
             self.mark_saved(path)
 
@@ -90,9 +94,12 @@ class History:
     def redo_label(self) -> str | None:
         return self._redo[-1].label if self._redo else None
 
+    @property
+    def revision(self) -> Revision:
+        return self._revision
+
     def mark_saved(self, path: Path) -> None:
-        self._revision.source.path, self._revision.source.saved = path, self._revision
-        self._revision.source.stamp = file_stamp(path)
+        self._revision.mark_saved(path)
         self.end_gesture()
 
     def edit(
@@ -110,7 +117,8 @@ class History:
     def _advance(
         self, label: str, scene: Scene, revision: Revision, gesture: Hashable | None
     ) -> None:
-        if gesture is None or gesture != self._gesture:
+        self.mid_gesture = gesture is not None and gesture == self._gesture
+        if not self.mid_gesture:
             self._remember(self._undo, label)
         self._redo.clear()
         self.scene, self._revision, self._gesture = scene, revision, gesture
@@ -122,7 +130,7 @@ class History:
         steps.append(_Step(label, self.scene, self._revision))
 
     def end_gesture(self) -> None:
-        self._gesture = None
+        self._gesture, self.mid_gesture = None, False
 
     def undo(self) -> None:
         self._travel(self._undo, self._redo)

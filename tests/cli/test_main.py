@@ -56,7 +56,7 @@ def calls(monkeypatch):
         ("evaluate iris --C -1e3", "C must be above 0"),
         ("evaluate iris --gamma nan", "finite"),
         ("evaluate iris --votes loud", "--votes: invalid choice"),
-        ("evaluate iris --algorithms forest", "'forest' is not one of"),
+        ("evaluate iris --algorithms jungle", "'jungle' is not one of"),
         ("evaluate iris --folds 1", "folds must be"),
         ("evaluate iris --test-share 30", "such as 0.3"),
         ("evaluate iris --test-share 0.3 --test iris", "not both"),
@@ -100,7 +100,7 @@ def test_a_refusal_is_one_line_that_names_the_cause(run, calls, line, cause):
         ("--C 3", "--C has no effect without --algorithms svm or logistic."),
         ("--algorithms svm --k 3", "--k has no effect without --algorithms knn."),
         ("--algorithms svm --gamma 2", "--gamma has no effect without --kernel rbf or poly."),
-        ("--max-depth none", "--max-depth has no effect without --algorithms dt."),
+        ("--max-depth none", "--max-depth has no effect without --algorithms dt or forest."),
         ("--nchars 2", "--nchars has no effect: the features are not documents."),
     ],
 )
@@ -173,7 +173,7 @@ def test_pictures_are_asked_for_as_typed(run, calls, tmp_path):
     run("evaluate moons --sweep k --plot")
     render, confusion, curves = calls
     assert render[1].models == (Knn(), Svm())
-    assert render[2:] == (out, (640, 480), ["regions", "margin"])
+    assert render[2:] == (out, (640, 480), ["regions", "margin"], False)
     assert (confusion[0], confusion[2]) == ("plot_confusion", out)
     assert confusion[1][0].fit.settings == Knn()
     assert (curves[0], curves[1][0][1].parameter, curves[2]) == ("plot_curves", "k", None)

@@ -147,3 +147,10 @@ def written(app):
 
 def texts_in(svg):
     return [text.text for text in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def captioned(app, shot):
+    """The pixels of a `Shot` that the caption covers."""
+    plate = app.canvas.picture().caption_place(captions(app)).plate.adjusted(-3, -3, 3, 3)
+    x, y = app.canvas.mapping.pixels(shot.positions).T
+    return (plate.left() < x) & (x < plate.right()) & (plate.top() < y) & (y < plate.bottom())

@@ -23,7 +23,17 @@ from explorer.plot.export import FinishedPicture
 from explorer.qt.worker import Task
 from explorer.scene.halves import half_models
 from tests import reference
-from tests.plot.drawn import LABELS, POINTS, TWO, Shot, captions, legend, scene_of, shrink
+from tests.plot.drawn import (
+    LABELS,
+    POINTS,
+    TWO,
+    Shot,
+    captioned,
+    captions,
+    legend,
+    scene_of,
+    shrink,
+)
 
 PROBE = (5.3, 4.1)
 
@@ -120,7 +130,7 @@ def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
     state, layer = app.canvas.state(), KdPartitions()
     assert state.fit.settings.metric == "cosine"
     lagging = replace(
-        app.canvas.picture(), results={layer.name: layer.compute(state, Task(0, 0, print))}
+        app.canvas.picture(), results={layer.name: layer.compute(state, Task(0, None, 0, print))}
     )
     image = QImage(8, 8, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -236,10 +246,7 @@ def test_resampling_draws_the_boundary_of_each_half_of_a_table(show):
     for model in half_models(app.store.fit):
         nearest = KDTree(model.vectors).query(shot.positions)[1]
         outlines |= shot.borders(model.codes[nearest])
-    plate = app.canvas.picture().caption_place(captions(app)).plate.adjusted(-3, -3, 3, 3)
-    x, y = app.canvas.mapping.pixels(shot.positions).T
-    captioned = (plate.left() < x) & (x < plate.right()) & (plate.top() < y) & (y < plate.bottom())
-    clear = ~shot.near(POINTS, 13) & ~captioned
+    clear = ~shot.near(POINTS, 13) & ~captioned(app, shot)
     assert (outlines & clear).sum() > 2000
     assert not (shot.inked() & ~outlines & clear).any()
     assert not (outlines & ~shot.spread(shot.inked(), 2) & clear).any()

@@ -75,6 +75,8 @@ def newest_scene():
         features=replace(scene.features, missing="fill"),
         models=(scene.models[0], Svm(math.inf, class_weights="balanced")),
         sweep_values={"C": (0.5, 2.0)},
+        geometry="arrows",
+        geometry_axes=("a", "b\nc", "site"),
         candidates=((0.0, 1.0, 2.0, 3.5), (1.0, 1.0, 1.0, 2.0)),
         options=ByType().with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
     )
@@ -137,12 +139,12 @@ def test_defaults_that_a_file_left_out_are_written_on_saving(path):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 2, "newer Boundary Explorer"),
+        (["version"], 3, "newer Boundary Explorer"),
         (["version"], "1", "no version"),
         (["format"], "boundary-explorer-lesson", "not a Boundary Explorer scene"),
         (["colour"], 1, "'colour' is not part of a scene"),
         (["models"], [], "one model or two"),
-        (["models", 0, "algorithm"], "forest", "'forest' is not an algorithm"),
+        (["models", 0, "algorithm"], "jungle", "'jungle' is not an algorithm"),
         (["models", 0, "k"], 0, "k must be"),
         (["models", 0, "kk"], 1, "unknown entry, 'kk'"),
         (["models", 0, "feature_weights"], [1], "weights do not match"),

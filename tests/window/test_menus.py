@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QKeySequence
 
 # These wait for an answer, and have tests of their own.
-ASKING = ("open", "import", "save", "export", "quit", "rename", "recolour", "test-file")
+ASKING = ("open", "import", "save", "export", "quit", "rename", "recolour", "test-file", "predict")
 
 
 def actions_of(app):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
@@ -13,11 +14,12 @@ from explorer.panels.scores.bias_variance_chart import PARTS, BiasVarianceChart,
 from explorer.panels.scores.curve_chart import setting_of
 from explorer.qt.controls import DropDown, switch
 from explorer.qt.form import stack
+from explorer.qt.lesson_hooks import KeepsState
 from explorer.qt.panel import Panel
 from explorer.qt.store import Store
 from explorer.qt.text import describe, paragraph, plain_label, say
 from explorer.qt.theme import Theme
-from explorer.qt.worker import Task, Worker
+from explorer.qt.worker import Task
 from explorer.scene.edits.choices import regenerate
 from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
@@ -75,8 +77,10 @@ class _Sum(QWidget):
                 label.setStyleSheet(sheet)
 
 
-class BiasVariancePanel(Panel):
+class BiasVariancePanel(Panel, KeepsState):
     """It works only while it can be seen."""
+
+    state_name = "bias and variance"
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
@@ -92,14 +96,10 @@ class BiasVariancePanel(Panel):
         self.note = paragraph(quiet=True)
         self._known = stack(self.sum, self.against, self.chart, self.boundaries)
         self.add(self._known, self.note)
-        self._counter = Worker(
-            store.workers, "Counting bias and variance", delay=0.1, optional=True
-        )
+        self._counter = self.new_worker("Counting bias and variance", delay=0.1)
         self._counter.done.connect(self._take_parts)
         self._counter.refused.connect(self._drop_parts)
-        self._charter = Worker(
-            store.workers, "Charting bias and variance", delay=0.3, optional=True
-        )
+        self._charter = self.new_worker("Charting bias and variance", delay=0.3)
         self._charter.done.connect(self._take_curve)
         self._charter.refused.connect(self._drop_curve)
         self.parts: BiasVariance | None = None
@@ -122,7 +122,7 @@ class BiasVariancePanel(Panel):
         self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
         self.boundaries.setChecked("resample" in scene.layers)
         self.chart.setFixedHeight(store.theme.pixels(230))
-        if fit is not None and not store.fitting:
+        if fit is not None and fit.settings == store.settings and not store.fitting:
             self._ask(scene, fit, self.against.value())
         self._show()
 
@@ -185,6 +185,12 @@ class BiasVariancePanel(Panel):
         if self.result is None or self.parts is None:
             self._forget()
         self.refresh_soon()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {"against": self._chosen} if self._chosen else {}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._choose(str(state.get("against", "")))
 
     def _show_boundaries(self, shown: bool) -> None:
         show_boundaries(self.store, shown)

@@ -21,7 +21,7 @@ from explorer.scene.opening import sample_scene
 from tests.classifiers.problems import random_case, random_knn, seeds
 from tests.fitting import fit_model
 from tests.panels.scoring import FOLDS, arrays
-from tests.plot.drawn import Shot, captions, shrink
+from tests.plot.drawn import Shot, captioned, captions, shrink
 from tests.scene.small_fits import at, points_fit, sample_fit
 
 MOONS = sample_scene("moons")
@@ -105,8 +105,9 @@ def test_the_menu_condenses_and_the_picture_shows_how_the_boundary_moved(app):
     before, after = (nearest(X, Y, rows).predict(shot.positions) for rows in (slice(None), kept))
     assert f"Prototypes: {len(kept)} of 200." in captions(app)
     assert re.search(r"class of ([\d.]+%)", captions(app))[1] == percent(np.mean(before != after))
-    above_captions = shot.positions[:, 1] > -0.2
-    assert shot.traces(shot.coloured(shot.theme.accent), before, ~shot.near(X, 9) & above_captions)
+    assert shot.traces(
+        shot.coloured(shot.theme.accent), before, ~shot.near(X, 9) & ~captioned(app, shot)
+    )
     app.menu("layer-kd-tree")
     assert app.tab("kd-tree").diagram.text_table().count == len(kept)
     app.menu("condense")
