@@ -91,7 +91,10 @@ def _one_of(choices: object) -> dict[str, Any]:
 
 def _add_data(parser: ArgumentParser, command: str) -> None:
     add = parser.add_argument_group("data").add_argument
-    add("file", nargs="?", metavar="FILE", help="a table, a saved scene or a sample's name")
+    lesson = "; a lesson, or a bundled one's name" * (command == "window")
+    add(
+        "file", nargs="?", metavar="FILE", help=f"a table, a saved scene or a sample's name{lesson}"
+    )
     add("--csv", metavar="FILE", help="the same as FILE")
     add("--label", metavar="COLUMN", help="the class column (default: guessed)")
     add("--sheet", metavar="NAME", help="a workbook's sheet, or a matrix of a .mat or .npz file")

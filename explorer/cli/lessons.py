@@ -1,6 +1,7 @@
 """The commands that take a lesson: `handout` and `mark`."""
 
 import os
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +27,13 @@ def add_lesson_arguments(parser: ArgumentParser, command: str) -> None:
     else:
         add("hand_ins", nargs="+", metavar="HAND_IN", help="a hand-in, or a folder of them")
         add("-o", "--output", metavar="OUT", help="a .csv; without it, the marks are printed")
+
+
+def names_bundled_lesson(typed: str) -> bool:
+    """Or is meant to, as a misspelt "lecture-…" is. A file of the same name comes first."""
+    path = Path(typed)
+    is_file = os.access(path, os.F_OK) and not path.is_dir()
+    return not is_file and bool(re.fullmatch(r"(\d\d|lecture|homework)-[\w-]*", typed.lower()))
 
 
 def _lesson(typed: str) -> "Lesson":

@@ -7,13 +7,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.cli.lessons import LESSON_USAGES, run_lesson_command
+from explorer.cli.lessons import LESSON_USAGES, names_bundled_lesson, run_lesson_command
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.cli.sources import locate
 from explorer.cli.terminal import is_closed_pipe, say, set_up_streams
 from explorer.core.errors import InputError
 
 if TYPE_CHECKING:
+    from explorer.lessons.lesson import Lesson
     from explorer.scene.scene import Scene
 
 REFUSED = 2
@@ -97,10 +98,17 @@ def _open_window(flags: Namespace) -> int:
 
     given = {name for name, value in vars(flags).items() if value is not None}
     adjust = with_flags if given - {"command", "file", "csv", "sheet", "encoding"} else None
-    found = None if flags.file is None else locate(flags.file)
-    source: Path | Scene | None = None
+    is_lesson = flags.file is not None and names_bundled_lesson(flags.file)
+    found = None if flags.file is None or is_lesson else locate(flags.file)
+    source: Path | Scene | Lesson | None = None
     options = None
-    if isinstance(found, Path):
+    if is_lesson:
+        from explorer.lessons.file import bundled_lesson
+
+        source = bundled_lesson(flags.file.lower())
+        if adjust:
+            raise InputError("A lesson's steps bring their own settings, so it takes no flags.")
+    elif isinstance(found, Path):
         from explorer.tables.options import ReadOptions
 
         given_options = ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)

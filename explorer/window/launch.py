@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from explorer.lessons.lesson import Lesson
 from explorer.qt.application import Application, application, require_display
 from explorer.qt.desktop import show_own_icon
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
@@ -19,7 +20,9 @@ from explorer.window.preferences import own_folder
 
 
 def run_window(
-    source: Path | Scene | None, adjust: Adjust | None = None, options: ReadOptions | None = None
+    source: Path | Scene | Lesson | None,
+    adjust: Adjust | None = None,
+    options: ReadOptions | None = None,
 ) -> int:
     """For the program itself: it may end the process."""
     window = _open(source, adjust, options)
@@ -32,12 +35,15 @@ def run_window(
 
 
 def _open(
-    source: Path | Scene | None, adjust: Adjust | None, options: ReadOptions | None
+    source: Path | Scene | Lesson | None, adjust: Adjust | None, options: ReadOptions | None
 ) -> MainWindow:
     require_display()
     app = application()
     show_own_icon(app)
-    scene = blank_scene() if isinstance(source, Path) else source or sample_scene(OPENING_SAMPLE)
+    if isinstance(source, Scene):
+        scene = source
+    else:
+        scene = blank_scene() if isinstance(source, Path) else sample_scene(OPENING_SAMPLE)
     window = MainWindow(scene, own_folder())
     if isinstance(app, Application):
         app.file_opened.connect(window.opener.open_path)
@@ -45,6 +51,8 @@ def _open(
         window.start()
         if isinstance(source, Path):
             window.opener.start_with(source, adjust, options)
+        elif isinstance(source, Lesson):
+            window.lessons.play(source)
         app.exec()
     window.deleteLater()
     return window

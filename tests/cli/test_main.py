@@ -190,6 +190,15 @@ def test_the_window_gets_a_sample_ready_and_a_file_unread(run, calls, tmp_path):
     assert adjust(sample_scene("moons")).models == (Knn(2),)
 
 
+def test_the_window_opens_a_bundled_lesson_by_name(run, calls, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "07-kd-tree").touch()
+    assert [run(name).status for name in ("Lecture-instance-based", "07-kd-tree")] == [0, 0]
+    assert (calls[0][1].title, calls[1][1].name) == ("Instance-based learning", "07-kd-tree")
+    assert "lecture-instance-based" in run("lecture-knitting").err
+    assert "takes no flags" in run("lecture-instance-based --k 3").err
+
+
 def test_nothing_heavy_is_imported_before_the_window():
     code = (
         "import sys, types\n"
