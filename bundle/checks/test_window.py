@@ -29,10 +29,13 @@ class AppWindow(Desktop):
         super().__init__(dict(os.environ))
         self.built, self.folder = built, folder
 
+    def launch(self, *words):
+        command = [*self.built.window, *map(self.built.word, words)]
+        self.start(*command, env=self.built.environment, cwd=self.folder, **PIPES)
+
     def drop(self, *files):
         """As the desktop starts the app for files that are dropped on it."""
-        command = [*self.built.window, *map(self.built.word, files)]
-        self.start(*command, env=self.built.environment, cwd=self.folder, **PIPES)
+        self.launch(*files)
         self.drawn()
 
     def drawn(self):
@@ -60,7 +63,8 @@ class AppWindow(Desktop):
     def name_file(self, title, name):
         """In a file dialog, which starts in the working folder."""
         self.answer(title, "Home", "shift+End")
-        self.xdotool("type", "--delay", 40, f"{name}\n")
+        self.xdotool("type", "--delay", 40, name)
+        self.xdotool("key", "Return")
         until((self.folder / name).exists)
         return self.folder / name
 
@@ -110,20 +114,30 @@ def test_open_click_fit_save_and_export(window, workbook):
     window.quit()
 
 
-def test_a_slow_svm_is_fitted_in_a_process_that_ends_with_the_app(window, folder):
-    def fitting():
-        """Under Wine they are not the window's children."""
-        search = ["pgrep", "--full", "Boundary Explorer.*-m explorer.core.child_process"]
-        return subprocess.run(search, capture_output=True).stdout
+def child_processes(window):
+    """Found by their command line, since under Wine they are not the window's children."""
+    search = ["pgrep", "--full", f"{window.built.folder.name}.*-m explorer.core.child_process"]
+    return subprocess.run(search, capture_output=True).stdout.split()
 
+
+def test_a_slow_svm_can_be_cancelled_and_its_processes_end_with_the_app(window, folder):
     random = np.random.default_rng(0)
-    age, pay = random.integers(18, 60, 1000), random.integers(0, 900, 1000)
-    rows = np.column_stack([age, pay, 10 * age + pay + random.normal(0, 150, 1000) > 850])
+    age, pay = random.integers(18, 60, 20_000), random.integers(15_000, 150_000, 20_000)
+    rows = np.column_stack([age, pay, random.normal(2000 * age + pay, 30_000) > 160_000])
     np.savetxt(folder / "raw.csv", rows, "%d", ",", header="age,pay,bought", comments="")
-    window.drop(folder / "raw.csv", "--algorithms", "svm", "--kernel", "linear", "--C", 100)
-    assert fitting()
+    window.launch(folder / "raw.csv", "--algorithms", "svm", "--kernel", "linear")
+    until(lambda: len(child_processes(window)) > 1)  # one fits, and a spare waits
+    started = set(child_processes(window))
+    assert len(window.windows(".")) == 1, "a child opened a window or a console"
+    size = window.xdotool("getwindowgeometry", window.focus(MAIN_WINDOW))
+    width, height = map(int, re.search(r"(\d+)x(\d+)", size).groups())
+    window.click(width - 45, height - 13, 1)  # Cancel
+    until(lambda: started - set(child_processes(window)))
+    assert window.share_of(BLUE_TINT, ORANGE_TINT) < 0.01, "the fit went on to its end"
+    window.press("ctrl+1")
+    window.drawn()
     window.quit()
-    until(lambda: not fitting())
+    until(lambda: not child_processes(window))
 
 
 def test_every_classifier_and_tab_needs_nothing_from_outside(window):
