@@ -15,7 +15,7 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
 from explorer.learn.score_images import ScoreImages
-from explorer.learn.space import FURTHEST, Recentring, Space
+from explorer.learn.space import FURTHEST, ModelSpace, Recentring
 from explorer.learn.tallies import lead
 
 
@@ -45,7 +45,7 @@ class Raster:
 class Model(ABC):
     """A fitted classifier. It never changes, so threads may share it. Queries are in data units."""
 
-    space: Space
+    space: ModelSpace
     classes: Ints  # the distinct training labels, ascending
     codes: Ints  # per training row, an index into `classes`
     vectors: Matrix  # the training rows in data units
@@ -58,7 +58,9 @@ class Model(ABC):
     # What `class_scores` gives: its name in a sentence, and whether it runs from 0 to 1.
     score_name, score_is_share = "probability", True
 
-    def __init__(self, rows: TrainingRows, space: Space, threshold: float | None = None) -> None:
+    def __init__(
+        self, rows: TrainingRows, space: ModelSpace, threshold: float | None = None
+    ) -> None:
         self.vectors = rows.vectors
         self.space = space
         self.classes = np.unique(rows.labels)

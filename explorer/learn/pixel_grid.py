@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -35,7 +35,7 @@ class PixelGrid:
         return self.centre + xs[..., None] * self.across + ys[..., None] * self.up
 
 
-def pixel_grid(space: Space, plane: Plane, viewport: Viewport) -> PixelGrid:
+def pixel_grid(space: ModelSpace, plane: Plane, viewport: Viewport) -> PixelGrid:
     x0, x1, y0, y1 = viewport.bounds
     half_x, half_y = (x1 - x0) / 2, (y1 - y0) / 2
     mid_x, mid_y = x0 + half_x, y0 + half_y
@@ -65,8 +65,8 @@ class AlignedGrid:
     through: Floats  # their values
 
 
-def aligned_grid(space: Space, plane: Plane, viewport: Viewport) -> AlignedGrid | None:
-    """None if the plane is oblique. A radial space gives directions, as in a Sheet."""
+def aligned_grid(space: ModelSpace, plane: Plane, viewport: Viewport) -> AlignedGrid | None:
+    """None if the plane is oblique. A radial space gives directions, as in a PixelGrid."""
     across, up = np.flatnonzero(plane.across), np.flatnonzero(plane.up)
     if len(across) != 1 or len(up) != 1 or across[0] == up[0]:
         return None

@@ -51,7 +51,7 @@ def unit_rows(vectors: Matrix) -> Matrix:
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class ModelSpace:
     """Normalized is `(value - offset) / spread`, or under `length` the row at unit length."""
 
     normalize: Normalize
@@ -108,7 +108,7 @@ def learn_space(
     normalize: Normalize,
     weights: Sequence[float] | None = None,
     cosine: bool = False,
-) -> Space:
+) -> ModelSpace:
     """Learn from the training rows. A constant feature is shifted but not scaled."""
     width = vectors.shape[1]
     if weights is not None and len(weights) != width:
@@ -125,7 +125,7 @@ def learn_space(
             offset, spread = np.where(low == high, low, vectors.mean(axis=0)), vectors.std(axis=0)
         spread = np.where((low == high) | (spread == 0), 1.0, spread)
     weight_array = np.ones(width) if weights is None else np.array(weights, dtype=float)
-    return Space(normalize, offset, spread, weight_array, cosine)
+    return ModelSpace(normalize, offset, spread, weight_array, cosine)
 
 
 def dot_table(points: Matrix, queries: Matrix) -> Floats:
@@ -140,7 +140,9 @@ def dot_table(points: Matrix, queries: Matrix) -> Floats:
 Recentring = Literal["each", "together", "each and widened"]
 
 
-def recentred_space(vectors: Matrix, normalize: Normalize, recentring: Recentring | None) -> Space:
+def recentred_space(
+    vectors: Matrix, normalize: Normalize, recentring: Recentring | None
+) -> ModelSpace:
     """As `learn_space`, but without normalization, features far from 0 are moved to it.
 
     That is for a model whose answer it cannot change, save by rounding. "together" moves all

@@ -34,8 +34,8 @@ from explorer.scene.framing import EMPTY_VIEW, between, zoomed
 
 _ANIMATION_MILLISECONDS = 650
 # While results have been coming this soon, a frame waits for them rather than be painted twice.
-_PATIENCE_MILLISECONDS = 55
-_HASTE_MILLISECONDS = 4
+_LONG_WAIT_MILLISECONDS = 55
+_SHORT_WAIT_MILLISECONDS = 4
 _LEGEND_LINES = 2
 _CACHED_PIXELS = 40_000_000  # for each layer
 
@@ -79,15 +79,15 @@ class Canvas(PlotView):
         self._units = self._former_units = AxisUnits()
         self._units_choice: object = None
         self._units_held = False
-        self._slid_view: Bounds | None = None
+        self._model_space_view: Bounds | None = None
         self._former_bounds = EMPTY_VIEW
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._changed = True  # in more than what follows the pointer
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.setTimerType(Qt.TimerType.PreciseTimer)
-        self._patience.timeout.connect(self.viewport().update)
+        self._paint_timer = QTimer(self, singleShot=True)
+        self._paint_timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._paint_timer.timeout.connect(self.viewport().update)
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
@@ -111,16 +111,16 @@ class Canvas(PlotView):
 
     @property
     def view(self) -> Bounds:
-        """Points that have slid have a view of their own, which is no part of the scene."""
-        return self._slid_view or self.store.scene.view or EMPTY_VIEW
+        """Points that the normalization has moved get a view that is no part of the scene."""
+        return self._model_space_view or self.store.scene.view or EMPTY_VIEW
 
     def set_view(self, view: Bounds | None) -> None:
         """None fits the points."""
-        if self._slid_view is None or view is None:
-            self._slid_view = None
+        if self._model_space_view is None or view is None:
+            self._model_space_view = None
             self.store.set_view(view)
         else:
-            self._slid_view = view
+            self._model_space_view = view
             self.refresh()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
@@ -182,17 +182,19 @@ class Canvas(PlotView):
         return self.side < len(self.store.scene.models)
 
     def _scene_changed(self) -> None:
-        """A turned knob shows nothing until its fit comes, and painting would only delay that."""
+        """A new setting shows nothing until its fit comes, which painting would only delay."""
         before, scene = self._scene, self.store.scene
         self._scene = scene
-        knob = scene.models != before.models and replace(before, models=scene.models) == scene
-        if not knob or list(map(type, scene.models)) != list(map(type, before.models)):
+        only_settings = (
+            scene.models != before.models and replace(before, models=scene.models) == scene
+        )
+        if not only_settings or list(map(type, scene.models)) != list(map(type, before.models)):
             self.refresh()
 
     def _view_changed(self) -> None:
         """The old picture, moved, is an answer in itself."""
         self.refresh()
-        self._patience.start(_HASTE_MILLISECONDS)
+        self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
 
     def refresh(self) -> None:
         self._scene = self.store.scene
@@ -240,7 +242,7 @@ class Canvas(PlotView):
             worker.done.connect(self._redraw)
             worker.refused.connect(self._redraw)
             worker.staleness.changed.connect(self._redraw)
-            worker.state_changed.connect(self._hurry)
+            worker.state_changed.connect(self._paint_if_ready)
         return self._workers[layer.name]
 
     def _choose_units(self) -> None:
@@ -253,16 +255,16 @@ class Canvas(PlotView):
         choice = space and (space.normalize, space.cosine, tuple(space.weights))
         if choice != self._units_choice:
             self._former_units, self._former_bounds = self._units, self.mapping.bounds
-            self._units_choice, self._slid_view = choice, None
+            self._units_choice, self._model_space_view = choice, None
             if store.fits and not store.workers.synchronous:
                 self._units = units
                 self._animation.stop()
                 self._animation.start()
         self._units = units
-        if not units.slides:
-            self._slid_view = None
-        elif self._slid_view is None and fit is not None:
-            self._slid_view = units.own_view(fit.problem.positions)
+        if not units.moves_points:
+            self._model_space_view = None
+        elif self._model_space_view is None and fit is not None:
+            self._model_space_view = units.own_view(fit.problem.positions)
 
     def _lay_out(self) -> None:
         store, ratio = self.store, self.devicePixelRatioF()
@@ -300,19 +302,19 @@ class Canvas(PlotView):
     def _update_soon(self) -> None:
         if not self._waited.isValid():
             self._waited.start()
-        if not self._patience.isActive():
-            prompt = self._was_prompt and not self._waited.hasExpired(_PATIENCE_MILLISECONDS)
-            self._patience.start(_PATIENCE_MILLISECONDS if prompt else _HASTE_MILLISECONDS)
-        QTimer.singleShot(0, self, self._hurry)
+        if not self._paint_timer.isActive():
+            prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
+            self._paint_timer.start(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
+        QTimer.singleShot(0, self, self._paint_if_ready)
 
-    def _hurry(self) -> None:
+    def _paint_if_ready(self) -> None:
         if self.busy:
             return
         if self._waited.isValid():
-            self._was_prompt = not self._waited.hasExpired(2 * _PATIENCE_MILLISECONDS)
+            self._was_prompt = not self._waited.hasExpired(2 * _LONG_WAIT_MILLISECONDS)
             self._waited.invalidate()
-        if self._patience.isActive():
-            self._patience.stop()
+        if self._paint_timer.isActive():
+            self._paint_timer.stop()
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

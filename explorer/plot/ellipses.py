@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 from explorer.plot.painter import PlotPainter
 from explorer.scene.problem import Problem
 
@@ -21,7 +21,7 @@ def on_canvas(problem: Problem, vectors: Floats) -> Floats:
 
 
 def ellipse_of(
-    problem: Problem, space: Space, mean: Floats, factor: Floats
+    problem: Problem, space: ModelSpace, mean: Floats, factor: Floats
 ) -> tuple[Floats, Floats]:
     """Its centre on the canvas, and the steps from there to one standard deviation.
 

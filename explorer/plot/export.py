@@ -85,7 +85,11 @@ class PictureLayout:
         headroom = with_board(headroom, scene, size.width(), self.theme)
         left, top, width, height = plot_rect(size, self.theme, legend, self.ratio, headroom)
         units = axis_units(scene, fit, side)
-        view = units.own_view(fit.problem.positions) if units.slides else scene.view or EMPTY_VIEW
+        view = (
+            units.own_view(fit.problem.positions)
+            if units.moves_points
+            else scene.view or EMPTY_VIEW
+        )
         mapping = PlotMapping(
             left, top, width, height, self.ratio, units.framed(view, width, height), units
         )

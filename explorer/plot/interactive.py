@@ -29,7 +29,7 @@ from explorer.core.wording import figure
 from explorer.plot.canvas import Canvas
 from explorer.plot.painter import PlotPainter
 from explorer.plot.symbols import Symbol
-from explorer.plot.tool import BRUSH, Press, Tool, row_at
+from explorer.plot.tool import BRUSH, MousePress, Tool, row_at
 from explorer.plot.tools import TOOLS
 from explorer.plot.tools.gaussian import DragGaussian, handle_at
 from explorer.plot.tools.probe import probe_at
@@ -129,7 +129,7 @@ class InteractiveCanvas(Canvas):
         moves = tool in (TOOLS["point"], TOOLS["select"])
         return moves and handle_at(self, pixel) is not None
 
-    def _begin(self, tool: type[Tool], press: Press) -> None:
+    def _begin(self, tool: type[Tool], press: MousePress) -> None:
         self.store.set_mode(side=self.side)
         self.hold_units(True)
         if self._takes_handle(tool, press.pixel) and not press.other:
@@ -154,7 +154,9 @@ class InteractiveCanvas(Canvas):
         if self._gesture is None and button in tools and self.mapping.holds(pixel):
             shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             self._button = button
-            self._begin(tools[button], Press(pixel, button == Qt.MouseButton.RightButton, shift))
+            self._begin(
+                tools[button], MousePress(pixel, button == Qt.MouseButton.RightButton, shift)
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -208,10 +210,10 @@ class InteractiveCanvas(Canvas):
             pixel = pixel + np.multiply(_ARROWS[key], 1 if shift else _KEY_STEP)
             self._point_at(self.mapping.nearest_inside(pixel))
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._begin(self._tool, Press(pixel, other=shift))
+            self._begin(self._tool, MousePress(pixel, other=shift))
             self._finish()
         elif key == Qt.Key.Key_Space:
-            self._begin(TOOLS["probe"], Press(pixel))
+            self._begin(TOOLS["probe"], MousePress(pixel))
             self._finish()
         else:
             event.ignore()

@@ -25,7 +25,7 @@ class PlotMapping:
     bounds: Bounds
     units: AxisUnits = field(default_factory=AxisUnits)
     former_units: AxisUnits = field(default_factory=AxisUnits)
-    arrived: float = 1.0  # how far an animation has come from the former lens
+    arrived: float = 1.0  # how far an animation has come from the former units
 
     @property
     def rect(self) -> QRectF:
@@ -50,7 +50,7 @@ class PlotMapping:
         return np.asarray((positions - (x0, y1)) / self.per_pixel + (self.left, self.top))
 
     def point_pixels(self, positions: Floats) -> Floats:
-        """The pixels of rows and probes, which the lens may slide."""
+        """The pixels of rows and probes, which the units may move."""
         placed = self.units.place(positions)
         if self.arrived < 1:
             start = self.former_units.place(positions)

@@ -47,7 +47,7 @@ class PlotPainter:
         return round(float(radius), 1) * self.theme.scale
 
     def markers(self, pixels: Floats, symbols: Sequence[Symbol], kinds: Ints | None = None) -> None:
-        """`kinds` picks a stamp for each; by default the first."""
+        """`kinds` picks a symbol for each; by default the first."""
         kinds = np.zeros(len(pixels), dtype=np.intp) if kinds is None else kinds
         seen = self.mapping.holds(pixels, _BLEED)
         if np.count_nonzero(seen) > MOST_MARKERS:

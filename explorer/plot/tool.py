@@ -22,7 +22,7 @@ _DRAG_THRESHOLD = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Press:
+class MousePress:
     pixel: Floats
     other: bool = False  # the right button
     extend: bool = False  # with Shift
@@ -40,7 +40,7 @@ class Tool:
     has_brush: ClassVar[bool] = False
     snaps: ClassVar[bool] = True  # to the grid, where that is shown
 
-    def __init__(self, canvas: Canvas, press: Press) -> None:
+    def __init__(self, canvas: Canvas, press: MousePress) -> None:
         self.canvas, self.store, self.press = canvas, canvas.store, press
         self.last = press.pixel
         self.dragged = False
@@ -77,7 +77,7 @@ class Tool:
 
     def position(self, pixels: Floats) -> Floats:
         mapping = self.canvas.mapping
-        if mapping.units.slides:
+        if mapping.units.moves_points:
             raise InputError("This normalization cannot be undone: place points in data units.")
         return placed(mapping, pixels, self.snaps and SnapGrid.name in self.store.scene.layers)
 

@@ -10,26 +10,23 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
-from explorer.core.progress import portion
-from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
-from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.registry import is_registered, learners
 from explorer.lessons.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
 from explorer.lessons.lesson import require_same_classifiers
 from explorer.qt.highlights import Highlights
-from explorer.qt.task import Task
+from explorer.qt.stage_jobs import explain_job, fit_job, fit_key, score_job
 from explorer.qt.theme import Theme
 from explorer.qt.worker import Worker, WorkerPool
 from explorer.scene.edits.choices import choose_algorithm
-from explorer.scene.explanation import Explanation, explain
+from explorer.scene.explanation import Explanation
 from explorer.scene.features import feature_names
-from explorer.scene.fit import Fit, fit_scene, unfitted
+from explorer.scene.fit import Fit, unfitted
 from explorer.scene.framing import fitted_view, positions_of
 from explorer.scene.history import History
 from explorer.scene.scene import Probe, Scene
-from explorer.scene.scores import Scores, cross_validated, training_scores, with_truth
+from explorer.scene.scores import Scores
 from explorer.scene.truth import known_recipe
 
 Change = Callable[[Scene], Scene]
@@ -188,14 +185,14 @@ class Store(QObject):
         """A slider is heading for these, so their results are worked out while there is time."""
         self._expected = [self.scene.with_model(self.mode.side, each) for each in settings]
         self.fit_worker.prefetch(
-            [(_fit_key(each), partial(_fit, each, self._reusable)) for each in self._expected]
+            [(fit_key(each), partial(fit_job, each, self._reusable)) for each in self._expected]
         )
         self.foresaw.emit()
 
     @property
     def likely_next(self) -> list[tuple[Scene, tuple[Fit, ...]]]:
         """The expected scenes that have been fitted."""
-        known = ((each, self.fit_worker.cached(_fit_key(each))) for each in self._expected)
+        known = ((each, self.fit_worker.cached(fit_key(each))) for each in self._expected)
         return [(scene, fits) for scene, fits in known if fits]
 
     def choose_algorithm(self, name: str) -> None:
@@ -317,7 +314,7 @@ class Store(QObject):
     def derive(self) -> None:
         """Start whichever stages have new inputs."""
         scene = self.scene
-        self.fit_worker.request(_fit_key(scene), partial(_fit, scene, self._reusable))
+        self.fit_worker.request(fit_key(scene), partial(fit_job, scene, self._reusable))
         if self.fitting:
             self.score_worker.await_inputs()
         self._explain()
@@ -347,7 +344,7 @@ class Store(QObject):
     def _explain(self) -> None:
         if self.probe is not None and self.fits:
             key = (self.fits, self.probe)
-            self.explain_worker.request(key, partial(_explain, *key))
+            self.explain_worker.request(key, partial(explain_job, *key))
             return
         self.explain_worker.cancel()
         if self.explanations:
@@ -367,48 +364,9 @@ class Store(QObject):
     def _score(self) -> None:
         if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
             key = (self.fits, self.scene.validation, known_recipe(self.scene))
-            self.score_worker.request(key, partial(_score, *key))
+            self.score_worker.request(key, partial(score_job, *key))
 
     def _take_scores(self, scores: tuple[Scores, ...]) -> None:
         self._scores = scores
         self.scored.emit()
         self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it
-
-
-def _fit_key(scene: Scene) -> object:
-    return (scene.models, scene.data, scene.features, scene.validation.seed)
-
-
-def _fit(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ...]:
-    if not scene.features.plots_columns:  # otherwise the first score need not wait for it
-        load_scikit_learn()
-    return fit_scene(scene, earlier, task.progress)
-
-
-def _explain(fits: tuple[Fit, ...], probe: Probe, task: Task) -> tuple[Explanation, ...]:
-    return tuple(explain(fit, probe, task.progress) for fit in fits)
-
-
-def _score(
-    fits: tuple[Fit, ...], validation: Validation, recipe: Recipe | None, task: Task
-) -> tuple[Scores, ...]:
-    """Where the folds take long, the training scores are shown first."""
-    parts = 2 * len(fits)
-    quick = tuple(
-        training_scores(fit, portion(task.progress, side, parts)) for side, fit in enumerate(fits)
-    )
-    shown = False
-
-    def progress(share: float) -> None:
-        nonlocal shown
-        task.progress(share)
-        if not shown and task.age > 0.3:
-            shown = True
-            task.publish(quick)
-
-    whole = []
-    for side, scores in enumerate(quick):
-        part = portion(progress, len(fits) + side, parts)
-        scores = cross_validated(scores, validation, portion(part, 0, 2))
-        whole.append(with_truth(scores, recipe, portion(part, 1, 2)))
-    return tuple(whole)

@@ -96,14 +96,14 @@ class WorkerPool(QObject):
             self.failed.emit(value)
         worker.go_on(task, event == "cancelled")
 
-    def shutdown(self, patience: float = 0.3) -> bool:
+    def shutdown(self, timeout: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
         self._mailbox.send = None
         for worker in self.findChildren(Worker):
             worker.cancel()
         self._workers.clear()
         self._threads.shutdown(wait=False)
-        return not wait(self._runs.values(), patience).not_done
+        return not wait(self._runs.values(), timeout).not_done
 
 
 class Worker(QObject):
@@ -270,8 +270,8 @@ class Worker(QObject):
     def _start_waiting(self) -> None:
         if self._waiting is None:
             return
-        patience = self.grace + _STOPPING_SECONDS
-        if not self._pool.synchronous and any(task.age < patience for task in self.running):
+        longest_wait = self.grace + _STOPPING_SECONDS
+        if not self._pool.synchronous and any(task.age < longest_wait for task in self.running):
             self._timer.start(round(1000 * _STOPPING_SECONDS))
             return
         job, self._waiting = self._waiting, None

@@ -12,7 +12,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.settings import NORMALIZATION_NAMES
 from explorer.core.viewport import Bounds
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 from explorer.scene.fit import Fit
 from explorer.scene.framing import bounds_around, centre_and_span, from_centre
 from explorer.scene.scene import Scene
@@ -30,17 +30,17 @@ class AxisUnits:
     suffix: str = ""  # for the axis names
     circle: tuple[float, float] | None = None  # radii, in data units, of the unit circle
     flattened: tuple[bool, bool] = (False, False)  # axes whose weight is zero
-    space: Space | None = field(default=None, compare=False)
+    space: ModelSpace | None = field(default=None, compare=False)
 
     @property
-    def slides(self) -> bool:
+    def moves_points(self) -> bool:
         return self.circle is not None or any(self.flattened)
 
     def place(self, positions: Floats) -> Floats:
         """Where points are drawn."""
         if self.circle is not None and self.space is not None:
             return np.asarray(self.space.transform(positions) / self.stretch + self.offset)
-        return np.where(self.flattened, self.offset, positions) if self.slides else positions
+        return np.where(self.flattened, self.offset, positions) if self.moves_points else positions
 
     def own_view(self, positions: Floats) -> Bounds:
         """A view of the points once they have slid."""

@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.rounding import Rounded, Rounder, datum, with_enough_digits
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
-from explorer.learn.space import Space, is_dense, lengths, unit_rows
+from explorer.learn.space import ModelSpace, is_dense, lengths, unit_rows
 from explorer.scene.fit import Fit
 
 MOST_TERMS = 4
@@ -29,12 +29,12 @@ def largest_terms(sizes: Floats) -> Ints:
     return np.sort(largest)
 
 
-def scaling_of(space: Space) -> Normalize:
+def scaling_of(space: ModelSpace) -> Normalize:
     """The cosine of raw values compares the rows at unit length."""
     return "length" if space.cosine and space.normalize == "none" else space.normalize
 
 
-def scaled(space: Space, vectors: Matrix) -> Matrix:
+def scaled(space: ModelSpace, vectors: Matrix) -> Matrix:
     return unit_rows(vectors) if scaling_of(space) == "length" else space.normalized(vectors)
 
 

@@ -21,12 +21,12 @@ SECOND_MODEL = "These regions are a second model's, which sees the two axes alon
 
 
 @dataclass
-class _Known:
+class _CachedModel:
     model: Model
     sentences: dict[Validation, str]
 
 
-_known: WeakKeyDictionary[Fit, _Known] = WeakKeyDictionary()  # so that panning refits nothing
+_known: WeakKeyDictionary[Fit, _CachedModel] = WeakKeyDictionary()  # so that panning refits nothing
 
 
 class _TwoAxes:
@@ -53,7 +53,7 @@ def plotted_model(fit: Fit) -> Model:
             problem.positions[rows], problem.labels[rows], fit.seed, problem.class_names
         )
         model = fit.settings.fit(plotted)
-        _known[fit] = _Known(model, {})
+        _known[fit] = _CachedModel(model, {})
     return _known[fit].model
 
 

@@ -18,7 +18,7 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
 _MOST_REMEMBERED = 1000
 
 
-class Body:
+class DataRows:
     def __init__(self, outline: Outline, width: int, names: Row | None, separator: str | None):
         self._outline = outline
         self._width = width

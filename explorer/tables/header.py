@@ -84,7 +84,7 @@ def names_in(row: Row, outline: Outline) -> Row:
 
 
 @dataclass(frozen=True)
-class Start:
+class TableStart:
     row: int  # the header's place, or else the first data row's
     header: bool
     doubt: str | None = None
@@ -97,7 +97,7 @@ def _could_be_names(row: Row, outline: Outline, separator: str | None) -> bool:
     return outline.is_wide_enough(names)
 
 
-def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> Start | None:
+def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> TableStart | None:
     """A row with numbers where numbers belong may still be names: years, or pandas' 0, 1, 2."""
     rest = [other for other in rest if len(other) == len(row)]
     if len(rest) < 2:
@@ -105,7 +105,7 @@ def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> Star
     columns = [{cell.strip() for cell in column} for column in zip(*rest, strict=True)]
     new = [i for i, cell in enumerate(row) if cell.strip() not in columns[i]]
     if any(name_rank(row[i]) for i in new):
-        return Start(0, True)
+        return TableStart(0, True)
     numbers = [row[i].strip() for i in outline.numeric if i < len(row) and row[i].strip()]
     if len(numbers) >= 2 and all(re.fullmatch("[0-9]{1,18}", cell) for cell in numbers):
         first = int(numbers[0])
@@ -113,16 +113,18 @@ def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> Star
         numeric = [columns[i] for i in outline.numeric if i < len(row)]
         wholes = sum(all(cell.isdigit() for cell in column) for column in numeric)
         if counts_up and first == 0 and len(numbers) >= 3 and 2 * wholes < len(numbers):
-            return Start(0, True)
+            return TableStart(0, True)
         categories = {i for i in range(len(row)) if i not in outline.numeric and any(columns[i])}
         years = numbers == sorted(set(numbers)) and all(map(_YEAR.fullmatch, numbers))
         if (counts_up or years) and len(rest) >= 10 and categories and categories <= set(new):
             doubt = f"The row that starts with {shown(row[0])} is read as names, but may be data."
-            return Start(0, True, doubt)
+            return TableStart(0, True, doubt)
     return None
 
 
-def _start_without_numbers(rows: Sequence[Row], outline: Outline, separator: str | None) -> Start:
+def _start_without_numbers(
+    rows: Sequence[Row], outline: Outline, separator: str | None
+) -> TableStart:
     """Names do not recur in their columns, and are not sentences."""
     wide = [i for i, row in enumerate(rows) if _could_be_names(row, outline, separator)]
     place = next((i for i in wide if not is_comment(rows[i])), wide[0] if wide else 0)
@@ -132,12 +134,12 @@ def _start_without_numbers(rows: Sequence[Row], outline: Outline, separator: str
         for i, cell in enumerate(first)
     ]
     if any(name_rank(cell) and not again for cell, again in zip(first, recurs, strict=True)):
-        return Start(place, True)
+        return TableStart(place, True)
     sentence = any(len(first[i].split()) > 3 for i in outline.wordy if i < len(first))
-    return Start(place, not any(recurs) and not sentence)
+    return TableStart(place, not any(recurs) and not sentence)
 
 
-def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> Start:
+def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> TableStart:
     if not outline.numeric:
         return _start_without_numbers(rows, outline, separator)
     candidates: list[int] = []
@@ -163,7 +165,7 @@ def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> 
             units = sum(bool(_UNIT.fullmatch(name)) for name in names)
             return not is_comment(rows[place]), len(names), -units, place
 
-        return Start(max(candidates, key=merit), True)
+        return TableStart(max(candidates, key=merit), True)
     place = data[0] if data else 0
     unlike = _is_unlike_the_rest(rows[place], rows[place + 1 :], outline)
-    return Start(place, bool(unlike), unlike.doubt if unlike else None)
+    return TableStart(place, bool(unlike), unlike.doubt if unlike else None)

@@ -8,11 +8,11 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted
-from explorer.tables.body import RULE, Body
+from explorer.tables.body import RULE, DataRows
 from explorer.tables.header import (
     Outline,
     Row,
-    Start,
+    TableStart,
     filled,
     find_start,
     is_comment,
@@ -44,14 +44,16 @@ def _head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _start(head: list[Row], outline: Outline, separator: str | None, given: ReadOptions) -> Start:
+def _start(
+    head: list[Row], outline: Outline, separator: str | None, given: ReadOptions
+) -> TableStart:
     guess = find_start(head, outline, separator)
     place = guess.row
     if given.skip_rows is not None:
         place = next(i for i, row in enumerate(head) if filled(row))
     if given.header is not None:
-        return Start(place, given.header)
-    return guess if place == guess.row else Start(place, guess.header)
+        return TableStart(place, given.header)
+    return guess if place == guess.row else TableStart(place, guess.header)
 
 
 def _width(names: Row, rows: list[Row], outline: Outline, separator: str | None) -> tuple[Row, int]:
@@ -118,7 +120,7 @@ def _drop_margins(table: RawTable) -> None:
 
 
 def _as_marked(names: Row, rows: Iterator[Row], separator: str | None, skipped: int) -> RawTable:
-    body = Body(Outline(len(names), len(names), (), ()), len(names), None, separator)
+    body = DataRows(Outline(len(names), len(names), (), ()), len(names), None, separator)
     columns = gather_columns(body.every_row(rows), len(names))
     table = RawTable([], columns, separator=separator, skip_rows=skipped, header=True)
     table.notices += body.notices()
@@ -165,7 +167,7 @@ def lay_out(
             units = shown(" ".join(filter(None, below.pop(0))))
             table.notices.append(Notice(f"Skipped {units}, a second row of names or units."))
 
-    body = Body(outline, width, head[start.row] if start.header else None, separator)
+    body = DataRows(outline, width, head[start.row] if start.header else None, separator)
     table.columns = gather_columns(islice(body.rows(chain(below, rows)), most_rows), width)
     table.notices += body.notices()
     if len(names) < width:

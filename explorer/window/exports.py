@@ -33,7 +33,7 @@ _FINISH, _ABANDON = "Finish, then quit", "Quit now"
 
 
 class _Export(Worker):
-    """One export. Each has a lane of its own, so that starting another does not cancel it."""
+    """One export. Each has a worker of its own, so that starting another does not cancel it."""
 
     ended = Signal(bool)  # whether it succeeded
 

@@ -16,7 +16,7 @@ from explorer.classifiers.svm.learner import Svm
 from explorer.classifiers.tree.learner import DecisionTree
 from explorer.plot.export import layout_for
 from explorer.plot.layer import switchable_layers
-from explorer.qt import store as store_module
+from explorer.qt import stage_jobs
 from explorer.qt.pictures import picture_bytes
 from explorer.qt.text import left_to_right
 from explorer.scene.opening import blank_scene, sample_scene
@@ -81,8 +81,8 @@ def test_the_banner_offers_min_max_where_one_feature_swamps(launch):
 
 
 def test_the_old_picture_keeps_its_own_title_during_a_slow_fit(launch, monkeypatch):
-    app, release, fit_scene = launch(threads=True), Event(), store_module.fit_scene
-    monkeypatch.setattr(store_module, "fit_scene", lambda *a: release.wait(60) and fit_scene(*a))
+    app, release, fit_scene = launch(threads=True), Event(), stage_jobs.fit_scene
+    monkeypatch.setattr(stage_jobs, "fit_scene", lambda *a: release.wait(60) and fit_scene(*a))
     app.store.set("Change", models=(Svm(),))
     pause(30)
     during = written(app)

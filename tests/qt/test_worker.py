@@ -12,7 +12,7 @@ from tests.driving import pause, wait_until
 def workers(qtbot):
     workers = WorkerPool()
     yield workers
-    workers.shutdown(patience=10)
+    workers.shutdown(timeout=10)
 
 
 def watched(workers, **options):
@@ -78,3 +78,28 @@ def test_refusals_and_failures_are_told_apart(workers):
         finish(workers)
     assert seen == ["Too few rows.", "This could not be computed."]
     assert [type(each) for each in failures] == [KeyError]
+
+
+def test_the_cache_keeps_the_latest_results_and_no_more(workers):
+    (worker, seen), runs = watched(workers), []
+    worker.cache_size = 2
+    for key in "ababcba":
+        worker.request(key, lambda task: runs.append(task.key) or task.key.upper())
+        finish(workers)
+    assert ("".join(seen), "".join(runs)) == ("ABABCBA", "abca")
+
+
+def test_work_begun_ahead_is_shown_only_once_it_is_asked_for(workers, monkeypatch):
+    monkeypatch.setattr("explorer.qt.worker._QUICK_SECONDS", 60)
+    monkeypatch.setattr("explorer.qt.worker._SPECULATION_SECONDS", 60)
+    (worker, seen), release = watched(workers), threading.Event()
+    worker.cache_size = 5
+    worker.request(1, lambda task: "first")
+    finish(workers)
+    worker.prefetch([(2, lambda task: "unwanted"), (3, lambda task: release.wait(60) and "ahead")])
+    wait_until(lambda: worker.cached(2))
+    assert seen == ["first"] and not worker.busy
+    worker.request(3, lambda task: "begun again")
+    release.set()
+    finish(workers)
+    assert seen == ["first", "ahead"]

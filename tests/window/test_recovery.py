@@ -94,7 +94,7 @@ def test_an_exception_becomes_a_message_and_a_log_entry(app, monkeypatch):
 
     app.click((0, 1.8))
     with monkeypatch.context() as patch:
-        patch.setattr("explorer.qt.store.fit_scene", broken)
+        patch.setattr("explorer.qt.stage_jobs.fit_scene", broken)
         app.press("]")
     assert isinstance(app.failures.pop(), ZeroDivisionError)
     assert "ZeroDivisionError: <b>oops" in app.banner

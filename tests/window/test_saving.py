@@ -1,6 +1,10 @@
+import threading
+
+import numpy as np
 import pytest
 
-from explorer.scene.file import encode_choices, encode_data, load_scene
+from explorer.scene.file import encode_choices, encode_data, load_scene, save_scene
+from explorer.window import saving
 
 
 def test_a_saved_scene_comes_back_whole(launch, replies, tmp_path):
@@ -91,3 +95,22 @@ def test_reopening_the_open_scene_shows_what_the_file_holds(app, replies, tmp_pa
     app.window.opener.open_path(path)
     assert len(app.scene.data) == len(load_scene(path).data) == points
     assert not app.store.history.unsaved
+
+
+def test_an_edit_made_while_a_large_scene_is_written_is_still_unsaved(
+    launch, replies, tmp_path, monkeypatch
+):
+    app, path, release = launch(threads=True), tmp_path / "large.json", threading.Event()
+    monkeypatch.setattr(saving, "MANY_VALUES", 0)
+    monkeypatch.setattr(saving, "save_scene", lambda *all: (release.wait(60), save_scene(*all)))
+    app.click((0.5, 1.4))
+    count = len(app.scene.data)
+    replies(path)
+    app.window.menus.actions["save-as"].trigger()
+    app.store.select(np.array([0]))
+    app.window.menus.refresh()
+    app.window.menus.actions["delete"].trigger()
+    release.set()
+    app.settle()
+    assert len(load_scene(path).data) == count == len(app.scene.data) + 1
+    assert app.store.history.unsaved and app.store.history.path == path

@@ -7,14 +7,14 @@ from explorer.core.progress import Progress, blocks
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.pixel_grid import EPSILON, pixel_grid
 from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, first_of
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 
 
 def paint_bayes(
     priors: Floats,
     means: Floats,
     deviations: Floats,
-    space: Space,
+    space: ModelSpace,
     plane: Plane,
     viewport: Viewport,
     progress: Progress,

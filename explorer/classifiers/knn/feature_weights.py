@@ -27,7 +27,7 @@ _FACTORS = (1 / 4, 4.0, 1 / 32, 32.0)  # gentle ones first: of equal scores the 
 
 
 @dataclass(frozen=True)
-class Round:
+class LearningRound:
     weights: tuple[float, ...]  # after the round; their mean is 1
     accuracy: float  # of these weights on held-out rows
     sentence: str
@@ -43,8 +43,8 @@ class FinalScore:
 
 
 @dataclass(frozen=True)
-class Learning:
-    rounds: tuple[Round, ...]  # round 0 has equal weights
+class LearntWeights:
+    rounds: tuple[LearningRound, ...]  # round 0 has equal weights
     summary: str
     final: FinalScore | None = None
     notes: tuple[str, ...] = ()
@@ -63,7 +63,7 @@ def classroom_rule(
     rounds: int = 30,
     seed: int = 0,
     progress: Progress = unwatched,
-) -> Learning:
+) -> LearntWeights:
     """Classify half of the rows by their nearest neighbour in the other half.
 
     Each mistake counts for the feature on which the two rows are most alike. Each round then
@@ -74,7 +74,7 @@ def classroom_rule(
     rows, notes = _dealt_rows(vectors, labels, seed)
     first, second = np.sort(rows[0::2]), np.sort(rows[1::2])
     weights = np.ones(vectors.shape[1])
-    history: list[Round] = []
+    history: list[LearningRound] = []
     change = "All weights start equal."
     for number in range(rounds + 1):
         progress(number / (rounds + 1))
@@ -101,7 +101,7 @@ def classroom_rule(
         f"The rule {effect}: on the {counted(len(second), 'held-out row')}, the nearest neighbour "
         f"is right for {percent(end)}, against {percent(start)} with equal weights."
     )
-    return Learning(tuple(history), summary, None, notes)
+    return LearntWeights(tuple(history), summary, None, notes)
 
 
 def search_weights(
@@ -111,7 +111,7 @@ def search_weights(
     names: Sequence[str],
     seed: int = 0,
     progress: Progress = unwatched,
-) -> Learning:
+) -> LearntWeights:
     """Scale one weight a round, and keep the change if cross-validated accuracy rises.
 
     A quarter of the rows is set aside first, for the final score.
@@ -153,7 +153,7 @@ def search_weights(
         f"On {counted(final.rows, 'row')} that the search never saw, these weights score "
         f"{percent(final.learnt)}, against {percent(final.equal)} with equal weights."
     )
-    return Learning(tuple(history), summary, final, notes)
+    return LearntWeights(tuple(history), summary, final, notes)
 
 
 def _scaling(name: str, factor: float | None) -> str:
@@ -163,9 +163,9 @@ def _scaling(name: str, factor: float | None) -> str:
     return f"{verb} the weight of {name} by {figure(max(factor, 1 / factor))} helps, so it is kept."
 
 
-def _round(weights: Floats, accuracy: float, change: str) -> Round:
+def _round(weights: Floats, accuracy: float, change: str) -> LearningRound:
     sentence = f"{change} Held-out accuracy: {percent(accuracy)}."
-    return Round(tuple(weights.tolist()), accuracy, sentence)
+    return LearningRound(tuple(weights.tolist()), accuracy, sentence)
 
 
 def _at_mean_one(weights: Floats) -> Floats:

@@ -10,7 +10,7 @@ from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.wording import counted, percent
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model
-from explorer.learn.space import Space, lengths
+from explorer.learn.space import ModelSpace, lengths
 from explorer.learn.tallies import lead, tally, top_class
 
 from .neighbours import Neighbours, distance_table, fill, unfilled
@@ -26,7 +26,7 @@ class KnnPredictor(Model):
     score_name = "share of the vote"
 
     def __init__(
-        self, rows: TrainingRows, settings: KnnSettings, space: Space | None = None
+        self, rows: TrainingRows, settings: KnnSettings, space: ModelSpace | None = None
     ) -> None:
         """`space` is learnt from the rows unless it is given."""
         vectors = rows.vectors

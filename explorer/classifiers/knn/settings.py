@@ -9,7 +9,7 @@ from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization, parameter
 from explorer.learn.ranges import Choices, CountRange, OnOff, PerFeature
-from explorer.learn.space import Space, learn_space
+from explorer.learn.space import ModelSpace, learn_space
 
 Votes = Literal["uniform", "distance", "distance-squared", "gaussian"]
 Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
@@ -50,5 +50,5 @@ class KnnSettings(Learner):
         in_form=False,
     )
 
-    def space_for(self, vectors: Matrix) -> Space:
+    def space_for(self, vectors: Matrix) -> ModelSpace:
         return learn_space(vectors, self.normalize, self.feature_weights, self.metric == "cosine")

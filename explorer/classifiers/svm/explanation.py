@@ -22,7 +22,7 @@ _MOST_LISTED = 50
 
 
 @dataclass(frozen=True)
-class Contest:
+class PairVote:
     """One of an SVM's pairwise votes. The classes are indices into `fit.classes`."""
 
     first: int
@@ -36,7 +36,7 @@ class Contest:
 
 @dataclass(frozen=True, eq=False)
 class SvmExplanation(Explanation):
-    contests: tuple[Contest, ...] = ()  # in the order of `model.pairs`
+    contests: tuple[PairVote, ...] = ()  # in the order of `model.pairs`
 
     tally_key, tally_title, tally_is_shares = "pairwise_wins", "Pairwise votes won", False
 
@@ -50,7 +50,7 @@ class SvmExplanation(Explanation):
         assert isinstance(model, SvmModel)
         values = model.pair_values(self.vector)[0].tolist()
         contests = tuple(
-            Contest(*pair, value) for pair, value in zip(model.pairs, values, strict=True)
+            PairVote(*pair, value) for pair, value in zip(model.pairs, values, strict=True)
         )
         victors = np.array([contest.winner for contest in contests], dtype=np.intp)
         wins = np.bincount(victors, minlength=len(model.classes)).astype(float)

@@ -14,7 +14,7 @@ from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.dot_products import DotProducts
 from explorer.learn.encoding import TrainingRows
 from explorer.learn.model import Model
-from explorer.learn.space import BLOCK, Space, dot_table, is_dense, lengths, recentred_space
+from explorer.learn.space import BLOCK, ModelSpace, dot_table, is_dense, lengths, recentred_space
 from explorer.learn.tallies import top_class
 
 from .separability import inseparable_pair
@@ -73,7 +73,7 @@ class SvmPredictor(Model):
             self.flat = np.abs(self._values(some)).max(axis=0) <= self.noise
             self.notices += self._doubts()
 
-    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> Space:
+    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> ModelSpace:
         # A shift changes a polynomial kernel, and gamma's "scale" unless all features share it.
         if settings.kernel != "poly":
             evenly = settings.kernel == "rbf" and settings.gamma == "scale"

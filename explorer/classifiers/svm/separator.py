@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.progress import Progress, unwatched
 from explorer.learn.encoding import TrainingRows
-from explorer.learn.space import Space, learn_space, lengths, unit_rows
+from explorer.learn.space import ModelSpace, learn_space, lengths, unit_rows
 
 from .learner import SvmModel
 from .settings import SvmSettings
@@ -108,14 +108,14 @@ class SupportOnly(SvmModel):
         # It was trained on rows normalized beforehand, but is asked in data units.
         self.settings, self.space, self.vectors = settings, whole.space, whole.vectors[rows]
 
-    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> Space:
+    def _own_space(self, vectors: Matrix, settings: SvmSettings) -> ModelSpace:
         return learn_space(vectors, "none")
 
     def _class_weights(self) -> Floats:
         return self._whole._class_weights()
 
 
-def plane_in_data_units(separator: Separator, space: Space) -> tuple[Floats, float] | None:
+def plane_in_data_units(separator: Separator, space: ModelSpace) -> tuple[Floats, float] | None:
     """w and b such that the decision is w · x + b for x in data units, where there are such."""
     if separator.settings.kernel != "linear" or space.radial:
         return None
@@ -125,7 +125,7 @@ def plane_in_data_units(separator: Separator, space: Space) -> tuple[Floats, flo
 
 def margin_feet(
     separator: Separator,
-    space: Space,
+    space: ModelSpace,
     vectors: Floats,
     sides: Floats,
     progress: Progress = unwatched,

@@ -27,7 +27,7 @@ add_walk("folds", "The folds, one by one", tab="scores")
 
 
 @dataclass(frozen=True, eq=False)
-class _Step:
+class _FoldStep:
     problem: Problem
     validation: Validation
     folds: Ints  # per training row, the fold that tests it
@@ -51,7 +51,7 @@ class FoldStepsPanel(Panel):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.add(self.player, self.table, self.sentence)
         self._points: tuple[object, ...] = ()
-        self._step: _Step | None = None
+        self._step: _FoldStep | None = None
         self._hint = ""
         self._worker = self.new_worker("Fitting the fold", grace=0.2)
         self._worker.done.connect(self._take)
@@ -79,7 +79,7 @@ class FoldStepsPanel(Panel):
         """Those of the lesson's next step are no edit."""
         self._points = ()
 
-    def _take(self, step: _Step) -> None:
+    def _take(self, step: _FoldStep) -> None:
         self._step, self._hint = step, ""
         self._show()
 
@@ -99,7 +99,7 @@ class FoldStepsPanel(Panel):
         if scores.fit.problem is step.problem and scores.validation == step.validation:
             self._show_scores(step, scores)
 
-    def _show_scores(self, step: _Step, scores: Scores) -> None:
+    def _show_scores(self, step: _FoldStep, scores: Scores) -> None:
         self.table.setVisible(scores.cv_predictions is not None)
         if scores.cv_predictions is None:
             say(self.sentence, scores.hint)
@@ -136,13 +136,13 @@ class FoldStepsPanel(Panel):
         self._put_on_canvas(None)
 
 
-def _step(fits: tuple[Fit, ...], validation: Validation, index: int, task: Task) -> _Step:
+def _step(fits: tuple[Fit, ...], validation: Validation, index: int, task: Task) -> _FoldStep:
     problem = fits[0].problem
     folds = fold_of_each_row(problem.examples.labels, validation)
     shown = (
         shown_fold(fits, validation, folds, index, task.progress) if index <= folds.max() else None
     )
-    return _Step(problem, validation, folds, shown)
+    return _FoldStep(problem, validation, folds, shown)
 
 
 def _line(rights: Ints, sizes: Ints, index: int) -> list[str]:

@@ -54,7 +54,7 @@ class Candidates(Layer):
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         theme, mapping, painter = plot.theme, plot.mapping, plot.painter
-        if mapping.units.slides:
+        if mapping.units.moves_points:
             return
         lines, radius = state.scene.candidates, theme.pixels(_BADGE)
         for line, colours in zip(lines, _COLOURS, strict=False):
@@ -71,7 +71,7 @@ class Candidates(Layer):
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         elsewhere = "The candidates are in data units: switch back to them to see them."
-        return elsewhere if mapping.units.slides else ""
+        return elsewhere if mapping.units.moves_points else ""
 
 
 class CandidateMargins(Layer):
@@ -92,7 +92,7 @@ class CandidateMargins(Layer):
 
     def paint(self, plot: PlotPainter, state: PlotState, result: _Judged) -> None:
         (positions, judged), theme, mapping = result, plot.theme, plot.mapping
-        if mapping.units.slides:
+        if mapping.units.moves_points:
             return
         radius = plot.marker_radius(len(positions))
         for place, guess in enumerate(judged.values()):

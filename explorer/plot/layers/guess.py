@@ -28,7 +28,7 @@ class GuessedLine(Layer):
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         line, theme, mapping = state.scene.guess, plot.theme, plot.mapping
         assert line is not None
-        if mapping.units.slides:
+        if mapping.units.moves_points:
             return
         try:
             guess = judge_guess(state.fit, state.scene.margin_pair, line)
@@ -49,7 +49,7 @@ class GuessedLine(Layer):
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         assert state.scene.guess is not None
-        if mapping.units.slides:
+        if mapping.units.moves_points:
             return "Your line is in data units: switch back to them to see it."
         try:
             return judge_guess(state.fit, state.scene.margin_pair, state.scene.guess).sentence

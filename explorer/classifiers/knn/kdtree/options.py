@@ -23,7 +23,7 @@ _AXES = {
 }
 
 
-class RowNumbers(Values):
+class RowNumberList(Values):
     metavar = "ROW,ROW,..."
 
     def checked(self, name: str, value: Any) -> Any:
@@ -58,7 +58,7 @@ class KdOptions(Parameterized):
         title="Median",
     )
     kd_splits: tuple[int, ...] = parameter(
-        (), RowNumbers(), "Rows for the kd-tree to split at in place of medians, in order."
+        (), RowNumberList(), "Rows for the kd-tree to split at in place of medians, in order."
     )
 
     @property

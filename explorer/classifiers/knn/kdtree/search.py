@@ -22,7 +22,7 @@ NO_ROW = -1
 _ROWS_PER_REPORT = 256
 
 
-class Move(NamedTuple):
+class SearchMove(NamedTuple):
     kind: MoveKind
     node: int
     distance: float  # to the node's row if measured, to its cell if entered or pruned, else NaN
@@ -36,7 +36,7 @@ class KdSearch:
     distances: Floats
     measured_nodes: Ints  # in the order of the search
     measured_distances: Floats
-    moves: tuple[Move, ...]  # empty unless they were asked for
+    moves: tuple[SearchMove, ...]  # empty unless they were asked for
 
     @property
     def distances_computed(self) -> int:
@@ -95,7 +95,7 @@ class _Searcher:
         self.best: list[tuple[float, int]] = []  # (distance, row), nearest first
         self.nodes: list[int] = []
         self.measured: list[float] = []
-        self.moves: list[Move] = []
+        self.moves: list[SearchMove] = []
 
     @property
     def radius(self) -> float:
@@ -103,7 +103,7 @@ class _Searcher:
 
     def note(self, kind: MoveKind, node: int, distance: float, dropped: int = NO_ROW) -> None:
         if self.record:
-            self.moves.append(Move(kind, node, distance, self.radius, dropped))
+            self.moves.append(SearchMove(kind, node, distance, self.radius, dropped))
 
     def visit(self, node: int, gaps: dict[int, float]) -> None:
         """`gaps` says, by axis, how far the query lies outside the node's cell."""

@@ -25,7 +25,7 @@ from ..learner import KnnModel
 from ..neighbours import TIE_TOLERANCE
 from ..settings import Metric
 from .options import KdOptions
-from .search import NO_ROW, KdSearch, Move, MoveKind, nearest_of, search
+from .search import NO_ROW, KdSearch, MoveKind, SearchMove, nearest_of, search
 from .tree import NO_NODE, KdTree, build_tree, splitting_columns
 
 StepKind = MoveKind | Literal["split", "leaf", "done"]
@@ -42,7 +42,7 @@ class KdStep:
 
 
 @dataclass(frozen=True, eq=False)
-class WalkState:
+class StepState:
     """How things stand once a step is taken."""
 
     built: int  # nodes 0 to built - 1 exist
@@ -92,7 +92,7 @@ def tree_of(fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUA
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class StepSequence:
     """A sequence of steps. Sentences and states are worked out when asked for."""
 
     fit: Fit
@@ -106,7 +106,7 @@ class Walk:
     def __getitem__(self, index: int) -> KdStep: ...
 
     @abstractmethod
-    def state(self, index: int) -> WalkState: ...
+    def state(self, index: int) -> StepState: ...
 
     def __iter__(self) -> Iterator[KdStep]:
         return (self[index] for index in range(len(self)))
@@ -147,7 +147,7 @@ class Walk:
 
 
 @dataclass(frozen=True, eq=False)
-class BuildingWalk(Walk):
+class BuildSteps(StepSequence):
     """Step i builds node i, so the tree grows level by level."""
 
     def __len__(self) -> int:
@@ -172,14 +172,14 @@ class BuildingWalk(Walk):
         )
         return KdStep("split", node, sentence)
 
-    def state(self, index: int) -> WalkState:
+    def state(self, index: int) -> StepState:
         none, empty = np.zeros(len(self.tree), dtype=bool), np.empty(0, dtype=np.intp)
         built = range(len(self))[index] + 1
-        return WalkState(built, none, none, none, empty, empty, np.empty(0), math.inf, math.inf, 0)
+        return StepState(built, none, none, none, empty, empty, np.empty(0), math.inf, math.inf, 0)
 
 
 @dataclass(frozen=True, eq=False)
-class SearchWalk(Walk):
+class SearchSteps(StepSequence):
     """A step per move of the search, and a last one that sums up."""
 
     probe: Probe
@@ -206,7 +206,7 @@ class SearchWalk(Walk):
         moves = self.search.moves
         return np.array([move.kind for move in moves]), np.array([move.node for move in moves])
 
-    def state(self, index: int) -> WalkState:
+    def state(self, index: int) -> StepState:
         taken = min(range(len(self))[index] + 1, len(self.search.moves))
         kinds, nodes = (each[:taken] for each in self._kinds_and_nodes)
         count = int(np.isin(kinds, ("keep", "pass")).sum())
@@ -220,11 +220,11 @@ class SearchWalk(Walk):
         cells, radius = nodes[kinds == "prune"], self.search.moves[taken - 1].radius
         reach = math.sqrt(2 * radius) if _model_of(self.fit).space.cosine else radius
         pruned = self.tree.below(cells)
-        return WalkState(
+        return StepState(
             len(self.tree), visited, measured, pruned, cells, best, distances, radius, reach, count
         )
 
-    def _descent(self, move: Move) -> str:
+    def _descent(self, move: SearchMove) -> str:
         beyond = self.query[self.tree.axis[move.node]] - self.tree.split[move.node]
         split = f"{self.row_name(move.node).capitalize()} splits at {self.split_name(move.node)}."
         if beyond == 0:
@@ -257,7 +257,7 @@ class SearchWalk(Walk):
         change = "shrinks to" if move.radius < earlier.radius else "stays at"
         return f"{opening}, {best}, {replaced}. The ball {change} radius {radius}."
 
-    def _far_side(self, move: Move) -> str:
+    def _far_side(self, move: SearchMove) -> str:
         split = self.split_name(int(self.tree.parent[move.node]))
         distance, radius = apart(move.distance, move.radius)
         cell = f"The cell across {split} is {distance} away"
@@ -282,19 +282,19 @@ class SearchWalk(Walk):
 
 def building_steps(
     fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUAL
-) -> BuildingWalk:
-    return BuildingWalk(fit, tree_of(fit, progress, options), options)
+) -> BuildSteps:
+    return BuildSteps(fit, tree_of(fit, progress, options), options)
 
 
 def search_steps(
     fit: Fit, probe: Probe, progress: Progress = unwatched, options: KdOptions = _USUAL
-) -> SearchWalk:
+) -> SearchSteps:
     """For a model that is not kNN, the search is for the one nearest row in a straight line."""
     model, tree = _model_of(fit), tree_of(fit, portion(progress, 0, 2), options)
     k, metric = _wanted(fit)
     query = model.space.transform(fit.problem.probe_vector(probe))
     found = search(tree, query, k, metric, True, portion(progress, 1, 2))
-    return SearchWalk(
+    return SearchSteps(
         fit, tree, options, probe, splitting_columns(query, tree.axes_used)[0], k, found
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.core.arrays import Array, Floats, Ints
 from explorer.learn.pixel_grid import EPSILON, AlignedGrid, PixelGrid
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 
 from ..neighbours import COSINE_ZERO, paired_distances, tie_reach
 from ..settings import Metric
@@ -146,13 +146,13 @@ class BallBounds(DistanceBounds):
         self,
         points: Floats,
         metric: Metric,
-        space: Space,
+        space: ModelSpace,
         at: Callable[[Floats, Floats], Floats],
         xs: Range,
         ys: Range,
         noise: Floats,
     ) -> None:
-        """`at` and `noise` are as in a Sheet; `xs` and `ys` give each pixel's extent."""
+        """`at` and `noise` are as in a PixelGrid; `xs` and `ys` give each pixel's extent."""
         self.points, self.metric, self.space = points, metric, space
         self.at, self.xs, self.ys, self.noise = at, xs, ys, noise
         self.reach = tie_reach(len(points))
@@ -204,7 +204,9 @@ class LinearBounds(BallBounds):
     That holds of Euclidean distance in an affine space, and of cosine distance.
     """
 
-    def __init__(self, points: Floats, metric: Metric, space: Space, pixels: PixelGrid) -> None:
+    def __init__(
+        self, points: Floats, metric: Metric, space: ModelSpace, pixels: PixelGrid
+    ) -> None:
         xs, ys = (pixels.xs, pixels.xs), (pixels.ys, pixels.ys)
         super().__init__(points, metric, space, pixels.at, xs, ys, pixels.noise)
         noise = pixels.noise.sum()

@@ -151,7 +151,7 @@ class Quadtree:
         )
 
     def _settle_duplicates(self, batch: Batch, sure: Bools, unsure: Bools) -> None:
-        """Where all the contenders are at one place, the earlier rows take the vacant seats."""
+        """Where all the contenders are at one place, the earlier rows take the remaining places."""
         bases = self.duplicates.bases[batch.rows][:, None].astype(np.int32)
         one_place = ~(unsure & (bases != (bases * unsure).max(axis=0))).any(axis=0)
         needed = batch.needed - vote_bounds.count(sure)

@@ -60,7 +60,7 @@ class ClassSums:
 
 
 def count_range(contenders: Ints, needed: Ints) -> tuple[Ints, Ints]:
-    """The fewest and the most of the vacant seats that each class's contenders can take."""
+    """The fewest and the most of the remaining places that each class's contenders can take."""
     losers = contenders.sum(axis=0, dtype=np.int32) - needed
     return np.maximum(contenders - losers, 0), np.minimum(contenders, needed)
 

@@ -14,7 +14,7 @@ from explorer.qt.text import describe
 from explorer.qt.theme import Theme, faded
 from explorer.tables.text_table import TextTable
 
-from ..kdtree.steps import Walk, WalkState
+from ..kdtree.steps import StepSequence, StepState
 from ..kdtree.tree import NO_NODE
 
 _MOST_LEVELS = 6
@@ -27,7 +27,7 @@ _GAP = 10  # above an opened subtree
 
 
 @dataclass(frozen=True)
-class Spot:
+class NodePosition:
     """Where a node is drawn. The top of an opened subtree has two."""
 
     node: int
@@ -47,8 +47,8 @@ class TreeDiagram(QWidget):
         describe(self, "kd-tree diagram", "Point at a node to see its cell on the canvas.")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._walk: Walk | None = None
-        self._state: WalkState | None = None
+        self._walk: StepSequence | None = None
+        self._state: StepState | None = None
         self._theme = Theme()
         self._levels = 0
         self._opened = NO_NODE
@@ -56,7 +56,13 @@ class TreeDiagram(QWidget):
         self.by_hand = False  # only what follows from the user's own splits is shown
 
     def show_tree(
-        self, walk: Walk, state: WalkState | None, lit: int, stepped: int, depth: int, theme: Theme
+        self,
+        walk: StepSequence,
+        state: StepState | None,
+        lit: int,
+        stepped: int,
+        depth: int,
+        theme: Theme,
     ) -> None:
         """`stepped` is the node of the present step, or NO_NODE."""
         self._walk, self._state, self._theme, self.lit = walk, state, theme, lit
@@ -74,7 +80,7 @@ class TreeDiagram(QWidget):
         self.setFixedHeight(theme.pixels(height))
         self.update()
 
-    def spots(self) -> list[Spot]:
+    def spots(self) -> list[NodePosition]:
         """Parents come before their children."""
         if self._walk is None:
             return []
@@ -99,18 +105,20 @@ class TreeDiagram(QWidget):
         )
 
     def _subtree(
-        self, walk: Walk, root: int, levels: int, top: int, origin: QPointF | None
-    ) -> list[Spot]:
+        self, walk: StepSequence, root: int, levels: int, top: int, origin: QPointF | None
+    ) -> list[NodePosition]:
         tree, px = walk.tree, self._theme.pixels
         centre = QPointF(self.width() / 2, px(top + 0.55 * _LEVEL_HEIGHT))
-        spots = [Spot(root, centre, origin, 0, levels == 1 and tree.size[root] > 1)]
+        spots = [NodePosition(root, centre, origin, 0, levels == 1 and tree.size[root] > 1)]
         for spot in spots:
             level = spot.level + 1
             for side, child in zip((-1, 1), tree.children[spot.node].tolist(), strict=True):
                 if child != NO_NODE and level < levels:
                     step = QPointF(side * self._room(level) / 2, px(self._level_height))
                     folded = level == levels - 1 and tree.size[child] > 1
-                    spots.append(Spot(child, spot.centre + step, spot.centre, level, folded))
+                    spots.append(
+                        NodePosition(child, spot.centre + step, spot.centre, level, folded)
+                    )
         return spots
 
     def _room(self, level: int) -> float:
@@ -152,7 +160,7 @@ class TreeDiagram(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(spot.centre, theme.pixels(9), theme.pixels(9))
 
-    def _paint_node(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+    def _paint_node(self, painter: QPainter, walk: StepSequence, spot: NodePosition) -> None:
         state, theme, problem = self._state, self._theme, walk.fit.problem
         visited = state is not None and bool(state.visited[spot.node])
         painter.setOpacity(0.25 if state is not None and state.pruned[spot.node] else 1)
@@ -173,7 +181,7 @@ class TreeDiagram(QWidget):
         style = problem.classes[problem.labels[walk.rows[spot.node]]]
         paint_marker(painter, style, spot.centre, radius, theme)
 
-    def _paint_point(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+    def _paint_point(self, painter: QPainter, walk: StepSequence, spot: NodePosition) -> None:
         """Under the node: its coordinates, or where those have no room, its row."""
         metrics, room, px = painter.fontMetrics(), self._room(spot.level), self._theme.pixels
         text = walk.point_name(spot.node)
@@ -192,7 +200,7 @@ class TreeDiagram(QWidget):
         labelled = self._walk is not None and len(self._walk.tree) <= _MOST_LABELLED
         return _LEVEL_HEIGHT + _LABEL_HEIGHT * labelled
 
-    def _paint_split(self, painter: QPainter, walk: Walk, spot: Spot) -> None:
+    def _paint_split(self, painter: QPainter, walk: StepSequence, spot: NodePosition) -> None:
         """Beside the node, on the side away from its parent, where there is room."""
         gap, metrics = self._theme.pixels(11), painter.fontMetrics()
         text, room = walk.split_name(spot.node), self._room(spot.level) / 2 - gap
@@ -204,7 +212,7 @@ class TreeDiagram(QWidget):
         painter.drawText(spot.centre + QPointF(across, 0), text)
 
     def _paint_fold(
-        self, painter: QPainter, spot: Spot, radius: float, rows: int, visited: bool
+        self, painter: QPainter, spot: NodePosition, radius: float, rows: int, visited: bool
     ) -> None:
         """A triangle for the subtree, with its number of rows where there is room."""
         theme, top = self._theme, spot.centre
@@ -228,7 +236,7 @@ class TreeDiagram(QWidget):
         self.pointed.emit(NO_NODE)
 
 
-def _node_line(walk: Walk, node: int) -> list[str]:
+def _node_line(walk: StepSequence, node: int) -> list[str]:
     number, parent = walk.fit.problem.data.row_numbers[walk.rows[node]], int(walk.tree.parent[node])
     split = walk.split_name(node) if walk.tree.size[node] > 1 else "leaf"
     under = "root" if parent == NO_NODE else walk.point_name(parent)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.viewport import Plane
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -24,7 +24,7 @@ from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
 
 from ..kdtree.options import MOST_LEVELS, KdOptions, why_no_partitions
-from ..kdtree.steps import SearchWalk, Walk, tree_fit, tree_of
+from ..kdtree.steps import SearchSteps, StepSequence, tree_fit, tree_of
 from ..kdtree.tree import NO_NODE, KdTree
 from ..learner import Knn
 from ..settings import Metric
@@ -36,7 +36,7 @@ _MOST_TINTED = 200
 
 
 @dataclass(frozen=True, eq=False)
-class _Drawn:
+class _DrawnTree:
     fit: Fit
     plane: Plane
     tree: KdTree
@@ -117,13 +117,13 @@ class _OfTree(Layer):
         return state.highlights.others[KdHighlight].walk
 
 
-def _space(state: PlotState) -> Space:
+def _space(state: PlotState) -> ModelSpace:
     model = tree_fit(state.fit).model
     assert model is not None
     return model.space
 
 
-def _walk(state: PlotState) -> Walk | None:
+def _walk(state: PlotState) -> StepSequence | None:
     walk = state.highlights.others[KdHighlight].walk
     return walk if walk is not None and walk.fit is tree_fit(state.fit) else None
 
@@ -137,19 +137,19 @@ class KdPartitions(_OfTree):
     def key(self, state: PlotState) -> object:
         return (state.fit, state.plane, state.scene.options[KdOptions].rule)
 
-    def compute(self, state: PlotState, task: Task) -> _Drawn:
-        return _Drawn(
+    def compute(self, state: PlotState, task: Task) -> _DrawnTree:
+        return _DrawnTree(
             tree_fit(state.fit),
             state.plane,
             tree_of(tree_fit(state.fit), task.progress, state.scene.options[KdOptions]),
         )
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: _Drawn) -> None:
+    def paint(self, plot: PlotPainter, state: PlotState, result: _DrawnTree) -> None:
         if _walk(state) is None:
             depth = min(state.scene.options[KdOptions].kd_depth, MOST_LEVELS)
             result.splits(plot, np.arange(result.tree.nodes_above(depth)))
 
-    def caption(self, state: PlotState, mapping: PlotMapping, result: _Drawn) -> str:
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _DrawnTree) -> str:
         drawable = Partitions(result.tree, _space(state), result.plane, mapping).drawable
         return "" if drawable else "The cells of unit vectors need x and y as the only features."
 
@@ -157,7 +157,7 @@ class KdPartitions(_OfTree):
         return _Depth(store)
 
 
-class SearchVeil(_OfTree):
+class SearchFade(_OfTree):
     """Pales the regions during a search, so that its green and grey can be told apart."""
 
     name = "kd-veil"
@@ -165,13 +165,13 @@ class SearchVeil(_OfTree):
     order = 19
 
     def draws(self, state: PlotState) -> bool:
-        return super().draws(state) and isinstance(_walk(state), SearchWalk)
+        return super().draws(state) and isinstance(_walk(state), SearchSteps)
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         plot.painter.fillRect(plot.mapping.rect, faded(plot.theme.paper, 0.75))
 
 
-class KdWalk(_OfTree):
+class KdCurrentStep(_OfTree):
     """The present step, and the node that is pointed at in the diagram."""
 
     name = "kd-walk"
@@ -184,22 +184,22 @@ class KdWalk(_OfTree):
             _paint_step(plot, state, walk)
         pointed = state.highlights.others[KdHighlight].node
         if pointed is not None and pointed[0].fit is tree_fit(state.fit):
-            drawn = _Drawn(pointed[0].fit, state.plane, pointed[0].tree)
-            drawn.point_out(plot, pointed[1], not isinstance(walk, SearchWalk))
+            drawn = _DrawnTree(pointed[0].fit, state.plane, pointed[0].tree)
+            drawn.point_out(plot, pointed[1], not isinstance(walk, SearchSteps))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         walk, shown = _walk(state), state.highlights.others[KdHighlight]
         return walk[shown.step].sentence if walk and shown.narrated else ""
 
 
-def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
+def _paint_step(plot: PlotPainter, state: PlotState, walk: StepSequence) -> None:
     theme, tree, index = plot.theme, walk.tree, state.highlights.others[KdHighlight].step
     if state.highlights.others[KdHighlight].by_hand:
-        _Drawn(walk.fit, state.plane, tree).splits(plot, np.flatnonzero(walk.chosen))
+        _DrawnTree(walk.fit, state.plane, tree).splits(plot, np.flatnonzero(walk.chosen))
         return
-    drawn, reached, step = _Drawn(walk.fit, state.plane, tree), walk.state(index), walk[index]
+    drawn, reached, step = _DrawnTree(walk.fit, state.plane, tree), walk.state(index), walk[index]
     shown = np.arange(min(reached.built, tree.nodes_above(MOST_LEVELS)))
-    if isinstance(walk, SearchWalk):
+    if isinstance(walk, SearchSteps):
         shown = shown[
             reached.visited[shown] | (tree.depth[shown] < state.scene.options[KdOptions].kd_depth)
         ]
@@ -211,8 +211,8 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
             drawn.cell(plot, node, faded(theme.quiet, 0.42))
     drawn.splits(plot, shown)
     if step.node != NO_NODE:
-        drawn.point_out(plot, step.node, not isinstance(walk, SearchWalk))
-    if isinstance(walk, SearchWalk):
+        drawn.point_out(plot, step.node, not isinstance(walk, SearchSteps))
+    if isinstance(walk, SearchSteps):
         drawn.rings(plot, walk.rows[reached.measured], theme.visited, 2)
         drawn.rings(plot, reached.best_rows, theme.ink, 2.4)
         settings, position = walk.fit.settings, walk.fit.problem.probe_position(walk.probe)
@@ -222,4 +222,4 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: Walk) -> None:
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
 
 
-add_layers(KdPartitions(), SearchVeil(), KdWalk())
+add_layers(KdPartitions(), SearchFade(), KdCurrentStep())

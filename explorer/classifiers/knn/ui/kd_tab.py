@@ -22,7 +22,7 @@ from explorer.scene.fit import Fit
 from explorer.scene.scene import Probe
 
 from ..kdtree.options import KdOptions, why_no_partitions
-from ..kdtree.steps import SearchWalk, Walk, building_steps, search_steps, tree_fit
+from ..kdtree.steps import SearchSteps, StepSequence, building_steps, search_steps, tree_fit
 from ..kdtree.tree import NO_NODE
 from .actions import is_knn_on_points
 from .dimensions_panel import DimensionsPanel
@@ -79,7 +79,7 @@ class KdTreePanel(Panel, KeepsState):
         )
         self.add(self.nodes, self.cells, self.fold)
         self.column.addStretch(1)
-        self._walk: Walk | None = None
+        self._walk: StepSequence | None = None
         self._pointed = NO_NODE
         self._hint = ""
         self._worker = self.new_worker("Building the kd-tree", grace=0.2, needs_scikit_learn=False)
@@ -134,7 +134,7 @@ class KdTreePanel(Panel, KeepsState):
             self._worker.request((fit, probe, options), partial(_walk, fit, probe, options))
         self._show()
 
-    def _take(self, walk: Walk) -> None:
+    def _take(self, walk: StepSequence) -> None:
         """After an edit the steps go on from the same place, or stay at the end."""
         ended = self._walk is not None and self.player.index == len(self._walk) - 1
         index = 0 if self._walk is None else len(walk) - 1 if ended else self.player.index
@@ -177,7 +177,7 @@ class KdTreePanel(Panel, KeepsState):
         lines = 4 if walk is not None else 1
         margins = store.theme.pixels(16)
         self.sentence.setMinimumHeight(lines * self.fontMetrics().lineSpacing() + margins)
-        searching = isinstance(walk, SearchWalk)
+        searching = isinstance(walk, SearchSteps)
         say(
             self.key,
             "Green: searched. Grey, or faded: pruned without a look. Violet: this step."
@@ -222,7 +222,7 @@ class KdTreePanel(Panel, KeepsState):
     def _point_at_line(self, place: int) -> None:
         self._point_at(int(self.diagram.known_nodes()[place]))
 
-    def _node_at_pointer(self, walk: Walk) -> int:
+    def _node_at_pointer(self, walk: StepSequence) -> int:
         """The deepest node on show whose cell holds the pointer."""
         fit, tree = walk.fit, walk.tree
         probe = self.store.hover
@@ -246,7 +246,7 @@ class KdTreePanel(Panel, KeepsState):
         self._refuse("")
 
 
-def _walk(fit: Fit, probe: Probe | None, options: KdOptions, task: Task) -> Walk:
+def _walk(fit: Fit, probe: Probe | None, options: KdOptions, task: Task) -> StepSequence:
     if probe is None:
         return building_steps(fit, task.progress, options)
     return search_steps(fit, probe, task.progress, options)

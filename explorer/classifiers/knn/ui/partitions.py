@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.viewport import Plane
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 from explorer.plot.clipping import corners, cut_polygon
 from explorer.plot.mapping import PlotMapping
 
@@ -22,7 +22,7 @@ class Partitions:
     """
 
     tree: KdTree
-    space: Space
+    space: ModelSpace
     plane: Plane
     mapping: PlotMapping
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.space import Space
+from explorer.learn.space import ModelSpace
 from explorer.plot.clipping import corners
 from explorer.plot.contours import Contours, contour_grid
 
@@ -26,7 +26,7 @@ def is_whole_space(plane: Plane) -> bool:
 
 
 def ball(
-    space: Space,
+    space: ModelSpace,
     metric: Metric,
     plane: Plane,
     viewport: Viewport,
@@ -51,7 +51,12 @@ def ball(
 
 
 def _affine_ball(
-    space: Space, metric: Metric, plane: Plane, viewport: Viewport, position: Floats, radius: float
+    space: ModelSpace,
+    metric: Metric,
+    plane: Plane,
+    viewport: Viewport,
+    position: Floats,
+    radius: float,
 ) -> Floats:
     steps = np.array([plane.across, plane.up]) * space.stretch
     lengths = np.linalg.norm(steps, axis=1)
@@ -65,7 +70,7 @@ def _affine_ball(
 
 
 def wedges(
-    space: Space, viewport: Viewport, inside: Callable[[Floats], Bools], members: Floats
+    space: ModelSpace, viewport: Viewport, inside: Callable[[Floats], Bools], members: Floats
 ) -> list[Floats]:
     """A region that goes by direction alone. `members` lie in it, so no thin wedge is missed."""
     apex = space.offset

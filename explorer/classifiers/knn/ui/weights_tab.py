@@ -26,7 +26,7 @@ from explorer.scene.features import feature_names
 from explorer.scene.fit import Fit
 from explorer.tables.text_table import TextTable
 
-from ..feature_weights import Learning, classroom_rule, search_weights
+from ..feature_weights import LearntWeights, classroom_rule, search_weights
 from ..learner import Knn
 from .actions import is_knn_on_points
 
@@ -141,7 +141,7 @@ class LearningPanel(Panel, KeepsState):
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._forget)
         self._fit: Fit | None = None
-        self.result: Learning | None = None
+        self.result: LearntWeights | None = None
         self._walked = self._awaits_fit = False  # the clicker goes through the rounds
 
     def refresh(self) -> None:
@@ -205,7 +205,7 @@ class LearningPanel(Panel, KeepsState):
             rule = (self.step.value(), self.rounds.value()) if self._method == "classroom" else None
             self._worker.request(object(), partial(_learnt, fit, rule))
 
-    def _take(self, learning: Learning) -> None:
+    def _take(self, learning: LearntWeights) -> None:
         self.result = learning
         say(self.summary)
         self.player.set_length(len(learning.rounds), 0)
@@ -248,7 +248,7 @@ def _task_of(fit: Fit) -> object:
     return fit.problem, unweighted, fit.seed
 
 
-def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> Learning:
+def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> LearntWeights:
     problem = fit.problem
     assert isinstance(fit.settings, Knn)
     given = (
