@@ -13,10 +13,14 @@ _SHARED = ("decomposition", "feature_extraction.text", "metrics", "model_selecti
 
 
 @cache
-def load_modules(names: tuple[str, ...]) -> None:
+def _load(name: str) -> None:
     with _lock:
-        for name in names:
-            import_module(name)
+        import_module(name)
+
+
+def load_modules(names: tuple[str, ...]) -> None:
+    for name in names:
+        _load(name)
 
 
 def load_scikit_learn() -> None:

@@ -108,6 +108,7 @@ class Canvas(PlotView):
         self._explanation = Staleness(self, store.explain_worker)
         for staleness in (self._fits, self._explanation):
             staleness.changed.connect(self._redraw)
+        self._fits.changed.connect(self._stop_old_layers)
 
     @property
     def view(self) -> Bounds:
@@ -176,6 +177,12 @@ class Canvas(PlotView):
                 layer.needs_model and inputs.stale
             )
         return frozenset(name for name, stale in parts.items() if stale)
+
+    def _stop_old_layers(self) -> None:
+        """Work on the old model would only delay a slow fit."""
+        for worker in self._workers.values():
+            if self._fits.stale and worker.follows and worker.busy:
+                worker.await_inputs()
 
     @property
     def _in_use(self) -> bool:

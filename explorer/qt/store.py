@@ -369,4 +369,5 @@ class Store(QObject):
     def _take_scores(self, scores: tuple[Scores, ...]) -> None:
         self._scores = scores
         self.scored.emit()
-        self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it
+        if len(self.scene.data):  # the empty scene may only stand in while a file is read
+            self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it

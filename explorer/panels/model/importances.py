@@ -26,7 +26,7 @@ class ImportancesPanel(Panel):
         self._whole = stack(heading("Feature importances"), self.table)
         self.add(self._whole)
         self._whole.hide()
-        self._worker = self.new_worker("Ranking the features", grace=0.2)
+        self._worker = self.new_worker("Ranking the features", 0.2, needs_scikit_learn=False)
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:
