@@ -2,11 +2,13 @@
 
 import math
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
 from explorer.classifiers.svm.learner import Svm
 from explorer.qt.application import application
@@ -28,7 +30,8 @@ def rest(window: MainWindow) -> None:
             application().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
-def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> None:
+@contextmanager
+def opened(sample: str) -> Iterator[MainWindow]:
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(sample_scene(sample), Path(folder))
         window.display.choose_theme("light")
@@ -37,13 +40,39 @@ def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> Non
         with interpreter_set_for(window):
             window.start()
             rest(window)
-            set_up(window)
-            rest(window)
-            rest(window)
-        picture = Image.fromqpixmap(window.grab()).convert("RGB")
-        picture.save(PICTURES / f"{name}.png", optimize=True)
+            yield window
         window.shut_down()
         window.hide()
+
+
+def grabbed(widget: QWidget) -> Image.Image:
+    return Image.fromqpixmap(widget.grab()).convert("RGB")
+
+
+def shoot(name: str, sample: str, set_up: Callable[[MainWindow], object]) -> None:
+    with opened(sample) as window:
+        set_up(window)
+        rest(window)
+        rest(window)
+        grabbed(window).save(PICTURES / f"{name}.png", optimize=True)
+
+
+def animate_k() -> None:
+    """From overfitting, past the true boundary, to underfitting."""
+    with opened("moons") as window:
+        layers = window.store.scene.layers - {"mistakes"} | {"bayes-boundary", "large-errors"}
+        window.store.set("Layers", layers=layers)
+        window.workspace.want("tabs", False)
+        window.resize(1040, 620)
+        frames = []
+        for k in (1, 3, 5, 9, 15, 25, 45, 75, 121):
+            window.store.tune("k", k=k)
+            rest(window)
+            frames.append(grabbed(window.workspace).quantize(128, dither=Image.Dither.NONE))
+    pauses = [1500, *[650] * (len(frames) - 2), 1500]
+    frames[0].save(
+        PICTURES / "k.gif", save_all=True, append_images=frames[1:], duration=pauses, loop=0
+    )
 
 
 def neighbours(window: MainWindow) -> None:
@@ -84,6 +113,7 @@ def lesson(window: MainWindow) -> None:
 if __name__ == "__main__":
     application()
     PICTURES.mkdir(exist_ok=True)
+    animate_k()
     shoot("window", "moons", neighbours)
     shoot("svm", "moons", margin)
     shoot("exercise", "moons", exercise)

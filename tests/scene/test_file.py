@@ -68,7 +68,7 @@ def unusual_scene():
 
 
 def newest_scene():
-    """With the entries that format 1 lacks."""
+    """With the entries that format 1 lacks. It is what fixtures/scene-v2.json holds."""
     scene = unusual_scene()
     return replace(
         scene,
@@ -120,6 +120,10 @@ def test_samples_blank_scenes_and_the_other_models_come_back(path):
 
 def test_a_version_1_file_opens_forever():
     assert_same_scene(load_scene(FIXTURES / "scene-v1.json"), unusual_scene())
+
+
+def test_a_version_2_file_opens_forever():
+    assert_same_scene(load_scene(FIXTURES / "scene-v2.json"), newest_scene())
 
 
 def rewritten(path, place, value):
