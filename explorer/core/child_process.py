@@ -167,15 +167,21 @@ def interruptibly(function: Callable[[], T], slow: bool = True) -> T:
     def progress(share: float) -> None:
         nonlocal spare_started
         check()
-        if not (spare_started or _idle) and time.monotonic() - start > _SPARE_SECONDS:
+        if not spare_started and time.monotonic() - start > _SPARE_SECONDS:
             spare_started = True
-            _idle.append(ChildProcess(_FITTING_MODULES))
+            start_spare_process()
 
     check()
     try:
         return in_child_process(function, progress, _FITTING_MODULES)
     except NotTransferable:
         return function()
+
+
+def start_spare_process() -> None:
+    """Before a slow call is made, so that it does not wait for the imports."""
+    if not _idle:
+        _idle.append(ChildProcess(_FITTING_MODULES))
 
 
 @atexit.register

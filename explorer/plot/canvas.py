@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QSizePolicy
 from explorer.core.arrays import Floats
 from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
+from explorer.plot.layers.regions import Regions
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
@@ -36,6 +37,7 @@ _ANIMATION_MILLISECONDS = 650
 # While results have been coming this soon, a frame waits for them rather than be painted twice.
 _LONG_WAIT_MILLISECONDS = 55
 _SHORT_WAIT_MILLISECONDS = 4
+_RESULT_WAIT_MILLISECONDS = 200  # for the regions, by whatever else of the model has come first
 _LEGEND_LINES = 2
 _CACHED_PIXELS = 40_000_000  # for each layer
 
@@ -91,7 +93,8 @@ class Canvas(PlotView):
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
-        for signal in (store.fitted, store.theme_changed, store.mode_changed):
+        store.fitted.connect(self._fitted)
+        for signal in (store.theme_changed, store.mode_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
@@ -99,7 +102,7 @@ class Canvas(PlotView):
         store.view_changed.connect(self._view_changed)
         self._scene = store.scene
         store.foresaw.connect(self._prefetch)
-        store.scored.connect(self._redraw)
+        store.scored.connect(self._result_came)
         store.explained.connect(self._update_soon)
         store.highlighted.connect(self._highlights_changed)
         self._highlights: list[object] = []
@@ -203,7 +206,15 @@ class Canvas(PlotView):
         self.refresh()
         self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
 
+    def _fitted(self) -> None:
+        self._request_layers()
+        self._result_came()
+
     def refresh(self) -> None:
+        self._request_layers()
+        self._update_soon()
+
+    def _request_layers(self) -> None:
         self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
             for worker in self._workers.values():
@@ -228,7 +239,6 @@ class Canvas(PlotView):
                 worker.request(key, partial(layer.compute, state))
             elif layer.name in self._workers:
                 self._workers[layer.name].clear()
-        self._update_soon()
 
     def _prefetch(self) -> None:
         if not self._in_use or self.store.highlights.fold is not None:
@@ -246,7 +256,7 @@ class Canvas(PlotView):
     def _worker(self, layer: Layer) -> _LayerWorker:
         if layer.name not in self._workers:
             worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
-            worker.done.connect(self._redraw)
+            worker.done.connect(self._result_came)
             worker.refused.connect(self._redraw)
             worker.staleness.changed.connect(self._redraw)
             worker.state_changed.connect(self._paint_if_ready)
@@ -306,12 +316,23 @@ class Canvas(PlotView):
         self._changed = True
         self._update_soon()
 
+    def _result_came(self) -> None:
+        self._changed = True
+        regions = self._workers.get(Regions.name)
+        if regions and regions.outdated and self.sender() is not regions:
+            self._paint_within(_RESULT_WAIT_MILLISECONDS)
+        else:
+            self._update_soon()
+
     def _update_soon(self) -> None:
         if not self._waited.isValid():
             self._waited.start()
-        if not self._paint_timer.isActive():
-            prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
-            self._paint_timer.start(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
+        prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
+        self._paint_within(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
+
+    def _paint_within(self, milliseconds: int) -> None:
+        if not 0 <= self._paint_timer.remainingTime() <= milliseconds:
+            self._paint_timer.start(milliseconds)
         QTimer.singleShot(0, self, self._paint_if_ready)
 
     def _paint_if_ready(self) -> None:

@@ -19,7 +19,7 @@ from explorer.qt.theme import Theme, mix
 _SHADES = 24
 _SHADING_SIDE = 220
 # Once the exact picture has taken so many seconds, one of so many pixels a side stands in.
-_DRAFTS = ((0.06, 72), (0.6, 256))
+_DRAFTS = ((0.2, 72), (0.8, 256))
 
 
 @dataclass(frozen=True)

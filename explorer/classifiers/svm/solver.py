@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Ints, Matrix
-from explorer.core.child_process import can_be_cancelled, interruptibly
+from explorer.core.child_process import can_be_cancelled, interruptibly, start_spare_process
 from explorer.learn.model import as_class_targets
 from explorer.learn.space import is_dense
 
@@ -56,6 +56,8 @@ def solved(svc: Any, points: Matrix, codes: Ints) -> Any:
     if 20 * quick > len(codes):  # or it would have no chance
         svc.set_params(max_iter=quick).fit(*arguments).set_params(max_iter=limit)
         if svc.fit_status_ == 0:
+            if 3 * svc.n_iter_.max() > quick:  # a few more steps of C, and it will be needed
+                start_spare_process()
             return svc
     return interruptibly(partial(svc.fit, *arguments))
 
