@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QSizePolicy
 from explorer.core.arrays import Floats
 from explorer.core.viewport import Bounds
 from explorer.plot.layer import Layer, PlotState, all_layers
+from explorer.plot.layers.regions import Regions
 from explorer.plot.legend import legend_of
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
@@ -34,8 +35,9 @@ from explorer.scene.framing import EMPTY_VIEW, between, zoomed
 
 _ANIMATION_MILLISECONDS = 650
 # While results have been coming this soon, a frame waits for them rather than be painted twice.
-_PATIENCE_MILLISECONDS = 55
-_HASTE_MILLISECONDS = 4
+_LONG_WAIT_MILLISECONDS = 55
+_SHORT_WAIT_MILLISECONDS = 4
+_RESULT_WAIT_MILLISECONDS = 200  # for the regions, by whatever else of the model has come first
 _LEGEND_LINES = 2
 _CACHED_PIXELS = 40_000_000  # for each layer
 
@@ -79,19 +81,20 @@ class Canvas(PlotView):
         self._units = self._former_units = AxisUnits()
         self._units_choice: object = None
         self._units_held = False
-        self._slid_view: Bounds | None = None
+        self._model_space_view: Bounds | None = None
         self._former_bounds = EMPTY_VIEW
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._changed = True  # in more than what follows the pointer
-        self._patience = QTimer(self, singleShot=True)
-        self._patience.setTimerType(Qt.TimerType.PreciseTimer)
-        self._patience.timeout.connect(self.viewport().update)
+        self._paint_timer = QTimer(self, singleShot=True)
+        self._paint_timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._paint_timer.timeout.connect(self.viewport().update)
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._lay_out()
-        for signal in (store.fitted, store.theme_changed, store.mode_changed):
+        store.fitted.connect(self._fitted)
+        for signal in (store.theme_changed, store.mode_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
@@ -99,7 +102,7 @@ class Canvas(PlotView):
         store.view_changed.connect(self._view_changed)
         self._scene = store.scene
         store.foresaw.connect(self._prefetch)
-        store.scored.connect(self._redraw)
+        store.scored.connect(self._result_came)
         store.explained.connect(self._update_soon)
         store.highlighted.connect(self._highlights_changed)
         self._highlights: list[object] = []
@@ -108,19 +111,20 @@ class Canvas(PlotView):
         self._explanation = Staleness(self, store.explain_worker)
         for staleness in (self._fits, self._explanation):
             staleness.changed.connect(self._redraw)
+        self._fits.changed.connect(self._stop_old_layers)
 
     @property
     def view(self) -> Bounds:
-        """Points that have slid have a view of their own, which is no part of the scene."""
-        return self._slid_view or self.store.scene.view or EMPTY_VIEW
+        """Points that the normalization has moved get a view that is no part of the scene."""
+        return self._model_space_view or self.store.scene.view or EMPTY_VIEW
 
     def set_view(self, view: Bounds | None) -> None:
         """None fits the points."""
-        if self._slid_view is None or view is None:
-            self._slid_view = None
+        if self._model_space_view is None or view is None:
+            self._model_space_view = None
             self.store.set_view(view)
         else:
-            self._slid_view = view
+            self._model_space_view = view
             self.refresh()
 
     def zoom(self, factor: float, about: Floats | None = None) -> None:
@@ -177,24 +181,40 @@ class Canvas(PlotView):
             )
         return frozenset(name for name, stale in parts.items() if stale)
 
+    def _stop_old_layers(self) -> None:
+        """Work on the old model would only delay a slow fit."""
+        for worker in self._workers.values():
+            if self._fits.stale and worker.follows and worker.busy:
+                worker.await_inputs()
+
     @property
     def _in_use(self) -> bool:
         return self.side < len(self.store.scene.models)
 
     def _scene_changed(self) -> None:
-        """A turned knob shows nothing until its fit comes, and painting would only delay that."""
+        """A new setting shows nothing until its fit comes, which painting would only delay."""
         before, scene = self._scene, self.store.scene
         self._scene = scene
-        knob = scene.models != before.models and replace(before, models=scene.models) == scene
-        if not knob or list(map(type, scene.models)) != list(map(type, before.models)):
+        only_settings = (
+            scene.models != before.models and replace(before, models=scene.models) == scene
+        )
+        if not only_settings or list(map(type, scene.models)) != list(map(type, before.models)):
             self.refresh()
 
     def _view_changed(self) -> None:
         """The old picture, moved, is an answer in itself."""
         self.refresh()
-        self._patience.start(_HASTE_MILLISECONDS)
+        self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
+
+    def _fitted(self) -> None:
+        self._request_layers()
+        self._result_came()
 
     def refresh(self) -> None:
+        self._request_layers()
+        self._update_soon()
+
+    def _request_layers(self) -> None:
         self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
             for worker in self._workers.values():
@@ -219,7 +239,6 @@ class Canvas(PlotView):
                 worker.request(key, partial(layer.compute, state))
             elif layer.name in self._workers:
                 self._workers[layer.name].clear()
-        self._update_soon()
 
     def _prefetch(self) -> None:
         if not self._in_use or self.store.highlights.fold is not None:
@@ -237,10 +256,10 @@ class Canvas(PlotView):
     def _worker(self, layer: Layer) -> _LayerWorker:
         if layer.name not in self._workers:
             worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
-            worker.done.connect(self._redraw)
+            worker.done.connect(self._result_came)
             worker.refused.connect(self._redraw)
             worker.staleness.changed.connect(self._redraw)
-            worker.state_changed.connect(self._hurry)
+            worker.state_changed.connect(self._paint_if_ready)
         return self._workers[layer.name]
 
     def _choose_units(self) -> None:
@@ -253,16 +272,16 @@ class Canvas(PlotView):
         choice = space and (space.normalize, space.cosine, tuple(space.weights))
         if choice != self._units_choice:
             self._former_units, self._former_bounds = self._units, self.mapping.bounds
-            self._units_choice, self._slid_view = choice, None
+            self._units_choice, self._model_space_view = choice, None
             if store.fits and not store.workers.synchronous:
                 self._units = units
                 self._animation.stop()
                 self._animation.start()
         self._units = units
-        if not units.slides:
-            self._slid_view = None
-        elif self._slid_view is None and fit is not None:
-            self._slid_view = units.own_view(fit.problem.positions)
+        if not units.moves_points:
+            self._model_space_view = None
+        elif self._model_space_view is None and fit is not None:
+            self._model_space_view = units.own_view(fit.problem.positions)
 
     def _lay_out(self) -> None:
         store, ratio = self.store, self.devicePixelRatioF()
@@ -297,22 +316,33 @@ class Canvas(PlotView):
         self._changed = True
         self._update_soon()
 
+    def _result_came(self) -> None:
+        self._changed = True
+        regions = self._workers.get(Regions.name)
+        if regions and regions.outdated and self.sender() is not regions:
+            self._paint_within(_RESULT_WAIT_MILLISECONDS)
+        else:
+            self._update_soon()
+
     def _update_soon(self) -> None:
         if not self._waited.isValid():
             self._waited.start()
-        if not self._patience.isActive():
-            prompt = self._was_prompt and not self._waited.hasExpired(_PATIENCE_MILLISECONDS)
-            self._patience.start(_PATIENCE_MILLISECONDS if prompt else _HASTE_MILLISECONDS)
-        QTimer.singleShot(0, self, self._hurry)
+        prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
+        self._paint_within(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
 
-    def _hurry(self) -> None:
+    def _paint_within(self, milliseconds: int) -> None:
+        if not 0 <= self._paint_timer.remainingTime() <= milliseconds:
+            self._paint_timer.start(milliseconds)
+        QTimer.singleShot(0, self, self._paint_if_ready)
+
+    def _paint_if_ready(self) -> None:
         if self.busy:
             return
         if self._waited.isValid():
-            self._was_prompt = not self._waited.hasExpired(2 * _PATIENCE_MILLISECONDS)
+            self._was_prompt = not self._waited.hasExpired(2 * _LONG_WAIT_MILLISECONDS)
             self._waited.invalidate()
-        if self._patience.isActive():
-            self._patience.stop()
+        if self._paint_timer.isActive():
+            self._paint_timer.stop()
             self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
