@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator
+from functools import cache
 from importlib.metadata import Distribution, distribution, packages_distributions
 from pathlib import Path, PurePath
 
@@ -53,6 +54,7 @@ def dependencies(name: str = PROGRAM) -> list[Distribution]:
     return [found[key] for key in sorted(found)]
 
 
+@cache  # it looks at every installed file
 def _installed_packages() -> dict[str, bool]:
     """Each top-level name that can be imported, and whether the program depends on it."""
     needed = {each.name for each in dependencies()}

@@ -120,6 +120,13 @@ def child_processes(window):
     return subprocess.run(search, capture_output=True).stdout.split()
 
 
+def is_fitting(children):
+    """One has worked for longer than the spare. Cancel would not end one that is still starting."""
+    listing = ["ps", "-o", "times=", "-p", b",".join(children)]
+    seconds = list(map(int, subprocess.run(listing, capture_output=True).stdout.split()))
+    return max(seconds) - min(seconds) >= 3
+
+
 def test_a_slow_svm_can_be_cancelled_and_its_processes_end_with_the_app(window, folder):
     random = np.random.default_rng(0)
     age, pay = random.integers(18, 60, 20_000), random.integers(15_000, 150_000, 20_000)
@@ -128,6 +135,7 @@ def test_a_slow_svm_can_be_cancelled_and_its_processes_end_with_the_app(window, 
     window.launch(folder / "raw.csv", "--algorithms", "svm", "--kernel", "linear")
     until(lambda: len(child_processes(window)) > 1)  # one fits, and a spare waits
     started = set(child_processes(window))
+    until(lambda: is_fitting(started), pause=0.5)
     assert len(window.windows(".")) == 1, "a child opened a window or a console"
     size = window.xdotool("getwindowgeometry", window.focus(MAIN_WINDOW))
     width, height = map(int, re.search(r"(\d+)x(\d+)", size).groups())

@@ -35,9 +35,8 @@ def test_each_algorithm_gets_its_confusion_matrix(run, tmp_path):
     for model in (KNeighborsClassifier(5), GaussianNB()):
         predicted = cross_val_predict(model, X, y, cv=FOLDS)
         expected += map(str, confusion_matrix(y, predicted).flat)
-        expected += [
-            f"{v:.2f}" for v in np.ravel(precision_recall_fscore_support(y, predicted)[:3])
-        ]
+        by_class = precision_recall_fscore_support(y, predicted, average=None)
+        expected += [f"{v:.2f}" for v in np.ravel(by_class[:3])]
     assert [word for word in words_in(out) if word[0].isdigit()] == expected
 
 

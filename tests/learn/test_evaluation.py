@@ -166,7 +166,7 @@ def test_the_report_is_scikit_learns_even_for_a_class_never_predicted():
         confusion.counts.tolist() == confusion_matrix(labels, predictions, labels=range(5)).tolist()
     )
     expected = precision_recall_fscore_support(
-        labels, predictions, labels=range(5), zero_division=0
+        labels, predictions, labels=range(5), average=None, zero_division=0
     )
     ours = (confusion.precision, confusion.recall, confusion.f1, confusion.support)
     np.testing.assert_allclose(ours, expected)
