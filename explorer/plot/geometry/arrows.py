@@ -13,8 +13,8 @@ from explorer.lessons.hiding import PREDICTION
 from explorer.plot.geometry.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
 from explorer.plot.geometry.diagram import (
     Diagram,
-    Subject,
-    Words,
+    DiagramInputs,
+    DiagramText,
     paint_points,
     paint_probe,
     round_numbers,
@@ -54,12 +54,12 @@ class _Arrows(Diagram):
     _directions: Floats  # of the rows that are drawn
     _reference: Floats
 
-    def __init__(self, subject: Subject, angles: Angles) -> None:
-        problem = subject.fit.problem
+    def __init__(self, inputs: DiagramInputs, angles: Angles) -> None:
+        problem = inputs.fit.problem
         self._problem, self._angles = problem, angles
-        self._told = bool(len(angles.cosines)) and not subject.hidden & PREDICTION
+        self._told = bool(len(angles.cosines)) and not inputs.hidden & PREDICTION
         numbers = problem.data.row_numbers[angles.rows]
-        self._chosen = int(np.argmax(numbers == subject.neighbour))  # or else the nearest
+        self._chosen = int(np.argmax(numbers == inputs.neighbour))  # or else the nearest
         count = len(angles.rows)
         spread = np.linspace(0, count - 1, min(count, _OTHERS)).round().astype(np.intp)
         self._drawn: Ints = np.unique([*range(min(count, _NEAREST)), *spread, self._chosen])
@@ -75,8 +75,8 @@ class _Arrows(Diagram):
         self._in_sentence = "the probe" if first is None else self._reference_name
         self.classes = problem.classes
 
-    def _describe(self, subject: Subject, shape: str, *notes: str) -> None:
-        angles, model = self._angles, subject.fit.model
+    def _describe(self, inputs: DiagramInputs, shape: str, *notes: str) -> None:
+        angles, model = self._angles, inputs.fit.model
         listed = dict.fromkeys([*range(min(_LISTED, len(angles.rows))), self._chosen])
         facts = tuple(
             f"{self._name(angles.rows[at])}: {angle_text(angles.degrees[at])},\xa0"
@@ -94,8 +94,8 @@ class _Arrows(Diagram):
             f"Left out: {counted(angles.zero_rows, 'row')} of length 0." * (angles.zero_rows > 0),
         )
         self.stages = (
-            Words(f"Angles from {self._in_sentence}", facts, notes),
-            Words(f"On the unit {shape}: the same angles", facts, notes),
+            DiagramText(f"Angles from {self._in_sentence}", facts, notes),
+            DiagramText(f"On the unit {shape}: the same angles", facts, notes),
         )
 
     def _lengths(self, stage: float) -> tuple[Floats, float]:
@@ -193,10 +193,10 @@ class FlatArrows(_Arrows):
 
     turns = False
 
-    def __init__(self, subject: Subject) -> None:
-        problem = subject.fit.problem
-        angles = angles_in_all(problem, subject.probe)
-        super().__init__(subject, angles)
+    def __init__(self, inputs: DiagramInputs) -> None:
+        problem = inputs.fit.problem
+        angles = angles_in_all(problem, inputs.probe)
+        super().__init__(inputs, angles)
         self._names = problem.names if len(problem.names) == 2 else ()
         note = ""
         if self._names:
@@ -217,7 +217,7 @@ class FlatArrows(_Arrows):
         directions = np.pad(unit_rows(flat), ((0, 0), (0, 1)))
         self._reference, self._directions = directions[0], directions[1:]
         self._low = -1.0 * (directions.min(axis=0) < -1e-9)
-        self._describe(subject, "circle", note)
+        self._describe(inputs, "circle", note)
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
         theme, low, high = plot.theme, self._low, np.array([_AXIS, _AXIS, 0])
@@ -241,17 +241,17 @@ class FlatArrows(_Arrows):
 class SpaceArrows(_Arrows):
     """In three columns or terms, all to one scale."""
 
-    def __init__(self, subject: Subject) -> None:
-        problem = subject.fit.problem
-        axes = three_axes(problem, subject.axes, subject.probe)
+    def __init__(self, inputs: DiagramInputs) -> None:
+        problem = inputs.fit.problem
+        axes = three_axes(problem, inputs.axes, inputs.probe)
         angles = angles_in_three(problem, axes)
-        super().__init__(subject, angles)
+        super().__init__(inputs, angles)
         self.axis_names, self.offered_axes = axes.names, axes.offered
         directions = unit_rows(np.vstack([angles.reference, axes.values[self._rows]]))
         self._reference, self._directions = directions[0], directions[1:]
         self._low = -1.0 * (directions.min(axis=0) < 0)
         self._describe(
-            subject,
+            inputs,
             "sphere",
             "The angle is seen at a slant; its label is its true size." * self._told,
             "These angles are over three axes that are not all the model's features."

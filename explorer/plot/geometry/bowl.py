@@ -12,8 +12,8 @@ from explorer.plot.contours import Contours
 from explorer.plot.geometry.camera import Camera, Projection, ring, turning_within
 from explorer.plot.geometry.diagram import (
     Diagram,
-    Subject,
-    Words,
+    DiagramInputs,
+    DiagramText,
     paint_points,
     round_numbers,
     sample_note,
@@ -44,9 +44,9 @@ def _squared(name: str, origin: float) -> str:
 
 
 class Bowl(Diagram):
-    def __init__(self, subject: Subject) -> None:
-        problem = subject.fit.problem
-        self._lift = lift = lift_of(problem, subject.pair)
+    def __init__(self, inputs: DiagramInputs) -> None:
+        problem = inputs.fit.problem
+        self._lift = lift = lift_of(problem, inputs.pair)
         self._names = problem.axis_names
         self._formula = " + ".join(map(_squared, self._names, lift.origin.tolist()))
         pair, self._kinds = np.unique(problem.labels[lift.rows], return_inverse=True)
@@ -55,7 +55,7 @@ class Bowl(Diagram):
         self._drawn = sampled(len(lift.rows))
         self._flat = lift.points[self._drawn, :2] / radius
         self._wrong = np.isin(lift.rows[self._drawn], lift.mistakes)
-        self._told = not subject.hidden & BOUNDARY
+        self._told = not inputs.hidden & BOUNDARY
         # The plane in the units of the picture.
         self._normal = lift.normal * (radius, radius, radius**2 / _HEIGHT)
         self.cut = self._cut()
@@ -93,10 +93,10 @@ class Bowl(Diagram):
     def _describe(self, more_classes: bool) -> None:
         lift = self._lift
         notes = (sample_note(len(lift.rows)), "Two of the classes are shown." * more_classes)
-        rise = Words("Each point rises", (f"height = {self._formula}",), notes)
-        self.stages = (Words("Points on the floor", (), notes), rise)
+        rise = DiagramText("Each point rises", (f"height = {self._formula}",), notes)
+        self.stages = (DiagramText("Points on the floor", (), notes), rise)
         if not self._told:
-            self.stages += (Words(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
+            self.stages += (DiagramText(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
             return
         wrong, count = len(lift.mistakes), counted(len(lift.rows), "point")
         verdict = f"No mistakes on {count}"
@@ -116,9 +116,9 @@ class Bowl(Diagram):
             cut, size = ("The plane misses the bowl", "Back on the floor, there is no boundary"), ""
         fitted = ("A linear SVM, fitted to the raised points.", *notes)
         self.stages += (
-            Words("A plane is fitted" if wrong else "A plane parts them", (verdict,), fitted),
-            Words(cut[0], (size,), notes),
-            Words(cut[1], (size, verdict), notes),
+            DiagramText("A plane is fitted" if wrong else "A plane parts them", (verdict,), fitted),
+            DiagramText(cut[0], (size,), notes),
+            DiagramText(cut[1], (size, verdict), notes),
         )
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:

@@ -9,8 +9,8 @@ from explorer.core.wording import counted, figure
 from explorer.plot.geometry.camera import Camera, Projection, turning_within
 from explorer.plot.geometry.diagram import (
     Diagram,
-    Subject,
-    Words,
+    DiagramInputs,
+    DiagramText,
     paint_points,
     paint_probe,
     round_numbers,
@@ -30,9 +30,9 @@ _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], dtype=float)
 class Cloud(Diagram):
     """It is drawn in the cube from −1 to 1."""
 
-    def __init__(self, subject: Subject) -> None:
-        problem = subject.fit.problem
-        axes = three_axes(problem, subject.axes, subject.probe)
+    def __init__(self, inputs: DiagramInputs) -> None:
+        problem = inputs.fit.problem
+        axes = three_axes(problem, inputs.axes, inputs.probe)
         rows = problem.train[np.isfinite(axes.values[problem.train]).all(axis=1)]
         if not len(rows):
             raise InputError("No training row has all three of these values.")
@@ -53,7 +53,9 @@ class Cloud(Diagram):
             sample_note(len(rows)),
             f"Left out: {counted(missing, 'row')} with a missing value." * (missing > 0),
         )
-        self.stages = (Words(f"{counted(len(rows), 'point')} in three dimensions", (), notes),)
+        self.stages = (
+            DiagramText(f"{counted(len(rows), 'point')} in three dimensions", (), notes),
+        )
 
     def _in_cube(self, values: Floats) -> Floats:
         return np.asarray((values - self._middle) / self._half)

@@ -21,7 +21,7 @@ MOST_POINTS = 3000
 
 
 @dataclass(frozen=True)
-class Subject:
+class DiagramInputs:
     """All that a diagram is made from."""
 
     fit: Fit
@@ -33,7 +33,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Words:
+class DiagramText:
     """What is written beside one stage of a diagram."""
 
     heading: str
@@ -44,7 +44,7 @@ class Words:
 class Diagram:
     """Made on a worker, and not changed afterwards."""
 
-    stages: tuple[Words, ...]
+    stages: tuple[DiagramText, ...]
     classes: Sequence[ClassStyle]  # for the key
     turns: bool = True
     axis_names: tuple[str, ...] = ()  # the three that the user may choose,

@@ -10,7 +10,7 @@ from explorer.plot.geometry.arrows import FlatArrows, SpaceArrows
 from explorer.plot.geometry.bowl import Bowl
 from explorer.plot.geometry.camera import Camera
 from explorer.plot.geometry.cloud import Cloud
-from explorer.plot.geometry.diagram import Diagram, Subject
+from explorer.plot.geometry.diagram import Diagram, DiagramInputs
 from explorer.plot.geometry.view import DiagramView
 from explorer.qt.controls import DropDown, button, row
 from explorer.qt.lesson_hooks import KeepsState, WalkPlayer, add_walk
@@ -21,20 +21,22 @@ from explorer.scene.scene import GeometryKind
 
 
 @dataclass(frozen=True)
-class Kind:
+class DiagramKind:
     title: str
     tip: str
-    make: Callable[[Subject], Diagram]
+    make: Callable[[DiagramInputs], Diagram]
     stages: int
 
 
-DIAGRAMS: dict[GeometryKind, Kind] = {
-    "angles": Kind(
+DIAGRAMS: dict[GeometryKind, DiagramKind] = {
+    "angles": DiagramKind(
         "Angles and cosine", "Rows as arrows, at their true angles from the probe.", FlatArrows, 2
     ),
-    "arrows": Kind("Arrows in 3-D", "Rows as arrows in three columns or terms.", SpaceArrows, 2),
-    "points": Kind("Points in 3-D", "Rows as points in three columns or terms.", Cloud, 1),
-    "lift": Kind(
+    "arrows": DiagramKind(
+        "Arrows in 3-D", "Rows as arrows in three columns or terms.", SpaceArrows, 2
+    ),
+    "points": DiagramKind("Points in 3-D", "Rows as points in three columns or terms.", Cloud, 1),
+    "lift": DiagramKind(
         "Lift by x² + y²", "The kernel trick: raises the points until a plane parts them.", Bowl, 5
     ),
 }
@@ -44,10 +46,10 @@ def show_diagram(store: Store, kind: GeometryKind | None) -> None:
     store.set("Show a diagram" if kind else "Close the diagram", geometry=kind)
 
 
-def _make(kind: Kind, subject: Subject, task: Task) -> Diagram:
-    if not len(subject.fit.problem.train) or not subject.fit.problem.names:
-        raise InputError(subject.fit.hint or "There are no rows to draw.")
-    return kind.make(subject)
+def _make(kind: DiagramKind, inputs: DiagramInputs, task: Task) -> Diagram:
+    if not len(inputs.fit.problem.train) or not inputs.fit.problem.names:
+        raise InputError(inputs.fit.hint or "There are no rows to draw.")
+    return kind.make(inputs)
 
 
 class GeometryPanel(Panel, KeepsState):
@@ -98,8 +100,8 @@ class GeometryPanel(Panel, KeepsState):
         if store.fit is not None:
             probe = None if name == "lift" else store.probe
             chosen = (scene.geometry_axes, scene.margin_pair, store.highlights.neighbour)
-            subject = Subject(store.fit, probe, *chosen, store.hidden)
-            self._worker.request((name, subject), partial(_make, kind, subject))
+            inputs = DiagramInputs(store.fit, probe, *chosen, store.hidden)
+            self._worker.request((name, inputs), partial(_make, kind, inputs))
 
     def _show(self, diagram: Diagram) -> None:
         self.view.show_diagram(diagram)

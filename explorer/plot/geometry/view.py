@@ -1,11 +1,11 @@
-"""The widget that shows a diagram with its words, and turns it with the mouse or the keys."""
+"""The widget that shows a diagram with its text, and turns it with the mouse or the keys."""
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, QSize, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from explorer.plot.geometry.camera import Camera
-from explorer.plot.geometry.diagram import Diagram, Words
+from explorer.plot.geometry.diagram import Diagram, DiagramText
 from explorer.plot.legend import class_legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -22,8 +22,8 @@ _KEY_TURNS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, -5),
     Qt.Key.Key_Down: (0, 5),
 }
-_WIDE = 1.45  # from this shape on, the words stand beside the picture
-_WORDS_SHARE = 0.34
+_WIDE = 1.45  # from this shape on, the text stands beside the picture
+_TEXT_SHARE = 0.34
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 
@@ -122,15 +122,15 @@ class DiagramView(QWidget):
         painter.restore()
 
     def _paint_diagram(self, diagram: Diagram, plot: PlotPainter, room: QRectF) -> None:
-        """The words have the same room at every stage, so that the picture holds still."""
+        """The text has the same room at every stage, so that the picture holds still."""
         theme, stage = plot.theme, min(self.stage, len(diagram.stages) - 1)
         beside, gap = room.width() > _WIDE * room.height(), theme.pixels(8)
         column, picture = QRectF(room), QRectF(room)
         if beside:
-            picture.setWidth((1 - _WORDS_SHARE) * room.width())
+            picture.setWidth((1 - _TEXT_SHARE) * room.width())
             column.setLeft(picture.right() + gap)
         legend = class_legend(diagram.classes, theme, column.width())
-        tall = max(_write(plot, words, column, False) for words in diagram.stages) + legend.height
+        tall = max(_write(plot, text, column, False) for text in diagram.stages) + legend.height
         if beside:
             column.setTop(max(room.top(), room.center().y() - tall / 2))
         else:
@@ -147,20 +147,20 @@ class DiagramView(QWidget):
         legend.paint(plot, column.left(), column.top() + height, None)
 
 
-def _write(plot: PlotPainter, words: Words, column: QRectF, visibly: bool) -> float:
-    """Returns the height that they take."""
+def _write(plot: PlotPainter, text: DiagramText, column: QRectF, visibly: bool) -> float:
+    """Returns the height that it takes."""
     theme, box = plot.theme, QRectF(column.left(), column.top(), column.width(), 1e5)
-    for text, font, colour in (
-        (words.heading, theme.font(1.15, bold=True), theme.ink),
-        ("\n".join(filter(None, words.facts)), theme.font(1.05), theme.ink),
-        (" ".join(filter(None, words.notes)), theme.font(0.85), theme.quiet),
+    for part, font, colour in (
+        (text.heading, theme.font(1.15, bold=True), theme.ink),
+        ("\n".join(filter(None, text.facts)), theme.font(1.05), theme.ink),
+        (" ".join(filter(None, text.notes)), theme.font(0.85), theme.quiet),
     ):
-        if not (text := left_to_right(text)):
+        if not (part := left_to_right(part)):
             continue
         if visibly:
             plot.painter.setFont(font)
             plot.painter.setPen(QColor(colour))
-            plot.painter.drawText(box, _WRAPPED, text)
-        height = QFontMetricsF(font).boundingRect(box, _WRAPPED, text).height()
+            plot.painter.drawText(box, _WRAPPED, part)
+        height = QFontMetricsF(font).boundingRect(box, _WRAPPED, part).height()
         box.translate(0, height + theme.pixels(5))
     return box.top() - column.top()
