@@ -28,6 +28,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setAntialiasing(True)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.hideButtons()
+        self.plotItem.getMenu().setParent(self, Qt.WindowType.Popup)  # unused; it goes with this
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
 

@@ -183,6 +183,7 @@ class LessonPlayer(QObject):
         shown = self._shown
         unseen = SCORES if shown.step.text_place == "alone" else NOTHING  # for the status bar
         self._store.set_mode(hidden=shown.hidden | unseen)
+        self.stage.make_room(shown.step.text_place)  # or showing the page would widen the window
         self._strip.show_step(shown, afresh)
         self.stage.place_text(shown.step.text_place)
         self._strip.back.setEnabled(self.can_click(-1))

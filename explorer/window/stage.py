@@ -25,15 +25,19 @@ class LessonStage(QWidget):
         self._across.addWidget(workspace, 1)
         self.enlarger = Enlarger(store, workspace, [workspace.inspector, workspace.table])
 
+    def _has_panels(self) -> bool:
+        return self._workspace.shows("tabs") or not self._workspace.controls.isHidden()
+
+    def make_room(self, place: TextPlace) -> None:
+        """Beside a page the workspace may be narrower than alone, to leave room for the text."""
+        least = _LEAST_WIDTH * (2 if self._has_panels() else 1)
+        self._workspace.setVisible(place != "alone")
+        self._workspace.setMinimumWidth(least if place == "beside" else 0)
+
     def place_text(self, place: TextPlace) -> None:
-        workspace = self._workspace
-        workspace.setVisible(place != "alone")
-        panels = workspace.shows("tabs") or not workspace.controls.isHidden()
-        share = _SHARED_PAGE_SHARE if panels else _PAGE_SHARE
-        # Beside a page it may be narrower than it would be alone, or the text would have no room.
-        least = _LEAST_WIDTH * (2 if panels else 1)
-        workspace.setMinimumWidth(least if place == "beside" else 0)
+        self.make_room(place)
+        share = _SHARED_PAGE_SHARE if self._has_panels() else _PAGE_SHARE
         self._across.setStretch(0, share)
         self._across.setStretch(1, 100 - share)
         self._across.activate()
-        workspace.restore_widths()
+        self._workspace.restore_widths()

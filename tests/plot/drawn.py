@@ -151,6 +151,7 @@ def texts_in(svg):
 
 def captioned(app, shot):
     """The pixels of a `Shot` that the caption covers."""
-    plate = app.canvas.picture().caption_place(captions(app)).plate.adjusted(-3, -3, 3, 3)
+    picture = app.canvas.picture()
+    plate = picture.caption_place("\n".join(picture.captions())).plate.adjusted(-3, -3, 3, 3)
     x, y = app.canvas.mapping.pixels(shot.positions).T
     return (plate.left() < x) & (x < plate.right()) & (plate.top() < y) & (y < plate.bottom())

@@ -76,8 +76,9 @@ def test_drawn_angles_and_lengths_are_true_and_shrink_to_one(launch, monkeypatch
     order = np.argsort(wanted)
     for shares in (lengths[order] / lengths[2], [1, 1]):
         *arrows, own = drawn_arrows(app.control("Geometry"), monkeypatch)
-        assert np.abs(np.angle(arrows / own)) == pytest.approx(wanted[order])
-        assert np.abs(arrows / own) == pytest.approx(shares)
+        relative = sorted(arrows / own, key=lambda arrow: abs(np.angle(arrow)))
+        assert np.abs(np.angle(relative)) == pytest.approx(wanted[order])
+        assert np.abs(relative) == pytest.approx(shares)
         app.push("Next stage")
 
 

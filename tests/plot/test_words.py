@@ -80,15 +80,18 @@ def test_the_banner_offers_min_max_where_one_feature_swamps(launch):
     assert "kNN, k = 5, min-max" in written(app)
 
 
-def test_the_old_picture_keeps_its_own_title_during_a_slow_fit(launch, monkeypatch):
+def test_the_old_picture_keeps_its_own_title_until_it_fades(launch, monkeypatch):
     app, release, fit_scene = launch(threads=True), Event(), stage_jobs.fit_scene
     monkeypatch.setattr(stage_jobs, "fit_scene", lambda *a: release.wait(60) and fit_scene(*a))
     app.store.set("Change", models=(Svm(),))
-    pause(30)
+    at_first = written(app)
+    while not app.store.fit_worker.overdue:
+        pause(30)
     during = written(app)
     release.set()
     app.settle()
-    assert {"kNN, k = 5", "fitting SVM…"} <= set(during)
+    assert "kNN, k = 5" in at_first
+    assert {"SVM, linear, C = 1", "fitting…"} <= set(during)
     assert "SVM, linear, C = 1" in written(app)
 
 

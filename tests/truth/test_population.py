@@ -114,7 +114,8 @@ def test_without_noise_only_flipped_labels_are_missed(shape):
 def test_without_noise_the_boundary_keeps_as_far_from_one_class_as_from_the_other(shape):
     recipe = Recipe(shape, noise=0)
     lines = bayes_boundary(population_of(recipe), view_of(recipe, 600, 500), unwatched)
-    distances = np.sort(distances_to_shapes(recipe, np.vstack(lines)), axis=0)
+    along = [np.linspace(line[:-1], line[1:], 15).reshape(-1, 2) for line in lines]
+    distances = np.sort(distances_to_shapes(recipe, np.vstack(along)), axis=0)
     assert distances.shape[1] > 100
     # The reference's own points lie apart, most of all in the large stripes.
     assert np.abs(distances[0] - distances[1]).max() < (0.07 if shape == "stripes" else 0.03)

@@ -171,14 +171,14 @@ def test_a_quick_press_does_not_skip_a_walk_that_is_being_worked_out(launch):
 
 
 def test_any_panel_can_offer_a_walk(app):
-    folds = WalkPlayer("folds", "fold", 900)
-    app.workspace.inspector.panel("scores").add(folds)
-    folds.set_length(5, 0)
-    third = Arrangement(states={"folds player": {"place": 3}})
-    step = Step("", "", GROUPS, tab="scores", walk="folds", arrangement=third)
+    rounds = WalkPlayer("rounds", "round", 900)
+    app.workspace.inspector.panel("scores").add(rounds)
+    rounds.set_length(5, 0)
+    third = Arrangement(states={"rounds player": {"place": 3}})
+    step = Step("", "", GROUPS, tab="scores", walk="rounds", arrangement=third)
     player, places = play(app, step, Step("", "", GROUPS)), []
     while player.index == 0:
-        places.append(folds.index + 1)
+        places.append(rounds.index + 1)
         app.press("PgDown")
     assert places == [3, 4, 5]
 
