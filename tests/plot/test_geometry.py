@@ -174,3 +174,16 @@ def test_awkward_tables_get_a_picture_or_a_reason(app):
             for stage in (0.5, kind.stages - 1):
                 view.go_to(stage, gradually=False)
                 assert np.ptp(pixels_of(view.grab().toImage())) > 100
+
+
+@pytest.mark.parametrize("kind", ["angles", "arrows"])
+def test_long_flat_arrows_fill_the_picture_and_hold_still_on_revealing(app, monkeypatch, kind):
+    counts = np.array([(40, 2, 1), (30, 6, 2), (8, 3, 1)])[:, : 2 + (kind == "arrows")]
+    scene = scene_of(counts[:2], "AB", at=tuple(counts[2].tolist()))
+    scene = replace(scene.with_features(replace(scene.features, use_all=True)), geometry=kind)
+    view = play(app, large(scene, hides=frozenset({"prediction"})))
+    view.setFixedSize(900, 650)
+    before = drawn_arrows(view, monkeypatch)
+    assert np.abs(before).max() > 0.6 * view.width()
+    app.press("PgDown")
+    assert drawn_arrows(view, monkeypatch) == pytest.approx(before)

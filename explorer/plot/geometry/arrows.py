@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, figure
 from explorer.learn.space import is_dense, unit_rows
-from explorer.lessons.hiding import PREDICTION
+from explorer.lessons.hiding import NOT_YET, PREDICTION
 from explorer.plot.geometry.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
 from explorer.plot.geometry.diagram import (
     Diagram,
@@ -33,6 +33,7 @@ _MOST_NAMED = 6  # more arrows than these go without names
 _LISTED = 3
 _ARCS = (0.42, 0.72)  # the radius for a wide angle and a narrow one, where the longest arrow is 1
 _AXIS = 1.1
+_SHORTEST_AXIS = 0.3
 _ORIGIN = np.zeros(3)
 _DASHES = Qt.PenStyle.DashLine
 
@@ -53,6 +54,7 @@ class _Arrows(Diagram):
 
     _directions: Floats  # of the rows that are drawn
     _reference: Floats
+    _low: Floats  # the near corner of the box that holds them: 0 or −1 along each axis
 
     def __init__(self, inputs: DiagramInputs, angles: Angles) -> None:
         problem = inputs.fit.problem
@@ -81,8 +83,10 @@ class _Arrows(Diagram):
         facts = tuple(
             f"{self._name(angles.rows[at])}: {angle_text(angles.degrees[at])},\xa0"
             f"cosine\xa0{figure(angles.cosines[at])}"
-            for at in (listed if self._told else ())
+            for at in (listed if len(angles.cosines) else ())
         )
+        if facts and not self._told:  # as many lines, so that the picture holds still on revealing
+            facts = (NOT_YET, *"\xa0" * (len(facts) - 1))
         rescaled = model is not None and (
             model.space.normalize in ("minmax", "zscore") or np.any(model.space.weights != 1)
         )
@@ -110,11 +114,20 @@ class _Arrows(Diagram):
         reach = float(lengths.max() * (1 + 1.2 * np.sin(np.pi * stage)))
         return lengths / reach, reach
 
+    def _high(self, stage: float) -> Floats:
+        """The far corner of the box. At first an axis is no longer than its counts need."""
+        lengths, reach = self._lengths(0)
+        if self._low.any():
+            return np.ones(3)
+        tips = np.vstack([self._reference, self._directions]) * lengths[:, None]
+        needed = np.clip(tips.max(axis=0), min(max(_SHORTEST_AXIS, 1 / reach), 1), 1)
+        return np.asarray(needed + stage * (1 - needed))
+
     def _paint_axis(
-        self, plot: PlotPainter, view: Projection, way: Floats, low: float, name: str, reach: float
+        self, plot: PlotPainter, view: Projection, axis: int, high: Floats, name: str, reach: float
     ) -> None:
-        theme = plot.theme
-        ends = view.pixels(np.outer([low, _AXIS], way))
+        theme, way = plot.theme, np.eye(3)[axis]
+        ends = view.pixels(np.outer([self._low[axis], _AXIS * high[axis]], way))
         along = ends[1] - ends[0]
         plot.segments(ends[None], theme.pen(theme.quiet, 1.2))
         if name:
@@ -123,17 +136,19 @@ class _Arrows(Diagram):
             return
         aside = along[::-1] * (-1, 1) / length
         aside = aside if aside @ (-0.5, 1) > 0 else -aside
-        for tick in round_numbers(0, reach * 1.001, 3)[1:]:
+        for tick in round_numbers(0, reach * high[axis] * 1.001, 3)[1:]:
             place = view.pixels(way * tick / reach)
             plot.segments(np.array([[place, place + 4 * aside]]), theme.pen(theme.quiet, 1.2))
             write(plot, place + 2 * aside, aside, figure(tick))
 
-    def _paint_arrows(self, plot: PlotPainter, view: Projection, lengths: Floats) -> None:
+    def _paint_arrows(
+        self, plot: PlotPainter, view: Projection, lengths: Floats, high: Floats
+    ) -> None:
         theme, angles, labels = plot.theme, self._angles, self._problem.labels
         tips, few = self._directions * lengths[1:, None], len(self._rows) <= 12
         origin, pixels = view.pixels(_ORIGIN), view.pixels(tips)
         chosen = int(np.searchsorted(self._drawn, self._chosen))
-        arc = self._paint_angle(plot, view, self._directions[chosen]) if self._told else None
+        arc = self._paint_angle(plot, view, self._directions[chosen], high) if self._told else None
         for at in np.argsort(view.far_to_near(tips), kind="stable"):
             colour = theme.solid(self.classes[labels[self._rows[at]]].colour)
             lit = self._told and at == chosen
@@ -151,6 +166,8 @@ class _Arrows(Diagram):
             tip = self._reference[None] * lengths[0]
             paint_points(plot, view, tip, labels[[first]], self.classes, radius)
         shafts = np.linspace(origin, np.vstack([own, pixels]), 24).reshape(-1, 2)
+        # A label would rather cover a shaft than a point.
+        shafts = np.vstack([shafts, np.repeat(np.vstack([own, pixels]), 12, axis=0)])
         if arc is not None:
             text = angle_text(angles.degrees[self._chosen])
             _label(plot, arc[len(arc) // 2], text, np.vstack([shafts, arc]), theme.accent, 1.4)
@@ -159,7 +176,9 @@ class _Arrows(Diagram):
         for at in named:
             _label(plot, pixels[at], self._name(self._rows[at]), shafts)
 
-    def _paint_angle(self, plot: PlotPainter, view: Projection, direction: Floats) -> Floats:
+    def _paint_angle(
+        self, plot: PlotPainter, view: Projection, direction: Floats, high: Floats
+    ) -> Floats:
         """Its sides are carried on past a short arrow. Returns the pixels of the arc."""
         theme, start = plot.theme, self._reference
         across = direction - (direction @ start) * start
@@ -167,8 +186,11 @@ class _Arrows(Diagram):
             across = np.cross((0, 0, 1) if abs(start[2]) < 0.9 else (1, 0, 0), start)
         turns = np.radians(np.linspace(0, self._angles.degrees[self._chosen], 49))[:, None]
         curve = np.cos(turns) * start + np.sin(turns) * across / np.linalg.norm(across)
-        arc = view.pixels(_ARCS[bool(turns[-1, 0] < 0.3)] * curve)
-        sides = view.pixels(np.array([[_ORIGIN, start], [_ORIGIN, direction]]))
+        room = 1 / (curve / high).max(axis=1, initial=1)  # how far each direction stays in the box
+        radius = min(_ARCS[bool(turns[-1, 0] < 0.3)], 0.8 * room.min())
+        arc = view.pixels(radius * curve)
+        ends = room[[0, -1], None] * [start, direction]
+        sides = view.pixels(np.stack([0 * ends, ends], axis=1))
         plot.area([np.vstack([sides[0, 0], arc])], faded(theme.accent, 0.2))
         plot.segments(sides, theme.pen(theme.quiet, 1.2, _DASHES))
         plot.curves([arc], theme.pen(theme.accent, 2.5))
@@ -220,14 +242,16 @@ class FlatArrows(_Arrows):
         self._describe(inputs, "circle", note)
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
-        theme, low, high = plot.theme, self._low, np.array([_AXIS, _AXIS, 0])
-        rect = rect.adjusted(*(theme.pixels(side) for side in (30, 20, -40, -20)))
-        scale = min(rect.width() / (high - low)[0], rect.height() / (high - low)[1])
-        view = Projection(FROM_ABOVE, (low + high) / 2, max(scale, 1.0), rect)
+        theme, low = plot.theme, self._low
+        high = self._high(stage) if self._names else np.ones(3)
+        corner = high * (_AXIS, _AXIS, 0)
+        rect = rect.adjusted(*(theme.pixels(side) for side in (30, 20, -60, -20)))
+        scale = min(rect.width() / (corner - low)[0], rect.height() / (corner - low)[1])
+        view = Projection(FROM_ABOVE, (low + corner) / 2, max(scale, 1.0), rect)
         lengths, reach = self._lengths(stage)
         degrees = (-180 if low[0] else -90) * bool(low[1]), 180 if low[0] else 90
         for axis, name in enumerate(self._names or ("",)):
-            self._paint_axis(plot, view, np.eye(3)[axis], low[axis], name, reach)
+            self._paint_axis(plot, view, axis, high, name, reach)
         for turn in () if self._names else range(30, degrees[1] + 1, 30):
             ray = view.pixels(np.array([_ORIGIN, ring(1.06, 0, (turn, turn))[0]]))
             plot.segments(ray[None], theme.pen(theme.rule))
@@ -235,7 +259,7 @@ class FlatArrows(_Arrows):
         if reach >= 0.95:
             circle = view.pixels(ring(1 / reach, 0, degrees))
             plot.curves([circle], theme.pen(theme.quiet, 1.5, _DASHES))
-        self._paint_arrows(plot, view, lengths)
+        self._paint_arrows(plot, view, lengths, high)
 
 
 class SpaceArrows(_Arrows):
@@ -253,20 +277,20 @@ class SpaceArrows(_Arrows):
         self._describe(
             inputs,
             "sphere",
-            "The angle is seen at a slant; its label is its true size." * self._told,
+            "The angle is seen at a slant; its label is its true size." * bool(len(angles.cosines)),
             "These angles are over three axes that are not all the model's features."
             * (set(axes.names) != set(problem.names)),
         )
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
-        theme, low = plot.theme, self._low
+        theme, low, high = plot.theme, self._low, self._high(stage)
         rect = rect.adjusted(*(theme.pixels(side) for side in (22, 12, -22, -4)))
-        span = _AXIS - low
+        span = _AXIS * high - low
         view = turning_within(rect, camera, low + span / 2, np.hypot(*span[:2]) / 2, span[2])
         lengths, reach = self._lengths(stage)
-        self._paint_floor(plot, view)
+        self._paint_floor(plot, view, high)
         for axis, name in enumerate(self.axis_names):
-            self._paint_axis(plot, view, np.eye(3)[axis], low[axis], name, reach)
+            self._paint_axis(plot, view, axis, high, name, reach)
         if reach >= 0.95:
             self._paint_sphere(plot, view, 1 / reach)
         if len(self._rows) <= 12:  # plumb lines, by which the eye judges depth
@@ -275,11 +299,11 @@ class SpaceArrows(_Arrows):
             for start in (view.pixels(tips), view.pixels(0 * tips)):
                 pen = theme.pen(faded(theme.quiet, 0.7), 1, Qt.PenStyle.DotLine)
                 plot.segments(np.stack([start, feet], axis=1), pen)
-        self._paint_arrows(plot, view, lengths)
+        self._paint_arrows(plot, view, lengths, high)
 
-    def _paint_floor(self, plot: PlotPainter, view: Projection) -> None:
-        (x, y, _), theme = self._low, plot.theme
-        corners = np.array([(x, y, 0), (1, y, 0), (1, 1, 0), (x, 1, 0)])
+    def _paint_floor(self, plot: PlotPainter, view: Projection, high: Floats) -> None:
+        (x0, y0, _), (x1, y1, _), theme = self._low, high, plot.theme
+        corners = np.array([(x0, y0, 0), (x1, y0, 0), (x1, y1, 0), (x0, y1, 0)])
         plot.area([view.pixels(corners)], faded(theme.ink, 0.05), theme.pen(theme.rule))
 
     def _paint_sphere(self, plot: PlotPainter, view: Projection, radius: float) -> None:

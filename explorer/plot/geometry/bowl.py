@@ -126,25 +126,29 @@ class Bowl(Diagram):
         stage = stage if self._told else min(stage, 1)
         risen, plane, fallen, lowered = np.clip(stage - np.arange(4), 0, 1).tolist()
         rect = rect.adjusted(*(theme.pixels(side) for side in (4, 10, -4, -18)))
+        risen *= 1 - lowered  # it ends as it began, but for the boundary
         camera = camera.moved(0, _RAISED * (1 - risen) * (90 - camera.tilt))
         height = _HEIGHT * risen
         view = turning_within(rect, camera, np.array([0, 0, height / 2]), 1, height, 1.22)
-        self._paint_floor(plot, view, fallen)
+        self._paint_floor(plot, view, height, fallen)
         if risen:
             self._paint_bowl(plot, view, risen)
-        points = _onto_bowl(self._flat, height * (1 - lowered))
+        points = _onto_bowl(self._flat, height)
         kinds, radius = self._kinds[self._drawn], plot.marker_radius(len(points))
         # What lies beyond the plane is seen through it.
-        beyond = self._side(points) * (self._normal @ camera.basis[2]) < 0 if plane else kinds < 0
+        beyond = self._side(_onto_bowl(self._flat)) * (self._normal @ camera.basis[2]) < 0
+        beyond &= bool(plane and risen)
         paint_points(plot, view, points[beyond], kinds[beyond], self.classes, radius)
-        if plane:
-            self._paint_plane(plot, view, plane * (1 - 0.6 * lowered), fallen)
+        if plane and risen:
+            self._paint_plane(plot, view, risen, plane * risen, fallen)
         paint_points(plot, view, points[~beyond], kinds[~beyond], self.classes, radius)
         if plane == 1:
             cross = Symbol("cross", 0.9 * radius, "", theme.alarm, 0.3 * radius)
             plot.markers(view.pixels(points[self._wrong]), [cross])
 
-    def _paint_floor(self, plot: PlotPainter, view: Projection, fallen: float) -> None:
+    def _paint_floor(
+        self, plot: PlotPainter, view: Projection, height: float, fallen: float
+    ) -> None:
         theme, centre = plot.theme, view.pixels(np.zeros(3))
         plot.area([view.pixels(ring(1))], faded(theme.ink, 0.05), theme.pen(theme.rule))
         for axis, name in enumerate(self._names):
@@ -152,9 +156,9 @@ class Bowl(Diagram):
             plot.arrows(ends[0], ends[1:], theme.pen(theme.quiet))
             write(plot, ends[1], ends[1] - centre, shortened(name, 20), bold=True)
         if fallen:
-            cut = _onto_bowl(self.cut, _HEIGHT * (1 - fallen))
+            cut = _onto_bowl(self.cut, height * (1 - fallen))
             every = max(1, len(cut) // 16)
-            plumbs = np.stack([_onto_bowl(self.cut[::every, 0]), cut[::every, 0]], axis=1)
+            plumbs = np.stack([_onto_bowl(self.cut[::every, 0], height), cut[::every, 0]], axis=1)
             plot.segments(view.pixels(plumbs), theme.pen(theme.accent, 1, Qt.PenStyle.DotLine))
             plot.segments(view.pixels(cut), theme.pen(theme.accent, 3.5))
 
@@ -173,13 +177,16 @@ class Bowl(Diagram):
                 write(plot, edge - (theme.pixels(4), 0), np.array([-1, 0]), figure(level))
 
     def _paint_plane(
-        self, plot: PlotPainter, view: Projection, opacity: float, fallen: float
+        self, plot: PlotPainter, view: Projection, risen: float, opacity: float, fallen: float
     ) -> None:
         theme = plot.theme
         edge = theme.pen(faded(theme.accent, opacity), 1.5)
-        plot.area([view.pixels(self.sheet)], faded(theme.accent, 0.25 * opacity), edge)
+        plot.area(
+            [view.pixels(self.sheet * (1, 1, risen))], faded(theme.accent, 0.25 * opacity), edge
+        )
         if fallen:
-            plot.segments(view.pixels(_onto_bowl(self.cut)), theme.pen(theme.accent, 2.2))
+            cut = _onto_bowl(self.cut, _HEIGHT * risen)
+            plot.segments(view.pixels(cut), theme.pen(theme.accent, 2.2))
 
     def text_table(self) -> TextTable:
         lift = self._lift
