@@ -1,4 +1,4 @@
-"""A lesson as JSON and back, and the bundled lessons. docs/teaching.md describes the format."""
+"""A lesson as JSON and back, and the bundled lessons. docs/lessons.md describes the format."""
 
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields, replace

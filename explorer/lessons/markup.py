@@ -77,10 +77,21 @@ def plain_html(text: str) -> str:
     return f"<p style='white-space: pre-wrap'>{html.escape(text[:MOST_CHARACTERS])}</p>"
 
 
+def _has_its_own_line(tokens: list["Token"], place: int) -> bool:
+    """Whether this is a displayed formula which Markdown, lacking a blank line, leaves inline."""
+    before, token, after = tokens[place - 1 : place + 2]
+    alone = before.type == "softbreak" and after.type in ("softbreak", "paragraph_close")
+    return alone and token.type == "math_inline_double" and token.level == 0
+
+
 def marked_up_html(text: str, values: Mapping[str, str], illustrator: Illustrator) -> str:
     parts, heading = [], False
-    for token in _tokens(text):
-        if token.type in _FORMULAS:
+    tokens = list(_tokens(text))
+    apart = {place for place in range(1, len(tokens) - 1) if _has_its_own_line(tokens, place)}
+    for place, token in enumerate(tokens):
+        if token.type == "softbreak" and apart & {place - 1, place + 1}:
+            parts.append("</p><p align='center'>" if place + 1 in apart else "</p><p>")
+        elif token.type in _FORMULAS:
             drawn = illustrator.formula(token.content.strip(), token.type in _DISPLAYED, heading)
             parts.append(f"<p align='center'>{drawn}</p>" if token.block else drawn)
         elif token.type == "image":

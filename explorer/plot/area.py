@@ -14,6 +14,7 @@ class CanvasArea(QWidget):
         super().__init__()
         self._store = store
         self._opening = True
+        self._hidden = store.mode.hidden
         self.canvases = (InteractiveCanvas(store, 0), InteractiveCanvas(store, 1))
         self._across = QHBoxLayout(self)
         self._across.setContentsMargins(0, 0, 0, 0)
@@ -21,7 +22,7 @@ class CanvasArea(QWidget):
             self._across.addWidget(canvas, 1)
         self.banner = Banner(store)
         self.banner.setParent(self)
-        self.banner.changed.connect(self._place_banner)
+        self.banner.changed.connect(self._follow_banner)
         store.changed.connect(self._show_sides)
         store.fitted.connect(self._notice_opening)
         store.theme_changed.connect(self._refit_room)
@@ -33,6 +34,12 @@ class CanvasArea(QWidget):
 
     def _show_sides(self) -> None:
         self.canvases[1].setVisible(len(self._store.scene.models) == 2)
+
+    def _follow_banner(self) -> None:
+        """Notices that come with a lesson's reveal are given room too."""
+        self._opening |= self._hidden != self._store.mode.hidden
+        self._hidden = self._store.mode.hidden
+        self._place_banner()
 
     def _place_banner(self) -> None:
         theme, sides = self._store.theme, len(self._store.scene.models)

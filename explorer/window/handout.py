@@ -4,12 +4,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.lessons.lesson import Lesson, Step
 from explorer.lessons.reading import ShownStep, read_step
-from explorer.panels.lessons.enlarger import filled_rows, find_enlargeable, paint_widget
+from explorer.panels.lessons.enlarger import (
+    enlarged_table,
+    filled_rows,
+    find_enlargeable,
+    paint_widget,
+)
 from explorer.panels.lessons.printed_text import PrintedText
 from explorer.plot.export import PictureLayout
 from explorer.plot.legend import legend_of
@@ -37,7 +42,7 @@ _TABLE_SHARE = 0.36
 _SHARPNESS = 3  # pixels per unit of the page, for the panels
 _LAYOUT_PASSES = 6
 _LEGEND_LINES = 4
-_ENLARGED_TABLE = 1.4
+_TABLE_SCALE = 0.6  # an enlarged table is read from nearer on paper
 _ROOMY = QSize(4000, 3000)
 
 
@@ -60,6 +65,9 @@ class _Printer:
         """Panels lay themselves out by events, each of which may cause another."""
         for panel in self._workspace.findChildren(Panel):
             panel.refresh_soon()
+        for widget in self._workspace.findChildren(QWidget):
+            if widget.isHidden():  # a layout shows a new widget by a queued call
+                QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)
         for _ in range(_LAYOUT_PASSES):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         if self._failures:
@@ -131,8 +139,9 @@ class _Printer:
                 enlarged.paint_to_fit(painter, room.size(), vector=True)
                 painter.restore()
                 return
-            if enlarged is table:
-                self._size_panels(workspace.inspector.page.size(), room.size() / _ENLARGED_TABLE)
+            if isinstance(enlarged, QTableView):
+                self._paint_table(painter, enlarged, room)
+                return
             scale = min(room.width() / enlarged.width(), room.height() / enlarged.height())
             _paint_panel(painter, enlarged, room.topLeft(), scale)
             return
@@ -143,6 +152,19 @@ class _Printer:
             rest.setBottom(rest.bottom() - table.height() - _GAP)
             _paint_panel(painter, table, rest.bottomLeft() + QPoint(0, _GAP), 1)
         self._paint_canvas(painter, rest, progress)
+
+    def _paint_table(self, painter: QPainter, source: QTableView, room: QRect) -> None:
+        table = enlarged_table(
+            source, self._workspace.window(), room.size() / _TABLE_SCALE, Theme()
+        )
+        table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        table.show()
+        head, line = table.horizontalHeader().height() + 2, max(1, table.rowHeight(0))
+        rows = min(filled_rows(source), (table.height() - head) // line)
+        table.resize(table.width(), head + rows * line)
+        _paint_panel(painter, table, room.topLeft(), _TABLE_SCALE)
+        table.deleteLater()
 
     def _paint_canvas(self, painter: QPainter, room: QRect, progress: Progress) -> None:
         store, theme, sides = self.store, Theme(), range(len(self.store.scene.models))

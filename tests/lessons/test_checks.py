@@ -161,7 +161,7 @@ def test_filling_can_be_cancelled():
 
 
 def test_the_manual_names_every_control_figure_and_check():
-    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
     figures = [f"{{{name}}}" for name in figure_meanings() if not name.startswith(RIGHT)]
     assert [
         name for name in (*step_controls(), *CHECKS, *figures) if f"`{name}`" not in manual

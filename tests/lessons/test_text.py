@@ -94,6 +94,14 @@ def test_prices_are_no_formula():
     assert formulas_in("$a$ and\n\n$$b$$") == [("a", False), ("b", True)]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_displayed_formula_on_its_own_line_is_centred(qapp, gap):
+    shown = document(gap.join(["Before", "$$a$$", "between $$b$$", "$$c$$"]))
+    blocks = [shown.findBlockByNumber(n) for n in range(shown.blockCount())]
+    centred = [bool(b.blockFormat().alignment() & Qt.AlignmentFlag.AlignHCenter) for b in blocks]
+    assert centred == [False, True, False, True]
+
+
 def test_only_live_is_a_figure_in_a_formula():
     values = {"k": "15"}
     assert typeset(r"x_{k}", values) == typeset(r"x_{k}", {})

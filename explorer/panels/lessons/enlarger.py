@@ -23,6 +23,7 @@ from explorer.qt.exportable import Drawable, Stretchable
 from explorer.qt.store import Store
 from explorer.qt.table_view import tint_selection
 from explorer.qt.text import describe
+from explorer.qt.theme import Theme
 
 _REPAINT_MILLISECONDS = 100
 _MARGIN = 12
@@ -63,6 +64,40 @@ def paint_widget(widget: QWidget, painter: QPainter) -> None:
         widget.paint_on(painter)
     else:
         QWidget.render(widget, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+
+
+def enlarged_table(source: QTableView, parent: QWidget, room: QSize, theme: Theme) -> QTableView:
+    """A second view in large type, which shows more rows than scaling would."""
+    table = QTableView(parent, wordWrap=False, showGrid=source.showGrid())
+    table.setModel(source.model())
+    table.setSelectionModel(source.selectionModel())
+    table.setSelectionBehavior(source.selectionBehavior())
+    table.setSelectionMode(source.selectionMode())
+    table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
+    table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    header = table.horizontalHeader()
+    header.setHighlightSections(False)
+    header.setResizeContentsPrecision(_MEASURED_ROWS)
+    table.verticalHeader().setHidden(source.verticalHeader().isHidden())
+    if filled_rows(source) < source.model().rowCount():
+        table.hideRow(filled_rows(source))
+    tint_selection(table)
+    table.resize(room)
+    columns = range(min(source.model().columnCount(), _MEASURED_COLUMNS))
+    for size in _TABLE_SIZES:
+        em = theme.font(size).pixelSize()
+        table.setStyleSheet(f"QWidget {{ font-size: {em}px; }}")
+        table.ensurePolished()
+        table.setIconSize(QSize(em, em))
+        table.verticalHeader().setDefaultSectionSize(round(1.6 * em))
+        for column in columns:
+            table.resizeColumnToContents(column)
+        if header.length() < (width := room.width() - 4 * em):
+            # A long column keeps its width, since an equal share would cut it short.
+            for column in [c for c in columns if header.sectionSize(c) <= width / len(columns)]:
+                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+            break
+    return table
 
 
 class Enlarger(QWidget):
@@ -130,7 +165,6 @@ class Enlarger(QWidget):
         self.update()
 
     def _show_table(self, source: QTableView | None) -> None:
-        """A table gets a second view in large type, which shows more rows than scaling would."""
         theme = self._store.theme
         shape = source and (source.model().rowCount(), source.model().columnCount())
         if self._table_for == (table_for := (source, shape, self.size(), theme)):
@@ -144,34 +178,9 @@ class Enlarger(QWidget):
         self.table = None
         if source is None:
             return
-        self.table = table = QTableView(self, wordWrap=False, showGrid=source.showGrid())
-        describe(table, f"{self.name}, enlarged", "Z or Esc puts it back.")
-        table.setModel(source.model())
-        table.setSelectionModel(source.selectionModel())
-        table.setSelectionBehavior(source.selectionBehavior())
-        table.setSelectionMode(source.selectionMode())
-        table.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
-        table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        table.horizontalHeader().setHighlightSections(False)
-        table.horizontalHeader().setResizeContentsPrecision(_MEASURED_ROWS)
-        table.verticalHeader().setHidden(source.verticalHeader().isHidden())
-        if filled_rows(source) < source.model().rowCount():
-            table.hideRow(filled_rows(source))
-        tint_selection(table)
-        table.setGeometry(self.rect())
-        columns = range(min(source.model().columnCount(), _MEASURED_COLUMNS))
-        for size in _TABLE_SIZES:
-            em = theme.font(size).pixelSize()
-            table.setStyleSheet(f"QWidget {{ font-size: {em}px; }}")
-            table.ensurePolished()
-            table.setIconSize(QSize(em, em))
-            table.verticalHeader().setDefaultSectionSize(round(1.6 * em))
-            for column in columns:
-                table.resizeColumnToContents(column)
-            if table.horizontalHeader().length() < self.width() - 4 * em:
-                table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-                break
-        table.show()
+        self.table = enlarged_table(source, self, self.size(), theme)
+        describe(self.table, f"{self.name}, enlarged", "Z or Esc puts it back.")
+        self.table.show()
 
     def _placed(self, source: QWidget) -> tuple[QPointF, float]:
         """Where the enlarged widget's corner lies, and its scale."""

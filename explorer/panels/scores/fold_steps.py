@@ -41,6 +41,7 @@ class FoldStepsPanel(Panel):
         super().__init__(store, store.fitted, store.scored, store.changed)
         self.player = WalkPlayer("folds", "fold", _STEP_MILLISECONDS)
         self.player.last_word = "all"
+        self.player.ends_on_result = False  # the last stop shows no fold
         self.player.moved.connect(self.refresh_soon)
         self.player.restored.connect(self._forget_points)
         self.table = ReadOnlyTable(
