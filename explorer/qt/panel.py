@@ -9,6 +9,7 @@ from explorer.qt.store import Store
 from explorer.qt.worker import Worker
 
 _REFRESH_MILLISECONDS = 30
+_MID_GESTURE_MILLISECONDS = 150  # the picture goes first, unless the hand is on this panel
 
 
 class Panel(QWidget):
@@ -22,7 +23,7 @@ class Panel(QWidget):
         self.column.setSpacing(6)
         self._refreshing = False
         self._veil: Veil | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh_if_seen)
         for signal in (*signals, store.mode_changed, store.theme_changed):
             signal.connect(self.refresh_soon)
@@ -55,7 +56,8 @@ class Panel(QWidget):
         if self.store.workers.synchronous and not self._refreshing:
             self._refresh_now()
         elif not self._timer.isActive():
-            self._timer.start()
+            waits = self.store.history.mid_gesture and not self.underMouse()
+            self._timer.start(_MID_GESTURE_MILLISECONDS if waits else _REFRESH_MILLISECONDS)
 
     def _refresh_if_seen(self) -> None:
         if self.isVisible():

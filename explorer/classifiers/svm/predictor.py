@@ -31,6 +31,8 @@ from .solver import (
     stratified_rows,
 )
 
+_MOST_UNWATCHED = 4_000_000  # kernel values worked out with no report of progress
+
 
 class SvmPredictor(Model):
     """Classifies rows by one machine for each pair of classes."""
@@ -313,6 +315,21 @@ class SvmPredictor(Model):
 
     def pair_values(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         """The one-against-one decision values (queries, pairs); positive means the later class."""
+        if self._are_few_training_rows(queries):
+            return self._training_values.copy()
+        return self._pair_values(queries, progress)
+
+    def _are_few_training_rows(self, queries: Matrix) -> bool:
+        """The margin, the mistakes and the training score all ask about those."""
+        few = len(self.codes) * (len(self.support) + len(self.pairs)) <= _MOST_UNWATCHED
+        dense = is_dense(queries) and is_dense(self.vectors)
+        return few and dense and np.array_equal(queries, self.vectors)
+
+    @cached_property
+    def _training_values(self) -> Floats:
+        return self._pair_values(self.vectors, unwatched)
+
+    def _pair_values(self, queries: Matrix, progress: Progress) -> Floats:
         values = np.empty((queries.shape[0], len(self.pairs)))
         if self.pairs:
             for part in blocks(len(values), self.block, progress):
@@ -340,6 +357,8 @@ class SvmPredictor(Model):
         return top_class(wins.T)
 
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        if self._are_few_training_rows(queries):
+            return self.top_class(self._training_values)
         winners, tied = np.empty(queries.shape[0], np.intp), np.empty(queries.shape[0], bool)
         for part in blocks(len(winners), self.block, progress):
             winners[part], tied[part] = self.top_class(self.pair_values(queries[part]))
