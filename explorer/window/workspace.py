@@ -22,6 +22,7 @@ TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1280
 _NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
+_TABS_SHARE = 0.22
 _TYPED_ROWS = 30
 _PARTS = ("controls", "tabs", "table")
 
@@ -145,8 +146,10 @@ class Workspace(QSplitter):
 
     def restore_widths(self) -> None:
         widths = (CONTROLS_WIDTH, _NARROW_TABS_WIDTH) if self.narrow else self.widths
-        sides = zip((self.controls, self._right), widths, strict=True)
-        left, right = (self._store.theme.pixels(w) * (not side.isHidden()) for side, w in sides)
+        left, right = map(self._store.theme.pixels, widths)
+        if widths[1] == TABS_WIDTH:  # until the user chooses, a large screen gives the tabs more
+            right = max(right, round(_TABS_SHARE * self.width()))
+        left, right = left * (not self.controls.isHidden()), right * (not self._right.isHidden())
         self.setSizes([left, max(1, self.width() - left - right), right])
 
     def minimumSizeHint(self) -> QSize:
@@ -161,6 +164,8 @@ class Workspace(QSplitter):
             self.narrow = narrow
             self.arrange()
             self.rearranged.emit()
+        elif self.widths[1] == TABS_WIDTH and not narrow:
+            self.restore_widths()
 
     def _keep_widths(self) -> None:
         if self.narrow:
