@@ -24,11 +24,13 @@ from explorer.lessons.review import text_faults
 from explorer.scene.fit import fit_scene
 from explorer.tables.generators import draw_points
 from tests.lessons.test_claims import changed, shown, table
+from tests.lessons.test_played import STEPS as SHORT_STEPS
 from tests.lessons.test_played import Student
 from tests.truth.independent import large_sample
 
 LECTURE = bundled_lesson("lecture-vector-spaces")
 STEPS = {step.name: step for step in LECTURE.steps}
+REUSED_TEXTS = {step.text for step in SHORT_STEPS.values()}  # checked with the short lessons
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 MOONS_BAYES_ERROR = 8.5  # by numerical integration, at noise 0.3
 # These are worked out in the tests of their own steps.
@@ -85,7 +87,7 @@ def test_the_opening_lists_the_sections():
     assert len(STEPS) == len(LECTURE.steps) >= 25
 
 
-@pytest.mark.parametrize("name", STEPS)
+@pytest.mark.parametrize("name", [name for name in STEPS if STEPS[name].text not in REUSED_TEXTS])
 def test_a_step_shows_the_figures_that_a_student_would_work_out(name):
     step = STEPS[name]
     assert not list(text_faults(step))
@@ -153,7 +155,10 @@ def test_features_that_work_together_suit_the_tree():
 
 def test_naive_bayes_has_the_bias_and_the_tree_the_variance():
     scene = scene_of("two-ways-to-be-wrong")
-    wanted = [*bias_and_variance(GaussianNB(), scene.recipe), *bias_and_variance(tree(), scene.recipe)]
+    wanted = [
+        *bias_and_variance(GaussianNB(), scene.recipe),
+        *bias_and_variance(tree(), scene.recipe),
+    ]
     found = numbers(scene, "bias", "variance", "right_bias", "right_variance")
     assert found == pytest.approx(wanted, abs=1)
     assert min(found[0], found[3]) > 4 > 1 > max(found[1], found[2])
@@ -179,7 +184,9 @@ def test_averaging_cures_variance():
     alone, averaged, error, lower = numbers(scene, *names)
     forest = RandomForestClassifier(scene.models[1].trees, random_state=0)
     bias, variance = bias_and_variance(forest, scene.recipe)
-    assert [averaged, lower] == pytest.approx([variance, MOONS_BAYES_ERROR + bias + variance], abs=1)
+    assert [averaged, lower] == pytest.approx(
+        [variance, MOONS_BAYES_ERROR + bias + variance], abs=1
+    )
     assert averaged < alone - 2
     assert lower < error - 2
 

@@ -182,8 +182,14 @@ def test_long_flat_arrows_fill_the_picture_and_hold_still_on_revealing(app, monk
     scene = scene_of(counts[:2], "AB", at=tuple(counts[2].tolist()))
     scene = replace(scene.with_features(replace(scene.features, use_all=True)), geometry=kind)
     view = play(app, large(scene, hides=frozenset({"prediction"})))
-    view.setFixedSize(900, 650)
-    before = drawn_arrows(view, monkeypatch)
-    assert np.abs(before).max() > 0.6 * view.width()
+
+    def arrows():
+        copy = view.redrawn(view.theme)
+        copy.resize(900, 650)
+        return drawn_arrows(copy, monkeypatch)
+
+    before = arrows()
+    assert np.abs(before).max() > 0.6 * 900
     app.press("PgDown")
-    assert drawn_arrows(view, monkeypatch) == pytest.approx(before)
+    assert "cosine" in view.text_table().delimited()
+    assert arrows() == pytest.approx(before)
