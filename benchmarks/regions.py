@@ -4,6 +4,7 @@ Run as `python -m benchmarks.regions`. The exit status is 1 if any pixel differs
 """
 
 import statistics
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,13 @@ from tests.fitting import fit_model
 
 SIDE = 1024
 UNIFORM = [(200, 1), (200, 15), (2000, 1), (2000, 15), (2000, 101)]
+_nudges = count(1)
+
+
+def nudged(view: Viewport) -> Viewport:
+    """Never the same twice, so that nothing is remembered from an earlier picture."""
+    x0, x1, y0, y1 = view.bounds
+    return Viewport((x0 - 1e-9 * next(_nudges), x1, y0, y1), view.width, view.height)
 
 
 def compare(name: str, rows: int, settings: Learner, rival: Any, target: int) -> tuple[float, int]:
@@ -40,16 +48,16 @@ def compare(name: str, rows: int, settings: Learner, rival: Any, target: int) ->
     expected = np.empty(len(pixels), np.intp)
     rival.fit(points, labels)
 
-    def ours() -> Any:
-        return explorer.fit(points, labels, settings).regions(view.bounds, (SIDE, SIDE))
+    def ours(shown: Viewport) -> Any:
+        return explorer.fit(points, labels, settings).regions(shown.bounds, (SIDE, SIDE))
 
     def theirs() -> None:
         # In eight parts, or k = 101 would take gigabytes.
         np.concatenate([rival.predict(part) for part in np.split(pixels, 8)], out=expected)
 
     slow = median_time(theirs, repeats=3)
-    wrong = int(np.count_nonzero(ours().ravel() != expected))
-    fast = median_time(ours, repeats=15)
+    wrong = int(np.count_nonzero(ours(view).ravel() != expected))
+    fast = median_time(lambda: ours(nudged(view)), repeats=15)
     print_row(name, duration(fast), duration(slow), f"{slow / fast:.0f}x", f"{target}x", str(wrong))
     return slow / fast, wrong
 
@@ -59,7 +67,7 @@ def drag() -> None:
     points, labels = moons(2000)
     view, settings = Viewport(bounds_around(points), 700, 600), Knn(k=15)
     raster = fit_model(points, labels, settings).raster(Plane(), view)
-    fresh = median_time(lambda: fit_model(points, labels, settings).raster(Plane(), view))
+    fresh = median_time(lambda: fit_model(points, labels, settings).raster(Plane(), nudged(view)))
 
     def redraw() -> None:
         nonlocal raster

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from typing import get_args
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import explorer
 from explorer.classifiers.knn.learner import Knn, KnnModel
-from explorer.classifiers.knn.regions import quadtree
+from explorer.classifiers.knn.regions import paint, quadtree
 from explorer.classifiers.knn.settings import Metric, Votes
 from explorer.core.viewport import Plane, Viewport
 from tests import reference
@@ -21,6 +22,7 @@ from tests.reference import pixel_centres
 
 MOONS = make_moons(600, noise=0.3, random_state=0)
 VIEW = Viewport((-2, 3, -1.5, 2), 211, 157)
+RANK = quadtree.Quadtree.rank
 
 
 def assert_exact(case, knn):
@@ -73,6 +75,29 @@ def test_equals_scikit_learn(k, votes, metric):
     raster = fit_model(*MOONS, Knn(k, votes, metric)).raster(Plane(), VIEW)
     expected = rival.predict(Case(*MOONS, Plane(), VIEW).pixels)
     np.testing.assert_array_equal(raster.winners.ravel(), expected)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
+@pytest.mark.parametrize("cut", CUTS[:2])
+@settings(max_examples=15)
+@given(seed=seeds)
+def test_bounds_that_are_kept_serve_other_values_of_k(metric, cut, seed):
+    random = np.random.default_rng(seed)
+    case = random_case(random, cut, longest_side=70)
+    knn = random_knn(random, case.vectors.shape[1], metric=metric, votes="uniform")
+    with patch.object(paint, "RANKED_ROWS", range(4001)):
+        for k in (*random.integers(1, len(case.labels) + 1, 3).tolist(), "all"):
+            assert_exact(case, knn.with_values(k=k))
+
+
+def test_the_bounds_are_ranked_once_for_a_view():
+    with patch.object(quadtree.Quadtree, "rank", autospec=True, side_effect=RANK) as rank:
+        for k in (3, 8, 41, 200):
+            ours = explorer.fit(*MOONS, Knn(k)).regions((-2, 3, -1, 2), (90, 70))
+            centres = pixel_centres((-2, 3, -1, 2), 90, 70)
+            theirs = KNeighborsClassifier(k).fit(*MOONS).predict(centres)
+            np.testing.assert_array_equal(ours.ravel(), theirs)
+    assert rank.call_count == 1
 
 
 def test_an_island_of_one_pixel_is_found():

@@ -29,7 +29,7 @@ def _centroid_positions(fit: Fit) -> Floats:
     return _places[fit]
 
 
-class Centroids(Layer):
+class CentroidMarks(Layer):
     name = "centroids"
     title = "Centroids"
     tip = "The average of each class. A boundary runs halfway between two of them."
@@ -63,7 +63,7 @@ class CentroidLines(ProbeLayer):
     models = (NearestCentroid,)
 
     def is_on(self, scene: Scene, side: int) -> bool:
-        return Centroids().is_on(scene, side)
+        return CentroidMarks().is_on(scene, side)
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         why, theme = state.explanation, plot.theme
@@ -78,4 +78,4 @@ class CentroidLines(ProbeLayer):
             )
 
 
-add_layers(Centroids(), CentroidLines())
+add_layers(CentroidMarks(), CentroidLines())

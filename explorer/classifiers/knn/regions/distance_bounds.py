@@ -60,7 +60,7 @@ class AlignedBounds(DistanceBounds):
     """For a plane along two features, where a distance has a term for each axis."""
 
     def __init__(self, points: Floats, metric: Metric, axes: AlignedGrid) -> None:
-        self.metric = metric
+        self.metric, self.axes = metric, axes
         self.reach = tie_reach(len(points))
         self.pixels = (axes.xs, axes.ys)
         self.places = (points[:, axes.x_feature].copy(), points[:, axes.y_feature].copy())

@@ -1,5 +1,6 @@
 """The regions of kNN: which method serves which plane and space."""
 
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -16,9 +17,13 @@ from ..predictor import KnnPredictor
 from .changes import changed_rows, reach_of
 from .distance_bounds import AlignedBounds, BallBounds, DistanceBounds, LinearBounds
 from .quadtree import Quadtree
+from .vote_bounds import RankedBounds
 
 MOST_WEDGES = 1 << 18
 FEWEST_CROWDED_ROWS = 20_000
+RANKED_ROWS = range(500, 4001)  # fewer gain nothing; these take up to 40 MB
+_seen: deque[object] = deque(maxlen=4)
+_rankings: deque[tuple[object, RankedBounds]] = deque(maxlen=2)
 
 
 def paint_knn(
@@ -89,7 +94,31 @@ class _RegionPainter:
             return np.asarray(self.model.space.transform(self.plane.lift(positions)))
 
         bounds = self.bounds(self.model.points, lines, columns)
-        return Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress).paint()
+        tree = Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
+        whole = (len(xs), len(ys)) == (self.viewport.width, self.viewport.height)
+        return tree.paint(self._ranked(tree) if whole else None)
+
+    def _ranked(self, tree: Quadtree) -> RankedBounds | None:
+        """From the second picture of the same points in the same view, as when k moves."""
+        model, search = self.model, self.model.search
+        if not (
+            isinstance(tree.bounds, AlignedBounds)
+            and tree.uniform
+            and len(model.codes) in RANKED_ROWS
+            and search.duplicates.most_copies < 50
+        ):
+            return None
+        axes = tree.bounds.axes
+        view = (axes.xs.tobytes(), axes.ys.tobytes(), axes.through.tobytes())
+        key = (search, axes.x_feature, axes.y_feature, view)
+        for other, ranked in _rankings.copy():
+            if other == key:
+                return ranked
+        if key not in _seen.copy():
+            _seen.append(key)
+            return None
+        _rankings.append((key, ranked := tree.rank()))
+        return ranked
 
 
 def _by_angle(model: KnnPredictor, axes: AlignedGrid, progress: Progress) -> PixelLabels:

@@ -19,11 +19,19 @@ from ..votes import vote_weights
 from . import vote_bounds
 from .cells import Batch, Cells, joined
 from .distance_bounds import DistanceBounds, Parts
+from .vote_bounds import RankedBounds
 
 Size = tuple[int, int]  # width and height, both powers of two
 BATCH = 1 << 16  # bounds computed at once: about a millisecond, and within the cache
 SMALL_LEVEL = 1 << 15  # a level with fewer bounds than this is cut finer, to save a level
 MOST_WAITING = 1 << 20  # candidates held for the next level before it is begun
+COARSE_CELLS = 600  # at most, in the grid whose bounds are kept for other values of k
+
+
+def _corners(batch: Batch, size: Size, across: int, down: int) -> tuple[Ints, Ints]:
+    """The first column and the first line of each part."""
+    xs = batch.xs + size[0] * np.arange(across)[:, None]
+    return xs, batch.ys + size[1] * np.arange(down)[:, None]
 
 
 class Quadtree:
@@ -46,17 +54,36 @@ class Quadtree:
         self.class_weights = model.class_weights if model.balanced else None
         self.done = 0.0
 
-    def paint(self) -> PixelLabels:
-        rows = np.flatnonzero(self.duplicates.ranks < self.model.k)
+    def paint(self, ranked: RankedBounds | None = None) -> PixelLabels:
+        """With what `rank` gave, for any k, the levels above that grid are skipped."""
+        self.progress(0)
+        if ranked is None:
+            # Uncut at first, which cheaply drops the rows that are far outside the picture.
+            rows, grid = np.flatnonzero(self.duplicates.ranks < self.model.k), (self.root, 1, 1)
+        else:
+            rows, grid = np.arange(len(self.model.codes)), self._coarse_grid()
+        rest = self._split(self._whole(rows), *grid, ranked)
+        if len(rest.xs):
+            self._descend(rest, grid[0], 1.0)
+        return self.labels[: self.height, : self.width]
+
+    def rank(self) -> RankedBounds:
+        """Of every row, in every cell of a coarse grid."""
+        rows = np.arange(len(self.model.codes))
+        low, high = self.bounds.keys(self._parts(self._whole(rows), *self._coarse_grid()))
+        return RankedBounds(low.reshape(len(rows), -1, 1), high.reshape(len(rows), -1, 1))
+
+    def _coarse_grid(self) -> tuple[Size, int, int]:
+        side = 1
+        while -(-self.width // side) * -(-self.height // side) > COARSE_CELLS:
+            side *= 2
+        size = (min(side, self.root[0]), min(side, self.root[1]))
+        return size, -(-self.width // size[0]), -(-self.height // size[1])
+
+    def _whole(self, rows: Ints) -> Batch:
         corner, certain = np.zeros(1, np.intp), np.zeros((self.class_count, 1), np.int32)
         needed, real = np.array([self.model.k], np.int32), np.ones((len(rows), 1), bool)
-        self.progress(0)
-        # Uncut at first, which cheaply drops the rows that are far outside the picture.
-        whole = Batch(corner, corner, certain, needed, rows[:, None], real)
-        rest = self._split(whole, self.root, 1, 1)
-        if len(rest.xs):
-            self._descend(rest, self.root, 1.0)
-        return self.labels[: self.height, : self.width]
+        return Batch(corner, corner, certain, needed, rows[:, None], real)
 
     def _refine(self, cells: Cells, size: Size, share: float) -> None:
         """Paint cells of one size; `share` is their part of all the work."""
@@ -98,21 +125,26 @@ class Quadtree:
                 return across, down
             side //= 2
 
-    def _split(self, batch: Batch, size: Size, across: int, down: int) -> Cells:
-        """Cut cells into parts of `size`, paint them, and return those still OPEN."""
-        xs = batch.xs + size[0] * np.arange(across)[:, None]
-        ys = batch.ys + size[1] * np.arange(down)[:, None]
-        parts = Parts(
+    def _parts(self, batch: Batch, size: Size, across: int, down: int) -> Parts:
+        xs, ys = _corners(batch, size, across, down)
+        return Parts(
             (np.minimum(xs, self.width - 1), np.minimum(xs + size[0], self.width) - 1),
             (np.minimum(ys, self.height - 1), np.minimum(ys + size[1], self.height) - 1),
             batch.rows,
             np.where(batch.real, 0.0, np.inf),
         )
+
+    def _split(
+        self, batch: Batch, size: Size, across: int, down: int, ranked: RankedBounds | None = None
+    ) -> Cells:
+        """Cut cells into parts of `size`, paint them, and return those still OPEN."""
+        parts = self._parts(batch, size, across, down)
         shape = (len(batch.rows), across * down, len(batch.xs))
-        low, high = self.bounds.keys(parts)
-        sure, listed = vote_bounds.certain_and_possible(
-            low.reshape(shape), high.reshape(shape), batch.needed
-        )
+        if ranked is None:
+            low, high = (bound.reshape(shape) for bound in self.bounds.keys(parts))
+            sure, listed = vote_bounds.certain_and_possible(low, high, batch.needed)
+        else:
+            sure, listed = ranked.certain_and_possible(batch.needed)
         unsure = listed & ~sure
         classes = vote_bounds.ClassSums(self.model.codes[batch.rows], self.class_count)
         if self.uniform:
@@ -137,6 +169,7 @@ class Quadtree:
             needed = np.full(shape[1:], k, np.int32)
         self._fill(batch, size, labels.reshape(down, across, -1))
 
+        xs, ys = _corners(batch, size, across, down)
         inside = (xs < self.width) & (ys < self.height)[:, None]
         unproved = np.flatnonzero((labels == OPEN).ravel() & inside.ravel())
         part, cell = np.divmod(unproved, shape[2])
@@ -163,8 +196,12 @@ class Quadtree:
         """Paint parts from their marks, (down, across, cells)."""
         down, across, _ = labels.shape
         width, height = size[0] * across, size[1] * down
-        tiles = self.labels.reshape(-1, down, size[1], self.root[0] // width, width)
         strips = labels.transpose(2, 0, 1).repeat(size[0], axis=2)
+        if len(strips) == 1:  # the coarse grid is no tile of the root
+            (x,), (y,) = batch.xs, batch.ys
+            self.labels[y : y + height, x : x + width] = strips[0].repeat(size[1], axis=0)
+            return
+        tiles = self.labels.reshape(-1, down, size[1], self.root[0] // width, width)
         tiles[batch.ys // height, :, :, batch.xs // width] = strips[:, :, None]
 
     def _vote(self, pixels: Batch, queries: Floats) -> None:

@@ -28,12 +28,23 @@ def certain_and_possible(low: Floats, high: Floats, needed: Ints) -> tuple[Bools
         before = high[:, None] < low
         wanted = needed.astype(np.int8)
         return count(before, 1) >= width - wanted, count(before, 0) < wanted
-    cells = np.arange(len(needed))
-    lows, highs = (np.moveaxis(bound, 0, -1).copy() for bound in (low, high))
-    lows.sort()
-    highs.sort()
-    first_out = np.where(needed < width, lows[:, cells, np.minimum(needed, width - 1)], np.inf)
-    return high < first_out, low <= highs[:, cells, needed - 1]
+    return RankedBounds(low, high).certain_and_possible(needed)
+
+
+class RankedBounds:
+    """Bounds with their order, which does not depend on k."""
+
+    def __init__(self, low: Floats, high: Floats) -> None:
+        self.low, self.high = low, high
+        self._lows, self._highs = (np.moveaxis(bound, 0, -1).copy() for bound in (low, high))
+        self._lows.sort()
+        self._highs.sort()
+
+    def certain_and_possible(self, needed: Ints) -> tuple[Bools, Bools]:
+        width, cells = len(self.low), np.arange(len(needed))
+        after = self._lows[:, cells, np.minimum(needed, width - 1)]
+        first_out = np.where(needed < width, after, np.inf)
+        return self.high < first_out, self.low <= self._highs[:, cells, needed - 1]
 
 
 class ClassSums:
@@ -46,6 +57,9 @@ class ClassSums:
             self.members = self.codes == np.arange(class_count)[:, None, None, None]
 
     def count(self, flags: Bools) -> Ints:
+        if self.class_count <= FEW_CLASSES and flags.shape[2] == 1 and len(flags) < 1 << 24:
+            members, ones = (each.astype(np.float32) for each in (self.members[:, :, 0, 0], flags))
+            return np.asarray((members @ ones[:, :, 0])[:, :, None].astype(np.int32))
         if self.class_count <= FEW_CLASSES:
             return count(self.members & flags, 1).astype(np.int32)
         return self.add(flags).astype(np.int32)
