@@ -32,7 +32,7 @@ def tint_selection(view: QTableView) -> None:
 
 class _Lines(QAbstractTableModel):
     headers: tuple[str, ...] = ()
-    wide = 0
+    wide: int | None = 0
     count = 0
     lines: dict[int, Sequence[Cell]]
     line: Callable[[int], Sequence[Cell]]
@@ -92,10 +92,10 @@ class ReadOnlyTable(QTableView):
         headers: Sequence[str],
         count: int,
         line: Callable[[int], Sequence[Cell]],
-        wide: int = 0,
+        wide: int | None = 0,
         picked: int | None = None,
     ) -> None:
-        """Column `wide` holds text and takes the spare room; the others hold numbers."""
+        """Column `wide`, if any, holds text and takes the spare room; the others hold numbers."""
         lines, metrics, header = self._lines, self.fontMetrics(), self.horizontalHeader()
         self._filling = True
         reshaped = (lines.headers, lines.count) != (tuple(headers), count)

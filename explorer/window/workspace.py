@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
@@ -20,7 +20,7 @@ from explorer.window.inspector import Inspector, scrolling
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1280
-_NARROW = 960  # below this width only one column stands beside the canvas
+NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
 _TABS_SHARE = 0.22
 _TYPED_ROWS = 30
@@ -28,8 +28,6 @@ _PARTS = ("controls", "tabs", "table")
 
 
 class Workspace(QSplitter):
-    rearranged = Signal()  # for a window of another width
-
     def __init__(self, store: Store) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
@@ -160,10 +158,9 @@ class Workspace(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.narrow != (narrow := self.width() < _NARROW):
+        if self.narrow != (narrow := self.width() < NARROW):
             self.narrow = narrow
             self.arrange()
-            self.rearranged.emit()
         elif self.widths[1] == TABS_WIDTH and not narrow:
             self.restore_widths()
 

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.knn.ui.kd_highlight import KdHighlight
 from explorer.learn.registry import learners
-from explorer.lessons.file import load_lesson
+from explorer.lessons.file import bundled_lesson, load_lesson
 from explorer.lessons.lesson import Arrangement, Lesson, Step
 from explorer.plot.layer import switchable_layers
 from explorer.qt.lesson_hooks import WalkPlayer
@@ -300,3 +300,31 @@ def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
     on_screen(app)
     assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
+
+
+def test_text_beside_the_canvas_leaves_the_toolbar_whole(app):
+    toolbar = app.window.menus.toolbar
+    present = app.window.menus.actions["present"].associatedObjects()
+    (button,) = [each for each in present if each.parent() is toolbar]
+    play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
+    on_screen(app)
+    assert (app.workspace.narrow, button.isVisible()) == (True, True)
+
+
+def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
+    steps = {step.name: step for step in bundled_lesson("lecture-instance-based").steps}
+    player, banner = play(app, steps["grams-against-millimetres"]), app.workspace.area.banner
+    on_screen(app)
+    player.click(1)
+    on_screen(app)
+    assert "swamps" in banner.texts()[-1]
+    assert app.canvas.headroom == banner.height()
+
+
+def test_an_enlarged_table_cuts_no_column_short(app):
+    player = play(app, bundled_lesson("lecture-instance-based").steps[-2])
+    wait_until(lambda: player.stage.enlarger.table is not None)
+    on_screen(app)
+    table = player.stage.enlarger.table
+    assert table.model().index(0, 0).data() == "highly, recommended"
+    assert all(table.columnWidth(c) >= table.sizeHintForColumn(c) for c in range(4))

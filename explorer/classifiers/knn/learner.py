@@ -141,6 +141,10 @@ class Knn(KnnSettings):
         metric = "" if self.metric == "euclidean" else f", {self.metric}"
         return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense
 
+    def full_title(self) -> str:
+        weighted = len(set(self.feature_weights or ())) > 1
+        return super().full_title() + ", weighted features" * weighted
+
     def for_documents(self) -> Self:
         return self.with_values(metric="cosine", normalize="length")
 

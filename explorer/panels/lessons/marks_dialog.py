@@ -197,7 +197,10 @@ class MarksDialog(Dialog):
         place, marking = self._place, self.marking
         self.open_answer.setEnabled(False)
         if place is None or marking is None:
-            self.detail.setPlainText("Choose a mark to see the answer." if marking else "")
+            cell = self.marks.currentIndex()
+            notes = cell.siblingAtColumn(self.marks.horizontalHeader().count() - 1).data()
+            hint = "Choose a mark to see the answer." if marking else ""
+            self.detail.setPlainText((notes or hint) if self.marks.isVisible() else hint)
             return
         student, question = marking.students[place[0]], marking.lesson.questions()[place[1]]
         given = student.marks[place[1]]

@@ -217,7 +217,7 @@ class KdTreePanel(Panel, KeepsState):
         )
 
         table = self.diagram.text_table()
-        self.nodes.fill(table.headers, table.count, table.line)
+        self.nodes.fill(table.headers, table.count, table.line, wide=None)
 
     def _point_at_line(self, place: int) -> None:
         self._point_at(int(self.diagram.known_nodes()[place]))
