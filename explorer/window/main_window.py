@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.classifiers import load_classifiers_with_ui
@@ -38,7 +38,7 @@ from explorer.window.preferences import Preferences
 from explorer.window.recovery import RecoveryBar
 from explorer.window.saving import Saver
 from explorer.window.status import StatusBar
-from explorer.window.workspace import Workspace
+from explorer.window.workspace import NARROW, Workspace
 
 _FIRST_SIZE = QSize(1280, 800)
 
@@ -126,7 +126,6 @@ class MainWindow(QMainWindow):
             canvas.pointed.connect(self.status.place.setText)
         self.lessons.moved.connect(self.menus.refresh)
         self.strip.offer_layers(self.menus.actions)
-        workspace.rearranged.connect(self._fit_toolbar)
         self.menus.recent_chosen.connect(opener.open_path)
         self.display.presenting_changed.connect(self._follow_presenting)
 
@@ -141,9 +140,6 @@ class MainWindow(QMainWindow):
         mark = "•" if history.unsaved and lesson is None else ""
         name = shortened(self.lessons.title or name, 80).replace("[*]", "[ *]")
         self.setWindowTitle(f"{mark}{name} – {NAME}")
-
-    def _fit_toolbar(self) -> None:
-        self.menus.show_titles(not self.workspace.narrow)
 
     def _survive(self, message: str) -> None:
         self.store.told.emit(message)
@@ -163,6 +159,10 @@ class MainWindow(QMainWindow):
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
         self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.menus.show_titles(self.width() >= NARROW)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.copier.offer_menu(event)

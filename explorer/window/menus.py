@@ -125,8 +125,9 @@ class Menus(QObject):
 
     def show_titles(self, shown: bool) -> None:
         """A narrow window has no room for the buttons that have titles; the menus keep them."""
-        self._wide = shown
-        self.refresh()
+        if shown != self._wide:
+            self._wide = shown
+            self.refresh()
 
     def _restyle(self) -> None:
         theme = self._store.theme

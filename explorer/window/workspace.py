@@ -20,7 +20,7 @@ from explorer.window.inspector import Inspector, scrolling
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
 _ROOM_FOR_TWO = 1280
-_NARROW = 960  # below this width only one column stands beside the canvas
+NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
 _TABS_SHARE = 0.22
 _TYPED_ROWS = 30
@@ -160,7 +160,7 @@ class Workspace(QSplitter):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.narrow != (narrow := self.width() < _NARROW):
+        if self.narrow != (narrow := self.width() < NARROW):
             self.narrow = narrow
             self.arrange()
             self.rearranged.emit()

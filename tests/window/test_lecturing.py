@@ -300,3 +300,14 @@ def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
     on_screen(app)
     assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
+
+
+def test_only_a_narrow_window_loses_the_present_button_and_not_text_beside_the_canvas(app):
+    play(app, Step("", "Beside", GROUPS, text_place="beside"))
+    button = app.window.menus.toolbar.widgetForAction(app.window.menus.toolbar.actions()[-1])
+    assert button.defaultAction() is app.window.menus.actions["present"]
+    for width in (1280, 900, 1280):
+        app.window.resize(width, 720)
+        on_screen(app)
+        assert app.workspace.narrow
+        assert button.isVisible() == (width == 1280)
