@@ -141,10 +141,6 @@ class MainWindow(QMainWindow):
         name = shortened(self.lessons.title or name, 80).replace("[*]", "[ *]")
         self.setWindowTitle(f"{mark}{name} – {NAME}")
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self.menus.show_titles(self.width() >= NARROW)
-
     def _survive(self, message: str) -> None:
         self.store.told.emit(message)
         self.recovery.keep_now()
@@ -163,6 +159,10 @@ class MainWindow(QMainWindow):
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
         self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.menus.show_titles(self.width() >= NARROW)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.copier.offer_menu(event)

@@ -302,15 +302,6 @@ def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
 
 
-def test_text_beside_the_canvas_leaves_the_toolbar_whole(app):
-    toolbar = app.window.menus.toolbar
-    present = app.window.menus.actions["present"].associatedObjects()
-    (button,) = [each for each in present if each.parent() is toolbar]
-    play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
-    on_screen(app)
-    assert (app.workspace.narrow, button.isVisible()) == (True, True)
-
-
 def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
     steps = {step.name: step for step in bundled_lesson("lecture-instance-based").steps}
     player, banner = play(app, steps["grams-against-millimetres"]), app.workspace.area.banner
@@ -328,3 +319,14 @@ def test_an_enlarged_table_cuts_no_column_short(app):
     table = player.stage.enlarger.table
     assert table.model().index(0, 0).data() == "highly, recommended"
     assert all(table.columnWidth(c) >= table.sizeHintForColumn(c) for c in range(4))
+
+
+def test_only_a_narrow_window_loses_the_present_button_and_not_text_beside_the_canvas(app):
+    play(app, Step("", "Beside", GROUPS, text_place="beside"))
+    button = app.window.menus.toolbar.widgetForAction(app.window.menus.toolbar.actions()[-1])
+    assert button.defaultAction() is app.window.menus.actions["present"]
+    for width in (1280, 900, 1280):
+        app.window.resize(width, 720)
+        on_screen(app)
+        assert app.workspace.narrow
+        assert button.isVisible() == (width == 1280)
