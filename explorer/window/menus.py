@@ -55,7 +55,7 @@ class Menus(QObject):
             signal.connect(self.refresh)
         store.theme_changed.connect(self._restyle)
         self._restyle()
-        self.show_titles(True)
+        self.refresh()
 
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         widget.setToolTipsVisible(True)

@@ -9,6 +9,11 @@ def actions_of(app):
     return [action for menu in app.window.menus.table for action in menu.actions()]
 
 
+def test_the_toolbar_is_up_to_date_from_the_start(app):
+    actions = app.window.menus.actions
+    assert (actions["tool-point"].isChecked(), actions["redo"].isEnabled()) == (True, False)
+
+
 def test_no_two_actions_share_a_name_or_a_key(app):
     actions = actions_of(app)
     keys = [QKeySequence(key).toString() for action in actions for key in action.keys]
