@@ -76,8 +76,9 @@ def test_drawn_angles_and_lengths_are_true_and_shrink_to_one(launch, monkeypatch
     order = np.argsort(wanted)
     for shares in (lengths[order] / lengths[2], [1, 1]):
         *arrows, own = drawn_arrows(app.control("Geometry"), monkeypatch)
-        assert np.abs(np.angle(arrows / own)) == pytest.approx(wanted[order])
-        assert np.abs(arrows / own) == pytest.approx(shares)
+        relative = sorted(arrows / own, key=lambda arrow: abs(np.angle(arrow)))
+        assert np.abs(np.angle(relative)) == pytest.approx(wanted[order])
+        assert np.abs(relative) == pytest.approx(shares)
         app.push("Next stage")
 
 
@@ -173,3 +174,22 @@ def test_awkward_tables_get_a_picture_or_a_reason(app):
             for stage in (0.5, kind.stages - 1):
                 view.go_to(stage, gradually=False)
                 assert np.ptp(pixels_of(view.grab().toImage())) > 100
+
+
+@pytest.mark.parametrize("kind", ["angles", "arrows"])
+def test_long_flat_arrows_fill_the_picture_and_hold_still_on_revealing(app, monkeypatch, kind):
+    counts = np.array([(40, 2, 1), (30, 6, 2), (8, 3, 1)])[:, : 2 + (kind == "arrows")]
+    scene = scene_of(counts[:2], "AB", at=tuple(counts[2].tolist()))
+    scene = replace(scene.with_features(replace(scene.features, use_all=True)), geometry=kind)
+    view = play(app, large(scene, hides=frozenset({"prediction"})))
+
+    def arrows():
+        copy = view.redrawn(view.theme)
+        copy.resize(900, 650)
+        return drawn_arrows(copy, monkeypatch)
+
+    before = arrows()
+    assert np.abs(before).max() > 0.6 * 900
+    app.press("PgDown")
+    assert "cosine" in view.text_table().delimited()
+    assert arrows() == pytest.approx(before)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.knn.ui.kd_highlight import KdHighlight
 from explorer.learn.registry import learners
-from explorer.lessons.file import load_lesson
+from explorer.lessons.file import bundled_lesson, load_lesson
 from explorer.lessons.lesson import Arrangement, Lesson, Step
 from explorer.plot.layer import switchable_layers
 from explorer.qt.lesson_hooks import WalkPlayer
@@ -171,14 +171,14 @@ def test_a_quick_press_does_not_skip_a_walk_that_is_being_worked_out(launch):
 
 
 def test_any_panel_can_offer_a_walk(app):
-    folds = WalkPlayer("folds", "fold", 900)
-    app.workspace.inspector.panel("scores").add(folds)
-    folds.set_length(5, 0)
-    third = Arrangement(states={"folds player": {"place": 3}})
-    step = Step("", "", GROUPS, tab="scores", walk="folds", arrangement=third)
+    rounds = WalkPlayer("rounds", "round", 900)
+    app.workspace.inspector.panel("scores").add(rounds)
+    rounds.set_length(5, 0)
+    third = Arrangement(states={"rounds player": {"place": 3}})
+    step = Step("", "", GROUPS, tab="scores", walk="rounds", arrangement=third)
     player, places = play(app, step, Step("", "", GROUPS)), []
     while player.index == 0:
-        places.append(folds.index + 1)
+        places.append(rounds.index + 1)
         app.press("PgDown")
     assert places == [3, 4, 5]
 
@@ -300,3 +300,33 @@ def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
     on_screen(app)
     assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
+
+
+def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
+    steps = {step.name: step for step in bundled_lesson("lecture-instance-based").steps}
+    player, banner = play(app, steps["grams-against-millimetres"]), app.workspace.area.banner
+    on_screen(app)
+    player.click(1)
+    on_screen(app)
+    assert "swamps" in banner.texts()[-1]
+    assert app.canvas.headroom == banner.height()
+
+
+def test_an_enlarged_table_cuts_no_column_short(app):
+    player = play(app, bundled_lesson("lecture-instance-based").steps[-2])
+    wait_until(lambda: player.stage.enlarger.table is not None)
+    on_screen(app)
+    table = player.stage.enlarger.table
+    assert table.model().index(0, 0).data() == "highly, recommended"
+    assert all(table.columnWidth(c) >= table.sizeHintForColumn(c) for c in range(4))
+
+
+def test_only_a_narrow_window_loses_the_present_button_and_not_text_beside_the_canvas(app):
+    play(app, Step("", "Beside", GROUPS, text_place="beside"))
+    button = app.window.menus.toolbar.widgetForAction(app.window.menus.toolbar.actions()[-1])
+    assert button.defaultAction() is app.window.menus.actions["present"]
+    for width in (1280, 900, 1280):
+        app.window.resize(width, 720)
+        on_screen(app)
+        assert app.workspace.narrow
+        assert button.isVisible() == (width == 1280)

@@ -12,8 +12,8 @@ from explorer.plot.contours import Contours
 from explorer.plot.geometry.camera import Camera, Projection, ring, turning_within
 from explorer.plot.geometry.diagram import (
     Diagram,
-    Subject,
-    Words,
+    DiagramInputs,
+    DiagramText,
     paint_points,
     round_numbers,
     sample_note,
@@ -44,9 +44,9 @@ def _squared(name: str, origin: float) -> str:
 
 
 class Bowl(Diagram):
-    def __init__(self, subject: Subject) -> None:
-        problem = subject.fit.problem
-        self._lift = lift = lift_of(problem, subject.pair)
+    def __init__(self, inputs: DiagramInputs) -> None:
+        problem = inputs.fit.problem
+        self._lift = lift = lift_of(problem, inputs.pair)
         self._names = problem.axis_names
         self._formula = " + ".join(map(_squared, self._names, lift.origin.tolist()))
         pair, self._kinds = np.unique(problem.labels[lift.rows], return_inverse=True)
@@ -55,7 +55,7 @@ class Bowl(Diagram):
         self._drawn = sampled(len(lift.rows))
         self._flat = lift.points[self._drawn, :2] / radius
         self._wrong = np.isin(lift.rows[self._drawn], lift.mistakes)
-        self._told = not subject.hidden & BOUNDARY
+        self._told = not inputs.hidden & BOUNDARY
         # The plane in the units of the picture.
         self._normal = lift.normal * (radius, radius, radius**2 / _HEIGHT)
         self.cut = self._cut()
@@ -93,10 +93,10 @@ class Bowl(Diagram):
     def _describe(self, more_classes: bool) -> None:
         lift = self._lift
         notes = (sample_note(len(lift.rows)), "Two of the classes are shown." * more_classes)
-        rise = Words("Each point rises", (f"height = {self._formula}",), notes)
-        self.stages = (Words("Points on the floor", (), notes), rise)
+        rise = DiagramText("Each point rises", (f"height = {self._formula}",), notes)
+        self.stages = (DiagramText("Points on the floor", (), notes), rise)
         if not self._told:
-            self.stages += (Words(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
+            self.stages += (DiagramText(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
             return
         wrong, count = len(lift.mistakes), counted(len(lift.rows), "point")
         verdict = f"No mistakes on {count}"
@@ -116,9 +116,9 @@ class Bowl(Diagram):
             cut, size = ("The plane misses the bowl", "Back on the floor, there is no boundary"), ""
         fitted = ("A linear SVM, fitted to the raised points.", *notes)
         self.stages += (
-            Words("A plane is fitted" if wrong else "A plane parts them", (verdict,), fitted),
-            Words(cut[0], (size,), notes),
-            Words(cut[1], (size, verdict), notes),
+            DiagramText("A plane is fitted" if wrong else "A plane parts them", (verdict,), fitted),
+            DiagramText(cut[0], (size,), notes),
+            DiagramText(cut[1], (size, verdict), notes),
         )
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
@@ -126,25 +126,29 @@ class Bowl(Diagram):
         stage = stage if self._told else min(stage, 1)
         risen, plane, fallen, lowered = np.clip(stage - np.arange(4), 0, 1).tolist()
         rect = rect.adjusted(*(theme.pixels(side) for side in (4, 10, -4, -18)))
+        risen *= 1 - lowered  # it ends as it began, but for the boundary
         camera = camera.moved(0, _RAISED * (1 - risen) * (90 - camera.tilt))
         height = _HEIGHT * risen
         view = turning_within(rect, camera, np.array([0, 0, height / 2]), 1, height, 1.22)
-        self._paint_floor(plot, view, fallen)
+        self._paint_floor(plot, view, height, fallen)
         if risen:
             self._paint_bowl(plot, view, risen)
-        points = _onto_bowl(self._flat, height * (1 - lowered))
+        points = _onto_bowl(self._flat, height)
         kinds, radius = self._kinds[self._drawn], plot.marker_radius(len(points))
         # What lies beyond the plane is seen through it.
-        beyond = self._side(points) * (self._normal @ camera.basis[2]) < 0 if plane else kinds < 0
+        beyond = self._side(_onto_bowl(self._flat)) * (self._normal @ camera.basis[2]) < 0
+        beyond &= bool(plane and risen)
         paint_points(plot, view, points[beyond], kinds[beyond], self.classes, radius)
-        if plane:
-            self._paint_plane(plot, view, plane * (1 - 0.6 * lowered), fallen)
+        if plane and risen:
+            self._paint_plane(plot, view, risen, plane * risen, fallen)
         paint_points(plot, view, points[~beyond], kinds[~beyond], self.classes, radius)
         if plane == 1:
             cross = Symbol("cross", 0.9 * radius, "", theme.alarm, 0.3 * radius)
             plot.markers(view.pixels(points[self._wrong]), [cross])
 
-    def _paint_floor(self, plot: PlotPainter, view: Projection, fallen: float) -> None:
+    def _paint_floor(
+        self, plot: PlotPainter, view: Projection, height: float, fallen: float
+    ) -> None:
         theme, centre = plot.theme, view.pixels(np.zeros(3))
         plot.area([view.pixels(ring(1))], faded(theme.ink, 0.05), theme.pen(theme.rule))
         for axis, name in enumerate(self._names):
@@ -152,9 +156,9 @@ class Bowl(Diagram):
             plot.arrows(ends[0], ends[1:], theme.pen(theme.quiet))
             write(plot, ends[1], ends[1] - centre, shortened(name, 20), bold=True)
         if fallen:
-            cut = _onto_bowl(self.cut, _HEIGHT * (1 - fallen))
+            cut = _onto_bowl(self.cut, height * (1 - fallen))
             every = max(1, len(cut) // 16)
-            plumbs = np.stack([_onto_bowl(self.cut[::every, 0]), cut[::every, 0]], axis=1)
+            plumbs = np.stack([_onto_bowl(self.cut[::every, 0], height), cut[::every, 0]], axis=1)
             plot.segments(view.pixels(plumbs), theme.pen(theme.accent, 1, Qt.PenStyle.DotLine))
             plot.segments(view.pixels(cut), theme.pen(theme.accent, 3.5))
 
@@ -173,13 +177,16 @@ class Bowl(Diagram):
                 write(plot, edge - (theme.pixels(4), 0), np.array([-1, 0]), figure(level))
 
     def _paint_plane(
-        self, plot: PlotPainter, view: Projection, opacity: float, fallen: float
+        self, plot: PlotPainter, view: Projection, risen: float, opacity: float, fallen: float
     ) -> None:
         theme = plot.theme
         edge = theme.pen(faded(theme.accent, opacity), 1.5)
-        plot.area([view.pixels(self.sheet)], faded(theme.accent, 0.25 * opacity), edge)
+        plot.area(
+            [view.pixels(self.sheet * (1, 1, risen))], faded(theme.accent, 0.25 * opacity), edge
+        )
         if fallen:
-            plot.segments(view.pixels(_onto_bowl(self.cut)), theme.pen(theme.accent, 2.2))
+            cut = _onto_bowl(self.cut, _HEIGHT * risen)
+            plot.segments(view.pixels(cut), theme.pen(theme.accent, 2.2))
 
     def text_table(self) -> TextTable:
         lift = self._lift
