@@ -37,7 +37,11 @@ def test_a_dropped_file_opens(app, table):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(str(table))])
     rest = (Qt.DropAction.CopyAction, content, LEFT, PLAIN)
-    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(600, 300), *rest))
+    try:
+        entering = QDragEnterEvent(QPointF(600, 300), *rest)
+    except TypeError:  # older versions of Qt take whole pixels, which newer ones deprecate
+        entering = QDragEnterEvent(QPointF(600, 300).toPoint(), *rest)
+    QApplication.sendEvent(app.window, entering)
     QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *rest))
     assert app.scene.data.class_names().tolist() == FRUIT
 
