@@ -10,6 +10,7 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
+from explorer.classifiers import load_classifiers
 from explorer.classifiers.svm.learner import Svm
 from explorer.qt.application import application
 from explorer.scene.edits.typed_rows import add_rows, split_rows
@@ -111,6 +112,7 @@ def lesson(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
+    load_classifiers()
     application()
     PICTURES.mkdir(exist_ok=True)
     animate_k()
