@@ -98,7 +98,7 @@ def _style_sheet(theme: Theme) -> str:
     QLabel[role="title"] {{ font-size: {px(15)}px; font-weight: bold; }}
     QLabel[role="working"] {{ background: {theme.paper}; border: 1px solid {theme.rule};
                               border-radius: 5px; padding: {px(6)}px; }}
-    QLineEdit[role="number"] {{ min-width: {px(44)}px; max-width: {px(44)}px; }}
+    QLineEdit[role="number"] {{ min-width: {px(52)}px; max-width: {px(52)}px; }}
     QFrame[role="banner"] {{ background: {theme.tint("#e6b800", 0.16).name()};
                              border: 1px solid {theme.tint("#e6b800", 0.5).name()};
                              border-radius: 6px; }}

@@ -158,3 +158,12 @@ def test_an_imported_picture_is_shrunk_and_loses_its_metadata(tmp_path):
         imported_picture(tmp_path / "drawing.svg")
     with pytest.raises(InputError, match="over 4,096 pixels"):
         require_picture("wide", png((5000, 1)))
+
+
+@pytest.mark.parametrize(("columns", "smaller"), [(2, False), (8, True)])
+def test_a_wide_table_shrinks_rather_than_break_its_numbers(qapp, columns, smaller):
+    shown = document("\n".join("|" + cell * columns for cell in ("mass|", "-|", "3750.25|")))
+    shown.height_at(500)
+    cell = shown.find("3750.25")
+    assert cell.block().layout().lineCount() == 1
+    assert (cell.charFormat().font().pixelSize() < shown.defaultFont().pixelSize()) == smaller

@@ -22,6 +22,7 @@ from explorer.qt.theme import Theme
 _FORMULA_SIZE = 1.15  # the formulas' type looks smaller than the text's
 _HEADING_SIZE = 1.2
 _TYPESETTING_SECONDS = 5.0  # for one text, after which its formulas stay as typed
+_TABLE_SIZES = (0.85, 0.7, 0.6, 0.5)
 _MOST_DRAWINGS = 150
 _MOST_PICTURES = 12
 
@@ -77,6 +78,24 @@ class LessonDocument(QTextDocument):
             start = len("<p>") * body.startswith("<p>")
             body = body[:start] + html.escape(text.prefix) + body[start:]
         self.setHtml(f"<body>{body}</body>")
+        if "<table" in body:
+            self._fit_tables(f"<body>{body}</body>")
+
+    def _fit_tables(self, page: str) -> None:
+        """A wide table gets smaller type, since a number broken over two lines reads as two."""
+        sheet, room = self.defaultStyleSheet(), self._style.room.width()
+        usual, whole_words = self.defaultTextOption(), self.defaultTextOption()
+        whole_words.setWrapMode(QTextOption.WrapMode.WordWrap)
+        self.setDefaultTextOption(whole_words)
+        self.setTextWidth(room)
+        for share in _TABLE_SIZES:
+            if self.idealWidth() <= room:
+                break
+            em = round(share * self.defaultFont().pixelSize())
+            cells = f"td, th {{ font-size: {em}px; padding: {em // 5}px {em // 3}px; }}"
+            self.setDefaultStyleSheet(sheet + cells)
+            self.setHtml(page)
+        self.setDefaultTextOption(usual)
 
     def loadResource(self, type: int, name: QUrl | str) -> Any:
         place = QUrl(name).path()
