@@ -171,8 +171,12 @@ def test_the_margin_of_the_chosen_pair(show):
     shot, pair = Shot(app), LABELS != "B"
     theirs = SVC(C=30, gamma=0.3).fit(POINTS[pair], LABELS[pair])
     inside = np.abs(theirs.decision_function(shot.positions)) < 1
-    above_caption = np.arange(len(inside)) > 55 * shot.pixels.shape[1]
-    clear = ~shot.near(POINTS, 13) & ~shot.borders(inside, 3) & above_caption
+    box = app.canvas.picture().caption_place(captions(app)).plate  # wherever it finds room
+    x, y = shot.mapping.pixels(shot.positions).T
+    beside_caption = (abs(x - box.center().x()) > box.width() / 2 + 2) | (
+        abs(y - box.center().y()) > box.height() / 2 + 2
+    )
+    clear = ~shot.near(POINTS, 13) & ~shot.borders(inside, 3) & beside_caption
     assert (shot.inked() == inside)[clear].all()
     assert "between A and C" in captions(app)
 
