@@ -66,6 +66,10 @@ class _LayerWorker(Worker):
         self.result = None
 
 
+def _still_highlights(state: PlotState) -> list[object]:
+    return [layer.highlight_key(state) for layer in all_layers() if not layer.live]
+
+
 class Canvas(PlotView):
     painted = Signal()
 
@@ -92,6 +96,7 @@ class Canvas(PlotView):
         self._paint_timer.timeout.connect(self.viewport().update)
         self._waited = QElapsedTimer()
         self._was_prompt = True
+        self._legend_inputs: object = None
         self._lay_out()
         store.fitted.connect(self._fitted)
         for signal in (store.theme_changed, store.mode_changed):
@@ -165,17 +170,15 @@ class Canvas(PlotView):
         scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
         size, state = QSizeF(self.size()), self.state()
         return Picture(
-            size, self.mapping, self._legend, state, results, scores, stale=self._stale()
+            size, self.mapping, self._legend, state, results, scores, stale=self._stale(state)
         )
 
-    def _stale(self) -> frozenset[str]:
+    def _stale(self, state: PlotState) -> frozenset[str]:
         """Scores fade at once, since they wait for a pause and so cannot flicker."""
         parts = {TITLE: self._fits.stale, SCORE_LINE: self.store.score_worker.outdated}
-        for layer in all_layers():
-            own, inputs = (
-                self._workers.get(layer.name),
-                self._explanation if layer.live else self._fits,
-            )
+        for layer in state.layers:
+            own = self._workers.get(layer.name)
+            inputs = self._explanation if layer.live else self._fits
             parts[layer.name] = (own and own.staleness.stale) or (
                 layer.needs_model and inputs.stale
             )
@@ -207,14 +210,14 @@ class Canvas(PlotView):
         self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
 
     def _fitted(self) -> None:
-        self._request_layers()
+        self.request_layers()
         self._result_came()
 
     def refresh(self) -> None:
-        self._request_layers()
+        self.request_layers()
         self._update_soon()
 
-    def _request_layers(self) -> None:
+    def request_layers(self) -> None:
         self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
             for worker in self._workers.values():
@@ -223,22 +226,24 @@ class Canvas(PlotView):
         self._choose_units()
         self._lay_out()
         self._changed = True
-        state, self._highlights = self.state(), self._still_highlights()
+        state = self.state()
+        self._highlights = _still_highlights(state)
         viewport = state.viewport
         cache_size = min(
             self.store.fit_worker.cache_size, _CACHED_PIXELS // (viewport.width * viewport.height)
         )
         cached_for, self._cached_for = self._cached_for, (state.scene.data, viewport)
-        for layer in all_layers():
-            key = layer.key(state) if layer.draws(state) else None
+        keys = {layer: layer.key(state) for layer in state.layers}
+        for worker in self._workers.values():
+            if keys.get(worker.layer) is None:
+                worker.clear()
+        for layer, key in keys.items():
             if key is not None:
                 worker = self._worker(layer)
                 worker.cache_size = cache_size
                 if cached_for != self._cached_for:
                     worker.forget()
                 worker.request(key, partial(layer.compute, state))
-            elif layer.name in self._workers:
-                self._workers[layer.name].clear()
 
     def _prefetch(self) -> None:
         if not self._in_use or self.store.highlights.fold is not None:
@@ -287,7 +292,9 @@ class Canvas(PlotView):
         store, ratio = self.store, self.devicePixelRatioF()
         side = min(self.side, len(store.scene.models) - 1)
         shown = store.highlights.shown_scene(store.scene)
-        self._legend = legend_of(shown, side, store.theme, self.width(), _LEGEND_LINES)
+        inputs = (replace(shown, view=None), side, store.theme, self.width())
+        if inputs != self._legend_inputs:
+            self._legend, self._legend_inputs = legend_of(*inputs, _LEGEND_LINES), inputs
         origin = self.mapTo(self.window(), QPoint()).toTuple()
         headroom = with_board(self.headroom, store.scene, self.width(), store.theme)
         left, top, width, height = plot_rect(
@@ -302,15 +309,11 @@ class Canvas(PlotView):
         )
 
     def _highlights_changed(self) -> None:
-        before, self._highlights = self._highlights, self._still_highlights()
+        before, self._highlights = self._highlights, _still_highlights(self.state())
         if before != self._highlights:
             self.refresh()
         else:
             self._update_soon()
-
-    def _still_highlights(self) -> list[object]:
-        state = self.state()
-        return [layer.highlight_key(state) for layer in all_layers() if not layer.live]
 
     def _redraw(self) -> None:
         self._changed = True

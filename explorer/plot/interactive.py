@@ -96,9 +96,9 @@ class InteractiveCanvas(Canvas):
         self.viewport().setCursor(self._tool.cursor)
         self.viewport().update()
 
-    def refresh(self) -> None:
+    def request_layers(self) -> None:
         """When the plot moves under a resting pointer, the probe stays with the pointer."""
-        super().refresh()
+        super().request_layers()
         mapping = self.mapping
         under = (mapping.bounds, mapping.rect, mapping.units, bool(self.store.fits))
         if under != self._under_pointer:

@@ -61,6 +61,11 @@ class PlotState:
     def plane(self) -> Plane:
         return self.fit.problem.plane(self.scene.probe)
 
+    @cached_property
+    def layers(self) -> tuple["Layer", ...]:
+        """Those that draw, in drawing order."""
+        return tuple(layer for layer in all_layers() if layer.draws(self))
+
     @property
     def picture_key(self) -> tuple[object, ...]:
         """The inputs of anything that is worked out across the canvas."""
@@ -168,12 +173,14 @@ class OfferedLayer(Layer):
         return self.name in state.fit.settings.default_layers and len(state.model.classes) > 1
 
 
-_layers: dict[str, Layer] = {}
+_layers: dict[str, Layer] = {}  # in drawing order
 
 
 def add_layers(*layers: Layer) -> None:
     """Give each a switch, a menu entry, a --layers name and a place in scenes and exports."""
-    _layers.update((layer.name, layer) for layer in layers)
+    known = _layers | {layer.name: layer for layer in layers}
+    _layers.clear()
+    _layers.update(sorted(known.items(), key=lambda entry: entry[1].order))
 
 
 @cache
@@ -186,7 +193,7 @@ def _load_common_layers() -> None:
 def all_layers() -> list[Layer]:
     """In drawing order."""
     _load_common_layers()
-    return sorted(_layers.values(), key=lambda layer: layer.order)
+    return list(_layers.values())
 
 
 def switchable_layers() -> tuple[Layer, ...]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from explorer.core.wording import percent
 from explorer.plot.captions import CAPTION_FLAGS, CaptionPlace, place_caption
 from explorer.plot.error_board import board_height, paint_board, paint_floor
-from explorer.plot.layer import Layer, PlotState, all_layers
+from explorer.plot.layer import Layer, PlotState
 from explorer.plot.legend import Legend
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -122,9 +122,7 @@ class Picture:
     def _outcomes(self) -> dict[Layer, Any]:
         """The layers that have something to show, each with its result or its refusal."""
         state = self.state
-        results = {
-            layer: self.results.get(layer.name) for layer in all_layers() if layer.draws(state)
-        }
+        results = {layer: self.results.get(layer.name) for layer in state.layers}
         return {
             layer: result
             for layer, result in results.items()
@@ -151,6 +149,13 @@ class Picture:
         if len(state.scene.data) and state.side < len(state.fits) and TITLE not in self.stale:
             lines += [state.fit.hint, state.fit.next_step]
         return list(dict.fromkeys(filter(None, lines)))
+
+    @property
+    def background_key(self) -> object:
+        """All that `paint_background` reads, which a pan or a zoom leaves as it is."""
+        state, scene = self.state, replace(self.state.scene, view=None)
+        shown = (scene, state.side, state.fits, state.fold, state.theme, self.scores, self.stale)
+        return (*shown, self.legend, self.mapping.rect)
 
     def paint_background(self, painter: QPainter) -> None:
         """The paper, the title, the border and the legend."""

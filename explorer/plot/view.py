@@ -48,10 +48,10 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self.view_box.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
         self._show_axes(picture)
         self._background.show_painting(
-            picture.paint_background, QRectF(QPointF(), picture.size), ratio
+            picture.paint_background, QRectF(QPointF(), picture.size), ratio, picture.background_key
         )
         drawn = picture.drawn_layers()
-        for layer in all_layers():
+        for layer in self._concerned(drawn):
             image = layer.image(drawn[layer]) if layer in drawn else None
             self._show_image(layer, image, picture.opacity(layer.name))
             if not layer.live:
@@ -61,10 +61,15 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
     def show_live(self, picture: Picture, vector: bool = False) -> None:
         """Set the items that follow the pointer."""
         drawn = picture.drawn_layers()
-        for layer in all_layers():
+        for layer in self._concerned(drawn):
             if layer.live:
                 self._show_layer(picture, layer, drawn, None, vector)
         self._captions.show_painting(picture.paint_captions, picture.mapping.rect)
+
+    def _concerned(self, drawn: Mapping[Layer, Any]) -> list[Layer]:
+        """The layers to draw, and those that have an item to clear."""
+        items = self._painted.keys() | self.images.keys()
+        return [layer for layer in all_layers() if layer in drawn or layer.name in items]
 
     def _show_axes(self, picture: Picture) -> None:
         mapping, theme, rect = picture.mapping, picture.state.theme, picture.mapping.rect

@@ -91,6 +91,7 @@ def _style_sheet(theme: Theme) -> str:
                                 padding: 0; }}
     QToolButton[role="fold"]:focus {{ border-color: {theme.quiet}; }}
     QToolButton::menu-indicator {{ image: none; }}
+    QCheckBox {{ padding: 2px 0 3px 0; }}
     QCheckBox::indicator {{ width: {theme.pixels(14)}px; height: {theme.pixels(14)}px; }}
     QLabel[role="heading"] {{ font-weight: bold; padding-top: {px(4)}px; }}
     QLabel[role="verdict"] {{ font-size: {px(14)}px; font-weight: bold; }}
@@ -135,7 +136,6 @@ def _dark_outlines(theme: Theme) -> str:
     """Fusion outlines a control in a darker shade of the window, which is lost on a dark one."""
     edge = mix(theme.rule, theme.quiet, 0.5).name()
     return f"""
-    QCheckBox {{ padding: 2px 0 3px 0; }}
     QCheckBox::indicator:unchecked {{ border: 1px solid {edge}; background: {theme.paper};
         width: {theme.pixels(14) - 2}px; height: {theme.pixels(14) - 2}px; }}
     QLineEdit {{ border: 1px solid {theme.rule}; border-radius: 3px; padding: 2px 0; }}

@@ -7,7 +7,7 @@ from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.lessons.hiding import EVERYTHING
-from explorer.plot.layer import Layer, PlotState, add_layers, all_layers
+from explorer.plot.layer import Layer, PlotState, add_layers
 from explorer.plot.layers.row_labels import MOST_NUMBERED
 from explorer.plot.mapping import PlotMapping
 from explorer.plot.painter import PlotPainter
@@ -98,7 +98,7 @@ def _dropped(state: PlotState) -> list[int]:
     """The rows that some layer takes off the picture."""
     if not state.has_model or state.fit.problem.data is not state.scene.data:
         return []
-    hidden = (layer.hidden_rows(state) for layer in all_layers() if layer.draws(state))
+    hidden = (layer.hidden_rows(state) for layer in state.layers)
     return [row for rows in hidden if rows is not None for row in rows.tolist()]
 
 
