@@ -35,6 +35,7 @@ from explorer.window.main_window import MainWindow
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 FRAMES = 120
 STEPS = 40  # of a slider
+PASSES = 3
 Gesture = Callable[[], object]
 
 
@@ -209,14 +210,16 @@ def main() -> None:
         report("the first frame of a hover", hand.times(hand.probe()), "")
         rates = []
         for field, first in (("k", Knn(1)), ("C", Svm(C=0.05, kernel="rbf"))):
-            hand.store.open("Open", replace(generated_scene(Recipe(size=2000)), models=(first,)))
-            hand.rest()
             times, fits = [], []
-            for gesture in hand.slide(field, [1] * STEPS):
-                times.append(hand.until_painted(gesture, exact=True))
-                fits.append(hand.store.fit)
-                pause(8)
-            hand.rest()
+            for seed in range(PASSES):  # new points each time, so that nothing is remembered
+                points = generated_scene(Recipe(size=2000, seed=seed + 1))
+                hand.store.open("Open", replace(points, models=(first,)))
+                hand.rest()
+                for gesture in hand.slide(field, [1] * STEPS):
+                    times.append(hand.until_painted(gesture, exact=True))
+                    fits.append(hand.store.fit)
+                    pause(8)
+                hand.rest()
             if field == "k":
                 report("a step of k, first pass", times, "median 2.5×")
             else:

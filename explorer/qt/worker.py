@@ -153,6 +153,8 @@ class Worker(QObject):
         self._timer.timeout.connect(self._start_waiting)
         self._lateness = QTimer(self, singleShot=True, interval=_OVERDUE_MILLISECONDS)
         self._lateness.timeout.connect(self._become_overdue)
+        if self._delay and follows is not None:
+            follows.done.connect(self._postpone)
 
     @property
     def current(self) -> Task | None:
@@ -266,6 +268,11 @@ class Worker(QObject):
     def _become_overdue(self) -> None:
         self.overdue = True
         self.state_changed.emit()
+
+    def _postpone(self) -> None:
+        """Its inputs are still moving, though its consumer may not have asked anew yet."""
+        if self._waiting is not None:
+            self._timer.start(round(1000 * self._delay))
 
     def _start_waiting(self) -> None:
         if self._waiting is None:

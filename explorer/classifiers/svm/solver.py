@@ -56,7 +56,7 @@ def solved(svc: Any, points: Matrix, codes: Ints) -> Any:
     if 20 * quick > len(codes):  # or it would have no chance
         svc.set_params(max_iter=quick).fit(*arguments).set_params(max_iter=limit)
         if svc.fit_status_ == 0:
-            if 3 * svc.n_iter_.max() > quick:  # a few more steps of C, and it will be needed
+            if 8 * svc.n_iter_.max() > quick:  # a few more steps of C, and it will be needed
                 start_spare_process()
             return svc
     return interruptibly(partial(svc.fit, *arguments))

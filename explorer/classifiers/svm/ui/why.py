@@ -55,7 +55,7 @@ class MarginPanel(Panel):
         self._margin: Margin | None = None
         self.add(self.facts, self.equation, self.rows, self.probe_sum)
         self.add(row(self.guess, self.reveal, self.finish))
-        self._worker = self.new_worker("Measuring the margin", delay=0.08)
+        self._worker = self.new_worker("Measuring the margin", delay=0.12)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._refuse)
         self._judging = self.new_worker("Judging your line", 0.2, needs_scikit_learn=False)
