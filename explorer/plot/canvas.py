@@ -38,6 +38,7 @@ _ANIMATION_MILLISECONDS = 650
 _LONG_WAIT_MILLISECONDS = 55
 _SHORT_WAIT_MILLISECONDS = 4
 _RESULT_WAIT_MILLISECONDS = 200  # for the regions, by whatever else of the model has come first
+_GRACE_SECONDS = 0.25  # past the first draft, so that under a held slider slow regions give those
 _LEGEND_LINES = 2
 _CACHED_PIXELS = 40_000_000  # for each layer
 
@@ -46,7 +47,7 @@ class _LayerWorker(Worker):
     def __init__(self, store: Store, layer: Layer) -> None:
         follows = store.fit_worker if layer.needs_model else None
         super().__init__(
-            store.workers, layer.title, 0.15, needs_scikit_learn=False, follows=follows
+            store.workers, layer.title, _GRACE_SECONDS, needs_scikit_learn=False, follows=follows
         )
         self.layer = layer
         self.result: Any = None

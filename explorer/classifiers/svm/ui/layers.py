@@ -66,6 +66,17 @@ class _OfTwoClasses(Layer):
         return super().draws(state) and len(state.model.classes) > 1
 
 
+def _contour_cells(model: SvmModel, state: PlotState) -> int:
+    """Along the longer side: few for a plane, and for bells twenty to each σ."""
+    if model.space.radial or model.settings.kernel == "poly":
+        return 400
+    if model.settings.kernel == "linear":
+        return 8
+    corners = np.reshape(state.viewport.bounds, (2, 2)).T
+    span = np.linalg.norm(np.diff(model.space.transform(state.plane.lift(corners)), axis=0))
+    return int(np.clip(20 * span * np.sqrt(2 * model.gamma), 200, 400))
+
+
 class MarginBand(_OfTwoClasses):
     name = "margin"
     title = "Margin"
@@ -79,8 +90,7 @@ class MarginBand(_OfTwoClasses):
         model, fit = state.model, state.fit
         assert isinstance(model, SvmModel)
         pair = chosen_pair(fit, state.scene.margin_pair)
-        flat = model.settings.kernel == "linear" and not model.space.radial
-        grid = contour_grid(state.viewport, 8 if flat else 400)
+        grid = contour_grid(state.viewport, _contour_cells(model, state))
         values = model.pair_grid(state.plane, grid, model.pairs.index(pair), task.progress)
         contours = Contours(grid, values)
         several = len(model.pairs) > 1
