@@ -109,7 +109,8 @@ class Canvas(PlotView):
         self._scene = store.scene
         store.foresaw.connect(self._prefetch)
         store.scored.connect(self._result_came)
-        store.explained.connect(self._update_soon)
+        store.explained.connect(self._explained)
+        self._probe = store.probe
         store.highlighted.connect(self._highlights_changed)
         self._highlights: list[object] = []
         self._cached_for: object = None
@@ -320,8 +321,19 @@ class Canvas(PlotView):
         self._changed = True
         self._update_soon()
 
+    def _explained(self) -> None:
+        """A probe that has moved is followed at once."""
+        before, self._probe = self._probe, self.store.probe
+        if before == self._probe:
+            self._update_with_regions()
+        else:
+            self._update_soon()
+
     def _result_came(self) -> None:
         self._changed = True
+        self._update_with_regions()
+
+    def _update_with_regions(self) -> None:
         regions = self._workers.get(Regions.name)
         if regions and regions.outdated and self.sender() is not regions:
             self._paint_within(_RESULT_WAIT_MILLISECONDS)

@@ -1,5 +1,6 @@
 """One run of a job on a worker thread."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -13,6 +14,10 @@ from explorer.learn.libraries import load_scikit_learn
 Outcome = Literal["draft", "result", "error", "cancelled"]  # all but a draft end the run
 _free_to_work = threading.Event()
 _free_to_work.set()
+# Quick jobs take turns on the cores, or together they would crowd out the GUI thread. No job waits
+# or keeps its turn for longer than this, so that slow ones hold up nothing.
+_TURN_SECONDS = 0.1
+_turns = threading.Semaphore(os.cpu_count() or 1)
 
 
 @contextmanager
@@ -38,6 +43,7 @@ class Task:
         self.superseded = False
         self._grace = grace
         self._post = post
+        self._turn_ends: float | None = None
 
     @property
     def age(self) -> float:
@@ -47,6 +53,8 @@ class Task:
         """The job's `Progress`: raises Cancelled once nobody waits for it."""
         self.share = share
         _free_to_work.wait(0.05)
+        if self._turn_ends is not None and time.monotonic() > self._turn_ends:
+            self._end_turn()
         self.check()
 
     def check(self) -> None:
@@ -71,6 +79,8 @@ class Task:
             if needs_scikit_learn:
                 load_scikit_learn()
             on_worker = threading.current_thread() is not threading.main_thread()
+            if on_worker and _turns.acquire(timeout=_TURN_SECONDS):
+                self._turn_ends = time.monotonic() + _TURN_SECONDS
             self.progress(0)
             with cancellable_by(self.check if on_worker else None):
                 result = job(self)
@@ -80,6 +90,13 @@ class Task:
             self._post(self, "error", error)
         else:
             self._post(self, "result", result)
+        finally:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        if self._turn_ends is not None:
+            self._turn_ends = None
+            _turns.release()
 
 
 # Runs on another thread: it may hold arrays and frozen values, never a widget.
