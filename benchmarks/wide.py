@@ -28,6 +28,7 @@ def scores_of(scene: Scene) -> object:
 
 
 def _ours(X: Array, y: Array) -> object:
+    X[0, 0] += 1e-9  # so that nothing is remembered from the last call
     return explorer.fit(X, y, explorer.Knn()).predict(X)
 
 

@@ -119,7 +119,6 @@ def _winners(
                 tally(codes[:, :k], weights, class_count) * model.class_weights
             )
         return winners, tied
-    weights = vote_weights(distances, votes)
     # For each neighbour in turn, the place in `ks` from which it votes.
     joins = np.searchsorted(ks, np.arange(ks[-1]), side="right")
     tied = np.empty(len(codes), dtype=bool)
@@ -128,7 +127,8 @@ def _winners(
         slots = codes[part] * (len(ks) * count)
         slots += joins * count
         slots += np.arange(count)[:, None]
-        sums = np.bincount(slots.ravel(), weights[part].ravel(), class_count * len(ks) * count)
+        weighed = None if votes == "uniform" else vote_weights(distances[part], votes).ravel()
+        sums = np.bincount(slots.ravel(), weighed, class_count * len(ks) * count)
         running = sums.astype(float, copy=False).reshape(class_count, len(ks), count)
         running.cumsum(axis=1, out=running)
         if model.balanced:
