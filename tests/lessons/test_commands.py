@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import unicodedata
 
 import pytest
 
@@ -27,6 +28,7 @@ def pages_of(path):
     if not shutil.which("pdftotext"):
         pytest.skip("needs pdftotext")
     text = subprocess.run(["pdftotext", path, "-"], capture_output=True, check=True).stdout.decode()
+    text = unicodedata.normalize("NFKC", text)  # ligatures
     return [" ".join(page.split()) for page in text.split("\f")][:count]
 
 

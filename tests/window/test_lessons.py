@@ -16,7 +16,7 @@ def test_every_step_plays_in_a_small_window(app, number):
         assert not {"{", "…", "–"} & set(strip.words.text.text())
         assert not strip.solved
         wait_until(lambda: strip.words.height() <= strip.words.parentWidget().height())
-        assert strip.words.text.height() >= strip.words.text.document().size().height()
+        wait_until(lambda: strip.words.text.height() >= strip.words.text.document().size().height())
         for canvas in app.workspace.area.canvases[: len(step.scene.models)]:
             picture = canvas.picture()
             if captions := "\n".join(picture.captions()):

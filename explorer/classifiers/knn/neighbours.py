@@ -140,8 +140,8 @@ def tied_with_next(table: Floats) -> Bools:
 def _picked(table: Array, columns: Ints) -> Array:
     """As `take_along_axis`, three times sooner."""
     if len(table) and table.strides[0] == 0:  # one row stands for all
-        return table[0].take(columns)
-    return table.take(columns + table.shape[1] * np.arange(len(table))[:, None])
+        return np.asarray(table[0].take(columns))
+    return np.asarray(table.take(columns + table.shape[1] * np.arange(len(table))[:, None]))
 
 
 def ranked(table: Floats) -> tuple[Ints, Bools]:

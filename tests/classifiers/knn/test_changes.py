@@ -69,7 +69,9 @@ def test_a_drag_repaints_only_its_surroundings(monkeypatch):
     fresh = model.raster(Plane(), VIEW)
     areas, paint = [], Quadtree.paint
     monkeypatch.setattr(
-        Quadtree, "paint", lambda tree: (areas.append(tree.width * tree.height), paint(tree))[1]
+        Quadtree,
+        "paint",
+        lambda tree, kept: (areas.append(tree.width * tree.height), paint(tree, kept))[1],
     )
     assert_same(model.raster(Plane(), VIEW, previous=before), fresh)
     assert 0 < sum(areas) < VIEW.width * VIEW.height / 10

@@ -57,9 +57,11 @@ class ClassSums:
             self.members = self.codes == np.arange(class_count)[:, None, None, None]
 
     def count(self, flags: Bools) -> Ints:
-        if self.class_count <= FEW_CLASSES and flags.shape[2] == 1 and len(flags) < 1 << 24:
+        candidates, parts, cells = flags.shape
+        if self.class_count <= FEW_CLASSES and cells == 1 and parts > 64 and candidates < 1 << 24:
             members, ones = (each.astype(np.float32) for each in (self.members[:, :, 0, 0], flags))
-            return np.asarray((members @ ones[:, :, 0])[:, :, None].astype(np.int32))
+            with np.errstate(invalid="ignore"):  # BLAS can raise the flag on these 0s and 1s
+                return np.asarray((members @ ones[:, :, 0])[:, :, None].astype(np.int32))
         if self.class_count <= FEW_CLASSES:
             return count(self.members & flags, 1).astype(np.int32)
         return self.add(flags).astype(np.int32)
