@@ -31,8 +31,8 @@ app.exec()
 """
 # The program's own entry point, with a click sent as soon as the canvas has been painted.
 _OURS = """
-import os
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+import gc, os
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1"); gc.disable()  # as `main` does before imports
 from explorer.cli.main import main
 from explorer.window.main_window import MainWindow
 from PySide6.QtCore import Qt, QTimer

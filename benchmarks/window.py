@@ -25,6 +25,7 @@ from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.classifiers.knn.learner import Knn
 from explorer.classifiers.svm.learner import Svm
 from explorer.core.settings import Recipe
+from explorer.learn.learner import Learner
 from explorer.qt.application import application
 from explorer.scene.fit import Fit
 from explorer.scene.opening import generated_scene
@@ -36,6 +37,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 FRAMES = 120
 STEPS = 40  # of a slider
 PASSES = 3
+BARE_FRAMES = 25
 Gesture = Callable[[], object]
 
 
@@ -177,11 +179,11 @@ def bare_frames(hand: Hand) -> list[float]:
         plot.viewport().repaint()
 
     times = []
-    for _ in range(FRAMES + 10):
+    for _ in range(BARE_FRAMES + 5):
         pause(8)
         times.append(timed(frame))
     plot.close()
-    return times[10:]
+    return times[5:]
 
 
 def svc_seconds(fit: Fit) -> float:
@@ -191,43 +193,58 @@ def svc_seconds(fit: Fit) -> float:
     return timed(partial(SVC(C=fit.settings.C).fit, problem.vectors, problem.labels))
 
 
+class Row:
+    """Times, each with the bare frames just before and after it, since a machine's speed drifts."""
+
+    def __init__(self, hand: Hand) -> None:
+        self.hand = hand
+        self.times: list[float] = []
+        self.yardsticks: list[float] = []
+
+    def measure(self, gestures: Iterable[Gesture], exact: bool, with_fit: bool = False) -> "Row":
+        hand, fits = self.hand, []
+        before = bare_frames(hand)
+        for gesture in gestures:
+            self.times.append(hand.until_painted(gesture, exact))
+            fits.append(hand.store.fit)
+            pause(8)
+        hand.rest()
+        bare = statistics.median(before + bare_frames(hand))
+        self.yardsticks += [bare + (svc_seconds(fit) if with_fit else 0) for fit in fits]
+        return self
+
+    def report(self, name: str, target: str) -> None:
+        both = (self.times, np.divide(self.times, self.yardsticks))
+        spread = zip(*(np.percentile(each, [50, 95]) for each in both), strict=True)
+        print_row(name, *(f"{duration(each)}, {ratio:.1f}×" for each, ratio in spread), target)
+
+
 def main() -> None:
-    scene = replace(generated_scene(Recipe(size=2000)), models=(Knn(15),))
-    with opened(scene) as hand:
-        bare = statistics.median(bare_frames(hand))
+    def scene(model: Learner, seed: int = 0) -> Scene:
+        return replace(generated_scene(Recipe(size=2000, seed=seed)), models=(model,))
 
-        def report(name: str, times: list[float], target: str, extra: object = 0) -> None:
-            both = (times, np.divide(times, np.add(bare, extra)))
-            spread = zip(*(np.percentile(each, [50, 95]) for each in both), strict=True)
-            print_row(name, *(f"{duration(each)}, {ratio:.1f}×" for each, ratio in spread), target)
-
-        print(f"2,000 points. A bare pyqtgraph frame takes {duration(bare)}.\n")
+    with opened(scene(Knn(15))) as hand:
+        print("2,000 points, against a bare pyqtgraph frame.\n")
         print_header("from the event to", "median", "95th percentile", "target")
-        drag = hand.times(hand.drag_a_point(), exact=True)
-        report("the exact frame, dragging a point at k=15", drag, "median 2×")
-        report("the first frame of a pan", hand.times(hand.pan()), "95th 3×")
-        report("the first frame of a zoom", hand.times(hand.zoom()), "95th 3×")
-        report("the first frame of a hover", hand.times(hand.probe()), "")
+        drag = Row(hand).measure(hand.drag_a_point(), True)
+        drag.report("the exact frame, dragging a point at k=15", "median 2×")
+        Row(hand).measure(hand.pan(), False).report("the first frame of a pan", "95th 3×")
+        Row(hand).measure(hand.zoom(), False).report("the first frame of a zoom", "95th 3×")
+        Row(hand).measure(hand.probe(), False).report("the first frame of a hover", "")
         rates = []
         for field, first in (("k", Knn(1)), ("C", Svm(C=0.05, kernel="rbf"))):
-            times, fits = [], []
-            for seed in range(PASSES):  # new points each time, so that nothing is remembered
-                points = generated_scene(Recipe(size=2000, seed=seed + 1))
-                hand.store.open("Open", replace(points, models=(first,)))
+            passes = Row(hand)
+            for seed in range(1, PASSES + 1):  # new points, so that nothing is remembered
+                hand.store.open("Open", scene(first, seed))
                 hand.rest()
-                for gesture in hand.slide(field, [1] * STEPS):
-                    times.append(hand.until_painted(gesture, exact=True))
-                    fits.append(hand.store.fit)
-                    pause(8)
-                hand.rest()
+                passes.measure(hand.slide(field, [1] * STEPS), True, with_fit=field == "C")
             if field == "k":
-                report("a step of k, first pass", times, "median 2.5×")
+                passes.report("a step of k, first pass", "median 2.5×")
             else:
-                fitting = [svc_seconds(fit) for fit in fits]
-                report("a step of C, against a frame and SVC.fit", times, "median 1.5×", fitting)
-            again = hand.times(hand.slide(field, [-1] * STEPS + [1] * STEPS), exact=True)
-            report(f"a step of {field}, over values just seen", again, "1.3×, 95th 2×")
-            hand.store.open("Open", replace(generated_scene(Recipe(size=2000)), models=(first,)))
+                passes.report("a step of C, against a frame and SVC.fit", "median 1.5×")
+            again = Row(hand).measure(hand.slide(field, [-1] * STEPS + [1] * STEPS), True)
+            again.report(f"a step of {field}, over values just seen", "1.3×, 95th 2×")
+            hand.store.open("Open", scene(first))
             hand.rest()
             rates.append(
                 f"{hand.pictures_a_second(hand.slide(field, [1] * STEPS)):.0f} for {field}"

@@ -1,5 +1,6 @@
 """The entry point: open the window or run a command, and turn refusals into one line."""
 
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -53,9 +54,20 @@ def main(argv: Sequence[str] | None = None, refuse: Callable[[str], None] = prin
 
 
 def _run(words: Sequence[str]) -> int:
-    if not words or words[0] not in COMMANDS:
-        # Before NumPy loads: its idle threads would spin on the core that the window paints with.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if words and words[0] in COMMANDS:
+        return _parse_and_run(words)
+    # Before NumPy loads: its idle threads would spin on the core that the window paints with.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collecting = gc.isenabled()
+    gc.disable()  # it would take a tenth of the start; the window then collects from a timer
+    try:
+        return _parse_and_run(words)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _parse_and_run(words: Sequence[str]) -> int:
     from explorer.classifiers import load_classifiers
     from explorer.cli.arguments import parse
     from explorer.cli.model_flags import check_values

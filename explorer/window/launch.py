@@ -66,6 +66,7 @@ def interpreter_set_for(window: MainWindow) -> Iterator[None]:
     hook, interval, collecting = sys.excepthook, sys.getswitchinterval(), gc.isenabled()
     sys.excepthook = window.failures.catch
     sys.setswitchinterval(0.001)  # or every call into Qt would wait 5 ms for a busy worker
+    bytes(16 << 20)  # once so large a block is freed, glibc keeps a picture's memory for the next
     collector = GarbageCollector()  # on a worker, it could destroy a widget there
     # Ctrl+C in the terminal closes the window, which asks about unsaved work.
     interrupt = signal.signal(signal.SIGINT, lambda *_: window.close())

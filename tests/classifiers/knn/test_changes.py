@@ -68,11 +68,12 @@ def test_a_drag_repaints_only_its_surroundings(monkeypatch):
     model = fit_model(moved, LABELS, Knn(k=3))
     fresh = model.raster(Plane(), VIEW)
     areas, paint = [], Quadtree.paint
-    monkeypatch.setattr(
-        Quadtree,
-        "paint",
-        lambda tree, kept: (areas.append(tree.width * tree.height), paint(tree, kept))[1],
-    )
+
+    def noted(tree, ranked):
+        areas.append(tree.width * tree.height)
+        return paint(tree, ranked)
+
+    monkeypatch.setattr(Quadtree, "paint", noted)
     assert_same(model.raster(Plane(), VIEW, previous=before), fresh)
     assert 0 < sum(areas) < VIEW.width * VIEW.height / 10
     assert (fresh.winners != kept).any()
