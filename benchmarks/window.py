@@ -16,7 +16,7 @@ from pathlib import Path
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the program does, before NumPy loads
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -116,6 +116,8 @@ class Hand:
 
     def slide(self, field: str, steps: Iterable[int]) -> Iterator[Gesture]:
         slider = self.window.workspace.model.form.controls[field].slider
+        QApplication.sendEvent(self.canvas, QEvent(QEvent.Type.Leave))  # for the slider
+        assert self.store.hover is None
         slider.setSliderDown(True)
         for step in steps:
             yield partial(slider.setValue, slider.value() + step)
