@@ -5,14 +5,16 @@ import io
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QTextTable
+from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from explorer.core.errors import InputError
 from explorer.lessons.markup import formulas_in
 from explorer.lessons.pictures import imported_picture, require_picture
 from explorer.lessons.typesetting import typeset
-from explorer.panels.lessons.rich_text import LessonDocument, LessonText, TextStyle
+from explorer.panels.lessons.rich_text import LessonDocument, LessonText, RichText, TextStyle
 from explorer.qt.theme import Theme
 from tests.driving import pixels_of
 
@@ -167,3 +169,14 @@ def test_a_wide_table_shrinks_rather_than_break_its_numbers(qapp, columns, small
     cell = shown.find("3750.25")
     assert cell.block().layout().lineCount() == 1
     assert (cell.charFormat().font().pixelSize() < shown.defaultFont().pixelSize()) == smaller
+
+
+def test_text_that_is_replaced_is_freed(qtbot):
+    qtbot.addWidget(view := RichText("Text"))
+    shown = []
+    for source in ("one", "two", "three"):
+        view.show_text(LessonText(source), TextStyle(Theme(), 1.5, QSize(500, 200)))
+        shown.append(view.document())
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [isValid(each) for each in shown] == [False, False, True]
+    assert view.toPlainText() == "three"

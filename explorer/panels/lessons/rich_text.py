@@ -206,7 +206,10 @@ class RichText(QTextEdit):
             sheet = f"QTextEdit {{ background: transparent; font: {weight} {size}px; }}"
             if sheet != self.styleSheet():
                 self.setStyleSheet(sheet)
+            document.setParent(self)  # PySide never frees one that was set without a parent
             self.setDocument(document)
+            if self._document is not None:
+                self._document.deleteLater()
             self._document, self._heights = document, {}
             self.updateGeometry()
         policy = self.sizePolicy()
