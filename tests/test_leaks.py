@@ -1,9 +1,13 @@
+import gc
 import threading
+import weakref
 
 import pytest
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.scene.opening import sample_scene
+from explorer.window.main_window import MainWindow
 from tests.leaks import LeakCheck
 
 
@@ -23,3 +27,15 @@ def test_a_thread_that_is_left_fails_the_test(qapp, monkeypatch):
     with pytest.raises(AssertionError, match="Thread"), LeakCheck():
         thread.start()
     release.set()
+
+
+def test_a_closed_window_lets_go_of_its_data(qtbot, tmp_path):
+    window = MainWindow(sample_scene("moons"), tmp_path, synchronous=True)
+    window.start()
+    store = weakref.ref(window.store)
+    window.shut_down()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    del window
+    gc.collect()
+    assert store() is None

@@ -73,6 +73,7 @@ def _still_highlights(state: PlotState) -> list[object]:
 
 class Canvas(PlotView):
     painted = Signal()
+    _paint_wanted = Signal()
 
     def __init__(self, store: Store, side: int) -> None:
         super().__init__()
@@ -95,6 +96,8 @@ class Canvas(PlotView):
         self._paint_timer = QTimer(self, singleShot=True)
         self._paint_timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._paint_timer.timeout.connect(self.viewport().update)
+        # Not `QTimer.singleShot`: a call still waiting would keep a closed window in memory.
+        self._paint_wanted.connect(self._paint_if_ready, Qt.ConnectionType.QueuedConnection)
         self._waited = QElapsedTimer()
         self._was_prompt = True
         self._legend_inputs: object = None
@@ -349,7 +352,7 @@ class Canvas(PlotView):
     def _paint_within(self, milliseconds: int) -> None:
         if not 0 <= self._paint_timer.remainingTime() <= milliseconds:
             self._paint_timer.start(milliseconds)
-        QTimer.singleShot(0, self, self._paint_if_ready)
+        self._paint_wanted.emit()
 
     def _paint_if_ready(self) -> None:
         if self.busy:
