@@ -15,7 +15,9 @@ here, work = Path(SPECPATH), Path(workpath)
 modules = [*contents.own_modules(), *contents.modules_loaded_by_name()]
 datas = [*contents.own_data(), (identity.write_metadata(work), f"{PROGRAM.replace('-', '_')}.dist-info")]
 for library in contents.whole_libraries():
-    its_datas, _, its_modules = collect_all(library, include_py_files=False)
+    its_datas, _, its_modules = collect_all(
+        library, include_py_files=False, filter_submodules=contents.is_used_module
+    )
     datas += its_datas
     modules += its_modules
 
@@ -26,7 +28,8 @@ found = Analysis(
     hiddenimports=modules,
     hookspath=[str(here / "hooks")],
     runtime_hooks=sys.argv[1:],
-    excludes=contents.excluded_modules(),
+    excludes=[*contents.excluded_modules(), *contents.REPLACED_MODULES],
+    optimize=2,  # docstrings are a quarter of the compiled Python
 )
 if sys.platform == "linux":
     found.exclude_system_libraries(contents.SYSTEM_LIBRARIES)
@@ -34,9 +37,11 @@ files = [each for each in found.binaries + found.datas if not contents.is_unused
 licences = write_licences(work / "Licences.txt", [Path(source) for _, source, _ in files])
 files.append((licences.name, str(licences), "DATA"))
 
-code, icon = PYZ(found.pure), str(identity.write_icon(work))
+replaced = [(name, str(path), "PYMODULE-2") for name, path in contents.REPLACED_MODULES.items()]
+code, icon = PYZ(found.pure, replaced), str(identity.write_icon(work))
+options = [("O", None, "OPTION")] * 2  # so that libraries expect no docstrings
 programs = [
-    EXE(code, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    EXE(code, found.scripts, options, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in ((PROGRAM, True), (NAME, False))  # a bundle takes after the last
 ]
 folder = COLLECT(*programs, files, name=NAME)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
+from bundle import linux
 from bundle.contents import CHECKOUT
-from bundle.identity import write_icon
 from explorer.cli.names import PROGRAM
 from explorer.qt.application import NAME
 
@@ -20,20 +20,6 @@ _HERE = Path(__file__).parent
 
 def _files(folder: Path) -> list[Path]:
     return [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
-
-
-def _finish_linux(app: Path) -> None:
-    write_icon(app)
-    shutil.copy(_HERE / "add-to-menu", app)
-    # Python and the libraries' own modules carry symbols for a debugger. The libraries in *.libs
-    # were patched when their wheels were made, and some do not survive `strip`.
-    binaries = [path for path in _files(app) if ".so" in path.suffixes]
-    subprocess.run(
-        ["strip", *(each for each in binaries if each.parent.suffix != ".libs")], check=True
-    )
-    # The two programs are the same but for their names, so one copy will do.
-    (app / PROGRAM).unlink()
-    (app / PROGRAM).hardlink_to(app / NAME)
 
 
 def _pack(app: Path) -> Path:
@@ -68,7 +54,7 @@ def main() -> None:
     else:
         (app / "_internal" / "Licences.txt").rename(app / "Licences.txt")
     if sys.platform == "linux":
-        _finish_linux(app)
+        linux.finish(app, _files(app))
     archive = _pack(app)
     size = sum({(stat := path.stat()).st_ino: stat.st_size for path in _files(app)}.values())
     print(f"{app}: {size / 1e6:.0f} MB\n{archive}: {archive.stat().st_size / 1e6:.0f} MB")

@@ -21,9 +21,16 @@ _LARGE = {"numpy", "PIL", "pyqtgraph", "PySide6", "scipy", "Shiboken", "shiboken
 _OPTIONAL_MODULES = (
     *("_hashlib", "_ssl", "ssl", "curses", "readline", "sqlite3", "tkinter"),
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk", "PIL._webp"),
-    *("PySide6.QtDBus", "PySide6.QtNetwork"),
-    *("pydoc_data", "scipy.io._fast_matrix_market._fmm_core"),
+    *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest"),
+    *("pydoc_data", "numpy._core._multiarray_tests"),
+    *("scipy.cluster", "scipy.io._fast_matrix_market._fmm_core", "scipy.signal"),
+    *("sklearn.cluster", "sklearn.isotonic", "sklearn.manifold"),
 )
+# pyqtgraph insists on importing these, though it draws with OpenGL only when asked to.
+REPLACED_MODULES = {
+    f"PySide6.{name}": CHECKOUT / "bundle" / "without_opengl" / f"{name}.py"
+    for name in ("QtOpenGL", "QtOpenGLWidgets")
+}
 _UNUSED_PLUGIN = re.compile(
     r"/plugins/(egldeviceintegrations|generic|styles|wayland-graphics[\w-]*|xcbglintegrations)/"
     r"|/(lib)?q(direct2d|eglfs|gtk3|linuxfb|minimal|pdf|tiff|tvirtualkeyboard|vkkhr|vnc|webp)[^/]*$"
@@ -31,6 +38,7 @@ _UNUSED_PLUGIN = re.compile(
 _UNUSED_FILE = re.compile(
     r"^PySide6/(Qt/)?translations/|/opengl32sw\.dll$|/tests?/|/__pycache__/"
     r"|^sklearn/datasets/(data|descr|images)/|\.egg-info/|\.dist-info/(?!METADATA$)"
+    r"|^pyqtgraph/(icons/peegee|colors/maps)/"
     r"|\.(c|cpp|h|hpp|lib|pxd|pxi|pyi|pyx|tp)$|/(meson\.build|py\.typed)$"
 )
 # Linux's own libraries stay out, since a desktop's drivers, fonts and browser need its own
@@ -85,12 +93,21 @@ def own_modules() -> Iterator[str]:
 
 def modules_loaded_by_name() -> list[str]:
     load_classifiers()
-    return ["bz2", "gzip", "lzma", *(name for kind in learners().values() for name in kind.imports)]
+    return [
+        *("bz2", "gzip", "lzma"),
+        "sklearn.neighbors",  # scikit-learn's trees import it from compiled code
+        *(name for kind in learners().values() for name in kind.imports),
+    ]
 
 
 def own_data() -> list[tuple[str, str]]:
     """Each folder, and its place in the app."""
     return [(str(CHECKOUT / name), f"explorer/{name}") for name in ("assets", "data")]
+
+
+def is_used_module(name: str) -> bool:
+    """Of a library that is taken whole: all but its tests."""
+    return {"test", "tests", "testing"}.isdisjoint(name.split("."))
 
 
 def is_unused_plugin(path: str) -> bool:

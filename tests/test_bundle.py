@@ -40,6 +40,25 @@ def test_the_program_imports_nothing_that_is_left_out():
     assert subprocess.run([sys.executable], input=code.encode(), timeout=240).returncode == 0
 
 
+CHART_WITHOUT_OPENGL = """
+import sys, PySide6
+PySide6.__path__.insert(0, sys.argv[1])
+from explorer.cli.main import main
+status = main(["evaluate", "iris", "--sweep", "k", "--plot", sys.argv[2]])
+print(status, *(sys.modules[name].__file__ for name in sys.argv[3:]), sep="\\n", file=sys.stderr)
+"""
+
+
+def test_a_chart_is_the_same_without_opengl(tmp_path):
+    replaced = contents.REPLACED_MODULES
+    (folder,) = {path.parent for path in replaced.values()}
+    for first, picture in ((tmp_path, "with.png"), (folder, "without.png")):
+        command = [sys.executable, "-c", CHART_WITHOUT_OPENGL, first, tmp_path / picture, *replaced]
+        said = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert said.splitlines()[-3:] == ["0", *map(str, replaced.values())]
+    assert (tmp_path / "with.png").read_bytes() == (tmp_path / "without.png").read_bytes()
+
+
 def test_the_trimming_keeps_what_a_desktop_needs():
     needed = (
         "platforms/qwindows.dll platforms/libqcocoa.dylib platforms/libqxcb.so "

@@ -18,7 +18,7 @@ from scipy.io import savemat
 from bundle.contents import CHECKOUT, dependencies
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.learn.registry import learners
-from explorer.lessons.file import bundled_lesson
+from explorer.lessons.file import bundled_lesson, bundled_lessons
 from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
 from explorer.lessons.homework.students import personal_step
 from explorer.plot.layer import switchable_layers
@@ -100,6 +100,21 @@ def test_every_classifier_scores_and_explains_with_every_layer(built, table, nam
     layers = ",".join(layer.name for layer in switchable_layers())
     built.run("report", table, *chosen, "--at=3,3", "--layers", layers, "-o", out)
     assert "Ж" in out.read_text("utf-8")
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_every_curved_kernel(built, table, kernel):
+    chosen = ("--algorithms", "svm", "--kernel", kernel)
+    assert (
+        json.loads(built.run("explain", table, *chosen, "--at=3,3", "--json"))["prediction"] == "Ж"
+    )
+
+
+@pytest.mark.parametrize("name", [name for name, _ in bundled_lessons()])
+def test_every_step_of_every_lesson_is_drawn(built, folder, name):
+    """Between them, they reach most of what a library imports only when it is used."""
+    built.run("handout", name, "-o", out := folder / "handout.pdf")
+    assert len(re.findall(rb"/Type /Page\b", out.read_bytes())) >= len(bundled_lesson(name).steps)
 
 
 def test_documents(built):
