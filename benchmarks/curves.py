@@ -12,10 +12,10 @@ from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.timing import duration, median_time, moons, print_header, print_row, timed
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.settings import Validation
-from explorer.learn.curves import Curve, sweep
-from explorer.learn.encoding import Examples
+from explorer.learn.evaluation.curves import Curve, sweep
+from explorer.learn.vectors.encoding import Examples
 
 ROWS, FOLDS, KS = 2000, 10, range(1, 51)
 

@@ -16,12 +16,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
 from explorer.core.dataset import Column, new_dataset, strings
-from explorer.learn.collocations import collocations
-from explorer.learn.documents import word_pattern
-from explorer.scene.explanation import explain
-from explorer.scene.fit import fit_scene
+from explorer.explain.explanation import explain
+from explorer.learn.vectors.collocations import collocations
+from explorer.learn.vectors.documents import word_pattern
 from explorer.scene.opening import table_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.fit import fit_scene
 
 DOCUMENTS, TERMS, WORDS_EACH = 20_000, 50_000, 120
 MOST_GIGABYTES = 1.5

@@ -34,7 +34,7 @@ _OURS = """
 import gc, os
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1"); gc.disable()  # as `main` does before imports
 from explorer.cli.main import main
-from explorer.window.main_window import MainWindow
+from explorer.ui.window.main_window import MainWindow
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 def start(window, start=MainWindow.start):

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.timing import duration, median_time, print_header, print_row
-from explorer.classifiers import load_classifiers
+from explorer.algorithms import load_algorithms
 from explorer.lessons.file import bundled_lesson
 from explorer.lessons.homework.gradebook import gradebook_text
 from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
@@ -53,7 +53,7 @@ def marking_time(lesson: Lesson, students: int) -> float:
 
 
 def main() -> None:
-    load_classifiers()
+    load_algorithms()
     lesson = bundled_lesson(HOMEWORK)
     marking_time(lesson, 2)  # so that the imports are not counted in the 30's favour
     few, many = (marking_time(lesson, students) for students in (30, 300))

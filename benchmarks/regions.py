@@ -22,9 +22,9 @@ from benchmarks.timing import (
     print_row,
     timed,
 )
-from explorer.classifiers.forest.learner import RandomForest
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.forest.learner import RandomForest
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.learner import Learner
 from tests.fitting import fit_model

@@ -9,17 +9,17 @@ from itertools import count
 from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import duration, print_header, print_row, timed
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.progress import unwatched
 from explorer.core.settings import Recipe
 from explorer.core.viewport import Plane, Viewport
-from explorer.plot.layers.truth import bayes_boundary
-from explorer.scene.fit import Fit, fit_scene
-from explorer.scene.framing import fitted_view
 from explorer.scene.opening import generated_scene
-from explorer.scene.truth import fresh_samples, true_error
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.framing import fitted_view
+from explorer.scene.stages.truth import fresh_samples, true_error
 from explorer.truth.bias_variance import over_values
 from explorer.truth.recipes import population_of
+from explorer.ui.canvas.layers.truth import bayes_boundary
 
 SIDE = 1024
 _nudges = count(1)

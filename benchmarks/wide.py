@@ -16,9 +16,9 @@ from benchmarks.documents import peak_gigabytes, zipf_texts
 from benchmarks.timing import duration, median_time, print_header, print_row, timed
 from explorer.api.scenes import scene_from
 from explorer.core.arrays import Array
-from explorer.scene.fit import fit_scene
 from explorer.scene.scene import Scene
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.scores import cross_validated, training_scores
 
 Line = tuple[str, float, float, float]  # a title, our seconds, the yardstick's, and the target
 

@@ -22,16 +22,17 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import duration, print_header, print_row, timed
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms import load_algorithms_with_ui
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.core.settings import Recipe
 from explorer.learn.learner import Learner
-from explorer.qt.application import application
-from explorer.scene.fit import Fit
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
-from explorer.window.launch import interpreter_set_for
-from explorer.window.main_window import MainWindow
+from explorer.scene.stages.fit import Fit
+from explorer.ui.application import application
+from explorer.ui.window.launch import interpreter_set_for
+from explorer.ui.window.main_window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 FRAMES = 120
@@ -222,6 +223,8 @@ class Row:
 
 
 def main() -> None:
+    load_algorithms_with_ui()
+
     def scene(model: Learner, seed: int = 0) -> Scene:
         return replace(generated_scene(Recipe(size=2000, seed=seed)), models=(model,))
 

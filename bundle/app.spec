@@ -9,7 +9,7 @@ from PyInstaller.utils.hooks import collect_all, copy_metadata
 from bundle import contents, identity
 from bundle.licences import write_licences
 from explorer.cli.names import PROGRAM
-from explorer.qt.application import NAME
+from explorer.ui.application import NAME
 
 here, work = Path(SPECPATH), Path(workpath)
 modules = [*contents.own_modules(), *contents.modules_loaded_by_name()]

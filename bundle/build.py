@@ -13,7 +13,7 @@ import PyInstaller.__main__
 from bundle import linux
 from bundle.contents import CHECKOUT
 from explorer.cli.names import PROGRAM
-from explorer.qt.application import NAME
+from explorer.ui.application import NAME
 
 _HERE = Path(__file__).parent
 

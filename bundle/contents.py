@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from explorer.classifiers import load_classifiers
+from explorer.algorithms import load_algorithms
 from explorer.cli.names import PROGRAM
 from explorer.learn.registry import learners
 
@@ -92,7 +92,7 @@ def own_modules() -> Iterator[str]:
 
 
 def modules_loaded_by_name() -> list[str]:
-    load_classifiers()
+    load_algorithms()
     return [
         *("bz2", "gzip", "lzma"),
         "sklearn.neighbors",  # scikit-learn's trees import it from compiled code

@@ -7,8 +7,8 @@ from pathlib import Path
 from PIL import Image
 
 from explorer.cli.names import PROGRAM
-from explorer.qt.application import NAME
-from explorer.qt.markers import icon_image
+from explorer.ui.application import NAME
+from explorer.ui.widgets.markers import icon_image
 
 ICON_SUFFIX = {"win32": ".ico", "darwin": ".icns"}.get(sys.platform, ".png")
 INFO_PLIST = {

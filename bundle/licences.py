@@ -10,7 +10,7 @@ from importlib.metadata import Distribution
 from pathlib import Path
 
 from bundle.contents import CHECKOUT, dependencies
-from explorer.qt.application import NAME
+from explorer.ui.application import NAME
 
 _LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|ofl)(?!Ref-Qt-Commercial)", re.IGNORECASE)
 _TEXTS = Path(__file__).parent / "texts"  # of those that come without theirs

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.algorithms.knn.learner import Knn
+    from explorer.algorithms.svm.learner import Svm
     from explorer.api.fitting import fit
     from explorer.api.pictures import picture
     from explorer.api.showing import show
-    from explorer.classifiers.knn.learner import Knn
-    from explorer.classifiers.svm.learner import Svm
 
 # In a checkout, `explorer.assets` and `explorer.data` lie beside the package and not inside it.
 if ((_checkout := Path(__file__).parents[1]) / "assets" / "lessons").is_dir():
@@ -19,8 +19,8 @@ __all__ = ["Knn", "Svm", "fit", "picture", "show"]
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOMES = {
-    "Knn": "classifiers.knn.learner",
-    "Svm": "classifiers.svm.learner",
+    "Knn": "algorithms.knn.learner",
+    "Svm": "algorithms.svm.learner",
     "fit": "api.fitting",
     "picture": "api.pictures",
     "show": "api.showing",

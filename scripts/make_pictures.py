@@ -10,14 +10,14 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from explorer.classifiers import load_classifiers
-from explorer.classifiers.svm.learner import Svm
-from explorer.qt.application import application
+from explorer.algorithms import load_algorithms_with_ui
+from explorer.algorithms.svm.learner import Svm
 from explorer.scene.edits.typed_rows import add_rows, split_rows
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
-from explorer.window.launch import interpreter_set_for
-from explorer.window.main_window import MainWindow
+from explorer.ui.application import application
+from explorer.ui.window.launch import interpreter_set_for
+from explorer.ui.window.main_window import MainWindow
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
@@ -112,7 +112,7 @@ def lesson(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    load_classifiers()
+    load_algorithms_with_ui()
     application()
     PICTURES.mkdir(exist_ok=True)
     animate_k()

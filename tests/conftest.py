@@ -5,15 +5,15 @@ from hypothesis import settings
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from explorer.classifiers import load_classifiers_with_ui
+from explorer.algorithms import load_algorithms_with_ui
 from explorer.scene.opening import sample_scene
-from explorer.window.main_window import MainWindow
+from explorer.ui.window.main_window import MainWindow
 from tests.driving import Driver
 from tests.leaks import LeakCheck
 from tests.offscreen import draw_offscreen
 
 draw_offscreen()
-load_classifiers_with_ui()
+load_algorithms_with_ui()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

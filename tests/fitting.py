@@ -1,6 +1,6 @@
 """Fits a classifier to plain arrays."""
 
-from explorer.learn.encoding import TrainingRows
+from explorer.learn.vectors.encoding import TrainingRows
 
 
 def fit_model(vectors, labels, settings, seed=0):

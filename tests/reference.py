@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 
 
 def normalized(train, rows, normalize):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-import explorer.classifiers
+import explorer.algorithms
 from bundle import contents
 from bundle.identity import write_icon
 from bundle.licences import write_licences
@@ -19,8 +19,8 @@ from explorer.core.child_process import start_python
 
 
 def test_what_is_found_at_run_time_is_taken():
-    found = pkgutil.walk_packages(explorer.classifiers.__path__, "explorer.classifiers.")
-    assert {each.name for each in found} | {"explorer.plot.layers.grid"} <= set(
+    found = pkgutil.walk_packages(explorer.algorithms.__path__, "explorer.algorithms.")
+    assert {each.name for each in found} | {"explorer.ui.canvas.layers.grid"} <= set(
         contents.own_modules()
     )
     assert {"sklearn.svm", "sklearn.tree"} <= set(contents.modules_loaded_by_name())

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.scene.opening import sample_scene
-from explorer.window.main_window import MainWindow
+from explorer.ui.window.main_window import MainWindow
 from tests.leaks import LeakCheck
 
 

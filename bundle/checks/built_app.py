@@ -7,7 +7,7 @@ from pathlib import Path
 from shutil import which
 
 from explorer.cli.names import PROGRAM
-from explorer.qt.application import NAME
+from explorer.ui.application import NAME
 
 # Python under Wine starts only if its streams are pipes.
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

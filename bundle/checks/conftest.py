@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bundle.checks.built_app import BuiltApp
-from explorer.classifiers import load_classifiers_with_ui
+from explorer.algorithms import load_algorithms_with_ui
 from tests.tables.workbooks import cells_of, write_workbook
 
-load_classifiers_with_ui()
+load_algorithms_with_ui()
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from explorer.learn.registry import learners
 from explorer.lessons.file import bundled_lesson, bundled_lessons
 from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
 from explorer.lessons.homework.students import personal_step
-from explorer.plot.layer import switchable_layers
+from explorer.ui.canvas.layer import switchable_layers
 from tests.desktop import BLUE_TINT, ORANGE_TINT
 
 HOMEWORK = "homework-neighbours-and-margins"

@@ -12,12 +12,12 @@ import numpy as np
 import pytest
 
 from bundle.checks.built_app import PIPES
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.learn.registry import learners
 from explorer.lessons.file import bundled_lesson, bundled_lessons, save_lesson
 from explorer.lessons.lesson import Lesson, Step, tab_names
-from explorer.scene.file import load_scene
 from explorer.scene.opening import sample_scene
+from explorer.scene.storage.file import load_scene
 from tests.desktop import BLUE_TINT, ORANGE_TINT, Desktop, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="xdotool drives only X displays")

@@ -16,10 +16,10 @@ from explorer.core.errors import InputError
 from explorer.core.progress import blocks
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted, listed
-from explorer.learn.encoding import TrainingRows
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.learn.user_estimator import cloned, errors_of, estimator_title
+from explorer.learn.vectors.encoding import TrainingRows
 
 
 class Classifier:

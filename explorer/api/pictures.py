@@ -81,11 +81,11 @@ def _drawn(
     scene: Scene, layers: list[str] | None, size: tuple[int, int], dark: bool, suffix: str
 ) -> tuple[bytes, list[str]]:
     """The file's content, and why any layer is missing from it."""
-    from explorer.classifiers import load_classifiers_with_ui
-    from explorer.plot.rendering import headless_layout, with_layers
-    from explorer.qt.pictures import picture_bytes
+    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.ui.canvas.offscreen.rendering import headless_layout, with_layers
+    from explorer.ui.widgets.pictures import picture_bytes
 
-    load_classifiers_with_ui()
+    load_algorithms_with_ui()
     notices: list[Notice] = []
     scene = scene if layers is None else with_layers(scene, layers, notices)
     finished = headless_layout(scene, suffix, size, dark).picture(scene)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.classifiers import load_classifiers
+from explorer.algorithms import load_algorithms
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.learn.learner import Learner
@@ -17,7 +17,7 @@ from explorer.tables.arrays import from_arrays
 
 def scene_from(X: Any, y: Any, model: Any) -> Scene:
     """With a model, it learns from every column, as it does in `explorer.fit`."""
-    load_classifiers()
+    load_algorithms()
     if X is None and y is not None:
         raise InputError("y was given without X.")
     scene = blank_scene() if X is None else table_scene(from_arrays(X, y))

@@ -78,9 +78,7 @@ def show(X: Any = None, y: Any = None, model: Any = None) -> EditedPoints:
     scene = scene_from(X, y, model)
     labels = given_labels(X, y, scene.data)
     if _can_host_a_window():
-        from explorer.window.guest import show_scene
-
-        return EditedPoints(show_scene(scene), X, labels)
+        return EditedPoints(_shown(scene), X, labels)
     child = ChildProcess()
     try:
         data = child.call(partial(_edited, scene))
@@ -89,10 +87,16 @@ def show(X: Any = None, y: Any = None, model: Any = None) -> EditedPoints:
     return EditedPoints(lambda: data, X, labels)
 
 
-def _edited(scene: Scene) -> Dataset:
-    from explorer.window.guest import show_scene
+def _shown(scene: Scene) -> Callable[[], Dataset]:
+    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.ui.window.guest import show_scene
 
-    return show_scene(scene)()
+    load_algorithms_with_ui()
+    return show_scene(scene)
+
+
+def _edited(scene: Scene) -> Dataset:
+    return _shown(scene)()
 
 
 def _can_host_a_window() -> bool:

@@ -17,8 +17,8 @@ from explorer.cli.truth import against_truth, check_resamples
 from explorer.core.errors import InputError
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.edits.second_table import with_new_rows
-from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.tables.writing import csv_text, write_atomically, write_csv
 
 

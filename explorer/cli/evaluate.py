@@ -8,12 +8,12 @@ from explorer.cli.model_flags import needed_for
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
-from explorer.learn.confusion import Confusion
-from explorer.learn.curves import Curve, sweep
+from explorer.learn.evaluation.confusion import Confusion
+from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.learn.ranges import parse_list
-from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
-from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import ScoredRows, Scores, cross_validated, training_scores
 from explorer.truth.bias_variance import BiasVariance
 
 

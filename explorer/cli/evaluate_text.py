@@ -7,8 +7,8 @@ from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
 from explorer.core.settings import Validation
 from explorer.core.wording import as_printed, counted, figure, listed, percent
-from explorer.learn.curves import Curve
-from explorer.scene.scores import ScoredRows, Scores
+from explorer.learn.evaluation.curves import Curve
+from explorer.scene.stages.scores import ScoredRows, Scores
 
 
 def _width(text: str) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.core.errors import InputError
-from explorer.scene import explanation as explaining
-from explorer.scene.explanation import Explanation
-from explorer.scene.fit import Fit, fit_scene
+from explorer.explain import explanation as explaining
+from explorer.explain.explanation import Explanation
+from explorer.explain.working import working_lines
 from explorer.scene.scene import Scene
-from explorer.scene.working import working_lines
+from explorer.scene.stages.fit import Fit, fit_scene
 
 Json = dict[str, Any]
 

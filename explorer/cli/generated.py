@@ -9,7 +9,7 @@ from explorer.core.settings import Recipe
 from explorer.scene.edits.choices import regenerate
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
-from explorer.scene.truth import is_edited
+from explorer.scene.stages.truth import is_edited
 
 _FIELDS = {"--rows": "size", "--noise": "noise", "--label-noise": "label_noise"}
 

@@ -20,9 +20,9 @@ def main() -> int:
 
 
 def _show_refusal(cause: str) -> None:
-    from explorer.qt.application import application, require_display
-    from explorer.qt.desktop import show_own_icon
-    from explorer.qt.dialogs import tell_and_wait
+    from explorer.ui.application import application, require_display
+    from explorer.ui.widgets.desktop import show_own_icon
+    from explorer.ui.widgets.dialogs import tell_and_wait
 
     print_refusal(cause)
     with suppress(InputError):

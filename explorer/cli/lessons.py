@@ -61,13 +61,13 @@ def _handout(flags: Namespace) -> None:
     out, lesson = _output(flags.output, ".pdf"), _lesson(flags.lesson)
     from tqdm import tqdm
 
-    from explorer.classifiers import load_classifiers_with_ui
-    from explorer.qt.application import application, apply_theme
-    from explorer.qt.theme import Theme
-    from explorer.window.handout import write_handout
+    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.ui.application import application, apply_theme
+    from explorer.ui.theme import Theme
+    from explorer.ui.window.handout import write_handout
 
     application(headless=True)
-    load_classifiers_with_ui()
+    load_algorithms_with_ui()
     apply_theme(Theme())
     pages = len(lesson.steps)
     # Not `watched`, since widgets belong to this thread.

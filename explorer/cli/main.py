@@ -68,11 +68,11 @@ def _run(words: Sequence[str]) -> int:
 
 
 def _parse_and_run(words: Sequence[str]) -> int:
-    from explorer.classifiers import load_classifiers
+    from explorer.algorithms import load_algorithms
     from explorer.cli.arguments import parse
     from explorer.cli.model_flags import check_values
 
-    load_classifiers()
+    load_algorithms()
     try:
         flags = parse(words)
     except SystemExit:  # after --help; argparse's refusals are InputErrors
@@ -134,6 +134,8 @@ def _open_window(flags: Namespace) -> int:
             flagged_generation(flags) if flags.generate else sample_scene(found or OPENING_SAMPLE)
         )
         source, adjust = adjust(sample) if adjust else sample, None
-    from explorer.window.launch import run_window
+    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.ui.window.launch import run_window
 
+    load_algorithms_with_ui()
     return run_window(source, adjust, options)

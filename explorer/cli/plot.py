@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.errors import InputError
 from explorer.core.wording import percent
-from explorer.learn.curves import Curve
-from explorer.panels.scores.confusion_grid import ConfusionGrid
-from explorer.panels.scores.curve_chart import CurveChart, setting_of
-from explorer.qt.application import NAME, application, require_display
-from explorer.qt.desktop import show_own_icon
-from explorer.qt.exportable import lay_out_unseen
-from explorer.qt.pictures import save_picture
-from explorer.qt.theme import Theme
-from explorer.scene.fit import Fit
-from explorer.scene.scores import ScoredRows, Scores
+from explorer.learn.evaluation.curves import Curve
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import ScoredRows, Scores
+from explorer.ui.application import NAME, application, require_display
+from explorer.ui.charts.confusion_grid import ConfusionGrid
+from explorer.ui.charts.curve_chart import CurveChart, setting_of
+from explorer.ui.theme import Theme
+from explorer.ui.widgets.desktop import show_own_icon
+from explorer.ui.widgets.exportable import lay_out_unseen
+from explorer.ui.widgets.pictures import save_picture
 
 _Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a caption, a picture
 _THEME = Theme(scale=1.5)

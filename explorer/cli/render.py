@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from explorer.classifiers import load_classifiers_with_ui
+from explorer.algorithms import load_algorithms_with_ui
 from explorer.cli.terminal import watched
 from explorer.core.errors import Notice
-from explorer.plot.rendering import headless_layout, notices_of, with_layers
-from explorer.qt.pictures import save_picture
 from explorer.scene.scene import Scene
-from explorer.window.report import PICTURE_SIZE, report_body, save_report
+from explorer.ui.canvas.offscreen.rendering import headless_layout, notices_of, with_layers
+from explorer.ui.widgets.pictures import save_picture
+from explorer.ui.window.report import PICTURE_SIZE, report_body, save_report
 
 
 def render(
@@ -19,7 +19,7 @@ def render(
     dark: bool = False,
 ) -> tuple[Notice, ...]:
     """Without a size, the report."""
-    load_classifiers_with_ui()
+    load_algorithms_with_ui()
     notices: list[Notice] = []
     if layers is not None:
         scene = with_layers(scene, layers, notices)

@@ -29,9 +29,9 @@ from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.features import feature_names
-from explorer.scene.file import load_scene
 from explorer.scene.opening import default_settings, sample_scene, table_scene
 from explorer.scene.scene import OPTION_TYPES, Probe, Scene
+from explorer.scene.storage.file import load_scene
 from explorer.tables.formats.signatures import is_own_file
 from explorer.tables.options import NO_LABEL, ReadOptions
 

@@ -8,8 +8,14 @@ from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.scene.scene import Scene
-from explorer.scene.scores import with_truth
-from explorer.scene.truth import EDITED, known_recipe, resampled, why_no_truth, with_true_errors
+from explorer.scene.stages.scores import with_truth
+from explorer.scene.stages.truth import (
+    EDITED,
+    known_recipe,
+    resampled,
+    why_no_truth,
+    with_true_errors,
+)
 from explorer.truth.bias_variance import MOST_RESAMPLES
 
 

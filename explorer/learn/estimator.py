@@ -11,10 +11,10 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.learn.encoding import TrainingRows
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
-from explorer.learn.space import is_dense, recentred_space
+from explorer.learn.vectors.encoding import TrainingRows
+from explorer.learn.vectors.space import is_dense, recentred_space
 
 NUMBERS_AT_ONCE = 1 << 20
 _SLOW_FIT_NUMBERS = 300_000

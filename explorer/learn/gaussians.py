@@ -7,9 +7,9 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
-from explorer.learn.encoding import TrainingRows
 from explorer.learn.estimator import EstimatorModel
-from explorer.learn.space import is_dense
+from explorer.learn.vectors.encoding import TrainingRows
+from explorer.learn.vectors.space import is_dense
 
 MOST_FEATURES = 2000  # a covariance has their square in entries, and costs their cube
 WIDEST_RATIO = 1e9  # of two features' spreads; beyond it rounding spoils the smaller variance

@@ -13,10 +13,10 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
 from explorer.core.wording import exact
 from explorer.learn.accuracies import Accuracies, CrossValidation
-from explorer.learn.encoding import Examples, TrainingRows
 from explorer.learn.model import Model
 from explorer.learn.parameters import Parameter, Parameterized, parameter
 from explorer.learn.ranges import Choices, LinearRange, NumberRange, PerFeature, WholeRange
+from explorer.learn.vectors.encoding import Examples, TrainingRows
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.encoding import TrainingRows
-from explorer.learn.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
-from explorer.learn.score_images import ScoreImages
-from explorer.learn.space import FURTHEST, ModelSpace, Recentring
+from explorer.learn.pixels.pixel_labels import OPEN, TIED, PixelLabels, pixel_labels
+from explorer.learn.pixels.score_images import ScoreImages
 from explorer.learn.tallies import lead
+from explorer.learn.vectors.encoding import TrainingRows
+from explorer.learn.vectors.space import FURTHEST, ModelSpace, Recentring
 
 
 def as_class_targets(points: Matrix, codes: Ints) -> tuple[Matrix, Ints, Floats | None]:

@@ -8,7 +8,7 @@ from explorer.core.arrays import Matrix
 from explorer.core.errors import InputError
 from explorer.learn.parameters import parameter
 from explorer.learn.ranges import WholeRange
-from explorer.learn.space import is_dense
+from explorer.learn.vectors.space import is_dense
 
 # scikit-learn's trees work in single precision, and add the values up to check them.
 LARGEST_VALUE = 1e30

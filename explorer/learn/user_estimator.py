@@ -14,10 +14,10 @@ from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled, Progress, unwatched
 from explorer.core.settings import Normalize
-from explorer.learn.encoding import TrainingRows
 from explorer.learn.estimator import NUMBERS_AT_ONCE, EstimatorModel
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization
+from explorer.learn.vectors.encoding import TrainingRows
 
 _QUICK_SECONDS = 0.25
 _FEWEST_QUERIES = 256

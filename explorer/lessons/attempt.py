@@ -8,12 +8,12 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
+from explorer.explain.explanation import explain
 from explorer.lessons.data_change import same_rows
 from explorer.lessons.results import probe_class
-from explorer.scene.explanation import explain
 from explorer.scene.features import usable_rows
-from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Probe, Scene
+from explorer.scene.stages.fit import Fit, fit_scene
 
 Outcome: TypeAlias = tuple[bool, str]
 

@@ -9,14 +9,14 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted, percent
+from explorer.explain.explanation import explain
 from explorer.lessons.attempt import Attempt, Forbidden, Outcome, forbid
 from explorer.lessons.data_change import same_rows
 from explorer.lessons.lesson import WRITTEN, Question
 from explorer.lessons.results import accuracy
 from explorer.lessons.searches import Search, other_models, other_probes, points_on_probe
-from explorer.scene.explanation import explain
-from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
 
 Judge: TypeAlias = Callable[[Attempt], Outcome]
 

@@ -10,14 +10,14 @@ from typing import TypeAlias
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.wording import figure, percent
+from explorer.explain.angles import angle_text, scene_angles
+from explorer.explain.lift import lift_of
 from explorer.learn.registry import all_parameters
 from explorer.lessons.hiding import BOUNDARY, EVERYTHING, NOTHING, PREDICTION, SCORES
 from explorer.lessons.results import accuracy, curve_of, probe_class
-from explorer.scene.angles import angle_text, scene_angles
-from explorer.scene.fit import Fit
-from explorer.scene.lift import lift_of
 from explorer.scene.scene import Scene
-from explorer.scene.truth import bayes_error, known_recipe, resampled, true_error
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.truth import bayes_error, known_recipe, resampled, true_error
 
 NOT_APPLICABLE = "–"
 HIDDEN = "?"

@@ -18,7 +18,7 @@ from explorer.lessons.lesson import Lesson, Question, Step
 from explorer.lessons.markup import used_pictures
 from explorer.lessons.pictures import require_picture
 from explorer.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
-from explorer.scene.file import (
+from explorer.scene.storage.file import (
     MIGRATIONS,
     MOST_BYTES,
     Json,

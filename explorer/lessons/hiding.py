@@ -1,10 +1,10 @@
 """What a step can keep from the room until it is revealed."""
 
 from explorer.core.errors import Notice
+from explorer.explain.explanation import Explanation
 from explorer.scene.edits.choices import answer_is_hidden
-from explorer.scene.explanation import Explanation
-from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
 
 # By name, with their titles in the editor.
 HIDEABLE = {

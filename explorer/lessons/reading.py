@@ -11,8 +11,8 @@ from explorer.lessons.figures import figure_values, figures_in
 from explorer.lessons.homework.rules import judge_homework
 from explorer.lessons.lesson import Lesson, Step
 from explorer.lessons.written import answer_figures, judge_written, right_choice, typed_number
-from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_scene
 
 _KEPT = "Your answer is kept."
 _STRAYED = "The question is about the points and the probe as they began. Undo puts them back."

@@ -4,11 +4,11 @@ from weakref import WeakKeyDictionary
 
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
-from explorer.learn.curves import Curve, sweep
-from explorer.scene.explanation import explain
-from explorer.scene.fit import Fit
+from explorer.explain.explanation import explain
+from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.scene.scene import Scene
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import cross_validated, training_scores
 
 # Dragging the probe refills the text many times a second, and must not rescore each time.
 _cv_accuracies: WeakKeyDictionary[Fit, dict[Validation, float | None]] = WeakKeyDictionary()

@@ -15,8 +15,8 @@ from explorer.lessons.lesson import MOST_CHARACTERS, Lesson, Question, Step
 from explorer.lessons.markup import formulas_in, pictures_in
 from explorer.lessons.typesetting import typeset
 from explorer.lessons.written import answer_figures, right_choice, right_number
-from explorer.scene.fit import fit_scene
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import fit_scene
 
 _TRIAL_STUDENTS = ("first", "second", "third", "fourth", "fifth")
 _NOT_FOUND = "No answer was found"

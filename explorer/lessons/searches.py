@@ -15,9 +15,9 @@ from explorer.lessons.lesson import Step
 from explorer.lessons.results import curve_of
 from explorer.scene.edits.choices import choose_algorithm, choose_axis
 from explorer.scene.edits.rows import add_points
-from explorer.scene.fit import Fit
-from explorer.scene.framing import EMPTY_VIEW, fitted_view
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
 
 # Given a step with a question, and the fit with which it starts.
 Search: TypeAlias = Callable[[Step, Fit], Iterator[Scene]]

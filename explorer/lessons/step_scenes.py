@@ -7,7 +7,9 @@ from typing import Any
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.lessons.data_change import changed_data, encode_change, same_data
-from explorer.scene.file import (
+from explorer.scene.opening import generated_scene, sample_scene
+from explorer.scene.scene import Scene
+from explorer.scene.storage.file import (
     Json,
     convert,
     decode_scene,
@@ -15,8 +17,6 @@ from explorer.scene.file import (
     encode_data,
     with_choices,
 )
-from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.scene import Scene
 
 
 @dataclass

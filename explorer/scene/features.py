@@ -10,8 +10,8 @@ from explorer.core.arrays import Bools, Floats
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
-from explorer.learn.encoding import median_of
-from explorer.tables.kinds import counts_rows
+from explorer.learn.vectors.encoding import median_of
+from explorer.tables.columns.kinds import counts_rows
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100

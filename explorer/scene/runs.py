@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.wording import figure, listed, percent
-from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.history import Document
 from explorer.scene.scene import Scene
-from explorer.scene.scores import ScoredRows, Scores, cross_validated, training_scores
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.scores import ScoredRows, Scores, cross_validated, training_scores
 from explorer.tables.text_table import TextTable
 
 SCORED_ROWS: tuple[ScoredRows, ...] = ("training", "cross-validated", "test")

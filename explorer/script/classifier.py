@@ -6,8 +6,8 @@ from explorer.core.errors import InputError
 from explorer.learn.accuracies import CrossValidation
 from explorer.learn.estimator import EstimatorModel
 from explorer.learn.registry import PerLearner, is_registered
-from explorer.scene.fit import Fit
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
 from explorer.script.source import ScriptSource
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from explorer.core.settings import Validation
-from explorer.learn.documents import word_pattern
-from explorer.learn.folds import splits
-from explorer.learn.space import FAR_RANGES, NARROW_RANGE
+from explorer.learn.evaluation.folds import splits
+from explorer.learn.vectors.documents import word_pattern
+from explorer.learn.vectors.space import FAR_RANGES, NARROW_RANGE
 from explorer.scene.features import one_hot_groups
-from explorer.scene.problem import Problem
+from explorer.scene.stages.problem import Problem
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource
 

@@ -8,8 +8,8 @@ from explorer.core.arrays import Ints
 from explorer.core.classes import MARKERS
 from explorer.core.viewport import Bounds, Plane
 from explorer.core.wording import exact
-from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
+from explorer.scene.stages.problem import Problem
 from explorer.script.classifier import ClassifierScript
 from explorer.script.model import component_steps, encoding_steps, pipeline
 from explorer.script.source import ScriptSource, array, text_list

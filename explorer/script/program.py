@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.learn.evaluation import cross_validate
+from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.scene.features import input_names
-from explorer.scene.fit import Fit, fit_scene
-from explorer.scene.framing import EMPTY_VIEW, fitted_view
-from explorer.scene.problem import Problem
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
+from explorer.scene.stages.problem import Problem
 from explorer.script.classifier import SCRIPTS
 from explorer.script.model import fold_lines, model_lines, score_lines
 from explorer.script.picture import (

@@ -10,10 +10,10 @@ from explorer.core.arrays import Array
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted, exact, listed
-from explorer.tables.kinds import text_kind
-from explorer.tables.labels import guess_label
+from explorer.tables.columns.kinds import text_kind
+from explorer.tables.columns.labels import guess_label
+from explorer.tables.columns.one_hot import one_hot_groups
 from explorer.tables.limits import require_shape
-from explorer.tables.one_hot import one_hot_groups
 from explorer.tables.quoting import shown
 from explorer.tables.raw import distinct_names
 

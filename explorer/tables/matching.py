@@ -12,11 +12,11 @@ from explorer.core.dataset import Column, Dataset, Kind, new_dataset
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import counted, exact, listed
-from explorer.tables.assembly import assemble
-from explorer.tables.class_names import likely_typos
-from explorer.tables.kinds import is_named_as_documents, is_predictions
-from explorer.tables.labels import name_rank
-from explorer.tables.numerals import (
+from explorer.tables.columns.assembly import assemble
+from explorer.tables.columns.class_names import likely_typos
+from explorer.tables.columns.kinds import is_named_as_documents, is_predictions
+from explorer.tables.columns.labels import name_rank
+from explorer.tables.columns.numerals import (
     Notation,
     guess_notation,
     is_missing_number,
@@ -24,10 +24,10 @@ from explorer.tables.numerals import (
     parse_numbers,
     without_unit,
 )
+from explorer.tables.formats.sheet_names import is_test_name
 from explorer.tables.options import NO_LABEL, ReadOptions
 from explorer.tables.quoting import shown
 from explorer.tables.raw import CELL, RawTable, cells_of, distinct_names, tidy
-from explorer.tables.sheet_names import is_test_name
 
 _UNNAMED = re.compile(r"column (\d+)")
 _SPARSE_FEATURE = re.compile(r"feature \d+")

@@ -10,10 +10,15 @@ import numpy as np
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.tables.assembly import assemble
-from explorer.tables.decoding import NOT_TEXT, decode
-from explorer.tables.delimited import refuse_too_many_lines, split_rows
-from explorer.tables.dialect import guess_separator, quotes_row_numbers, without_empty_neighbours
+from explorer.tables.cells.decoding import NOT_TEXT, decode
+from explorer.tables.cells.delimited import refuse_too_many_lines, split_rows
+from explorer.tables.cells.dialect import (
+    guess_separator,
+    quotes_row_numbers,
+    without_empty_neighbours,
+)
+from explorer.tables.cells.layout import lay_out
+from explorer.tables.columns.assembly import assemble
 from explorer.tables.formats.archives import Zip, decompressed
 from explorer.tables.formats.arff import is_arff, read_arff
 from explorer.tables.formats.libsvm import is_libsvm, read_libsvm
@@ -21,7 +26,6 @@ from explorer.tables.formats.records import is_json, read_records
 from explorer.tables.formats.signatures import signature_of
 from explorer.tables.formats.variables import is_npz, read_variables
 from explorer.tables.formats.workbook import is_workbook, read_workbook
-from explorer.tables.layout import lay_out
 from explorer.tables.limits import MOST_BYTES, require_bytes, require_lines
 from explorer.tables.matching import assemble_like, second_thoughts
 from explorer.tables.options import GUESS, Reading, ReadOptions

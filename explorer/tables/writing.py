@@ -16,9 +16,9 @@ import numpy as np
 from explorer.core.dataset import Column, Dataset, Kind
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
+from explorer.tables.cells.marks import marked
+from explorer.tables.columns.kinds import PREDICTIONS
 from explorer.tables.guard import guarded
-from explorer.tables.kinds import PREDICTIONS
-from explorer.tables.marks import marked
 from explorer.tables.raw import Role
 
 # Other separators are quoted too: a spreadsheet may split on them and find a formula behind one.

@@ -17,10 +17,10 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Plane
 from explorer.core.wording import as_printed
-from explorer.learn.curves import TRAINING_ROWS, Curve, swept_curve
-from explorer.learn.encoding import Examples, TrainingRows
+from explorer.learn.evaluation.curves import TRAINING_ROWS, Curve, swept_curve
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
+from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.tables.generators import draw_points
 from explorer.truth.quadrature import Regrets
 from explorer.truth.recipes import population_of

@@ -18,9 +18,9 @@ from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardSca
 
 import explorer
 from explorer.api.scenes import scene_from
-from explorer.scene.file import load_scene
-from tests.plot.drawn import POINTS, TWO, Shot, captions, shrink
+from explorer.scene.storage.file import load_scene
 from tests.reference import pixel_centres
+from tests.ui.canvas.drawn import POINTS, TWO, Shot, captions, shrink
 
 Y = np.where(TWO == "A", 10, 9)
 FRAME = pd.DataFrame(POINTS, columns=["x", "y"])

@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 
 import explorer
 from explorer.scene.edits.rows import add_points
-from explorer.window.main_window import MainWindow
+from explorer.ui.window.main_window import MainWindow
 
 X, Y = [[1, 1], [2, 1], [5, 4], [6, 5]], [0, 0, 7, 7]
 # Adds a point of the second class to the window that is open, and closes it.
@@ -36,7 +36,7 @@ def edit_and_close():
 @pytest.fixture(autouse=True)
 def home(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
-    monkeypatch.setattr("explorer.window.guest.own_folder", lambda: tmp_path)
+    monkeypatch.setattr("explorer.ui.window.guest.own_folder", lambda: tmp_path)
 
 
 def edit_and_close():
@@ -135,7 +135,7 @@ def test_beside_another_binding_the_window_has_a_process_of_its_own():
         def edited(scene):
             from PySide6.QtCore import QTimer
             from explorer.api.showing import _edited
-            from explorer.qt.application import application
+            from explorer.ui.application import application
             application()
             QTimer.singleShot(0, edit_and_close)
             return _edited(scene)

@@ -12,8 +12,8 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from explorer.scene.edits.classes import rename_class
-from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
+from explorer.scene.storage.file import save_scene
 from explorer.tables.samples import load_sample
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.cli.explain import explain
 from explorer.core.errors import InputError
 from explorer.scene.opening import blank_scene, sample_scene

@@ -4,8 +4,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.core.settings import Recipe
 from explorer.tables.generators import draw_points
-from tests.plot.drawn import texts_in
 from tests.truth.independent import large_sample
+from tests.ui.canvas.drawn import texts_in
 
 
 def test_generated_points_are_scored_against_their_truth(run):

@@ -11,8 +11,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
+from explorer.scene.storage.file import save_scene
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -41,7 +41,7 @@ def test_the_first_of_the_dropped_files_is_opened(double_click, monkeypatch, tmp
     for file in files:
         file.touch()
     monkeypatch.setattr(
-        "explorer.window.launch.run_window", lambda *given: opened.append(given[0]) or 0
+        "explorer.ui.window.launch.run_window", lambda *given: opened.append(given[0]) or 0
     )
     assert [double_click(), double_click(*files), double_click(files[1], "--k", 3)] == [0] * 3
     assert opened == [None, *files]
@@ -71,8 +71,8 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from explorer.cli.main import main
-from explorer.qt.application import application
-from explorer.window import launch
+from explorer.ui.application import application
+from explorer.ui.window import launch
 
 folder, app, seen = Path(__file__).parent, application(), []
 launch.own_folder = lambda: folder / "home"

@@ -9,16 +9,16 @@ from pathlib import Path
 
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.cli.arguments import parse
 from explorer.cli.names import COMMANDS
 from explorer.cli.terminal import watched
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Validation
 from explorer.scene.edits.holdout import hold_out
-from explorer.scene.file import save_scene
 from explorer.scene.opening import sample_scene
+from explorer.scene.storage.file import save_scene
 from explorer.script.program import python_script
 
 MAIN = "import sys; from explorer.cli.main import main; sys.exit(main())"
@@ -35,7 +35,7 @@ def calls(monkeypatch):
             setattr(fake, name, lambda *arguments, n=name: made.append((n, *arguments)) or result)
         monkeypatch.setitem(sys.modules, module, fake)
 
-    stand_in("explorer.window.launch", 0, "run_window")
+    stand_in("explorer.ui.window.launch", 0, "run_window")
     stand_in("explorer.cli.render", (), "render")
     stand_in("explorer.cli.plot", None, "plot_confusion", "plot_curves")
     return made
@@ -201,16 +201,17 @@ def test_the_window_opens_a_bundled_lesson_by_name(run, calls, tmp_path, monkeyp
 
 def test_nothing_heavy_is_imported_before_the_window():
     code = (
-        "import sys, types\n"
-        "launch = sys.modules['explorer.window.launch'] = types.ModuleType('launch')\n"
+        "import sys, explorer.cli.main, explorer.cli.arguments\n"
+        "assert 'PySide6' not in sys.modules\n"
+        "from explorer.ui.window import launch\n"
         "launch.run_window = lambda *arguments: print(*sys.modules)\n" + MAIN
     )
     done = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=120
     )
     loaded = set(done.stdout.split())
-    assert "explorer.cli.main" in loaded
-    assert loaded.isdisjoint({"scipy", "sklearn", "tqdm", "PySide6"})
+    assert "explorer.algorithms.svm.ui.layers" in loaded
+    assert loaded.isdisjoint({"scipy", "sklearn", "tqdm"})
 
 
 def test_numpy_waits_until_its_threads_can_be_limited():

@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from explorer.core.wording import listed
 from explorer.scene.opening import sample_scene
 from tests.driving import pixels_of
-from tests.panels.scoring import FOLDS, arrays
+from tests.ui.panels.scoring import FOLDS, arrays
 
 pytestmark = pytest.mark.usefixtures("qapp")
 ACCENT = (0x5B, 0x47, 0xD0)

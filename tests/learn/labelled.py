@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.model_selection import LeaveOneOut, StratifiedKFold
 
-from explorer.learn.encoding import Examples
+from explorer.learn.vectors.encoding import Examples
 from tests import reference
 
 

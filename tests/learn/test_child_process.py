@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
-from explorer.classifiers.svm import solver
+from explorer.algorithms.svm import solver
 from explorer.core.child_process import (
     ChildProcess,
     cancellable_by,

@@ -4,8 +4,8 @@ from math import log2
 import numpy as np
 import pytest
 
-from explorer.learn import collocations as module
-from explorer.learn.collocations import collocations
+from explorer.learn.vectors import collocations as module
+from explorer.learn.vectors.collocations import collocations
 
 
 def independent_text(documents=300, words=120):

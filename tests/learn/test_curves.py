@@ -8,19 +8,19 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn import multi_k
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.knn.predictor import KnnPredictor
-from explorer.classifiers.knn.settings import Votes
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn import multi_k
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.knn.predictor import KnnPredictor
+from explorer.algorithms.knn.settings import Votes
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.errors import InputError
 from explorer.core.settings import Validation
-from explorer.learn.curves import Curve, grid_scores, learning_curve, noise_curve, sweep
-from explorer.learn.encoding import Examples
-from explorer.learn.evaluation import cross_validate
+from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.evaluation.curves import Curve, grid_scores, learning_curve, noise_curve, sweep
 from explorer.learn.learner import Learner
+from explorer.learn.vectors.encoding import Examples
 from tests import reference
 from tests.fitting import fit_model
 from tests.learn.labelled import brute_force_predictions, on_a_grid, scattered, splitter

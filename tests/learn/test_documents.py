@@ -7,7 +7,7 @@ from sklearn.preprocessing import normalize
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Terms
-from explorer.learn.documents import LatentPlane, Vocabulary
+from explorer.learn.vectors.documents import LatentPlane, Vocabulary
 from explorer.tables.samples import load_sample
 
 TRAIN = ["I saw a cat, a CAT!", "A dog\tsaw  me", "Æble og søm", "", "dog ␣ dog \\t"]

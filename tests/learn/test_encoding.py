@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from explorer.learn.encoding import Components
+from explorer.learn.vectors.encoding import Components
 
 ROWS = np.random.default_rng(0).normal(size=(20, 3))
 

@@ -15,21 +15,21 @@ from sklearn.preprocessing import MinMaxScaler, Normalizer, StandardScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn import multi_k
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.knn.predictor import KnnPredictor
-from explorer.classifiers.knn.settings import Metric, Votes
-from explorer.classifiers.svm import predictor as svm
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn import multi_k
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.knn.predictor import KnnPredictor
+from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.svm import predictor as svm
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Normalize, Terms, Validation
-from explorer.learn.confusion import confusion_of, most_frequent
-from explorer.learn.documents import Vocabulary
-from explorer.learn.encoding import Components, Examples
-from explorer.learn.evaluation import cross_validate
-from explorer.learn.folds import fewest_training_rows, splits
+from explorer.learn.evaluation.confusion import confusion_of, most_frequent
+from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.evaluation.folds import fewest_training_rows, splits
+from explorer.learn.vectors.documents import Vocabulary
+from explorer.learn.vectors.encoding import Components, Examples
 from explorer.tables.samples import load_sample
 from tests.learn.labelled import brute_force_predictions, on_a_grid, scattered, splitter
 

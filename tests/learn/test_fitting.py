@@ -4,7 +4,7 @@ import sys
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
 from tests.fitting import fit_model
 

@@ -18,23 +18,23 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.curves import sweep
-from explorer.learn.evaluation import cross_validate
+from explorer.explain.explanation import explain
+from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.evaluation.curves import sweep
+from explorer.learn.evaluation.roc import roc_curve
 from explorer.learn.registry import learners
-from explorer.learn.roc import roc_curve
 from explorer.learn.user_estimator import UserEstimator
-from explorer.scene.explanation import explain
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene
-from explorer.scene.scores import cross_validated, training_scores
-from tests.classifiers.problems import pick, seeds
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.scores import cross_validated, training_scores
+from tests.algorithms.problems import pick, seeds
 from tests.fitting import usual
-from tests.panels.scoring import FOLDS, arrays
 from tests.scene.small_fits import at, points_fit, sample_fit
+from tests.ui.panels.scoring import FOLDS, arrays
 
 MOONS = sample_scene("moons")
 X, Y = arrays(MOONS)

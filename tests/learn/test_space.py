@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.preprocessing import MinMaxScaler, Normalizer, StandardScaler
 
 from explorer.core.errors import InputError
-from explorer.learn.space import learn_space
+from explorer.learn.vectors.space import learn_space
 
 TRAIN = np.array([[1.0, 10, 0.1], [2, 50, 0.1], [6, 20, 0.1]])
 QUERIES = np.array([[0.0, 0, 0], [9, -4, 3]])

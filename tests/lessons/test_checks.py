@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Validation
@@ -17,9 +17,9 @@ from explorer.lessons.figures import RIGHT, figure_meanings, filled
 from explorer.lessons.lesson import Question, step_controls
 from explorer.scene.edits import classes as class_edits
 from explorer.scene.edits import rows as edits
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.fit import fit_scene
 from tests.fitting import usual
 
 

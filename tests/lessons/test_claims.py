@@ -11,11 +11,11 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.knn.feature_weights import classroom_rule
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.feature_weights import classroom_rule
+from explorer.algorithms.knn.learner import Knn
 from explorer.lessons.figures import filled
 from explorer.lessons.file import bundled_lesson, bundled_lessons
-from explorer.scene.fit import fit_scene
+from explorer.scene.stages.fit import fit_scene
 from tests import reference
 
 

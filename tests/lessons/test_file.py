@@ -9,8 +9,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.kdtree.options import KdOptions
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.kdtree.options import KdOptions
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.by_type import ByType
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
@@ -27,8 +27,8 @@ from explorer.lessons.file import (
 )
 from explorer.lessons.lesson import Arrangement, Lesson, Question, Step
 from explorer.scene.edits import rows as edits
-from explorer.scene.file import load_scene
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
+from explorer.scene.storage.file import load_scene
 from tests.scene.test_file import FIXTURES, assert_same_scene, unusual_scene
 from tests.scene.test_history import random_edit
 

@@ -13,8 +13,8 @@ import pytest
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe, Validation
 from explorer.lessons.file import bundled_lesson, load_lesson, save_lesson
@@ -26,8 +26,8 @@ from explorer.lessons.homework.students import personal_step, students_copy
 from explorer.lessons.lesson import Lesson, Question, Step
 from explorer.lessons.written import judge_written
 from explorer.scene.edits import rows as edits
-from explorer.scene.file import encode_data, save_scene
 from explorer.scene.opening import generated_scene, sample_scene
+from explorer.scene.storage.file import encode_data, save_scene
 from tests.lessons.test_text import png
 
 EXAMPLE = bundled_lesson("homework-neighbours-and-margins")

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import minmax_scale
 
-from explorer.classifiers.knn.feature_weights import classroom_rule, search_weights
-from explorer.classifiers.knn.kdtree.dimensions import dimension_curve
-from explorer.learn.collocations import collocations
+from explorer.algorithms.knn.feature_weights import classroom_rule, search_weights
+from explorer.algorithms.knn.kdtree.dimensions import dimension_curve
+from explorer.learn.vectors.collocations import collocations
 from explorer.lessons.figures import NOT_APPLICABLE, figure_values, figures_in
 from explorer.lessons.file import bundled_lesson
 from explorer.lessons.review import text_faults
-from explorer.scene.fit import fit_scene
+from explorer.scene.stages.fit import fit_scene
 from tests import reference
 from tests.lessons.test_claims import changed, grid, number, shown, table, tied_share
 from tests.lessons.test_played import Student

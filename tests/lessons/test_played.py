@@ -12,18 +12,18 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn.feature_weights import search_weights
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn.feature_weights import search_weights
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.wording import figure, percent
 from explorer.lessons.checks import judge
 from explorer.lessons.figures import NOT_APPLICABLE, filled
 from explorer.lessons.file import bundled_lesson, bundled_lessons
 from explorer.scene.edits.rows import add_points
-from explorer.scene.fit import fit_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.fit import fit_scene
 from tests import reference
 
 LESSONS = {name[:2]: bundled_lesson(name) for name, _ in bundled_lessons()}

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
 from explorer.lessons.file import HOMEWORK, LECTURE, LESSON, bundled_lesson, bundled_lessons
 from explorer.lessons.lesson import Lesson, Question, Step
 from explorer.lessons.review import LessonReview, question_fault, text_faults

@@ -14,8 +14,8 @@ from explorer.core.errors import InputError
 from explorer.lessons.markup import formulas_in
 from explorer.lessons.pictures import imported_picture, require_picture
 from explorer.lessons.typesetting import typeset
-from explorer.panels.lessons.rich_text import LessonDocument, LessonText, RichText, TextStyle
-from explorer.qt.theme import Theme
+from explorer.ui.panels.lessons.rich_text import LessonDocument, LessonText, RichText, TextStyle
+from explorer.ui.theme import Theme
 from tests.driving import pixels_of
 
 MAGENTA = (255, 0, 255)

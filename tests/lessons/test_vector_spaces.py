@@ -17,11 +17,11 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.learn.curves import noise_curve
+from explorer.learn.evaluation.curves import noise_curve
 from explorer.lessons.figures import NOT_APPLICABLE, figure_values, figures_in
 from explorer.lessons.file import bundled_lesson
 from explorer.lessons.review import text_faults
-from explorer.scene.fit import fit_scene
+from explorer.scene.stages.fit import fit_scene
 from explorer.tables.generators import draw_points
 from tests.lessons.test_claims import changed, shown, table
 from tests.lessons.test_played import STEPS as SHORT_STEPS

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.dataset import Column, new_dataset, strings
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene, table_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.fit import fit_scene
 
 NAMES = "xyzuvw"
 

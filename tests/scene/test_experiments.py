@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
 from explorer.scene.edits.experiments import add_noise_features, flip_labels
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points
-from explorer.scene.fit import fit_scene
-from explorer.scene.halves import disagreement, half_models
 from explorer.scene.opening import blank_scene, sample_scene
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.halves import disagreement, half_models
 
 
 def test_noise_joins_the_features_in_use_on_their_scale():

@@ -4,14 +4,14 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
-from explorer.scene.explanation import explain
-from explorer.scene.fit import fit_scene
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
+from explorer.explain.explanation import explain
 from explorer.scene.opening import blank_documents_scene, blank_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.fit import fit_scene
 from tests.scene.small_fits import at, documents_scene, points_fit, sample_fit
 
 

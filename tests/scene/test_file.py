@@ -9,21 +9,21 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.knn.kdtree.options import KdOptions
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.knn.kdtree.options import KdOptions
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.by_type import ByType
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Column, Dataset, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.settings import Recipe, Terms, Validation
-from explorer.scene import file as scenefile
 from explorer.scene.features import Features
-from explorer.scene.file import load_scene, save_scene
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
 from explorer.scene.scene import Probe, Scene
+from explorer.scene.storage import file as scenefile
+from explorer.scene.storage.file import load_scene, save_scene
 from explorer.tables.samples import SAMPLES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

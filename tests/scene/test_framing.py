@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.scene.axis_units import AxisUnits, axis_units, why_no_model_view
-from explorer.scene.fit import fit_scene
-from explorer.scene.framing import between, bounds_around, fitted_view, zoomed
+from explorer.algorithms.knn.learner import Knn
 from explorer.scene.opening import sample_scene
 from explorer.scene.scene import Probe
+from explorer.scene.stages.axis_units import AxisUnits, axis_units, why_no_model_view
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.framing import between, bounds_around, fitted_view, zoomed
 from tests import reference
 
 

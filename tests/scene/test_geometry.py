@@ -10,13 +10,13 @@ from sklearn.svm import SVC
 
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
+from explorer.explain.angles import angles_in_all
+from explorer.explain.lift import lift_of
 from explorer.lessons.figures import filled
-from explorer.scene.angles import angles_in_all
-from explorer.scene.fit import fit_scene
-from explorer.scene.lift import lift_of
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Probe
-from tests.plot.drawn import scene_of
+from explorer.scene.stages.fit import fit_scene
+from tests.ui.canvas.drawn import scene_of
 
 
 def text_of(text, scene):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.scene.edits import classes as class_edits

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
-from explorer.classifiers.bayes.learner import NaiveBayes
+from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.core.settings import Validation
-from explorer.learn.curves import sweep
-from explorer.learn.folds import splits
-from explorer.scene.fit import fit_scene
+from explorer.learn.evaluation.curves import sweep
+from explorer.learn.evaluation.folds import splits
 from explorer.scene.opening import sample_scene
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.scores import cross_validated, training_scores
 
 
 def scores_of(scene):
@@ -28,8 +28,8 @@ def test_the_folds_are_scikit_learns():
 
 
 def test_very_many_documents_are_scored_on_a_stated_sample(monkeypatch):
-    monkeypatch.setattr("explorer.scene.problem.MOST_SCORED_DOCUMENTS", 50)
-    monkeypatch.setattr("explorer.scene.problem.SCORED_SAMPLE", 40)
+    monkeypatch.setattr("explorer.scene.stages.problem.MOST_SCORED_DOCUMENTS", 50)
+    monkeypatch.setattr("explorer.scene.stages.problem.SCORED_SAMPLE", 40)
     scene = sample_scene("reviews")
     some, every = (
         scores_of(scene),

@@ -7,14 +7,14 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.dataset import UNLABELLED
 from explorer.core.settings import Validation
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import add_points, relabel, set_values
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_scene, sample_scene
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.scores import cross_validated, training_scores
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 

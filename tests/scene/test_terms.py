@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.svm.margin import weightiest_terms
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.svm.margin import weightiest_terms
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
-from explorer.scene.explanation import explain
-from explorer.scene.fit import fit_scene
+from explorer.explain.explanation import explain
+from explorer.explain.terms import shared_terms, term_table
 from explorer.scene.scene import Probe
-from explorer.scene.terms import shared_terms, term_table
+from explorer.scene.stages.fit import fit_scene
 from tests.scene.small_fits import documents_scene, sample_fit
 
 REVIEWS = documents_scene(["good good film", "a good cast", "bad bad film", "a bad plot"], "PPNN")

@@ -4,12 +4,12 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.svm import SVC
 
-from explorer.classifiers.svm.learner import Svm
+from explorer.algorithms.svm.learner import Svm
 from explorer.core.progress import unwatched
 from explorer.core.wording import percent
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import sample_scene
-from explorer.scene.two_axis_model import plotted_model, plotted_sentence
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.two_axis_model import plotted_model, plotted_sentence
 
 
 def test_the_two_axis_model_is_scikit_learns_on_the_counts_of_two_terms():

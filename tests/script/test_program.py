@@ -12,15 +12,15 @@ import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 
-from explorer.classifiers.bayes.learner import NaiveBayes
-from explorer.classifiers.centroid.learner import NearestCentroid
-from explorer.classifiers.forest.learner import RandomForest
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.knn.settings import Metric, Votes
-from explorer.classifiers.svm import predictor as svm
-from explorer.classifiers.svm import script as svm_script
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.centroid.learner import NearestCentroid
+from explorer.algorithms.forest.learner import RandomForest
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.svm import predictor as svm
+from explorer.algorithms.svm import script as svm_script
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize, Terms, Validation
@@ -29,10 +29,10 @@ from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import relabel
 from explorer.scene.features import Features
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import blank_scene, sample_scene, table_scene
 from explorer.scene.scene import Probe
-from explorer.scene.scores import cross_validated, training_scores
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.scores import cross_validated, training_scores
 from explorer.script import picture as script_picture
 from explorer.script.picture import row_groups
 from explorer.script.program import python_script

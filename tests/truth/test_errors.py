@@ -7,26 +7,25 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
-from explorer.classifiers.knn.learner import Knn
-from explorer.classifiers.svm.learner import Svm
-from explorer.classifiers.tree.learner import DecisionTree
+from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Gaussian, Recipe
-from explorer.learn.curves import sweep
+from explorer.learn.evaluation.curves import sweep
 from explorer.learn.registry import learners
 from explorer.learn.user_estimator import UserEstimator
 from explorer.lessons.figures import filled
-from explorer.scene import truth
 from explorer.scene.edits.classes import add_class, recolour_class, remove_class, rename_class
 from explorer.scene.edits.experiments import add_noise_features
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.recipes import another_sample, change_share, count_gaussians
 from explorer.scene.edits.rows import add_points, move_points, relabel
-from explorer.scene.file import load_scene, save_scene
-from explorer.scene.fit import fit_scene
 from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.truth import (
+from explorer.scene.stages import truth
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.truth import (
     fresh_samples,
     known_recipe,
     resampled,
@@ -34,6 +33,7 @@ from explorer.scene.truth import (
     why_no_truth,
     with_true_errors,
 )
+from explorer.scene.storage.file import load_scene, save_scene
 from explorer.truth.bias_variance import BiasVariance, over_sizes, over_values
 from tests.truth.independent import SHAPES, large_sample
 

@@ -8,11 +8,11 @@ from scipy.stats import norm, rice
 from explorer.core.progress import Cancelled, unwatched
 from explorer.core.settings import Gaussian, Recipe
 from explorer.core.viewport import Viewport
-from explorer.plot.layers.truth import bayes_boundary
-from explorer.scene.framing import bounds_around
-from explorer.scene.truth import bayes_error
+from explorer.scene.stages.framing import bounds_around
+from explorer.scene.stages.truth import bayes_error
 from explorer.tables.generators import draw_points
 from explorer.truth.recipes import population_of
+from explorer.ui.canvas.layers.truth import bayes_boundary
 from tests.truth.independent import SHAPES, covariance, distances_to_shapes, large_sample, log_joint
 
 UNLIKE = (

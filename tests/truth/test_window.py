@@ -5,17 +5,17 @@ import pytest
 from PySide6.QtCore import Qt
 from sklearn.neighbors import KNeighborsClassifier
 
-from explorer.classifiers.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn
 from explorer.core.settings import Recipe
-from explorer.plot.animation import sample_frames
-from explorer.plot.export import layout_for
 from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.truth import EDITED, fresh_samples
+from explorer.scene.stages.truth import EDITED, fresh_samples
 from explorer.tables.generators import draw_points
+from explorer.ui.canvas.offscreen.animation import sample_frames
+from explorer.ui.canvas.offscreen.export import layout_for
 from tests.driving import wait_until
-from tests.panels.scoring import click_on, on_chart, shown
-from tests.plot.drawn import Shot, captions, points_of, shrink, written
 from tests.truth.independent import large_sample, log_joint
+from tests.ui.canvas.drawn import Shot, captions, points_of, shrink, written
+from tests.ui.panels.scoring import click_on, on_chart, shown
 
 FEW = Recipe(size=24)
 

@@ -14,8 +14,15 @@ from explorer.lessons.homework.students import checked_name
 from explorer.lessons.lesson import Lesson, Step
 from explorer.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.lessons.written import MOST_ANSWER_CHARACTERS
-from explorer.scene.file import MIGRATIONS, Json, convert, latest_version, read_json, storable
 from explorer.scene.scene import Scene
+from explorer.scene.storage.file import (
+    MIGRATIONS,
+    Json,
+    convert,
+    latest_version,
+    read_json,
+    storable,
+)
 from explorer.tables.writing import write_atomically
 
 HAND_IN_FORMAT = "boundary-explorer-hand-in"

@@ -8,7 +8,7 @@ from explorer.core.errors import InputError
 from explorer.lessons.homework.hand_in import HandIn, load_hand_in, save_hand_in
 from explorer.lessons.homework.students import name_key
 from explorer.lessons.lesson import Lesson
-from explorer.scene.file import Json
+from explorer.scene.storage.file import Json
 
 
 def _file_name(text: str) -> str:

@@ -14,8 +14,8 @@ from explorer.lessons.homework.rules import judge_homework
 from explorer.lessons.homework.students import name_key, personal_step
 from explorer.lessons.lesson import Lesson, Question, Step
 from explorer.lessons.written import answer_figures, choice_letter, judge_written, right_answer
-from explorer.scene.file import Json
-from explorer.scene.fit import Fit, fit_scene
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.storage.file import Json
 
 MOST_FILES = 10_000
 NOT_ANSWERED = "Not answered."

@@ -8,8 +8,8 @@ from explorer.lessons.checks import Judgement, judge
 from explorer.lessons.data_change import column_layout
 from explorer.lessons.lesson import Step
 from explorer.lessons.searches import can_change
-from explorer.scene.fit import Fit, fit_scene
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_scene
 
 _MOST_NEW_ROWS = 2000
 

@@ -8,7 +8,7 @@ from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import Scene
-from explorer.scene.truth import true_classes
+from explorer.scene.stages.truth import true_classes
 from explorer.tables.generators import generate
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.checks import require_number, require_whole
 from explorer.core.dataset import UNLABELLED, Column
 from explorer.core.errors import InputError
-from explorer.learn.noise import noise_like
+from explorer.learn.vectors.noise import noise_like
 from explorer.scene.features import input_matrix, usable_rows
 from explorer.scene.scene import Scene
 

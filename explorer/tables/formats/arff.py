@@ -13,9 +13,9 @@ from explorer.core.arrays import Array, Floats
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import counted
-from explorer.tables.dialect import numbered_lines, reported
-from explorer.tables.kinds import marks_split
-from explorer.tables.labels import name_rank
+from explorer.tables.cells.dialect import numbered_lines, reported
+from explorer.tables.columns.kinds import marks_split
+from explorer.tables.columns.labels import name_rank
 from explorer.tables.limits import MOST_ROWS, require_bytes, require_line, require_shape
 from explorer.tables.quoting import shown
 from explorer.tables.raw import CELL, RawTable, tidy

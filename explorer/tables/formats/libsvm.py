@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
-from explorer.tables.dialect import numbered_lines, reported
+from explorer.tables.cells.dialect import numbered_lines, reported
 from explorer.tables.limits import MOST_ROWS, require_line, require_shape
 from explorer.tables.quoting import shown
 from explorer.tables.raw import RawTable

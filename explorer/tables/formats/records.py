@@ -10,7 +10,7 @@ import numpy as np
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks
 from explorer.core.wording import listed
-from explorer.tables.layout import lay_out
+from explorer.tables.cells.layout import lay_out
 from explorer.tables.limits import MOST_ROWS, require_filled, require_shape
 from explorer.tables.options import ReadOptions
 from explorer.tables.quoting import shown

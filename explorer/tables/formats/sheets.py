@@ -16,9 +16,9 @@ from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.tables.formats.archives import Zip
 from explorer.tables.formats.isolation import serve
+from explorer.tables.formats.sheet_names import chosen_sheet
 from explorer.tables.limits import require_bytes, require_filled, require_shape
 from explorer.tables.quoting import shown
-from explorer.tables.sheet_names import chosen_sheet
 
 _TITLE_ROWS = 100
 _ROWS_TO_JUDGE_BY = 60

@@ -16,11 +16,11 @@ from explorer.core.wording import listed
 from explorer.tables.formats import array_files
 from explorer.tables.formats.archives import Zip
 from explorer.tables.formats.isolation import isolated
+from explorer.tables.formats.sheet_names import chosen_sheet, is_test_name, sheet_notice
 from explorer.tables.limits import require_shape
 from explorer.tables.options import ReadOptions
 from explorer.tables.quoting import shown
 from explorer.tables.raw import CELL, RawTable, distinct_names, tidy
-from explorer.tables.sheet_names import chosen_sheet, is_test_name, sheet_notice
 
 _CLASS_PART = r"labels?|targets?|class(es)?|gnd|(?<![a-z])y|y(?![a-z])"
 _FEATURE_PART = r"data|features?|images?|inputs?|(?<![a-z])x|x(?![a-z])"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import IO
 
 from explorer.core.progress import Progress
+from explorer.tables.cells.layout import lay_out
 from explorer.tables.formats import sheets
 from explorer.tables.formats.archives import Zip
 from explorer.tables.formats.isolation import isolated
-from explorer.tables.layout import lay_out
+from explorer.tables.formats.sheet_names import sheet_notice
 from explorer.tables.options import ReadOptions
 from explorer.tables.raw import RawTable
-from explorer.tables.sheet_names import sheet_notice
 
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 

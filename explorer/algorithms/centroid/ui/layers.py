@@ -1,0 +1,81 @@
+"""Each class's centroid, and the lines from the probe to them."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from explorer.core.arrays import Floats
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.symbols import Symbol, mean_symbol
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.canvas.layers.probe import ProbeLayer
+from explorer.ui.theme import Theme
+
+from ..learner import NearestCentroid
+
+_places: WeakKeyDictionary[Fit, Floats] = WeakKeyDictionary()
+
+
+def _centroid_positions(fit: Fit) -> Floats:
+    """The axes are linear in what the model sees, so a centroid lies at its rows' mean position."""
+    if fit not in _places:
+        assert fit.model is not None
+        codes, positions = fit.model.codes, fit.problem.positions[fit.problem.train]
+        sums = np.column_stack([np.bincount(codes, axis) for axis in positions.T])
+        _places[fit] = sums / np.bincount(codes)[:, None]
+    return _places[fit]
+
+
+class CentroidMarks(Layer):
+    name = "centroids"
+    title = "Centroids"
+    tip = "The average of each class. A boundary runs halfway between two of them."
+    order = 58
+    models = (NearestCentroid,)
+    on_documents = True
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        latent = scene.features.text is not None and scene.features.projection
+        if scene.models[side].radial == latent:
+            return ""
+        if latent:
+            return (
+                "These axes show the documents at unit length, and the centroids are not of those."
+            )
+        return "The centroids are of rows at unit length, which these axes do not show."
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        symbols = [mean_symbol(each.marker, each.colour, plot.theme) for each in state.fit.classes]
+        pixels = plot.mapping.point_pixels(_centroid_positions(state.fit))
+        plot.markers(pixels, symbols, np.arange(len(symbols)))
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(mean_symbol("circle", theme.rule, theme, 5), "centroid")]
+
+
+class CentroidLines(ProbeLayer):
+    name = "centroid-lines"
+    title = "Lines to the centroids"
+    order = 57
+    models = (NearestCentroid,)
+
+    def is_on(self, scene: Scene, side: int) -> bool:
+        return CentroidMarks().is_on(scene, side)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        why, theme = state.explanation, plot.theme
+        if why is None or why.winner is None:
+            return
+        start = plot.mapping.point_pixels(why.position[None])[0]
+        for code, end in enumerate(plot.mapping.point_pixels(_centroid_positions(why.fit))):
+            pen = theme.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
+            plot.segments(
+                np.array([[start, end]]),
+                theme.pen(theme.ink, 2) if code == why.tally.argmin() else pen,
+            )
+
+
+add_layers(CentroidMarks(), CentroidLines())

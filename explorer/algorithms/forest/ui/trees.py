@@ -1,0 +1,56 @@
+"""The boundaries of a forest's first trees, each on its own."""
+
+import numpy as np
+
+from explorer.core.progress import portion
+from explorer.core.wording import counted
+from explorer.scene.scene import Scene
+from explorer.ui.canvas.drawing.images import PlotImage, packed
+from explorer.ui.canvas.drawing.rasters import edges
+from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.jobs.task import Task
+from explorer.ui.theme import Theme, faded
+
+from ..learner import ForestModel, RandomForest
+
+_MOST_DRAWN = 10
+
+
+class ForestTrees(Layer):
+    name = "forest-trees"
+    title = "Single trees"
+    tip = (
+        f"The boundaries of the first {_MOST_DRAWN} trees. Each is erratic; their vote is less so."
+    )
+    order = 21
+    models = (RandomForest,)
+
+    def key(self, state: PlotState) -> object:
+        return (state.picture_key, state.theme)
+
+    def compute(self, state: PlotState, task: Task) -> PlotImage:
+        model, viewport = state.model, state.viewport
+        assert isinstance(model, ForestModel)
+        count, weight = (
+            min(len(model.trees), _MOST_DRAWN),
+            max(1, int(state.ratio * state.theme.scale)),
+        )
+        crossings = np.zeros((viewport.height, viewport.width), np.uint8)
+        for index in range(count):
+            part = portion(task.progress, index, count)
+            part(0)
+            crossings += edges(
+                model.tree_regions(index, state.plane, viewport, part), False, weight
+            )
+        inks = [packed(faded(state.theme.ink, min(0.5, 1 - 0.8**n))) for n in range(count + 1)]
+        return PlotImage(np.array(inks)[crossings], viewport.bounds)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        settings = scene.models[side]
+        assert isinstance(settings, RandomForest)
+        line = Symbol("dash", 6 * theme.scale, "", theme.quiet, theme.scale)
+        return [(line, f"{counted(min(settings.trees, _MOST_DRAWN), 'tree')}, singly")]
+
+
+add_layers(ForestTrees())

@@ -1,0 +1,224 @@
+"""Why kNN gives the probe its class: the neighbours and their vote."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.progress import Progress
+from explorer.core.rounding import Rounder, with_enough_digits
+from explorer.core.wording import counted, figure, finite, listed, percent, text_table
+from explorer.explain.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.explain.terms import shared_terms
+from explorer.learn.tallies import tally, top_class
+from explorer.learn.vectors.space import lengths, unit_rows
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+
+from .formulas import distance_formula, vote_formula
+from .kdtree.options import KdOptions
+from .kdtree.steps import distances_computed, tree_of
+from .learner import Knn, KnnModel
+from .neighbours import COSINE_ZERO, distances
+from .votes import Vote, vote_weights
+
+FEW_ROWS = 10  # up to so many, a student works out the distance to every row
+
+_MOST_LISTED = 50
+
+
+@dataclass(frozen=True, eq=False)
+class KnnExplanation(Explanation):
+    vote: Vote | None = None
+    ranking: Vote | None = None  # `vote`; with few rows, followed by the others at weight 0
+
+    tally_key, tally_title, tally_is_shares = "votes", "", False
+
+    def worked_out(self, progress: Progress) -> Self:
+        assert isinstance(self.fit.model, KnnModel)
+        return replace(self, **_by_neighbours(self, self.fit.model, progress))
+
+    @property
+    def nearest_rows(self) -> Ints:
+        return super().nearest_rows if self.vote is None else self.vote.rows
+
+    def formula(self, place: int) -> tuple[str, ...]:
+        """The distance and the vote of the row at `place` in `ranking`."""
+        model = self.fit.model
+        assert self.vote and self.ranking and isinstance(model, KnnModel)
+        distance = distance_formula(self.fit, self.vector, self.ranking, place)
+        if place < len(self.vote.rows):
+            weight = model.class_weights[self.vote.codes[place]]
+            return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
+        return (*distance, "no vote: it is not among the k nearest")
+
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
+        fit, options = self.fit, scene.options[KdOptions]
+        root = fit.model_rows[tree_of(fit, options=options).row[0]]
+        return {
+            "neighbours": _neighbours(self),
+            "distances_computed": 0
+            if self.hint
+            else distances_computed(fit, self.probe, options=options),
+            "kd_root": int(fit.problem.data.row_numbers[root]),
+        }
+
+    def text_lines(self, scene: Scene) -> list[str]:
+        return _vote_lines(self, scene.options[KdOptions])
+
+
+EXPLANATIONS.register(Knn, KnnExplanation)
+
+
+def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> dict[str, Any]:
+    fit, settings = start.fit, model.settings
+    found = model.neighbours(start.vector, progress=progress)
+    rows, nearest = found.rows[0], found.distances[0]
+    weights = vote_weights(found.distances, settings.votes)
+    weights = weights * model.class_weights[model.codes[found.rows]]
+    tallies = tally(model.codes[found.rows], weights, len(model.classes))
+    winners, tied = top_class(tallies)
+    winner, votes = int(winners[0]), tallies[0]
+    query = model.space.transform(start.vector)
+    angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
+    vote = Vote(
+        fit.model_rows[rows],
+        model.codes[rows],
+        nearest,
+        weights[0],
+        bool(found.crowded[0]),
+        *angles,
+    )
+
+    ranking = vote
+    if model.k < len(model.codes) <= FEW_ROWS and fit.problem.vocabulary is None:
+        ranking = _all_rows(start, model, vote, query)
+
+    name, uniform = (
+        class_in_sentence(fit, winner),
+        settings.votes == "uniform" and not model.balanced,
+    )
+    if tied[0]:
+        weight = f"a vote weight of {figure(votes[winner])}"
+        score = counted(int(votes[winner]), "vote") if uniform else weight
+        verdict = tie_sentence(fit, votes, winner, score)
+    elif model.k == 1:
+        number = fit.problem.data.row_numbers[vote.rows[0]]
+        verdict = f"{name} wins: it is the class of the nearest neighbour, row {number}."
+    elif uniform:
+        verdict = f"{name} wins with {int(votes[winner]):,} of the {model.k:,} votes."
+    else:
+        share = votes[winner] / votes.sum()
+
+        def parts(rounded: Rounder) -> tuple[str, list[float]]:
+            own, whole = rounded(votes[winner]), rounded(votes.sum())
+            return f"{own} of {whole}", [own / whole]
+
+        counts = with_enough_digits(parts, [share], percent)
+        verdict = f"{name} wins with {percent(share)} of the weighted vote ({counts})."
+    notes = start.notes + _vote_notes(fit, model, vote, query)
+    return {
+        "winner": winner,
+        "verdict": verdict,
+        "tied": bool(tied[0]),
+        "notes": notes,
+        "tally": votes,
+        "vote": vote,
+        "ranking": ranking,
+    }
+
+
+def _all_rows(start: Explanation, model: KnnModel, vote: Vote, query: Matrix) -> Vote:
+    found = model.neighbours(start.vector, len(model.codes))
+    rows, gaps = found.rows[0], found.distances[0]
+    angles = _angles(model, query, rows, gaps) if model.space.radial else (None, None)
+    weights = np.pad(vote.weights, (0, len(rows) - model.k))
+    return Vote(start.fit.model_rows[rows], model.codes[rows], gaps, weights, False, *angles)
+
+
+def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
+    """The cosine similarities, and the Euclidean distances between the unit vectors."""
+    if not model.space.cosine:
+        nearest = distances(unit_rows(model.points[rows]), unit_rows(query), "cosine")
+    similarities, chords = 1 - nearest, np.sqrt(2 * nearest)
+    square = np.flatnonzero(np.abs(similarities) < COSINE_ZERO)
+    similarities[square] = 0
+    if len(square):
+        chords[square[lengths(model.points[rows[square]]) * lengths(query) == 0]] = np.nan
+    return similarities, chords
+
+
+def _vote_notes(fit: Fit, model: KnnModel, vote: Vote, query: Matrix) -> tuple[str, ...]:
+    notes, votes = [], model.settings.votes
+    if model.space.cosine and not lengths(query)[0]:
+        notes.append(
+            "The probe is a zero vector, which has no direction: its similarity to every row is 0."
+        )
+    elif model.space.cosine and vote.unit_distances is not None:
+        zeros = vote.rows[np.isnan(vote.unit_distances)]
+        if len(zeros):
+            notes.append(f"{_rows_are(fit, zeros)} all zeros, so the similarity there is 0.")
+    if len(touching := vote.rows[vote.distances == 0]):
+        note = f"{_rows_are(fit, touching)} at distance 0."
+        if votes in ("distance", "distance-squared"):
+            note += " Since 1 / 0 has no value, rows at distance 0 take the whole vote."
+        elif votes == "gaussian" and len(touching) == model.k:
+            note += " With no distance to scale by, all neighbours count alike."
+        notes.append(note)
+    if vote.crowded:
+        notes.append(
+            f"More rows tie at distance {figure(vote.distances[-1])} than k = {model.k:,} has "
+            "room for. Of equally distant rows, the earlier row counts as nearer."
+        )
+    if model.k == len(model.codes) > 1 and votes == "uniform" and not model.balanced:
+        notes.append(
+            "Every row has an equal vote, so the answer is the same everywhere. Weight the votes "
+            "by distance to let near rows count for more."
+        )
+    return tuple(notes)
+
+
+def _rows_are(fit: Fit, rows: Ints) -> str:
+    numbers = listed(fit.problem.data.row_numbers[rows].tolist())
+    return f"Row {numbers} is" if len(rows) == 1 else f"Rows {numbers} are"
+
+
+def _neighbours(why: KnnExplanation) -> list[dict[str, Any]]:
+    vote, problem, names = why.vote, why.fit.problem, why.fit.class_names
+    if vote is None:
+        return []
+    neighbours = []
+    for place, row in enumerate(vote.rows.tolist()):
+        entry: dict[str, Any] = {
+            "row": int(problem.data.row_numbers[row]),
+            "class": names[vote.codes[place]],
+            "distance": finite(vote.distances[place]),
+            "weight": finite(vote.weights[place]),
+        }
+        if vote.similarities is not None:
+            entry["similarity"] = float(vote.similarities[place])
+        if problem.vocabulary is not None and place < _MOST_LISTED:
+            entry["shared_terms"] = {it.term: it.weight for it in shared_terms(why, row)}
+        neighbours.append(entry)
+    return neighbours
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(value)
+    return figure(value) if isinstance(value, float) else str(value)
+
+
+def _vote_lines(why: KnnExplanation, options: KdOptions) -> list[str]:
+    neighbours = _neighbours(why)
+    heads = [key.replace("_", " ") for key in neighbours[0]]
+    cells = [[_cell(value) for value in entry.values()] for entry in neighbours[:_MOST_LISTED]]
+    lines = ["", *text_table([heads, *cells])]
+    if len(neighbours) > _MOST_LISTED:
+        lines.append(f"  and {len(neighbours) - _MOST_LISTED:,} more; --json lists them all")
+    lines += ["", f"The nearest neighbour, row {neighbours[0]['row']}:"]
+    lines += [f"  {line}" for line in why.formula(0)]
+    computed = counted(distances_computed(why.fit, why.probe, options=options), "distance")
+    brute_force = f"brute force computes {len(why.fit.model_rows):,}"
+    return [*lines, "", f"The kd-tree search computes {computed}; {brute_force}."]

@@ -1,0 +1,138 @@
+"""The regions of kNN: which method serves which plane and space."""
+
+from collections import deque
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.progress import Progress, portion
+from explorer.core.viewport import Plane, Viewport
+from explorer.learn.model import Raster
+from explorer.learn.pixels.pixel_grid import AlignedGrid, aligned_grid, pixel_grid
+from explorer.learn.pixels.pixel_labels import OPEN, PixelLabels, pixel_labels
+from explorer.learn.pixels.wedges import TURN_NOISE, Wedges
+
+from ..predictor import KnnPredictor
+from .changes import changed_rows, reach_of
+from .distance_bounds import AlignedBounds, BallBounds, DistanceBounds, LinearBounds
+from .quadtree import Quadtree
+from .vote_bounds import RankedBounds
+
+MOST_WEDGES = 1 << 18
+FEWEST_CROWDED_ROWS = 20_000
+RANKED_ROWS = range(500, 4001)  # fewer gain nothing; these take up to 40 MB
+_seen: deque[object] = deque(maxlen=4)
+_rankings: deque[tuple[object, RankedBounds]] = deque(maxlen=2)
+
+
+def paint_knn(
+    model: KnnPredictor,
+    plane: Plane,
+    viewport: Viewport,
+    progress: Progress,
+    previous: Raster | None,
+) -> PixelLabels:
+    axes = aligned_grid(model.space, plane, viewport)
+    if axes is not None and model.space.radial and not axes.others:
+        return _by_angle(model, axes, progress)
+    picture = _RegionPainter(model, plane, viewport, axes)
+    whole = (slice(0, viewport.height), slice(0, viewport.width))
+    if (
+        previous is None
+        or (previous.plane, previous.viewport) != (plane, viewport)
+        or not isinstance(previous.model, type(model))
+        or (changes := changed_rows(previous.model, model)) is None
+    ):
+        return picture.paint(*whole, progress)
+    places, stayed = changes
+    bounds = picture.bounds(np.concatenate([model.points, places]), *whole)
+    lines, columns = reach_of(model, places, stayed, bounds, viewport.width, viewport.height)
+    labels = pixel_labels(previous.winners, previous.tied)
+    if labels[lines, columns].size:
+        labels[lines, columns] = picture.paint(lines, columns, progress)
+    return labels
+
+
+class _RegionPainter:
+    """Paints any rectangle of a viewport's pixels."""
+
+    def __init__(
+        self, model: KnnPredictor, plane: Plane, viewport: Viewport, axes: AlignedGrid | None
+    ) -> None:
+        self.model, self.plane, self.viewport, self.axes = model, plane, viewport, axes
+
+    def bounds(self, points: Floats, lines: slice, columns: slice) -> DistanceBounds:
+        space, metric, axes = self.model.space, self.model.settings.metric, self.axes
+        if axes is not None and not space.radial:
+            return AlignedBounds(
+                points, metric, replace(axes, xs=axes.xs[columns], ys=axes.ys[lines])
+            )
+        pixels = pixel_grid(space, self.plane, self.viewport)
+        xs, ys = pixels.xs[columns], pixels.ys[lines]
+        if space.cosine or (metric == "euclidean" and not space.radial):
+            return LinearBounds(points, metric, space, replace(pixels, xs=xs, ys=ys))
+        return BallBounds(points, metric, space, pixels.at, (xs, xs), (ys, ys), pixels.noise)
+
+    def _is_crowded(self, pixels: int) -> bool:
+        """Whether asking at each pixel is quicker. A row costs the proof 100, a query 7 + k."""
+        rows, features = self.model.points.shape
+        plain = (
+            features == 2
+            and not self.model.space.radial
+            and self.model.search.duplicates.most_copies < 50
+        )
+        return plain and rows >= FEWEST_CROWDED_ROWS and 100 * rows > pixels * (7 + self.model.k)
+
+    def paint(self, lines: slice, columns: slice, progress: Progress) -> PixelLabels:
+        xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
+        if self._is_crowded(len(xs) * len(ys)):
+            return np.full((len(ys), len(xs)), OPEN, np.uint8)
+
+        def locate(across: Ints, down: Ints) -> Floats:
+            positions = np.column_stack([xs[across], ys[down]])
+            return np.asarray(self.model.space.transform(self.plane.lift(positions)))
+
+        bounds = self.bounds(self.model.points, lines, columns)
+        tree = Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
+        whole = (len(xs), len(ys)) == (self.viewport.width, self.viewport.height)
+        return tree.paint(self._ranked(tree) if whole else None)
+
+    def _ranked(self, tree: Quadtree) -> RankedBounds | None:
+        """From the second picture of the same points in the same view, as when k moves."""
+        model, search = self.model, self.model.search
+        if not (
+            isinstance(tree.bounds, AlignedBounds)
+            and tree.uniform
+            and len(model.codes) in RANKED_ROWS
+            and search.duplicates.most_copies < 50
+        ):
+            return None
+        axes = tree.bounds.axes
+        view = (axes.xs.tobytes(), axes.ys.tobytes(), axes.through.tobytes())
+        key = (search, axes.x_feature, axes.y_feature, view)
+        for other, ranked in _rankings.copy():
+            if other == key:
+                return ranked
+        if key not in _seen.copy():
+            _seen.append(key)
+            return None
+        _rankings.append((key, ranked := tree.rank()))
+        return ranked
+
+
+def _by_angle(model: KnnPredictor, axes: AlignedGrid, progress: Progress) -> PixelLabels:
+    """Prove thin wedges as if they were one row of pixels."""
+    wedges = Wedges(axes, min(MOST_WEDGES, len(axes.xs) * len(axes.ys)))
+    edges, line = wedges.edges, np.zeros(1)
+    bounds = BallBounds(
+        model.points,
+        model.settings.metric,
+        model.space,
+        lambda turns, _: wedges.directions(turns),
+        (edges[:-1], edges[1:]),
+        (line, line),
+        np.array([TURN_NOISE]),
+    )
+    wedge_labels = Quadtree(model, bounds, (wedges.count, 1), None, portion(progress, 0, 2)).paint()
+    return wedges.spread(wedge_labels[0], portion(progress, 1, 2))

@@ -1,0 +1,179 @@
+"""Chooses how to find neighbours: by a kd-tree, by a matrix product, or from all distances."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.progress import Progress, blocks
+from explorer.learn.libraries import spatial
+from explorer.learn.vectors.dot_products import DotProducts
+from explorer.learn.vectors.space import BLOCK, is_dense
+
+from .neighbours import (
+    MOST_TREE_FEATURES,
+    Neighbours,
+    distance_table,
+    fill,
+    first_of,
+    is_zero,
+    nearest,
+    paired_distances,
+    tied_with_next,
+    unfilled,
+)
+from .settings import Metric
+from .shortlist import Shortlist
+
+_MOST_KEPT = 500_000  # numbers, in an array that is kept for the next value of k
+_MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
+
+
+@dataclass(frozen=True, eq=False)
+class Duplicates:
+    """Dense rows that are at the very same place."""
+
+    bases: Ints  # per row, the first row at its place
+    ranks: Ints  # per row, how many earlier rows are at its place
+    most_copies: int
+
+
+def find_duplicates(points: Floats) -> Duplicates:
+    places = np.arange(len(points))
+    bases, ranks = places.copy(), np.zeros_like(places)
+    first = np.sort(points[:, 0])
+    if (first[1:] == first[:-1]).any():
+        wide = points.shape[1] > MOST_TREE_FEATURES  # then each row is sorted as one value
+        whole_rows = np.ascontiguousarray(points + 0.0).view(f"V{8 * points.shape[1]}")[:, 0]
+        order = np.argsort(whole_rows, kind="stable") if wide else np.lexsort(points.T)
+        ordered = points[order]
+        fresh = np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1))
+        starts = np.maximum.accumulate(places * fresh)
+        bases[order], ranks[order] = order[starts], places - starts
+    return Duplicates(bases, ranks, int(ranks.max()) + 1)
+
+
+class NeighbourSearch:
+    """Finds the nearest of fixed points. A tree or a product may shortlist, but not rank."""
+
+    def __init__(self, points: Matrix, metric: Metric) -> None:
+        self.points = points
+        self.metric = metric
+        self._last_tree: tuple[int, Ints, Any] | None = None
+        self._last_answer: tuple[Floats, Neighbours | None] = (np.empty(0), None)
+
+    @cached_property
+    def duplicates(self) -> Duplicates:
+        return find_duplicates(self.points)
+
+    @property
+    def table_block(self) -> int:
+        """How many queries to measure against every point at once."""
+        count, features = self.points.shape
+        if not is_dense(self.points):
+            return max(1, 4 * BLOCK // int(count))
+        by_scipy = features > MOST_TREE_FEATURES and self.metric in ("manhattan", "chebyshev")
+        return max(1, BLOCK // int(count * (1 if by_scipy else max(1, features // 4))))
+
+    def nearest_rows(
+        self, queries: Matrix, k: int, progress: Progress
+    ) -> Iterator[tuple[slice, Ints, Floats]]:
+        """The rows and distances of `blocks`. Points asked about again keep a wider answer."""
+        count, wider = queries.shape[0], min(self.points.shape[0], k + max(12, k // 2))
+        if is_dense(queries) and count > 32 and max(count * wider, queries.size) <= _MOST_KEPT:
+            asked, found = self._last_answer
+            if not np.array_equal(asked, queries):
+                self._last_answer = (queries.copy(), None)
+            else:
+                if found is None or found.rows.shape[1] < k:
+                    found = unfilled(count, wider)
+                    for part, some in self.blocks(queries, wider, progress):
+                        fill(found, part, some)
+                    self._last_answer = (asked, found)
+                yield slice(None), found.rows[:, :k], found.distances[:, :k]
+                return
+        for part, some in self.blocks(queries, k, progress):
+            yield part, some.rows, some.distances
+
+    def blocks(
+        self, queries: Matrix, k: int, progress: Progress
+    ) -> Iterator[tuple[slice, Neighbours]]:
+        """The neighbours of a few queries at a time."""
+        (count, features), size = queries.shape, self.table_block
+        many = count > 32 and count * self.points.shape[0] > BLOCK
+        shortlists = many and is_dense(queries) and 6 * (k + 1) < len(self.points)
+        dots = self._dots if many and not is_dense(queries) else None
+
+        if shortlists and features <= MOST_TREE_FEATURES:
+            for part in blocks(count, BLOCK // (features * features * (k + 8)), progress):
+                yield part, self._by_tree(queries[part], k, k + 1)
+        elif shortlists and self.metric in ("euclidean", "cosine"):
+            shortlist = Shortlist(self.points, self._held(k), self.metric)
+            for part in blocks(count, shortlist.block, progress):
+                yield part, shortlist.nearest(queries[part], k)
+        else:
+            for part in blocks(
+                count, max(size, 24) if dots and self.metric != "chebyshev" else size, progress
+            ):
+                yield (
+                    part,
+                    nearest(distance_table(self.points, queries[part], self.metric, dots), k),
+                )
+
+    @cached_property
+    def _dots(self) -> DotProducts:
+        return DotProducts(self.points)
+
+    def _held(self, k: int) -> Ints:
+        """The rows that can matter: of a stack, the first k and one to show the crowding."""
+        return np.flatnonzero(self.duplicates.ranks <= k)
+
+    def _tree(self, k: int) -> tuple[Ints, Any]:
+        height = min(k + 1, self.duplicates.most_copies)
+        known = self._last_tree
+        if known is None or known[0] != height:
+            rows = self._held(k)
+            points = self.points[rows]
+            if self.metric == "cosine":
+                # A further axis puts zero vectors at right angles to every query.
+                points = np.column_stack([points, is_zero(points)])
+            known = self._last_tree = (height, rows, spatial().cKDTree(points, balanced_tree=False))
+        return known[1:]
+
+    def _by_tree(self, queries: Floats, k: int, width: int) -> Neighbours:
+        held, tree = self._tree(k)
+        width = min(width, len(held))
+        asked = np.pad(queries, ((0, 0), (0, 1))) if self.metric == "cosine" else queries
+        rows = held[tree.query(asked, width, p=_MINKOWSKI[self.metric])[1]]
+        table = paired_distances(self.points.take(rows, axis=0), queries[:, None], self.metric)
+        found = Neighbours(rows[:, :k], table[:, :k], np.zeros(len(rows), bool))
+        # Where our own distances clearly ascend, there is nothing to sort.
+        unsure = np.flatnonzero(tied_with_next(table).any(axis=1))
+        if not len(unsure):
+            return found
+        by_row = unsure[:, None], np.argsort(rows[unsure], axis=1)
+        settled, open_ended = first_of(rows[by_row], table[by_row], k)
+        fill(found, unsure, settled)
+        if width < len(held):
+            again = unsure[open_ended]
+            for part in blocks(len(again), BLOCK // (4 * width)):
+                fill(found, again[part], self._by_tree(queries[again[part]], k, 4 * width))
+        return found
+
+
+_recent: deque[NeighbourSearch] = deque(maxlen=8)  # for the whole model and its folds
+
+
+def search_among(points: Matrix, metric: Metric) -> NeighbourSearch:
+    """Models that differ only in k or their votes share one, with what it has worked out."""
+    if not is_dense(points) or points.size > _MOST_KEPT // 10:
+        return NeighbourSearch(points, metric)
+    for search in _recent.copy():
+        if search.metric == metric and np.array_equal(search.points, points):
+            return search
+    _recent.append(search := NeighbourSearch(points.copy(), metric))
+    return search

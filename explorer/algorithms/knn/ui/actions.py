@@ -1,0 +1,76 @@
+"""kNN's entries in the Model menu."""
+
+from functools import partial
+
+from explorer.ui.actions import Action
+from explorer.ui.panels.registry import MODEL_ACTIONS, TabHost
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.keys import key_name
+
+from ..learner import Knn
+from ..overfitting import show_overfitting
+
+
+def is_knn_on_points(store: Store) -> bool:
+    return isinstance(store.settings, Knn) and store.scene.features.text is None
+
+
+def _toggle_condensing(store: Store) -> None:
+    """The prototypes are chosen for k = 1, so it starts there."""
+    if isinstance(store.settings, Knn) and store.settings.condense:
+        store.tune("Keep all points", condense=False)
+    else:
+        store.tune("Condense", condense=True, k=1)
+
+
+def _actions(store: Store, tabs: TabHost) -> list[Action]:
+    def overfit() -> None:
+        store.edit("Show overfitting", show_overfitting)
+        store.set_mode(side=0)
+        tabs.show_comparison()
+        if store.scene.recipe is not None:
+            play, undo = key_name("Shift+D"), key_name("Ctrl+Z")
+            store.announced.emit(
+                f"Press D for another sample, and {play} to play. {undo} goes back."
+            )
+
+    applies = partial(is_knn_on_points, store)
+    return [
+        Action(
+            "overfit",
+            "Show overfitting",
+            overfit,
+            ("O",),
+            "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
+            on_toolbar=True,
+        ),
+        Action(
+            "condense",
+            "Condense to prototypes",
+            partial(_toggle_condensing, store),
+            tip="Keeps only the points that 1-NN needs to get every training point right.",
+            checked=lambda: isinstance(store.settings, Knn) and store.settings.condense,
+            enabled=lambda: isinstance(store.settings, Knn),
+        ),
+        Action(
+            "learn-weights",
+            "Learn feature weights",
+            lambda: tabs.open_tab("weights").learning.start(),
+            enabled=applies,
+        ),
+        Action(
+            "build-tree",
+            "Build the kd-tree",
+            lambda: tabs.open_tab("kd-tree").choose_view("build"),
+            enabled=applies,
+        ),
+        Action(
+            "search-tree",
+            "Search the kd-tree",
+            lambda: tabs.open_tab("kd-tree").choose_view("search"),
+            enabled=applies,
+        ),
+    ]
+
+
+MODEL_ACTIONS.append(_actions)

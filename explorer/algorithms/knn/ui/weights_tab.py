@@ -1,0 +1,290 @@
+"""Feature weights: set by hand, or learnt round by round."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from explorer.core.arrays import Floats
+from explorer.core.wording import figure, listed
+from explorer.learn.ranges import log_stops
+from explorer.lessons.hiding import SCORES
+from explorer.scene.features import feature_names
+from explorer.scene.stages.fit import Fit
+from explorer.tables.text_table import TextTable
+from explorer.ui.charts.chart import Chart
+from explorer.ui.jobs.task import Task
+from explorer.ui.jobs.worker import Worker
+from explorer.ui.panels.registry import Tab, add_tab
+from explorer.ui.state.store import Store
+from explorer.ui.theme import Theme
+from explorer.ui.widgets.controls import NumberSlider, SegmentedButtons, button, row
+from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
+from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.text import heading, paragraph, say, shortened, tooltip
+
+from ..feature_weights import LearntWeights, classroom_rule, search_weights
+from ..learner import Knn
+from .actions import is_knn_on_points
+
+_STOPS = [0.0, *log_stops(0.01, 100)]
+_MOST_SLIDERS = 100
+_METHODS = (
+    ("search", "Search", "Scales one weight at a time, and keeps what helps on held-out rows."),
+    (
+        "classroom",
+        "Classroom rule",
+        "After each mistake, raises the features that were most alike.",
+    ),
+)
+_RULES = {
+    "search": "Scale one weight at a time, and keep what helps on held-out rows.",
+    "classroom": "Classify half of the rows by their nearest neighbour in the other half. For each "
+    "mistake, raise the weight of the feature on which the two are most alike.",
+}
+
+
+class WeightsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed, margin=10)
+        self._names: tuple[str, ...] = ()
+        self._form = Form()
+        self.sliders: list[NumberSlider] = []
+        self._note = paragraph(quiet=True)
+        self.reset = button("Make them equal", "Sets every weight back to 1.", self._reset)
+        self.learning = LearningPanel(store)
+        self._by_hand = stack(heading("Set them by hand"), self._note, self._form, self.reset)
+        self.add(self._by_hand, self.learning)
+        self.column.addStretch(1)
+
+    def refresh(self) -> None:
+        scene, settings = self.store.scene, self.store.settings
+        if not isinstance(settings, Knn):
+            return
+        names = feature_names(scene.data, scene.features)
+        if names != self._names:
+            self._names = names
+            self._form.clear()
+            self.sliders = [self._slider(place, n) for place, n in enumerate(names[:_MOST_SLIDERS])]
+            # A long list of sliders goes last, or it would push the learning out of sight.
+            last = len(names) > 3
+            self.column.insertWidget(int(last), self._by_hand)
+            parts = (self._by_hand, self.learning)
+            order_tabs(*(reversed(parts) if last else parts))
+        cut = f" The first {_MOST_SLIDERS} are shown." if len(names) > _MOST_SLIDERS else ""
+        say(self._note, "A heavier feature counts for more in every distance; 0 ignores it." + cut)
+        for slider, weight in zip(self.sliders, self._weights(), strict=False):
+            slider.show_value(weight)
+        self.reset.setEnabled(settings.feature_weights is not None)
+
+    def _slider(self, place: int, name: str) -> NumberSlider:
+        changed = partial(_set_weight, self.store, len(self._names), place)
+        slider = editing_slider(
+            self.store, f"Weight of {name}", f"How much {name} counts.", _STOPS, changed
+        )
+        slider.settled.connect(self.refresh_soon)  # a refused weight goes back to what it was
+        return self._form.add(shortened(name, 16), slider)
+
+    def _weights(self) -> list[float]:
+        return _weights(self.store, len(self._names))
+
+    def _reset(self) -> None:
+        self.store.tune("Make the weights equal", feature_weights=None)
+
+
+def _weights(store: Store, count: int) -> list[float]:
+    return list(getattr(store.settings, "feature_weights", None) or [1.0] * count)
+
+
+def _set_weight(store: Store, count: int, place: int, weight: float) -> None:
+    weights = _weights(store, count)
+    weights[place] = weight
+    store.tune("Change a weight", place, feature_weights=None if set(weights) == {1} else weights)
+
+
+class LearningPanel(Panel, KeepsState):
+    state_name = "weights"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted)
+        self.methods = SegmentedButtons(_METHODS)
+        self.methods.chosen.connect(self._choose)
+        self._method = "search"
+        self._rule = paragraph(quiet=True)
+        self._options = Form()
+        tip = "Each round multiplies a weight by 1 + step × its share of the mistakes."
+        self.step = self._options.add("Step", NumberSlider("Step size", tip, log_stops(0.01, 5)))
+        self.rounds = self._options.add(
+            "Rounds", NumberSlider("Rounds", "How often the rule is applied.", range(1, 101), True)
+        )
+        for slider, value in ((self.step, 1.0), (self.rounds, 30)):
+            slider.show_value(value)
+            slider.changed.connect(slider.show_value)
+            slider.changed.connect(self._start_over)
+            slider.refused.connect(store.told)
+        self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
+        self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
+        self.chart = Chart("Held-out accuracy per round")
+        self.chart.setToolTip(tooltip("Whether each round helps on rows that were held out."))
+        self.chart.picked.connect(self._go_to)
+        self.player = WalkPlayer("weights", "round", 250, first=0)
+        self.player.walk_started.connect(self._start_walk)
+        self.player.moved.connect(self._show_round)
+        self.sentence, self.summary = paragraph("working"), paragraph()
+        self._played = stack(self.chart, self.player)
+        self.add(heading("Learn them"), self.methods, self._rule, self._options)
+        self.add(row(self.learn, self.apply), self._played, self.summary, self.sentence)
+        self._worker = Worker(store.workers, "Learning weights")
+        self._worker.done.connect(self._take)
+        self._worker.refused.connect(self._forget)
+        self._fit: Fit | None = None
+        self.result: LearntWeights | None = None
+        self._walked = self._awaits_fit = False  # the clicker goes through the rounds
+
+    def refresh(self) -> None:
+        fit = self.store.fit
+        if self._fit is not None and (fit is None or _task_of(fit) != _task_of(self._fit)):
+            self._forget("")
+        if self._awaits_fit and not self.store.fitting:
+            self._awaits_fit = False
+            self._learn()
+        self.methods.show_value(self._method)
+        say(self._rule, _RULES[self._method] if self.result is None else "")
+        self._options.setVisible(self._method == "classroom")
+        self.learn.setEnabled(fit is not None and fit.model is not None)
+        self.apply.setEnabled(self.result is not None)
+        self._played.setVisible(self.result is not None)
+        self.player.restyle(self.store.theme)
+        self._show_round(self.player.index)
+
+    def _choose(self, method: str) -> None:
+        self._method = method
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._forget("")
+
+    def _go_to(self, number: float) -> None:
+        self.player.pause()
+        self.player.slider.setValue(round(number))
+
+    def _forget(self, reason: str) -> None:
+        self._worker.cancel()
+        self.player.pause()
+        self.player.set_length(0, 0)
+        self._fit = self.result = None
+        say(self.summary, reason)
+        say(self.sentence)
+        self.refresh_soon()
+
+    def kept_state(self) -> dict[str, Any]:
+        return {} if self._method == "search" else {"method": self._method}
+
+    def restore_state(self, state: dict[str, Any]) -> None:
+        self._walked = self._awaits_fit = False
+        self._choose("classroom" if state.get("method") == "classroom" else "search")
+
+    def _start_walk(self) -> None:
+        self._walked = self._awaits_fit = True
+        self.refresh_soon()
+
+    def start(self) -> None:
+        self._walked = False
+        self._learn()
+
+    def _learn(self) -> None:
+        self._forget("Learning…")
+        fit = self.store.fit
+        if fit is None or fit.model is None or not isinstance(fit.settings, Knn):
+            self._forget(fit.hint if fit else "")
+        else:
+            self._fit = fit
+            rule = (self.step.value(), self.rounds.value()) if self._method == "classroom" else None
+            self._worker.request(object(), partial(_learnt, fit, rule))
+
+    def _take(self, learning: LearntWeights) -> None:
+        self.result = learning
+        say(self.summary)
+        self.player.set_length(len(learning.rounds), 0)
+        self.refresh_soon()
+        self._played.show()
+        if not self._walked:
+            self.player.toggle()
+
+    def _show_round(self, index: int) -> None:
+        if self.result is None or self._fit is None:
+            return
+        chart, theme, rounds = self.chart, self.store.theme, self.result.rounds
+        accuracies = np.array([100 * each.accuracy for each in rounds])
+        chart.setFixedHeight(theme.pixels(150))
+        table = TextTable.of_numbers(
+            {"round": range(len(rounds)), "held-out accuracy": accuracies / 100}
+        )
+        chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme)
+        named = sorted(
+            zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
+        )
+        weights = listed(
+            [f"{shortened(name, 24)} = {figure(weight, 2)}" for weight, name in named], 5
+        )
+        say(self.sentence, rounds[index].sentence, f"Weights: {weights}.")
+        ended = index == len(rounds) - 1
+        say(self.summary, *((self.result.summary, *self.result.notes) if ended else ()))
+
+    def _apply(self) -> None:
+        if self.result is not None:
+            self.player.pause()
+            weights = self.result.rounds[self.player.index].weights
+            self.store.tune("Apply learnt weights", feature_weights=weights)
+
+
+def _task_of(fit: Fit) -> object:
+    """All that the learnt weights depend on. Learning starts from equal weights."""
+    settings = fit.settings
+    unweighted = replace(settings, feature_weights=None) if isinstance(settings, Knn) else settings
+    return fit.problem, unweighted, fit.seed
+
+
+def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> LearntWeights:
+    problem = fit.problem
+    assert isinstance(fit.settings, Knn)
+    given = (
+        problem.vectors[problem.train],
+        problem.labels[problem.train],
+        fit.settings,
+        problem.names,
+    )
+    if rule is None:
+        return search_weights(*given, fit.seed, task.progress)
+    return classroom_rule(*given, *rule, fit.seed, task.progress)
+
+
+add_walk("weights", "The learning of feature weights", tab="weights")
+add_tab(
+    Tab(
+        "weights",
+        "Weights",
+        "How much each feature counts.",
+        WeightsPanel,
+        is_knn_on_points,
+        SCORES,
+    )
+)
+
+
+def _draw_rounds(accuracies: Floats, index: int, chart: Chart, theme: Theme) -> None:
+    chart.begin(theme, "round", "held-out %")
+    equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
+    chart.line([0, len(accuracies) - 1], accuracies[[0, 0]], equal)
+    away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room
+    chart.words("equal weights", len(accuracies) - 1, accuracies[0], away, theme.quiet)
+    chart.line(np.arange(index + 1), accuracies[: index + 1], chart.pen(theme.accent, 2.5))
+    whole = range(0, len(accuracies), 1 if len(accuracies) < 9 else 5 * (1 + len(accuracies) // 45))
+    chart.set_ticks("bottom", [(number, str(number)) for number in whole])
+    chart.dot(index, accuracies[index], theme.accent)
+    room = max(2, np.ptp(accuracies) / 3)  # for the words by the dashed line
+    low, high = accuracies.min() - room, min(101, accuracies.max() + room)
+    chart.set_limits(-0.5, len(accuracies) - 0.5, low, high)

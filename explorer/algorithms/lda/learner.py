@@ -1,0 +1,106 @@
+"""Linear discriminant analysis, from scikit-learn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Matrix
+from explorer.core.errors import InputError, Notice
+from explorer.core.settings import Normalize
+from explorer.learn.gaussians import (
+    WIDEST_RATIO,
+    GaussianModel,
+    Gaussians,
+    require_points,
+    unvarying,
+)
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import normalization
+from explorer.learn.registry import register
+from explorer.learn.vectors.encoding import TrainingRows
+
+
+class LdaModel(GaussianModel):
+    """All classes share one covariance, so the scores are linear."""
+
+    def __init__(self, rows: TrainingRows, settings: Learner) -> None:
+        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+        require_points(rows, "LDA")
+        super().__init__(rows, settings, LinearDiscriminantAnalysis())
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        constant = unvarying(points, self.codes)
+        if len(constant) == points.shape[1]:
+            raise InputError(
+                "LDA needs a class with rows at two places or more, to measure the spread. "
+                "Add points."
+            )
+        super()._fit(points, rows)
+        # A mean that is off by rounding would pass for a spread, and swamp all the real ones.
+        for place in constant[self._deviations()[:, constant].any(axis=0)][:1]:
+            raise InputError(
+                f"Feature {rows.feature_name(place)} does not vary within any class, so LDA's "
+                "covariance is singular. Leave it out."
+            )
+        if self._misses_a_difference():
+            text = (
+                "The covariance is singular: the classes differ in a direction in which none of "
+                "them spreads, and LDA ignores that direction."
+            )
+            self.notices += (Notice(text),)
+
+    def _deviations(self) -> Floats:
+        return np.asarray(self.space.transform(self.vectors) - self.estimator.means_[self.codes])
+
+    @cached_property
+    def _spanned(self) -> tuple[Floats, Floats]:
+        """Each feature's spread, and in those units the directions that the estimator keeps."""
+        deviations = self._deviations()
+        spreads = deviations.std(axis=0)
+        spreads[spreads == 0] = 1
+        _, lengths, directions = np.linalg.svd(deviations / spreads, full_matrices=False)
+        return spreads, directions[lengths > self.estimator.tol * np.sqrt(len(deviations))]
+
+    @property
+    def is_invertible(self) -> bool:
+        """Whether the covariance has an inverse that rounding would not spoil."""
+        spreads, directions = self._spanned
+        return len(directions) == len(spreads) and spreads.max() < WIDEST_RATIO * spreads.min()
+
+    def _misses_a_difference(self) -> bool:
+        spreads, directions = self._spanned
+        gaps = (self.estimator.means_ - self.estimator.xbar_) / spreads
+        return bool(abs(gaps - gaps @ directions.T @ directions).max() > 1e-3 * abs(gaps).max())
+
+    @cached_property
+    def gaussians(self) -> Gaussians:
+        deviations, whitening = self._deviations(), self.estimator.scalings_
+        # Releases of scikit-learn divide by n or by n − classes; its whitening tells which.
+        divisor = np.sum((deviations @ whitening[:, :1]) ** 2) or len(deviations)
+        _, lengths, directions = np.linalg.svd(deviations, full_matrices=False)
+        factor = lengths[:, None] * directions / np.sqrt(divisor)
+        return Gaussians(
+            self.estimator.priors_, self.estimator.means_, [factor] * len(self.classes)
+        )
+
+
+@register
+@dataclass(frozen=True)
+class Lda(Learner):
+    """Linear discriminant analysis: a Gaussian for each class, all of one shape."""
+
+    title = "LDA"
+    tip = (
+        "Linear discriminant analysis: a bell for each class, all of one shape, so boundaries "
+        "are straight."
+    )
+    order = 60
+    imports = ("sklearn.discriminant_analysis",)
+    default_layers = ("gaussians",)
+
+    normalize: Normalize = normalization(rare=True)  # rescaling a feature changes nothing
+
+    def fit(self, rows: TrainingRows) -> LdaModel:
+        return LdaModel(rows, self)

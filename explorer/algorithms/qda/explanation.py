@@ -1,0 +1,22 @@
+"""Why QDA gives the probe its class."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from explorer.core.progress import Progress
+from explorer.explain.explanation import EXPLANATIONS, Explanation
+from explorer.explain.gaussian_working import gaussian_lines
+
+from .learner import Qda
+
+
+@dataclass(frozen=True, eq=False)
+class QdaExplanation(Explanation):
+    def worked_out(self, progress: Progress) -> Self:
+        why = super().worked_out(progress)
+        if len(self.fit.classes) < 2:
+            return why
+        return replace(why, working=gaussian_lines(why, shared=False))
+
+
+EXPLANATIONS.register(Qda, QdaExplanation)

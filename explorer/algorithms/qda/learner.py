@@ -1,0 +1,80 @@
+"""Quadratic discriminant analysis, from scikit-learn."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Matrix
+from explorer.core.errors import InputError
+from explorer.core.settings import Normalize
+from explorer.core.wording import counted
+from explorer.learn.gaussians import WIDEST_RATIO, GaussianModel, Gaussians, is_flat, require_points
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import normalization
+from explorer.learn.registry import register
+from explorer.learn.vectors.encoding import TrainingRows
+
+
+class QdaModel(GaussianModel):
+    """Each class has a covariance of its own."""
+
+    def __init__(self, rows: TrainingRows, settings: Learner) -> None:
+        from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+        require_points(rows, "QDA")
+        # Its own test of the rank depends on the units, and refuses any variance below 1e-4.
+        super().__init__(rows, settings, QuadraticDiscriminantAnalysis(tol=0))
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        for label in self.classes:
+            _require_spread(points[rows.labels == label], rows, label)
+        super()._fit(points, rows)
+
+    @cached_property
+    def gaussians(self) -> Gaussians:
+        fitted = self.estimator
+        axes = zip(fitted.rotations_, fitted.scalings_, strict=True)
+        factors = [(rotation * np.sqrt(variances)).T for rotation, variances in axes]
+        return Gaussians(fitted.priors_, fitted.means_, factors)
+
+
+def _require_spread(own: Floats, rows: TrainingRows, label: int) -> None:
+    """Refuse a class whose covariance has no inverse."""
+    name, (count, features), spans = rows.class_name(label), own.shape, np.ptp(own, axis=0)
+    if count <= features:
+        raise InputError(
+            f"Class {name} has {counted(count, 'row')}, and with {counted(features, 'feature')} "
+            f"QDA needs {features + 1:,} of each class. Add rows, or use LDA."
+        )
+    if not spans.all():
+        cause = f"Feature {rows.feature_name(int(spans.argmin()))} does not vary in class {name}"
+    elif is_flat(own - own.mean(axis=0)):
+        cause = f"The rows of class {name} lie on one line"
+        if features > 2:
+            cause = f"In class {name} a feature follows from the others, as one-hot ones do"
+    elif spans.max() > WIDEST_RATIO * spans.min():
+        raise InputError(f"In class {name} the features differ too much in range; normalize them.")
+    else:
+        return
+    raise InputError(f"{cause}, so its covariance is singular. Use LDA or naive Bayes.")
+
+
+@register
+@dataclass(frozen=True)
+class Qda(Learner):
+    """Quadratic discriminant analysis: a Gaussian for each class, each of its own shape."""
+
+    title = "QDA"
+    tip = (
+        "Quadratic discriminant analysis: a bell of its own shape for each class, so boundaries "
+        "curve."
+    )
+    order = 70
+    imports = ("sklearn.discriminant_analysis",)
+    default_layers = ("gaussians",)
+
+    normalize: Normalize = normalization(rare=True)  # rescaling a feature changes nothing
+
+    def fit(self, rows: TrainingRows) -> QdaModel:
+        return QdaModel(rows, self)

@@ -1,0 +1,66 @@
+"""Why a decision tree gives the probe its class: the tests on the way to its leaf."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from explorer.core.progress import Progress
+from explorer.core.rounding import apart
+from explorer.core.wording import counted
+from explorer.explain.explanation import (
+    EXPLANATIONS,
+    Explanation,
+    class_in_sentence,
+    importance_entries,
+    tie_sentence,
+)
+from explorer.learn.trees import single_precision
+from explorer.scene.scene import Scene
+
+from .learner import DecisionTree, TreeModel
+
+
+@dataclass(frozen=True, eq=False)
+class TreeExplanation(Explanation):
+    """Its `working` holds the tests from the root down, as they came out."""
+
+    tally_key, tally_title = "leaf_shares", "Share of the points in its box"
+
+    def worked_out(self, progress: Progress) -> Self:
+        model = self.fit.model
+        assert isinstance(model, TreeModel)
+        fit, tree, space = self.fit, model.estimator.tree_, model.space
+        nodes = tree.decision_path(single_precision(space.transform(self.vector))).indices.tolist()
+        shown = space.normalized(self.vector) if space.radial else self.vector
+        path = []
+        for node, child in pairwise(nodes):
+            feature = tree.feature[node]
+            threshold = tree.threshold[node] * space.spread[feature] + space.offset[feature]
+            name = fit.problem.names[feature] + (" / length" if space.radial else "")
+            sign = "≤" if child == tree.children_left[node] else ">"
+            value, limit = apart(shown[0, feature], threshold, 6)
+            # The tree compares in single precision, which can put a value on its threshold.
+            limit = value if sign == "≤" and value > limit else limit
+            path.append(f"{name} = {value} {sign} {limit}")
+        leaf = nodes[-1]
+        winner, tied = int(model.node_winners[leaf]), bool(model.node_tied[leaf])
+        shares, size = np.array(tree.value[leaf, 0]), int(tree.n_node_samples[leaf])
+        held = model.class_counts(leaf)[winner]
+        verdict = (
+            f"{class_in_sentence(fit, winner)} wins: after {counted(len(path), 'test')} the probe "
+            "reaches a "
+            f"leaf where that class has {held:,} of {counted(size, 'training row')}."
+        )
+        if tied:
+            verdict = tie_sentence(fit, shares, winner, f"{held:,} of the leaf's {size:,} rows")
+        return replace(
+            self, winner=winner, verdict=verdict, tied=tied, tally=shares, working=tuple(path)
+        )
+
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
+        return {"path": list(self.working)} | importance_entries(self.fit)
+
+
+EXPLANATIONS.register(DecisionTree, TreeExplanation)

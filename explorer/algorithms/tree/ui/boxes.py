@@ -1,0 +1,39 @@
+"""A decision tree's cuts."""
+
+import numpy as np
+
+from explorer.scene.scene import Scene
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.jobs.task import Task
+from explorer.ui.theme import faded
+
+from ..learner import DecisionTree, Splits, TreeModel
+
+
+class TreeBoxes(Layer):
+    name = "tree-boxes"
+    title = "The tree's boxes"
+    tip = "Each line is one yes-or-no question; the earlier questions are drawn heavier."
+    order = 24
+    models = (DecisionTree,)
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        bent = "At unit length the leaves are not boxes." if scene.models[side].radial else ""
+        return super().unavailable(scene, side) or bent
+
+    def key(self, state: PlotState) -> object:
+        return state.picture_key
+
+    def compute(self, state: PlotState, task: Task) -> Splits:
+        assert isinstance(state.model, TreeModel)
+        return state.model.boxes(state.plane, state.viewport.bounds)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Splits) -> None:
+        theme = plot.theme
+        for depth in np.unique(result.depths):
+            pen = theme.pen(faded(theme.ink, 0.7), max(0.7, 2.6 * 0.72**depth))
+            plot.segments(plot.mapping.pixels(result.segments[result.depths == depth]), pen)
+
+
+add_layers(TreeBoxes())

@@ -1,0 +1,241 @@
+"""A decision tree as a diagram, folded where it has no room."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from explorer.scene.stages.fit import Fit
+from explorer.tables.text_table import TextTable
+from explorer.ui.theme import Theme
+from explorer.ui.widgets.exportable import paint_focus
+from explorer.ui.widgets.markers import paint_marker
+from explorer.ui.widgets.text import describe, left_to_right, shortened
+
+from ..learner import TreeModel
+from ..nodes import PlacedNode, node_table, placed_nodes, telling_part
+
+_MOST_LEVELS = 7
+_LEVEL_HEIGHT = 42
+_END_WIDTH = 27
+_BOX_HEIGHT = 28
+_TOP_GAP = 12  # for the line to what lies above an opened subtree
+_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+
+
+class DecisionDiagram(QWidget):
+    """Yes goes left. A click opens a folded subtree, and a click on its top goes back."""
+
+    pointed = Signal(object)  # a node, or None
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        tip = (
+            "Point at a node to see its box on the canvas; click to select its points. The arrow "
+            "keys walk the tree."
+        )
+        describe(self, "Tree diagram", tip)
+        self.setToolTip("")  # it would cover the nodes
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._fit: Fit | None = None
+        self._theme = Theme()
+        self._tops = [0]  # the subtrees that were opened, one within the other
+        self.lit: int | None = None
+        self.placed: dict[int, PlacedNode] = {}
+
+    @property
+    def _model(self) -> TreeModel:
+        assert self._fit is not None and isinstance(self._fit.model, TreeModel)
+        return self._fit.model
+
+    @property
+    def is_opened(self) -> bool:
+        return len(self._tops) > 1
+
+    def show_tree(self, fit: Fit, lit: int | None, theme: Theme) -> None:
+        self._tops = self._tops if fit is self._fit else [0]
+        self._fit, self.lit, self._theme = fit, lit, theme
+        self._place()
+
+    def _place(self) -> None:
+        if self._fit is None:
+            return
+        px = self._theme.pixels
+        placed = placed_nodes(
+            self._model, self._tops[-1], max(2, self.width() // px(_END_WIDTH)), _MOST_LEVELS
+        )
+        self.placed = {each.node: each for each in placed}
+        levels = min(_MOST_LEVELS, self._model.estimator.get_depth() + 1)
+        self.setFixedHeight(px(_TOP_GAP + _LEVEL_HEIGHT * levels))
+        self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def centre(self, node: int) -> QPointF:
+        placed = self.placed[node]
+        down = _TOP_GAP + _BOX_HEIGHT / 2 + _LEVEL_HEIGHT * placed.level
+        return QPointF(placed.across * self.width(), self._theme.pixels(down))
+
+    def text_table(self) -> TextTable:
+        return TextTable.of([], []) if self._fit is None else node_table(self._fit)
+
+    def redrawn(self, theme: Theme) -> "DecisionDiagram":
+        copy = DecisionDiagram()
+        copy._fit, copy._tops = self._fit, self._tops
+        if self._fit is not None:
+            copy.show_tree(self._fit, None, theme)
+        return copy
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_on(painter)
+            paint_focus(painter, self, self._theme)
+
+    def paint_on(self, painter: QPainter) -> None:
+        if self._fit is None:
+            return
+        model, theme, top = self._model, self._theme, self._tops[-1]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(self.rect(), QColor(theme.paper))
+        painter.setFont(theme.font(0.82))
+        path = [] if self.lit is None else [n for n in model.path_to(self.lit) if n in self.placed]
+        if self.is_opened:
+            painter.setPen(theme.pen(theme.accent, 2, Qt.PenStyle.DotLine))
+            painter.drawLine(self.centre(top), QPointF(self.centre(top).x(), 0))
+        for node in self.placed:
+            for child in (each for each in model.children(node) if each in self.placed):
+                painter.setPen(
+                    theme.pen(theme.accent, 2.5) if child in path else theme.pen(theme.quiet)
+                )
+                painter.drawLine(self.centre(node), self.centre(child))
+        for node, placed in self.placed.items():
+            asks = bool(model.children(node)) and not placed.folded
+            (self._paint_question if asks else self._paint_end)(
+                painter, self._fit, node, node in path[-1:]
+            )
+
+    def _room(self, node: int) -> float:
+        """The width that a question can take, short of the edges and of its neighbours."""
+        own = self.placed[node]
+        gaps = [2 * own.across, 2 * (1 - own.across)]
+        for other in self.placed.values():
+            if other.level == own.level and other is not own:
+                gap, asks = (
+                    abs(other.across - own.across),
+                    other.node + 1 in self.placed and self._model.children(other.node),
+                )
+                gaps.append(
+                    gap if asks else 2 * gap - self._theme.pixels(_END_WIDTH) / self.width()
+                )
+        return min(gaps) * self.width() - 3
+
+    def _paint_question(self, painter: QPainter, fit: Fit, node: int, lit: bool) -> None:
+        theme, metrics = self._theme, QFontMetricsF(painter.font())
+        name, limit = self._model.question(node, fit.problem.names, 3)
+        padding = theme.pixels(7)
+        room = self._room(node) - padding
+        if metrics.horizontalAdvance(name) > room:
+            name = telling_part(
+                name,
+                [
+                    self._model.question(each, fit.problem.names)[0]
+                    for each in self.placed
+                    if self._model.children(each)
+                ],
+            )
+        name = metrics.elidedText(shortened(name, 60), Qt.TextElideMode.ElideRight, room)
+        lines = left_to_right(name), f"≤ {limit}".replace("-", "−")
+        box = QRectF(
+            0, 0, max(map(metrics.horizontalAdvance, lines)) + padding, theme.pixels(_BOX_HEIGHT)
+        )
+        box.moveCenter(self.centre(node))
+        painter.setBrush(theme.tint(fit.classes[self._model.node_classes[node]].colour, 0.16))
+        painter.setPen(theme.pen(theme.accent, 2.5) if lit else theme.pen(theme.quiet, 0.8))
+        painter.drawRoundedRect(box, theme.pixels(4), theme.pixels(4))
+        painter.setPen(QColor(theme.ink))
+        for side, line in zip((-1, 1), lines, strict=True):
+            painter.drawText(box.translated(0, side * theme.pixels(6)), _CENTRE, line)
+
+    def _paint_end(self, painter: QPainter, fit: Fit, node: int, lit: bool) -> None:
+        """A leaf is its class's marker, and a folded subtree a +; each with its rows."""
+        theme, px, centre = self._theme, self._theme.pixels, self.centre(node)
+        painter.setBrush(QColor(theme.paper))
+        painter.setPen(theme.pen(theme.accent, 2.5) if lit else Qt.PenStyle.NoPen)
+        painter.drawEllipse(centre, px(11), px(11))
+        if self.placed[node].folded:
+            painter.setPen(theme.pen(theme.quiet))
+            painter.setBrush(theme.tint(theme.ink, 0.15))
+            box = QRectF(centre - QPointF(px(7), px(7)), centre + QPointF(px(7), px(7)))
+            painter.drawRoundedRect(box, px(2), px(2))
+            painter.setPen(QColor(theme.ink))
+            painter.drawText(box, _CENTRE, "+")
+        else:
+            paint_marker(painter, fit.classes[self._model.node_classes[node]], centre, px(6), theme)
+        rows = int(self._model.estimator.tree_.n_node_samples[node])
+        painter.setPen(QColor(theme.quiet))
+        text = str(rows) if rows < 10_000 else f"{rows / 1000:.0f}k"
+        painter.drawText(QRectF(centre.x(), centre.y() + px(19), 0, 0), _CENTRE, text)
+
+    def _node_at(self, point: QPointF) -> int | None:
+        def gap(node: int) -> float:
+            return (self.centre(node) - point).manhattanLength()
+
+        nearest = min(self.placed, key=gap, default=None)
+        return nearest if nearest is not None and gap(nearest) < self._theme.pixels(32) else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(self._node_at(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.pointed.emit(None)
+        super().focusOutEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        node = self._node_at(event.position())
+        if node is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self.placed[node].folded:
+            self._tops = [*self._tops, node]
+        elif self.is_opened and node == self._tops[-1]:
+            self._tops = self._tops[:-1]
+        else:
+            self.picked.emit(node)
+        self._place()
+        self.pointed.emit(node)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, keys = Qt.Key(event.key()), Qt.Key
+        walks = key in (keys.Key_Left, keys.Key_Right, keys.Key_Up, keys.Key_Down)
+        if self._fit is None or not (walks or key in (keys.Key_Return, keys.Key_Enter)):
+            super().keyPressEvent(event)
+        elif self.lit not in self.placed or self.lit is None:
+            self._walk_to(self._tops[-1])
+        elif not walks:
+            self.picked.emit(self.lit)
+        elif key == keys.Key_Up:
+            self._tops = (
+                self._tops[:-1] if self.is_opened and self.lit == self._tops[-1] else self._tops
+            )
+            self._walk_to(self._model.path_to(self.lit)[-2:][0])
+        elif below := self._model.children(self.lit):
+            self._tops = [*self._tops, self.lit] if self.placed[self.lit].folded else self._tops
+            self._walk_to(below[key == keys.Key_Right])
+
+    def _walk_to(self, node: int) -> None:
+        self.lit = node
+        self._place()
+        self.pointed.emit(node)

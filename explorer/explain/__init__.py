@@ -1,0 +1,1 @@
+"""The worked arithmetic and geometry behind a prediction."""

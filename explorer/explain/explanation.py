@@ -1,0 +1,142 @@
+"""Why the probe gets its class, read from the same model that draws the regions."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.progress import Progress, unwatched
+from explorer.core.rounding import apart
+from explorer.core.wording import listed, percent
+from explorer.learn.model import Model
+from explorer.learn.registry import PerLearner
+from explorer.learn.tallies import VOTE_TOLERANCE
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.stages.fit import Fit
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """The class of one probe, and why. A classifier may register a subclass that says more."""
+
+    fit: Fit
+    probe: Probe
+    vector: Matrix  # (1, features) in data units
+    position: Floats  # (2,) on the canvas; NaN where the data has no vectors
+    winner: int | None = None  # an index into `fit.classes`; None where there is a hint
+    hint: str = ""
+    verdict: str = ""
+    tied: bool = False
+    notes: tuple[str, ...] = ()
+    tally: Floats = field(default_factory=lambda: np.empty(0))  # per class of `fit.classes`
+    working: tuple[str, ...] = ()  # lines of arithmetic
+
+    tally_key: ClassVar[str] = "probabilities"  # in JSON
+    tally_title: ClassVar[str] = "Probability of each class"
+    tally_is_shares: ClassVar[bool] = True
+
+    def worked_out(self, progress: Progress) -> Self:
+        """With the winner and the reasons filled in. This default reads the probabilities."""
+        model = self.fit.model
+        assert model is not None
+        winners, tied = model.classify(self.vector)
+        winner, shares = int(winners[0]), model.probabilities(self.vector)
+        name = class_in_sentence(self.fit, winner)
+        if shares is None:
+            return replace(self, winner=winner, verdict=f"{name} is the model's prediction.")
+        chance = f"a probability of {percent(shares[0, winner])}"
+        verdict = f"{name} is the most likely class, with {chance}."
+        if tied[0]:
+            verdict = tie_sentence(self.fit, shares[0], winner, chance)
+        elif shares[0, winner] < shares.max() * (1 - 1e-9):
+            verdict = f"{name} is the model's prediction, though it has only {chance}."
+        return replace(self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=shares[0])
+
+    @property
+    def shows_tally(self) -> bool:
+        return bool(self.tally.any())
+
+    @property
+    def nearest_rows(self) -> Ints:
+        """The rows of the data set that decided it, if a few did; the nearest first."""
+        return np.empty(0, np.intp)
+
+    def json_entries(self, scene: Scene) -> dict[str, Any]:
+        """What `explain --json` adds to the prediction and the tally."""
+        return {"working": list(self.working)} if self.working else {}
+
+    @classmethod
+    def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:
+        """What a report without a probe says of the fitted model."""
+        return []
+
+    def text_lines(self, scene: Scene) -> list[str]:
+        """What `explain` prints under the prediction and the tally."""
+        return [f"  {line}" for line in self.working]
+
+
+EXPLANATIONS = PerLearner[type[Explanation]](Explanation)
+
+
+def explain(fit: Fit, probe: Probe, progress: Progress = unwatched) -> Explanation:
+    problem, model = fit.problem, fit.model
+    if not problem.names:
+        return Explanation(fit, probe, np.empty((1, 0)), np.full(2, np.nan), hint=fit.hint)
+    vector = problem.probe_vector(probe)
+    position = problem.project(vector)[0] if problem.project else problem.probe_position(probe)
+    start = EXPLANATIONS[fit.settings](
+        fit, probe, vector, position, tally=np.zeros(len(fit.classes))
+    )
+    if model is None:
+        return replace(start, hint=fit.hint)
+    if problem.vocabulary is not None:
+        if unseen := problem.vocabulary.unseen_words(probe.text):
+            start = replace(start, notes=(f"Words never seen in training: {listed(unseen, 8)}.",))
+        if not probe.text.strip():
+            return replace(start, hint="Type a sentence to classify it.")
+        if not vector.nnz:
+            hint = "None of these terms is in the training documents. Try words that they use."
+            return replace(start, hint=hint)
+    why = start.worked_out(progress)
+    return why if model.threshold is None else _against_threshold(why, model, model.threshold)
+
+
+def _against_threshold(why: Explanation, model: Model, threshold: float) -> Explanation:
+    """The classifier's own reasons stand, and the threshold has the last word."""
+    scores = model.class_scores(why.vector)
+    assert scores is not None
+    winner = int(scores[0] >= threshold)
+    score, limit = apart(scores[0], threshold)
+    verdict = (
+        f"{class_in_sentence(why.fit, winner)} is predicted: the {model.score_name} for "
+        f"{why.fit.class_names[1]} is {score}, which {'reaches' if winner else 'is below'} the "
+        f"threshold of {limit}."
+    )
+    notes = (f"Without the threshold: {why.verdict}", *why.notes)
+    return replace(why, winner=winner, tied=False, verdict=verdict, notes=notes)
+
+
+def class_in_sentence(fit: Fit, code: int) -> str:
+    """A class as a sentence names it; a bare number would read as a count."""
+    name = fit.classes[code].name
+    return name if name[0].isalpha() else f"Class {name}"
+
+
+def tie_sentence(fit: Fit, scores: Floats, winner: int, score: str) -> str:
+    leaders = np.flatnonzero(scores >= scores[winner] * (1 - VOTE_TOLERANCE))
+    names = listed([fit.classes[leader].name for leader in leaders])
+    return (
+        f"A tie between {names}, with {score} each. A tie goes to the class that comes first "
+        f"in order: {fit.classes[winner].name}."
+    )
+
+
+def importance_entries(fit: Fit) -> dict[str, Any]:
+    """For JSON. Of documents, only the terms that count at all."""
+    shares = None if fit.model is None else fit.model.importances()
+    if shares is None:
+        return {}
+    named = zip(fit.problem.names, shares.tolist(), strict=True)
+    points = fit.problem.vocabulary is None
+    return {"importances": {name: share for name, share in named if share or points}}

@@ -1,0 +1,129 @@
+"""From each class's Gaussian to the probe's probability, with the numbers filled in."""
+
+import math
+from functools import partial
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.rounding import Rounded, Rounder, with_enough_digits
+from explorer.core.wording import figure, percent
+from explorer.explain.explanation import Explanation
+from explorer.explain.formulas import MOST_TERMS, flat, joined_terms
+from explorer.explain.probability_working import NORMALIZED, likeliest, softmax_line
+from explorer.learn.gaussians import GaussianModel
+
+_TOO_FAR = "The probe is too far from every class for a calculator."
+
+
+def gaussian_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
+    """For covariances that are not singular. One that is `shared` is given once."""
+    model = why.fit.model
+    assert isinstance(model, GaussianModel) and why.winner is not None
+    x, means, factors = (
+        flat(model.space.transform(why.vector)),
+        model.gaussians.means,
+        model.gaussians.factors,
+    )
+    opening = [NORMALIZED]
+    if model.space.normalize == "none":  # undo any recentring
+        opening, x, means = [], flat(why.vector), means + model.space.offset
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = [
+            _whitened(x - mean, factor) ** 2 for mean, factor in zip(means, factors, strict=True)
+        ]
+        totals = [each.sum() for each in squares]
+    if not max(totals) < 1e100:
+        return (_TOO_FAR,)
+    work = partial(_lines, why, x, means, shared)
+    # The distances must be right too, where the probability is 100% whatever they are.
+    answers = [percent(why.tally[why.winner]), *(figure(total, 3) for total in totals)]
+    return (*opening, *with_enough_digits(work, answers, str))
+
+
+def _whitened(gap: Floats, factor: Floats) -> Floats:
+    """In standard deviations along each axis of the ellipsoid, which the factor's rows are."""
+    lengths = np.linalg.norm(factor, axis=1)
+    return np.asarray(factor / lengths[:, None] @ gap / lengths)
+
+
+def _lines(
+    why: Explanation, x: Floats, means: Floats, shared: bool, rounded: Rounder
+) -> tuple[list[str], list[str]]:
+    model = why.fit.model
+    assert isinstance(model, GaussianModel) and why.winner is not None
+    gaussians, blocks, scores, squares = model.gaussians, [], [], []
+    by_axes = [len(x) != 2 or not _is_moderate(factor) for factor in gaussians.factors]
+    spread: list[str] = []
+    for code, name in enumerate(why.fit.class_names):
+        worked = _by_axes if by_axes[code] else _in_the_plane
+        spread, distance, square, log_det = worked(x, means[code], gaussians.factors[code], rounded)
+        prior = rounded(gaussians.priors[code])
+        score = rounded(math.log(prior) - (square + (0 if shared else log_det)) / 2)
+        filled = f"ln({prior}) − {square} / 2" + ("" if shared else f" − {log_det.operand} / 2")
+        blocks.append(
+            [
+                f"{name}, with prior {prior}:",
+                *([] if shared else spread),
+                *distance,
+                f"score = {filled} = {score}",
+            ]
+        )
+        scores.append(score)
+        squares.append(figure(square, 3))
+    rule = "score = ln(prior) − d² / 2" + ("" if shared else " − ln(det) / 2")
+    lines = [f"{rule}, where d is the Mahalanobis distance"]
+    lines += [
+        "Its terms are the steps from the mean along each axis of the bell, in deviations."
+    ] * any(by_axes)
+    lines += ["All classes share one covariance:", *spread[:-1]] if shared else []
+    lines += [line for code in likeliest(why, scores) for line in blocks[code]]
+    ending, chance = softmax_line(why, why.winner, scores, rounded)
+    return [*lines, *ending], [percent(chance), *squares]
+
+
+def _is_moderate(factor: Floats) -> bool:
+    """Whether its determinant, a fourth power, stays well within the range of a number."""
+    return bool((abs(np.log10(np.linalg.norm(factor, axis=1))) < 20).all())
+
+
+def _in_the_plane(
+    x: Floats, mean: Floats, factor: Floats, rounded: Rounder
+) -> tuple[list[str], list[str], Rounded, Rounded]:
+    """The lines about the covariance and those about the distance; d², and ln(det)."""
+    (a, c), (_, b) = (map(rounded, line) for line in factor.T @ factor)
+    det = rounded(a * b - c * c)
+    if det <= 0:
+        raise ArithmeticError  # too few digits for so thin an ellipse
+    log_det = rounded(math.log(det))
+    pairs = [(rounded(value), rounded(centre)) for value, centre in zip(x, mean, strict=True)]
+    u, v = (rounded(value - centre) for value, centre in pairs)
+    square = rounded((b * u * u - 2 * c * u * v + a * v * v) / det)
+    gaps = ", ".join(f"{value} − {centre.operand}" for value, centre in pairs)
+    form = f"{b} × {u.operand}² − 2 × {c.operand} × {u.operand} × {v.operand} + {a} × {v.operand}²"
+    spread = [
+        f"variances {a} and {b}, covariance {c}",
+        f"det = {a} × {b} − {c.operand}² = {det}",
+        f"ln(det) = ln({det}) = {log_det}",
+    ]
+    return (
+        spread,
+        [f"probe − mean = ({gaps}) = ({u}, {v})", f"d² = ({form}) / {det} = {square}"],
+        square,
+        log_det,
+    )
+
+
+def _by_axes(
+    x: Floats, mean: Floats, factor: Floats, rounded: Rounder
+) -> tuple[list[str], list[str], Rounded, Rounded]:
+    """As `_in_the_plane`, for any number of features."""
+    steps = np.sort(abs(_whitened(x - mean, factor)))[::-1]
+    shown, rest = list(map(rounded, steps[:MOST_TERMS])), rounded(np.sum(steps[MOST_TERMS:] ** 2))
+    square = rounded(sum(step * step for step in shown) + rest)
+    log_det = rounded(2 * np.log(np.linalg.norm(factor, axis=1)).sum())
+    terms = joined_terms([f"{step}²" for step in shown], len(steps) - len(shown), rest)
+    distance = [
+        f"d² = {terms} = {square}",
+    ]
+    return [f"ln(det) = {log_det}"], distance, square, log_det

@@ -1,0 +1,26 @@
+"""The whole working for the probe, as lines for the terminal and the report."""
+
+from explorer.core.rounding import datum
+from explorer.core.wording import figure, listed
+from explorer.explain.explanation import Explanation
+from explorer.explain.formulas import flat
+from explorer.scene.scene import Scene
+
+
+def working_lines(why: Explanation, scene: Scene) -> list[str]:
+    fit, problem = why.fit, why.fit.problem
+    if problem.vocabulary is None:
+        values = zip(problem.names, flat(why.vector), strict=True)
+        probe = listed([f"{name} = {datum(value)}" for name, value in values], 12)
+    else:
+        probe = repr(why.probe.text)
+    lines = [f"Probe: {probe}"]
+    if why.winner is None:
+        return [*lines, why.hint, *why.notes]
+    scores = ", ".join(
+        f"{figure(score)} for {name}"
+        for name, score in zip(fit.class_names, why.tally, strict=True)
+    )
+    lines += [f"Prediction: {fit.class_names[why.winner]}", why.verdict, *why.notes]
+    lines.append(f"{why.tally_key.replace('_', ' ').capitalize()}: {scores}")
+    return lines + why.text_lines(scene)

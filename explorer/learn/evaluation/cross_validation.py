@@ -1,0 +1,117 @@
+"""Cross-validation: every row is predicted by a model that never saw it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Ints, Matrix
+from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, at_start, portion, unwatched
+from explorer.core.settings import Validation
+from explorer.learn.accuracies import (
+    Accuracies,
+    CrossValidation,
+    failed_fold_hint,
+    from_predictions,
+    with_validation,
+)
+from explorer.learn.evaluation.folds import each_fold, fold_hint
+from explorer.learn.evaluation.roc import later_class_scores
+from explorer.learn.learner import Learner
+from explorer.learn.vectors.encoding import Examples, TrainingRows
+
+
+def cross_validate(
+    examples: Examples, learner: Learner, validation: Validation, progress: Progress = unwatched
+) -> CrossValidation:
+    if hint := fold_hint(examples, validation):
+        return CrossValidation(hint=hint)
+    examples = learner.to_score(examples)
+    try:
+        quick = learner.quick_validation(examples, validation, progress)
+        return quick or _by_refitting(examples, learner, validation, progress)
+    except InputError as error:
+        return CrossValidation(hint=failed_fold_hint(error))
+
+
+def _by_refitting(
+    examples: Examples, learner: Learner, validation: Validation, progress: Progress
+) -> CrossValidation:
+    predictions = np.full(len(examples), UNLABELLED)
+    scores = np.full(len(examples), np.nan)
+    tests, converged = [], True
+    for fold, part in each_fold(examples, validation, progress):
+        model = learner.fit(fold.rows)
+        predictions[fold.test] = model.predict(fold.test_vectors, portion(part, 0, 2))
+        if len(examples.class_names) == 2:
+            scores[fold.test] = later_class_scores(model, fold.test_vectors, portion(part, 1, 2))
+        tests.append(fold.test)
+        converged &= model.converged
+    result = from_predictions(predictions, examples.labels, tests, validation, scores)
+    if converged:
+        return result
+    note = "The solver stopped early in some folds, so their scores are approximate."
+    return replace(result, stopped_early=True, notes=(note,))
+
+
+def score_each(
+    examples: Examples,
+    candidates: Sequence[Learner],
+    validation: Validation,
+    progress: Progress,
+    with_training: bool = True,
+) -> Accuracies:
+    """The accuracies of many settings on the same folds, each of which is encoded once."""
+    converged: list[bool] = []
+
+    def predict(rows: TrainingRows, test: Matrix, progress: Progress) -> Ints:
+        answers = np.empty((len(candidates), test.shape[0]), dtype=np.intp)
+        for index, learner in enumerate(candidates):
+            part = portion(progress, index, len(candidates))
+            part(0)
+            model = learner.fit(replace(rows, progress=at_start(part)))
+            answers[index] = model.predict(test, part)
+            converged.append(model.converged)
+        return answers
+
+    examples = candidates[0].to_score(examples) if candidates else examples
+    scored = score_predictions(
+        examples, len(candidates), predict, validation, progress, with_training
+    )
+    return replace(scored, stopped_early=not all(converged))
+
+
+def score_predictions(
+    examples: Examples,
+    count: int,
+    predict: Callable[[TrainingRows, Matrix, Progress], Ints],
+    validation: Validation,
+    progress: Progress,
+    with_training: bool = True,
+) -> Accuracies:
+    """As `score_each`, given what fits `count` settings and predicts, (count, queries)."""
+    labels, train, some = examples.labels, np.empty(0), examples.scored_rows
+    if with_training:
+        rows = examples.training_rows(examples.vectors(), labels, validation.seed)
+        rows = replace(rows, progress=at_start(progress))
+        predicted = predict(rows, rows.vectors[some], portion(progress, 0, 4))
+        train = (predicted == labels[some]).mean(axis=1)
+        progress = _after_first_quarter(progress)
+    scored = Accuracies(train, hint=fold_hint(examples, validation))
+    if scored.hint:
+        return scored
+    answers = np.zeros((count, len(examples)), dtype=bool)
+    tests = []
+    try:
+        for fold, part in each_fold(examples, validation, progress):
+            answers[:, fold.test] = predict(fold.rows, fold.test_vectors, part) == labels[fold.test]
+            tests.append(fold.test)
+    except InputError as error:
+        return replace(scored, hint=failed_fold_hint(error))
+    return with_validation(scored, answers, tests, validation)
+
+
+def _after_first_quarter(progress: Progress) -> Progress:
+    return lambda share: progress(0.25 + 0.75 * share)

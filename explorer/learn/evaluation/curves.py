@@ -1,0 +1,262 @@
+"""Training and validation accuracy as one thing varies: a setting, the rows or the noise."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Validation
+from explorer.core.wording import figure, listed, percent
+from explorer.learn.accuracies import spread_over_folds
+from explorer.learn.evaluation.cross_validation import cross_validate, score_each
+from explorer.learn.evaluation.folds import each_fold, fewest_training_rows, fold_hint
+from explorer.learn.learner import Learner
+from explorer.learn.parameters import Parameter
+from explorer.learn.ranges import NumberRange
+from explorer.learn.vectors.encoding import Examples, Unchanged
+from explorer.learn.vectors.noise import noise_like
+
+TRAINING_ROWS, NOISE_FEATURES = "training rows", "noise features"
+NOISE_COUNTS = (0, 1, 2, 3, 5, 10, 20, 50, 100)
+_LEARNING_CURVE_POINTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Accuracies, one for each of the ascending `values`.
+
+    Where the rows cannot be cross-validated, `validation` and `spread` are None and `hint` says
+    why. Where not even a model can be fitted, `values` is empty too.
+    """
+
+    parameter: str  # a swept parameter's label, TRAINING_ROWS or NOISE_FEATURES
+    values: tuple[float, ...]  # whole numbers are ints
+    train: Floats
+    validation: Floats | None
+    spread: Floats | None  # over the folds
+    hint: str = ""
+    stopped_early: bool = False  # the solver gave up somewhere
+    # Where two models are compared, the name and the cross-validated accuracies of each.
+    compared: tuple[tuple[str, Floats], ...] = ()
+    overfitting_end: Literal["low", "high"] = "high"
+    logarithmic: bool = False  # whether the values call for a logarithmic axis
+    test: Floats | None = None  # on the held-out rows, of the model fitted to all training rows
+    true: Floats | None = None  # that model's accuracy on all the points that a generator can give
+    bayes_error: float | None = None  # the least error that any model can have on those
+
+    @property
+    def is_sweep(self) -> bool:
+        """Whether its values are settings that the model can take."""
+        return self.parameter not in (TRAINING_ROWS, NOISE_FEATURES)
+
+    @property
+    def best_index(self) -> int | None:
+        """The highest validation accuracy, or else test accuracy; of equals, the simplest."""
+        scores = self.test if self.validation is None else self.validation
+        if scores is None:
+            return None
+        equals = np.flatnonzero(scores == scores.max())
+        return int(equals[-1 if self.overfitting_end == "low" else 0])
+
+    @property
+    def best(self) -> float | None:
+        return None if self.best_index is None else self.values[self.best_index]
+
+    def best_values(self, scores: Floats | None) -> list[float]:
+        """All the values that tie for the highest of `scores`."""
+        return (
+            []
+            if scores is None
+            else [self.values[i] for i in np.flatnonzero(scores == scores.max())]
+        )
+
+    def verdict(self) -> str:
+        """Where the error is least, cross-validated and on the test rows, with any tie."""
+        sentences = []
+        for name, scores in (("cross-validated", self.validation), ("test", self.test)):
+            if scores is not None:
+                best = [figure(value, 3) for value in self.best_values(scores)]
+                tie = ", which tie" if len(best) > 1 else ""
+                sentences.append(
+                    f"The least {name} error, {percent(1 - scores.max())}, is at "
+                    f"{self.parameter} = {listed(best, 5)}{tie}."
+                )
+                if tie and len(sentences) == 1 and self.best is not None:
+                    sentences.append(f"Of those, {figure(self.best, 3)} gives the simplest model.")
+        return " ".join(sentences)
+
+
+@dataclass(frozen=True, eq=False)
+class GridScores:
+    """`validation[j, i]` is the accuracy at `xs[i]` and `ys[j]`; None comes with a hint."""
+
+    labels: tuple[str, str]  # of the two parameters
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    validation: Floats | None
+    hint: str = ""
+    stopped_early: bool = False
+
+    @property
+    def best(self) -> tuple[float, float] | None:
+        """(x, y); of equals, the smallest y and then the smallest x."""
+        if self.validation is None:
+            return None
+        row, column = divmod(int(self.validation.argmax()), len(self.xs))
+        return self.xs[column], self.ys[row]
+
+
+def _no_curve(parameter: str, hint: str) -> Curve:
+    return Curve(parameter, (), np.empty(0), None, None, hint)
+
+
+def sweep(
+    examples: Examples,
+    settings: Learner,
+    label: str,
+    validation: Validation,
+    progress: Progress = unwatched,
+    values: Sequence[float] | None = None,
+    test: Examples | None = None,
+) -> Curve:
+    """Each point has the scores of the model with that value; its present value plays no part."""
+    swept = settings.swept(label)
+    if not len(examples):
+        return _no_curve(label, "There are no labelled training rows.")
+    try:
+        if values is None:
+            values = settings.sweep_values(label, examples, validation)
+        values = sorted({swept.values.checked(label, value) for value in values})
+        tested = None
+        if test is not None and len(test):
+            encoding = examples.learn_encoding(examples.inputs)
+            rows = examples.training_rows(
+                encoding.transform(examples.inputs), examples.labels, validation.seed
+            )
+            predicted = settings.predict_each(
+                label, values, rows, encoding.transform(test.inputs), portion(progress, 0, 2)
+            )
+            tested, progress = (predicted == test.labels).mean(axis=1), portion(progress, 1, 2)
+        scored = settings.quick_sweep(label, values, examples, validation, progress)
+        if scored is None:
+            candidates = [settings.at(label, value) for value in values]
+            scored = score_each(examples, candidates, validation, progress)
+    except InputError as error:
+        return _no_curve(label, str(error))
+    return replace(swept_curve(swept, values), **vars(scored), test=tested)
+
+
+def swept_curve(swept: Parameter, values: Sequence[float]) -> Curve:
+    """The axis of a sweep, with no scores yet."""
+    return Curve(
+        swept.label,
+        tuple(values),
+        np.empty(0),
+        None,
+        None,
+        overfitting_end="high" if swept.simpler == "lower" else "low",
+        logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic,
+    )
+
+
+def grid_scores(
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress = unwatched
+) -> GridScores:
+    """Validation accuracy over every other value of the two parameters of `sweep_grid`."""
+    labels = settings.sweep_grid()
+    assert labels is not None
+    if hint := fold_hint(examples, validation):
+        return GridScores(labels, (), (), None, hint)
+    try:
+        xs, ys = (tuple(settings.sweep_values(each, examples, validation)[::2]) for each in labels)
+    except InputError as error:
+        return GridScores(labels, (), (), None, str(error))
+    candidates = [settings.at(labels[0], x).at(labels[1], y) for y in ys for x in xs]
+    scored = score_each(examples, candidates, validation, progress, with_training=False)
+    grid = None if scored.validation is None else scored.validation.reshape(len(ys), len(xs))
+    return GridScores(labels, xs, ys, grid, scored.hint, scored.stopped_early)
+
+
+def learning_curve(
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress = unwatched
+) -> Curve:
+    """Each point is cross-validation under that `max_train_size`.
+
+    Its training accuracy is that of the folds' models on their own samples. Sizes too small to
+    fit are left out.
+    """
+    if hint := fold_hint(examples, validation):
+        return _no_curve(TRAINING_ROWS, hint)
+    most = fewest_training_rows(examples, validation)
+    least = min(most, max(2 * len(np.unique(examples.labels)), most // 100))
+    sizes = np.unique(np.geomspace(least, most, _LEARNING_CURVE_POINTS).round()).astype(int)
+    points: dict[int, tuple[float, float, float]] = {}
+    for index, size in enumerate(sizes.tolist()):
+        limited = replace(validation, max_train_size=size)
+        try:
+            points[size] = _learning_point(
+                examples, settings, limited, portion(progress, index, len(sizes))
+            )
+        except InputError as error:
+            hint = str(error)
+    if not points:
+        return _no_curve(TRAINING_ROWS, hint)
+    train, accuracy, spread = np.array(list(points.values())).T
+    return Curve(TRAINING_ROWS, tuple(points), train, accuracy, spread, overfitting_end="low")
+
+
+def _learning_point(
+    examples: Examples, settings: Learner, validation: Validation, progress: Progress
+) -> tuple[float, float, float]:
+    right = np.empty(len(examples))
+    on_training, tests = [], []
+    for fold, part in each_fold(examples, validation, progress):
+        labels, model = fold.rows.labels, settings.fit(fold.rows)
+        on_training.append(model.predict(fold.rows.vectors, portion(part, 0, 2)) == labels)
+        predictions = model.predict(fold.test_vectors, portion(part, 1, 2))
+        right[fold.test] = predictions == examples.labels[fold.test]
+        tests.append(fold.test)
+    spread = spread_over_folds(right, tests, validation)
+    return float(np.concatenate(on_training).mean()), float(right.mean()), float(spread)
+
+
+def noise_curve(
+    examples: Examples,
+    settings: Learner,
+    validation: Validation,
+    progress: Progress = unwatched,
+    counts: Sequence[int] = NOISE_COUNTS,
+) -> Curve:
+    """Accuracy as more and more irrelevant features join the real ones."""
+    if examples.inputs.ndim != 2:
+        return _no_curve(NOISE_FEATURES, "Noise features apply to points, not to documents.")
+    if hint := fold_hint(examples, validation):
+        return _no_curve(NOISE_FEATURES, hint)
+    random = np.random.default_rng(validation.seed)
+    noise = noise_like(examples.inputs, len(examples), max(counts), random)
+    points, gave_up = [], False
+    for index, count in enumerate(counts):
+        part = portion(progress, index, len(counts))
+        noisy = replace(
+            examples, inputs=np.hstack([examples.inputs, noise[:, :count]]), feature_names=()
+        )
+        added = (
+            [1.0] * count if examples.learn_encoding is Unchanged or examples.feature_names else []
+        )
+        widened = settings.with_values(
+            **{name: [*own, *added] for name, own in settings.feature_lists().items()}
+        )
+        result = cross_validate(noisy, widened, validation, portion(part, 0, 2))
+        if result.accuracy is None:
+            return _no_curve(NOISE_FEATURES, result.hint)
+        vectors = noisy.vectors()
+        model = widened.fit(noisy.training_rows(vectors, noisy.labels, validation.seed))
+        on_training = np.mean(model.predict(vectors, portion(part, 1, 2)) == noisy.labels)
+        points.append((on_training, result.accuracy, result.spread))
+        gave_up |= result.stopped_early
+    train, accuracy, spread = np.array(points, dtype=float).T
+    return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread, stopped_early=gave_up)

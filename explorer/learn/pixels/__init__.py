@@ -1,0 +1,1 @@
+"""A model's predictions and scores at the pixels of a picture."""

@@ -1,1 +1,0 @@
-"""What the canvas and the panels share: store, workers, theme and widgets."""

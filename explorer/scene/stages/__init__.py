@@ -1,0 +1,1 @@
+"""What is derived from a scene: its problem, its fits, its scores and their frame."""

@@ -1,0 +1,195 @@
+"""The second stage: a model fitted to a problem, redone only when its own inputs change."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.classes import ClassStyle
+from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.learn.learner import Learner
+from explorer.learn.libraries import load_modules
+from explorer.learn.model import Model
+from explorer.scene.scene import Scene
+from explorer.scene.stages.advice import (
+    new_rows,
+    rare_class,
+    swamping,
+    threshold_notice,
+    unused_columns,
+)
+from explorer.scene.stages.problem import Problem, prepare, unprepared
+
+_FIRST_POINTS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The model's labels index `problem.classes`. Without a model, `hint` says what to do."""
+
+    problem: Problem
+    settings: Learner
+    seed: int
+    model: Model | None
+    hint: str = ""
+    _predictions: list[Ints] = field(default_factory=list, repr=False)
+
+    @property
+    def classes(self) -> tuple[ClassStyle, ...]:
+        """A style for each of `model.classes`."""
+        labels = () if self.model is None else self.model.classes
+        return tuple(self.problem.classes[label] for label in labels)
+
+    @property
+    def class_names(self) -> list[str]:
+        return [style.name for style in self.classes]
+
+    @cached_property
+    def scored(self) -> Ints:
+        """The training rows that scores count: all, or of very many documents a sample."""
+        problem = self.problem
+        if problem.vocabulary is None:
+            return problem.train
+        return problem.train[self.settings.to_score(problem.examples).scored_rows]
+
+    @cached_property
+    def model_rows(self) -> Ints:
+        """The rows of the data that the model holds: the training rows, or their prototypes."""
+        kept = None if self.model is None else self.model.prototypes
+        return self.problem.train if kept is None else self.problem.train[kept]
+
+    def predictions(self, progress: Progress = unwatched) -> Ints:
+        """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once.
+
+        Training rows outside `scored` are passed over.
+        """
+        if not self._predictions:
+            predicted = np.full(len(self.problem.data), UNLABELLED)
+            rows = np.delete(
+                np.arange(len(predicted)), np.setdiff1d(self.problem.train, self.scored)
+            )
+            predicted[rows] = self._predicted(rows, progress)
+            self._predictions.append(predicted)
+        return self._predictions[0]
+
+    def predicted_names(
+        self, progress: Progress = unwatched, rows: Ints | None = None
+    ) -> list[str]:
+        """Of those rows, or all. One that is left out gets ""."""
+        names = [*(style.name for style in self.problem.classes), ""]
+        labels = self._predicted(
+            np.arange(len(self.problem.data)) if rows is None else rows, progress
+        )
+        return [names[label] for label in labels]
+
+    def _predicted(self, rows: Ints, progress: Progress) -> Ints:
+        usable, predicted = self.problem.usable[rows], np.full(len(rows), UNLABELLED)
+        if self.model is not None and usable.any():
+            predicted[usable] = self.model.predict(self.problem.vectors[rows[usable]], progress)
+        return predicted
+
+    @property
+    def next_step(self) -> str:
+        """What to do next where the picture has no boundary yet."""
+        if self.model is None:
+            return ""
+        starting = len(self.problem.train) < _FIRST_POINTS and self.problem.features.plots_columns
+        if len(self.model.classes) > 1:
+            return self.model.next_step if starting else ""
+        if starting:
+            return "For a boundary, add a point of another class: a right-click does it."
+        return "One class takes everything. Add another to see a boundary."
+
+    def notices(self, in_window: bool = False) -> tuple[Notice, ...]:
+        """In the window, a next step on the canvas stands in for the model's warnings."""
+        problem, model = self.problem, self.model
+        notices = problem.data.notices + problem.notices
+        if model is not None and not (in_window and self.next_step):
+            given = (problem, self.settings, model)
+            notices += (
+                model.notices + threshold_notice(*given) + swamping(*given) + rare_class(*given)
+            )
+        if len(self.scored) < len(problem.train):
+            sample = f"a stratified sample of {len(self.scored):,} of the {len(problem.train):,}"
+            notices += (
+                Notice(f"Scores and mistakes count {sample} training documents.", "score-all"),
+            )
+        return notices + new_rows(problem) + unused_columns(problem) if in_window else notices
+
+
+def fit_problem(
+    problem: Problem, settings: Learner, seed: int = 0, progress: Progress = unwatched
+) -> Fit:
+    rows = problem.train
+    if not len(rows):
+        return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
+    load_modules(settings.imports)
+    try:
+        model = settings.fit(replace(problem.training_rows(rows, seed), progress=progress))
+    except InputError as error:
+        return Fit(problem, settings, seed, None, str(error))
+    return Fit(problem, settings, seed, model)
+
+
+def _nothing_to_learn(problem: Problem) -> str:
+    if not len(problem.data):
+        return "There are no rows to learn from."
+    if not problem.usable.any():
+        return "Every row has a missing value in a column in use; choose other columns."
+    if len(problem.test):
+        return "Every labelled row is held out, so there is nothing to learn from."
+    return "No row has a class yet: label some, or choose a class column."
+
+
+def _of_same_problem(scene: Scene, fits: Iterable[Fit]) -> list[Fit]:
+    return [
+        fit
+        for fit in fits
+        if fit.problem.data is scene.data and fit.problem.features == scene.features
+    ]
+
+
+def unfitted(scene: Scene, earlier: tuple[Fit, ...], reason: str) -> tuple[Fit, ...]:
+    """A fit without a model for each of the scene's, unless it is among the `earlier` ones."""
+    usable, seed = _of_same_problem(scene, earlier), scene.validation.seed
+    problem = usable[0].problem if usable else unprepared(scene.data, scene.features)
+    known = {fit.settings: fit for fit in usable if fit.seed == seed}
+    return tuple(known.get(each) or Fit(problem, each, seed, None, reason) for each in scene.models)
+
+
+def fit_scene(
+    scene: Scene, earlier: tuple[Fit, ...] = (), progress: Progress = unwatched
+) -> tuple[Fit, ...]:
+    """A fit per model of the scene, reusing what still holds of the `earlier` ones."""
+    seed = scene.validation.seed
+    usable = _of_same_problem(scene, earlier)
+    if usable and usable[0].problem.names:
+        problem = usable[0].problem
+    else:
+        try:
+            problem = prepare(scene.data, scene.features, portion(progress, 0, 2))
+        except InputError as error:
+            return unfitted(scene, (), str(error))
+    known = {(fit.settings, fit.seed): fit for fit in usable if fit.problem is problem}
+    fitting = portion(progress, 1, 2)
+    return tuple(
+        known.get((settings, seed))
+        or _at_another_threshold(known.values(), settings, seed)
+        or fit_problem(problem, settings, seed, portion(fitting, side, len(scene.models)))
+        for side, settings in enumerate(scene.models)
+    )
+
+
+def _at_another_threshold(fits: Iterable[Fit], settings: Learner, seed: int) -> Fit | None:
+    """A threshold applies after the fit, so moving it refits nothing."""
+    for fit in fits:
+        alike = (
+            fit.seed == seed and fit.settings.with_values(threshold=settings.threshold) == settings
+        )
+        if alike and fit.model is not None:
+            return Fit(fit.problem, settings, seed, fit.model.with_threshold(settings.threshold))
+    return None

@@ -1,0 +1,357 @@
+"""The first stage: a data set and a choice of features become vectors and canvas positions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.classes import ClassStyle, in_class_order
+from explorer.core.dataset import UNLABELLED, Dataset, strings
+from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.viewport import Plane
+from explorer.core.wording import counted, listed, percent
+from explorer.learn.evaluation.folds import stratified_sample
+from explorer.learn.vectors.documents import (
+    FoldVocabulary,
+    LatentPlane,
+    Vocabulary,
+    lacks_spaces,
+    term_weights,
+)
+from explorer.learn.vectors.encoding import (
+    Components,
+    Examples,
+    Filled,
+    LearnEncoding,
+    TrainingRows,
+    Unchanged,
+)
+from explorer.scene.features import (
+    COMPONENT_NAMES,
+    Features,
+    column_positions,
+    input_matrix,
+    input_names,
+    one_hot_groups,
+    one_hot_name,
+    typical_value,
+    usable_rows,
+)
+from explorer.scene.scene import Probe
+
+MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What the models learn from. Every array has an entry per row of `data`.
+
+    A model is fitted on `vectors[train]`, and `Fit.model_rows` gives the rows that it holds.
+    """
+
+    data: Dataset
+    features: Features
+    classes: tuple[ClassStyle, ...]  # those that have usable rows, in class order
+    labels: Ints  # indices into `classes`; UNLABELLED also for rows left out
+    usable: Bools
+    inputs: Array  # before encoding: numbers, or documents
+    vectors: Matrix
+    names: tuple[str, ...]  # of the columns of `vectors`
+    positions: Floats  # on the canvas; NaN for rows left out
+    axis_names: tuple[str, str]
+    notices: tuple[Notice, ...] = ()
+    learn_encoding: LearnEncoding = Unchanged
+    vocabulary: Vocabulary | None = None  # for documents
+    # From vectors to canvas positions, where the axes are not simply two named values.
+    project: Callable[[Matrix], Floats] | None = None
+    directions: Floats | None = None  # (2, features): a step along each axis of a projection
+
+    @cached_property
+    def train(self) -> Ints:
+        return np.flatnonzero((self.labels != UNLABELLED) & ~self.data.held_out)
+
+    @cached_property
+    def test(self) -> Ints:
+        return np.flatnonzero((self.labels != UNLABELLED) & self.data.held_out)
+
+    @cached_property
+    def unlabelled(self) -> Ints:
+        return np.flatnonzero((self.labels == UNLABELLED) & self.usable)
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        return tuple(style.name for style in self.classes)
+
+    @cached_property
+    def examples(self) -> Examples:
+        """The training rows, ready for cross-validation."""
+        own_names = self.vocabulary is not None or self.names is COMPONENT_NAMES
+        rows, shared = self.train, () if own_names else self.names
+        return Examples(
+            self._inputs_of(rows),
+            self.labels[rows],
+            self.class_names,
+            self.learn_encoding,
+            shared,
+            self._sample,
+        )
+
+    def _inputs_of(self, rows: Ints) -> Array:
+        """Documents go by their rows, since their terms are counted already."""
+        return self.inputs[rows] if self.vocabulary is None else rows
+
+    @property
+    def _sample(self) -> Ints | None:
+        """Of the training rows. It is the same for every model and seed."""
+        count = len(self.train)
+        if self.vocabulary is None or self.features.score_all or count <= MOST_SCORED_DOCUMENTS:
+            return None
+        return stratified_sample(np.arange(count), self.labels[self.train], SCORED_SAMPLE, 0)
+
+    def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
+        return TrainingRows(
+            self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
+        )
+
+    def take(self, rows: Ints) -> "Problem":
+        """Those rows alone, with the same classes and the same encoding."""
+        arrays = ("labels", "usable", "inputs", "vectors", "positions")
+        return replace(
+            self, data=self.data.take(rows), **{name: getattr(self, name)[rows] for name in arrays}
+        )
+
+    @property
+    def is_filled(self) -> bool:
+        """Whether `inputs` has missing values that the encoding fills in."""
+        return self.features.fills and bool(np.isnan(self.inputs).any())
+
+    @cached_property
+    def test_examples(self) -> Examples:
+        return replace(
+            self.examples,
+            inputs=self._inputs_of(self.test),
+            labels=self.labels[self.test],
+            scored=None,
+        )
+
+    @property
+    def is_slice(self) -> bool:
+        """Whether the model has features that the canvas does not show."""
+        return self.vocabulary is None and not set(self.names) <= set(self.axis_names)
+
+    @cached_property
+    def typical(self) -> Floats:
+        """The vector of medians, with each category column at its most common value."""
+        if self.features.projection and not self.features.use_all:
+            return np.zeros(len(self.names))
+        values: dict[str, float] = {}
+        training = self.data.take(self.train) if len(self.train) else self.data
+        for column in training.select(self.features.inputs):
+            value = typical_value(column)
+            if isinstance(value, str):
+                values[one_hot_name(column, value)] = 1.0
+            else:
+                values[column.name] = value
+        return np.array([values.get(name, 0.0) for name in self.names])
+
+    def term_axes(self) -> tuple[str, str]:
+        """For documents: the two terms that are plotted, or would be without the projection."""
+        rows, asked = _rows_to_learn_axes_from(self), (self.features.x, self.features.y)
+        return _plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
+
+    def probe_vector(self, probe: Probe) -> Matrix:
+        """The probe as a one-row matrix in data units."""
+        if self.vocabulary is not None:
+            return self.vocabulary.transform(strings([probe.text]))
+        values = [
+            probe.values[name] if name in probe.values else self.typical[index]
+            for index, name in enumerate(self.names)
+        ]
+        return np.array([values], dtype=float)
+
+    def probe_position(self, probe: Probe) -> Floats:
+        """Where the probe lies on the canvas: (2,)."""
+        vector = self.probe_vector(probe)
+        if self.project is not None:
+            return np.asarray(self.project(vector)[0])
+        values = probe.values | dict(zip(self.names, vector[0], strict=True))
+        return np.array([values.get(name, 0.0) for name in self.axis_names])
+
+    def probe_at(self, x: float, y: float, pinned: Probe | None = None) -> Probe:
+        """The probe at a canvas position, in the slice through the pinned one."""
+        if self.directions is not None:
+            vector = self.plane(pinned).lift(np.array([[x, y]]))[0]
+            return Probe(dict(zip(self.names, vector.tolist(), strict=True)))
+        hidden = pinned.values if pinned and self.is_slice else {}
+        return Probe(hidden | dict(zip(self.axis_names, (float(x), float(y)), strict=True)))
+
+    def probe_on(self, row: int) -> Probe:
+        """The probe with all the values of a row."""
+        if self.features.text is not None:
+            return Probe(text=str(self.inputs[row]))
+        values = [*self.positions[row].tolist(), *self.vectors[row].tolist()]
+        return Probe(dict(zip(self.axis_names + self.names, values, strict=True)))
+
+    def plane(self, pinned: Probe | None) -> Plane:
+        """The canvas in feature space, through the pinned probe or else the medians."""
+        if self.directions is not None and self.project is not None:
+            through = self.probe_vector(pinned or Probe())
+            origin = (through - self.project(through) @ self.directions)[0]
+            directions = self.directions
+        else:
+            directions = np.array([[n == axis for n in self.names] for axis in self.axis_names])
+            origin = np.zeros(len(self.names))
+            if self.is_slice:
+                origin = np.where(
+                    directions.any(axis=0), 0, self.probe_vector(pinned or Probe())[0]
+                )
+        across, up = directions.astype(float).tolist()
+        return Plane(tuple(origin.tolist()), tuple(across), tuple(up))
+
+
+def prepare(data: Dataset, features: Features, progress: Progress = unwatched) -> Problem:
+    problem = unprepared(data, features)
+    if features.text is not None:
+        return _with_documents(problem, data.column(features.text).values, progress)
+    inputs = input_matrix(data, features)
+    if len(data) and not inputs.shape[1]:
+        raise InputError("Choose at least one feature.")
+    problem = replace(problem, inputs=inputs, vectors=inputs, names=input_names(data, features))
+    if not problem.is_filled:
+        return _with_components(problem) if features.projection else problem
+    fill = partial(Filled, one_hot_groups(data, features))
+    vectors = fill(Unchanged, inputs[problem.train]).transform(inputs)
+    gaps = np.isnan(inputs).any(axis=1)
+    told = Notice(
+        f"Missing values are filled in {counted(int(gaps.sum()), 'row')}, with the median or the "
+        "most frequent category of each fold's training rows."
+    )
+    problem = replace(problem, inputs=vectors, vectors=vectors, notices=(told,))
+    problem = _with_components(problem) if features.projection else problem
+    return replace(problem, inputs=inputs, learn_encoding=partial(fill, problem.learn_encoding))
+
+
+def unprepared(data: Dataset, features: Features) -> Problem:
+    """The rows and classes without vectors: all that is left where `prepare` refuses."""
+    usable = usable_rows(data, features)
+    present = np.flatnonzero(np.bincount(data.labels[usable] + 1)[1:])
+    index_of = {data.classes[index].name: index for index in present}
+    order = [index_of[name] for name in in_class_order(index_of)]
+    recode = np.full(len(data.classes) + 1, UNLABELLED)
+    recode[order] = np.arange(len(order))
+    nowhere = np.full((len(data), 2), np.nan)
+    return Problem(
+        data=data,
+        features=features,
+        classes=tuple(data.classes[index] for index in order),
+        labels=np.where(usable, recode[data.labels], UNLABELLED),
+        usable=usable,
+        inputs=np.empty((len(data), 0)),
+        vectors=np.empty((len(data), 0)),
+        names=(),
+        positions=column_positions(data, features) if features.plots_columns else nowhere,
+        axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
+        notices=() if usable.all() else (_left_out(data, features, usable),),
+    )
+
+
+def _left_out(data: Dataset, features: Features, usable: Bools) -> Notice:
+    numbers = data.row_numbers[~usable].tolist()
+    columns = [column.name for column in data.select(features.inputs) if column.missing().any()]
+    return Notice(
+        f"{counted(len(numbers), 'row')} left out for missing values in {listed(columns, 3)}: "
+        f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}.",
+        "fill" if features.text is None else None,
+    )
+
+
+def _rows_to_learn_axes_from(problem: Problem) -> Ints:
+    """The training rows; before any row has a label, those that are waiting for one."""
+    rows = (
+        problem.train if len(problem.train) > 2 else np.union1d(problem.train, problem.unlabelled)
+    )
+    if not len(rows):
+        raise InputError("There are no rows to learn from.")
+    return rows
+
+
+def _with_components(problem: Problem) -> Problem:
+    components = Components(problem.inputs[_rows_to_learn_axes_from(problem)])
+    positions = components.transform(problem.inputs)
+    positions[~problem.usable] = np.nan
+    told = Notice(
+        f"A projection: the first two principal components of "
+        f"{counted(len(problem.names), 'z-scored feature')} keep "
+        f"{percent(min(1.0, components.explained.sum()))} of the variance."
+    )
+    problem = replace(
+        problem, positions=positions, axis_names=COMPONENT_NAMES, notices=(*problem.notices, told)
+    )
+    if problem.features.use_all:
+        directions = components.directions * components.spread
+        return replace(problem, project=components.transform, directions=directions)
+    return replace(problem, vectors=positions, names=COMPONENT_NAMES, learn_encoding=Components)
+
+
+def _with_documents(problem: Problem, documents: Array, progress: Progress) -> Problem:
+    features = problem.features
+    rows = _rows_to_learn_axes_from(problem)
+    vocabulary = Vocabulary(features.terms, documents[rows], portion(progress, 0, 2))
+    counts = vocabulary.counts(documents, portion(progress, 1, 2))
+    vectors = term_weights(counts, features.terms, vocabulary.idf)
+    problem = replace(problem, inputs=documents, vectors=vectors, names=vocabulary.names)
+    project: Callable[[Matrix], Floats]
+    if features.projection:
+        project = LatentPlane(vectors[rows]).project
+        axis_names = ("latent component 1", "latent component 2")
+    else:
+        axis_names = problem.term_axes()
+        project = partial(_two_terms, [vocabulary.names.index(name) for name in axis_names])
+    positions = project(vectors)
+    positions[~problem.usable] = np.nan
+    told = Notice(
+        f"A projection of {counted(len(vocabulary.names), 'term')} onto two axes. "
+        "Predictions, neighbours and scores use all the terms."
+    )
+    unspaced = not features.terms.nchars and lacks_spaces(documents[rows])
+    whole = Notice(
+        "This script puts no spaces between words, so whole phrases count as terms.", "characters"
+    )
+    return replace(
+        problem,
+        positions=positions,
+        axis_names=axis_names,
+        notices=(*problem.notices, *[whole] * unspaced, told),
+        learn_encoding=partial(FoldVocabulary, features.terms, counts),
+        vocabulary=vocabulary,
+        project=project,
+    )
+
+
+def _plotted_terms(
+    names: Sequence[str], vectors: Matrix, labels: Ints, asked: Sequence[str]
+) -> tuple[str, str]:
+    """The terms asked for. For one that the vocabulary lacks, a term that marks a large class."""
+    axes = list(asked)
+    for axis, name in enumerate(asked):
+        if name not in names:
+            ranked = [names[index] for index in _most_telling(vectors, labels, axis)[:2]]
+            axes[axis] = ranked[-1] if ranked[0] == axes[1 - axis] else ranked[0]
+    return axes[0], axes[1]
+
+
+def _most_telling(vectors: Matrix, labels: Ints, place: int) -> Ints:
+    """Terms by how well they mark the class at this place by size, and then by how common."""
+    classes, sizes = np.unique(labels, return_counts=True)
+    inside = labels == classes[np.argsort(-sizes, kind="stable")[place % len(classes)]]
+    everywhere = vectors.getnnz(axis=0)
+    # The share of a term's documents that are in the class, smoothed so that rare terms lose.
+    share = (vectors[inside].getnnz(axis=0) + inside.mean()) / (everywhere + 1)
+    return np.lexsort((-everywhere, -share))
+
+
+def _two_terms(columns: list[int], vectors: Matrix) -> Floats:
+    return np.asarray(vectors[:, columns].toarray(), dtype=float)

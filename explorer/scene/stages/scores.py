@@ -1,0 +1,188 @@
+"""How well a fit does on its training rows, on held-out rows and under cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.dataset import UNLABELLED
+from explorer.core.progress import Progress, unwatched
+from explorer.core.settings import Recipe, Validation
+from explorer.core.wording import as_printed, percent
+from explorer.learn.evaluation.confusion import Confusion, confusion_of, most_frequent
+from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.evaluation.roc import RocCurve, roc_curve
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.truth import EDITED, TrueError, true_error
+from explorer.tables.text_table import TextTable
+
+ScoredRows = Literal["training", "cross-validated", "test"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Predictions have an entry per data row: an index into `class_names`, or UNLABELLED.
+
+    Without a model the scores are None and `hint` says why.
+    """
+
+    fit: Fit
+    class_names: tuple[str, ...]
+    predictions: Ints  # of the fit itself, on training and test rows alike
+    train_accuracy: float | None = None
+    test_accuracy: float | None = None
+    baseline: float | None = None  # the most frequent class's share of the training rows
+    baseline_class: str = ""
+    test_baseline: float | None = None  # that class's share of the test rows
+    validation: Validation | None = None  # None until cross-validation has been tried
+    cv_predictions: Ints | None = None
+    cv_accuracy: float | None = None
+    cv_spread: float | None = None
+    cv_roc: RocCurve | None = None  # of two classes, from the folds' scores pooled
+    ties_met: bool = False
+    truth: TrueError | None = None  # for generated points
+    hint: str = ""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def accuracies(self) -> dict[ScoredRows, float]:
+        scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
+        kinds = zip(get_args(ScoredRows), scores, strict=True)
+        return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def true_accuracy(self) -> float | None:
+        """To be printed: it and the true error then add up to 100%."""
+        return None if self.truth is None else 1 - as_printed(self.truth.error)
+
+    @property
+    def available(self) -> tuple[ScoredRows, ...]:
+        """The rows on which a confusion matrix can be had."""
+        return tuple(self.accuracies)
+
+    def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
+        """The data rows, their true classes and their predicted ones."""
+        problem = self.fit.problem
+        rows = problem.test if kind == "test" else self.fit.scored
+        predictions = self.cv_predictions if kind == "cross-validated" else self.predictions
+        if predictions is None or kind not in self.available:
+            return rows[:0], rows[:0], rows[:0]
+        return rows, problem.labels[rows], predictions[rows]
+
+    def confusion(self, kind: ScoredRows) -> Confusion:
+        """All zeros unless `kind` is among the `available`."""
+        _, labels, predictions = self._scored(kind)
+        return confusion_of(labels, predictions, self.class_names)
+
+    def right(self, kind: ScoredRows) -> str:
+        """'190 of 200', or "" unless `kind` is among the `available`."""
+        rows, labels, predictions = self._scored(kind)
+        return f"{np.count_nonzero(labels == predictions):,} of {len(rows):,}" if len(rows) else ""
+
+    def wrong_rows(self, kind: ScoredRows) -> Ints:
+        rows, labels, predictions = self._scored(kind)
+        return np.asarray(rows[labels != predictions])
+
+    def cell_rows(self, kind: ScoredRows, true: int, predicted: int) -> Ints:
+        """The data rows that one cell of the confusion matrix counts."""
+        rows, labels, predictions = self._scored(kind)
+        return np.asarray(rows[(labels == true) & (predictions == predicted)])
+
+    @property
+    def auc(self) -> float | None:
+        return None if self.cv_roc is None else self.cv_roc.auc
+
+    def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
+        """None unless those rows are of two classes, which the model can score."""
+        model, rows = self.fit.model, self._scored(kind)[0]
+        if kind == "cross-validated":
+            return self.cv_roc
+        if model is None or not model.is_binary or not len(rows):
+            return None
+        return _roc_of(self.fit, rows, model.class_scores(self.fit.problem.vectors[rows], progress))
+
+
+def _roc_of(fit: Fit, rows: Ints, class_scores: Floats | None) -> RocCurve | None:
+    if class_scores is None or fit.model is None or not fit.model.is_binary:
+        return None
+    return roc_curve(class_scores, fit.problem.labels[rows] == 1, fit.model.score_is_share)
+
+
+def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
+    """Everything that needs no further fit."""
+    problem = fit.problem
+    names = problem.class_names
+    scores = Scores(fit, names, fit.predictions(progress), hint=fit.hint)
+    if fit.model is None:
+        return scores
+    right = scores.predictions == problem.labels
+    commonest, share = most_frequent(problem.labels[problem.train])
+    scores = replace(
+        scores,
+        train_accuracy=float(right[fit.scored].mean()),
+        baseline=share,
+        baseline_class=names[commonest],
+        notes=fit.model.training_notes(np.flatnonzero(~right[problem.train]))
+        if len(fit.scored) == len(problem.train)
+        else (),
+    )
+    if not len(problem.test):
+        return scores
+    return replace(
+        scores,
+        test_accuracy=float(right[problem.test].mean()),
+        test_baseline=float(np.mean(problem.labels[problem.test] == commonest)),
+    )
+
+
+def cross_validated(
+    scores: Scores, validation: Validation, progress: Progress = unwatched
+) -> Scores:
+    """`scores` with cross-validation over the training rows; held-out rows take no part."""
+    fit = scores.fit
+    if scores.validation is not None:
+        scores = training_scores(fit)
+    scores = replace(scores, validation=validation)
+    if fit.model is None:
+        return scores
+    result = cross_validate(fit.problem.examples, fit.settings, validation, progress)
+    if result.predictions is None:
+        return replace(scores, hint=result.hint)
+    predictions = np.full(len(fit.problem.labels), UNLABELLED)
+    predictions[fit.problem.train] = result.predictions
+    class_scores = result.class_scores
+    if class_scores is not None:
+        class_scores = class_scores[np.isin(fit.problem.train, fit.scored)]
+    return replace(
+        scores,
+        cv_predictions=predictions,
+        cv_accuracy=result.accuracy,
+        cv_spread=result.spread,
+        cv_roc=_roc_of(fit, fit.scored, class_scores),
+        ties_met=result.ties_met,
+        notes=scores.notes + result.notes,
+    )
+
+
+def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwatched) -> Scores:
+    """`recipe` is the scene's `known_recipe`."""
+    truth = true_error(recipe, scores.fit, progress)
+    edited = (EDITED,) if truth is not None and truth.edited else ()
+    return replace(scores, truth=truth, notes=scores.notes + edited)
+
+
+def scores_table(results: Sequence[Scores]) -> TextTable:
+    lines = []
+    for scores in results:
+        model = scores.fit.settings.summary()
+        lines += [
+            [model, kind, percent(accuracy), scores.right(kind)]
+            for kind, accuracy in scores.accuracies.items()
+        ]
+        if scores.true_accuracy is not None:
+            lines.append([model, "true", percent(scores.true_accuracy), ""])
+    if results and (truth := results[0].truth) is not None:
+        lines.append(["Bayes classifier", "true", percent(1 - as_printed(truth.bayes_error)), ""])
+    return TextTable.of(["model", "rows", "accuracy", "right"], lines)

@@ -1,0 +1,71 @@
+"""One fold of the cross-validation, as fits that the canvas can show in place of the scene's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Ints
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.settings import Validation
+from explorer.core.wording import counted, percent
+from explorer.learn.evaluation.folds import stratified_sample
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_problem
+from explorer.scene.stages.problem import Problem, prepare
+from explorer.scene.stages.scores import Scores, training_scores
+
+
+@dataclass(frozen=True, eq=False)
+class ShownFold:
+    """Its fits hold the fold's own rows alone, with those that it tests as held out."""
+
+    whole: Problem  # which it is a fold of
+    index: int
+    count: int
+    fits: tuple[Fit, ...]
+    scores: tuple[Scores, ...]
+
+    def is_of(self, scene: Scene) -> bool:
+        same = scene.data is self.whole.data and scene.features == self.whole.features
+        return same and len(scene.models) == len(self.fits)
+
+    def scene(self, whole: Scene) -> Scene:
+        """Folds within a fold would only confuse, so their mistakes are not drawn."""
+        return replace(whole, data=self.fits[0].problem.data).with_layer("cv-mistakes", False)
+
+    def sentence(self, side: int) -> str:
+        scores, opening = self.scores[side], f"Fold {self.index + 1:,} of {self.count:,}"
+        if scores.test_accuracy is None:
+            return f"{opening} cannot be fitted."
+        solid = counted(len(scores.fit.problem.train), "solid point")
+        return (
+            f"{opening}: it learns from {solid}, and of the hollow ones gets "
+            f"{scores.right('test')} right ({percent(scores.test_accuracy)})."
+        )
+
+
+def shown_fold(
+    fits: Sequence[Fit],
+    validation: Validation,
+    folds: Ints,
+    index: int,
+    progress: Progress = unwatched,
+) -> ShownFold:
+    """`folds` is from `fold_of_each_row`. The encoding is learnt anew, as in cross-validation."""
+    whole, data = fits[0].problem, fits[0].problem.data
+    others = np.flatnonzero(folds != index)
+    train = whole.train[
+        stratified_sample(
+            others, whole.labels[whole.train], validation.max_train_size, validation.seed
+        )
+    ]
+    held_out = np.ones(len(data), bool)
+    held_out[train] = False
+    problem = prepare(replace(data, held_out=held_out), whole.features, portion(progress, 0, 3))
+    problem = problem.take(np.union1d(train, whole.train[folds == index]))
+    own = tuple(
+        fit_problem(problem, fit.settings, fit.seed, portion(progress, 1, 3)) for fit in fits
+    )
+    scores = tuple(training_scores(fit, portion(progress, 2, 3)) for fit in own)
+    return ShownFold(whole, index, int(folds.max()) + 1, own, scores)

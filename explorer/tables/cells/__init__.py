@@ -1,0 +1,1 @@
+"""From text, or the cells of a sheet, to named columns."""

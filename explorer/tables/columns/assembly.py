@@ -1,0 +1,178 @@
+"""A raw table as a data set: each column gets its kind, and one becomes the class."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Array, Floats
+from explorer.core.dataset import LARGEST_VALUE, Column, Kind, new_dataset, strings
+from explorer.core.errors import InputError, Notice
+from explorer.core.progress import Progress
+from explorer.core.wording import exact, listed
+from explorer.tables.columns.class_names import class_names_of, likely_typos, rows_without_a_class
+from explorer.tables.columns.kinds import holds_numbers, is_predictions, number_kind, text_kind
+from explorer.tables.columns.labels import LabelGuess, guess_label
+from explorer.tables.columns.numerals import (
+    MISSING_TEXT,
+    Notation,
+    guess_notation,
+    is_missing_number,
+    number,
+    parse_numbers,
+    without_unit,
+)
+from explorer.tables.columns.one_hot import OneHot, one_hot_groups
+from explorer.tables.limits import require_shape
+from explorer.tables.options import NO_LABEL, Reading, ReadOptions
+from explorer.tables.quoting import how_to_choose, shown
+from explorer.tables.raw import CELL, RawTable, cells_of, distinct_names, tidy
+
+_MOST_COLUMN_NOTICES = 5
+
+
+def _texts(cells: list[str], missing: frozenset[str] = frozenset()) -> Array:
+    tidied = {cell: "" if (text := tidy(cell)) in missing else text for cell in set(cells)}
+    return strings([tidied[cell] for cell in cells])
+
+
+def _numbers(name: str, raw: Array, values: Floats) -> tuple[Column, Notice | None]:
+    usable = np.abs(values) <= LARGEST_VALUE
+    unread = np.flatnonzero(~usable)
+    strays = [
+        f"{shown(cell.strip())} in row {row + 1}"
+        for row, cell in zip(unread, cells_of(raw[unread]), strict=True)
+        if not is_missing_number(cell)
+    ]
+    column = Column(name, "number", np.where(usable, values, np.nan))
+    if not strays:
+        return column, None
+    verdict = "is no usable number and counts" if len(strays) == 1 else "are no numbers and count"
+    return column, Notice(f"In {name!r}, {listed(strays, most=3)} {verdict} as missing.", "import")
+
+
+def _column(
+    table: RawTable, place: int, name: str, kind: Kind | None, notation: Notation
+) -> tuple[Column, Notice | None]:
+    raw = table.columns[place]
+    cells = without_unit(cells_of(raw)) if raw.dtype == CELL else None
+    if kind == "number" or (kind is None and (cells is None or holds_numbers(cells, notation))):
+        values = raw if cells is None else parse_numbers(cells, notation)
+        kind = kind or number_kind(table.names[place], values, place, table.names)
+        if kind == "number":
+            return _numbers(name, raw, values)
+    texts = _texts(cells_of(raw), frozenset() if place in table.literal else MISSING_TEXT)
+    return Column(name, kind or text_kind(table.names[place], texts), texts), None
+
+
+def _named(wanted: str, names: list[str]) -> str:
+    """A name as typed on a command line may differ in letter case."""
+    alike = [name for name in names if name.casefold() == tidy(wanted).casefold()]
+    if wanted in names or len(alike) == 1:
+        return wanted if wanted in names else alike[0]
+    known = listed([shown(name) for name in names], most=12)
+    raise InputError(f"there is no column {wanted!r}; the columns are {known}.")
+
+
+def _label(
+    table: RawTable, columns: list[Column], groups: list[OneHot], wanted: str | None
+) -> LabelGuess:
+    if wanted == NO_LABEL:
+        return LabelGuess(None)
+    if wanted:
+        names = [column.name for column in columns] + [group.name for group in groups]
+        return LabelGuess(_named(wanted, names))
+    for place, role in table.declared.items():
+        if role == "class":
+            return LabelGuess(columns[place].name)
+    among = None if table.class_among is None else {columns[i].name for i in table.class_among}
+    unmarked = [column for place, column in enumerate(columns) if place not in table.literal]
+    return guess_label(unmarked, groups, among)
+
+
+def _classes(table: RawTable, place: int) -> tuple[list[str], list[Notice]]:
+    names = _texts(cells_of(table.columns[place])).tolist()
+    return (names, []) if place in table.literal else class_names_of(names)
+
+
+def _with_documents(columns: list[Column], chosen: set[str]) -> list[Column]:
+    """Single words, such as surnames, are documents when there is nothing else to learn from."""
+    features = [column for column in columns if not is_predictions(column.name)]
+    if not features or features[-1].name in chosen:
+        return columns
+    *others, last = features
+    if last.kind != "identifier" or any(column.kind != "identifier" for column in others):
+        return columns
+    return [replace(column, kind="text") if column is last else column for column in columns]
+
+
+def _notation(table: RawTable, options: ReadOptions) -> Notation:
+    if options.decimal:
+        return Notation(options.decimal, strict=True)
+    if table.separator is None:  # the numbers of a sheet or of JSON always arrive with a point
+        return Notation()
+    places = range(len(table.columns))
+    numeric = [table.columns[i] for i in places if table.declared.get(i, "number") == "number"]
+    return guess_notation(numeric, table.separator)
+
+
+def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progress) -> Reading:
+    require_shape(len(table.columns[0]), len(table.columns))
+    names = distinct_names(table.names)
+    notation = _notation(table, options)
+    columns: list[Column] = []
+    strays: dict[str, Notice] = {}
+    for place, name in enumerate(names):
+        progress(place / len(names))
+        role = options.kinds.get(name) or table.declared.get(place)
+        column, notice = _column(
+            table, place, name, "category" if role == "class" else role, notation
+        )
+        columns.append(column)
+        if notice:
+            strays[name] = notice
+
+    notices, doubts = list(table.notices), list(table.doubts)
+    groups = [] if table.class_among or table.literal else one_hot_groups(columns)
+    label = _label(table, columns, groups, options.label)
+    class_names = [""] * len(table.columns[0])
+    if group := next((group for group in groups if group.name == label.name), None):
+        columns = [column for column in columns if column not in group.members]
+        class_names = group.column().values.tolist()
+        notices.append(group.notice())
+    elif label.name is not None:
+        place = names.index(label.name)
+        del columns[place]
+        strays.pop(label.name, None)
+        class_names, remarks = _classes(table, place)
+        notices += remarks
+    columns = _with_documents(columns, {*options.kinds, *(names[i] for i in table.declared)})
+
+    notices += list(strays.values())[:_MOST_COLUMN_NOTICES]
+    if more := [repr(name) for name in strays][_MOST_COLUMN_NOTICES:]:
+        notices.append(Notice(f"Cells that are no numbers are also in {listed(more)}.", "import"))
+    notices += label.notices
+    doubts += filter(None, [label.doubt(how_to_choose("--label"))])
+    if notation.unproven:
+        value = exact(number(notation.unproven, notation.decimal) or 0)
+        doubts.append(
+            f"{shown(notation.unproven)} is read as {value}, but nothing in the table shows "
+            "whether its mark sets off decimals or thousands."
+        )
+    data = new_dataset(title, columns, label.name, class_names)
+    data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))
+    resolved = replace(
+        options,
+        separator=table.separator,
+        decimal=notation.decimal if table.header is not None else None,
+        skip_rows=table.skip_rows,
+        header=table.header,
+        label=label.name or NO_LABEL,
+        kinds={column.name: column.kind for column in columns},
+        sheet=table.sheet,
+        encoding=table.encoding,
+        unnamed=table.unnamed,
+    )
+    progress(1.0)
+    return Reading(
+        data, resolved, (*names, *(group.name for group in groups)), table.sheets, tuple(doubts)
+    )

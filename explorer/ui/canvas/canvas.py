@@ -1,0 +1,390 @@
+"""The plot on screen: keeps each layer's result fresh, and paints the newest."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import (
+    QEasingCurve,
+    QElapsedTimer,
+    QEvent,
+    QPoint,
+    QSizeF,
+    Qt,
+    QTimer,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from explorer.core.arrays import Floats
+from explorer.core.viewport import Bounds
+from explorer.scene.stages.axis_units import AxisUnits, axis_units
+from explorer.scene.stages.framing import EMPTY_VIEW, between, zoomed
+from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.layer import Layer, PlotState, all_layers
+from explorer.ui.canvas.layers.regions import Regions
+from explorer.ui.canvas.legend import legend_of
+from explorer.ui.canvas.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
+from explorer.ui.canvas.view import PlotView
+from explorer.ui.jobs.staleness import Staleness
+from explorer.ui.jobs.task import right_of_way
+from explorer.ui.jobs.worker import Worker
+from explorer.ui.state.store import Store
+
+_ANIMATION_MILLISECONDS = 650
+# While results have been coming this soon, a frame waits for them rather than be painted twice.
+_LONG_WAIT_MILLISECONDS = 55
+_SHORT_WAIT_MILLISECONDS = 4
+_RESULT_WAIT_MILLISECONDS = 200  # for the regions, by whatever else of the model has come first
+_GRACE_SECONDS = 0.25  # past the first draft, so that under a held slider slow regions give those
+_LEGEND_LINES = 2
+_CACHED_PIXELS = 40_000_000  # for each layer
+
+
+class _LayerWorker(Worker):
+    def __init__(self, store: Store, layer: Layer) -> None:
+        follows = store.fit_worker if layer.needs_model else None
+        super().__init__(
+            store.workers, layer.title, _GRACE_SECONDS, needs_scikit_learn=False, follows=follows
+        )
+        self.layer = layer
+        self.result: Any = None
+        self.staleness = Staleness(self, self)
+        self.done.connect(self._keep)
+        self.refused.connect(self._keep_reason)
+
+    def _keep(self, result: object) -> None:
+        self.result = result
+
+    def _keep_reason(self, reason: str) -> None:
+        self.result = Refusal(reason)
+
+    def clear(self) -> None:
+        self.cancel()
+        self.forget()
+        self.result = None
+
+
+def _still_highlights(state: PlotState) -> list[object]:
+    return [layer.highlight_key(state) for layer in all_layers() if not layer.live]
+
+
+class Canvas(PlotView):
+    painted = Signal()
+    _paint_wanted = Signal()
+
+    def __init__(self, store: Store, side: int) -> None:
+        super().__init__()
+        self.store, self.side = store, side
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAcceptDrops(False)  # a dropped file is the window's
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumSize(220, 200)
+        self.headroom = 0  # for the banner
+        self._workers: dict[str, _LayerWorker] = {}
+        self._units = self._former_units = AxisUnits()
+        self._units_choice: object = None
+        self._units_held = False
+        self._model_space_view: Bounds | None = None
+        self._former_bounds = EMPTY_VIEW
+        self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._animation.setDuration(_ANIMATION_MILLISECONDS)
+        self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._changed = True  # in more than what follows the pointer
+        self._paint_timer = QTimer(self, singleShot=True)
+        self._paint_timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._paint_timer.timeout.connect(self.viewport().update)
+        # Not `QTimer.singleShot`: a call still waiting would keep a closed window in memory.
+        self._paint_wanted.connect(self._paint_if_ready, Qt.ConnectionType.QueuedConnection)
+        self._waited = QElapsedTimer()
+        self._was_prompt = True
+        self._legend_inputs: object = None
+        self._lay_out()
+        store.fitted.connect(self._fitted)
+        for signal in (store.theme_changed, store.mode_changed):
+            signal.connect(self.refresh)
+        self._animation.valueChanged.connect(self.refresh)
+        self._animation.finished.connect(self.refresh)
+        store.changed.connect(self._scene_changed)
+        store.view_changed.connect(self._view_changed)
+        self._scene = store.scene
+        store.foresaw.connect(self._prefetch)
+        store.scored.connect(self._result_came)
+        store.explained.connect(self._explained)
+        self._probe = store.probe
+        store.highlighted.connect(self._highlights_changed)
+        self._highlights: list[object] = []
+        self._cached_for: object = None
+        self._fits = Staleness(self, store.fit_worker)
+        self._explanation = Staleness(self, store.explain_worker)
+        for staleness in (self._fits, self._explanation):
+            staleness.changed.connect(self._redraw)
+        self._fits.changed.connect(self._stop_old_layers)
+
+    @property
+    def view(self) -> Bounds:
+        """Points that the normalization has moved get a view that is no part of the scene."""
+        return self._model_space_view or self.store.scene.view or EMPTY_VIEW
+
+    def set_view(self, view: Bounds | None) -> None:
+        """None fits the points."""
+        if self._model_space_view is None or view is None:
+            self._model_space_view = None
+            self.store.set_view(view)
+        else:
+            self._model_space_view = view
+            self.refresh()
+
+    def zoom(self, factor: float, about: Floats | None = None) -> None:
+        """`factor` above 1 shows less; `about` stays where it is."""
+        self.set_view(zoomed(self.view, factor, about))
+
+    def hold_units(self, held: bool) -> None:
+        """Dragging an outermost point changes the normalization; the axes must not move with it."""
+        self._units_held = held
+        if not held:
+            self.refresh()
+
+    @property
+    def busy(self) -> bool:
+        return self.store.fitting or any(worker.busy for worker in self._workers.values())
+
+    @property
+    def _animating(self) -> bool:
+        return self._animation.state() == QVariantAnimation.State.Running
+
+    def state(self) -> PlotState:
+        store, side, mapping = self.store, self.side, self.mapping
+        return PlotState(
+            scene=store.scene,
+            side=side,
+            fits=store.fits,
+            positions=store.positions,
+            explanation=store.explanations[side] if side < len(store.explanations) else None,
+            highlights=store.highlights,
+            theme=store.theme,
+            viewport=mapping.viewport,
+            ratio=mapping.ratio,
+            hidden=store.hidden,
+        ).in_fold()
+
+    def picture(self) -> Picture:
+        results = {name: worker.result for name, worker in self._workers.items()}
+        scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
+        size, state = QSizeF(self.size()), self.state()
+        return Picture(
+            size, self.mapping, self._legend, state, results, scores, stale=self._stale(state)
+        )
+
+    def _stale(self, state: PlotState) -> frozenset[str]:
+        """Scores fade at once, since they wait for a pause and so cannot flicker."""
+        parts = {TITLE: self._fits.stale, SCORE_LINE: self.store.score_worker.outdated}
+        for layer in state.layers:
+            own = self._workers.get(layer.name)
+            inputs = self._explanation if layer.live else self._fits
+            parts[layer.name] = (own and own.staleness.stale) or (
+                layer.needs_model and inputs.stale
+            )
+        return frozenset(name for name, stale in parts.items() if stale)
+
+    def _stop_old_layers(self) -> None:
+        """Work on the old model would only delay a slow fit."""
+        for worker in self._workers.values():
+            if self._fits.stale and worker.follows and worker.busy:
+                worker.await_inputs()
+
+    @property
+    def _in_use(self) -> bool:
+        return self.side < len(self.store.scene.models)
+
+    def _scene_changed(self) -> None:
+        """A new setting shows nothing until its fit comes, which painting would only delay."""
+        before, scene = self._scene, self.store.scene
+        self._scene = scene
+        only_settings = (
+            scene.models != before.models and replace(before, models=scene.models) == scene
+        )
+        if not only_settings or list(map(type, scene.models)) != list(map(type, before.models)):
+            self.refresh()
+
+    def _view_changed(self) -> None:
+        """The old picture, moved, is an answer in itself."""
+        self.refresh()
+        self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
+
+    def _fitted(self) -> None:
+        self.request_layers()
+        self._result_came()
+
+    def refresh(self) -> None:
+        self.request_layers()
+        self._update_soon()
+
+    def request_layers(self) -> None:
+        self._scene = self.store.scene
+        if not self._in_use or not self.isVisible():
+            for worker in self._workers.values():
+                worker.clear()
+            return
+        self._choose_units()
+        self._lay_out()
+        self._changed = True
+        state = self.state()
+        self._highlights = _still_highlights(state)
+        viewport = state.viewport
+        cache_size = min(
+            self.store.fit_worker.cache_size, _CACHED_PIXELS // (viewport.width * viewport.height)
+        )
+        cached_for, self._cached_for = self._cached_for, (state.scene.data, viewport)
+        keys = {layer: layer.key(state) for layer in state.layers}
+        for worker in self._workers.values():
+            if keys.get(worker.layer) is None:
+                worker.clear()
+        for layer, key in keys.items():
+            if key is not None:
+                worker = self._worker(layer)
+                worker.cache_size = cache_size
+                if cached_for != self._cached_for:
+                    worker.forget()
+                worker.request(key, partial(layer.compute, state))
+
+    def _prefetch(self) -> None:
+        if not self._in_use or self.store.highlights.fold is not None:
+            return
+        present = self.state()
+        states = [
+            replace(present, scene=scene, fits=fits) for scene, fits in self.store.likely_next
+        ]
+        for worker in self._workers.values():
+            if worker.result is not None and not (layer := worker.layer).live:
+                worker.prefetch(
+                    [(layer.key(s), partial(layer.compute, s)) for s in states if layer.draws(s)]
+                )
+
+    def _worker(self, layer: Layer) -> _LayerWorker:
+        if layer.name not in self._workers:
+            worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
+            worker.done.connect(self._result_came)
+            worker.refused.connect(self._redraw)
+            worker.staleness.changed.connect(self._redraw)
+            worker.state_changed.connect(self._paint_if_ready)
+        return self._workers[layer.name]
+
+    def _choose_units(self) -> None:
+        store, scene = self.store, self.store.scene
+        if self._units_held:
+            return
+        fit = store.fits[self.side] if self.side < len(store.fits) else None
+        units = axis_units(scene, fit, self.side)
+        space = units.space
+        choice = space and (space.normalize, space.cosine, tuple(space.weights))
+        if choice != self._units_choice:
+            self._former_units, self._former_bounds = self._units, self.mapping.bounds
+            self._units_choice, self._model_space_view = choice, None
+            if store.fits and not store.workers.synchronous:
+                self._units = units
+                self._animation.stop()
+                self._animation.start()
+        self._units = units
+        if not units.moves_points:
+            self._model_space_view = None
+        elif self._model_space_view is None and fit is not None:
+            self._model_space_view = units.own_view(fit.problem.positions)
+
+    def _lay_out(self) -> None:
+        store, ratio = self.store, self.devicePixelRatioF()
+        side = min(self.side, len(store.scene.models) - 1)
+        shown = store.highlights.shown_scene(store.scene)
+        inputs = (replace(shown, view=None), side, store.theme, self.width())
+        if inputs != self._legend_inputs:
+            self._legend, self._legend_inputs = legend_of(*inputs, _LEGEND_LINES), inputs
+        origin = self.mapTo(self.window(), QPoint()).toTuple()
+        headroom = with_board(self.headroom, store.scene, self.width(), store.theme)
+        left, top, width, height = plot_rect(
+            QSizeF(self.size()), store.theme, self._legend, ratio, headroom, origin
+        )
+        bounds = self._units.framed(self.view, width, height)
+        arrived = float(self._animation.currentValue()) if self._animating else 1.0
+        if arrived < 1:
+            bounds = between(self._former_bounds, bounds, arrived)
+        self.mapping = PlotMapping(
+            left, top, width, height, ratio, bounds, self._units, self._former_units, arrived
+        )
+
+    def _highlights_changed(self) -> None:
+        before, self._highlights = self._highlights, _still_highlights(self.state())
+        if before != self._highlights:
+            self.refresh()
+        else:
+            self._update_soon()
+
+    def _redraw(self) -> None:
+        self._changed = True
+        self._update_soon()
+
+    def _explained(self) -> None:
+        """A probe that has moved is followed at once."""
+        before, self._probe = self._probe, self.store.probe
+        if before == self._probe:
+            self._update_with_regions()
+        else:
+            self._update_soon()
+
+    def _result_came(self) -> None:
+        self._changed = True
+        self._update_with_regions()
+
+    def _update_with_regions(self) -> None:
+        regions = self._workers.get(Regions.name)
+        if regions and regions.outdated and self.sender() is not regions:
+            self._paint_within(_RESULT_WAIT_MILLISECONDS)
+        else:
+            self._update_soon()
+
+    def _update_soon(self) -> None:
+        if not self._waited.isValid():
+            self._waited.start()
+        prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
+        self._paint_within(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
+
+    def _paint_within(self, milliseconds: int) -> None:
+        if not 0 <= self._paint_timer.remainingTime() <= milliseconds:
+            self._paint_timer.start(milliseconds)
+        self._paint_wanted.emit()
+
+    def _paint_if_ready(self) -> None:
+        if self.busy:
+            return
+        if self._waited.isValid():
+            self._was_prompt = not self._waited.hasExpired(2 * _LONG_WAIT_MILLISECONDS)
+            self._waited.invalidate()
+        if self._paint_timer.isActive():
+            self._paint_timer.stop()
+            self.viewport().update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._in_use:
+            return
+        with right_of_way():
+            changed, self._changed = self._changed, False
+            (self.show_picture if changed else self.show_live)(self.picture())
+            super().paintEvent(event)
+        self.painted.emit()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:  # pyqtgraph calls it while the view is still being built
+            self.refresh()
+
+    def event(self, event: QEvent) -> bool:
+        kinds = (
+            QEvent.Type.Show,
+            QEvent.Type.Hide,
+            QEvent.Type.Move,
+            QEvent.Type.DevicePixelRatioChange,
+        )
+        if event.type() in kinds:
+            self.refresh()
+        return bool(super().event(event))

@@ -1,0 +1,1 @@
+"""Shapes, markers and images in pixels: what the layers draw with."""

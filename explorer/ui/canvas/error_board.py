@@ -1,0 +1,61 @@
+"""A model's errors above its plot, in type that can be read from the back of a room."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from explorer.core.wording import percent
+from explorer.scene.scene import Scene
+from explorer.scene.stages.scores import Scores
+from explorer.ui.theme import Theme, faded
+
+LARGE_ERRORS = "large-errors"  # the name of its switch among the layers
+_FIGURE, _NAME = 46, 26  # heights
+
+
+def board_height(scene: Scene, theme: Theme) -> int:
+    return theme.pixels(_FIGURE + _NAME) if LARGE_ERRORS in scene.layers else 0
+
+
+def _columns(scores: Scores, theme: Theme) -> list[tuple[str, float, str]]:
+    """Each has the colour of its line on the error curve."""
+    colours = {"training": theme.ink, "cross-validated": theme.accent, "test": theme.visited}
+    columns = [(f"{kind} error", 1 - a, colours[kind]) for kind, a in scores.accuracies.items()]
+    if scores.truth is not None:
+        columns.append(("true error", scores.truth.error, theme.truth))
+    return columns
+
+
+def paint_board(painter: QPainter, box: QRectF, scores: Scores, theme: Theme, fade: float) -> None:
+    """Type shrinks to fit a narrow box."""
+    columns = _columns(scores, theme)
+    if not columns:
+        return
+    figures, names = theme.font(3.2, bold=True), theme.font(1.35)
+    least = QFontMetricsF(figures).horizontalAdvance("88.8%")
+    widths = [
+        max(least, QFontMetricsF(names).horizontalAdvance(name)) + theme.pixels(14)
+        for name, _, _ in columns
+    ]
+    fit, x = box.width() / sum(widths), box.left()
+    for font in (figures, names):
+        font.setPixelSize(max(1, int(font.pixelSize() * min(1, fit))))
+    for (name, error, colour), width in zip(columns, widths, strict=True):
+        painter.setPen(faded(colour, fade))
+        cell = QRectF(x, box.top(), width * fit, theme.pixels(_FIGURE))
+        painter.setFont(figures)
+        painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, percent(round(error, 9)))
+        painter.setFont(names)
+        cell.translate(0, cell.height() - theme.pixels(1))
+        painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop, name)
+        x += cell.width()
+
+
+def paint_floor(painter: QPainter, box: QRectF, room: float, scores: Scores, theme: Theme) -> None:
+    """The Bayes error, at the right of `box` and so above the true error, if there is `room`."""
+    if scores.truth is None:
+        return
+    text, font = f"Bayes error {percent(scores.truth.bayes_error)}", theme.font(1.15)
+    if QFontMetricsF(font).horizontalAdvance(text) + theme.pixels(8) <= room:
+        painter.setFont(font)
+        painter.setPen(faded(theme.truth, 1))
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)

@@ -1,0 +1,200 @@
+"""What an overlay is, and what it may look at. Each lives in a file of `layers/`."""
+
+import pkgutil
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.viewport import Plane, Viewport
+from explorer.explain.explanation import Explanation
+from explorer.learn.learner import Learner
+from explorer.learn.model import Model
+from explorer.lessons.hiding import BOUNDARY, NOTHING, PREDICTION
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.shown_fold import ShownFold
+from explorer.ui.canvas.drawing.images import PlotImage
+from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.jobs.task import Task
+from explorer.ui.state.highlights import Highlights
+from explorer.ui.state.store import Store
+from explorer.ui.theme import Theme
+
+NOT_FOR_DOCUMENTS = "Documents are classified on all their terms, which two axes cannot show."
+
+
+@dataclass(frozen=True, eq=False)
+class PlotState:
+    """What one canvas shows. The fits and the explanation may lag a moment behind the scene."""
+
+    scene: Scene
+    side: int
+    fits: tuple[Fit, ...]
+    positions: Floats | None
+    explanation: Explanation | None
+    highlights: Highlights
+    theme: Theme
+    viewport: Viewport
+    ratio: float
+    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back
+
+    @property
+    def fit(self) -> Fit:
+        return self.fits[self.side]
+
+    @property
+    def has_model(self) -> bool:
+        return self.side < len(self.fits) and self.fit.model is not None
+
+    @property
+    def model(self) -> Model:
+        assert self.fit.model is not None
+        return self.fit.model
+
+    @cached_property
+    def plane(self) -> Plane:
+        return self.fit.problem.plane(self.scene.probe)
+
+    @cached_property
+    def layers(self) -> tuple["Layer", ...]:
+        """Those that draw, in drawing order."""
+        return tuple(layer for layer in all_layers() if layer.draws(self))
+
+    @property
+    def picture_key(self) -> tuple[object, ...]:
+        """The inputs of anything that is worked out across the canvas."""
+        return (self.fit, self.plane, self.viewport)
+
+    def in_fold(self) -> "PlotState":
+        """With the fold that is being stepped through, if any, in place of the whole."""
+        fold, scene = self.highlights.fold, self.highlights.shown_scene(self.scene)
+        if fold is None or scene is self.scene:
+            return self
+        positions = fold.fits[0].problem.positions
+        return replace(self, scene=scene, fits=fold.fits, positions=positions, explanation=None)
+
+    @property
+    def fold(self) -> ShownFold | None:
+        """The fold that `in_fold` has put in place."""
+        fold = self.highlights.fold
+        return fold if fold is not None and fold.fits is self.fits else None
+
+
+class Layer:
+    """`compute` runs on a worker whenever `key` changes, and `paint` draws its newest result."""
+
+    name: ClassVar[str]  # in scenes, and for --layers
+    title: ClassVar[str]
+    tip: ClassVar[str] = ""  # a layer without one has no switch, and is always on
+    order: ClassVar[int]  # higher ones are drawn later
+    models: ClassVar[tuple[type[Learner], ...]] = ()  # those it is for; () means all
+    on_documents: ClassVar[bool] = False
+    needs_model: ClassVar[bool] = True
+    needs_probe: ClassVar[bool] = False
+    live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
+    rare: ClassVar[bool] = False  # its switch is folded away
+    gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION  # if it `needs_model`
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        """Whether its switch is listed at all."""
+        return not self.models or isinstance(scene.models[side], self.models)
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        """Why its switch is disabled, or ""."""
+        return "" if self.on_documents or scene.features.text is None else NOT_FOR_DOCUMENTS
+
+    def is_on(self, scene: Scene, side: int) -> bool:
+        chosen = not self.tip or self.name in scene.layers
+        return chosen and self.concerns(scene, side) and not self.unavailable(scene, side)
+
+    def draws(self, state: PlotState) -> bool:
+        if not self.is_on(state.scene, state.side):
+            return False
+        if self.needs_model and self.gives_away & state.hidden:
+            return False
+        return not self.needs_model or (
+            state.has_model and isinstance(state.fit.settings, self.models or object)
+        )
+
+    def key(self, state: PlotState) -> object:
+        """What `compute` depends on; None if there is nothing to compute."""
+        return None
+
+    def highlight_key(self, state: PlotState) -> object:
+        """What it reads of the highlights, if it is not `live`."""
+        return None
+
+    def paint_key(self, state: PlotState) -> object:
+        """All that `paint` reads, if the canvas may keep its bitmap while that stays the same."""
+        return None
+
+    def compute(self, state: PlotState, task: Task) -> Any:
+        """An InputError becomes a caption."""
+        raise NotImplementedError
+
+    def image(self, result: Any) -> PlotImage | None:
+        """The part of the result that is an image. Images lie under all that is painted."""
+        return result if isinstance(result, PlotImage) else None
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Any) -> None:
+        """Where there is a key, this waits for the first result."""
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: Any) -> str:
+        """A sentence to write on the plot, or ""."""
+        return ""
+
+    def hidden_rows(self, state: PlotState) -> Ints | None:
+        """Rows of the data set that it takes off the picture."""
+        return None
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return []
+
+    def options(self, store: Store) -> QWidget | None:
+        """Controls to show under its switch."""
+        return None
+
+
+class OfferedLayer(Layer):
+    """A common layer for those classifiers that name it among their `default_layers`."""
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return self.name in scene.models[side].default_layers
+
+    def draws(self, state: PlotState) -> bool:
+        if not super().draws(state):
+            return False
+        return self.name in state.fit.settings.default_layers and len(state.model.classes) > 1
+
+
+_layers: dict[str, Layer] = {}  # in drawing order
+
+
+def add_layers(*layers: Layer) -> None:
+    """Give each a switch, a menu entry, a --layers name and a place in scenes and exports."""
+    known = _layers | {layer.name: layer for layer in layers}
+    _layers.clear()
+    _layers.update(sorted(known.items(), key=lambda entry: entry[1].order))
+
+
+@cache
+def _load_common_layers() -> None:
+    package = import_module("explorer.ui.canvas.layers")
+    for found in pkgutil.iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{found.name}")
+
+
+def all_layers() -> list[Layer]:
+    """In drawing order."""
+    _load_common_layers()
+    return list(_layers.values())
+
+
+def switchable_layers() -> tuple[Layer, ...]:
+    return tuple(layer for layer in all_layers() if layer.tip)

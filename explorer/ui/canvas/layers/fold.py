@@ -1,0 +1,24 @@
+"""Says which fold of the cross-validation the canvas shows, and how it scored."""
+
+from explorer.lessons.hiding import SCORES
+from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+
+
+class FoldCaption(Layer):
+    name = "fold"
+    title = "The fold's score"
+    order = 5
+    on_documents = True
+    needs_model = False
+
+    def highlight_key(self, state: PlotState) -> object:
+        return state.highlights.fold
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
+        if state.fold is None or state.hidden & SCORES:
+            return ""
+        return state.fold.sentence(state.side)
+
+
+add_layers(FoldCaption())

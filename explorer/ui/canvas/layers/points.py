@@ -1,0 +1,237 @@
+"""The rows themselves, their mistakes and the selection."""
+
+import numpy as np
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.classes import ClassStyle
+from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import InputError
+from explorer.lessons.hiding import EVERYTHING
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import Scores, cross_validated, training_scores
+from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.canvas.layers.row_labels import MOST_NUMBERED
+from explorer.ui.jobs.task import Task
+from explorer.ui.theme import Theme, faded
+
+_MOST_ARROWS = 400
+
+
+def _training(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    return Symbol(style.marker, radius, theme.solid(style.colour), line_width=0, halo=theme.paper)
+
+
+def _held_out(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    return Symbol(style.marker, radius, theme.paper, theme.solid(style.colour), 0.4 * radius)
+
+
+def _unlabelled(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    fill = theme.tint(style.colour, 0.5).name()
+    return Symbol(style.marker, 0.8 * radius, fill, theme.quiet, 0.8 * theme.scale)
+
+
+def _neutral(theme: Theme) -> ClassStyle:
+    return ClassStyle("", theme.quiet, "circle")
+
+
+class _OfRows(Layer):
+    on_documents = True
+    needs_model = False
+
+
+class Points(_OfRows):
+    name = "points"
+    title = "Points"
+    order = 50
+
+    def paint_key(self, state: PlotState) -> object:
+        scene = state.scene
+        if not scene.features.plots_columns or state.fold is not None:
+            return None
+        return (scene.data, scene.features, state.has_model, _dropped(state))
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        data, positions, theme = state.scene.data, state.positions, plot.theme
+        if positions is None and state.fits:  # a projection that is still being redone
+            data, positions = state.fits[0].problem.data, state.fits[0].problem.positions
+        if positions is None:
+            return
+        pixels, radius = plot.mapping.point_pixels(positions), plot.marker_radius(len(data))
+        styles = (*data.classes, _neutral(theme))
+        symbols = [kind(s, radius, theme) for kind in (_training, _held_out) for s in styles]
+        # Where a prediction will cover it, the grey dot must not show from under a triangle.
+        bare = radius / 2 if state.has_model else radius
+        symbols[len(styles) - 1] = _unlabelled(styles[-1], bare, theme)
+        kinds = data.labels % len(styles) + len(styles) * data.held_out
+        on_terms = state.scene.features.text is not None and not state.scene.features.projection
+        if on_terms:
+            _paint_arrows(plot, pixels, data.labels % len(styles), styles)
+        if dropped := _dropped(state):
+            plot.markers(pixels[dropped], [Symbol("circle", radius / 3, theme.rule)])
+            pixels[dropped] = np.nan
+        plot.markers(pixels, symbols, kinds)
+        if on_terms and len(data) > MOST_NUMBERED:
+            _count_stacks(plot, pixels)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        entries, radius = [], 4.5 * theme.scale
+        if scene.data.held_out.any():
+            entries.append((_held_out(_neutral(theme), radius, theme), "test point"))
+        if (scene.data.labels == UNLABELLED).any():
+            entries.append((_unlabelled(_neutral(theme), radius, theme), "no label (as predicted)"))
+        return entries
+
+
+def _count_stacks(plot: PlotPainter, pixels: Floats) -> None:
+    """Counts of two terms put most documents on a few spots."""
+    point_pixels, counts = np.unique(pixels[plot.mapping.holds(pixels)], axis=0, return_counts=True)
+    for place in np.argsort(-counts, kind="stable")[:MOST_NUMBERED]:
+        if counts[place] > 1:
+            plot.label(point_pixels[place], f"×{counts[place]:,}", plot.theme.quiet)
+
+
+def _dropped(state: PlotState) -> list[int]:
+    """The rows that some layer takes off the picture."""
+    if not state.has_model or state.fit.problem.data is not state.scene.data:
+        return []
+    hidden = (layer.hidden_rows(state) for layer in state.layers)
+    return [row for rows in hidden if rows is not None for row in rows.tolist()]
+
+
+def _paint_arrows(
+    plot: PlotPainter, pixels: Floats, kinds: Ints, styles: tuple[ClassStyle, ...]
+) -> None:
+    """Documents as arrows from the origin, so that their angles can be seen."""
+    origin, theme = plot.mapping.pixels(np.zeros(2)), plot.theme
+    tips = np.unique(np.column_stack([pixels, kinds])[np.isfinite(pixels[:, 0])], axis=0)
+    tips = tips[:: 1 + len(tips) // _MOST_ARROWS]
+    for kind in np.unique(tips[:, 2]):
+        colour = faded(theme.solid(styles[int(kind)].colour), 0.75 if len(tips) < 30 else 0.35)
+        plot.arrows(origin, tips[tips[:, 2] == kind, :2], theme.pen(colour, 1.3))
+
+
+class _OfPredictions(_OfRows):
+    needs_model = True
+
+    def key(self, state: PlotState) -> object:
+        return state.fit
+
+    def compute(self, state: PlotState, task: Task) -> Fit:
+        state.fit.predictions(task.progress)
+        return state.fit
+
+
+class Predicted(_OfPredictions):
+    """Rows without a label, in pale tones of the class that they would get."""
+
+    name = "predicted"
+    title = "Predictions"
+    order = 51
+
+    def draws(self, state: PlotState) -> bool:
+        return super().draws(state) and len(state.fit.problem.unlabelled) > 0
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
+        problem, rows = result.problem, result.problem.unlabelled
+        radius = plot.marker_radius(len(problem.data))
+        symbols = [_unlabelled(style, radius, plot.theme) for style in problem.classes]
+        plot.markers(
+            plot.mapping.point_pixels(problem.positions[rows]), symbols, result.predictions()[rows]
+        )
+
+
+class Mistakes(_OfPredictions):
+    name = "mistakes"
+    title = "Mistakes"
+    tip = "Crosses the points that the model gives a class other than their own."
+    order = 56
+    gives_away = EVERYTHING
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
+        problem, theme, wrong = result.problem, plot.theme, _wrong(result)
+        if not _too_many(plot.mapping, result):
+            radius = 0.95 * plot.marker_radius(len(problem.data))
+            symbols = [_cross(radius, theme.ink, theme), _cross(1.2 * radius, theme.alarm, theme)]
+            pixels = plot.mapping.point_pixels(problem.positions[wrong])
+            plot.markers(pixels, symbols, problem.data.held_out[wrong].astype(np.intp))
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: Fit) -> str:
+        crowded = _too_many(mapping, result)
+        return f"{len(_wrong(result)):,} mistakes; zoom in to see them crossed." if crowded else ""
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        entries = [(_cross(4 * theme.scale, theme.ink, theme), "mistake")]
+        if scene.data.held_out.any():
+            entries.append((_cross(4.5 * theme.scale, theme.alarm, theme), "test mistake"))
+        return entries
+
+
+def _wrong(fit: Fit) -> Ints:
+    labels, predicted = fit.problem.labels, fit.predictions()
+    return np.flatnonzero(
+        (labels != UNLABELLED) & (predicted != UNLABELLED) & (predicted != labels)
+    )
+
+
+def _too_many(mapping: PlotMapping, fit: Fit) -> bool:
+    pixels = mapping.point_pixels(fit.problem.positions[_wrong(fit)])
+    return bool(np.count_nonzero(mapping.holds(pixels)) > MOST_MARKERS // 4)
+
+
+def _cross(radius: float, colour: str, theme: Theme) -> Symbol:
+    return Symbol("cross", radius, line=colour, line_width=max(1.0, 0.36 * radius))
+
+
+class CrossValidatedMistakes(_OfRows):
+    name = "cv-mistakes"
+    title = "Cross-validated mistakes"
+    tip = "Frames the points that get a wrong class when they are left out of the training."
+    order = 56
+    needs_model = rare = True
+    gives_away = EVERYTHING
+
+    def key(self, state: PlotState) -> object:
+        return (state.fit, state.scene.validation)
+
+    def compute(self, state: PlotState, task: Task) -> Scores:
+        scores = cross_validated(training_scores(state.fit), state.scene.validation, task.progress)
+        if scores.cv_accuracy is None:
+            raise InputError(scores.hint)
+        return scores
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: Scores) -> None:
+        problem = result.fit.problem
+        pixels = plot.mapping.point_pixels(problem.positions[result.wrong_rows("cross-validated")])
+        plot.markers(pixels, [_diamond(2.1 * plot.marker_radius(len(problem.data)), plot.theme)])
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(_diamond(6 * theme.scale, theme), "cross-validated mistake")]
+
+
+def _diamond(radius: float, theme: Theme) -> Symbol:
+    return Symbol("diamond", radius, line=theme.alarm, line_width=1.5 * theme.scale)
+
+
+class Selection(_OfRows):
+    name = "selection"
+    title = "Selection"
+    order = 57
+    live = True
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        if state.positions is None or not len(state.highlights.selection):
+            return
+        data, theme = state.scene.data, plot.theme
+        box = Symbol(
+            "square", 1.9 * plot.marker_radius(len(data)), "", theme.accent, 2 * theme.scale
+        )
+        plot.markers(
+            plot.mapping.point_pixels(state.positions[state.highlights.selected_rows(data)]), [box]
+        )
+
+
+add_layers(Points(), Predicted(), Mistakes(), CrossValidatedMistakes(), Selection())

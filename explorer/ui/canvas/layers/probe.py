@@ -1,0 +1,55 @@
+"""The probe."""
+
+import numpy as np
+
+from explorer.lessons.hiding import NOTHING
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.widgets.text import shortened
+
+MOST_LINES = 300
+
+
+class ProbeLayer(Layer):
+    on_documents = True
+    live = needs_probe = True
+
+    def draws(self, state: PlotState) -> bool:
+        explanation = state.explanation
+        placed = explanation is not None and bool(np.isfinite(explanation.position).all())
+        return placed and super().draws(state)
+
+
+class ProbeMarker(ProbeLayer):
+    name = "probe"
+    title = "Probe"
+    order = 70
+    gives_away = NOTHING
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        explanation, theme, features = state.explanation, plot.theme, state.scene.features
+        assert explanation is not None
+        pixel = plot.mapping.point_pixels(explanation.position[None])
+        style = None if explanation.winner is None else explanation.fit.classes[explanation.winner]
+        fill = theme.solid(style.colour) if style else theme.paper
+        if features.text is not None and not features.projection:
+            plot.arrows(plot.mapping.pixels(np.zeros(2)), pixel, theme.pen(theme.ink, 2))
+        if state.scene.probe is None:
+            plot.markers(pixel, [Symbol("circle", 3.5 * theme.scale, fill, theme.ink, theme.scale)])
+            return
+        pin = Symbol("star", 8 * theme.scale, fill, theme.ink, 1.5 * theme.scale, theme.paper)
+        plot.markers(pixel, [pin])
+        if state.highlights.stepping:  # a label would hide the search around it
+            return
+        name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
+        voters = explanation.nearest_rows[:MOST_LINES]
+        if style is None:  # the answer is hidden, and any point may bear on it
+            voters = explanation.fit.problem.train[:MOST_LINES]
+        ends = plot.mapping.point_pixels(explanation.fit.problem.positions[voters])
+        lines = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
+        avoid = ends if style is None else lines
+        plot.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
+
+
+add_layers(ProbeMarker())

@@ -1,0 +1,1 @@
+"""Pictures and animations of a scene that are drawn without a window."""

@@ -1,0 +1,78 @@
+"""Animations that can be exported as GIFs, and the frames of a sweep."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+import numpy as np
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion
+from explorer.learn.evaluation.curves import sweep
+from explorer.scene.edits.recipes import another_sample
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.framing import fitted_view
+from explorer.ui.canvas.offscreen.export import FinishedPicture, PictureLayout
+
+Frames: TypeAlias = Callable[
+    [PictureLayout, Scene, tuple[Fit, ...], int, Progress], Iterator[FinishedPicture]
+]
+_MOST_SWEEP_FRAMES = 30
+_SAMPLE_FRAMES = 12
+
+
+@dataclass(frozen=True)
+class Animation:
+    name: str
+    title: str
+    frames: Frames
+    milliseconds: int  # for each frame
+    applies: Callable[[Scene, int], object]  # given the scene and the side
+    missing: Callable[[Scene], str] = lambda scene: ""  # what the user must do first
+
+
+def fitted_or_refused(
+    scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> tuple[Fit, ...]:
+    fits = fit_scene(scene, earlier, progress)
+    if fits[side].model is None:
+        raise InputError(fits[side].hint)
+    return fits
+
+
+def sweep_frames(
+    layout: PictureLayout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[FinishedPicture]:
+    """Through the values of the error curve, crowded where the picture changes fastest."""
+
+    settings = scene.models[side]
+    if not settings.sweeps():
+        raise InputError(f"{settings.summary()} has no setting to sweep.")
+    parameter = next(iter(settings.sweeps()))
+    fits = fitted_or_refused(scene, earlier, side, portion(progress, 0, 20))
+    examples = fits[side].problem.examples
+    values = sweep(examples, settings, parameter, scene.validation, portion(progress, 1, 20)).values
+    if len(values) > _MOST_SWEEP_FRAMES:
+        places = np.geomspace(1, len(values), _MOST_SWEEP_FRAMES).round().astype(int)
+        values = tuple(values[place - 1] for place in np.unique(places))
+    for index, value in enumerate(values):
+        swept = scene.with_model(side, settings.at(parameter, value))
+        yield layout.picture(swept, fits, portion(progress, index + 2, len(values) + 2))
+
+
+def sample_frames(
+    layout: PictureLayout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[FinishedPicture]:
+    """The present points, and then one fresh sample after another in the same view."""
+    fits = fitted_or_refused(scene, earlier, side, lambda _: progress(0))
+    scene = replace(scene, view=scene.view or fitted_view(scene, fits))
+    for index in range(_SAMPLE_FRAMES):
+        yield layout.picture(scene, fits, portion(progress, index, _SAMPLE_FRAMES))
+        scene = another_sample(scene)
+
+
+ANIMATIONS = [
+    Animation("sweep", "Sweep", sweep_frames, 400, lambda scene, side: scene.models[side].sweeps()),
+    Animation("samples", "Samples", sample_frames, 800, lambda scene, side: scene.recipe),
+]

@@ -1,0 +1,272 @@
+"""All that one plot shows, and the painting of what lies around and over its layers."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+
+from explorer.core.wording import percent
+from explorer.scene.scene import Scene
+from explorer.scene.stages.scores import Scores
+from explorer.ui.canvas.drawing.captions import CAPTION_FLAGS, CaptionPlace, place_caption
+from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.error_board import board_height, paint_board, paint_floor
+from explorer.ui.canvas.layer import Layer, PlotState
+from explorer.ui.canvas.legend import Legend
+from explorer.ui.jobs.staleness import STALE_OPACITY
+from explorer.ui.theme import Theme, faded
+from explorer.ui.widgets.keys import key_name
+from explorer.ui.widgets.text import left_to_right
+
+LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
+_TITLE_LINE = 22
+TITLE, SCORE_LINE = "the title", "the scores"  # parts of a picture, as its layers are
+_ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
+_Align = Qt.AlignmentFlag
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """In place of a layer's result: why there is none."""
+
+    reason: str
+
+
+def plot_top(width: float, theme: Theme) -> int:
+    return theme.pixels(8 + _TITLE_LINE * (1 if width >= theme.pixels(_ONE_LINE_TITLE) else 2))
+
+
+def plot_rect(
+    size: QSizeF,
+    theme: Theme,
+    legend: Legend,
+    ratio: float,
+    headroom: int = 0,
+    origin: tuple[int, int] = (0, 0),
+) -> tuple[float, ...]:
+    """Left, top, width and height, on the device pixels of a window in which it lies at `origin`.
+
+    `headroom` stays free under the title.
+    """
+    left = theme.pixels(LEFT_MARGIN)
+    top = plot_top(size.width(), theme) + headroom
+    width = max(20, size.width() - left - theme.pixels(RIGHT_MARGIN))
+    height = max(20, size.height() - top - theme.pixels(BOTTOM_MARGIN) - legend.height)
+    lengths = zip((left, top, width, height), (*origin, 0, 0), strict=True)
+    return tuple(round((start + length) * ratio) / ratio - start for length, start in lengths)
+
+
+def score_line(scores: Scores, with_true: bool = False) -> str:
+    parts = [f"{kind} {percent(value)}" for kind, value in scores.accuracies.items()]
+    if with_true and scores.true_accuracy is not None:
+        parts.append(f"true {percent(scores.true_accuracy)}")
+    return "accuracy: " + " · ".join(parts) if parts else ""
+
+
+def wrapped_title_height(title: str, width: float, theme: Theme) -> int:
+    """The height that shows all of a title above the scores, or 0 if its usual place does."""
+    metrics, room = (
+        QFontMetricsF(theme.font(1.15, bold=True)),
+        width - theme.pixels(10 + RIGHT_MARGIN),
+    )
+    beside = width >= theme.pixels(_ONE_LINE_TITLE)
+    if metrics.horizontalAdvance(title) <= (
+        0.5 * (width - theme.pixels(LEFT_MARGIN + RIGHT_MARGIN)) if beside else room
+    ):
+        return 0
+    box = metrics.boundingRect(QRectF(0, 0, room, 0), Qt.TextFlag.TextWordWrap, title)
+    return max(theme.pixels(_TITLE_LINE), round(box.height()))
+
+
+def title_headroom(title_height: int, width: float, theme: Theme) -> int:
+    needed = title_height + theme.pixels(8 + _TITLE_LINE)
+    return max(0, needed - plot_top(width, theme))
+
+
+def with_board(headroom: int, scene: Scene, width: float, theme: Theme) -> int:
+    """With room for the errors in large type, which take the place of a line of scores."""
+    height = board_height(scene, theme)
+    spare = plot_top(width, theme) - plot_top(math.inf, theme) if height and not headroom else 0
+    return headroom + height - spare
+
+
+def _fitting(texts: list[str], font: QFont, room: float) -> str:
+    """The first wording that fits, or else the last one cut short."""
+    metrics = QFontMetricsF(font)
+    fits = (text for text in texts if metrics.horizontalAdvance(text) <= room)
+    return next(fits, None) or metrics.elidedText(texts[-1], Qt.TextElideMode.ElideRight, room)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    size: QSizeF
+    mapping: PlotMapping
+    legend: Legend
+    state: PlotState
+    results: Mapping[str, Any]  # by layer name
+    scores: Scores | None
+    notes: tuple[str, ...] = ()  # captions for what the window would say in its banner
+    title_height: int = 0  # where the title is wrapped, in an export
+    stale: frozenset[str] = frozenset()  # the layers, TITLE and SCORE_LINE that are out of date
+
+    def _plot(self, painter: QPainter) -> PlotPainter:
+        return PlotPainter(painter, self.mapping, self.state.theme)
+
+    @cached_property
+    def _outcomes(self) -> dict[Layer, Any]:
+        """The layers that have something to show, each with its result or its refusal."""
+        state = self.state
+        results = {layer: self.results.get(layer.name) for layer in state.layers}
+        return {
+            layer: result
+            for layer, result in results.items()
+            if result is not None or layer.key(state) is None
+        }
+
+    def opacity(self, part: str) -> float:
+        return STALE_OPACITY if part in self.stale else 1.0
+
+    def drawn_layers(self) -> dict[Layer, Any]:
+        """Each with its result, in drawing order."""
+        return {layer: it for layer, it in self._outcomes.items() if not isinstance(it, Refusal)}
+
+    def captions(self) -> list[str]:
+        lines = list(self.notes)
+        for layer, result in self._outcomes.items():
+            if layer.name in self.stale:
+                continue
+            refused = isinstance(result, Refusal)
+            lines.append(
+                result.reason if refused else layer.caption(self.state, self.mapping, result)
+            )
+        state = self.state
+        if len(state.scene.data) and state.side < len(state.fits) and TITLE not in self.stale:
+            lines += [state.fit.hint, state.fit.next_step]
+        return list(dict.fromkeys(filter(None, lines)))
+
+    @property
+    def background_key(self) -> object:
+        """All that `paint_background` reads, which a pan or a zoom leaves as it is."""
+        state, scene = self.state, replace(self.state.scene, view=None)
+        shown = (scene, state.side, state.fits, state.fold, state.theme, self.scores, self.stale)
+        return (*shown, self.legend, self.mapping.rect)
+
+    def paint_background(self, painter: QPainter) -> None:
+        """The paper, the title, the border and the legend."""
+        plot, size, theme = self._plot(painter), self.size, self.state.theme
+        painter.fillRect(QRectF(QPointF(), size), QColor(theme.paper))
+        self._paint_title(plot)
+        painter.setPen(theme.pen(theme.rule))
+        painter.drawRect(self.mapping.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
+        self.legend.paint(plot, 0, size.height() - self.legend.height, size.width())
+        if not len(self.state.scene.data):
+            self._paint_hint(plot)
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        features, fits = self.state.scene.features, self.state.fits
+        if features.plots_columns:
+            return features.x, features.y
+        return fits[0].problem.axis_names if fits else ("", "")
+
+    def _paint_title(self, plot: PlotPainter) -> None:
+        painter, theme, state = plot.painter, plot.theme, self.state
+        wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
+        # The old picture keeps its own name for as long as it looks finished.
+        waiting = TITLE in self.stale
+        settings = state.fit.settings if state.side < len(state.fits) and not waiting else wanted
+        title = settings.full_title()
+        scored = state.fold.scores[state.side] if self.scores and state.fold else self.scores
+        scores = score_line(scored, "bayes-boundary" in state.scene.layers) if scored else ""
+        if state.fold is not None:
+            title = f"Fold {state.fold.index + 1:,}: {title}"
+        if waiting:
+            scores = "fitting…"
+        if height := board_height(state.scene, theme):
+            self._paint_board(plot, title, height, scored)
+            return
+        two_lines = self.title_height > 0 or plot_top(self.size.width(), theme) > 1.5 * line
+        left = theme.pixels(10) if two_lines else self.mapping.left
+        box = QRectF(
+            left, theme.pixels(4), self.size.width() - theme.pixels(RIGHT_MARGIN) - left, line
+        )
+        font = theme.font(1.08)
+        painter.setFont(font)
+        painter.setPen(faded(theme.ink, 1 if waiting else self.opacity(SCORE_LINE)))
+        across = _Align.AlignHCenter if two_lines else _Align.AlignRight
+        brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
+        briefer = brief.replace("cross-val.", "CV")
+        wordings = [scores, brief, briefer, briefer.replace("accuracy", "acc.")]
+        bold = theme.font(1.15, bold=True)
+        taken = 0 if two_lines else QFontMetricsF(bold).horizontalAdvance(title) + theme.pixels(16)
+        scores = _fitting(wordings, font, max(box.width() - taken, 0.45 * box.width()))
+        painter.drawText(
+            box.translated(0, self.title_height or line * two_lines),
+            across | _Align.AlignVCenter,
+            scores,
+        )
+        room = box.width() - (0 if two_lines else QFontMetricsF(font).horizontalAdvance(scores) + 8)
+        painter.setFont(bold)
+        painter.setPen(QColor(theme.ink))
+        across = (_Align.AlignHCenter if two_lines else _Align.AlignLeft) | _Align.AlignVCenter
+        if self.title_height:
+            box.setHeight(self.title_height)
+            painter.drawText(box, across | Qt.TextFlag.TextWordWrap, title)
+        else:
+            painter.drawText(box, across, _fitting([title], bold, room))
+
+    def _paint_board(
+        self, plot: PlotPainter, title: str, height: int, scores: Scores | None
+    ) -> None:
+        """In place of the usual title and scores."""
+        painter, theme, margin = plot.painter, plot.theme, plot.theme.pixels(RIGHT_MARGIN)
+        box = QRectF(margin, 0, self.size.width() - 2 * margin, plot_top(math.inf, theme))
+        bold = theme.font(1.55, bold=True)
+        painter.setFont(bold)
+        painter.setPen(QColor(theme.ink))
+        box.moveTop(theme.pixels(3))
+        painter.drawText(box, _Align.AlignCenter, _fitting([title], bold, box.width()))
+        if scores is not None:
+            beside = (box.width() - QFontMetricsF(bold).horizontalAdvance(title)) / 2
+            paint_floor(painter, box, beside, scores, theme)
+            box = QRectF(margin, self.mapping.top - height, box.width(), height)
+            paint_board(painter, box, scores, theme, self.opacity(SCORE_LINE))
+
+    def _paint_hint(self, plot: PlotPainter) -> None:
+        """An empty canvas says what to do next."""
+        features = self.state.scene.features
+        text = (
+            "Click to add a point. Right-click adds the other class.\nOr type the points into "
+            f"the data table ({key_name('Ctrl+T')})."
+        )
+        if not features.plots_columns:
+            typed = "Type a document in the Documents tab, and add it to a class."
+            text = typed if features.text else "There are no points left. Undo, or open a sample."
+        plot.painter.setFont(plot.theme.font(1.25))
+        plot.painter.setPen(QColor(plot.theme.quiet))
+        box = self.mapping.rect.adjusted(20, 0, -20, 0)
+        plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+    def caption_place(self, text: str) -> CaptionPlace:
+        """Off the points and the pinned probe."""
+        state = self.state
+        positions = np.empty((0, 2)) if state.positions is None else state.positions
+        if state.scene.probe is not None and state.explanation is not None:
+            positions = np.vstack([state.explanation.position, positions])
+        pixels = self.mapping.point_pixels(positions)
+        return place_caption(text, self.mapping.rect, pixels, state.theme)
+
+    def paint_captions(self, painter: QPainter) -> None:
+        if not (text := left_to_right("\n".join(self.captions()))):
+            return
+        plot, place = self._plot(painter), self.caption_place(text)
+        plot.plate(place.plate)
+        painter.setFont(place.font)
+        painter.setPen(QColor(plot.theme.ink))
+        painter.drawText(place.words, CAPTION_FLAGS | Qt.TextFlag.TextDontClip, text)

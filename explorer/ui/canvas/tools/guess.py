@@ -1,0 +1,47 @@
+"""Draws a separator of the student's own, or moves one end of it or of a candidate."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.scene.scene import Scene
+from explorer.scene.stages.guess import Line, with_candidate
+from explorer.ui.canvas.layers.candidates import handles
+from explorer.ui.canvas.tool import REACH, Tool
+
+
+class DrawSeparator(Tool):
+    name, title, key = "guess", "Draw a separator", "G"
+    tip = "Drag a line between the classes to see its margin and mistakes; right-click removes it."
+    places_points = True
+
+    def begin(self) -> None:
+        self._fixed = self.press.pixel
+        self._candidate: int | None = None  # the place of the one in hand
+        scene, mapping, theme = self.store.scene, self.canvas.mapping, self.store.theme
+        lines: dict[int | None, Floats] = {
+            place: handles(line, mapping, theme) for place, line in enumerate(scene.candidates)
+        }
+        if scene.guess is not None:
+            lines[None] = mapping.pixels(np.reshape(scene.guess, (2, 2)))
+        reach = float(theme.pixels(1.5 * REACH))
+        for place, ends in lines.items():
+            gaps = np.linalg.norm(ends - self.press.pixel, axis=1)
+            if gaps.min(initial=np.inf) <= reach:
+                self._candidate, self._fixed, reach = place, ends[gaps.argmax()], gaps.min()
+        if self.press.other:
+            self.edit("Remove the separator", lambda scene: self._with_line(scene, None))
+
+    def _with_line(self, scene: Scene, line: Line | None) -> Scene:
+        if self._candidate is None:
+            return replace(scene, guess=line)
+        return with_candidate(scene, self._candidate, line)
+
+    def drag(self, pixel: Floats) -> None:
+        def drawn(scene: Scene) -> Scene:
+            x0, y0, x1, y1 = self.position(np.array([self._fixed, pixel])).ravel().tolist()
+            return scene if (x0, y0) == (x1, y1) else self._with_line(scene, (x0, y0, x1, y1))
+
+        if not self.press.other:
+            self.edit("Draw a separator", drawn)

@@ -1,0 +1,19 @@
+"""Moves the view."""
+
+from PySide6.QtCore import Qt
+
+from explorer.core.arrays import Floats
+from explorer.ui.canvas.tool import Tool
+
+
+class Pan(Tool):
+    name, title, key = "pan", "Pan", "H"
+    tip = "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
+    cursor = Qt.CursorShape.OpenHandCursor
+
+    @property
+    def pans(self) -> bool:
+        return True
+
+    def drag(self, pixel: Floats) -> None:
+        self.pan(pixel)

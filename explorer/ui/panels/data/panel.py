@@ -1,0 +1,201 @@
+"""Where the data comes from, and which of its columns are in use."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+
+from explorer.core.settings import Recipe
+from explorer.core.wording import counted
+from explorer.learn.ranges import even_stops, log_stops
+from explorer.scene.edits.choices import choose_axis, regenerate
+from explorer.scene.edits.classes import choose_class_column
+from explorer.scene.scene import Scene
+from explorer.tables.generators import SHAPE_TITLES
+from explorer.tables.samples import SAMPLES
+from explorer.ui.panels.data.column_dialog import ColumnDialog
+from explorer.ui.panels.data.gaussian_form import GaussianForm
+from explorer.ui.panels.data.pair_dialog import PairDialog
+from explorer.ui.panels.data.samples import SampleButtons
+from explorer.ui.panels.data.terms_form import TermsForm
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.controls import Collapsible, DropDown, button, row, switch
+from explorer.ui.widgets.form import Form, editing_slider, stack
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.text import heading, tooltip
+
+_RECIPE = (
+    ("size", "Size", "How many points are generated.", log_stops(10, 100_000)),
+    ("noise", "Noise", "How far points stray from their shape.", even_stops(0, 1, 0.02)),
+    (
+        "label_noise",
+        "Flipped",
+        "The share of points given a wrong label.",
+        even_stops(0, 0.5, 0.01),
+    ),
+    ("seed", "Seed", "Another seed gives other points of the same shape.", range(100)),
+)
+
+
+class DataPanel(Panel):
+    sample_wanted = Signal(str)
+    shape_wanted = Signal(str)
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.changed)
+        self.source = DropDown(
+            "Data", "Your own points or file, a bundled sample or a generated shape."
+        )
+        self.source.chosen.connect(self._choose_source)
+        self._form = form = Form()
+        self.axes = [
+            form.add(name, DropDown(f"{name} axis", f"The column plotted {way}."))
+            for name, way in (("x", "across"), ("y", "upward"))
+        ]
+        for axis, choice in enumerate(self.axes):
+            choice.chosen.connect(partial(_choose_axis, store, axis))
+        self.label = form.add(
+            "Class", DropDown("Class column", "The column that is to be predicted.")
+        )
+        self.label.chosen.connect(self._choose_label)
+        self.terms = TermsForm(store)
+
+        self._recipe_form = recipe = Form()
+        self.recipe = {
+            field: recipe.add(
+                title,
+                editing_slider(
+                    store,
+                    title,
+                    tip,
+                    stops,
+                    partial(_regenerate, store, field),
+                    field in ("size", "seed"),
+                ),
+            )
+            for field, title, tip, stops in _RECIPE
+        }
+        self.samples = SampleButtons(store)
+        self.generator = Collapsible(
+            "Size and noise", "Generates these points again.", stack(recipe, self.samples)
+        )
+        self._gaussians: Collapsible | None = None
+
+        self.use_all = switch(
+            "Use all features",
+            "The model learns from every chosen column, and the canvas shows a slice of it.",
+            self._set_use_all,
+        )
+        self.projection = switch(
+            "Principal components",
+            "Plots the two directions in which the chosen columns vary most.",
+            self._set_projection,
+        )
+        self.pairs = button("Best pairs…", "Compares all pairs of columns.", self.pick_pair)
+        columns = button("Columns…", "Chooses what counts as all features.", self.pick_columns)
+        more = stack(self.use_all, self.projection, row(self.pairs, columns))
+        self.more = Collapsible("More than two features", "Ways to use the other columns.", more)
+        self._used_more = False
+        self.add(heading("Data"), self.source, form, self.terms, self.generator, self.more)
+
+    def refresh(self) -> None:
+        scene = self.store.scene
+        data, features = scene.data, scene.features
+        self.source.offer(
+            [
+                (None, f"{data.name}, {counted(len(data), 'row')}"),
+                (("action", "new"), "Empty canvas"),
+                (("action", "open"), "Open…"),
+                *((("sample", name), sample.title) for name, sample in SAMPLES.items()),
+                *((("shape", name), f"Generate: {title}") for name, title in SHAPE_TITLES.items()),
+            ]
+        )
+        for place, sample in enumerate(SAMPLES.values(), start=3):
+            self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
+        self.source.show_value(None)
+        numbers = data.names("number")
+        others = len(data.names("number", "category")) - (2 if features.text is None else 0)
+        for choice, name in zip(self.axes, (features.x, features.y), strict=True):
+            choice.offer((each, each) for each in numbers)
+            choice.show_value(name)
+            self._form.show_row(choice, features.plots_columns and (not scene.recipe or others > 0))
+        labels = [name for name in (data.label, *data.names("category", "number")) if name]
+        self.label.offer((name, name) for name in labels)
+        self.label.show_value(data.label)
+        self._form.show_row(self.label, others > 0 and scene.recipe is None)
+        self.terms.setVisible(features.text is not None)
+        self.generator.setVisible(scene.recipe is not None)
+        for field, slider in self.recipe.items():
+            slider.show_value(getattr(scene.recipe or Recipe(), field))
+        self._show_gaussians(bool(scene.recipe and scene.recipe.gaussians))
+        uses_more = features.text is None and (features.use_all or features.projection)
+        self.more.setVisible(features.text is None and (others > 0 or uses_more))
+        if uses_more and not self._used_more:
+            self.more.set_open(True)
+        self._used_more = uses_more
+        self.use_all.setChecked(features.use_all)
+        self.projection.setChecked(features.projection)
+        self.projection.setEnabled(bool(numbers))
+        self.pairs.setEnabled(len(numbers) > 2)
+
+    def _show_gaussians(self, shown: bool) -> None:
+        """They have spreads in place of noise. Their form is built when it is first needed."""
+        self._recipe_form.show_row(self.recipe["noise"], not shown)
+        if shown and self._gaussians is None:
+            tip = "The numbers behind the handles on the canvas."
+            self._gaussians = Collapsible("Means and spreads", tip, GaussianForm(self.store))
+            self.column.insertWidget(self.column.indexOf(self.more), self._gaussians)
+        if self._gaussians is not None:
+            self._gaussians.setVisible(shown)
+
+    def _choose_source(self, source: tuple[str, str] | None) -> None:
+        if source is not None:
+            signals = {"sample": self.sample_wanted, "shape": self.shape_wanted}
+            signals.get(source[0], self.store.action_wanted).emit(source[1])
+        self.refresh_soon()
+
+    def _choose_label(self, name: str) -> None:
+        change = partial(choose_class_column, name=name)
+        self.store.edit("Choose the class column", change, handmade=False)
+        self.refresh_soon()
+
+    def _set_use_all(self, chosen: bool) -> None:
+        set_features(self.store, use_all=chosen)
+
+    def _set_projection(self, chosen: bool) -> None:
+        set_features(self.store, projection=chosen)
+
+    def pick_pair(self) -> None:
+        dialog = PairDialog(self.store, self)
+        dialog.chosen.connect(self._plot_pair)
+        dialog.open()
+
+    def _plot_pair(self, x: str, y: str) -> None:
+        set_features(self.store, x=x, y=y, projection=False)
+
+    def pick_columns(self) -> None:
+        dialog = ColumnDialog(self.store.scene, self)
+        dialog.chosen.connect(self._use_columns)
+        dialog.open()
+
+    def _use_columns(self, columns: tuple[str, ...]) -> None:
+        features = self.store.scene.features
+        set_features(
+            self.store, columns=columns, use_all=features.use_all or not features.projection
+        )
+
+
+def set_features(store: Store, **entries: Any) -> None:
+    store.edit("Choose features", lambda s: s.with_features(replace(s.features, **entries)))
+
+
+def _choose_axis(store: Store, axis: int, name: str) -> None:
+    store.edit("Choose an axis", partial(choose_axis, axis=axis, name=name))
+
+
+def _regenerate(store: Store, field: str, value: Any) -> None:
+    def change(scene: Scene) -> Scene:
+        return regenerate(scene, replace(scene.recipe or Recipe(), **{field: value}))
+
+    store.edit("Generate points", change, field, handmade=False)

@@ -1,0 +1,67 @@
+"""The terms that a model has learnt to take as marks of each class."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.core.classes import ClassStyle
+from explorer.explain.terms import TermWeight, largest_weights
+from explorer.learn.model import Model
+from explorer.scene.stages.fit import Fit
+from explorer.ui.jobs.task import Task
+from explorer.ui.panels.registry import Section
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.controls import Collapsible
+from explorer.ui.widgets.markers import class_icon
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
+from explorer.ui.widgets.text import paragraph, say, shortened
+
+_TERMS_PER_CLASS = 5
+_Terms = tuple[str, list[tuple[ClassStyle, TermWeight]]]
+
+
+class TellingTermsPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted)
+        self.table = ReadOnlyTable("Telling terms", 10, "The terms that mark each class most.")
+        self.meaning = paragraph(quiet=True)
+        self.add(self.table, self.meaning)
+        self._worker = self.new_worker("Weighing terms")
+        self._worker.done.connect(self._show)
+
+    def refresh(self) -> None:
+        self._worker.request((self.store.fit, self.store.theme), partial(_terms, self.store.fit))
+
+    def _show(self, terms: _Terms) -> None:
+        (meaning, found), theme = terms, self.store.theme
+        lines: list[list[Cell]] = [
+            [(class_icon(style, theme), f"{shortened(style.name, 12)}: {term}"), f"{weight:.3f}"]
+            for style, term, weight in ((style, each.term, each.weight) for style, each in found)
+        ]
+        self.table.fill(["Class and term", "Weight"], len(lines), lines.__getitem__)
+        say(self.meaning, meaning and f"A term's figure is {meaning}.")
+
+
+def _terms(fit: Fit | None, task: Task) -> _Terms:
+    weighed = fit.model.term_weights() if fit and fit.model and len(fit.classes) > 1 else None
+    if fit is None or weighed is None:
+        return "", []
+    return weighed[0], [
+        (style, term)
+        for style, own in zip(fit.classes, weighed[1], strict=True)
+        for term in largest_weights(fit.problem.names, own, _TERMS_PER_CLASS)
+    ]
+
+
+def _panel(store: Store) -> QWidget:
+    tip = "What the model has learnt: the terms that mark each class."
+    return Collapsible("Telling terms", tip, TellingTermsPanel(store), opened=True)
+
+
+def _applies(store: Store) -> bool:
+    model = store.fit.model if store.fit and store.scene.features.text is not None else None
+    return model is not None and type(model).term_weights is not Model.term_weights
+
+
+TELLING_TERMS = Section(_panel, _applies)

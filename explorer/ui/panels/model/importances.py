@@ -1,0 +1,47 @@
+"""How much each feature counts in a model made of trees."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.core.wording import percent
+from explorer.scene.stages.fit import Fit
+from explorer.ui.jobs.task import Task
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.form import stack
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.table_view import ReadOnlyTable
+from explorer.ui.widgets.text import heading
+
+_TIP = (
+    "Each feature's share of all the fall in Gini impurity, over the questions that ask about it. "
+    "It is measured on the training points, so even noise gets some."
+)
+
+
+class ImportancesPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted)
+        self.table = ReadOnlyTable("Feature importances", 6, _TIP)
+        self._whole = stack(heading("Feature importances"), self.table)
+        self.add(self._whole)
+        self._whole.hide()
+        self._worker = self.new_worker("Ranking the features", 0.2, needs_scikit_learn=False)
+        self._worker.done.connect(self._show)
+
+    def refresh(self) -> None:
+        self._worker.request((self.store.fit, self.store.theme), partial(_ranked, self.store.fit))
+
+    def _show(self, lines: list[list[str]]) -> None:
+        self.table.fill(["Feature", "Importance"], len(lines), lines.__getitem__)
+        self._whole.setVisible(bool(lines))
+
+
+def _ranked(fit: Fit | None, task: Task) -> list[list[str]]:
+    """Of documents, only the terms that count at all."""
+    shares = fit.model.importances() if fit and fit.model else None
+    if fit is None or shares is None or not shares.any():
+        return []
+    order = np.argsort(-shares, kind="stable")
+    shown = order if fit.problem.vocabulary is None else order[: np.count_nonzero(shares)]
+    return [[fit.problem.names[place], percent(shares[place])] for place in shown]

@@ -1,0 +1,108 @@
+"""The probe's values, which can be typed."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from explorer.core.wording import figure
+from explorer.scene.edits.rows import parse_number
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.stages.problem import Problem
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.controls import Collapsible, Field, button
+from explorer.ui.widgets.form import Form, order_tabs
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.text import describe, plain_label, shortened, tooltip
+
+_NAME_WIDTH = 80
+_ELIDED = Qt.TextElideMode.ElideRight
+_MOST_FIELDS = 60
+_FEW_FIELDS = 2  # so many are shown unfolded
+
+
+class ProbeFields(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.explained, store.fitted, store.changed)
+        self.axes = [self._field(axis) for axis in "xy"]
+        self.unpin = button("Unpin", "Lets the probe follow the pointer again.", self._unpin)
+        self._hidden = Form()
+        self._pinned_before: Probe | None = None
+        self._entered = False  # so that an entry that was refused is replaced
+        self.hidden: dict[str, Field] = {}
+        self._fold = Collapsible(
+            "Its other features", "The slice goes through these values.", self._hidden
+        )
+        self._names = [plain_label(axis, quiet=True) for axis in "xy"]
+        line = QWidget()
+        grid = QGridLayout(line)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(plain_label("Probe"), 1, 0)
+        for place, (label, field) in enumerate(zip(self._names, self.axes, strict=True), start=1):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(label, 0, place)
+            grid.addWidget(field, 1, place)
+            grid.setColumnStretch(place, 1)
+        grid.addWidget(self.unpin, 1, 3)
+        self.add(line, self._fold)
+
+    def _field(self, name: str) -> Field:
+        field = Field()
+        describe(field, f"Probe {name}", "Type a value to pin the probe there.")
+        field.setMinimumWidth(40)
+        field.editingFinished.connect(self._typed)
+        return field
+
+    def refresh(self) -> None:
+        fit, probe = self.store.fit, self.store.probe
+        self.unpin.setEnabled(self.store.scene.probe is not None)
+        if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
+            self._fold.hide()
+            for field in self.axes:
+                field.show_text("")
+            return
+        problem, pinned = fit.problem, self.store.scene.probe
+        chosen = self._entered or pinned != self._pinned_before
+        self._entered, self._pinned_before = False, pinned
+        names = [name for name in problem.names if name not in problem.axis_names][:_MOST_FIELDS]
+        if names != list(self.hidden):
+            self._hidden.clear()
+            self.hidden = {n: self._hidden.add(shortened(n, 22), self._field(n)) for n in names}
+            self._fold.set_open(len(names) <= _FEW_FIELDS)
+            order_tabs(self._fold)
+        self._fold.setVisible(bool(names))
+        for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
+            room = self.store.theme.pixels(_NAME_WIDTH)
+            label.setText(self.fontMetrics().elidedText(shortened(name, 60), _ELIDED, room))
+            field.setToolTip(tooltip(f"Type a value of {name} to pin the probe there."))
+        position = problem.probe_position(probe) if probe else (None, None)
+        vector = dict(zip(problem.names, problem.probe_vector(probe or Probe())[0], strict=True))
+        values = [*position, *(vector[name] for name in names)]
+        for field, value in zip([*self.axes, *self.hidden.values()], values, strict=True):
+            field.show_text("" if value is None else figure(value, 6), chosen)
+
+    def _typed(self) -> None:
+        fields, fit = [*self.axes, *self.hidden.values()], self.store.fit
+        if fit is not None and any(field.isModified() for field in fields):
+            self.store.edit("Pin the probe", lambda scene: self._pinned(scene, fit.problem))
+        for field in fields:
+            field.setModified(False)
+        self._entered = True
+        self.refresh_soon()
+
+    def _pinned(self, scene: Scene, problem: Problem) -> Scene:
+        """Values that were not typed keep all their digits."""
+        probe = self.store.probe or Probe()
+        typed = {name: parse_number(f.text()) for name, f in self.hidden.items() if f.isModified()}
+        probe = Probe(probe.values | typed)
+        if any(field.isModified() for field in self.axes) or not self.store.probe:
+            x, y = (
+                parse_number(field.text()) if field.isModified() else value
+                for field, value in zip(self.axes, problem.probe_position(probe), strict=True)
+            )
+            probe = problem.probe_at(x, y, probe)
+        return replace(scene, probe=probe)
+
+    def _unpin(self) -> None:
+        self.store.set("Unpin the probe", probe=None)

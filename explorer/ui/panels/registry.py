@@ -1,0 +1,73 @@
+"""The tabs, the sections of tabs and the menu entries that classifiers' folders bring."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from explorer.lessons.hiding import EVERYTHING
+from explorer.ui.actions import Action
+from explorer.ui.state.store import Store
+
+PanelType: TypeAlias = Callable[[Store], QWidget]
+
+
+@dataclass(frozen=True)
+class Tab:
+    """A tab beside the canvas. Its panel is built when it is first opened."""
+
+    name: str  # as lessons know it
+    title: str
+    tip: str
+    panel: PanelType
+    applies: Callable[[Store], bool] = lambda store: True
+    gives_away: frozenset[str] = EVERYTHING  # it is covered while a lesson step hides any of these
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of a tab, shown while it applies."""
+
+    panel: PanelType
+    applies: Callable[[Store], bool]
+    stretch: bool = False  # it takes the tab's spare height
+
+
+class TabHost(Protocol):
+    """What a menu entry may ask of the window's layout."""
+
+    def open_tab(self, name: str) -> Any:
+        """Show the tab, and return its panel."""
+
+    def show_comparison(self) -> None:
+        """Make room for two canvases, beside their scores if those fit."""
+
+
+TABS: dict[str, Tab] = {}
+WHY_SECTIONS: list[Section] = []
+DOCUMENT_SECTIONS: list[Section] = []
+MODEL_ACTIONS: list[Callable[[Store, TabHost], Iterable[Action]]] = []
+
+
+def add_tab(tab: Tab) -> None:
+    TABS[tab.name] = tab
+
+
+class Sections(QWidget):
+    """The panels of some sections, one above the other."""
+
+    def __init__(self, store: Store, sections: Sequence[Section]) -> None:
+        super().__init__()
+        self._store = store
+        self._panels = [(section, section.panel(store)) for section in sections]
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(6)
+        for section, panel in self._panels:
+            layout.addWidget(panel, 1000 * section.stretch)
+        layout.addStretch(1)
+
+    def refresh(self) -> None:
+        for section, panel in self._panels:
+            panel.setVisible(section.applies(self._store))

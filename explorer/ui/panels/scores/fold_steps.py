@@ -1,0 +1,151 @@
+"""Steps through the folds of cross-validation on the canvas."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+
+from explorer.core.arrays import Ints
+from explorer.core.settings import Validation
+from explorer.core.wording import percent
+from explorer.learn.evaluation.folds import fold_count, fold_hint, fold_of_each_row
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.problem import Problem
+from explorer.scene.stages.scores import Scores
+from explorer.scene.stages.shown_fold import ShownFold, shown_fold
+from explorer.ui.jobs.task import Task
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.lesson_hooks import WalkPlayer, add_walk
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.table_view import ReadOnlyTable
+from explorer.ui.widgets.text import paragraph, say
+
+_STEP_MILLISECONDS = 1500
+add_walk("folds", "The folds, one by one", tab="scores")
+
+
+@dataclass(frozen=True, eq=False)
+class _FoldStep:
+    problem: Problem
+    validation: Validation
+    folds: Ints  # per training row, the fold that tests it
+    shown: ShownFold | None  # None at the last step, which is the model of all the rows
+
+
+class FoldStepsPanel(Panel):
+    """A step for each fold, and a last one for their total. The canvas follows while it is seen."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.fitted, store.scored, store.changed)
+        self.player = WalkPlayer("folds", "fold", _STEP_MILLISECONDS)
+        self.player.last_word = "all"
+        self.player.ends_on_result = False  # the last stop shows no fold
+        self.player.moved.connect(self.refresh_soon)
+        self.player.restored.connect(self._forget_points)
+        self.table = ReadOnlyTable(
+            "Scores of the folds", 6, "Click a fold to see it on the canvas."
+        )
+        self.table.picked.connect(self._pick)
+        self.sentence = paragraph()
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.add(self.player, self.table, self.sentence)
+        self._points: tuple[object, ...] = ()
+        self._step: _FoldStep | None = None
+        self._hint = ""
+        self._worker = self.new_worker("Fitting the fold", grace=0.2)
+        self._worker.done.connect(self._take)
+        self._worker.refused.connect(self._refuse)
+
+    def refresh(self) -> None:
+        store, fit, validation = self.store, self.store.fit, self.store.scene.validation
+        hint = "" if fit is None else fit.hint or fold_hint(fit.problem.examples, validation)
+        if fit is None or hint:
+            self._worker.cancel()
+            self.player.set_length(0, 0)
+            self._refuse(hint)
+            return
+        last, index = fold_count(fit.problem.examples, validation), self.player.index
+        ended = 0 < index == self.player.slider.maximum()
+        # New points deal the folds anew, and whoever edits them needs to see them all.
+        points = (store.scene.data, store.scene.features)
+        edited, self._points = self._points not in ((), points), points
+        self.player.set_length(last + 1, last if ended or edited else index)
+        key = (store.fits, validation, self.player.index)
+        self._worker.request(key, partial(_step, *key))
+        self._show()
+
+    def _forget_points(self) -> None:
+        """Those of the lesson's next step are no edit."""
+        self._points = ()
+
+    def _take(self, step: _FoldStep) -> None:
+        self._step, self._hint = step, ""
+        self._show()
+
+    def _refuse(self, reason: str) -> None:
+        self._step, self._hint = None, reason
+        self._show()
+
+    def _show(self) -> None:
+        store, step, scores = self.store, self._step, self.store.score
+        self._put_on_canvas(step.shown if step else None)
+        self.player.restyle(store.theme)
+        self.player.setVisible(self.player.isEnabled())
+        if step is None or scores is None:
+            self.table.hide()
+            say(self.sentence, self._hint)
+            return
+        if scores.fit.problem is step.problem and scores.validation == step.validation:
+            self._show_scores(step, scores)
+
+    def _show_scores(self, step: _FoldStep, scores: Scores) -> None:
+        self.table.setVisible(scores.cv_predictions is not None)
+        if scores.cv_predictions is None:
+            say(self.sentence, scores.hint)
+            return
+        problem, count = step.problem, int(step.folds.max()) + 1
+        right = (scores.cv_predictions == problem.labels)[problem.train]
+        rights, sizes = (
+            np.bincount(rows, minlength=count) for rows in (step.folds[right], step.folds)
+        )
+        line = partial(_line, np.append(rights, rights.sum()), np.append(sizes, sizes.sum()))
+        self.table.fill(["Fold", "Right", "Accuracy"], count + 1, line, picked=self.player.index)
+        if step.shown is not None:
+            say(
+                self.sentence,
+                "The canvas shows this fold's model, which never saw the hollow points.",
+            )
+        else:
+            say(
+                self.sentence,
+                "Each point was held out once. The canvas shows the model of them all.",
+            )
+
+    def _pick(self, index: int) -> None:
+        self.player.pause()
+        self.player.slider.setValue(index)
+
+    def _put_on_canvas(self, shown: ShownFold | None) -> None:
+        if shown is not self.store.highlights.fold:
+            self.store.highlight(fold=shown)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._worker.cancel()
+        self._points, self._step = (), None
+        self._put_on_canvas(None)
+
+
+def _step(fits: tuple[Fit, ...], validation: Validation, index: int, task: Task) -> _FoldStep:
+    problem = fits[0].problem
+    folds = fold_of_each_row(problem.examples.labels, validation)
+    shown = (
+        shown_fold(fits, validation, folds, index, task.progress) if index <= folds.max() else None
+    )
+    return _FoldStep(problem, validation, folds, shown)
+
+
+def _line(rights: Ints, sizes: Ints, index: int) -> list[str]:
+    name = "All folds" if index == len(sizes) - 1 else f"Fold {index + 1:,}"
+    return [name, f"{rights[index]:,} of {sizes[index]:,}", percent(rights[index] / sizes[index])]

@@ -1,0 +1,166 @@
+"""How well the model does, and the experiments that show why."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from explorer.core.arrays import Ints
+from explorer.learn.evaluation.folds import fold_hint
+from explorer.scene.edits.remedies import REMEDIES
+from explorer.scene.stages.scores import Scores
+from explorer.ui.charts.confusion_grid import ConfusionGrid
+from explorer.ui.jobs.staleness import Veil
+from explorer.ui.panels.scores.bias_variance import BiasVariancePanel
+from explorer.ui.panels.scores.curve import CurvePanel
+from explorer.ui.panels.scores.experiments import ExperimentsPanel
+from explorer.ui.panels.scores.fold_steps import FoldStepsPanel
+from explorer.ui.panels.scores.roc import RocPanel
+from explorer.ui.panels.scores.runs import RunsPanel
+from explorer.ui.panels.scores.score_table import SIDES, ScoreTable
+from explorer.ui.panels.scores.validation import ValidationPanel
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.controls import Collapsible, DropDown, button
+from explorer.ui.widgets.form import stack
+from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.scrolling import ScrollKeeper
+from explorer.ui.widgets.text import paragraph, say
+
+_CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
+
+
+class ScoresPanel(Panel):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store, store.scored, store.changed, margin=10)
+        self.table = ScoreTable()
+        self.verdict = paragraph("verdict")
+        self.notes = paragraph()
+        remedy = REMEDIES["loo"]
+        self.leave_one_out = button(remedy.title, remedy.tip, self._leave_one_out)
+        self.curve = CurvePanel(store)
+        self.curve.noted.connect(self._show_notes)
+        self.rows = DropDown("Rows of the confusion matrix", "Which predictions are counted.")
+        self.rows.chosen.connect(self._choose_rows)
+        self._chosen_rows = ""
+        self.grid = ConfusionGrid()
+        self.grid.picked.connect(self._select)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self.grid)
+        self._matrix = stack(self.rows, self._scroll)
+        self._counted: tuple[object, ...] = ()
+        self._selected: Ints | None = None
+        store.highlighted.connect(self._follow_selection)
+        self.validation = ValidationPanel(store)
+        self.experiments = ExperimentsPanel(store)
+        self.fold_steps, self.roc, self.runs = (
+            FoldStepsPanel(store),
+            RocPanel(store),
+            RunsPanel(store),
+        )
+        self.bias_variance = BiasVariancePanel(store)
+        self.folds = [
+            Collapsible(
+                "Bias and variance",
+                "Splits the true error into its three causes.",
+                self.bias_variance,
+            ),
+            Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
+            Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
+            Collapsible("Fold by fold", "Each fold's model, on the canvas.", self.fold_steps),
+            Collapsible("Kept results", "Models that you kept, to compare.", self.runs),
+            Collapsible("ROC and threshold", "Trades misses for false alarms.", self.roc),
+            Collapsible(
+                "Confusion matrix", "Which classes are taken for which.", self._matrix, True
+            ),
+        ]
+        # What comes and goes lies below the curve, which must hold still while it is dragged.
+        self.add(self.table, self.leave_one_out, self.curve, self.verdict, self.notes, *self.folds)
+        self.column.addStretch(1)
+        for scored in (self.table, self.verdict, self.notes, self._matrix, self.roc):
+            Veil(scored, store.score_worker)
+        self._keeper = ScrollKeeper(self)
+        for panel in (self.roc, self.runs):
+            panel.handled.connect(self._keeper.hold)
+
+    def refresh(self) -> None:
+        store, scores = self.store, self.store.score
+        both = [*store.scores, None, None][: len(store.scene.models)]
+        self.table.show_scores(both, store.mode.side, store.theme)
+        say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
+        self._show_notes()
+        kinds = scores.available if scores else ()
+        self.leave_one_out.setVisible(scores is not None and _too_few_for_folds(scores))
+        self.folds[-1].setVisible(bool(kinds))
+        if scores is not None and kinds:
+            whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
+            self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
+            self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
+            self.roc.show_rows(self.rows.value())
+            self._count(scores)
+
+    def unfold(self, panel: QWidget) -> None:
+        """Open the fold that holds a panel, and scroll to it."""
+        for fold in self.folds:
+            if fold.content in (panel, self.fold_steps):  # whose picture would stay on the canvas
+                fold.set_open(fold.content is panel)
+        matrix = self.folds[-1:] * (panel is self.roc)  # it moves with the threshold
+        self._keeper.reveal(*matrix, *(fold for fold in self.folds if fold.content is panel))
+
+    def _leave_one_out(self) -> None:
+        remedy = REMEDIES["loo"]
+        self.store.edit(remedy.title, lambda scene: remedy.change(scene, ()), handmade=False)
+
+    def _show_notes(self) -> None:
+        scores, said = self.store.score, self.curve.note.text()
+        notes = (scores.hint, *scores.notes) if scores else ()
+        say(self.notes, *(note for note in notes if note not in said))
+
+    def _count(self, scores: Scores) -> None:
+        theme, kind = self.store.theme, self.rows.value()
+        dragged = self.roc.confusion()
+        if dragged or (scores, kind, theme) != self._counted:
+            self._counted = () if dragged else (scores, kind, theme)
+            confusion = dragged or scores.confusion(kind)
+            self.grid.show_confusion(confusion, scores.fit.problem.classes, theme)
+            self._scroll.setFixedHeight(self.grid.height() + 16)
+
+    def _choose_rows(self, kind: str) -> None:
+        self._chosen_rows = kind
+        self.refresh_soon()
+
+    def _select(self, true: int, predicted: int) -> None:
+        if scores := self.store.score:
+            rows = scores.cell_rows(self.rows.value(), true, predicted)
+            self._selected = scores.fit.problem.data.row_numbers[rows]
+            self.store.highlight(selection=self._selected)
+
+    def _follow_selection(self) -> None:
+        if self._selected is None or not np.array_equal(
+            self._selected, self.store.highlights.selection
+        ):
+            self.grid.deselect()
+
+
+def _too_few_for_folds(scores: Scores) -> bool:
+    fit, validation = scores.fit, scores.validation
+    if scores.cv_accuracy is not None or validation is None or fit.model is None:
+        return False
+    return len(fit.problem.train) > 1 and bool(fold_hint(fit.problem.examples, validation))
+
+
+def _overfitting(left: Scores | None, right: Scores | None) -> str:
+    """Names the model that wins on its own points and loses on new ones, if there is one."""
+
+    def lead(field: str) -> float:
+        first, second = (getattr(each, field, None) for each in (left, right))
+        return 0.0 if first is None or second is None else round(first - second, 9)
+
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        on_own, on_new = sign * lead("train_accuracy"), sign * lead("cv_accuracy")
+        if on_own >= _CLEAR_LEAD and on_new <= -_CLEAR_LEAD and sign * lead("test_accuracy") <= 0:
+            return (
+                f"The {side.lower()} model overfits: it is better on the points that it learnt "
+                "from, and worse on new ones."
+            )
+    return ""

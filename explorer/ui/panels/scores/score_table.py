@@ -1,0 +1,129 @@
+"""The headline scores in large figures: a line per model, and the baseline."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from explorer.core.wording import as_printed, percent
+from explorer.scene.stages.scores import ScoredRows, Scores, scores_table
+from explorer.tables.text_table import TextTable
+from explorer.ui.theme import Theme
+from explorer.ui.widgets.exportable import paint_focus
+from explorer.ui.widgets.text import describe, paragraph, plain_label, say, shortened
+
+SIDES = ("Left", "Right")
+_FIGURES: dict[str, tuple[ScoredRows | Literal["true"], str]] = {
+    "train_accuracy": ("training", "Right on the points that it learnt from, which flatters it."),
+    "cv_accuracy": ("cross-validated", "Right on each fold, after learning from the other folds."),
+    "test_accuracy": ("test", "Right on the held-out points, which it never saw."),
+    "true_accuracy": ("true", "Right on all the points that the generator could ever give."),
+}
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+class ScoreTable(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._grid = grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(2)
+        grid.setVerticalSpacing(0)
+        self._sides = [plain_label(side) for side in SIDES]
+        self._titles: dict[str, QLabel] = {}
+        self.figures: dict[tuple[int, str], QLabel] = {}
+        self.counts: dict[tuple[int, str], QLabel] = {}
+        self._scores: list[Scores] = []
+        self._theme = Theme()
+        describe(self, "Accuracy", "The share of rows that get the right class.")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for side, label in enumerate(self._sides):
+            grid.addWidget(label, 1 + 2 * side, 0)
+        for column, (field, (title, tip)) in enumerate(_FIGURES.items(), start=1):
+            self._titles[field] = plain_label(f"{title}\naccuracy", quiet=True)
+            labels = [self._titles[field]]
+            for side in range(len(SIDES)):
+                self.figures[side, field], self.counts[side, field] = (
+                    plain_label(),
+                    plain_label(quiet=True),
+                )
+                labels += [self.figures[side, field], self.counts[side, field]]
+            for line, label in enumerate(labels):
+                describe(label, "", tip)  # with a name, a screen reader would skip the figure
+                label.setAlignment(_CENTRE)
+                grid.addWidget(label, line, column)
+        self.baseline = paragraph(quiet=True)
+        self.baseline.setAlignment(_CENTRE)
+        describe(self.baseline, "", "A model must beat always guessing the most frequent class.")
+        self.best = paragraph(quiet=True)
+        self.best.setAlignment(_CENTRE)
+        describe(self.best, "", "Where the classes overlap, even the best of all boundaries errs.")
+        for line, label in enumerate((self.baseline, self.best), start=5):
+            grid.addWidget(label, line, 0, 1, len(_FIGURES) + 1)
+
+    def show_scores(self, scores: list[Scores | None], active: int, theme: Theme) -> None:
+        """`scores` has an entry per model."""
+        self._scores, self._theme = [each for each in scores if each], theme
+        shown = [
+            field
+            for place, field in enumerate(_FIGURES)
+            if place < 2 or any(getattr(each, field) is not None for each in self._scores)
+        ]
+        for column, (field, (title, _)) in enumerate(_FIGURES.items(), start=1):
+            brief = title.replace("validated", "val.") if len(shown) > 3 else title
+            self._titles[field].setText(f"{brief}\naccuracy")
+            self._titles[field].setVisible(field in shown)
+            self._grid.setColumnStretch(column, int(field in shown))
+        for side, label in enumerate(self._sides):
+            label.setVisible(len(scores) > 1)
+            _style(label, f"font-weight: {'bold' if side == active else 'normal'}")
+        size = theme.pixels({2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores)))
+        colours = {"cv_accuracy": theme.accent, "true_accuracy": theme.truth}
+        for (side, field), label in self.figures.items():
+            own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
+            for each in (label, count):
+                each.setVisible(side < len(scores) and field in shown)
+            text = _count(own, _FIGURES[field][0]) if own else ""
+            count.setText(
+                text.replace(" of ", "/").replace("error ", "err. ") if len(shown) > 3 else text
+            )
+            value = getattr(own, field, None)
+            label.setText("–" if value is None else percent(value))
+            colour = colours.get(field, theme.ink)
+            _style(label, f"font-size: {size}px; font-weight: bold; color: {colour}")
+        say(self.baseline, _baseline(scores[active]))
+        say(self.best, _best_possible(self._scores))
+
+    def text_table(self) -> TextTable:
+        return scores_table(self._scores)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_focus(painter, self, self._theme)
+
+
+def _style(label: QLabel, sheet: str) -> None:
+    if label.styleSheet() != f"QLabel {{ {sheet} }}":
+        label.setStyleSheet(f"QLabel {{ {sheet} }}")
+
+
+def _baseline(scores: Scores | None) -> str:
+    if scores is None or scores.baseline is None:
+        return "Baseline: –"
+    test = "" if scores.test_baseline is None else f", test {percent(scores.test_baseline)}"
+    name = shortened(scores.baseline_class, 16)
+    return f"Baseline (always {name}): {percent(scores.baseline)}{test}"
+
+
+def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
+    if kind != "true":
+        return scores.right(kind)
+    return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
+
+
+def _best_possible(scores: list[Scores]) -> str:
+    if not scores or scores[0].truth is None:
+        return ""
+    error = scores[0].truth.bayes_error
+    return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)})"

@@ -1,0 +1,373 @@
+"""Holds the scene and the newest results, and signals when either changes."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.core.arrays import Floats, Ints
+from explorer.core.errors import InputError
+from explorer.core.viewport import Bounds
+from explorer.explain.explanation import Explanation
+from explorer.learn.learner import Learner
+from explorer.learn.registry import is_registered, learners
+from explorer.lessons.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
+from explorer.lessons.lesson import require_same_classifiers
+from explorer.scene.edits.choices import choose_algorithm
+from explorer.scene.features import feature_names
+from explorer.scene.history import History
+from explorer.scene.scene import Probe, Scene
+from explorer.scene.stages.fit import Fit, unfitted
+from explorer.scene.stages.framing import fitted_view, positions_of
+from explorer.scene.stages.scores import Scores
+from explorer.scene.stages.truth import known_recipe
+from explorer.ui.jobs.stage_jobs import explain_job, fit_job, fit_key, score_job
+from explorer.ui.jobs.worker import Worker, WorkerPool
+from explorer.ui.state.highlights import Highlights
+from explorer.ui.theme import Theme
+
+Change = Callable[[Scene], Scene]
+CACHED_VALUES = 64
+_CACHED_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class Mode:
+    """How the controls are set, apart from the scene."""
+
+    tool: str = "point"
+    label: int = 0  # the class that the tools paint with
+    side: int = 0  # the model that the panels are about
+    controls: frozenset[str] | None = None  # those a lesson step shows; None is all
+    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back; see lessons/hiding.py
+
+    def shows(self, control: str) -> bool:
+        return self.controls is None or control in self.controls
+
+
+class Store(QObject):
+    changed = Signal()  # the scene, apart from its view
+    view_changed = Signal()
+    fitted = Signal()
+    foresaw = Signal()  # `likely_next` has changed
+    explained = Signal()
+    scored = Signal()
+    highlighted = Signal()
+    hovered = Signal()
+    mode_changed = Signal()
+    theme_changed = Signal()
+    work_changed = Signal()  # the scene or the lesson being written, or whether they are saved
+    action_wanted = Signal(str)  # a panel asks for the menu entry of this name
+    announced = Signal(str)  # for the status bar, such as that a file was written
+    told = Signal(str)  # one line for the user, such as why an edit was refused
+
+    def __init__(self, scene: Scene, workers: WorkerPool, theme: Theme | None = None) -> None:
+        super().__init__(workers)
+        self.workers = workers
+        self.history = History(scene)
+        self.put_aside: History | None = None  # the user's own work, while a lesson plays
+        self._earlier: dict[tuple[str, bool], tuple[Learner, tuple[str, ...]]] = {}
+        self.theme = theme or Theme()
+        self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
+        self.mode = Mode()
+        self.highlights = Highlights()
+        self.hover: Probe | None = None
+        self.fits: tuple[Fit, ...] = ()
+        self._explanations: tuple[Explanation, ...] = ()
+        self._scores: tuple[Scores, ...] = ()
+        self.positions: Floats | None = None  # of the scene's rows on the canvas, once known
+        self.fit_worker = Worker(workers, "Fitting", grace=0.25, needs_scikit_learn=False)
+        self.explain_worker = Worker(
+            workers, "Explaining", grace=0.1, needs_scikit_learn=False, follows=self.fit_worker
+        )
+        self.score_worker = Worker(
+            workers, "Scoring", delay=0.12, needs_scikit_learn=False, follows=self.fit_worker
+        )
+        self._stages = (self.fit_worker, self.explain_worker, self.score_worker)
+        self._reusable: tuple[Fit, ...] = ()
+        self._expected: list[Scene] = []
+        self._loader = Worker(workers, "", delay=0.2)
+        self.fit_worker.done.connect(self._keep_fits)
+        self.explain_worker.done.connect(self._take_explanations)
+        self.score_worker.done.connect(self._take_scores)
+        for worker in (self.explain_worker, self.score_worker):
+            worker.refused.connect(self.told)
+        self.fit_worker.refused.connect(self._drop_fits)
+        self.fit_worker.prefetched.connect(self.foresaw)
+        self.explain_worker.refused.connect(self._drop_explanations)
+        self.score_worker.refused.connect(self._drop_scores)
+        self.changed.connect(self.work_changed)
+        self._place_points()
+
+    @property
+    def own(self) -> History:
+        """The user's own work, even while a lesson has put it aside."""
+        return self.put_aside or self.history
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.scene
+
+    @property
+    def settings(self) -> Learner:
+        return self.scene.models[self.mode.side]
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.fits[self.mode.side] if self.mode.side < len(self.fits) else None
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        """What nothing on the screen may give away at present."""
+        return self.mode.hidden | hidden_by_guessing(self.scene, self.mode.tool)
+
+    @property
+    def explanations(self) -> tuple[Explanation, ...]:
+        return shown_explanations(self._explanations, self.hidden, self.scene)
+
+    @property
+    def scores(self) -> tuple[Scores, ...]:
+        return () if self.hidden & SCORES else self._scores
+
+    @property
+    def explanation(self) -> Explanation | None:
+        side = self.mode.side
+        return self.explanations[side] if side < len(self.explanations) else None
+
+    @property
+    def score(self) -> Scores | None:
+        return self.scores[self.mode.side] if self.mode.side < len(self.scores) else None
+
+    @property
+    def probe(self) -> Probe | None:
+        return self.scene.probe or self.hover
+
+    @property
+    def fitting(self) -> bool:
+        return self.fit_worker.busy
+
+    @property
+    def scoring(self) -> bool:
+        return self.score_worker.busy
+
+    def edit(
+        self, label: str, change: Change, gesture: Hashable | None = None, handmade: bool = True
+    ) -> bool:
+        """One undo step, shared by edits in a row with one `gesture`. False if it was refused."""
+        before = self.scene
+        try:
+            after = change(before)
+            if not self.mode.shows("algorithm"):
+                require_same_classifiers(before, after)
+        except InputError as error:
+            self.told.emit(str(error))
+            return False
+        if after != before:
+            self.history.edit(label, after, gesture, handmade)
+            self._follow(before)
+        return True
+
+    def set(self, label: str, gesture: Hashable | None = None, **entries: Any) -> bool:
+        """Edit entries of the scene."""
+        return self.edit(label, lambda scene: replace(scene, **entries), gesture)
+
+    def tune(self, label: str, gesture: Hashable | None = None, **entries: Any) -> bool:
+        """Edit settings of the model that the panels are about."""
+        side, settings = self.mode.side, self.settings
+        return self.edit(
+            label, lambda scene: scene.with_model(side, settings.with_values(**entries)), gesture
+        )
+
+    def expect(self, settings: Iterable[Learner]) -> None:
+        """A slider is heading for these, so their results are worked out while there is time."""
+        self._expected = [self.scene.with_model(self.mode.side, each) for each in settings]
+        self.fit_worker.prefetch(
+            [(fit_key(each), partial(fit_job, each, self._reusable)) for each in self._expected]
+        )
+        self.foresaw.emit()
+
+    @property
+    def likely_next(self) -> list[tuple[Scene, tuple[Fit, ...]]]:
+        """The expected scenes that have been fitted."""
+        known = ((each, self.fit_worker.cached(fit_key(each))) for each in self._expected)
+        return [(scene, fits) for scene, fits in known if fits]
+
+    def choose_algorithm(self, name: str) -> None:
+        """Each classifier comes back as it was left."""
+        scene, present = self.scene, self.settings
+        documents, names = (
+            scene.features.text is not None,
+            feature_names(scene.data, scene.features),
+        )
+        self._earlier[present.name, documents] = (present, names)
+        earlier, its_features = self._earlier.get((name, documents), (None, names))
+        if earlier is None and name not in learners():  # the user's own estimator
+            earlier = self._own_estimator
+        if earlier is not None and its_features != names:
+            earlier = earlier.without_feature_lists()
+        change = partial(choose_algorithm, side=self.mode.side, algorithm=name, earlier=earlier)
+        self.edit("Change the classifier", change)
+
+    def end_gesture(self) -> None:
+        self.history.end_gesture()
+
+    def open(
+        self, label: str, scene: Scene, path: Path | None = None, handmade: bool = False
+    ) -> None:
+        before = self.scene
+        self.history.open(label, scene, path, handmade)
+        self._follow(before, afresh=True)
+
+    def swap_history(self, history: History) -> History:
+        """Put the present work aside, as a lesson does, and return it."""
+        earlier, self.history = self.history, history
+        self._follow(earlier.scene, afresh=history.scene.data is not earlier.scene.data)
+        return earlier
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Callable[[], None]) -> None:
+        before, source = self.scene, self.history.source
+        step()
+        self._follow(before, afresh=self.history.source is not source)
+
+    def set_view(self, view: Bounds | None) -> None:
+        """None fits the points. Neither an undo step nor a refit."""
+        self.history.scene = replace(self.scene, view=view or fitted_view(self.scene, self.fits))
+        self.view_changed.emit()
+
+    def set_hover(self, probe: Probe | None) -> None:
+        self.hover = probe
+        self.hovered.emit()
+        self._explain()
+
+    def set_mode(self, **entries: Any) -> None:
+        mode = replace(self.mode, **entries)
+        if mode != self.mode:
+            self.mode = mode
+            self.mode_changed.emit()
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.theme_changed.emit()
+
+    def highlight(self, **entries: Any) -> None:
+        self.highlights = replace(self.highlights, **entries)
+        self.highlighted.emit()
+
+    def highlight_other(self, value: object) -> None:
+        self.highlight(others=self.highlights.others.with_value(value))
+
+    def select(self, rows: Ints) -> None:
+        self.highlight(selection=self.scene.data.row_numbers[rows])
+
+    def selected_rows(self) -> Ints:
+        return self.highlights.selected_rows(self.scene.data)
+
+    def _follow(self, before: Scene, afresh: bool = False) -> None:
+        """Bring everything else in line with a new scene."""
+        scene, mode, self._expected = self.scene, self.mode, []
+        afresh_axes = afresh or scene.features.axes != before.features.axes
+        if afresh:
+            self.highlights = Highlights()
+        elif len(scene.data) < len(before.data) and len(self.highlights.selection):
+            self.highlights = replace(
+                self.highlights, selection=scene.data.row_numbers[self.selected_rows()]
+            )
+        if afresh_axes:  # old results would be drawn on axes that they do not belong to
+            for worker in self._stages:
+                worker.cancel()
+            self._reusable = ()
+            self.fits, self._explanations, self._scores, self.hover = (), (), (), None
+        self.mode = replace(
+            mode,
+            label=0 if afresh else max(0, min(mode.label, len(scene.data.classes) - 1)),
+            side=min(mode.side, len(scene.models) - 1),
+        )
+        if scene.data is not before.data or scene.features != before.features or afresh:
+            for worker in self._stages:
+                worker.forget()
+            self._place_points()
+        elif scene.view is None:
+            self.history.scene = replace(scene, view=fitted_view(scene, self.fits))
+        self.changed.emit()
+        if self.mode != mode:
+            self.mode_changed.emit()
+        if afresh_axes:
+            for signal in (self.fitted, self.explained, self.scored, self.highlighted):
+                signal.emit()
+        self.derive()
+
+    def _place_points(self) -> None:
+        self.positions = positions_of(self.scene, self.fits)
+        if self.scene.view is None:
+            self.history.scene = replace(self.scene, view=fitted_view(self.scene, self.fits))
+
+    def derive(self) -> None:
+        """Start whichever stages have new inputs."""
+        scene = self.scene
+        self.fit_worker.request(fit_key(scene), partial(fit_job, scene, self._reusable))
+        if self.fitting:
+            self.score_worker.await_inputs()
+        self._explain()
+        self._score()
+
+    def _keep_fits(self, fits: tuple[Fit, ...]) -> None:
+        """A slider that goes back over its values finds their results cached."""
+        size = sum(fit.model.nbytes for fit in fits if fit.model is not None)
+        for worker in self._stages:
+            worker.cache_size = min(CACHED_VALUES, _CACHED_BYTES // max(size, 1))
+        self._reusable = fits
+        self._take_fits(fits)
+
+    def _drop_fits(self, reason: str) -> None:
+        """The old model must not stand in for one that could not be fitted."""
+        if reason == self.fit_worker.cancelled_text:
+            reason += " Change a setting to fit again."
+        self._take_fits(unfitted(self.scene, self._reusable, reason))
+
+    def _take_fits(self, fits: tuple[Fit, ...]) -> None:
+        self.fits = fits
+        self._place_points()
+        self.fitted.emit()
+        self._explain()
+        self._score()
+
+    def _explain(self) -> None:
+        if self.probe is not None and self.fits:
+            key = (self.fits, self.probe)
+            self.explain_worker.request(key, partial(explain_job, *key))
+            return
+        self.explain_worker.cancel()
+        if self.explanations:
+            self._take_explanations(())
+
+    def _take_explanations(self, explanations: tuple[Explanation, ...]) -> None:
+        self._explanations = explanations
+        self.explained.emit()
+
+    def _drop_explanations(self) -> None:
+        self._take_explanations(())
+
+    def _drop_scores(self) -> None:
+        """Those of an earlier model must not stand in for the ones that were refused."""
+        self._take_scores(tuple(each for each in self._scores if each.fit in self.fits))
+
+    def _score(self) -> None:
+        if self.fits and not self.fitting:  # or it would compete with the fit that replaces them
+            key = (self.fits, self.scene.validation, known_recipe(self.scene))
+            self.score_worker.request(key, partial(score_job, *key))
+
+    def _take_scores(self, scores: tuple[Scores, ...]) -> None:
+        self._scores = scores
+        self.scored.emit()
+        if len(self.scene.data):  # the empty scene may only stand in while a file is read
+            self._loader.request(True, lambda task: None)  # scikit-learn, before anything needs it

@@ -1,0 +1,1 @@
+"""Controls, dialogs and base classes that the canvas and the panels share."""

@@ -1,0 +1,133 @@
+"""Keeps a copy of unsaved work, in a folder that belongs to one window while it runs."""
+
+import shutil
+import uuid
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QSysInfo
+
+from explorer.core.errors import InputError
+from explorer.lessons.file import load_lesson, save_lesson
+from explorer.lessons.lesson import Lesson
+from explorer.scene.scene import Scene
+from explorer.scene.storage.file import SCENE_FORMAT, read_json, save_scene
+from explorer.ui.window.large_autosave import MANY_VALUES, LargeSceneWriter, decode_autosaved
+
+
+class AutosaveFolder:
+    """One window's copies. Its lock outlives a killed window, but can then be taken."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._scene, self._lesson = folder / "scene.json", folder / "lesson.json"
+        self._lock = QLockFile(str(folder.with_suffix(".lock")))
+        self._large = LargeSceneWriter(self._scene)
+        self.other_computer = ""  # where its window ran, and may still be running
+        self._lock.setStaleLockTime(0)  # stale only when its process has gone
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def take_over(self) -> bool:
+        """On a shared home folder, nobody can tell whether another computer's window has gone."""
+        if self.claim():
+            return True
+        _, host, _ = self._lock.getLockInfo()
+        if host and host != QSysInfo.machineHostName() and self._lock.removeStaleLockFile():
+            self.other_computer = host
+        return self.claim()
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    @property
+    def written(self) -> datetime | None:
+        times = []
+        for path in (self._scene, self._lesson):
+            with suppress(OSError):  # its window may delete it at any moment
+                times.append(path.stat().st_mtime)
+        return datetime.fromtimestamp(max(times)) if times else None
+
+    def write(self, scene: Scene | None, lesson: Lesson | None) -> None:
+        if scene is None and lesson is None:
+            self.discard()
+            return
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        self.claim()
+        self.folder.mkdir(exist_ok=True)
+        if scene is None:
+            self._scene.unlink(missing_ok=True)
+        elif len(scene.data) * len(scene.data.columns) > MANY_VALUES:
+            self._large.write(scene)
+        else:
+            save_scene(self._scene, scene)
+        if lesson is None:
+            self._lesson.unlink(missing_ok=True)
+        else:
+            save_lesson(self._lesson, lesson)
+
+    def read(self) -> tuple[Scene | None, Lesson | None]:
+        decoders = {SCENE_FORMAT: partial(decode_autosaved, self.folder)}
+        return (
+            read_json(self._scene, decoders) if self._scene.exists() else None,
+            load_lesson(self._lesson) if self._lesson.exists() else None,
+        )
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+class Autosave:
+    def __init__(self, folder: Path, failed: Callable[[str], object]) -> None:
+        """`failed` is called on the writing thread, once for each new cause."""
+        self._folder, self._failed = folder, failed
+        self._slot = AutosaveFolder(folder / uuid.uuid4().hex)
+        self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
+        self._kept: tuple[Scene | None, Lesson | None] = (None, None)
+        self.failure = ""
+
+    def keep(
+        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None = None
+    ) -> None:
+        """None is for what has nothing unsaved."""
+        if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
+            self._kept = (scene, lesson)
+            self._writer.submit(self._write, scene, lesson, then_discard)
+
+    def _write(
+        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None
+    ) -> None:
+        try:
+            self._slot.write(scene, lesson)
+        except (InputError, OSError) as error:
+            earlier, self.failure = self.failure, f"Unsaved work cannot be autosaved. {error}"
+            if self.failure != earlier:
+                self._failed(self.failure)
+            return
+        self.failure = ""
+        if then_discard is not None:
+            then_discard.discard()
+
+    def abandoned(self) -> AutosaveFolder | None:
+        """The newest work of a window that did not close, now claimed by this one."""
+        folders = [each for each in self._folder.glob("*") if each.is_dir()]
+        slots = [AutosaveFolder(folder) for folder in folders if folder != self._slot.folder]
+        for slot in sorted(slots, key=lambda each: each.written or datetime.min, reverse=True):
+            if slot.take_over():
+                if slot.written:
+                    return slot
+                slot.discard()
+        return None
+
+    def flush(self) -> None:
+        self._writer.submit(int).result()
+
+    def close(self) -> None:
+        self._writer.shutdown(cancel_futures=True)
+        self._slot.discard()

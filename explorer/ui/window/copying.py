@@ -1,0 +1,177 @@
+"""Copies and saves the table, chart or working that has the focus or was right-clicked."""
+
+import weakref
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMenuBar, QWidget
+from shiboken6 import isValid
+
+from explorer.core.errors import InputError
+from explorer.core.wording import counted
+from explorer.tables.text_table import TextTable
+from explorer.tables.writing import write_for_excel
+from explorer.ui.actions import Action
+from explorer.ui.application import application
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.exportable import Drawable, Tabular, chart_painting
+from explorer.ui.widgets.pictures import painted_image, save_picture
+from explorer.ui.window.exports import Exporter
+
+_CHART_SIZE = QSize(1200, 800)
+
+
+class Copier(QObject):
+    def __init__(self, window: QWidget, store: Store, exporter: Exporter) -> None:
+        super().__init__(window)
+        self._window, self._store, self._exporter = window, store, exporter
+        self._focused: Callable[[], QWidget | None] = lambda: None
+        application().focusChanged.connect(self._follow_focus)
+
+    def _follow_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        """The menu bar takes the focus on the way to Copy."""
+        if focused and focused.window() is self._window and not isinstance(focused, QMenuBar):
+            self._focused = weakref.ref(focused)
+
+    def _target(self) -> QWidget | None:
+        widget: QWidget | None = self._window.focusWidget()
+        if isinstance(widget, QMenuBar):
+            widget = self._focused()
+        return widget if widget is not None and isValid(widget) and widget.isVisible() else None
+
+    def _is(self, kind: type) -> bool:
+        return isinstance(self._target(), kind)
+
+    def _title(self) -> str:
+        kinds = ((Drawable, "chart"), (Tabular, "table"), (QLabel, "text"))
+        return f"Copy {next((name for kind, name in kinds if self._is(kind)), 'picture')}"
+
+    def copy_action(self) -> Action:
+        return Action(
+            "copy",
+            "Copy",
+            partial(self._run, self._copy),
+            ("Ctrl+C",),
+            "Copies the picture, or the table, chart or working that has the focus.",
+            retitled=self._title,
+        )
+
+    def format_actions(self) -> tuple[Action, ...]:
+        formats = {
+            "Cells": TextTable.delimited,
+            "Markdown": TextTable.markdown,
+            "LaTeX": TextTable.latex,
+        }
+        return tuple(
+            Action(
+                f"copy-{name.lower()}",
+                name,
+                partial(self._run, partial(self._copy_table, write)),
+                tip="Of the table or chart that has the focus.",
+                enabled=partial(self._is, Tabular),
+            )
+            for name, write in formats.items()
+        )
+
+    def save_actions(self) -> tuple[Action, ...]:
+        tip = "Click a chart or a table first."
+        return (
+            Action(
+                "export-chart",
+                "Chart…",
+                partial(self._run, self._save_chart),
+                tip=tip,
+                enabled=partial(self._is, Drawable),
+            ),
+            Action(
+                "export-numbers",
+                "Numbers as CSV…",
+                partial(self._run, self._save_numbers),
+                tip=tip,
+                enabled=partial(self._is, Tabular),
+            ),
+        )
+
+    def offer_menu(self, event: QContextMenuEvent) -> None:
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            widget = self._window.childAt(event.pos())
+            while widget is not None and not isinstance(widget, Tabular):
+                widget = widget.parentWidget()
+            if widget is None:
+                return
+            widget.setFocus()
+        if not self._is(Tabular):
+            return
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        entries = [(self._title(), self.copy_action())] * self._is(Drawable)
+        entries += [
+            (f"Copy as {each.title.replace('Cells', 'cells')}", each)
+            for each in self.format_actions()
+        ]
+        chart, numbers = self.save_actions()
+        entries += [("Save chart…", chart)] * self._is(Drawable) + [("Save as CSV…", numbers)]
+        for title, action in entries:
+            menu.addAction(title, action.run)
+        menu.popup(event.globalPos())
+
+    def _run(self, act: Callable[[], str]) -> None:
+        try:
+            if message := act():
+                self._store.announced.emit(message)
+        except InputError as error:
+            self._store.told.emit(str(error))
+
+    def _table(self) -> TextTable:
+        target = self._target()
+        if not isinstance(target, Tabular) or not (table := target.text_table()).count:
+            raise InputError("There is nothing in it yet.")
+        return table
+
+    def _copy(self) -> str:
+        target = self._target()
+        if isinstance(target, Drawable):
+            self._table()
+            QApplication.clipboard().setImage(
+                painted_image(*chart_painting(target, _CHART_SIZE, self._store.theme.dark))
+            )
+            return "The chart is on the clipboard."
+        if isinstance(target, Tabular):
+            return self._copy_table(TextTable.delimited)
+        if isinstance(target, QLabel):
+            text = target.selectedText() or target.text()
+            QApplication.clipboard().setText(
+                "\n".join(text.translate({0xA0: " ", 0x200E: ""}).splitlines())
+            )
+            return "The text is on the clipboard."
+        self._exporter.copy_picture()
+        return ""
+
+    def _copy_table(self, write: Callable[[TextTable], str]) -> str:
+        table = self._table()
+        QApplication.clipboard().setText(write(table))
+        return f"Copied {counted(table.count, 'row')}."
+
+    def _save_chart(self) -> str:
+        chart = self._target()
+        self._table()
+        assert isinstance(chart, Drawable)
+        chosen = self._exporter.choose_picture(
+            "Export chart", chart.accessibleName().lower(), _CHART_SIZE
+        )
+        if chosen is None:
+            return ""
+        path, options = chosen
+        save_picture(path, *chart_painting(chart, options.size, options.dark))
+        return f"Wrote {path.name}."
+
+    def _save_numbers(self) -> str:
+        text, target = self._table().delimited(","), self._target()
+        assert target is not None
+        if path := self._exporter.choose_file(
+            "Export numbers", target.accessibleName().lower(), ".csv"
+        ):
+            write_for_excel(path, text)
+        return f"Wrote {path.name}." if path else ""

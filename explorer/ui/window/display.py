@@ -1,0 +1,65 @@
+"""How the window is displayed: its theme, and whether it is presenting."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from explorer.lessons.lesson import model_controls
+from explorer.ui.application import apply_theme, system_is_dark
+from explorer.ui.state.store import Store
+from explorer.ui.theme import Theme, presenting_scale
+from explorer.ui.window.preferences import Preferences
+
+ON_TOOLBAR = ("tools", "classes")
+
+
+class Display(QObject):
+    presenting_changed = Signal()
+
+    def __init__(
+        self, window: QWidget, store: Store, preferences: Preferences, guest: bool
+    ) -> None:
+        super().__init__(window)
+        self._window, self._store, self._preferences = window, store, preferences
+        self.theme_name: str = preferences.get("theme", "system")
+        self.presenting = False
+        self.guest = guest
+        self._state_before_presenting = window.windowState()
+        store.set_theme(self._theme())
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    @property
+    def controls(self) -> frozenset[str] | None:
+        """Those shown outside a lesson."""
+        return frozenset({*ON_TOOLBAR, "layers", *model_controls()}) if self.presenting else None
+
+    def _theme(self) -> Theme:
+        dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())
+        if self.guest:  # its widgets take their colours from the host's application
+            dark = QApplication.palette().window().color().lightness() < 128
+        return Theme(
+            dark, presenting_scale(self._window.screen().size()) if self.presenting else 1.0
+        )
+
+    def style_widgets(self) -> None:
+        apply_theme(self._theme(), self._window if self.guest else None)
+
+    def _restyle(self) -> None:
+        self.style_widgets()
+        self._store.set_theme(self._theme())
+
+    def choose_theme(self, name: str) -> None:
+        self.theme_name = name
+        self._preferences.set("theme", name)
+        self._restyle()
+
+    def present(self, presenting: bool) -> None:
+        if presenting == self.presenting:
+            return
+        self.presenting = presenting
+        self.presenting_changed.emit()
+        self._restyle()
+        if presenting:
+            self._state_before_presenting = self._window.windowState()
+            self._window.showFullScreen()
+        else:
+            self._window.setWindowState(self._state_before_presenting)

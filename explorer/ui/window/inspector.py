@@ -1,0 +1,128 @@
+"""The tabs beside the canvas. Each is built when it is first opened."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
+
+from explorer.lessons.hiding import BOUNDARY, MARGIN, NOT_YET, NOTHING, SCORES
+from explorer.lessons.lesson import tab_names
+from explorer.ui.canvas.geometry.panel import GeometryPanel
+from explorer.ui.jobs.staleness import Veil
+from explorer.ui.panels.documents.panel import DocumentsPanel, has_terms
+from explorer.ui.panels.model.why import WhyPanel
+from explorer.ui.panels.registry import TABS, Tab, add_tab
+from explorer.ui.panels.scores.panel import ScoresPanel
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.text import plain_label, tooltip
+
+add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel, gives_away=BOUNDARY))
+add_tab(
+    Tab(
+        "scores", "Scores", "How well the model does on new points.", ScoresPanel, gives_away=SCORES
+    )
+)
+add_tab(
+    Tab(
+        "documents",
+        "Documents",
+        "Documents as vectors of terms.",
+        DocumentsPanel,
+        has_terms,
+        MARGIN,
+    )
+)
+add_tab(
+    Tab(
+        "geometry",
+        "Geometry",
+        "Angles, and three dimensions.",
+        GeometryPanel,
+        lambda store: store.scene.geometry is not None,
+        NOTHING,  # it leaves out what is hidden by itself
+    )
+)
+
+
+def scrolling(content: QWidget | None = None) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    if content is not None:
+        area.setWidget(content)
+    return area
+
+
+class Inspector(QTabWidget):
+    def __init__(self, store: Store) -> None:
+        super().__init__(documentMode=True, usesScrollButtons=False)
+        self._store = store
+        self.setAccessibleName("Inspector")
+        self.tabBar().setAccessibleName("Inspector tabs")
+        self.tabBar().setDrawBase(False)
+        self._pages = {name: scrolling() for name in tab_names()}
+        self._stacks = {name: QStackedWidget() for name in self._pages}
+        for name, stack in self._stacks.items():
+            cover = plain_label(NOT_YET, wrap=True, quiet=True)
+            cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            stack.addWidget(self._pages[name])
+            stack.addWidget(cover)
+            Veil(self._pages[name], store.fit_worker)
+            self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
+        self._had_documents = False
+        self.currentChanged.connect(self._build_current)
+        store.changed.connect(self._offer_tabs)
+        store.mode_changed.connect(self._offer_tabs)
+        self._offer_tabs()
+
+    @property
+    def current(self) -> str:
+        return list(self._pages)[self.currentIndex()]
+
+    @property
+    def page(self) -> QScrollArea:
+        """That of the current tab."""
+        return self._pages[self.current]
+
+    @property
+    def shows_panel(self) -> bool:
+        """False while the tab is covered, since it would give away what a step hides."""
+        return self.page.isVisible()
+
+    def applies(self, name: str) -> bool:
+        return TABS[name].applies(self._store)
+
+    def offers(self, name: str) -> bool:
+        return self._store.mode.shows(name) and self.applies(name)
+
+    def panel(self, name: str) -> Any:
+        page = self._pages[name]
+        if page.widget() is None:
+            page.setWidget(TABS[name].panel(self._store))
+        return page.widget()
+
+    def open_tab(self, name: str) -> None:
+        if self.offers(name):
+            self.setCurrentWidget(self._stacks[name])
+
+    def _build_current(self) -> None:
+        if self.currentIndex() >= 0:
+            self.panel(self.current)
+
+    def _offer_tabs(self) -> None:
+        documents, current = self._store.scene.features.text is not None, self.current
+        for name, stack in self._stacks.items():
+            stack.setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
+        offered = [name for name in self._pages if self.offers(name)]
+        with QSignalBlocker(self):
+            for index, name in enumerate(self._pages):
+                if self.isTabVisible(index) != (name in offered):
+                    self.setTabVisible(index, name in offered)
+        if documents != self._had_documents or (offered and current not in offered):
+            current = "documents" if documents and "documents" in offered else (*offered, "why")[0]
+        self._had_documents = documents
+        title = "Documents" if documents else "Terms"
+        if self.tabText(place := self.indexOf(self._stacks["documents"])) != title:
+            self.setTabText(place, title)
+        self.setCurrentWidget(self._stacks[current])
+        self._build_current()

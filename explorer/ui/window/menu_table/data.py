@@ -1,0 +1,123 @@
+"""The Data menu."""
+
+from functools import partial
+
+from explorer.core.settings import Shape
+from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.remedies import REMEDIES
+from explorer.tables.generators import SHAPE_TITLES
+from explorer.tables.samples import SAMPLES
+from explorer.ui.actions import Action, Menu
+from explorer.ui.panels.data.panel import DataPanel, set_features
+from explorer.ui.panels.data.samples import ANOTHER_TIP, PLAY_TIP
+from explorer.ui.panels.scores.experiments import add_noise, flip_some
+from explorer.ui.state.store import Store
+from explorer.ui.window.opening import Opener
+
+_USUAL_TEST_SHARE = 0.3
+
+
+def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
+    def _has_points() -> bool:
+        return store.scene.features.text is None
+
+    def _has_more_columns() -> bool:
+        return _has_points() and len(store.scene.data.columns) > 2
+
+    def sample(name: str) -> Action:
+        title, tip = SAMPLES[name].title, SAMPLES[name].description
+        return Action(f"sample-{name}", title, lambda: opener.open_sample(name), tip=tip)
+
+    def shape(name: Shape) -> Action:
+        return Action(f"generate-{name}", SHAPE_TITLES[name], lambda: opener.generate(name))
+
+    def feature_switch(field: str, title: str) -> Action:
+        def chosen() -> bool:
+            return bool(getattr(store.scene.features, field))
+
+        return Action(
+            field.replace("_", "-"),
+            title,
+            lambda: set_features(store, **{field: not chosen()}),
+            checked=chosen,
+            enabled=_has_more_columns,
+        )
+
+    return Menu(
+        "&Data",
+        (
+            Menu("&Samples", tuple(map(sample, SAMPLES))),
+            Menu("&Generate", tuple(map(shape, SHAPE_TITLES))),
+            Action(
+                "another-sample",
+                "Another sample",
+                lambda: panel.samples.draw(),
+                ("D",),
+                ANOTHER_TIP,
+                enabled=lambda: store.scene.recipe,
+            ),
+            Action(
+                "play-samples",
+                "Play samples",
+                lambda: panel.samples.toggle(),
+                ("Shift+D",),
+                PLAY_TIP,
+                checked=lambda: panel.samples.playing,
+                enabled=lambda: store.scene.recipe,
+            ),
+            Action(
+                "read-again",
+                "Import options…",
+                lambda: opener.read_again(),
+                enabled=lambda: opener.can_read_again,
+            ),
+            None,
+            Action(
+                "pairs",
+                "Best pairs…",
+                lambda: panel.pick_pair(),
+                enabled=lambda: _has_points() and len(store.scene.data.names("number")) > 2,
+            ),
+            Action(
+                "columns",
+                "Columns…",
+                lambda: panel.pick_columns(),
+                enabled=_has_more_columns,
+            ),
+            feature_switch("use_all", "Use all features"),
+            feature_switch("projection", "Principal components"),
+            Action(
+                "fill",
+                "Fill in missing values",
+                lambda: set_features(
+                    store, missing="drop" if store.scene.features.fills else "fill"
+                ),
+                tip=REMEDIES["fill"].tip,
+                checked=lambda: store.scene.features.fills,
+                enabled=_has_points,
+            ),
+            None,
+            Action(
+                "hold-out",
+                "Hold out test points",
+                lambda: toggle_held_out(store),
+                checked=lambda: store.scene.data.held_out.any(),
+            ),
+            Action("test-file", "Test on another file…", lambda: opener.choose_test_file()),
+            Action(
+                "predict",
+                "Predict new rows…",
+                lambda: opener.choose_new_rows(),
+                tip="Classifies a file that has no class column.",
+            ),
+            Action(
+                "add-noise", "Add noise features", lambda: add_noise(store), enabled=_has_points
+            ),
+            Action("flip", "Flip some labels", lambda: flip_some(store)),
+        ),
+    )
+
+
+def toggle_held_out(store: Store) -> None:
+    share = 0.0 if store.scene.data.held_out.any() else _USUAL_TEST_SHARE
+    store.edit("Hold out points", partial(hold_out, share=share), handmade=False)

@@ -1,0 +1,160 @@
+"""The Edit menu."""
+
+from functools import partial
+
+import numpy as np
+
+from explorer.scene.edits.rows import delete_rows, relabel
+from explorer.ui.actions import Action, Menu
+from explorer.ui.canvas.tool import Tool
+from explorer.ui.canvas.tools import TOOLS
+from explorer.ui.panels.data.class_bar import ClassBar
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.text import shortened
+from explorer.ui.window.copying import Copier
+from explorer.ui.window.display import Display
+from explorer.ui.window.exports import Exporter
+from explorer.ui.window.opening import Opener
+
+
+def _step(verb: str, label: str | None) -> str:
+    return f"{verb}: {label}" if label else verb
+
+
+def edit_menu(
+    store: Store,
+    class_bar: ClassBar,
+    opener: Opener,
+    exporter: Exporter,
+    copier: Copier,
+    display: Display,
+) -> Menu:
+    def _has_selection() -> bool:
+        return len(store.highlights.selection) > 0
+
+    def _has_classes() -> bool:
+        return len(store.scene.data.classes) > 0
+
+    def _tool(tool: type[Tool]) -> Action:
+        return Action(
+            f"tool-{tool.name}",
+            tool.title,
+            lambda: store.set_mode(tool=tool.name),
+            (tool.key,),
+            tool.tip,
+            tool.name,
+            lambda: store.mode.tool == tool.name,
+            lambda: not tool.places_points or store.scene.features.plots_columns,
+        )
+
+    def _class(label: int) -> Action:
+        def title() -> str:
+            classes = store.scene.data.classes
+            return shortened(classes[label].name, 40) if label < len(classes) else ""
+
+        return Action(
+            f"class-{label + 1}",
+            f"Class {label + 1}",
+            lambda: class_bar.choose(label),
+            (str(label + 1),),
+            checked=lambda: store.mode.label == label,
+            retitled=title,
+        )
+
+    classes = (
+        *map(_class, range(9)),
+        None,
+        Action("add-class", "Add a class", lambda: class_bar.add_class()),
+        Action("rename-class", "Rename…", lambda: class_bar.rename(), enabled=_has_classes),
+        Action("recolour-class", "Recolour…", lambda: class_bar.recolour(), enabled=_has_classes),
+        Action(
+            "remove-class",
+            "Remove, with its points",
+            lambda: class_bar.remove(),
+            enabled=_has_classes,
+        ),
+    )
+    return Menu(
+        "&Edit",
+        (
+            Action(
+                "undo",
+                "Undo",
+                lambda: store.undo(),
+                ("Ctrl+Z",),
+                "Takes back the last edit.",
+                "undo",
+                enabled=lambda: store.history.undo_label is not None,
+                retitled=lambda: _step("Undo", store.history.undo_label),
+            ),
+            Action(
+                "redo",
+                "Redo",
+                lambda: store.redo(),
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                "Makes the edit again.",
+                "redo",
+                enabled=lambda: store.history.redo_label is not None,
+                retitled=lambda: _step("Redo", store.history.redo_label),
+            ),
+            None,
+            Menu("&Tool", tuple(map(_tool, TOOLS.values()))),
+            Menu("&Class", classes),
+            None,
+            Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
+            Action(
+                "let-go", "Deselect, or unpin the probe", lambda: deselect(store, display), ("Esc",)
+            ),
+            Action(
+                "relabel",
+                "Give the selection the current class",
+                lambda: relabel_selected(store),
+                ("L",),
+                enabled=lambda: _has_selection() and _has_classes(),
+            ),
+            Action(
+                "delete",
+                "Delete the selection",
+                lambda: delete_selected(store),
+                ("Del", "Backspace"),
+                enabled=_has_selection,
+            ),
+            Action("clear", "Delete all points", lambda: clear_points(store)),
+            None,
+            Action("paste", "Paste a table", lambda: opener.paste(), ("Ctrl+V",)),
+            copier.copy_action(),
+            Menu("Copy &table as", copier.format_actions()),
+            Action(
+                "copy-script",
+                "Copy as Python",
+                lambda: exporter.copy_script(),
+                ("Ctrl+Shift+C",),
+            ),
+        ),
+    )
+
+
+def select_all(store: Store) -> None:
+    store.select(np.arange(len(store.scene.data)))
+
+
+def delete_selected(store: Store) -> None:
+    store.edit("Delete points", partial(delete_rows, rows=store.selected_rows()))
+
+
+def relabel_selected(store: Store) -> None:
+    store.edit("Relabel", partial(relabel, rows=store.selected_rows(), label=store.mode.label))
+
+
+def clear_points(store: Store) -> None:
+    store.edit("Delete all points", partial(delete_rows, rows=np.arange(len(store.scene.data))))
+
+
+def deselect(store: Store, display: Display) -> None:
+    """Escape undoes the most recent kind of attention: a selection, full screen, a pinned probe."""
+    if len(store.highlights.selection):
+        store.select(np.empty(0, dtype=np.intp))
+    elif display.presenting:
+        display.present(False)
+    elif store.put_aside is None:
+        store.set("Unpin the probe", probe=None)

@@ -1,0 +1,69 @@
+"""The File menu."""
+
+from collections.abc import Callable
+
+from explorer.core.dataset import UNLABELLED
+from explorer.ui.actions import Action, Menu
+from explorer.ui.canvas.offscreen.animation import ANIMATIONS, Animation
+from explorer.ui.state.store import Store
+from explorer.ui.window.copying import Copier
+from explorer.ui.window.exports import Exporter
+from explorer.ui.window.opening import Opener
+from explorer.ui.window.saving import Saver
+
+RECENT = "Open &recent"
+
+
+def file_menu(
+    store: Store,
+    opener: Opener,
+    saver: Saver,
+    exporter: Exporter,
+    copier: Copier,
+    quit: Callable[[], object],
+) -> Menu:
+    def gif(animation: Animation) -> Action:
+        return Action(
+            f"export-{animation.name}",
+            f"{animation.title} as GIF…",
+            lambda: exporter.gif(animation),
+            enabled=lambda: animation.applies(store.scene, store.mode.side),
+        )
+
+    export = (
+        Action("export-picture", "Picture…", lambda: exporter.picture(), ("Ctrl+E",)),
+        Action(
+            "export-report",
+            "Report…",
+            lambda: exporter.report(),
+            tip="The picture, settings, scores and working, as PDF or HTML.",
+        ),
+        *copier.save_actions(),
+        None,
+        Action("export-points", "Points as CSV…", lambda: exporter.points(False)),
+        Action("export-predictions", "Points with predictions…", lambda: exporter.points(True)),
+        Action(
+            "export-new-rows",
+            "New rows with predictions…",
+            lambda: exporter.points(True, new_only=True),
+            enabled=lambda: (store.scene.data.labels == UNLABELLED).any(),
+        ),
+        None,
+        *map(gif, ANIMATIONS),
+    )
+    return Menu(
+        "&File",
+        (
+            Action("new", "&New canvas", lambda: opener.new_canvas(), ("Ctrl+N",)),
+            Action("new-documents", "New &documents", lambda: opener.new_documents()),
+            Action("open", "&Open…", lambda: opener.choose_file(), ("Ctrl+O",)),
+            Menu(RECENT, ()),
+            Action("import", "&Import with options…", lambda: opener.choose_import()),
+            None,
+            Action("save", "&Save scene", lambda: saver.save(), ("Ctrl+S",)),
+            Action("save-as", "Save scene &as…", lambda: saver.save(True), ("Ctrl+Shift+S",)),
+            Menu("&Export", export),
+            None,
+            Action("quit", "&Quit", quit, ("Ctrl+Q",)),
+        ),
+    )

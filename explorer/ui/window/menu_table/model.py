@@ -1,0 +1,118 @@
+"""The Model menu."""
+
+from functools import partial
+
+from explorer.learn.learner import Learner
+from explorer.learn.ranges import NumberRange
+from explorer.learn.registry import learners
+from explorer.scene.edits.choices import side_by_side
+from explorer.scene.edits.remedies import REMEDIES
+from explorer.ui.actions import Action, Menu
+from explorer.ui.panels.registry import MODEL_ACTIONS
+from explorer.ui.panels.scores.bias_variance import show_boundaries
+from explorer.ui.state.store import Store
+from explorer.ui.window.menu_table.scores import score_actions
+from explorer.ui.window.workspace import Workspace
+
+
+def model_menu(store: Store, workspace: Workspace) -> Menu:
+    def algorithm(place: int, kind: type[Learner]) -> Action:
+        return Action(
+            kind.name,
+            kind.title,
+            lambda: store.choose_algorithm(kind.name),
+            (f"Ctrl+{place}",) if place < 10 else (),
+            kind.tip,
+            checked=lambda: store.settings.name == kind.name,
+        )
+
+    def balanced() -> bool:
+        return store.settings.class_weights == "balanced"
+
+    def can_sweep() -> bool:
+        return bool(store.settings.sweeps())
+
+    def step(verb: str, steps: int, *keys: str) -> Action:
+        return Action(
+            verb.lower(),
+            f"{verb} the main setting",
+            lambda: step_setting(store, steps),
+            keys,
+            enabled=can_sweep,
+            retitled=lambda: f"{verb} {next(iter(store.settings.sweeps()), 'the main setting')}",
+        )
+
+    def on_curve(name: str, title: str, button: str) -> Action:
+        return Action(
+            name,
+            title,
+            lambda: workspace.open_tab("scores").curve.press_when_ready(button),
+            enabled=can_sweep,
+        )
+
+    def bias_and_variance() -> None:
+        show_boundaries(store, True)
+        scores = workspace.open_tab("scores")
+        scores.unfold(scores.bias_variance)
+
+    return Menu(
+        "&Model",
+        (
+            *(algorithm(*each) for each in enumerate(learners().values(), start=1)),
+            None,
+            step("Raise", 1, "]", "."),
+            step("Lower", -1, "[", ","),
+            on_curve("best", "Take the best value", "best"),
+            on_curve("sweep", "Play the sweep", "play"),
+            Action(
+                "bias-variance",
+                "Show bias and variance",
+                bias_and_variance,
+                ("V",),
+                "Draws the boundaries from fresh samples, and splits the true error into its "
+                "causes.",
+                enabled=lambda: store.scene.features.text is None,
+            ),
+            Action(
+                "balanced",
+                REMEDIES["balanced"].title,
+                lambda: store.tune(
+                    "Weigh the classes", class_weights="none" if balanced() else "balanced"
+                ),
+                tip=REMEDIES["balanced"].tip,
+                checked=balanced,
+            ),
+            None,
+            *score_actions(store, workspace),
+            None,
+            Action(
+                "compare",
+                "Side by side",
+                lambda: compare(store),
+                ("Ctrl+B",),
+                "Splits the canvas, to compare two models on the same points.",
+                "compare",
+                lambda: len(store.scene.models) == 2,
+                on_toolbar=True,
+            ),
+            *(action for actions in MODEL_ACTIONS for action in actions(store, workspace)),
+        ),
+    )
+
+
+def step_setting(store: Store, steps: int) -> None:
+    """Raise or lower the parameter that the curve usually varies."""
+    swept, fit = next(iter(store.settings.sweeps().values())), store.fit
+    values, value = swept.values, getattr(store.settings, swept.name)
+    assert isinstance(values, NumberRange)
+    rows = len(fit.problem.train) if fit else len(store.scene.data)
+    if values.word_for(value):
+        if steps > 0 and values.word_for(value) == values.last:
+            return
+        value = values.stops(rows)[-1]
+    store.tune(f"Change {swept.phrase}", **{swept.name: values.stepped(value, steps, rows)})
+
+
+def compare(store: Store) -> None:
+    shown = len(store.scene.models) == 1
+    store.edit("Side by side", partial(side_by_side, shown=shown, kept=store.mode.side))

@@ -1,0 +1,37 @@
+"""The Model menu's entries that lead to the folds of the Scores tab."""
+
+from typing import Any
+
+from explorer.ui.actions import Action
+from explorer.ui.panels.scores.runs import KEEP_TIP, KEEP_TITLE
+from explorer.ui.state.store import Store
+from explorer.ui.window.workspace import Workspace
+
+
+def score_actions(store: Store, workspace: Workspace) -> tuple[Action, ...]:
+    def unfolded(name: str) -> Any:
+        tab = workspace.open_tab("scores")
+        tab.unfold(panel := getattr(tab, name))
+        return panel
+
+    return (
+        Action(
+            "fold-steps",
+            "Step through the folds",
+            lambda: unfolded("fold_steps").player.slider.setValue(0),
+            tip="Shows each fold of the cross-validation, with its own boundary and score.",
+        ),
+        Action(
+            "roc",
+            "ROC curve and threshold",
+            lambda: unfolded("roc"),
+            tip="For two classes: drag the threshold, and trade misses for false alarms.",
+        ),
+        Action(
+            "keep-result",
+            KEEP_TITLE,
+            lambda: unfolded("runs").keep(),
+            ("Ctrl+K",),
+            KEEP_TIP,
+        ),
+    )

@@ -1,0 +1,176 @@
+"""Makes the menus and the toolbar from the table, and keeps their entries true."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from explorer.ui.actions import Action, Menu
+from explorer.ui.canvas.tools import TOOLS
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.keys import AltGrTyping, shortcuts
+from explorer.ui.widgets.markers import named_icon
+from explorer.ui.widgets.text import literal, shortened, tooltip
+from explorer.ui.window.menu_table.file import RECENT
+from explorer.ui.window.preferences import Preferences
+
+# macOS moves these to the application's menu. Left to itself, Qt would guess from the titles.
+_MAC_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+
+
+class Menus(QObject):
+    recent_chosen = Signal(object)  # a Path
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        store: Store,
+        table: Sequence[Menu],
+        classes: QWidget,
+        preferences: Preferences,
+    ) -> None:
+        super().__init__(window)
+        self._window, self._store, self._preferences = window, store, preferences
+        self.table = table
+        self.actions: dict[str, QAction] = {}
+        self._entries = {each.name: each for menu in table for each in menu.actions()}
+        for menu in table:
+            self._fill(window.menuBar().addMenu(menu.title), menu)
+        self.toolbar = QToolBar("Tools", movable=False)
+        self.toolbar.toggleViewAction().setVisible(False)
+        self._groups: dict[str, list[QAction]] = {}
+        self._titled: list[QAction] = []
+        self._wide = True
+        self._fill_toolbar(classes)
+        window.addToolBar(self.toolbar)
+        AltGrTyping(window)
+        store.action_wanted.connect(self.run)
+        self._later = QTimer(self, singleShot=True, interval=150)
+        self._later.timeout.connect(self.refresh)
+        store.work_changed.connect(self._follow_work)
+        for signal in (store.mode_changed, store.highlighted):
+            signal.connect(self.refresh)
+        store.theme_changed.connect(self._restyle)
+        self._restyle()
+        self.refresh()
+
+    def _fill(self, widget: QMenu, menu: Menu) -> None:
+        widget.setToolTipsVisible(True)
+        widget.aboutToShow.connect(self.refresh)
+        if menu.title == RECENT:
+            self.recent = widget
+            widget.aboutToShow.connect(self._list_recent)
+        for entry in menu.entries:
+            if entry is None:
+                widget.addSeparator()
+            elif isinstance(entry, Menu):
+                self._fill(widget.addMenu(entry.title), entry)
+            else:
+                widget.addAction(self._action(entry))
+
+    def _action(self, entry: Action) -> QAction:
+        action = self.actions[entry.name] = QAction(entry.title, self._window)
+        action.setObjectName(entry.name)
+        action.setShortcuts(shortcuts(entry.keys))
+        action.setMenuRole(_MAC_ROLES.get(entry.name, QAction.MenuRole.NoRole))
+        action.setCheckable(entry.checked is not None)
+        action.setIconVisibleInMenu(False)
+        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        named = f"{entry.title} ({key})\n" if entry.icon else ""
+        action.setToolTip(tooltip(named + entry.tip))
+        action.triggered.connect(self._run)
+        self._window.addAction(action)  # so that its key works while the menu bar is hidden
+        return action
+
+    def _run(self) -> None:
+        self.run(self.sender().objectName())
+
+    def run(self, name: str) -> None:
+        self._entries[name].run()
+        self.refresh()
+
+    def _fill_toolbar(self, classes: QWidget) -> None:
+        bar, gap = self.toolbar, QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        tools = [self._button(f"tool-{name}") for name in TOOLS if name != "guess"]
+        self._groups["tools"] = [*tools, bar.addSeparator()]
+        self._groups["classes"] = [bar.addWidget(classes), bar.addSeparator()]
+        for name in ("undo", "redo", "fit"):
+            self._button(name)
+        bar.addWidget(gap)
+        self._groups["algorithm"] = [
+            self._button(name)
+            for name, entry in reversed(self._entries.items())
+            if entry.on_toolbar
+        ]
+        self._groups["table"] = [self._button("table")]
+        for name in ("controls", "tabs"):
+            self._button(name)
+        self._titled = [*self._groups["algorithm"], self._button("present")]
+
+    def _button(self, name: str) -> QAction:
+        """Returns the toolbar's own handle on it, which can be hidden while its key still works."""
+        button = QToolButton()
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.setDefaultAction(self.actions[name])
+        button.setAccessibleName(self._entries[name].title)
+        button.setAccessibleDescription(self._entries[name].tip)
+        if self._entries[name].on_toolbar or name == "present":
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.iconSizeChanged.connect(button.setIconSize)
+        return self.toolbar.addWidget(button)
+
+    def show_titles(self, shown: bool) -> None:
+        """A narrow window has no room for the buttons that have titles; the menus keep them."""
+        if shown != self._wide:
+            self._wide = shown
+            self.refresh()
+
+    def _restyle(self) -> None:
+        theme = self._store.theme
+        self.toolbar.setIconSize(QSize(theme.pixels(21), theme.pixels(21)))
+        for name, entry in self._entries.items():
+            if entry.icon:
+                self.actions[name].setIcon(named_icon(entry.icon, theme))
+
+    def _follow_work(self) -> None:
+        """In the middle of a drag, the picture goes first."""
+        if self._store.history.mid_gesture and not self._store.workers.synchronous:
+            self._later.start()
+        else:
+            self.refresh()
+
+    def refresh(self) -> None:
+        for name, entry in self._entries.items():
+            action = self.actions[name]
+            if entry.checked:
+                action.setChecked(bool(entry.checked()))
+            if entry.enabled:
+                action.setEnabled(bool(entry.enabled()))
+            if entry.retitled:
+                title = entry.retitled()
+                action.setText(literal(title))
+                action.setVisible(bool(title))
+        shown = dict.fromkeys(self._titled, self._wide)
+        for control, handles in self._groups.items():
+            shown |= {
+                each: shown.get(each, True) and self._store.mode.shows(control) for each in handles
+            }
+        for handle, visible in shown.items():
+            handle.setVisible(visible)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in self._preferences.recent_files():
+            action = self.recent.addAction(
+                literal(shortened(path.name, 60)), partial(self._open, path)
+            )
+            action.setToolTip(tooltip(str(path)))
+        if self.recent.isEmpty():
+            self.recent.addAction("Nothing yet").setEnabled(False)
+
+    def _open(self, path: Path) -> None:
+        self.recent_chosen.emit(path)

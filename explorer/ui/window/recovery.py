@@ -1,0 +1,93 @@
+"""Autosaves as the work changes, and offers back what a killed window left."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout
+
+from explorer.core.errors import InputError
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.controls import button
+from explorer.ui.widgets.dialogs import ask, tell, waiting
+from explorer.ui.widgets.text import plain_label
+from explorer.ui.window.authoring import LessonAuthor
+from explorer.ui.window.autosave import Autosave, AutosaveFolder
+from explorer.ui.window.opening import Opener
+
+_PAUSE_MILLISECONDS = 700
+
+
+class RecoveryBar(QFrame):
+    _failed = Signal(str)
+
+    def __init__(self, store: Store, folder: Path, opener: Opener, author: LessonAuthor) -> None:
+        super().__init__()
+        self._store, self._opener, self._author = store, opener, author
+        self.autosave = Autosave(folder / "autosave", self._failed.emit)
+        self._failed.connect(store.told, Qt.ConnectionType.QueuedConnection)
+        self.setProperty("role", "banner")
+        self.label = plain_label(wrap=True)
+        self.recover = button("Recover", "Opens that work.", self._recover)
+        self.discard = button("Discard", "Deletes that work for good.", self._discard)
+        self.later = button("Later", "Offers it again at the next start.", self.hide)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(10, 3, 6, 3)
+        layout.addWidget(self.label, 1)
+        for each in (self.recover, self.discard, self.later):
+            layout.addWidget(each)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.keep_now)
+        self._offered: AutosaveFolder | None = None
+        store.work_changed.connect(self._keep_soon)
+        self._offer()
+
+    def _keep_soon(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start(_PAUSE_MILLISECONDS)
+
+    def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
+        own = self._store.own
+        lesson = self._author.unsaved_lesson
+        self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
+
+    def _offer(self) -> None:
+        what = "Unsaved work" if self._offered is None else "Other unsaved work"
+        self._offered = slot = self.autosave.abandoned()
+        if slot is None:
+            self.hide()
+        else:
+            host = (
+                slot.other_computer
+                and f" It is from the computer {slot.other_computer}, where it may still be open."
+            )
+            self.label.setText(f"{what} from {slot.written:%d %B, %H:%M} was kept for you.{host}")
+
+    def _recover(self) -> None:
+        assert self._offered is not None
+        try:
+            with waiting():
+                scene, lesson = self._offered.read()
+        except InputError as error:
+            tell(self, str(error))
+            return
+        if lesson is not None and not self._author.confirm_discard():
+            return
+        if scene is not None and not self._opener.replace_work("Recover", scene, handmade=True):
+            return
+        if lesson is not None:
+            self._author.take_up(lesson, None, unsaved=True)
+            self._author.show_editor()
+        self.keep_now(then_discard=self._offered)
+        self._offer()
+
+    def _discard(self) -> None:
+        assert self._offered is not None
+        if ask(self, "Delete that work for good?", ("Delete", "Keep")) == "Delete":
+            self._offered.discard()
+            self._offer()
+
+    def finish(self) -> None:
+        self._timer.stop()
+        self.autosave.close()
+        if self._offered is not None:
+            self._offered.release()

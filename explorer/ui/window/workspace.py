@@ -1,0 +1,171 @@
+"""Arranges the controls, the canvas and the tabs, and shows those that are called for."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
+
+from explorer.lessons.lesson import model_controls, needs_no_column
+from explorer.ui.canvas.area import CanvasArea
+from explorer.ui.canvas.switches import LayerSwitches
+from explorer.ui.panels.data.panel import DataPanel
+from explorer.ui.panels.data.table import TablePanel
+from explorer.ui.panels.model.panel import ModelPanel
+from explorer.ui.panels.registry import TABS
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.form import stack
+from explorer.ui.window.inspector import Inspector, scrolling
+
+CONTROLS_WIDTH = 244
+TABS_WIDTH = 330
+_ROOM_FOR_TWO = 1280
+NARROW = 960  # below this width only one column stands beside the canvas
+_NARROW_TABS_WIDTH = 290
+_TABS_SHARE = 0.22
+_TYPED_ROWS = 30
+_PARTS = ("controls", "tabs", "table")
+
+
+class Workspace(QSplitter):
+    def __init__(self, store: Store) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=1)
+        self._store = store
+        self._in_controls = {"data", "layers", *model_controls()}
+        self.wanted = {"controls": True, "tabs": True, "table": False}
+        self.dock: QWidget | None = None  # takes the one or two controls of a lesson step
+        self._aside: set[str] = set()  # the parts that have made room for a comparison
+        self.narrow, self._lone_column = False, "tabs"
+        self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the theme's scale
+        self.data, self.model = DataPanel(store), ModelPanel(store)
+        self.layers = LayerSwitches(store)
+        column = QWidget()
+        self._left = QVBoxLayout(column)
+        self._left.setContentsMargins(10, 4, 10, 6)
+        for panel in (self.data, self.model, self.layers):
+            self._left.addWidget(panel)
+        self._left.addStretch()
+        self.controls = scrolling(column)
+
+        self.area, self.table = CanvasArea(store), TablePanel(store)
+        self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._middle.addWidget(self.area)
+        self._middle.addWidget(self.table)
+        self._middle.setSizes([700, 300])
+
+        self._above_tabs = stack()
+        self._above_tabs.setContentsMargins(10, 4, 10, 4)
+        self.inspector = Inspector(store)
+        self._right = stack(self._above_tabs, self.inspector, spacing=0)
+        for index, part in enumerate((self.controls, self._middle, self._right)):
+            self.addWidget(part)
+            self.setStretchFactor(index, int(part is self._middle))
+        self._arranged: object = None
+        self.splitterMoved.connect(self._keep_widths)
+        for signal in (store.changed, store.mode_changed, store.theme_changed):
+            signal.connect(self.arrange)
+        self.arrange()
+
+    def toggle(self, part: str) -> None:
+        """A small table opens ready for typing."""
+        self.want(part, not self.shows(part))
+        if part == "table" and self.shows(part) and len(self._store.scene.data) < _TYPED_ROWS:
+            self.table.start_typing()
+
+    def want(self, part: str, shown: bool) -> None:
+        """Asking for a part overrules a lesson step that hides it."""
+        self.wanted[part] = shown
+        self._lone_column = part if shown and part != "table" else self._lone_column
+        self._aside.discard(part)
+        controls = self._store.mode.controls
+        if shown and controls is not None:
+            names = {"controls": self._in_controls, "tabs": set(TABS)}
+            self._store.set_mode(controls=controls | names.get(part, {part}))
+        self.arrange()
+
+    def shows(self, part: str) -> bool:
+        mode = self._store.mode
+        offered = {
+            "controls": any(map(mode.shows, self._in_controls)) and "controls" not in self._aside,
+            "tabs": any(map(self.inspector.offers, TABS)) and "tabs" not in self._aside,
+            "table": mode.shows("table"),
+        }
+        both = all(self.wanted[each] and offered[each] for each in ("controls", "tabs"))
+        crowded_out = self.narrow and both and part not in ("table", self._lone_column)
+        return self.wanted[part] and offered[part] and not crowded_out
+
+    def open_tab(self, name: str) -> Any:
+        """Returns its panel."""
+        controls = self._store.mode.controls
+        self.wanted["tabs"], self._lone_column = True, "tabs"
+        self._aside.discard("tabs")
+        self._store.set_mode(controls=None if controls is None else controls | {name})
+        self.inspector.open_tab(name)
+        self.arrange()
+        return self.inspector.panel(name)
+
+    def show_comparison(self) -> None:
+        """On a small screen the controls and the tabs step aside, until the comparison ends."""
+        spare = self.width() / self._store.theme.scale - _ROOM_FOR_TWO
+        needs = {"controls": sum(self.widths), "tabs": self.widths[1]}
+        self._aside = {part for part, width in needs.items() if width > spare}
+        self.arrange()
+        self.inspector.open_tab("scores")
+
+    def arrange(self) -> None:
+        store, mode = self._store, self._store.mode
+        if len(store.scene.models) != 2:
+            self._aside.clear()
+        controls, tabs, table = map(self.shows, _PARTS)
+        state = (controls, tabs, table, mode.controls, store.theme.scale, self.narrow)
+        if state == self._arranged:
+            return
+        self._arranged = state
+        # A few model controls share the column of the tabs, which leaves the canvas more room.
+        shared = controls and tabs and not (mode.shows("data") or mode.shows("layers"))
+        shared |= self.narrow and tabs and self.wanted["controls"]
+        docked = controls and not tabs and needs_no_column(mode.controls)
+        above = (self.dock if docked and self.dock else self._above_tabs).layout()
+        if (shared or docked) and above is not None:
+            above.addWidget(self.model)
+        elif self._left.indexOf(self.model) < 0:
+            self._left.insertWidget(1, self.model)
+        self._above_tabs.setVisible(shared)
+        if self.dock is not None:
+            self.dock.setVisible(docked)
+        self.data.setVisible(mode.shows("data"))
+        self.layers.setVisible(mode.shows("layers"))
+        self.controls.setVisible(controls and not (shared or docked))
+        self._right.setVisible(tabs)
+        self.table.setVisible(table)
+        self.controls.setMinimumWidth(store.theme.pixels(CONTROLS_WIDTH))
+        self._right.setMinimumWidth(store.theme.pixels(_NARROW_TABS_WIDTH))
+        self.restore_widths()
+
+    def restore_widths(self) -> None:
+        widths = (CONTROLS_WIDTH, _NARROW_TABS_WIDTH) if self.narrow else self.widths
+        left, right = map(self._store.theme.pixels, widths)
+        if widths[1] == TABS_WIDTH:  # until the user chooses, a large screen gives the tabs more
+            right = max(right, round(_TABS_SHARE * self.width()))
+        left, right = left * (not self.controls.isHidden()), right * (not self._right.isHidden())
+        self.setSizes([left, max(1, self.width() - left - right), right])
+
+    def minimumSizeHint(self) -> QSize:
+        """That of one column and the canvas, to which it turns as the window narrows."""
+        return QSize(
+            self._store.theme.pixels(2 * _NARROW_TABS_WIDTH), super().minimumSizeHint().height()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.narrow != (narrow := self.width() < NARROW):
+            self.narrow = narrow
+            self.arrange()
+        elif self.widths[1] == TABS_WIDTH and not narrow:
+            self.restore_widths()
+
+    def _keep_widths(self) -> None:
+        if self.narrow:
+            return
+        sizes = zip(self.sizes()[::2], self.widths, strict=True)
+        self.widths = [round(size / self._store.theme.scale) or old for size, old in sizes]

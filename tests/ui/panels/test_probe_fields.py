@@ -1,0 +1,54 @@
+import pytest
+from PySide6.QtTest import QTest
+
+from explorer.scene.opening import sample_scene
+from tests.ui.panels.working import cloud, tab_stops
+
+
+def test_the_fields_follow_the_pointer_and_typing_pins_the_probe(launch):
+    app = launch(cloud(probe=None)[0])
+    app.hover((1, 2))
+    shown = [float(app.control(f"Probe {axis}").text()) for axis in "xy"]
+    assert shown == pytest.approx([1, 2], abs=0.06)
+    app.type_into("Probe x", "0.5")
+    app.type_into("Probe y", "-1.25")
+    assert app.scene.probe.values == {"x": 0.5, "y": -1.25}
+    app.push("Unpin")
+    assert app.scene.probe is None
+
+
+def test_a_word_is_refused_and_the_value_comes_back(launch, qtbot):
+    app = launch(cloud()[0])
+    with qtbot.waitSignal(app.store.told) as told:
+        app.type_into("Probe x", "far")
+    assert told.args == ["'far' is not a number."]
+    assert app.control("Probe x").text() == "0.3"
+
+
+def test_features_off_the_canvas_can_be_typed_in_tab_order(launch):
+    app = launch("novels")
+    app.type_into("Probe gossip", "7")
+    assert app.scene.probe.values == {"affection": 0, "jealous": 1, "gossip": 7}
+    stops = tab_stops(app, app.control("Probe x"), 5)
+    assert stops == ["Probe y", "Unpin", "Its other features", "Probe gossip", "Tally"]
+
+
+def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):
+    app = launch("novels")
+    for _ in range(4):
+        field = app.control("Probe gossip")
+        field.setFocus()
+        QTest.keyClicks(field, "2")
+        app.menu("use-all")
+        assert not app.tab("why").probe.hidden
+        app.menu("use-all")
+    assert list(app.tab("why").probe.hidden) == ["gossip"]
+
+
+def test_the_fields_fill_again_after_documents(launch):
+    scene = cloud()[0]
+    app = launch(scene)
+    for each in (sample_scene("reviews"), scene):
+        app.store.edit("Open", lambda _, each=each: each)
+        app.tab("why").probe.refresh()
+    assert [app.control(f"Probe {axis}").text() for axis in "xy"] == ["0.3", "-0.2"]
