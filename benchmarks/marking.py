@@ -11,12 +11,12 @@ import numpy as np
 
 from benchmarks.timing import duration, median_time, print_header, print_row
 from explorer.algorithms import load_algorithms
-from explorer.lessons.file import bundled_lesson
-from explorer.lessons.homework.gradebook import gradebook_text
-from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
-from explorer.lessons.homework.marking import files_in, mark
-from explorer.lessons.homework.students import personal_step
-from explorer.lessons.lesson import Lesson
+from explorer.teaching.homework.gradebook import gradebook_text
+from explorer.teaching.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
+from explorer.teaching.homework.marking import files_in, mark
+from explorer.teaching.homework.students import personal_step
+from explorer.teaching.lessons.file import bundled_lesson
+from explorer.teaching.lessons.lesson import Lesson
 
 HOMEWORK = "homework-neighbours-and-margins"
 TARGET = 12

@@ -18,9 +18,9 @@ from scipy.io import savemat
 from bundle.contents import CHECKOUT, dependencies
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.learn.registry import learners
-from explorer.lessons.file import bundled_lesson, bundled_lessons
-from explorer.lessons.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
-from explorer.lessons.homework.students import personal_step
+from explorer.teaching.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
+from explorer.teaching.homework.students import personal_step
+from explorer.teaching.lessons.file import bundled_lesson, bundled_lessons
 from explorer.ui.canvas.layer import switchable_layers
 from tests.desktop import BLUE_TINT, ORANGE_TINT
 

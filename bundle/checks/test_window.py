@@ -14,10 +14,10 @@ import pytest
 from bundle.checks.built_app import PIPES
 from explorer.algorithms.knn.learner import Knn
 from explorer.learn.registry import learners
-from explorer.lessons.file import bundled_lesson, bundled_lessons, save_lesson
-from explorer.lessons.lesson import Lesson, Step, tab_names
 from explorer.scene.opening import sample_scene
 from explorer.scene.storage.file import load_scene
+from explorer.teaching.lessons.file import bundled_lesson, bundled_lessons, save_lesson
+from explorer.teaching.lessons.lesson import Lesson, Step, tab_names
 from tests.desktop import BLUE_TINT, ORANGE_TINT, Desktop, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="xdotool drives only X displays")

@@ -10,7 +10,7 @@ from explorer.cli.terminal import say, watched
 from explorer.core.errors import InputError
 
 if TYPE_CHECKING:
-    from explorer.lessons.lesson import Lesson
+    from explorer.teaching.lessons.lesson import Lesson
 
 LESSON_USAGES = {
     "handout": "%(prog)s LESSON -o OUT.pdf [--unrevealed]",
@@ -38,7 +38,7 @@ def names_bundled_lesson(typed: str) -> bool:
 
 def _lesson(typed: str) -> "Lesson":
     """A file wins over a bundled lesson of the same name."""
-    from explorer.lessons.file import bundled_lesson, load_lesson
+    from explorer.teaching.lessons.file import bundled_lesson, load_lesson
 
     path = Path(typed)
     exists = os.access(path, os.F_OK) and not path.is_dir()
@@ -62,9 +62,9 @@ def _handout(flags: Namespace) -> None:
     from tqdm import tqdm
 
     from explorer.algorithms import load_algorithms_with_ui
+    from explorer.teaching.handouts.pdf import write_handout
     from explorer.ui.application import application, apply_theme
     from explorer.ui.theme import Theme
-    from explorer.ui.window.handout import write_handout
 
     application(headless=True)
     load_algorithms_with_ui()
@@ -80,8 +80,8 @@ def _handout(flags: Namespace) -> None:
 
 
 def _mark(flags: Namespace) -> None:
-    from explorer.lessons.homework.gradebook import gradebook_text, summary_of, write_gradebook
-    from explorer.lessons.homework.marking import files_in, mark
+    from explorer.teaching.homework.gradebook import gradebook_text, summary_of, write_gradebook
+    from explorer.teaching.homework.marking import files_in, mark
 
     out = None if flags.output is None else _output(flags.output, ".csv")
     lesson = _lesson(flags.lesson)

@@ -15,8 +15,8 @@ from explorer.cli.terminal import is_closed_pipe, say, set_up_streams
 from explorer.core.errors import InputError
 
 if TYPE_CHECKING:
-    from explorer.lessons.lesson import Lesson
     from explorer.scene.scene import Scene
+    from explorer.teaching.lessons.lesson import Lesson
 
 REFUSED = 2
 # As a shell reports a program that these signals ended.
@@ -115,7 +115,7 @@ def _open_window(flags: Namespace) -> int:
     source: Path | Scene | Lesson | None = None
     options = None
     if is_lesson:
-        from explorer.lessons.file import bundled_lesson
+        from explorer.teaching.lessons.file import bundled_lesson
 
         source = bundled_lesson(flags.file.lower())
         if adjust:

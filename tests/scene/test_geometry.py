@@ -12,7 +12,7 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.explain.angles import angles_in_all
 from explorer.explain.lift import lift_of
-from explorer.lessons.figures import filled
+from explorer.measures.figures import filled
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene

@@ -16,7 +16,7 @@ from explorer.core.settings import Gaussian, Recipe
 from explorer.learn.evaluation.curves import sweep
 from explorer.learn.registry import learners
 from explorer.learn.user_estimator import UserEstimator
-from explorer.lessons.figures import filled
+from explorer.measures.figures import filled
 from explorer.scene.edits.classes import add_class, recolour_class, remove_class, rename_class
 from explorer.scene.edits.experiments import add_noise_features
 from explorer.scene.edits.holdout import hold_out

@@ -6,7 +6,6 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from explorer.core.errors import Notice
-from explorer.lessons.hiding import shown_notices
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.staleness import Veil
@@ -15,6 +14,7 @@ from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.markers import named_icon
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, left_to_right, plain_label, shortened, tooltip
+from explorer.view.hiding import shown_notices
 
 # The remedies that are no edit: a title, a tip and the name of a menu entry.
 _ACTIONS = {

@@ -13,7 +13,6 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
-from explorer.lessons.hiding import BOUNDARY, NOTHING, PREDICTION
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.shown_fold import ShownFold
@@ -25,6 +24,7 @@ from explorer.ui.jobs.task import Task
 from explorer.ui.state.highlights import Highlights
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
+from explorer.view.hiding import BOUNDARY, NOTHING, PREDICTION
 
 NOT_FOR_DOCUMENTS = "Documents are classified on all their terms, which two axes cannot show."
 

@@ -6,9 +6,9 @@ from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from explorer.lessons.hiding import EVERYTHING
 from explorer.ui.actions import Action
 from explorer.ui.state.store import Store
+from explorer.view.hiding import EVERYTHING
 
 PanelType: TypeAlias = Callable[[Store], QWidget]
 

@@ -14,8 +14,6 @@ from explorer.core.viewport import Bounds
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
 from explorer.learn.registry import is_registered, learners
-from explorer.lessons.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
-from explorer.lessons.lesson import require_same_classifiers
 from explorer.scene.edits.choices import choose_algorithm
 from explorer.scene.features import feature_names
 from explorer.scene.history import History
@@ -24,10 +22,12 @@ from explorer.scene.stages.fit import Fit, unfitted
 from explorer.scene.stages.framing import fitted_view, positions_of
 from explorer.scene.stages.scores import Scores
 from explorer.scene.stages.truth import known_recipe
+from explorer.teaching.lessons.lesson import require_same_classifiers
 from explorer.ui.jobs.stage_jobs import explain_job, fit_job, fit_key, score_job
 from explorer.ui.jobs.worker import Worker, WorkerPool
 from explorer.ui.state.highlights import Highlights
 from explorer.ui.theme import Theme
+from explorer.view.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
 
 Change = Callable[[Scene], Scene]
 CACHED_VALUES = 64

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.core.dataset import Dataset, strings
 from explorer.core.errors import InputError
-from explorer.lessons.data_change import changed_data, encode_change
 from explorer.scene.scene import Scene
+from explorer.scene.storage.data_change import changed_data, encode_change
 from explorer.scene.storage.file import (
     SCENE_FORMAT,
     Json,

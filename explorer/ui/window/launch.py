@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from explorer.lessons.lesson import Lesson
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
+from explorer.teaching.lessons.lesson import Lesson
 from explorer.ui.application import Application, application, require_display
 from explorer.ui.widgets.desktop import show_own_icon
 from explorer.ui.window.main_window import MainWindow

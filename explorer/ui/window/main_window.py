@@ -8,27 +8,27 @@ from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDrop
 from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.scene.scene import Scene
+from explorer.teaching.editor.author import LessonAuthor
+from explorer.teaching.marker.marker import Marker
+from explorer.teaching.menu import lessons_menu
+from explorer.teaching.player.homework_keeper import HomeworkKeeper
+from explorer.teaching.player.player import LessonPlayer
+from explorer.teaching.player.strip import LessonStrip
 from explorer.ui.actions import Menu
 from explorer.ui.application import NAME
 from explorer.ui.jobs.worker import WorkerPool
 from explorer.ui.panels.data.class_bar import ClassBar
-from explorer.ui.panels.lessons.strip import LessonStrip
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.desktop import own_icon
 from explorer.ui.widgets.text import shortened
-from explorer.ui.window.authoring import LessonAuthor
 from explorer.ui.window.copying import Copier
 from explorer.ui.window.display import ON_TOOLBAR, Display
 from explorer.ui.window.exports import Exporter
 from explorer.ui.window.failures import Failures
 from explorer.ui.window.help import help_menu
-from explorer.ui.window.homework import HomeworkKeeper
-from explorer.ui.window.lessons import LessonPlayer
-from explorer.ui.window.marking import Marker
 from explorer.ui.window.menu_table.data import data_menu
 from explorer.ui.window.menu_table.edit import edit_menu
 from explorer.ui.window.menu_table.file import file_menu
-from explorer.ui.window.menu_table.lessons import lessons_menu
 from explorer.ui.window.menu_table.model import model_menu
 from explorer.ui.window.menu_table.view import view_menu
 from explorer.ui.window.menus import Menus

@@ -14,8 +14,6 @@ from explorer.core.dataset import Dataset
 from explorer.core.errors import EncodingError
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
-from explorer.lessons.file import LESSON_FORMAT, decode_lesson
-from explorer.lessons.lesson import Lesson
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.history import Document, History
 from explorer.scene.opening import (
@@ -31,13 +29,15 @@ from explorer.scene.scene import Scene
 from explorer.scene.storage.file import SCENE_FORMAT, decode_scene, read_json
 from explorer.tables.formats.signatures import TABLE_PATTERNS, is_own_file
 from explorer.tables.options import GUESS, Reading, ReadOptions
+from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson
+from explorer.teaching.lessons.lesson import Lesson
+from explorer.teaching.player.player import LessonPlayer
 from explorer.ui.canvas.tools import TOOLS
 from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.panels.data.import_dialog import ImportDialog
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import tell
-from explorer.ui.window.lessons import LessonPlayer
 from explorer.ui.window.loading_overlay import LoadingOverlay
 from explorer.ui.window.preferences import Preferences
 from explorer.ui.window.saving import Saver, same_file

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from explorer.core.errors import InputError
+from explorer.teaching.editor.author import LessonAuthor
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.dialogs import ask, tell, waiting
 from explorer.ui.widgets.text import plain_label
-from explorer.ui.window.authoring import LessonAuthor
 from explorer.ui.window.autosave import Autosave, AutosaveFolder
 from explorer.ui.window.opening import Opener
 

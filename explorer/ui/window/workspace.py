@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from explorer.lessons.lesson import model_controls, needs_no_column
+from explorer.teaching.lessons.lesson import model_controls, needs_no_column
 from explorer.ui.canvas.area import CanvasArea
 from explorer.ui.canvas.switches import LayerSwitches
 from explorer.ui.panels.data.panel import DataPanel

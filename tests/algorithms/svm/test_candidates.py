@@ -8,10 +8,10 @@ import pytest
 
 from explorer.algorithms.svm.learner import Svm
 from explorer.core.errors import InputError
-from explorer.lessons.figures import filled
-from explorer.lessons.lesson import Lesson, Step
+from explorer.measures.figures import filled
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.storage.file import load_scene, save_scene
+from explorer.teaching.lessons.lesson import Lesson, Step
 from tests.driving import RIGHT
 from tests.ui.canvas.drawn import captions, scene_of, written
 

@@ -9,17 +9,17 @@ from PySide6.QtTest import QTest
 from scipy.spatial.transform import Rotation
 
 from explorer.core.settings import Recipe
-from explorer.lessons.lesson import Arrangement, Lesson, Step
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
 from explorer.scene.scene import Probe
+from explorer.teaching.handouts.pdf import write_handout
+from explorer.teaching.lessons.lesson import Arrangement, Lesson, Step
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.geometry.camera import Camera
 from explorer.ui.canvas.geometry.panel import DIAGRAMS
 from explorer.ui.widgets.exportable import chart_painting
 from explorer.ui.widgets.pictures import save_picture
-from explorer.ui.window.handout import write_handout
 from tests.driving import LEFT, PLAIN, pixels_of, wait_until
-from tests.lessons.test_commands import pages_of
+from tests.teaching.test_commands import pages_of
 from tests.ui.canvas.drawn import rgb, scene_of, texts_in
 
 CIRCLES = replace(generated_scene(Recipe("circles", 80, 0.1)), geometry="lift")

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.wording import counted
-from explorer.lessons.hiding import PREDICTION
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.task import Task
@@ -20,6 +19,7 @@ from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
+from explorer.view.hiding import PREDICTION
 
 from ..kdtree.options import KdOptions, why_no_partitions
 from ..kdtree.steps import SearchSteps, StepSequence, building_steps, search_steps, tree_fit

@@ -3,13 +3,13 @@
 import numpy as np
 
 from explorer.core.wording import figure
-from explorer.lessons.hiding import PREDICTION
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import PlotState, add_layers
 from explorer.ui.canvas.layers.probe import MOST_LINES, ProbeLayer
 from explorer.ui.theme import faded
+from explorer.view.hiding import PREDICTION
 
 from ..explanation import KnnExplanation
 from ..learner import Knn

@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats
 from explorer.core.wording import figure, listed
 from explorer.learn.ranges import log_stops
-from explorer.lessons.hiding import SCORES
 from explorer.scene.features import feature_names
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
@@ -25,6 +24,7 @@ from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
 from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import heading, paragraph, say, shortened, tooltip
+from explorer.view.hiding import SCORES
 
 from ..feature_weights import LearntWeights, classroom_rule, search_weights
 from ..learner import Knn

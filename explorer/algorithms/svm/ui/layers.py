@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.wording import figure
-from explorer.lessons.hiding import BOUNDARY
 from explorer.scene.scene import Scene
 from explorer.scene.stages.guess import chosen_pair
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
@@ -24,6 +23,7 @@ from explorer.ui.theme import Theme, faded
 from explorer.ui.widgets.controls import DropDown
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import shortened
+from explorer.view.hiding import BOUNDARY
 
 from ..learner import Svm, SvmModel
 from ..margin import Margin, feet_of, margin_of

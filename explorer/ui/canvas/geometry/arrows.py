@@ -11,7 +11,6 @@ from explorer.core.wording import counted, figure
 from explorer.explain.angles import Angles, angle_text, angles_in_all, angles_in_three
 from explorer.explain.three_axes import three_axes
 from explorer.learn.vectors.space import is_dense, unit_rows
-from explorer.lessons.hiding import NOT_YET, PREDICTION
 from explorer.tables.text_table import TextTable
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.geometry.camera import FROM_ABOVE, Camera, Projection, ring, turning_within
@@ -27,6 +26,7 @@ from explorer.ui.canvas.geometry.diagram import (
 from explorer.ui.canvas.layers.row_labels import name_column
 from explorer.ui.theme import faded
 from explorer.ui.widgets.text import shortened
+from explorer.view.hiding import NOT_YET, PREDICTION
 
 _NEAREST, _OTHERS = 20, 40  # how many arrows are drawn
 _MOST_NAMED = 6  # more arrows than these go without names

@@ -7,7 +7,6 @@ from explorer.core.arrays import Floats
 from explorer.core.viewport import Viewport
 from explorer.core.wording import counted, exact, figure
 from explorer.explain.lift import lift_of
-from explorer.lessons.hiding import BOUNDARY, NOT_YET
 from explorer.tables.text_table import TextTable
 from explorer.ui.canvas.drawing.clipping import cut_polygon
 from explorer.ui.canvas.drawing.contours import Contours
@@ -26,6 +25,7 @@ from explorer.ui.canvas.geometry.diagram import (
 )
 from explorer.ui.theme import faded
 from explorer.ui.widgets.text import shortened
+from explorer.view.hiding import BOUNDARY, NOT_YET
 
 _HEIGHT = 1.35  # of the bowl in the picture, where its radius is 1
 _RAISED = 0.5  # how far toward overhead the camera is while the points lie flat

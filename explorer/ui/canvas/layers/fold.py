@@ -1,8 +1,8 @@
 """Says which fold of the cross-validation the canvas shows, and how it scored."""
 
-from explorer.lessons.hiding import SCORES
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.view.hiding import SCORES
 
 
 class FoldCaption(Layer):

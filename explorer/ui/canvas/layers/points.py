@@ -6,7 +6,6 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
-from explorer.lessons.hiding import EVERYTHING
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.scores import Scores, cross_validated, training_scores
@@ -17,6 +16,7 @@ from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.canvas.layers.row_labels import MOST_NUMBERED
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
+from explorer.view.hiding import EVERYTHING
 
 _MOST_ARROWS = 400
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from explorer.lessons.hiding import NOTHING
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.widgets.text import shortened
+from explorer.view.hiding import NOTHING
 
 MOST_LINES = 300
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from explorer.core.viewport import Plane
-from explorer.lessons.hiding import EVERYTHING
 from explorer.scene.scene import Scene
 from explorer.scene.stages.two_axis_model import SECOND_MODEL, plotted_model, plotted_sentence
 from explorer.ui.canvas.drawing.images import PlotImage
@@ -11,6 +10,7 @@ from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.region_colours import RegionColours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
+from explorer.view.hiding import EVERYTHING
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
-from explorer.lessons.hiding import NOTHING
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.view.hiding import NOTHING
 
 _TURN = np.linspace(0, 2 * np.pi, 360)
 

@@ -10,7 +10,6 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.wording import counted
 from explorer.explain.explanation import explain
-from explorer.lessons.hiding import NOTHING, SCORES, shown_explanations
 from explorer.scene.scene import Scene
 from explorer.scene.stages.axis_units import axis_units
 from explorer.scene.stages.fit import Fit, fit_scene
@@ -32,6 +31,7 @@ from explorer.ui.canvas.view import PlotView
 from explorer.ui.jobs.task import Task
 from explorer.ui.state.highlights import Highlights
 from explorer.ui.theme import Theme
+from explorer.view.hiding import NOTHING, SCORES, shown_explanations
 
 _LEGEND_LINES = 6
 

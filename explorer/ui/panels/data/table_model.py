@@ -14,7 +14,6 @@ from PySide6.QtGui import QColor
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
 from explorer.explain.formulas import normalization_formula, scaled, scaling_of
-from explorer.lessons.hiding import EVERYTHING
 from explorer.scene.edits.rows import type_cell
 from explorer.scene.edits.typed_rows import add_rows, split_rows, type_class
 from explorer.scene.scene import Probe
@@ -25,6 +24,7 @@ from explorer.ui.theme import mix
 from explorer.ui.widgets.markers import class_icon
 from explorer.ui.widgets.table_view import TOP, Index
 from explorer.ui.widgets.text import shortened, tooltip
+from explorer.view.hiding import EVERYTHING
 
 _Role = Qt.ItemDataRole
 _SCALINGS = {"minmax": "→ min-max", "zscore": "→ z-score", "length": "→ length 1"}

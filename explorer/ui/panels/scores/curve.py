@@ -18,7 +18,6 @@ from explorer.learn.evaluation.curves import (
 )
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import parse_list
-from explorer.lessons.hiding import ADVICE
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.problem import Problem
@@ -30,6 +29,7 @@ from explorer.ui.widgets.controls import DropDown, Field, button, row
 from explorer.ui.widgets.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
+from explorer.view.hiding import ADVICE
 
 _MAP, _ROWS, _NOISE = MAP, TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350

@@ -1,16 +1,16 @@
 """The View menu."""
 
-from explorer.lessons.lesson import tab_names
 from explorer.scene.scene import GeometryKind
 from explorer.scene.stages.axis_units import why_no_model_view
+from explorer.teaching.lessons.lesson import tab_names
 from explorer.ui.actions import Action, Menu
 from explorer.ui.canvas.geometry.panel import DIAGRAMS, show_diagram
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.canvas.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
-from explorer.ui.panels.lessons.enlarger import Enlarger
 from explorer.ui.panels.registry import TABS
 from explorer.ui.state.store import Store
 from explorer.ui.window.display import Display
+from explorer.ui.window.enlarger import Enlarger
 from explorer.ui.window.workspace import Workspace
 
 

@@ -1,0 +1,167 @@
+"""The live figures and the checks that the SVM offers to lessons."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress
+from explorer.core.wording import counted, figure
+from explorer.measures.attempt import Attempt, Outcome, forbid
+from explorer.measures.checks import check
+from explorer.measures.figures import live_figure
+from explorer.measures.searches import other_models
+from explorer.scene.edits.rows import add_points
+from explorer.scene.scene import CANDIDATE_LETTERS, Scene
+from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.guess import best_candidate, chosen_pair, judge_candidates, judge_guess
+from explorer.teaching.lessons.lesson import Step
+from explorer.view.hiding import BOUNDARY, MARGIN
+
+from .learner import Svm
+from .margin import margin_of
+
+
+@live_figure("support_vectors", "The number of support vectors of the margin shown", MARGIN)
+def _support_count(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return f"{len(margin_of(fit, scene.margin_pair, progress).support):,}"
+
+
+@live_figure("margin_width", "The width of the margin", MARGIN)
+def _margin_width(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    width = margin_of(fit, scene.margin_pair, progress).width
+    return figure(width, 3) if math.isfinite(width) else None
+
+
+@live_figure("violators", "The number of points inside the margin or on the wrong side", MARGIN)
+def _violators(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return f"{len(margin_of(fit, scene.margin_pair, progress).violators):,}"
+
+
+def _plane_part(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    """Of w·x + b in data units, where the model has two features: 0 and 1 are w, and 2 is b."""
+    plane = margin_of(fit, scene.margin_pair, progress).plane()
+    return str([*plane[0], plane[1]][place]) if plane and len(plane[0]) == 2 else None
+
+
+for _place, (_name, _meaning) in enumerate(
+    [
+        ("w_x", "The weight of the first of two features in a linear SVM"),
+        ("w_y", "The weight of the second of two features in a linear SVM"),
+        ("intercept", "The b of a linear SVM's w·x + b, with two features"),
+    ]
+):
+    live_figure(_name, _meaning, BOUNDARY)(partial(_plane_part, _place))
+
+
+def _candidate_margin(letter: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    guess = judge_candidates(scene, fit).get(letter)
+    return None if guess is None or len(guess.mistakes) else figure(guess.width, 3)
+
+
+for _letter in CANDIDATE_LETTERS:
+    _meaning = f"The width of the margin of candidate separator {_letter}"
+    live_figure(f"margin_{_letter}", _meaning, MARGIN)(partial(_candidate_margin, _letter))
+
+
+@live_figure("best_candidate", "The letter of the candidate with the widest margin", MARGIN)
+def _best_candidate(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return best_candidate(judge_candidates(scene, fit)) or None
+
+
+def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:
+    """That of a hard-margin SVM, on the two classes and the two axes alone."""
+    scene, features = step.scene, step.scene.features
+    if not features.plots_columns or not features.y or fit.model is None:
+        return
+    pair = fit.model.classes[list(chosen_pair(fit, scene.margin_pair))]
+    data = scene.data.take(np.isin(scene.data.labels, pair))
+    for normalize in dict.fromkeys((fit.settings.normalize, "zscore")):
+        hard = Svm(C=math.inf).with_values(normalize=normalize)
+        (plane,) = fit_scene(Scene(data, replace(features, use_all=False), (hard,)))
+        if plane.model is None:
+            raise InputError("No straight line separates the two classes.")
+        margin = margin_of(plane)
+        if margin.w is not None and margin.b is not None and margin.w.any():
+            x, y = -margin.b * margin.w / (margin.w @ margin.w)
+            dx, dy = margin.w / np.hypot(*margin.w)
+            yield replace(scene, guess=(x, y, x - dy, y + dx))
+
+
+def _close_pairs(step: Step, fit: Fit) -> Iterator[Scene]:
+    """A point of the first class, ever nearer to a support vector of the second."""
+    scene, problem = step.scene, fit.problem
+    if not scene.features.plots_columns or fit.model is None:
+        return
+    labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.margin_pair)]
+    support = margin_of(fit, scene.margin_pair).support
+    first, second = (problem.positions[support[problem.labels[support] == n]] for n in labels)
+    for share, copies, target in product((0.3, 0.1, 0.01), (1, 20), second[:3]):
+        place = target + share * (first.mean(axis=0) - target)
+        added = add_points(scene, np.tile(place, (copies, 1)), int(labels[0]))
+        yield add_points(added, np.tile(target, (copies, 1)), int(labels[1]))
+
+
+@check(
+    "separate",
+    "Draw a line that makes no mistakes. Target: the least width of its margin (0).",
+    _widest_line,
+)
+def _separate(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model(but="C")
+    if attempt.scene.guess is None:
+        return False, "Drag a line across the canvas."
+    guess = judge_guess(attempt.fit, attempt.start.margin_pair, attempt.scene.guess)
+    if len(guess.mistakes):
+        return False, f"Your line makes {counted(len(guess.mistakes), 'mistake')}."
+    if attempt.target and float(figure(guess.width, 3)) < attempt.target:
+        return False, f"{guess.sentence} The goal is {attempt.target:g}."
+    return True, guess.sentence
+
+
+@check(
+    "narrow-margin",
+    "Add or move points to narrow the SVM's margin. Target: the greatest width (half of that "
+    "at the start).",
+    _close_pairs,
+)
+def _narrow_margin(attempt: Attempt) -> Outcome:
+    attempt.keep_model()
+    before, data = attempt.start.data, attempt.scene.data
+    old = np.isin(data.row_numbers, before.row_numbers)
+    kept = np.array_equal(data.labels[old], before.labels)
+    forbid(
+        not (kept and np.array_equal(data.held_out[old], before.held_out)),
+        "removed or relabelled points",
+    )
+    pair = attempt.start.margin_pair
+    width = margin_of(attempt.fit, pair, attempt.progress).width
+    goal = attempt.target
+    if goal is None:
+        goal = margin_of(attempt.first_fit, pair, attempt.progress).width / 2
+    if not np.isfinite(width):
+        return False, "The margin has no width now. Undo that and try again."
+    solved = float(figure(width, 3)) <= float(figure(goal, 3))
+    missing = "" if solved else f"; the goal is {figure(goal, 3)} or less"
+    return solved, f"The margin is {figure(width, 3)} wide{missing}."
+
+
+@check(
+    "support-vectors",
+    "Change the model to need few support vectors. Target: the most (fewer than at the start).",
+    other_models,
+)
+def _support_vectors(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    pair = attempt.start.margin_pair
+    count = len(margin_of(attempt.fit, pair, attempt.progress).support)
+    goal = attempt.target
+    if goal is None:
+        goal = len(margin_of(attempt.first_fit, pair, attempt.progress).support) - 1
+    missing = "" if count <= goal else f"; the goal is {goal:g} or fewer"
+    return count <= goal, f"The SVM has {counted(count, 'support vector')}{missing}."

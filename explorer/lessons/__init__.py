@@ -1,1 +1,0 @@
-"""Lessons: their files, live figures and checked questions."""

@@ -1,0 +1,217 @@
+"""The figures in a lesson's text, filled in from the live model."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.wording import figure, percent
+from explorer.explain.angles import angle_text, scene_angles
+from explorer.explain.lift import lift_of
+from explorer.learn.registry import all_parameters
+from explorer.measures.results import accuracy, curve_of, probe_class
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.truth import bayes_error, known_recipe, resampled, true_error
+from explorer.view.hiding import BOUNDARY, EVERYTHING, NOTHING, PREDICTION, SCORES
+
+NOT_APPLICABLE = "–"
+HIDDEN = "?"
+PENDING = "…"
+RIGHT = "right_"
+# The figure as text. None, or an InputError, where it does not apply.
+Reader: TypeAlias = Callable[[Scene, Fit, Progress], str | None]
+
+
+@dataclass(frozen=True)
+class LiveFigure:
+    meaning: str
+    read: Reader
+    gives_away: frozenset[str] = NOTHING
+
+
+_registered: dict[str, LiveFigure] = {}
+
+
+def live_figure(
+    name: str, meaning: str, gives_away: frozenset[str] = EVERYTHING
+) -> Callable[[Reader], Reader]:
+    """A decorator that offers `{name}` to the text of lessons.
+
+    It reads "?" while a step hides any of `gives_away`.
+    """
+
+    def registered(read: Reader) -> Reader:
+        _registered[name] = LiveFigure(meaning, read, gives_away)
+        return read
+
+    return registered
+
+
+def _figures() -> dict[str, LiveFigure]:
+    """Those registered, and for each parameter that can be swept its value and its best value."""
+    figures = dict(_registered)
+    for label in dict.fromkeys(each.label for _, each in all_parameters() if each.simpler):
+        name = label.replace(" ", "_")
+        figures[name] = LiveFigure(f"The model's {label}", partial(_setting, label))
+        meaning = f"The {label} with the best cross-validated accuracy"
+        figures[f"best_{name}"] = LiveFigure(meaning, partial(_best, label), SCORES)
+    return figures
+
+
+def figure_meanings() -> dict[str, str]:
+    """Every name that a lesson's text may hold in braces."""
+    meanings = {name: each.meaning for name, each in _figures().items()}
+    return meanings | {
+        RIGHT + name: f"As {{{name}}}, for the right-hand model" for name in meanings
+    }
+
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def figures_in(texts: Iterable[str]) -> list[str]:
+    """The names in braces that are those of figures, each once."""
+    known = figure_meanings()
+    found = (name for text in texts for name in PLACEHOLDER.findall(text))
+    return [name for name in dict.fromkeys(found) if name in known]
+
+
+def figure_values(
+    names: list[str],
+    scene: Scene,
+    fits: tuple[Fit, ...],
+    hidden: frozenset[str] = NOTHING,
+    progress: Progress = unwatched,
+) -> dict[str, str]:
+    """Each figure as text."""
+    figures, values = _figures(), {}
+    for index, name in enumerate(names):
+        side, live = int(name.startswith(RIGHT)), figures[name.removeprefix(RIGHT)]
+        value: str | None = None
+        if live.gives_away & hidden:
+            value = HIDDEN
+        elif side < len(fits):
+            with suppress(InputError):
+                value = live.read(scene, fits[side], portion(progress, index, len(names)))
+        values[name] = NOT_APPLICABLE if value is None else value
+    return values
+
+
+def with_values(text: str, values: Mapping[str, str]) -> str:
+    """Braces that name no figure stay as typed."""
+    return PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), text)
+
+
+def filled(text: str, scene: Scene, fits: tuple[Fit, ...], progress: Progress = unwatched) -> str:
+    """Plain text with its figures. Only those named are computed."""
+    return with_values(text, figure_values(figures_in([text]), scene, fits, NOTHING, progress))
+
+
+def _probe_place(axis: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    if scene.probe is None or not scene.features.plots_columns or not fit.problem.names:
+        return None
+    return figure(fit.problem.probe_position(scene.probe)[axis])
+
+
+def _setting(label: str, scene: Scene, fit: Fit, progress: Progress) -> str:
+    swept = fit.settings.swept(label)
+    return swept.values.text(getattr(fit.settings, swept.name))
+
+
+def _best(label: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    best = curve_of(label, scene, fit, progress).best if fit.model else None
+    return None if best is None else fit.settings.swept(label).values.text(best)
+
+
+def _accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    share = accuracy(kind, scene, fit, progress)
+    return None if share is None else percent(share)
+
+
+_registered |= {
+    "model": LiveFigure(
+        "The model and its main settings", lambda scene, fit, _: fit.settings.summary()
+    ),
+    "rows": LiveFigure(
+        "The number of training rows", lambda scene, fit, _: f"{len(fit.problem.train):,}"
+    ),
+    "features": LiveFigure(
+        "The number of features or terms that the model uses",
+        lambda scene, fit, _: f"{len(fit.problem.names):,}",
+    ),
+    "train_accuracy": LiveFigure(
+        "Accuracy on the training rows", partial(_accuracy, "train_accuracy"), SCORES
+    ),
+    "cv_accuracy": LiveFigure(
+        "Cross-validated accuracy", partial(_accuracy, "cv_accuracy"), SCORES
+    ),
+    "test_accuracy": LiveFigure(
+        "Accuracy on the held-out rows", partial(_accuracy, "test_accuracy"), SCORES
+    ),
+    "baseline": LiveFigure(
+        "Accuracy of always answering the most frequent class", partial(_accuracy, "baseline")
+    ),
+    "prediction": LiveFigure("The class of the pinned probe", probe_class, PREDICTION),
+    "probe_x": LiveFigure("The pinned probe's place along the x axis", partial(_probe_place, 0)),
+    "probe_y": LiveFigure("The pinned probe's place along the y axis", partial(_probe_place, 1)),
+}
+
+
+@live_figure("bayes_error", "Generated points: the least error that any model can have", SCORES)
+def _bayes_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return None if scene.recipe is None else percent(bayes_error(scene.recipe))
+
+
+@live_figure("true_error", "Generated points: the model's error on new points")
+def _true_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    truth = true_error(known_recipe(scene), fit, progress)
+    return None if truth is None else percent(truth.error)
+
+
+@live_figure("bias", "Generated points: what the average model adds to the Bayes error")
+def _bias(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[1]
+
+
+@live_figure("variance", "Generated points: what straying from the average model adds to that")
+def _variance(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[2]
+
+
+@live_figure("mean_true_error", "Generated points: the true error, averaged over fresh samples")
+def _mean_true_error(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return resampled(scene, fit, progress=progress).texts()[3]
+
+
+def _cosine(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    cosines = scene_angles(scene, fit.problem).cosines
+    return figure(cosines[place]) if place < len(cosines) else None
+
+
+def _angle(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    degrees = scene_angles(scene, fit.problem).degrees
+    return angle_text(degrees[place]) if place < len(degrees) else None
+
+
+for _place, _rank in enumerate(["smallest", "second smallest", "third smallest"]):
+    _meaning = f"{_rank} angle between the pinned probe and a row"
+    live_figure(f"angle_{_place + 1}", f"The {_meaning}", PREDICTION)(partial(_angle, _place))
+    live_figure(f"cosine_{_place + 1}", f"The cosine of the {_meaning}", PREDICTION)(
+        partial(_cosine, _place)
+    )
+
+
+@live_figure("lift_mistakes", "How many lifted points lie on the wrong side of the plane", BOUNDARY)
+def _lift_mistakes(scene: Scene, fit: Fit, progress: Progress) -> str:
+    return f"{len(lift_of(fit.problem, scene.margin_pair).mistakes):,}"
+
+
+@live_figure("lift_radius", "The radius of the circle under the plane's cut", BOUNDARY)
+def _lift_radius(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    circle = lift_of(fit.problem, scene.margin_pair).circle
+    return circle and figure(circle[1], 3)

@@ -1,0 +1,124 @@
+"""What a student might try, with the controls that a step shows. The likeliest comes first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice, product
+from typing import TypeAlias
+
+import numpy as np
+
+from explorer.core.errors import InputError
+from explorer.learn.parameters import Parameter
+from explorer.learn.ranges import Choices, NumberRange, PerFeature
+from explorer.learn.registry import learners
+from explorer.measures.results import curve_of
+from explorer.scene.edits.choices import choose_algorithm, choose_axis
+from explorer.scene.edits.rows import add_points
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
+from explorer.teaching.lessons.lesson import Step
+
+# Given a step with a question, and the fit with which it starts.
+Search: TypeAlias = Callable[[Step, Fit], Iterator[Scene]]
+# Other ways to change a model, which classifiers' folders add.
+MODEL_SEARCHES: list[Search] = []
+_COARSE = 7  # values of a parameter that are tried together with another's
+_FEW = 3
+_MOST_VALUES = 70
+_MOST_AXES = 15
+_MOST_PROBES = 1500
+_GOLDEN = np.array([0.7548776662, 0.5698402910])  # its multiples fill the unit square evenly
+
+
+def can_change(step: Step, parameter: Parameter) -> bool:
+    """Whether the step shows a control for it; a click on the curve is one."""
+    if isinstance(parameter.values, PerFeature):
+        return step.shows("weights")
+    return step.shows(parameter.control) or bool(parameter.simpler and step.shows("scores"))
+
+
+def _values(parameter: Parameter, rows: int, most: int) -> Sequence[object]:
+    values = parameter.values
+    if isinstance(values, Choices):
+        return list(values.titles)
+    if not isinstance(values, NumberRange):
+        return []
+    stops = values.stops(rows)
+    places = np.unique(np.linspace(0, len(stops) - 1, min(most, len(stops))).round().astype(int))
+    return [*(stops[place] for place in places), *values.words.values()]
+
+
+def _tuned(step: Step, scene: Scene, rows: int, together: int, most: int) -> Iterator[Scene]:
+    """With `together` parameters changed at once, each over `most` values."""
+    settings = scene.models[0]
+    free = [each for each in settings.parameters() if can_change(step, each)]
+    for chosen in combinations(free, together):
+        for values in product(*(_values(each, rows, most) for each in chosen)):
+            try:
+                tuned = settings.with_values(
+                    **{p.name: v for p, v in zip(chosen, values, strict=True)}
+                )
+            except InputError:
+                continue
+            if all(map(tuned.uses, chosen)):
+                yield scene.with_model(0, tuned)
+
+
+def _other_features(scene: Scene) -> Iterator[Scene]:
+    features = scene.features
+    if features.plots_columns and len(features.columns) > 2:
+        yield scene.with_features(replace(features, use_all=not features.use_all))
+        for x, y in islice(combinations(features.columns, 2), _MOST_AXES):
+            yield choose_axis(choose_axis(scene, 0, x), 1, y)
+
+
+def _best_on_curves(step: Step, fit: Fit) -> Iterator[Scene]:
+    """Of the usual parameter, where its whole curve comes as quickly as a few values would."""
+    for label, parameter in list(fit.settings.sweeps().items())[:1]:
+        quick = isinstance(parameter.values, NumberRange) and parameter.values.whole
+        if quick and can_change(step, parameter):
+            best = curve_of(label, step.scene, fit).best
+            if best is not None:
+                yield step.scene.with_model(0, fit.settings.at(label, best))
+
+
+def other_models(step: Step, fit: Fit) -> Iterator[Scene]:
+    start, rows = step.scene, len(fit.problem.train)
+    others = list(_other_features(start)) if step.shows("data") else []
+    if step.shows("algorithm"):
+        names = (name for name in learners() if name != start.models[0].name)
+        others[:0] = [choose_algorithm(start, 0, name, None) for name in names]
+    yield from _best_on_curves(step, fit)
+    yield from _tuned(step, start, rows, 1, _COARSE)
+    yield from others
+    yield from _tuned(step, start, rows, 2, _FEW)
+    yield from _tuned(step, start, rows, 1, _MOST_VALUES)
+    for search in MODEL_SEARCHES:
+        yield from search(step, fit)
+    yield from _tuned(step, start, rows, 2, _COARSE)
+    for other in others:
+        yield from _tuned(step, other, rows, 1, _COARSE)
+
+
+def other_probes(step: Step, fit: Fit) -> Iterator[Scene]:
+    """On some of the rows, and then ever more finely over the view."""
+    scene, problem = step.scene, fit.problem
+    for row in problem.train[:: 1 + len(problem.train) // _MOST_VALUES]:
+        yield replace(scene, probe=problem.probe_on(row))
+    if scene.features.text is None:
+        x0, x1, y0, y1 = scene.view or fitted_view(scene, (fit,)) or EMPTY_VIEW
+        for across, up in np.outer(np.arange(1, _MOST_PROBES), _GOLDEN) % 1:
+            x, y = x0 + across * (x1 - x0), y0 + up * (y1 - y0)
+            yield replace(scene, probe=problem.probe_at(x, y, scene.probe))
+
+
+def points_on_probe(step: Step, fit: Fit) -> Iterator[Scene]:
+    """As many as are allowed, of each class in turn."""
+    scene = step.scene
+    if scene.probe is None or step.question is None or not scene.features.plots_columns:
+        return
+    count = int(np.clip(step.question.target or 1, 1, len(scene.data) + 1))
+    places = np.tile(fit.problem.probe_position(scene.probe), (count, 1))
+    for label in range(len(scene.data.classes)):
+        yield add_points(scene, places, label)

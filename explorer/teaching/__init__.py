@@ -1,0 +1,1 @@
+"""Lessons, lectures and homework. The application below knows nothing of them."""

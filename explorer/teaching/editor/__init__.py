@@ -1,0 +1,1 @@
+"""Writes lessons in the window, and looks for faults in them."""

@@ -1,0 +1,1 @@
+"""Prints a lesson as a PDF."""

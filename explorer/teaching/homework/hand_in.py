@@ -1,0 +1,109 @@
+"""A student's answers as a file. It holds what they did, and never a mark."""
+
+import unicodedata
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from explorer.core.errors import InputError
+from explorer.scene.scene import Scene
+from explorer.scene.storage.file import (
+    MIGRATIONS,
+    Json,
+    convert,
+    latest_version,
+    read_json,
+    storable,
+)
+from explorer.tables.writing import write_atomically
+from explorer.teaching.homework.students import checked_name
+from explorer.teaching.lessons.file import readable_json
+from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
+from explorer.teaching.lessons.written import MOST_ANSWER_CHARACTERS
+
+HAND_IN_FORMAT = "boundary-explorer-hand-in"
+HAND_IN_SUFFIX = ".hand-in.json"
+MOST_HAND_IN_BYTES = 20_000_000
+MIGRATIONS[HAND_IN_FORMAT] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str  # a number or prose as typed, or a choice's place from 1
+    scene: Scene
+
+
+@dataclass(frozen=True)
+class HandIn:
+    lesson: str  # its title
+    student: str
+    # By step name, as `encode_answer` gives them: a scene is a change to the step's own.
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    written: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+@dataclass
+class _StoredAnswer:
+    text: str = ""
+    scene: dict[str, Any] = field(default_factory=dict)
+    data_change: dict[str, Any] | None = None
+    data: dict[str, Any] | None = None
+
+
+def encode_answer(step: Step, answer: Answer) -> Json:
+    """Empty where nothing was done; moving the view is not doing something."""
+    scene = storable(answer.scene)
+    entry = encode_step_scene(scene, [step.scene])
+    if entry.keys() == {"scene"} and entry["scene"].keys() == {"view"}:
+        entry = {}
+    if answer.text:
+        entry["text"] = answer.text
+    return dict(msgspec.to_builtins(entry))
+
+
+def decode_answer(step: Step, entry: Json) -> Answer:
+    stored = convert(entry, _StoredAnswer, "the answer")
+    changes = StoredScene(data=stored.data, data_change=stored.data_change, scene=stored.scene)
+    text = "".join(
+        each if each == "\n" or unicodedata.category(each) != "Cc" else " "
+        for each in stored.text[:MOST_ANSWER_CHARACTERS]
+    )
+    return Answer(text, decode_step_scene(changes, [step.scene]))
+
+
+def save_hand_in(path: Path, hand_in: HandIn) -> None:
+    entries = {"format": HAND_IN_FORMAT, "version": latest_version(HAND_IN_FORMAT)}
+    content = (readable_json(entries | msgspec.to_builtins(hand_in)) + "\n").encode()
+    if len(content) > MOST_HAND_IN_BYTES:
+        raise InputError("The answers are over the limit of 20 MB. Start the largest step again.")
+    write_atomically(path, content)
+
+
+def _decode_hand_in(entries: Json) -> HandIn:
+    if "written" not in entries:
+        raise InputError("it does not say when it was written.")
+    hand_in = convert(entries, HandIn, "the hand-in")
+    written = hand_in.written if hand_in.written.tzinfo else hand_in.written.replace(tzinfo=UTC)
+    return replace(hand_in, student=checked_name(hand_in.student), written=written)
+
+
+def load_hand_in(path: Path, lesson: Lesson) -> HandIn:
+    """Refuses one that is damaged or belongs to another lesson."""
+    try:
+        with path.open("rb") as file:
+            ours = b"boundary-explorer-" in file.read(MOST_HAND_IN_BYTES)
+            size = file.tell() + len(file.read(1))
+    except OSError as error:
+        raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+    if size > MOST_HAND_IN_BYTES:
+        raise InputError(f"{path.name} is over the limit of 20 MB for a hand-in.")
+    if not ours:
+        raise InputError(f"{path.name} is {'not a hand-in' if size else 'empty'}.")
+    hand_in = read_json(path, {HAND_IN_FORMAT: _decode_hand_in})
+    if hand_in.lesson.split() != lesson.title.split():
+        raise InputError(f"{path.name} is for another lesson, “{hand_in.lesson[:80]}”.")
+    return hand_in

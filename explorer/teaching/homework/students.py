@@ -1,0 +1,68 @@
+"""What a student is given: a copy without the answers, and points of their own."""
+
+import hashlib
+import unicodedata
+from dataclasses import replace
+
+from explorer.core.errors import InputError
+from explorer.measures.checks import CHECKS
+from explorer.scene.scene import Scene
+from explorer.scene.storage.data_change import same_rows
+from explorer.tables.generators import generate
+from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.teaching.lessons.markup import used_pictures
+
+MOST_NAME_CHARACTERS = 100
+
+
+def name_key(name: str) -> str:
+    """The same however a name is capitalized, spaced or punctuated."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(each for each in folded if unicodedata.category(each)[0] in "LMN")
+
+
+def checked_name(name: str) -> str:
+    """On one line, without control characters."""
+    if len(name) > MOST_NAME_CHARACTERS:
+        raise InputError(f"A name has {MOST_NAME_CHARACTERS} characters at most.")
+    if not name_key(name):
+        raise InputError("A name needs a letter or a digit.")
+    return " ".join("".join(each if each.isprintable() else " " for each in name).split())
+
+
+def why_not_personal(scene: Scene) -> str:
+    """The reason that students cannot be given their own points for this scene, or ""."""
+    if scene.recipe is None:
+        return "Only generated points can differ from student to student."
+    generated = generate(scene.recipe)
+    if not same_rows(generated, replace(scene.data, held_out=scene.data.held_out & False)):
+        return "These points were edited after they were generated, so they cannot be redrawn."
+    return ""
+
+
+def personal_step(step: Step, student: str) -> Step:
+    """With the student's own points, if it asks for that. Steps with one recipe share them."""
+    scene = step.scene
+    if not (step.personal and student) or scene.recipe is None or why_not_personal(scene):
+        return step
+    digest = hashlib.sha256(f"{scene.recipe.seed} {name_key(student)}".encode()).digest()
+    recipe = replace(scene.recipe, seed=int.from_bytes(digest[:4], "big"))
+    own = generate(recipe)
+    data = replace(scene.data, columns=own.columns, labels=own.labels)
+    return replace(step, scene=replace(scene, data=data, recipe=recipe, view=None))
+
+
+def _without_answer(step: Step) -> Step:
+    if (question := step.question) is None:
+        return step
+    limit = question.check in CHECKS and CHECKS[question.check].target_is_limit
+    asked = replace(question, answer=None, success="", target=question.target if limit else None)
+    step = replace(step, question=asked, reveal="")
+    if step.hides:  # the neighbour that the author had picked out would not be seen anyway
+        step = replace(step, arrangement=replace(step.arrangement, neighbour=None))
+    return replace(step, pictures=used_pictures(step))
+
+
+def students_copy(lesson: Lesson) -> Lesson:
+    """Without the questions' answers and targets, and without what is said once they are known."""
+    return replace(lesson, steps=tuple(map(_without_answer, lesson.steps)), for_students=True)

@@ -1,0 +1,1 @@
+"""What a lesson is: its steps, their text and questions, and its file."""

@@ -1,0 +1,1 @@
+"""Marks hand-ins in the window."""

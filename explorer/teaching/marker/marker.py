@@ -1,0 +1,97 @@
+"""Marking in the window: chooses the files, opens an answer on the canvas, and saves the marks."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from explorer.core.errors import InputError
+from explorer.teaching.homework.gradebook import write_gradebook
+from explorer.teaching.homework.marking import require_markable
+from explorer.teaching.lessons.file import load_lesson
+from explorer.teaching.marker.dialog import MarksDialog
+from explorer.teaching.player.player import LessonPlayer
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.dialogs import ask, tell, waiting
+from explorer.ui.window.preferences import Preferences
+from explorer.ui.window.saving import CANCEL, DISCARD, SAVE
+
+
+class Marker(QObject):
+    def __init__(
+        self, window: QWidget, store: Store, preferences: Preferences, player: LessonPlayer
+    ) -> None:
+        super().__init__(window)
+        self._window, self._store, self._preferences = window, store, preferences
+        self._player = player
+        self.dialog: MarksDialog | None = None
+
+    def show_dialog(self) -> None:
+        """It starts with the homework that is playing, if that holds its answers."""
+        if self.dialog is None:
+            self.dialog = dialog = MarksDialog(self._window, self._store)
+            dialog.lesson_wanted.connect(self._choose_lesson)
+            dialog.folder_wanted.connect(self._choose_folder)
+            dialog.answer_wanted.connect(self._open_answer)
+            dialog.save_wanted.connect(self.save)
+        lesson = self._player.playing
+        if self.dialog.lesson is None and lesson and lesson.homework and not lesson.for_students:
+            self.dialog.set_lesson(lesson, self._player.path)
+        self.dialog.show()
+        self.dialog.raise_()
+        self.dialog.activateWindow()
+
+    def _choose_lesson(self) -> None:
+        dialog = self.dialog
+        assert dialog is not None
+        if path := self._preferences.file_to_open(dialog, "Your lesson", "Lessons (*.json)"):
+            try:
+                with waiting():
+                    lesson = load_lesson(path)
+                require_markable(lesson)
+            except InputError as error:
+                tell(dialog, str(error))
+            else:
+                dialog.set_lesson(lesson, path)
+
+    def _choose_folder(self) -> None:
+        assert self.dialog is not None
+        start = self._preferences.get("folder", "")
+        if folder := QFileDialog.getExistingDirectory(self.dialog, "The folder of hand-ins", start):
+            self.dialog.set_folder(Path(folder))
+
+    def _open_answer(self, student: int, step: int) -> None:
+        dialog, player = self.dialog, self._player
+        assert dialog is not None and dialog.marking is not None
+        own = dialog.marking.students[student]
+        answers = {index: mark.answer for index, mark in own.marks.items() if mark.answer}
+        player.show(dialog.marking.lesson, None, step, own.student, answers)
+        player.make_way(dialog, "Lessons > Mark hand-ins brings the marks back.")
+
+    @property
+    def _asker(self) -> QWidget:
+        return self.dialog if self.dialog is not None and self.dialog.isVisible() else self._window
+
+    def save(self) -> bool:
+        dialog = self.dialog
+        if dialog is None or dialog.marking is None:
+            return False
+        name = f"{dialog.marking.lesson.title} marks"
+        path = self._preferences.file_to_save(self._asker, "Save the marks", name, ".csv")
+        if path is None:
+            return False
+        try:
+            write_gradebook(path, dialog.marking)
+        except InputError as error:
+            tell(self._asker, str(error))
+            return False
+        dialog.unsaved = False
+        dialog.summary.setText(f"Wrote {path.name}.")
+        return True
+
+    def confirm_discard(self) -> bool:
+        """Whether the points that the lecturer typed are saved, or given up."""
+        if self.dialog is None or not self.dialog.unsaved:
+            return True
+        answer = ask(self._asker, "Save the marks that you gave?", (SAVE, DISCARD, CANCEL))
+        return answer == DISCARD or (answer == SAVE and self.save())

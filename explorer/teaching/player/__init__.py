@@ -1,0 +1,1 @@
+"""Plays a lesson in the window, and keeps a student's answers."""

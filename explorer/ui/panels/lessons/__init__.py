@@ -1,1 +1,0 @@
-"""The lesson strip and the lesson editor."""

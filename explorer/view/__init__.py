@@ -1,0 +1,1 @@
+"""What the window shows of a scene, as a frozen value."""

@@ -1,0 +1,1 @@
+from tests.ui.window.conftest import message, replies  # noqa: F401

@@ -1,0 +1,197 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from explorer.teaching.lessons.file import load_lesson
+from explorer.teaching.lessons.lesson import Question
+from tests.driving import wait_until
+from tests.teaching.lessons.test_text import png
+
+
+@pytest.fixture
+def editor(app, qtbot):
+    """On two steps with one scene, the second of them chosen."""
+    app.menu("add-step")
+    app.menu("add-step")
+    qtbot.waitUntil(app.window.author.editor.isActiveWindow)
+    return app.window.author.editor
+
+
+def k_of_steps(app):
+    return [step.scene.models[0].k for step in app.window.author.draft.steps]
+
+
+def test_the_editor_steps_aside_only_when_it_hides_the_preview(app, editor):
+    editor.move(app.window.geometry().center() - editor.rect().center())
+    app.push("Show", within=editor)
+    assert not editor.isVisible()
+    app.menu("edit-lesson")
+    assert editor.steps.currentRow() == 1
+    editor.move(app.window.geometry().topRight())
+    app.push("Show", within=editor)
+    assert editor.isVisible()
+
+
+def test_the_preview_stays_on_its_step_while_the_lesson_changes(app, editor):
+    app.push("Show", within=editor)
+    app.menu("edit-lesson")
+    app.store.tune("k", k=1)
+    for change, place in [("Use this scene", 1), ("Up", 0), ("Add this scene as a step", 0)]:
+        app.push(change, within=editor)
+        assert (app.window.strip.words.title.text(), app.window.lessons.index) == ("Step 2", place)
+    assert k_of_steps(app) == [1, 5, 1]
+
+
+def test_a_step_does_not_lose_its_scene_to_one_stray_click(app, editor, replies):
+    app.store.tune("k", k=1)
+    replies("Keep", "Keep")
+    app.push("Use this scene", within=editor)
+    app.push("Remove", within=editor)
+    assert k_of_steps(app) == [5, 5]
+    replies("Replace")
+    app.push("Use this scene", within=editor)
+    assert k_of_steps(app) == [5, 1]
+
+
+def test_the_keys_to_save_and_quit_work_in_the_editor(app, editor, replies, qtbot, tmp_path):
+    replies(tmp_path / "mine.json")
+    app.press("Ctrl+S", editor)
+    editor.activateWindow()
+    qtbot.waitUntil(editor.isActiveWindow)
+    app.type_into("Title", "Mine", within=editor)
+    app.press("Ctrl+S", editor)
+    assert load_lesson(tmp_path / "mine.json").steps[1].title == "Mine"
+    app.press("Ctrl+Q", editor)
+    assert not app.window.isVisible()
+    assert not editor.isVisible()
+
+
+def test_an_older_copy_on_show_does_not_replace_the_lesson_just_saved(
+    app, editor, replies, tmp_path
+):
+    replies(tmp_path / "mine.json", "Save")
+    app.push("Save…", within=editor)
+    app.menu("add-step")
+    app.window.opener.open_path(tmp_path / "mine.json")
+    app.menu("edit-lesson")
+    assert editor.steps.count() == len(load_lesson(tmp_path / "mine.json").steps) == 3
+
+
+def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
+    app = launch()
+    app.menu("search-tree")
+    app.workspace.inspector.panel("kd-tree").player.slider.setValue(5)
+    app.menu("table")
+    app.menu("controls")
+    app.workspace.moveSplitter(860, 2)
+    seen = app.workspace.sizes()
+    app.menu("add-step")
+    scores = app.tab("scores")
+    app.choose("Error against", "training rows")
+    scores.folds[1].set_open(True)
+    bar = app.workspace.inspector.page.verticalScrollBar()
+    wait_until(lambda: bar.maximum() > 90)
+    bar.setValue(90)
+    app.menu("add-step")
+    replies(tmp_path / "mine.json")
+    app.push("Save…", within=app.window.author.editor)
+
+    student = launch("iris", threads=True)
+    student.window.opener.open_path(tmp_path / "mine.json")
+    student.settle()
+    workspace = student.workspace
+    tree = workspace.inspector.panel("kd-tree")
+    assert (workspace.inspector.current, tree.view, tree.player.index) == ("kd-tree", "search", 5)
+    assert (workspace.table.isVisible(), workspace.controls.isVisible()) == (True, False)
+    assert workspace.sizes() == seen
+    student.push("Next")
+    scores = workspace.inspector.panel("scores")
+    assert (scores.curve.against.value(), scores.folds[1].is_open) == ("training rows", True)
+    wait_until(lambda: workspace.inspector.page.verticalScrollBar().value() == 90)
+    student.push("Leave")
+    assert (scores.folds[1].is_open, tree.view, workspace.widths) == (False, "tree", [244, 330])
+
+
+def test_editing_a_playing_step_keeps_its_figures(app):
+    app.menu("lesson-2")
+    app.menu("edit-lesson")
+    QTest.keyClicks(app.window.author.editor.form.text, "{rows} ")
+    assert app.window.strip.words.text.text().startswith("200 These")
+    assert "…" not in app.window.strip.words.text.text()
+
+
+def test_a_question_that_cannot_be_met_is_not_saved_unawares(app, editor, replies, tmp_path):
+    editor.form.pages.setCurrentIndex(3)
+    app.choose("Question", "separate", within=editor)
+    assert "cannot be met" in editor.note.text()
+    editor.steps.setCurrentRow(0)
+    replies("Go to the step")
+    app.push("Save…", within=editor)
+    assert replies.asked[-1].startswith("Step 2: The question cannot be met. No straight line")
+    assert editor.steps.currentRow() == 1
+    replies("Save anyway", tmp_path / "mine.json")
+    app.push("Save…", within=editor)
+    assert load_lesson(tmp_path / "mine.json").steps[1].question.check == "separate"
+
+
+def test_the_editor_writes_formulas_pictures_reveals_and_walks(app, editor, replies, tmp_path):
+    form = editor.form
+    (tmp_path / "my cat.png").write_bytes(png())
+    app.type_into("Section", "Start", within=editor)
+    app.choose("Place of the text", "beside", within=editor)
+    QTest.keyClicks(form.text, "$k = ")
+    app.choose("Insert a figure", "k", within=editor)
+    QTest.keyClicks(form.text, "$")
+    replies(tmp_path / "my cat.png")
+    app.choose("Insert", "Picture…", within=editor)
+    form.pages.setCurrentIndex(2)
+    app.push("Scores", within=editor)
+    app.choose("Insert a figure", "cv_accuracy", within=editor)
+    app.choose("Walk", "sweep", within=editor)
+    app.type_into("Stops", "9, 25", within=editor)
+    replies(tmp_path / "mine.json")
+    app.push("Save…", within=editor)
+    step = load_lesson(tmp_path / "mine.json").steps[1]
+    assert step.text.split() == ["$k", "=", "\\live{k}$", "![my", "cat](picture-1)"]
+    assert (step.section, step.text_place, list(step.pictures)) == (
+        "Start",
+        "beside",
+        ["picture-1"],
+    )
+    assert (step.hides, step.reveal) == ({"scores"}, "{cv_accuracy}")
+    assert (step.walk, step.tab, step.stops) == ("sweep", "scores", (9, 25))
+
+
+def test_the_editor_writes_homework_and_its_students_copy(app, editor, replies, message, tmp_path):
+    asking = editor.form.asking
+    app.push("Homework", within=editor)
+    editor.form.pages.setCurrentIndex(3)
+    app.choose("Question", "choice", within=editor)
+    asking.choices.setPlainText("one\ntwo")
+    app.choose("Right choice", 2, within=editor)
+    asking.choices.setPlainText("none\none\ntwo")
+    app.type_into("Points", "2.5", within=editor)
+    app.type_into("Hint", "Count.", within=editor)
+    app.push("Each student gets their own generated data", within=editor)
+    replies(tmp_path / "mine.json", tmp_path / "mine.json")
+    app.push("Students' copy…", within=editor)
+    assert "holds your answers" in message(app)
+    replies(tmp_path / "theirs.json")
+    app.push("Students' copy…", within=editor)
+    mine, theirs = (load_lesson(tmp_path / f"{name}.json") for name in ("mine", "theirs"))
+    asked = Question("", "choice", points=2.5, hint="Count.", choices=("none", "one", "two"))
+    assert (mine.steps[1].question, theirs.steps[1].question) == (replace(asked, answer=3), asked)
+    assert (theirs.homework, theirs.steps[1].personal) == (True, True)
+    assert theirs.step_names == mine.step_names
+
+
+def test_a_handout_is_printed_from_the_menu_and_the_theme_comes_back(app, replies, tmp_path):
+    app.menu("theme-dark")
+    app.menu("lesson-4")
+    sheet = QApplication.instance().styleSheet()
+    replies(tmp_path / "notes.pdf")
+    app.menu("export-handout")
+    assert (tmp_path / "notes.pdf").read_bytes().count(b"/Type /Page\n") == 4
+    assert QApplication.instance().styleSheet() == sheet

@@ -1,0 +1,208 @@
+"""Doing homework in the window, handing it in, and marking it."""
+
+import csv
+import shutil
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.teaching.homework.hand_in import load_hand_in
+from explorer.teaching.homework.students import students_copy
+from explorer.teaching.lessons.file import save_lesson
+from explorer.teaching.player.name_dialog import NameDialog
+from tests.driving import wait_until
+from tests.teaching.homework.test_marking import EXAMPLE, GOOD, SMALL, hand_in
+
+
+@pytest.fixture
+def sit(launch, tmp_path):
+    """Opens the students' copy of the example in a new window, under a name."""
+    save_lesson(tmp_path / "copy.json", students_copy(EXAMPLE))
+
+    def sit(name=None):
+        app = launch()
+        app.window.opener.open_path(tmp_path / "copy.json")
+        if name is not None:
+            give_name(app, name)
+        return app
+
+    return sit
+
+
+def name_dialog(app):
+    (dialog,) = [each for each in app.window.findChildren(NameDialog) if each.isVisible()]
+    return dialog
+
+
+def give_name(app, name):
+    dialog = name_dialog(app)
+    dialog.name.setEditText(name or dialog.name.currentText())
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    app.settle()
+
+
+def answer_some(app):
+    go_to, words = app.window.lessons.go_to, app.window.strip.words
+    go_to(1)
+    app.type_into("Your number", "0.46")
+    go_to(2)
+    app.control("Choice (b)").click()
+    go_to(3)
+    app.type_into("k value", "9")
+    go_to(6)
+    QTest.keyClicks(words.prose, "Room")
+
+
+def answers_shown(app):
+    go_to, words, shown = app.window.lessons.go_to, app.window.strip.words, []
+    for index, read in [
+        (1, words.number.text),
+        (2, lambda: words.choices[1].button.isChecked()),
+        (3, lambda: app.scene.models[0].k),
+        (6, words.prose.toPlainText),
+    ]:
+        go_to(index)
+        shown.append(read())
+    return shown
+
+
+GIVEN, NONE = ["0.46", True, 9, "Room"], ["", False, 1, ""]
+
+
+def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
+    app = sit("Ann Lee")
+    answer_some(app)
+    # Nothing is left or closed, as in a crash: the timer alone writes the last answer.
+    wait_until(
+        lambda: any("Room" in p.read_text() for p in tmp_path.glob("home/homework/*/*.json"))
+    )
+    assert answers_shown(app) == answers_shown(sit("")) == GIVEN
+    QTest.keyClicks(app.window.strip.words.prose, "More ")
+    assert app.window.close()
+    assert answers_shown(sit("ann lee"))[-1] == "More Room"
+    assert answers_shown(sit("Bo")) == NONE
+
+
+def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_rule(sit):
+    app = sit("Ann Lee")
+    player, words = app.window.lessons, app.window.strip.words
+    player.go_to(1)
+    for typed, said in [
+        ("0.46", "Your answer is kept."),
+        ("3", "Your answer is kept."),
+        ("3 cm", "Type one"),
+    ]:
+        app.type_into("Your number", typed)
+        assert words.verdict.text().startswith(said)
+    assert not words.hint.text()
+    app.push("Hint")
+    assert words.hint.text().startswith("Hint: The numbers")
+    app.push("Next")
+    assert (player.index, app.store.explanation.winner) == (2, None)
+    app.store.set("Move", probe=None)
+    assert "as they began" in words.verdict.text()
+    player.go_to(4)
+    app.store.set("Draw", guess=(2.5, 1.5, 6.2, 5.5))
+    assert words.verdict.text() == "What you leave on the canvas is your answer."
+    app.store.tune("C", C=2)
+    assert words.verdict.text().startswith("You changed C")
+
+
+def test_the_lesson_with_its_answers_gives_a_verdict(app):
+    app.menu("lesson-homework-neighbours-and-margins")
+    give_name(app, "Ann Lee")
+    app.push("Next")
+    for typed, solved in [("0.5", False), ("0.46", True)]:
+        app.type_into("Your number", typed)
+        assert app.window.strip.solved == solved
+
+
+def test_a_hand_in_is_one_file_that_another_computer_can_go_on_from(
+    sit, replies, message, tmp_path
+):
+    app = sit("Ann Lee")
+    answer_some(app)
+    replies("Hand in…", tmp_path / "copy.json")
+    app.push("Hand in…")
+    assert replies.asked[0] == "Hand in as Ann Lee?\n\nThere is no answer yet on steps 5 and 6."
+    assert "the homework itself" in message(app)
+    replies("Hand in…", tmp_path / "ann")
+    app.menu("hand-in")
+    assert "Nothing has been sent" in message(app)
+    assert load_hand_in(tmp_path / "ann.hand-in.json", EXAMPLE).student == "Ann Lee"
+    app.window.close()
+    shutil.rmtree(tmp_path / "home" / "homework")
+    other = sit()
+    replies(tmp_path / "ann.hand-in.json")
+    other.push("From a hand-in…")
+    assert answers_shown(other) == GIVEN
+
+
+def test_answers_follow_a_late_or_corrected_name_where_the_points_are_the_same(sit, replies):
+    app = sit()
+    give_name(app, "?")
+    assert "needs a letter" in name_dialog(app).problem.text()
+    name_dialog(app).reject()
+    answer_some(app)
+    assert "Nothing is kept" in app.window.strip.words.verdict.text()
+    app.menu("hand-in")
+    give_name(app, "Ann Le")
+    assert answers_shown(app) == [*NONE[:3], "Room"]
+    replies("Change the name…")
+    app.menu("hand-in")
+    give_name(app, "Ann Lee")
+    assert answers_shown(app) == [*NONE[:3], "Room"]
+    assert app.window.windowTitle().startswith("Neighbours and margins – Ann Lee")
+
+
+def test_answers_that_the_disk_will_not_take_are_not_lost_in_silence(
+    sit, replies, message, tmp_path
+):
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home" / "homework").touch()
+    app = sit("Ann Lee")
+    assert "cannot be kept" in message(app)
+    answer_some(app)
+    replies("Cancel")
+    assert not app.window.close()
+    assert app.window.homework.work.hand_in().answers["why-wide"] == {"text": "Room"}
+
+
+def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
+    launch, replies, tmp_path
+):
+    save_lesson(tmp_path / "week.json", SMALL)
+    hand_in(tmp_path / "in" / "a.json", SMALL, "<b>Ann", {0: GOOD, 1: "Because."})
+    hand_in(tmp_path / "in" / "b.json", SMALL, "Bo", {1: "No idea."})
+    (tmp_path / "in" / "c.json").write_text("{")
+    app = launch(threads=True)
+    app.menu("mark")
+    dialog = app.window.marker.dialog
+    replies(tmp_path / "week.json", tmp_path / "in")
+    app.push("Your lesson…", within=dialog)
+    app.push("Hand-ins…", within=dialog)
+    assert dialog.summary.text() == "Marked 2 students; 2 answers for you to mark; 1 file left out."
+    assert dialog.left_out.toPlainText().startswith("c.json")
+
+    dialog.pages.setCurrentWidget(dialog.prose)
+    prose = dialog.prose.model()
+    assert not prose.setData(prose.index(0, 2), "7")
+    dialog.prose.setCurrentIndex(prose.index(0, 2))
+    dialog.prose.edit(prose.index(0, 2))
+    editor = dialog.prose.findChild(QLineEdit)
+    QTest.keyClicks(editor, "1.5\r")
+    wait_until(lambda: "Bo: No idea." in dialog.detail.toPlainText())
+    dialog.set_folder(tmp_path / "in")  # as when a late hand-in has come
+    app.settle()
+
+    dialog.pages.setCurrentWidget(dialog.marks)
+    dialog.marks.setCurrentIndex(dialog.marks.model().index(0, 1))
+    app.push("Open on the canvas", within=dialog)
+    assert (app.scene.models[0].k, app.window.strip.solved) == (15, True)
+    assert not (tmp_path / "home" / "homework").exists()
+    replies("Save", tmp_path / "marks.csv")
+    assert app.window.close()
+    rows = list(csv.reader((tmp_path / "marks.csv").read_text().splitlines()))
+    assert [row[:4] for row in rows[1:]] == [["<b>Ann", "3", "1.5", "4.5"], ["Bo", "0", "", "0"]]
