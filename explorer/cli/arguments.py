@@ -23,6 +23,7 @@ from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange, OnOff
 from explorer.learn.registry import all_parameters, default_learner, learners
 from explorer.scene.scene import OPTION_TYPES
+from explorer.tables.options import DECIMALS, ReadOptions, split_na_values
 
 _EXAMPLES = {
     "window": "penguins --features bill_length_mm,body_mass_g --k 15 --normalize zscore",
@@ -37,6 +38,7 @@ _EXAMPLES = {
     "mark": "mark week-3.lesson.json hand-ins/ -o marks.csv",
 }
 _LONGEST_SIDE = 16_384
+_HEADERS = {"yes": True, "no": False}
 
 
 class _Parser(ArgumentParser):
@@ -99,6 +101,20 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     add("--label", metavar="COLUMN", help="the class column (default: guessed)")
     add("--sheet", metavar="NAME", help="a workbook's sheet, or a matrix of a .mat or .npz file")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1251, gbk or shift_jis")
+    add(
+        "--header",
+        choices=_HEADERS,
+        type=str.lower,
+        help="whether the first row names the columns (default: guessed)",
+    )
+    add("--decimal", choices=DECIMALS.values(), type=str.lower, help="as in 1.5 or 1,5")
+    add(
+        "--na-values",
+        type=split_na_values,
+        action="extend",
+        metavar="A,B,...",
+        help="more spellings of a missing value, such as -999;\nCOLUMN=VALUE is for one column",
+    )
     _add_generator(parser, command)
     if command == "describe":
         return
@@ -305,3 +321,16 @@ def parse(words: Sequence[str]) -> Namespace:
     if not (flags.file or flags.generate) and command != "window" and "version" not in flags:
         raise InputError(f"{command} needs a FILE: a table, a saved scene or a sample's name.")
     return flags
+
+
+def read_options(flags: Namespace) -> ReadOptions:
+    """How the flags say that a table is to be read."""
+    marks = {name: mark for mark, name in DECIMALS.items()}
+    return ReadOptions(
+        label=flags.label,
+        sheet=flags.sheet,
+        encoding=flags.encoding,
+        header=_HEADERS.get(flags.header),
+        decimal=marks.get(flags.decimal),
+        na_values=tuple(flags.na_values or ()),
+    )

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from explorer.cli.sources import output_path, refuse_overwriting
 from explorer.cli.terminal import say, watched
 from explorer.core.errors import InputError
 
@@ -47,18 +48,8 @@ def _lesson(typed: str) -> "Lesson":
     return bundled_lesson(typed.lower())
 
 
-def _output(typed: str, suffix: str) -> Path:
-    """Checked before the work that would be lost."""
-    path = Path(typed)
-    if path.suffix.lower() != suffix:
-        raise InputError(f"The output's name must end in {suffix}, unlike {typed!r}.")
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path.name}: there is no folder {path.parent}.")
-    return path
-
-
 def _handout(flags: Namespace) -> None:
-    out, lesson = _output(flags.output, ".pdf"), _lesson(flags.lesson)
+    out, lesson = output_path(flags.output, (".pdf",), "output"), _lesson(flags.lesson)
     from tqdm import tqdm
 
     from explorer.algorithms import load_algorithms_with_ui
@@ -80,10 +71,14 @@ def _handout(flags: Namespace) -> None:
 
 
 def _mark(flags: Namespace) -> None:
+    from explorer.tables.formats.signatures import is_own_file
     from explorer.teaching.homework.gradebook import gradebook_text, summary_of, write_gradebook
     from explorer.teaching.homework.marking import files_in, mark
 
-    out = None if flags.output is None else _output(flags.output, ".csv")
+    out = None if flags.output is None else output_path(flags.output, (".csv",), "output")
+    # Marks from an earlier run may lie among the hand-ins, and may be replaced.
+    if out is not None and is_own_file(out):
+        refuse_overwriting(out, files_in(map(Path, flags.hand_ins)))
     lesson = _lesson(flags.lesson)
     files = files_in(map(Path, flags.hand_ins), filter(None, [Path(flags.lesson), out]))
     marking = watched("Marking", lambda progress: mark(lesson, files, progress))

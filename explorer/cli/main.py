@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from explorer.cli.lessons import LESSON_USAGES, names_bundled_lesson, run_lesson_command
 from explorer.cli.names import COMMANDS, PROGRAM
-from explorer.cli.sources import locate
+from explorer.cli.sources import locate, refuse_overwriting_inputs
 from explorer.cli.terminal import is_closed_pipe, say, set_up_streams
 from explorer.core.errors import InputError
 
@@ -82,6 +82,7 @@ def _parse_and_run(words: Sequence[str]) -> int:
 
         print(PROGRAM, version(PROGRAM))
         return 0
+    refuse_overwriting_inputs(flags)
     if flags.command in LESSON_USAGES:
         run_lesson_command(flags)
         return 0
@@ -109,7 +110,8 @@ def _open_window(flags: Namespace) -> int:
         return scene
 
     given = {name for name, value in vars(flags).items() if value is not None}
-    adjust = with_flags if given - {"command", "file", "csv", "sheet", "encoding"} else None
+    for_reading = {"command", "file", "csv", "sheet", "encoding", "header", "decimal"}
+    adjust = with_flags if given - for_reading else None
     is_lesson = flags.file is not None and names_bundled_lesson(flags.file)
     found = None if flags.file is None or is_lesson else locate(flags.file)
     source: Path | Scene | Lesson | None = None
@@ -121,10 +123,10 @@ def _open_window(flags: Namespace) -> int:
         if adjust:
             raise InputError("A lesson's steps bring their own settings, so it takes no flags.")
     elif isinstance(found, Path):
-        from explorer.tables.options import ReadOptions
+        from explorer.cli.arguments import read_options
+        from explorer.tables.options import GUESS
 
-        given_options = ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)
-        source, options = found, None if given_options == ReadOptions() else given_options
+        source, options = found, None if read_options(flags) == GUESS else read_options(flags)
     elif found or adjust:
         from explorer.cli.generated import flagged_generation
         from explorer.scene.opening import OPENING_SAMPLE, sample_scene

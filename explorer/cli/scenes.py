@@ -4,6 +4,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from explorer.cli.arguments import read_options
 from explorer.cli.columns import (
     column_names,
     left_out_of_all,
@@ -32,19 +33,18 @@ from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings, sample_scene, table_scene
 from explorer.scene.scene import OPTION_TYPES, Probe, Scene
 from explorer.scene.storage.file import load_scene
+from explorer.tables.columns.missing import with_missing
 from explorer.tables.formats.signatures import is_own_file
-from explorer.tables.options import NO_LABEL, ReadOptions
-
-
-def _options(flags: Namespace) -> ReadOptions:
-    return ReadOptions(label=flags.label, sheet=flags.sheet, encoding=flags.encoding)
+from explorer.tables.options import NO_LABEL
 
 
 def _read(flags: Namespace, notes: list[str], progress: Progress) -> Scene | Dataset:
     if flags.generate is not None:
         return flagged_generation(flags)
-    options, found = _options(flags), _scene_or_path(flags.file)
+    options, found = read_options(flags), _scene_or_path(flags.file)
     if isinstance(found, Scene):
+        given = [name for name in ("sheet", "encoding", "header", "decimal") if vars(flags)[name]]
+        notes += [f"--{name} has no effect on a sample or a saved scene." for name in given]
         return found
     from explorer.tables.reading import read_table
 
@@ -66,7 +66,7 @@ def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset
     if isinstance(found, Dataset):
         refuse_recipe_flags(flags)
         return found
-    return _with_label(with_recipe_flags(found, flags, notes), flags.label).data
+    return _with_data_flags(with_recipe_flags(found, flags, notes), flags).data
 
 
 def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
@@ -84,7 +84,7 @@ def with_flags(
     """What the flags do not mention is kept. Those that cannot apply add to `notes`."""
     scene = with_recipe_flags(scene, flags, notes)
     had_documents, missing = scene.features.text is not None, scene.features.missing
-    scene = _with_features(_with_label(scene, flags.label), flags, notes)
+    scene = _with_features(_with_data_flags(scene, flags), flags, notes)
     if had_documents != (scene.features.text is not None):
         fresh = tuple(default_settings(model.name, scene.features) for model in scene.models)
         scene = replace(scene, models=fresh, probe=None)
@@ -104,6 +104,12 @@ def with_flags(
     return _with_probe(_with_models(scene, flags, notes), flags)
 
 
+def _with_data_flags(scene: Scene, flags: Namespace) -> Scene:
+    """--label and --na-values, which apply to a sample or a saved scene as they do to a table."""
+    scene = _with_label(scene, flags.label)
+    return scene.with_data(with_missing(scene.data, flags.na_values or ()))
+
+
 def _with_label(scene: Scene, typed: str | None) -> Scene:
     if typed is None or typed == NO_LABEL:
         return scene
@@ -117,8 +123,8 @@ def second_table(scene: Scene, flags: Namespace, flag: str, progress: Progress) 
     file = getattr(flags, flag)
     try:
         if isinstance(found := _scene_or_path(file), Scene):
-            return _with_label(found, scene.data.label).data
-        return read_second_table(found, scene.data, _options(flags), progress)
+            return with_missing(_with_label(found, scene.data.label).data, flags.na_values or ())
+        return read_second_table(found, scene.data, read_options(flags), progress)
     except InputError as error:
         raise InputError(f"--{flag} {file}: {error}") from None
 

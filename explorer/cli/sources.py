@@ -1,10 +1,12 @@
 """What the paths on the command line stand for."""
 
 import os
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from explorer.core.errors import InputError
+from explorer.core.paths import same_file
 from explorer.core.wording import listed
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -24,6 +26,25 @@ def locate(file: str) -> Path | str:
     if exists:
         raise InputError(f"{file or '.'} is a folder, not a file.")
     raise InputError(f"There is no file or sample {file!r}; the samples are {', '.join(SAMPLES)}.")
+
+
+def refuse_overwriting(out: Path, inputs: Iterable[Path]) -> None:
+    """Raise `InputError` if writing `out` would replace one of `inputs`."""
+    for path in inputs:
+        if same_file(out, path) and not path.is_dir():
+            which = "it is" if path == out else f"it is {path},"
+            raise InputError(
+                f"Cannot write {out}: {which} an input of this command. Choose another name."
+            )
+
+
+def refuse_overwriting_inputs(flags: Namespace) -> None:
+    """Raise `InputError` if a file to be written is one that the command line names for reading."""
+    given = vars(flags)
+    inputs = [given.get(name) for name in ("file", "test", "new", "lesson")]
+    inputs += given.get("hand_ins", ())
+    for out in filter(None, map(given.get, ("output", "plot"))):
+        refuse_overwriting(Path(out), map(Path, filter(None, inputs)))
 
 
 def output_path(typed: str, suffixes: Sequence[str] = (), what: str = "") -> Path:

@@ -16,6 +16,7 @@ Remedy = Literal[
     "minmax",
     "zscore",
     "import",
+    "missing-codes",
     "fill",
     "balanced",
     "characters",

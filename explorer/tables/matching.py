@@ -16,6 +16,7 @@ from explorer.tables.columns.assembly import assemble
 from explorer.tables.columns.class_names import likely_typos
 from explorer.tables.columns.kinds import is_named_as_documents, is_predictions
 from explorer.tables.columns.labels import name_rank
+from explorer.tables.columns.missing import spellings_for
 from explorer.tables.columns.numerals import (
     Notation,
     guess_notation,
@@ -198,12 +199,14 @@ def _add_unused_features(table: RawTable, first: Dataset) -> None:
         table.class_among = None
 
 
-def _kinds(table: RawTable, first: Dataset) -> dict[str, Kind]:
+def _kinds(table: RawTable, first: Dataset, na_values: Sequence[str]) -> dict[str, Kind]:
     """Words where numbers belong stay words, to be refused if the column is in use."""
     kinds = {column.name: column.kind for column in first.columns}
     for name, raw in zip(table.names, table.columns, strict=True):
         if kinds.get(name) == "number":
-            cells = without_unit([cell for cell in _sample(raw) if not is_missing_number(cell)])
+            named = spellings_for(name, na_values)
+            cells = [cell for cell in _sample(raw) if cell.strip() not in named]
+            cells = without_unit([cell for cell in cells if not is_missing_number(cell)])
             if cells and np.isnan(parse_numbers(cells, Notation())).all():
                 kinds[name] = "category"
     return kinds
@@ -250,7 +253,8 @@ def assemble_like(
     options = ReadOptions(
         decimal=first_options.decimal if unsettled else None,
         label=first.label if first.label in table.names else NO_LABEL,
-        kinds=_kinds(table, first),
+        kinds=_kinds(table, first, first_options.na_values),
+        na_values=first_options.na_values,
     )
     reading = assemble(table, title, options, progress)
     # A class of one row is no sign of a typo in a short table.

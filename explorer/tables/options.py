@@ -55,6 +55,11 @@ def _encoding_named(name: str) -> str:
     )
 
 
+def split_na_values(typed: str) -> tuple[str, ...]:
+    """The entries of a list with commas, such as "-999, unknown"."""
+    return tuple(filter(None, map(str.strip, typed.split(","))))
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """Whatever is None or empty is guessed."""
@@ -69,6 +74,7 @@ class ReadOptions:
     preview_rows: int | None = None  # keep only so many rows, and stop reading early
     encoding: str | None = None
     unnamed: End | None = None  # the column that a header one cell short leaves out
+    na_values: tuple[str, ...] = ()  # more spellings of a missing value: VALUE or COLUMN=VALUE
 
     def __post_init__(self) -> None:
         if self.separator and (len(self.separator) != 1 or self.separator in "\"'\r\n"):

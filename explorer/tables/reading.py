@@ -75,8 +75,8 @@ def _from_text(text: str, options: ReadOptions, progress: Progress) -> RawTable:
     start, most_rows = text[:2000], _most_rows(options)
     if sum(character < "\t" for character in start) > 0.05 * len(start):
         raise InputError(NOT_TEXT)
-    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf")):
-        raise InputError("it is a web page, XML or PDF, not a table; save it as CSV.")
+    if start.lstrip().lower().startswith(("<!doctype", "<html", "<?xml")):
+        raise InputError("it is a web page or XML, not a table; save it as CSV.")
     if not options.separator and is_json(text):
         return read_records(text, options, most_rows, progress)
     if not options.preview_rows:
@@ -118,6 +118,8 @@ def _reading(table: RawTable, title: str, options: ReadOptions, progress: Progre
         table.notices.append(Notice("--sheet has no effect: the file has no sheets."))
     if options.encoding and table.encoding is None:
         table.notices.append(Notice("--encoding has no effect: the file is not plain text."))
+    if options.header is not None and table.header is None:
+        table.notices.append(Notice("--header has no effect: this format has no header row."))
     reading = assemble(table, title, options, progress)
     if not options.preview_rows:
         return reading

@@ -122,7 +122,7 @@ def _evenly_split(lines: list[str]) -> bool:
 
 def aligned_width_of(text: str) -> int | None:
     """The number of columns, if wide gaps part them and some cells have a space inside."""
-    lines = [line.strip() for line in _sample(text, 0) if '"' not in line]
+    lines = [re.sub('"[^"]*"', "text", line).strip() for line in _sample(text, 0)]
     rows = list(map(WIDE_GAP.split, lines))
     if not rows or _evenness([len(s.split()) for s in lines]) > _evenness(list(map(len, rows))):
         return None

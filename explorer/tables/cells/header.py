@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from explorer.tables.cells.dialect import COMMENT_MARKS
+from explorer.tables.cells.numeric_header import judge_first_row
 from explorer.tables.columns.kinds import is_named_as_documents
 from explorer.tables.columns.labels import name_rank
 from explorer.tables.columns.numerals import is_missing_number, is_number
-from explorer.tables.quoting import shown
+from explorer.tables.quoting import how_to_choose, shown
 
 Row = list[str]
-_YEAR = re.compile(r"(19|20)\d\d")
 _UNIT = re.compile(r"[(\[].*[)\]]|[cmk]?m[²³23]?|[km]?g|m?[sl]|%|°[CF]?|years?|days?")
 _MOST_TITLE_ROWS = 40
 _ROWS_TO_JUDGE_BY = 30
@@ -97,31 +97,6 @@ def _could_be_names(row: Row, outline: Outline, separator: str | None) -> bool:
     return outline.is_wide_enough(names)
 
 
-def _is_unlike_the_rest(row: Row, rest: Sequence[Row], outline: Outline) -> TableStart | None:
-    """A row with numbers where numbers belong may still be names: years, or pandas' 0, 1, 2."""
-    rest = [other for other in rest if len(other) == len(row)]
-    if len(rest) < 2:
-        return None
-    columns = [{cell.strip() for cell in column} for column in zip(*rest, strict=True)]
-    new = [i for i, cell in enumerate(row) if cell.strip() not in columns[i]]
-    if any(name_rank(row[i]) for i in new):
-        return TableStart(0, True)
-    numbers = [row[i].strip() for i in outline.numeric if i < len(row) and row[i].strip()]
-    if len(numbers) >= 2 and all(re.fullmatch("[0-9]{1,18}", cell) for cell in numbers):
-        first = int(numbers[0])
-        counts_up = numbers == [str(first + step) for step in range(len(numbers))]
-        numeric = [columns[i] for i in outline.numeric if i < len(row)]
-        wholes = sum(all(cell.isdigit() for cell in column) for column in numeric)
-        if counts_up and first == 0 and len(numbers) >= 3 and 2 * wholes < len(numbers):
-            return TableStart(0, True)
-        categories = {i for i in range(len(row)) if i not in outline.numeric and any(columns[i])}
-        years = numbers == sorted(set(numbers)) and all(map(_YEAR.fullmatch, numbers))
-        if (counts_up or years) and len(rest) >= 10 and categories and categories <= set(new):
-            doubt = f"The row that starts with {shown(row[0])} is read as names, but may be data."
-            return TableStart(0, True, doubt)
-    return None
-
-
 def _start_without_numbers(
     rows: Sequence[Row], outline: Outline, separator: str | None
 ) -> TableStart:
@@ -167,5 +142,11 @@ def find_start(rows: Sequence[Row], outline: Outline, separator: str | None) -> 
 
         return TableStart(max(candidates, key=merit), True)
     place = data[0] if data else 0
-    unlike = _is_unlike_the_rest(rows[place], rows[place + 1 :], outline)
-    return TableStart(place, bool(unlike), unlike.doubt if unlike else None)
+    verdict = judge_first_row(rows[place], rows[place + 1 :], outline.numeric)
+    doubt = (
+        f"The row that starts with {shown(rows[place][0])} is read as names, but may be data; "
+        f"choose {how_to_choose('--header')}."
+        if verdict == "probably names"
+        else None
+    )
+    return TableStart(place, verdict != "data", doubt)

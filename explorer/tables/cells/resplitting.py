@@ -8,7 +8,7 @@ from explorer.tables.cells.delimited import split_line
 from explorer.tables.cells.dialect import guess_separator
 from explorer.tables.cells.header import Outline, Row, filled, is_comment
 from explorer.tables.columns.kinds import is_named_as_documents
-from explorer.tables.columns.labels import name_rank
+from explorer.tables.columns.labels import hints_at_class, name_rank
 from explorer.tables.columns.numerals import is_number
 
 
@@ -60,6 +60,7 @@ def resplit_head(head: list[Row], outline: Outline, separator: str) -> list[Row]
     if whole and outline.count(rows[whole])[1] and not is_comment(above := rows[whole - 1]):
         names = _pieces(above, outline, separator)
         # Otherwise it is a title, or a header one name short with a space in a name.
-        if len(names) == outline.width and (rows != head or any(map(name_rank, names))):
+        names_class = any(map(name_rank, names)) or any(map(hints_at_class, names[-1:]))
+        if len(names) == outline.width and (rows != head or names_class):
             rows[whole - 1] = names
     return rows

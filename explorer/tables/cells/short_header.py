@@ -69,7 +69,11 @@ def complete_names(table: RawTable, names: Sequence[str], chosen: End | None) ->
         f"The header is one name short, so {shown(names[0])} is taken as the name of the "
         f"{'second' if end == 'first' else 'first'} column, and the {end} column has none"
     )
-    if not chosen and not sure:
+    # Among tabs, one name with a space in it may be two names whose tab was typed as a space.
+    spaced = [name for name in names if len(name.split()) > 1] if table.separator == "\t" else []
+    if not chosen and first != "row names" and len(spaced) == 1 and len(spaced[0].split()) == 2:
+        table.doubts.append(f"{said}; if {shown(spaced[0])} is two names, put a tab between them.")
+    elif not chosen and not sure:
         table.doubts.append(f"{said}; if that is wrong, add a name or use the import options.")
     elif not chosen and not (end == "first" and first == "row names" and all_named):
         table.notices.append(Notice(f"{said}.", "import"))

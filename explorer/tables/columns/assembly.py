@@ -5,13 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
-from explorer.core.dataset import LARGEST_VALUE, Column, Kind, new_dataset, strings
+from explorer.core.dataset import LARGEST_VALUE, Column, new_dataset, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import exact, listed
 from explorer.tables.columns.class_names import class_names_of, likely_typos, rows_without_a_class
-from explorer.tables.columns.kinds import holds_numbers, is_predictions, number_kind, text_kind
+from explorer.tables.columns.kinds import (
+    holds_numbers,
+    is_predictions,
+    names_rows,
+    number_kind,
+    text_kind,
+)
 from explorer.tables.columns.labels import LabelGuess, guess_label
+from explorer.tables.columns.missing import blanked, spellings_for
 from explorer.tables.columns.numerals import (
     MISSING_TEXT,
     Notation,
@@ -50,10 +57,21 @@ def _numbers(name: str, raw: Array, values: Floats) -> tuple[Column, Notice | No
     return column, Notice(f"In {name!r}, {listed(strays, most=3)} {verdict} as missing.", "import")
 
 
+def _without_words(raw: Array, words: set[str]) -> Array:
+    """The cells with these words emptied, so that they do not hide a column of numbers."""
+    if not words or raw.dtype != CELL:
+        return raw
+    named = np.isin(np.strings.strip(raw), np.array(list(words), dtype=CELL))
+    return np.where(named, np.array("", dtype=CELL), raw)
+
+
 def _column(
-    table: RawTable, place: int, name: str, kind: Kind | None, notation: Notation
+    table: RawTable, place: int, name: str, options: ReadOptions, notation: Notation
 ) -> tuple[Column, Notice | None]:
-    raw = table.columns[place]
+    """The kind is the user's choice, else what the file declares, else a guess."""
+    role = options.kinds.get(name) or table.declared.get(place)
+    kind = "category" if role == "class" else role
+    raw = _without_words(table.columns[place], spellings_for(name, options.na_values))
     cells = without_unit(cells_of(raw)) if raw.dtype == CELL else None
     if kind == "number" or (kind is None and (cells is None or holds_numbers(cells, notation))):
         values = raw if cells is None else parse_numbers(cells, notation)
@@ -61,6 +79,10 @@ def _column(
         if kind == "number":
             return _numbers(name, raw, values)
     texts = _texts(cells_of(raw), frozenset() if place in table.literal else MISSING_TEXT)
+    # A typed format says that a column holds words, but has no type for the names of the rows.
+    type_alone = role in ("category", "text") and place not in table.literal
+    if type_alone and name not in options.kinds and names_rows(name, texts):
+        kind = "identifier"
     return Column(name, kind or text_kind(table.names[place], texts), texts), None
 
 
@@ -89,8 +111,11 @@ def _label(
     return guess_label(unmarked, groups, among)
 
 
-def _classes(table: RawTable, place: int) -> tuple[list[str], list[Notice]]:
-    names = _texts(cells_of(table.columns[place])).tolist()
+def _classes(
+    table: RawTable, place: int, name: str, options: ReadOptions
+) -> tuple[list[str], list[Notice]]:
+    column = Column(name, "category", _texts(cells_of(table.columns[place])))
+    names = blanked(column, options.na_values).values.tolist()
     return (names, []) if place in table.literal else class_names_of(names)
 
 
@@ -123,11 +148,8 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
     strays: dict[str, Notice] = {}
     for place, name in enumerate(names):
         progress(place / len(names))
-        role = options.kinds.get(name) or table.declared.get(place)
-        column, notice = _column(
-            table, place, name, "category" if role == "class" else role, notation
-        )
-        columns.append(column)
+        column, notice = _column(table, place, name, options, notation)
+        columns.append(blanked(column, options.na_values))
         if notice:
             strays[name] = notice
 
@@ -143,9 +165,10 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         place = names.index(label.name)
         del columns[place]
         strays.pop(label.name, None)
-        class_names, remarks = _classes(table, place)
+        class_names, remarks = _classes(table, place, label.name, options)
         notices += remarks
-    columns = _with_documents(columns, {*options.kinds, *(names[i] for i in table.declared)})
+    identifiers = (names[i] for i, role in table.declared.items() if role == "identifier")
+    columns = _with_documents(columns, {*options.kinds, *identifiers})
 
     notices += list(strays.values())[:_MOST_COLUMN_NOTICES]
     if more := [repr(name) for name in strays][_MOST_COLUMN_NOTICES:]:
@@ -156,7 +179,8 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         value = exact(number(notation.unproven, notation.decimal) or 0)
         doubts.append(
             f"{shown(notation.unproven)} is read as {value}, but nothing in the table shows "
-            "whether its mark sets off decimals or thousands."
+            "whether its mark sets off decimals or thousands; choose the decimal mark "
+            f"{how_to_choose('--decimal')}."
         )
     data = new_dataset(title, columns, label.name, class_names)
     data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))

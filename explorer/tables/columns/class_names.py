@@ -12,7 +12,7 @@ from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.columns.numerals import MISSING_TEXT, is_number
-from explorer.tables.quoting import shown
+from explorer.tables.quoting import how_to_choose, shown
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0+|[+-]?\d\.\d+[eE][+-]\d+")
 
@@ -33,9 +33,10 @@ def class_names_of(texts: Sequence[str]) -> tuple[list[str], list[Notice]]:
         if all(re.fullmatch(r"[+-]?\d+", _without_needless_decimals(name)) for name in real):
             renamed |= {name: _without_needless_decimals(name) for name in real}
     else:
+        how = how_to_choose("--na-values")
         for name in sorted((counts.keys() & MISSING_TEXT) - {"", "?"}):
             text = f"{name!r} is read as a class, of {counted(counts[name], 'row')}."
-            notices.append(Notice(f"{text} Leave a cell empty for a row with no class."))
+            notices.append(Notice(f"{text} If it means no class, say so {how}.", "import"))
     return [renamed.get(text, text) for text in texts], notices
 
 

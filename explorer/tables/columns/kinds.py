@@ -154,6 +154,17 @@ def text_kind(name: str, texts: Array) -> Kind:
         return "text"
     if words >= 6 or (words > 1 and is_named_as_documents(name)):
         return "text"
-    names_rows = not name or is_named_as_title(name)
-    unique = distinct > 0.9 * len(present) and (len(present) >= 10 or names_rows)
-    return "identifier" if distinct > MAX_CLASSES or (unique and distinct > 2) else "category"
+    return "identifier" if distinct > MAX_CLASSES or _hardly_repeats(name, present) else "category"
+
+
+def _hardly_repeats(name: str, present: Array) -> bool:
+    distinct = len(set(present))
+    titled = is_named_as_title(name) or _named_as_identifier(name)
+    if len(present) < 10:
+        return distinct == len(present) > 2 and (titled or not name)
+    return distinct > (0.75 if titled else 0.9) * len(present)
+
+
+def names_rows(name: str, texts: Array) -> bool:
+    """Whether nearly every row has a short text of its own, such as a name or a serial number."""
+    return _hardly_repeats(name, texts[texts != ""]) and text_kind(name, texts) == "identifier"

@@ -25,8 +25,12 @@ _HINT_WORDS = {
     *("y", "out", "output", "result", "response", "decision", "status", "type", "kind", "sort"),
     *("quality", "grade", "digit", "letter", "disease", "spam", "fraud", "default", "play"),
     *("bought", "buys", "purchased", "passed", "admitted", "approved"),
+    *("died", "dead", "death", "admit", "accepted", "hired", "won", "success", "failed", "sold"),
+    *("attrition", "churned", "exited", "clicked", "converted", "subscribed", "defaulted"),
     *_CLASS_WORDS | _LIKELY_WORDS | _GROUPING_WORDS,
 }
+_VAGUE_WORDS = {"status", "type", "kind", "sort", "grade", *_GROUPING_WORDS}
+_OUTCOME_WORDS = _HINT_WORDS - _VAGUE_WORDS
 _FILLERS = {"name", "names", "true", "actual", "gold", "id", "code"}
 _QUANTITY_WORDS = {"year", "month", "day", "age", "count", "date", "time"}
 _UNLIKELY_WORDS = {"sex", "gender", "year", "month", "day", "weekday"}
@@ -35,6 +39,7 @@ _REMARK_NAMES = {"remark", "remarks", "note", "notes", "comment", "comments"}
 _MOST_NUMBERED_CLASSES = 30
 _FEW_CLASSES = 10
 _CLEAR_LEAD = 2
+_MOST_TWINS_OF_AN_OUTCOME = 4  # more columns of yes or no than this are votes, pixels or the like
 
 
 def name_rank(name: str) -> int:
@@ -108,6 +113,10 @@ class _Candidate:
         return self.is_words or max(abs(float(v)) for v in self.sizes) <= 2 * len(self.sizes) + 1
 
     @property
+    def is_yes_or_no(self) -> bool:
+        return len(self.sizes) == 2 and self.is_codes
+
+    @property
     def is_few_codes(self) -> bool:
         return self.is_words or (self.is_codes and len(self.sizes) <= _FEW_CLASSES)
 
@@ -126,7 +135,8 @@ class _Candidate:
             return self.column.kind == "category" and (count < rows or rows < 10)
         few = 1 < count <= min(_MOST_NUMBERED_CLASSES, max(2, rows / 2))
         likely = self.is_first or self.is_last or self.is_few_codes or self.name_score > 0
-        return few and likely and not self.words & _QUANTITY_WORDS
+        # 'Default next month' is no count of months.
+        return few and likely and (self.is_yes_or_no or not self.words & _QUANTITY_WORDS)
 
     @property
     def name_score(self) -> float:
@@ -136,7 +146,7 @@ class _Candidate:
         hints = self.words & _HINT_WORDS
         if hints and (self.is_last or hints == self.words - _FILLERS or hints & _CLASS_WORDS):
             return 3 if self.rank else 2
-        return -3 if self.words & _UNLIKELY_WORDS else 0
+        return -3 if self.words & _UNLIKELY_WORDS and not self.words & _OUTCOME_WORDS else 0
 
     @cached_property
     def score(self) -> float:
@@ -176,15 +186,26 @@ class _Candidate:
             close = self.score > best.score - _CLEAR_LEAD or self._stands_up_to(best)
         return close and not (best.is_named and np.array_equal(self._partition, best._partition))
 
-    def _stands_up_to(self, best: "_Candidate") -> bool:
-        """A likely column at an end, or a lone yes or no, is never passed over in silence."""
-        if self.name_score < 0 or (best.is_last and best.name_score > 0):
+    def _is_outcome_beside(self, best: "_Candidate") -> bool:
+        """Whether this is a yes or no that `best` does not outrank by its name or its values."""
+        if not self.is_yes_or_no or (best.name_score > 0 and best.words & _OUTCOME_WORDS):
             return False
-        yes_or_no = len(self.sizes) == 2 and self.is_codes
-        if yes_or_no and self.twins < 2 and len(best.sizes) > 2 and best.name_score <= 0:
+        if self.words & _OUTCOME_WORDS - {"y"}:
             return True
+        # 'Blood type' and 'group' are often features, but a bare 'type' is seldom one.
+        plainly_named = best.name_score > 0 and best.words <= _VAGUE_WORDS - _GROUPING_WORDS
+        return len(best.sizes) > 2 and self.twins <= _MOST_TWINS_OF_AN_OUTCOME and not plainly_named
+
+    def _stands_up_to(self, best: "_Candidate") -> bool:
+        """A likely column at an end, or a likely outcome, is never passed over in silence."""
+        if self.name_score < 0:
+            return False
+        if self._is_outcome_beside(best):
+            return True
+        if best.is_last and best.name_score > 0:
+            return False
         if self.is_last and best.is_first:
-            return yes_or_no or (self.twins < 2 and (self.is_few_codes or best.is_words))
+            return self.is_yes_or_no or (self.twins < 2 and (self.is_few_codes or best.is_words))
         if self.is_last:
             return True
         plenty = len(self.present) >= 5 * len(self.sizes)

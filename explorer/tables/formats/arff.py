@@ -14,7 +14,7 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import counted
 from explorer.tables.cells.dialect import numbered_lines, reported
-from explorer.tables.columns.kinds import marks_split
+from explorer.tables.columns.kinds import marks_split, names_rows
 from explorer.tables.columns.labels import name_rank
 from explorer.tables.limits import MOST_ROWS, require_bytes, require_line, require_shape
 from explorer.tables.quoting import shown
@@ -209,8 +209,8 @@ def _rows(lines: Lines, attributes: list[_Attribute]) -> tuple[Floats, int]:
     return np.frombuffer(values).reshape(-1, len(attributes)), weighted
 
 
-def _class_place(attributes: list[_Attribute], outputs: list[str]) -> int | None:
-    """As in Weka the last attribute is the class, unless another one is called so."""
+def _class_place(attributes: list[_Attribute], outputs: list[str], last_cells: Array) -> int | None:
+    """As in Weka the last attribute is the class, unless another is called so or it names rows."""
     nominal = [place for place, each in enumerate(attributes) if each.type == "nominal"]
     named = [place for place in nominal if attributes[place].name in outputs]
     named = named or [place for place in nominal if name_rank(attributes[place].name) == 2]
@@ -218,6 +218,8 @@ def _class_place(attributes: list[_Attribute], outputs: list[str]) -> int | None
         return named[-1]
     last = attributes[-1]
     is_class = last.type == "nominal" and not marks_split(last.name, last.codes)
+    if is_class and not name_rank(last.name):
+        is_class = not names_rows(last.name, last_cells.astype(object))
     return len(attributes) - 1 if is_class else None
 
 
@@ -233,7 +235,7 @@ def read_arff(text: str, most_rows: int | None, progress: Progress) -> RawTable:
         [tidy(each.name) for each in attributes], [each.column(values) for each, values in pairs]
     )
     table.declared = {i: "category" for i, each in enumerate(attributes) if each.type == "nominal"}
-    if (place := _class_place(attributes, outputs)) is not None:
+    if (place := _class_place(attributes, outputs, table.columns[-1])) is not None:
         table.declared[place] = "class"
         table.literal.add(place)
     if weighted:

@@ -10,9 +10,17 @@ from PySide6.QtWidgets import QDialogButtonBox, QSpinBox, QTableWidget, QTableWi
 
 from explorer.core.dataset import Kind
 from explorer.core.progress import Progress
-from explorer.tables.options import DECIMALS, ENCODINGS, NO_LABEL, SEPARATORS, Reading, ReadOptions
+from explorer.tables.options import (
+    DECIMALS,
+    ENCODINGS,
+    NO_LABEL,
+    SEPARATORS,
+    Reading,
+    ReadOptions,
+    split_na_values,
+)
 from explorer.ui.jobs.worker import Worker, WorkerPool
-from explorer.ui.widgets.controls import DropDown, row
+from explorer.ui.widgets.controls import DropDown, Field, row
 from explorer.ui.widgets.dialogs import Dialog
 from explorer.ui.widgets.form import Form
 from explorer.ui.widgets.text import describe, paragraph, say, shortened
@@ -66,6 +74,15 @@ class ImportDialog(Dialog):
         self._optional = {"encoding": left, "sheet": left, "unnamed": right}
         for field, form in self._optional.items():
             form.show_row(self.choices[field], False)
+        self.na_values = left.add("Missing values", Field(", ".join(options.na_values)))
+        self.na_values.setPlaceholderText("such as -999, unknown")
+        describe(
+            self.na_values,
+            "Missing values",
+            "More spellings of a missing value, with commas between them. "
+            "For one column alone, write its name first, as in age=0.",
+        )
+        self.na_values.textEdited.connect(self._set_na_values)
         self.skip = right.add("Rows to skip", QSpinBox(maximum=100_000))
         self.skip.setKeyboardTracking(False)
         describe(self.skip, "Rows to skip", "Titles and blank rows above the table.")
@@ -95,6 +112,9 @@ class ImportDialog(Dialog):
 
     def _skip(self, rows: int) -> None:
         self._set("skip_rows", rows)
+
+    def _set_na_values(self, typed: str) -> None:
+        self._set("na_values", split_na_values(typed))
 
     def _set_kind(self, name: str, kind: Kind) -> None:
         self._set("kinds", {**self._options.kinds, name: kind})
