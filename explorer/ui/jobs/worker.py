@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QMetaMethod, QObject, Qt, QTimer, Signal
 
 from explorer.core.errors import InputError
+from explorer.core.thread_warnings import isolate_warning_filters
 from explorer.ui.jobs.task import Job, Outcome, Task
 
 _NO_KEY = object()
@@ -40,7 +41,7 @@ class WorkerPool(QObject):
         self.synchronous = synchronous
         self._workers: dict[Task, Worker] = {}
         self._runs: dict[Task, Future[None]] = {}
-        self._threads = ThreadPoolExecutor(_POOL_SIZE)
+        self._threads = ThreadPoolExecutor(_POOL_SIZE, initializer=isolate_warning_filters)
         self._mailbox = _Mailbox(self._deliver if synchronous else self._mail.emit)
         self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
