@@ -1,7 +1,9 @@
 """Opens the window and runs it until it is closed."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 from collections.abc import Iterator
@@ -18,6 +20,8 @@ from explorer.ui.window.main_window import MainWindow
 from explorer.ui.window.opening import Adjust
 from explorer.ui.window.preferences import own_folder
 
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
 
 def run_window(
     source: Path | Scene | Lesson | None,
@@ -25,6 +29,7 @@ def run_window(
     options: ReadOptions | None = None,
 ) -> int:
     """For the program itself: it may end the process."""
+    _share_one_heap()
     window = _open(source, adjust, options)
     if not window.threads_ended:
         # A thread inside libsvm cannot be stopped, and would crash the interpreter's clean-up.
@@ -32,6 +37,12 @@ def run_window(
             stream.flush()
         os._exit(0)
     return 0
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread its own heap, where freed memory is of no use to the others."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _open(
