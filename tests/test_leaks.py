@@ -7,7 +7,9 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.scene.opening import sample_scene
+from explorer.ui.jobs.worker import Worker
 from explorer.ui.window.main_window import MainWindow
+from tests.driving import wait_until
 from tests.leaks import LeakCheck
 
 
@@ -39,3 +41,20 @@ def test_a_closed_window_lets_go_of_its_data(qtbot, tmp_path):
     del window
     gc.collect()
     assert store() is None
+
+
+def test_a_closed_window_lets_go_of_its_models_and_workers(qtbot, tmp_path):
+    window = MainWindow(sample_scene("moons"), tmp_path)
+    window.start()
+    window.workspace.open_tab("scores")
+    store = weakref.proxy(window.store)
+    wait_until(lambda: store.scores and store.workers.idle)
+    model = window.store.fit.model
+    held = [model, model.search, window.store.scene.data, *window.findChildren(Worker)]
+    held = [weakref.ref(each) for each in held]
+    window.shut_down()
+    window.deleteLater()
+    del window, model
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    assert [each() for each in held if each() is not None] == []

@@ -1,7 +1,6 @@
 """The kernel trick by hand: points raised to the height x² + y², and a plane fitted between."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -41,16 +40,9 @@ class Lift:
         return (centre + self.origin, float(np.sqrt(squared))) if squared > 0 else None
 
 
-# A lesson's text asks again whenever the probe moves.
-_lifts: WeakKeyDictionary[Problem, dict[object, Lift]] = WeakKeyDictionary()
-
-
 def lift_of(problem: Problem, pair_names: tuple[str, str] | None = None) -> Lift:
     """For the training rows of the named classes, or the first two, as they lie on the canvas."""
-    known = _lifts.setdefault(problem, {})
-    if pair_names not in known:
-        known[pair_names] = _lifted(problem, pair_names)
-    return known[pair_names]
+    return problem.memo.get("lift", lambda: _lifted(problem, pair_names), pair_names)
 
 
 def _lifted(problem: Problem, pair_names: tuple[str, str] | None) -> Lift:

@@ -1,18 +1,13 @@
 """What a lesson reads off a fit, for its figures and its checks."""
 
-from weakref import WeakKeyDictionary
+from functools import partial
 
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.settings import Validation
 from explorer.explain.explanation import explain
 from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.scores import cross_validated, training_scores
-
-# Dragging the probe refills the text many times a second, and must not rescore each time.
-_cv_accuracies: WeakKeyDictionary[Fit, dict[Validation, float | None]] = WeakKeyDictionary()
-_curves: WeakKeyDictionary[Fit, dict[object, Curve]] = WeakKeyDictionary()
 
 
 def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> float | None:
@@ -24,22 +19,17 @@ def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) 
             "test_accuracy": scores.test_accuracy,
             "baseline": scores.baseline,
         }[kind]
-    known = _cv_accuracies.setdefault(fit, {})
-    if scene.validation not in known:
-        validated = cross_validated(scores, scene.validation, portion(progress, 1, 2))
-        known[scene.validation] = validated.cv_accuracy
-    return known[scene.validation]
+    validate = partial(cross_validated, scores, scene.validation, portion(progress, 1, 2))
+    return fit.memo.get("cv accuracy", lambda: validate().cv_accuracy, scene.validation)
 
 
 def curve_of(label: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> Curve:
     """The sweep over the parameter with that label."""
     values = scene.sweep_values.get(label)
-    known, key = _curves.setdefault(fit, {}), (label, scene.validation, values)
-    if key not in known:
-        known[key] = sweep(
-            fit.problem.examples, fit.settings, label, scene.validation, progress, values
-        )
-    return known[key]
+    swept = partial(
+        sweep, fit.problem.examples, fit.settings, label, scene.validation, progress, values
+    )
+    return fit.memo.get(("curve", label), swept, (scene.validation, values))
 
 
 def probe_class(scene: Scene, fit: Fit, progress: Progress = unwatched) -> str | None:

@@ -34,7 +34,8 @@ class KnnPredictor(Model):
         super().__init__(rows, space, settings.threshold)
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
-        self.search = search_among(self.points, settings.metric)
+        self.memo = rows.memo
+        self.search = search_among(self.points, settings.metric, self.memo)
         self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
         self.balanced = bool(np.any(self.class_weights != 1))
         count = len(self.codes)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.memo import Memo
 from explorer.core.progress import Progress, blocks
 from explorer.learn.libraries import spatial
 from explorer.learn.vectors.dot_products import DotProducts
@@ -165,15 +166,14 @@ class NeighbourSearch:
         return found
 
 
-_recent: deque[NeighbourSearch] = deque(maxlen=8)  # for the whole model and its folds
-
-
-def search_among(points: Matrix, metric: Metric) -> NeighbourSearch:
+def search_among(points: Matrix, metric: Metric, memo: Memo) -> NeighbourSearch:
     """Models that differ only in k or their votes share one, with what it has worked out."""
     if not is_dense(points) or points.size > _MOST_KEPT // 10:
         return NeighbourSearch(points, metric)
-    for search in _recent.copy():
+    # Enough for the whole model and its folds.
+    recent = memo.get("neighbour searches", lambda: deque[NeighbourSearch](maxlen=8))
+    for search in recent.copy():
         if search.metric == metric and np.array_equal(search.points, points):
             return search
-    _recent.append(search := NeighbourSearch(points.copy(), metric))
+    recent.append(search := NeighbourSearch(points.copy(), metric))
     return search

@@ -1,7 +1,7 @@
 """From a table's rows to feature vectors, learnt from training rows alone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeAlias
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.dataset import SMALLEST_RANGE
 from explorer.core.errors import InputError
+from explorer.core.memo import Memo
 from explorer.core.progress import Progress, unwatched
 from explorer.learn.vectors.space import is_dense
 
@@ -92,6 +93,8 @@ class TrainingRows:
     class_names: tuple[str, ...] = ()  # by label
     feature_names: tuple[str, ...] = ()
     progress: Progress = unwatched  # a long fit reports to it, and so can be cancelled
+    # For work that models of the same table share, such as kNN's search at each value of k.
+    memo: Memo = field(default_factory=Memo, repr=False)
 
     def __post_init__(self) -> None:
         if not self.vectors.shape[0]:
@@ -133,6 +136,7 @@ class Examples:
     learn_encoding: LearnEncoding = Unchanged
     feature_names: tuple[str, ...] = ()  # of the encoded columns, where all folds share them
     scored: Ints | None = None  # the rows that scores count, if not all; all are trained on
+    memo: Memo = field(default_factory=Memo, repr=False)  # handed on to the rows of each fold
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -150,4 +154,6 @@ class Examples:
 
     def training_rows(self, vectors: Matrix, labels: Ints, seed: int) -> TrainingRows:
         """Encoded rows, such as those of a fold, with these examples' names."""
-        return TrainingRows(vectors, labels, seed, self.class_names, self.feature_names)
+        return TrainingRows(
+            vectors, labels, seed, self.class_names, self.feature_names, memo=self.memo
+        )

@@ -1,7 +1,7 @@
 """The second stage: a model fitted to a problem, redone only when its own inputs change."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from explorer.core.arrays import Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, Notice
+from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
@@ -36,7 +37,11 @@ class Fit:
     seed: int
     model: Model | None
     hint: str = ""
-    _predictions: list[Ints] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For what is worked out from this fit, so that hovering or panning does not redo it."""
+        return Memo()
 
     @property
     def classes(self) -> tuple[ClassStyle, ...]:
@@ -67,14 +72,16 @@ class Fit:
 
         Training rows outside `scored` are passed over.
         """
-        if not self._predictions:
+
+        def predict() -> Ints:
             predicted = np.full(len(self.problem.data), UNLABELLED)
             rows = np.delete(
                 np.arange(len(predicted)), np.setdiff1d(self.problem.train, self.scored)
             )
             predicted[rows] = self._predicted(rows, progress)
-            self._predictions.append(predicted)
-        return self._predictions[0]
+            return predicted
+
+        return self.memo.get("predictions", predict)
 
     def predicted_names(
         self, progress: Progress = unwatched, rows: Ints | None = None

@@ -10,6 +10,7 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.classes import ClassStyle, in_class_order
 from explorer.core.dataset import UNLABELLED, Dataset, strings
 from explorer.core.errors import InputError, Notice
+from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
@@ -70,6 +71,11 @@ class Problem:
     directions: Floats | None = None  # (2, features): a step along each axis of a projection
 
     @cached_property
+    def memo(self) -> Memo:
+        """For what is worked out from these rows, whatever the model."""
+        return Memo()
+
+    @cached_property
     def train(self) -> Ints:
         return np.flatnonzero((self.labels != UNLABELLED) & ~self.data.held_out)
 
@@ -113,7 +119,12 @@ class Problem:
 
     def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
         return TrainingRows(
-            self.vectors[rows], self.labels[rows], seed, self.class_names, self.names
+            self.vectors[rows],
+            self.labels[rows],
+            seed,
+            self.class_names,
+            self.names,
+            memo=self.memo,
         )
 
     def take(self, rows: Ints) -> "Problem":

@@ -1,12 +1,11 @@
 """The truth behind a scene's points. It belongs to the recipe, and outlasts edits by hand."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
@@ -68,16 +67,11 @@ def _features(problem: Problem) -> Plane:
     return Plane((0.0,) * len(problem.names), across, up)
 
 
-@lru_cache(maxsize=1)
-def _drawn(recipe: Recipe) -> tuple[Floats, Ints]:
-    return draw_points(recipe)
-
-
 def is_edited(recipe: Recipe, data: Dataset) -> bool:
     """Whether the points or their labels differ from those that the recipe gives."""
     if len(data) != recipe.size:
         return True
-    points, labels = _drawn(recipe)
+    points, labels = draw_points(recipe)
     names = np.array([style.name for style in true_classes(recipe, data)], dtype=object)
     # Another platform's sine can round a last decimal the other way.
     in_place = all(
@@ -98,10 +92,6 @@ class TrueError:
     edited: bool  # it learnt from points that were edited by hand
 
 
-_true_errors: WeakKeyDictionary[Fit, dict[Recipe, TrueError]] = WeakKeyDictionary()
-_counts: WeakKeyDictionary[Fit, dict[tuple[FreshSamples, int], BiasVariance]] = WeakKeyDictionary()
-
-
 def _error_of(model: Model, recipe: Recipe, problem: Problem, progress: Progress) -> float:
     quadrature = population_of(recipe).quadrature
     labels = quadrature.labels(model, _features(problem), progress)
@@ -114,13 +104,15 @@ def bayes_error(recipe: Recipe) -> float:
 
 def true_error(recipe: Recipe | None, fit: Fit, progress: Progress = unwatched) -> TrueError | None:
     """`recipe` is the `known_recipe`. None without one, or without a model."""
-    if recipe is None or fit.model is None:
+    if recipe is None or (model := fit.model) is None:
         return None
-    known = _true_errors.setdefault(fit, {})
-    if recipe not in known:
-        error = _error_of(fit.model, recipe, fit.problem, progress)
-        known[recipe] = TrueError(error, bayes_error(recipe), is_edited(recipe, fit.problem.data))
-    return known[recipe]
+
+    def measure() -> TrueError:
+        problem = fit.problem
+        edited = problem.memo.get("edited", partial(is_edited, recipe, problem.data), recipe)
+        return TrueError(_error_of(model, recipe, problem, progress), bayes_error(recipe), edited)
+
+    return fit.memo.get("true error", measure, recipe)
 
 
 def with_true_errors(
@@ -170,7 +162,5 @@ def resampled(
     samples = fresh_samples(scene, fit)
     if fit.model is None:
         raise InputError(fit.hint)
-    known = _counts.setdefault(fit, {})
-    if (samples, count) not in known:
-        known[samples, count] = bias_and_variance(samples, fit.settings, count, progress)
-    return known[samples, count]
+    measure = partial(bias_and_variance, samples, fit.settings, count, progress)
+    return fit.memo.get("bias and variance", measure, (samples, count))

@@ -1,9 +1,8 @@
 """A model of documents that sees only the two plotted axes, and what that costs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,15 +17,6 @@ from explorer.learn.vectors.encoding import TrainingRows
 from explorer.scene.stages.fit import Fit
 
 SECOND_MODEL = "These regions are a second model's, which sees the two axes alone."
-
-
-@dataclass
-class _CachedModel:
-    model: Model
-    sentences: dict[Validation, str]
-
-
-_known: WeakKeyDictionary[Fit, _CachedModel] = WeakKeyDictionary()  # so that panning refits nothing
 
 
 class _TwoAxes:
@@ -46,35 +36,34 @@ class _TwoAxes:
 
 
 def plotted_model(fit: Fit) -> Model:
-    if fit not in _known:
-        problem = fit.problem
-        rows = problem.train
-        plotted = TrainingRows(
-            problem.positions[rows], problem.labels[rows], fit.seed, problem.class_names
-        )
-        model = fit.settings.fit(plotted)
-        _known[fit] = _CachedModel(model, {})
-    return _known[fit].model
+    """The fit's classifier, trained on the rows' places on the canvas."""
+    problem, rows = fit.problem, fit.problem.train
+    plotted = TrainingRows(
+        problem.positions[rows], problem.labels[rows], fit.seed, problem.class_names
+    )
+    return fit.memo.get("two-axis model", partial(fit.settings.fit, plotted))
 
 
 def plotted_sentence(fit: Fit, validation: Validation, progress: Progress) -> str:
-    plotted_model(fit)
-    sentences, problem = _known[fit].sentences, fit.problem
-    if validation not in sentences:
-        names = None if problem.features.projection else problem.axis_names
-        encoding = partial(_TwoAxes, problem.features.terms, names)
-        tried = (
-            replace(
-                problem.examples, inputs=problem.inputs[problem.train], learn_encoding=encoding
-            ),
-            problem.examples,
-        )
-        two, full = (
-            cross_validate(examples, fit.settings, validation, portion(progress, part, 2)).accuracy
-            for part, examples in enumerate(tried)
-        )
-        text = SECOND_MODEL
-        if two is not None and full is not None:
-            text += f" Cross-validated, it scores {percent(two)}; on all terms, {percent(full)}."
-        sentences[validation] = text
-    return sentences[validation]
+    """Compares the cross-validated accuracies of `plotted_model` and of the fit."""
+    compare = partial(_comparison, fit, validation, progress)
+    return fit.memo.get("two-axis sentence", compare, validation)
+
+
+def _comparison(fit: Fit, validation: Validation, progress: Progress) -> str:
+    problem = fit.problem
+    names = None if problem.features.projection else problem.axis_names
+    encoding = partial(_TwoAxes, problem.features.terms, names)
+    tried = (
+        replace(problem.examples, inputs=problem.inputs[problem.train], learn_encoding=encoding),
+        problem.examples,
+    )
+    two, full = (
+        cross_validate(examples, fit.settings, validation, portion(progress, part, 2)).accuracy
+        for part, examples in enumerate(tried)
+    )
+    if two is None or full is None:
+        return SECOND_MODEL
+    return (
+        f"{SECOND_MODEL} Cross-validated, it scores {percent(two)}; on all terms, {percent(full)}."
+    )

@@ -168,6 +168,7 @@ class Canvas(PlotView):
             viewport=mapping.viewport,
             ratio=mapping.ratio,
             hidden=store.hidden,
+            memo=store.memo,
         ).in_fold()
 
     def picture(self) -> Picture:

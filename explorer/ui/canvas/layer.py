@@ -1,7 +1,7 @@
 """What an overlay is, and what it may look at. Each lives in a file of `layers/`."""
 
 import pkgutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib import import_module
 from typing import Any, ClassVar
@@ -9,16 +9,19 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.memo import Memo
+from explorer.core.progress import Progress
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model
+from explorer.learn.model import Model, Raster
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.shown_fold import ShownFold
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.rasters import RecentRasters
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.jobs.task import Task
 from explorer.ui.state.highlights import Highlights
@@ -43,6 +46,7 @@ class PlotState:
     viewport: Viewport
     ratio: float
     hidden: frozenset[str] = NOTHING  # what a lesson step keeps back
+    memo: Memo = field(default_factory=Memo)  # the window's, for work that outlasts one picture
 
     @property
     def fit(self) -> Fit:
@@ -70,6 +74,14 @@ class PlotState:
     def picture_key(self) -> tuple[object, ...]:
         """The inputs of anything that is worked out across the canvas."""
         return (self.fit, self.plane, self.viewport)
+
+    @property
+    def rasters(self) -> RecentRasters:
+        return self.memo.get("rasters", RecentRasters)
+
+    def raster(self, model: Model, progress: Progress) -> Raster:
+        """The class that `model` gives each pixel of this canvas, which layers compute once."""
+        return self.rasters.raster(model, self.plane, self.viewport, progress)
 
     def in_fold(self) -> "PlotState":
         """With the fold that is being stepped through, if any, in place of the whole."""

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
+from explorer.core.memo import Memo
 from explorer.core.viewport import Bounds
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
@@ -74,6 +75,7 @@ class Store(QObject):
         self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
         self.mode = Mode()
         self.highlights = Highlights()
+        self.memo = Memo()  # for the canvases' work
         self.hover: Probe | None = None
         self.fits: tuple[Fit, ...] = ()
         self._explanations: tuple[Explanation, ...] = ()

@@ -13,6 +13,7 @@ from explorer.core.errors import InputError
 from explorer.core.viewport import Plane, Viewport
 from explorer.scene.opening import sample_scene
 from explorer.scene.stages.fit import fit_scene
+from explorer.ui.canvas.drawing.rasters import RecentRasters
 from explorer.ui.canvas.drawing.region_colours import RegionColours
 from explorer.ui.canvas.offscreen.export import layout_for
 from explorer.ui.jobs.task import Task
@@ -81,7 +82,9 @@ def test_slow_regions_are_first_drafted_coarsely():
     task = Task(0, None, 0, lambda task, event, value: drafts.append(value))
     task.started -= 0.3
     viewport = Viewport((0, 10, 0, 10), 300, 300)
-    final = RegionColours(fit.classes, Theme(), 1).regions(fit.model, Plane(), viewport, task)
+    final = RegionColours(fit.classes, Theme(), 1).regions(
+        fit.model, Plane(), viewport, task, RecentRasters()
+    )
     assert (drafts[0].exact, final.exact) == (False, True)
     places = reference.pixel_centres(viewport.bounds, 72, 72)
     tints = np.array([rgb(Theme().tint(style.colour)) for style in fit.classes])

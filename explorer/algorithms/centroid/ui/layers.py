@@ -1,7 +1,5 @@
 """Each class's centroid, and the lines from the probe to them."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 from PySide6.QtCore import Qt
 
@@ -16,17 +14,17 @@ from explorer.ui.theme import Theme
 
 from ..learner import NearestCentroid
 
-_places: WeakKeyDictionary[Fit, Floats] = WeakKeyDictionary()
-
 
 def _centroid_positions(fit: Fit) -> Floats:
     """The axes are linear in what the model sees, so a centroid lies at its rows' mean position."""
-    if fit not in _places:
+
+    def means() -> Floats:
         assert fit.model is not None
         codes, positions = fit.model.codes, fit.problem.positions[fit.problem.train]
         sums = np.column_stack([np.bincount(codes, axis) for axis in positions.T])
-        _places[fit] = sums / np.bincount(codes)[:, None]
-    return _places[fit]
+        return sums / np.bincount(codes)[:, None]
+
+    return fit.memo.get("centroid positions", means)
 
 
 class CentroidMarks(Layer):

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -29,8 +28,6 @@ from .search import NO_ROW, KdSearch, MoveKind, SearchMove, nearest_of, search
 from .tree import NO_NODE, KdTree, build_tree, splitting_columns
 
 StepKind = MoveKind | Literal["split", "leaf", "done"]
-_trees: WeakKeyDictionary[Fit, tuple[KdOptions, KdTree]] = WeakKeyDictionary()
-_stand_ins: WeakKeyDictionary[Fit, Fit] = WeakKeyDictionary()
 _USUAL = KdOptions()
 
 
@@ -68,27 +65,27 @@ def tree_fit(fit: Fit) -> Fit:
     problem = fit.problem
     if len(problem.train) or not len(problem.unlabelled) or not problem.names:
         return fit
-    if fit not in _stand_ins:
+
+    def as_one_class() -> Fit:
         labels = np.where(problem.usable & ~problem.data.held_out, 0, UNLABELLED)
         grey = ClassStyle("no class", COLOURS["grey"], "circle")
-        _stand_ins[fit] = fit_problem(
-            replace(problem, labels=labels, classes=(grey,)), fit.settings
-        )
-    return _stand_ins[fit]
+        return fit_problem(replace(problem, labels=labels, classes=(grey,)), fit.settings)
+
+    return fit.memo.get("as one class", as_one_class)
 
 
 def tree_of(fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUAL) -> KdTree:
     """The tree over the training rows as the model sees them, built once per fit and rule."""
-    known = _trees.get(fit)
-    if known is None or known[0] != options.rule:
+
+    def build() -> KdTree:
         model, numbers = _model_of(fit), fit.problem.data.row_numbers[fit.model_rows]
         points = (
             model.points if isinstance(model, KnnModel) else model.space.transform(model.vectors)
         )
         chosen = [int(at) for each in options.kd_splits for at in np.flatnonzero(numbers == each)]
-        tree = build_tree(points, None, progress, options.kd_axis, options.kd_median, chosen)
-        known = _trees[fit] = options.rule, tree
-    return known[1]
+        return build_tree(points, None, progress, options.kd_axis, options.kd_median, chosen)
+
+    return fit.memo.get("kd-tree", build, options.rule)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,6 @@ from .vote_bounds import RankedBounds
 MOST_WEDGES = 1 << 18
 FEWEST_CROWDED_ROWS = 20_000
 RANKED_ROWS = range(500, 4001)  # fewer gain nothing; these take up to 40 MB
-_seen: deque[object] = deque(maxlen=4)
-_rankings: deque[tuple[object, RankedBounds]] = deque(maxlen=2)
 
 
 def paint_knn(
@@ -111,13 +109,15 @@ class _RegionPainter:
         axes = tree.bounds.axes
         view = (axes.xs.tobytes(), axes.ys.tobytes(), axes.through.tobytes())
         key = (search, axes.x_feature, axes.y_feature, view)
-        for other, ranked in _rankings.copy():
+        seen = model.memo.get("pictures seen", lambda: deque[object](maxlen=4))
+        rankings = model.memo.get("rankings", lambda: deque[tuple[object, RankedBounds]](maxlen=2))
+        for other, ranked in rankings.copy():
             if other == key:
                 return ranked
-        if key not in _seen.copy():
-            _seen.append(key)
+        if key not in seen.copy():
+            seen.append(key)
             return None
-        _rankings.append((key, ranked := tree.rank()))
+        rankings.append((key, ranked := tree.rank()))
         return ranked
 
 

@@ -1,27 +1,21 @@
 """Hart's condensing: the prototypes, the absorbed points, and the boundary of all the points."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.progress import portion
 from explorer.core.wording import percent
-from explorer.learn.model import Model
 from explorer.scene.scene import Scene
-from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
-from explorer.ui.canvas.drawing.rasters import boundary_image, raster_of
+from explorer.ui.canvas.drawing.rasters import boundary_image
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme
 
 from ..learner import CondensedModel, Knn
-
-_whole_models: WeakKeyDictionary[Fit, Model] = WeakKeyDictionary()  # panning refits nothing
 
 
 class _OfCondensing(Layer):
@@ -87,12 +81,15 @@ class WholeBoundary(_OfCondensing):
 
     def compute(self, state: PlotState, task: Task) -> tuple[PlotImage, float]:
         fit, problem = state.fit, state.fit.problem
-        if fit not in _whole_models:
-            whole = fit.settings.with_values(condense=False)
-            _whole_models[fit] = whole.fit(problem.training_rows(problem.train, fit.seed))
+        whole = fit.memo.get(
+            "uncondensed",
+            lambda: fit.settings.with_values(condense=False).fit(
+                problem.training_rows(problem.train, fit.seed)
+            ),
+        )
         before, after = (
-            raster_of(model, state.plane, state.viewport, portion(task.progress, place, 2))
-            for place, model in enumerate((_whole_models[fit], state.model))
+            state.raster(model, portion(task.progress, place, 2))
+            for place, model in enumerate((whole, state.model))
         )
         line = boundary_image(before, state.theme.accent, 2 * state.ratio * state.theme.scale)
         return line, float(np.mean(before.winners != after.winners))

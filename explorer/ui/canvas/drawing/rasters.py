@@ -12,29 +12,33 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 
-_recent: deque[Raster] = deque(maxlen=4)  # enough for two canvases, before and after an edit
-_turns: WeakKeyDictionary[Model, threading.Lock] = WeakKeyDictionary()
 
+class RecentRasters:
+    """The last few exact pictures of a window. Threads may share it."""
 
-def raster_of(model: Model, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
-    """A drag redoes only what differs from the last picture of the same model settings."""
-    turn = _turns.setdefault(model, threading.Lock())
-    while not turn.acquire(timeout=0.01):
-        progress(0)
-    try:
-        alike = [
-            raster
-            for raster in _recent.copy()
-            if (raster.viewport, raster.plane) == (viewport, plane) and model.is_like(raster.model)
-        ]
-        for raster in alike:
-            if raster.model is model:
-                return raster
-        raster = model.raster(plane, viewport, progress, alike[-1] if alike else None)
-        _recent.append(raster)
-        return raster
-    finally:
-        turn.release()
+    def __init__(self) -> None:
+        self._recent: deque[Raster] = deque(maxlen=4)  # two canvases, before and after an edit
+        self._turns: WeakKeyDictionary[Model, threading.Lock] = WeakKeyDictionary()
+
+    def raster(self, model: Model, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
+        """As `model.raster`. After a drag, only what differs from the last picture is redone."""
+        turn = self._turns.setdefault(model, threading.Lock())
+        while not turn.acquire(timeout=0.01):
+            progress(0)
+        try:
+            alike = [
+                each
+                for each in self._recent.copy()
+                if (each.viewport, each.plane) == (viewport, plane) and model.is_like(each.model)
+            ]
+            for raster in alike:
+                if raster.model is model:
+                    return raster
+            raster = model.raster(plane, viewport, progress, alike[-1] if alike else None)
+            self._recent.append(raster)
+            return raster
+        finally:
+            turn.release()
 
 
 def edges(cells: Array, both_sides: bool = True, thickness: int = 1) -> Bools:

@@ -12,7 +12,7 @@ from explorer.core.progress import Progress
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.model import Model, Raster
 from explorer.ui.canvas.drawing.images import PlotImage, packed
-from explorer.ui.canvas.drawing.rasters import edges, raster_of
+from explorer.ui.canvas.drawing.rasters import RecentRasters, edges
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, mix
 
@@ -30,7 +30,9 @@ class RegionColours:
     hatched: bool = False
     shaded: bool = False
 
-    def regions(self, model: Model, plane: Plane, viewport: Viewport, task: Task) -> PlotImage:
+    def regions(
+        self, model: Model, plane: Plane, viewport: Viewport, task: Task, rasters: RecentRasters
+    ) -> PlotImage:
         """The exact picture. While it takes long, coarse ones are published."""
         drafts = list(_DRAFTS)
 
@@ -41,7 +43,7 @@ class RegionColours:
                 rough = model.draft(plane, coarse, lambda _: task.progress(share))
                 task.publish(self._coloured(rough, None, exact=False))
 
-        raster = raster_of(model, plane, viewport, progress)
+        raster = rasters.raster(model, plane, viewport, progress)
         return self._shaded(raster, task) if self.shaded else self._coloured(raster, None)
 
     def _shaded(self, raster: Raster, task: Task) -> PlotImage:

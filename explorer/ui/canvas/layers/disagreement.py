@@ -3,7 +3,6 @@
 from explorer.core.progress import portion
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage, packed
-from explorer.ui.canvas.drawing.rasters import raster_of
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
@@ -30,7 +29,7 @@ class Disagreement(Layer):
 
     def compute(self, state: PlotState, task: Task) -> PlotImage:
         first, second = (
-            raster_of(fit.model, state.plane, state.viewport, portion(task.progress, side, 2))
+            state.raster(fit.model, portion(task.progress, side, 2))
             for side, fit in enumerate(state.fits)
             if fit.model is not None
         )

@@ -20,7 +20,9 @@ class Regions(Layer):
         return (state.picture_key, _colouring(state))
 
     def compute(self, state: PlotState, task: Task) -> PlotImage:
-        return _colouring(state).regions(state.model, state.plane, state.viewport, task)
+        return _colouring(state).regions(
+            state.model, state.plane, state.viewport, task, state.rasters
+        )
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: PlotImage) -> str:
         problem = state.fit.problem

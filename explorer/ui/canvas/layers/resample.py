@@ -1,7 +1,7 @@
 """The boundaries from other samples: how much the model depends on the luck of its data."""
 
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
+from functools import partial
 
 import numpy as np
 
@@ -26,12 +26,8 @@ from explorer.ui.theme import Theme, faded
 
 @dataclass(frozen=True, eq=False)
 class _Refits:
-    samples: FreshSamples | None
     models: list[Model]
     caption: str
-
-
-_refits: WeakKeyDictionary[Fit, _Refits] = WeakKeyDictionary()  # so that panning refits nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +45,12 @@ def _samples(state: PlotState) -> FreshSamples | None:
 def _refit(fit: Fit, samples: FreshSamples | None, progress: Progress) -> _Refits:
     if samples is not None:
         models = samples.models(fit.settings, RESAMPLES, progress)
-        return _Refits(
-            samples, models, f"Thin lines: the boundaries from {len(models)} fresh samples."
-        )
+        return _Refits(models, f"Thin lines: the boundaries from {len(models)} fresh samples.")
     models = half_models(fit, portion(progress, 0, 2))
     caption = f"Thin lines: the boundaries from {len(models)} random halves of the rows."
     if (share := disagreement(fit, models, portion(progress, 1, 2))) is not None:
         caption += f"\nModels from opposite halves disagree on {percent(share)} of the rows."
-    return _Refits(None, models, caption)
+    return _Refits(models, caption)
 
 
 class Resample(Layer):
@@ -76,9 +70,9 @@ class Resample(Layer):
 
     def compute(self, state: PlotState, task: Task) -> _Boundaries:
         samples, viewport, theme = _samples(state), state.viewport, state.theme
-        refits = _refits.get(state.fit)
-        if refits is None or refits.samples != samples:
-            refits = _refits[state.fit] = _refit(state.fit, samples, portion(task.progress, 0, 4))
+        refit = partial(_refit, state.fit, samples, portion(task.progress, 0, 4))
+        source = (samples or state.fit, state.fit.settings)
+        refits = state.memo.get(("resampled models", state.side), refit, source)
         models, caption = refits.models, refits.caption
         weight, shape = max(1, int(state.ratio * theme.scale)), (viewport.height, viewport.width)
         crossings = np.zeros(shape, dtype=np.uint8)

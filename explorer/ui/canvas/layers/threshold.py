@@ -2,7 +2,7 @@
 
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage
-from explorer.ui.canvas.drawing.rasters import boundary_image, raster_of
+from explorer.ui.canvas.drawing.rasters import boundary_image
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
@@ -24,9 +24,7 @@ class UsualBoundary(Layer):
         return (state.model.with_threshold(None), state.plane, state.viewport, state.theme)
 
     def compute(self, state: PlotState, task: Task) -> PlotImage:
-        raster = raster_of(
-            state.model.with_threshold(None), state.plane, state.viewport, task.progress
-        )
+        raster = state.raster(state.model.with_threshold(None), task.progress)
         return boundary_image(raster, state.theme.quiet, state.ratio * state.theme.scale)
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:

@@ -19,7 +19,6 @@ from explorer.ui.canvas.drawing.contours import Contours, contour_grid
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
-from explorer.ui.canvas.drawing.rasters import raster_of
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
@@ -162,7 +161,7 @@ class AgainstTruth(TruthLayer):
         population, viewport, model = _population(state), state.viewport, state.model
         if population.is_pure_chance:
             raise InputError(_PURE_CHANCE)
-        raster = raster_of(model, state.plane, viewport, portion(task.progress, 0, 2))
+        raster = state.raster(model, portion(task.progress, 0, 2))
         answers = true_codes(recipe_of(state), state.fit.problem)[model.classes][raster.winners]
         densities = population.densities(viewport)
         task.progress(0.7)

@@ -36,7 +36,9 @@ class TwoAxes(Layer):
     def compute(self, state: PlotState, task: Task) -> _Result:
         fit = state.fit
         colouring = RegionColours(fit.classes, state.theme, state.ratio, hatched=True)
-        regions = colouring.regions(plotted_model(fit), Plane(), state.viewport, task)
+        regions = colouring.regions(
+            plotted_model(fit), Plane(), state.viewport, task, state.rasters
+        )
         task.publish(result := _Result(regions))
         sentence = plotted_sentence(fit, state.scene.validation, task.progress)
         return replace(result, sentence=sentence)
