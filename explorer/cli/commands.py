@@ -110,7 +110,7 @@ def _evaluate(flags: Namespace, notes: list[str]) -> None:
         if flags.sweep is None:
             plot_confusion([result.scores for result in results], out)
         else:
-            plot_curves([(r.scores.fit, r.curve) for r in results if r.curve is not None], out)
+            plot_curves([(r.scores.fit, r.curve, r.verdict) for r in results if r.curve], out)
 
     if out is not None:
         plot()

@@ -10,6 +10,7 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.learn.evaluation.confusion import Confusion
 from explorer.learn.evaluation.curves import Curve, sweep
+from explorer.learn.evaluation.nested import NestedScore, nested_sweep
 from explorer.learn.ranges import parse_list
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
@@ -22,11 +23,19 @@ class Result:
     key: str  # the algorithm; the second of two alike is numbered
     scores: Scores
     curve: Curve | None
+    nested: NestedScore | None = None  # of choosing the curve's best value
     resampled: BiasVariance | None = None
 
     @property
     def title(self) -> str:
         return self.scores.fit.settings.summary()
+
+    @property
+    def verdict(self) -> str:
+        """The curve's best value, and the error to expect of it."""
+        if self.curve is None:
+            return ""
+        return self.curve.verdict(self.nested.sentence(self.curve.parameter) if self.nested else "")
 
 
 def evaluation(
@@ -46,11 +55,11 @@ def evaluation(
         raise InputError(f"--sweep {parameter} needs {needed}.")
     results: list[Result] = []
     for index, fit in enumerate(fits):
-        part, steps = portion(progress, index, len(fits)), 2 + swept[index]
+        part, steps = portion(progress, index, len(fits)), 2 + 2 * swept[index]
         scores = training_scores(fit, portion(part, 0, steps))
         scores = cross_validated(scores, validation, portion(part, 1, steps))
         notes += filter(None, [scores.hint, *scores.notes])
-        curve = None
+        curve = nested = None
         if parameter is not None and swept[index]:
             examples = fit.problem.examples
             values = scene.sweep_values.get(parameter)
@@ -70,6 +79,9 @@ def evaluation(
             )
             if not curve.values:
                 raise InputError(f"--sweep {parameter}: {curve.hint}")
+            nested = nested_sweep(
+                examples, fit.settings, parameter, curve.values, validation, portion(part, 3, steps)
+            )
             notes += filter(None, [curve.hint])
             if curve.stopped_early:
                 notes.append(f"At some values of {parameter} the solver stopped early.")
@@ -77,7 +89,7 @@ def evaluation(
             notes.append(f"--sweep {parameter} does not apply to {fit.settings.name}.")
         key = fit.settings.name
         repeated = any(result.key == key for result in results)
-        results.append(Result(f"{key} 2" if repeated else key, scores, curve))
+        results.append(Result(f"{key} 2" if repeated else key, scores, curve, nested))
     return results
 
 
@@ -111,12 +123,14 @@ def _result_json(result: Result) -> dict[str, Any]:
         "train_accuracy": scores.train_accuracy,
         "cv_accuracy": scores.cv_accuracy,
         "cv_spread": scores.cv_spread,
+        "beats_baseline": scores.beats_baseline,
         "test_accuracy": scores.test_accuracy,
         "confusion": counts("cross-validated"),
         "train_confusion": counts("training"),
         "test_confusion": counts("test"),
         "report": _report_json(scores.confusion("cross-validated")) if validated else None,
         "auc": scores.auc,
+        "auc_folds": None if scores.cv_roc is None else scores.cv_roc.folds,
         "ties_met": scores.ties_met,
         "hint": scores.hint or None,
     }
@@ -146,7 +160,12 @@ def _result_json(result: Result) -> dict[str, Any]:
         for place, value in enumerate(curve.values)
     ]
     tied = curve.best_values(curve.test if curve.validation is None else curve.validation)
-    return entries | {"sweep": points, "best": curve.best, "tied_for_best": tied}
+    return entries | {
+        "sweep": points,
+        "best": curve.best,
+        "tied_for_best": tied,
+        "nested_accuracy": None if result.nested is None else result.nested.accuracy,
+    }
 
 
 def _report_json(confusion: Confusion) -> dict[str, Any]:

@@ -41,7 +41,7 @@ def evaluation_text(results: Sequence[Result], validation: Validation, confusion
         blocks.append(_true_errors(results, truth.bayes_error))
     for result in results:
         if result.curve is not None:
-            blocks.append(_sweep(result.title, result.curve))
+            blocks.append([*_sweep(result.title, result.curve), result.verdict])
         if confusion:
             # The training rows flatter the model, so they are shown only for want of others.
             available = result.scores.available
@@ -129,7 +129,7 @@ def _sweep(title: str, curve: Curve) -> list[str]:
                 "best" if place == curve.best_index else "",
             ]
         )
-    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows), curve.verdict()]
+    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows)]
 
 
 def _confusion(result: Result, kind: ScoredRows) -> list[str]:
@@ -142,8 +142,8 @@ def _confusion(result: Result, kind: ScoredRows) -> list[str]:
         shares = (confusion.precision[place], confusion.recall[place], confusion.f1[place])
         report.append([name, *(f"{share:.3f}" for share in shares), str(confusion.support[place])])
     heading = f"{result.title}: confusion matrix of the {kind} rows"
-    auc = result.scores.auc if kind == "cross-validated" else None
-    area = (
-        [] if auc is None else [printable(f"Area under the ROC curve, for {names[1]}: {auc:.3f}")]
-    )
+    roc, area = result.scores.cv_roc, []
+    if roc is not None and kind == "cross-validated":
+        area = [printable(f"Area under the ROC curve, for {names[1]}: {roc.curve.auc:.3f}")]
+        area += filter(None, [roc.note])
     return [heading, *_table(matrix), "", *_table(report), *area]

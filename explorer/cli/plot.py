@@ -45,15 +45,16 @@ def plot_confusion(results: Sequence[Scores], out: Path | None) -> None:
     _present(parts, out)
 
 
-def plot_curves(results: Sequence[tuple[Fit, Curve]], out: Path | None) -> None:
+def plot_curves(results: Sequence[tuple[Fit, Curve, str]], out: Path | None) -> None:
+    """Each curve comes with its caption."""
     _start(out)
     parts: list[_Part] = []
-    for fit, curve in results:
+    for fit, curve, caption in results:
         chart = CurveChart()
         chart.show_curve(curve, _THEME)
         chart.mark(list(filter(None, [setting_of(fit.settings, curve.parameter, fit)])))
         lay_out_unseen(chart, QSize(720, 480))
-        parts.append((fit.settings.summary(), curve.verdict(), chart))
+        parts.append((fit.settings.summary(), caption, chart))
     _present(parts, out)
 
 

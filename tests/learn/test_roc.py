@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from sklearn import metrics
+from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
@@ -13,8 +14,6 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -111,14 +110,23 @@ def test_a_centroids_score_is_the_place_between_the_two():
     ]
 
 
-@pytest.mark.parametrize("normalize", ["none", "minmax"])
-def test_leaving_one_out_without_refitting_gives_the_same_area(normalize):
-    rival = make_pipeline(
-        *[MinMaxScaler()] * (normalize == "minmax"), KNeighborsClassifier(weights="distance")
-    )
-    expected = metrics.roc_auc_score(Y[:40], pooled(rival, X[:40], Y[:40], LeaveOneOut()))
-    fit = points_fit(X[:40], Y[:40], Knn(5, "distance", normalize=normalize))
-    assert scores_of(fit, "loo").auc == pytest.approx(expected)
+@pytest.mark.parametrize("folds", ["loo", 5])
+def test_under_leave_one_out_the_area_comes_from_five_folds(folds):
+    iris = load_iris()
+    rows, labels = iris.data[50:, :2], iris.target[50:]
+    svm = SVC(kernel="linear", C=0.01)
+    assert metrics.roc_auc_score(labels, pooled(svm, rows, labels, LeaveOneOut())) == 0
+    scores = scores_of(points_fit(rows, labels.astype(str), learners()["svm"](C=0.01)), folds)
+    expected = metrics.roc_auc_score(labels, pooled(svm, rows, labels))
+    assert scores.auc == pytest.approx(expected, abs=0.002)
+    assert ("from 5 folds" in scores.cv_roc.note) == (folds == "loo")
+
+
+@pytest.mark.parametrize(("rare", "folds"), [(1, None), (3, 3), (9, 5)])
+def test_every_fold_of_a_roc_curve_tests_both_classes(rare, folds):
+    labels = ["A"] * rare + ["B"] * (30 - rare)
+    roc = scores_of(points_fit(X[:30], labels, Knn()), "loo").cv_roc
+    assert (roc and roc.folds) == folds
 
 
 @pytest.mark.parametrize("name", ["knn", "nb", "svm"])

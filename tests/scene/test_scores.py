@@ -15,6 +15,7 @@ from explorer.scene.edits.rows import add_points, relabel, set_values
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.scores import cross_validated, training_scores
+from tests.scene.small_fits import points_fit
 
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 
@@ -111,3 +112,11 @@ def test_an_empty_scene_has_a_hint_and_no_scores():
     assert (scores.train_accuracy, scores.baseline, scores.available) == (None, None, ())
     assert scores.confusion("training").counts.size == 0
     assert scores.hint == scores.fit.hint != ""
+
+
+@pytest.mark.parametrize(("k", "beats"), [(1, True), ("all", False)])
+def test_a_score_no_better_than_the_baseline_is_called_that(k, beats):
+    fit = points_fit([(x, 0) for x in [*range(10), *range(50, 55)]], "A" * 10 + "B" * 5, Knn(k))
+    scores = cross_validated(training_scores(fit), Validation())
+    assert scores.beats_baseline is beats
+    assert any("no better than the baseline" in note for note in scores.notes) is not beats

@@ -74,20 +74,40 @@ class Curve:
             else [self.values[i] for i in np.flatnonzero(scores == scores.max())]
         )
 
-    def verdict(self) -> str:
-        """Where the error is least, cross-validated and on the test rows, with any tie."""
-        sentences = []
-        for name, scores in (("cross-validated", self.validation), ("test", self.test)):
-            if scores is not None:
-                best = [figure(value, 3) for value in self.best_values(scores)]
-                tie = ", which tie" if len(best) > 1 else ""
-                sentences.append(
-                    f"The least {name} error, {percent(1 - scores.max())}, is at "
-                    f"{self.parameter} = {listed(best, 5)}{tie}."
-                )
-                if tie and len(sentences) == 1 and self.best is not None:
-                    sentences.append(f"Of those, {figure(self.best, 3)} gives the simplest model.")
-        return " ".join(sentences)
+    def verdict(self, expected: str = "") -> str:
+        """Where the error is least, with any tie, and what the test rows say of that value.
+
+        `expected` is the sentence on the nested score, once that is known.
+        """
+        best, test = self.best_index, self.test
+        if best is None:
+            return ""
+        chosen = f"{self.parameter} = {figure(self.values[best], 3)}"
+        name, scores = (
+            ("test", test) if self.validation is None else ("cross-validated", self.validation)
+        )
+        sentences = [self._least(name, scores)]
+        if len(self.best_values(scores)) > 1:
+            sentences.append(f"Of those, {figure(self.values[best], 3)} gives the simplest model.")
+        sentences.append(expected)
+        if self.validation is None:
+            sentences.append("The test rows made this choice, so they cannot also score it.")
+        elif test is not None:
+            sentences.append(
+                f"The test rows had no say, and their error at {chosen} is "
+                f"{percent(1 - test[best])}."
+            )
+            if test[best] < test.max():
+                sentences.append(self._least("test", test))
+        return " ".join(filter(None, sentences))
+
+    def _least(self, name: str, scores: Floats | None) -> str:
+        assert scores is not None
+        best = [figure(value, 3) for value in self.best_values(scores)]
+        return (
+            f"The least {name} error, {percent(1 - scores.max())}, is at "
+            f"{self.parameter} = {listed(best, 5)}{', which tie' if len(best) > 1 else ''}."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +128,14 @@ class GridScores:
             return None
         row, column = divmod(int(self.validation.argmax()), len(self.xs))
         return self.xs[column], self.ys[row]
+
+    def verdict(self, expected: str = "") -> str:
+        """Where the error is least, and then the sentence on the nested score."""
+        if self.validation is None or self.best is None:
+            return ""
+        x, y = (f"{n} = {figure(v, 3)}" for n, v in zip(self.labels, self.best, strict=True))
+        least = percent(1 - self.validation.max())
+        return f"The least error, {least}, is at {x} and {y}. {expected}".strip()
 
 
 def _no_curve(parameter: str, hint: str) -> Curve:

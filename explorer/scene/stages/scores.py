@@ -8,9 +8,10 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED
-from explorer.core.progress import Progress, unwatched
+from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import as_printed, percent
+from explorer.learn.accuracies import CrossValidation
 from explorer.learn.evaluation.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
@@ -19,6 +20,16 @@ from explorer.scene.stages.truth import EDITED, TrueError, true_error
 from explorer.tables.text_table import TextTable
 
 ScoredRows = Literal["training", "cross-validated", "test"]
+
+
+@dataclass(frozen=True, eq=False)
+class PooledRoc:
+    """The ROC curve of the scores that the folds' models gave their own test rows."""
+
+    curve: RocCurve
+    folds: int
+    confusion: Confusion  # of those models' predictions
+    note: str = ""  # says why, if these are not the folds of the other scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +51,7 @@ class Scores:
     cv_predictions: Ints | None = None
     cv_accuracy: float | None = None
     cv_spread: float | None = None
-    cv_roc: RocCurve | None = None  # of two classes, from the folds' scores pooled
+    cv_roc: PooledRoc | None = None  # of two classes
     ties_met: bool = False
     truth: TrueError | None = None  # for generated points
     hint: str = ""
@@ -51,6 +62,14 @@ class Scores:
         scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
         return {kind: score for kind, score in kinds if score is not None}
+
+    @property
+    def beats_baseline(self) -> bool | None:
+        """Whether the cross-validated accuracy does. None without one, or with one class."""
+        if self.cv_accuracy is None or len(self.fit.classes) < 2:
+            return None
+        # Counted on the same rows, which may be a sample of the training rows.
+        return self.cv_accuracy > most_frequent(self.fit.problem.labels[self.fit.scored])[1] + 1e-12
 
     @property
     def true_accuracy(self) -> float | None:
@@ -92,13 +111,13 @@ class Scores:
 
     @property
     def auc(self) -> float | None:
-        return None if self.cv_roc is None else self.cv_roc.auc
+        return None if self.cv_roc is None else self.cv_roc.curve.auc
 
     def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
         """None unless those rows are of two classes, which the model can score."""
         model, rows = self.fit.model, self._scored(kind)[0]
         if kind == "cross-validated":
-            return self.cv_roc
+            return None if self.cv_roc is None else self.cv_roc.curve
         if model is None or not model.is_binary or not len(rows):
             return None
         return _roc_of(self.fit, rows, model.class_scores(self.fit.problem.vectors[rows], progress))
@@ -152,18 +171,53 @@ def cross_validated(
         return replace(scores, hint=result.hint)
     predictions = np.full(len(fit.problem.labels), UNLABELLED)
     predictions[fit.problem.train] = result.predictions
-    class_scores = result.class_scores
-    if class_scores is not None:
-        class_scores = class_scores[np.isin(fit.problem.train, fit.scored)]
-    return replace(
+    scores = replace(
         scores,
         cv_predictions=predictions,
         cv_accuracy=result.accuracy,
         cv_spread=result.spread,
-        cv_roc=_roc_of(fit, fit.scored, class_scores),
+        cv_roc=_pooled_roc(fit, result, validation, at_start(progress)),
         ties_met=result.ties_met,
         notes=scores.notes + result.notes,
     )
+    if scores.beats_baseline is not False:
+        return scores
+    told = (
+        f"{fit.settings.summary()} is no better than the baseline: on new rows, always answering "
+        f"{scores.baseline_class!r} is right at least as often."
+    )
+    return replace(scores, notes=(told, *scores.notes))
+
+
+def _pooled_roc(
+    fit: Fit, result: CrossValidation, validation: Validation, progress: Progress
+) -> PooledRoc | None:
+    """From `result` if each of its folds tests both classes, and otherwise from fewer folds.
+
+    A fold that tests one class alone has trained on less of that class, and its scores lean to
+    the other. Pooling such scores can turn a good model's curve upside down.
+    """
+    problem, folds, note = fit.problem, validation.folds, ""
+    if result.class_scores is None or fit.model is None or not fit.model.is_binary:
+        return None
+    smallest = int(np.bincount(problem.examples.labels).min())
+    if folds == "loo" or folds > smallest:
+        folds = min(5, smallest)
+        if folds < 2:
+            return None
+        fewer = replace(validation, folds=folds)
+        result = cross_validate(problem.examples, fit.settings, fewer, progress)
+        note = (
+            f"The ROC curve and its area come from {folds} folds, because a fold that tests only "
+            "one class has a model that leans to the other."
+        )
+    if result.class_scores is None or result.predictions is None:
+        return None
+    scored = np.isin(problem.train, fit.scored)
+    curve = _roc_of(fit, fit.scored, result.class_scores[scored])
+    labels = problem.labels[fit.scored]
+    confusion = confusion_of(labels, result.predictions[scored], problem.class_names)
+    return None if curve is None else PooledRoc(curve, folds, confusion, note)
 
 
 def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwatched) -> Scores:

@@ -56,6 +56,8 @@ class StatusBar(QStatusBar):
             parts.append(f"{held_out:,} held out")
         if scores is not None:
             baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
+            if scores.beats_baseline is False:
+                baseline = f"no better than the {baseline}"
             side = ("left: ", "right: ")[self._store.mode.side] if len(scene.models) == 2 else ""
             parts += [score_line(scores) and side + score_line(scores), baseline]
             parts.append("" if scores.fit.next_step else scores.hint)

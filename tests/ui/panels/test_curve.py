@@ -6,6 +6,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.learn.evaluation.nested import nested_sweep
 from tests.driving import LEFT, PLAIN
 from tests.reference import knn_predict
 from tests.ui.panels.scoring import FOLDS, arrays, click_on, on_chart, scene_of, validated
@@ -152,3 +153,10 @@ def test_the_learning_curve_ends_and_the_noise_curve_starts_at_the_score(launch,
     assert errors[-1] > error
     app.menu("dt")
     assert curve.chart.curve.parameter == "noise features"
+
+
+def test_the_best_value_is_offered_with_its_nested_error(launch, small):
+    app = launch(small)
+    curve, examples = app.tab("scores").curve, app.store.fit.problem.examples
+    nested = nested_sweep(examples, Knn(), "k", range(1, 33), small.validation)
+    assert f"expect an error of {100 * (1 - nested.accuracy):g}%" in curve.note.text()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
@@ -7,6 +9,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.core.settings import Validation
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.opening import sample_scene
 from tests.driving import LEFT, PLAIN, wait_until
@@ -101,3 +104,11 @@ def test_three_classes_are_told_why_there_is_no_curve(launch):
     app.menu("roc")
     roc = app.tab("scores").roc
     assert not roc.chart.isVisible() and "exactly two classes" in roc.hint.text()
+
+
+def test_under_leave_one_out_the_curve_is_of_five_folds_and_says_so(launch):
+    app = launch(replace(MOONS, validation=Validation("loo")))
+    app.menu("roc")
+    roc, ((_, wrong_yes), (_, right_yes)) = app.tab("scores").roc, matrix(0.5)
+    assert "from 5 folds" in roc.hint.text()
+    assert np.ravel(roc.chart.marker.getData()) == pytest.approx((wrong_yes / 100, right_yes / 100))

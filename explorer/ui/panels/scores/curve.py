@@ -16,6 +16,7 @@ from explorer.learn.evaluation.curves import (
     Curve,
     GridScores,
 )
+from explorer.learn.evaluation.nested import expectation
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import parse_list
 from explorer.scene.scene import Scene
@@ -23,7 +24,13 @@ from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.problem import Problem
 from explorer.scene.stages.truth import known_recipe
 from explorer.ui.charts.curve_chart import CurveChart, setting_of
-from explorer.ui.panels.scores.curve_jobs import MAP, compared_curve, curve_with_truth
+from explorer.ui.jobs.worker import Worker
+from explorer.ui.panels.scores.curve_jobs import (
+    MAP,
+    compared_curve,
+    curve_with_truth,
+    expected_error,
+)
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, Field, button, row
 from explorer.ui.widgets.lesson_hooks import KeepsState, Walkable, add_walk
@@ -66,7 +73,12 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self._worker = self.new_worker("Drawing the curve", delay=0.3)
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self._give_up)
-        self._asked: tuple[object, ...] = ()
+        # The nested score takes five times as long, so it follows the curve and fades nothing.
+        self._nested_worker = Worker(store.workers, "Scoring the best value", delay=0.3)
+        self._nested_worker.done.connect(self._show_expected)
+        self._nested_worker.refused.connect(self._show_expected)
+        self._expected: str | None = None  # the sentence on it; None until it has come
+        self._asked: tuple[Any, ...] = ()
         self._result: Curve | GridScores | None = None
         self._theme, self._advises = store.theme, True
         self._walk_start = 0.0
@@ -97,6 +109,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
         drawn_as = (store.theme, ADVICE not in store.hidden)
         if drawn_as != (self._theme, self._advises) and self._result is not None:
             self._draw(self._result)
+        self._ask_expected()
         self._mark()
 
     def _take_values(self) -> None:
@@ -138,6 +151,8 @@ class CurvePanel(Panel, Walkable, KeepsState):
             self._refuse("Working it out…")
         if fit.problem is not self._problem:
             self._problem, self._fresh = fit.problem, False
+            self._drop_expected()
+            self._summarize()
         if pair:
             both = (fit.problem, pair, against, validation)
             self._worker.request(both, partial(compared_curve, *both))
@@ -156,6 +171,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
 
     def _refuse(self, reason: str) -> None:
         self._result = None
+        self._drop_expected()
         self._stop()
         self.chart.show_nothing(self.store.theme)
         self._say(reason)
@@ -169,21 +185,40 @@ class CurvePanel(Panel, Walkable, KeepsState):
             return
         self._result, self._fresh = result, True
         self._draw(result)
+        self._ask_expected()
         name, self._to_press = self._to_press, ""
         if name:
             getattr(self, name).click()
+
+    def _ask_expected(self) -> None:
+        result = self._result
+        if result is None or result.validation is None or not self._fresh:
+            return
+        if isinstance(result, GridScores) or result.is_sweep:
+            values = () if isinstance(result, GridScores) else result.values
+            key = (self._problem, *self._asked[:3], values)
+            self._nested_worker.request(key, partial(expected_error, *key))
+
+    def _show_expected(self, sentence: str) -> None:
+        self._expected = sentence
+        self._summarize()
+
+    def _drop_expected(self) -> None:
+        self._nested_worker.cancel()
+        self._expected = None
+
+    def _summarize(self) -> None:
+        if (result := self._result) is not None:
+            self._say(result.hint, _summary(result, self._expected, self._advises))
 
     def _draw(self, result: Curve | GridScores) -> None:
         self._theme, self._advises = self.store.theme, ADVICE not in self.store.hidden
         tunes = isinstance(result, GridScores) or result.is_sweep
         if isinstance(result, GridScores):
             self.chart.show_map(result, self._theme)
-            summary = "Cross-validated error, in per cent. Click a cell to use it."
         else:
             self.chart.show_curve(result, self._theme, self._advises)
-            summary = _summary(result) if self._advises or not tunes else ""
-        stopped = "The solver stopped early at some values." if result.stopped_early else ""
-        self._say(result.hint, summary, stopped)
+        self._summarize()
         self.best.setEnabled(tunes and result.best is not None and self._advises)
         self.play.setEnabled(tunes and isinstance(result, Curve))
         self.chart.setCursor(
@@ -316,8 +351,9 @@ class CurvePanel(Panel, Walkable, KeepsState):
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
         self._to_press = ""
-        if self._worker.busy:
-            self._worker.cancel()
+        for worker in (self._worker, self._nested_worker):
+            if worker.busy:
+                worker.cancel()
 
 
 def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
@@ -329,9 +365,17 @@ def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
     return kinds if text_column else kinds | {_NOISE: "Error against noise"}
 
 
-def _summary(curve: Curve) -> str:
+def _summary(curve: Curve | GridScores, expected: str | None, advises: bool) -> str:
+    """Unless it `advises`, it does not tell the best value."""
+    if expected is None and curve.validation is not None:  # keeps its room, so that nothing jumps
+        labels = curve.labels if isinstance(curve, GridScores) else [curve.parameter]
+        expected = expectation(" and ".join(labels))
+    expected = expected or ""
+    if isinstance(curve, GridScores):
+        legend = "Cross-validated error, in per cent. Click a cell to use it."
+        return f"{legend} {curve.verdict(expected)}" if advises else legend
     if curve.validation is None or curve.is_sweep:
-        return curve.verdict()
+        return curve.verdict(expected) if advises else ""
     lines = [(f"{name}: the", right) for name, right in curve.compared]
     return " ".join(
         f"{opening} cross-validated error is {percent(1 - right[0])} with {curve.values[0]:,} "

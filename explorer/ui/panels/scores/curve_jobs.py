@@ -18,6 +18,7 @@ from explorer.learn.evaluation.curves import (
     noise_curve,
     sweep,
 )
+from explorer.learn.evaluation.nested import nested_grid, nested_sweep
 from explorer.learn.learner import Learner
 from explorer.scene.stages.problem import Problem
 from explorer.scene.stages.truth import bayes_error, with_true_errors
@@ -76,6 +77,23 @@ def curve_with_truth(
             task.publish(drafts.pop())
 
     return with_true_errors(curve, recipe, problem, settings, validation.seed, progress)
+
+
+def expected_error(
+    problem: Problem,
+    settings: Learner,
+    against: str,
+    validation: Validation,
+    values: Sequence[float],
+    task: Task,
+) -> str:
+    """The sentence on the nested score of a sweep over `values`, or of the map; "" without one."""
+    if against == MAP:
+        score = nested_grid(problem.examples, settings, validation, task.progress)
+        against = " and ".join(settings.sweep_grid() or ())
+    else:
+        score = nested_sweep(problem.examples, settings, against, values, validation, task.progress)
+    return "" if score is None else score.sentence(against)
 
 
 def _curve(

@@ -41,6 +41,8 @@ class _Scored:
     scores: Scores
     rows: ScoredRows
     curve: RocCurve
+    confusion: Confusion  # of the predictions behind the curve
+    note: str = ""  # says so, if those are not the ones that the confusion matrix counts
 
 
 class RocPanel(Panel, KeepsState):
@@ -92,6 +94,10 @@ class RocPanel(Panel, KeepsState):
             self.refresh_soon()
 
     def confusion(self) -> Confusion | None:
+        """What the confusion matrix shows during a drag, if the curve is of its predictions."""
+        return None if self._scored is None or self._scored.note else self._dragged()
+
+    def _dragged(self) -> Confusion | None:
         """At the scene's threshold, which the scores follow only once a drag has paused."""
         scored, threshold = self._scored, self.store.settings.threshold
         if (
@@ -129,10 +135,10 @@ class RocPanel(Panel, KeepsState):
     def _show(self) -> None:
         scored, theme, threshold = self._scored, self.store.theme, self.store.settings.threshold
         self._parts.setVisible(scored is not None)
-        say(self.hint, self._hint)
+        say(self.hint, self._hint if scored is None else scored.note)
         if scored is None:
             return
-        curve, confusion = scored.curve, self.confusion() or scored.scores.confusion(scored.rows)
+        curve, confusion = scored.curve, self._dragged() or scored.confusion
         self.kinds.show_value(self._kind)
         self.chart.setFixedHeight(theme.pixels(_CHART_HEIGHT))
         self.chart.show_plot(RocPlot(curve, self._kind), confusion.counts, theme)
@@ -160,10 +166,15 @@ def _scored(scores: Scores, rows: ScoredRows, task: Task) -> _Scored:
     model = scores.fit.model
     if model is None or not model.is_binary:
         raise InputError(scores.fit.hint or "These curves need exactly two classes.")
+    if rows == "cross-validated" and (pooled := scores.cv_roc) is not None:
+        return _Scored(scores, rows, pooled.curve, pooled.confusion, pooled.note)
     if (curve := scores.roc(rows, task.progress)) is not None:
-        return _Scored(scores, rows, curve)
-    if not scores.confusion(rows).support.all():
+        return _Scored(scores, rows, curve, scores.confusion(rows))
+    fewest = scores.confusion(rows).support.min()
+    if not fewest:
         raise InputError(f"These curves need {rows} rows of both classes.")
+    if fewest == 1 and rows == "cross-validated":
+        raise InputError("These curves need two rows of each class, to cross-validate them.")
     raise InputError("This model gives no scores to hold against a threshold.")
 
 

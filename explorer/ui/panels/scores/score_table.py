@@ -113,7 +113,8 @@ def _baseline(scores: Scores | None) -> str:
         return "Baseline: –"
     test = "" if scores.test_baseline is None else f", test {percent(scores.test_baseline)}"
     name = shortened(scores.baseline_class, 16)
-    return f"Baseline (always {name}): {percent(scores.baseline)}{test}"
+    title = "No better than the baseline" if scores.beats_baseline is False else "Baseline"
+    return f"{title} (always {name}): {percent(scores.baseline)}{test}"
 
 
 def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
