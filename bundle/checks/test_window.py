@@ -17,7 +17,8 @@ from explorer.learn.registry import learners
 from explorer.scene.opening import sample_scene
 from explorer.scene.storage.file import load_scene
 from explorer.teaching.lessons.file import bundled_lesson, bundled_lessons, save_lesson
-from explorer.teaching.lessons.lesson import Lesson, Step, tab_names
+from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.view.controls import tab_names
 from tests.desktop import BLUE_TINT, ORANGE_TINT, Desktop, until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="xdotool drives only X displays")

@@ -1,4 +1,4 @@
-"""A student's attempt at a question. One that does not count is refused with an InputError."""
+"""A student's attempt at a goal, and the rules that it must keep."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +15,7 @@ from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.scene.storage.data_change import same_rows
 
-Outcome: TypeAlias = tuple[bool, str]
+Outcome: TypeAlias = tuple[bool, str]  # whether the goal is met, and a sentence that says so
 
 
 class Forbidden(InputError):
@@ -27,12 +27,23 @@ class Forbidden(InputError):
 
 
 def forbid(done: bool, deed: str) -> None:
+    """Raise `Forbidden` if `done`. `deed` completes "You …", as in "moved the probe"."""
     if done:
         raise Forbidden(deed)
 
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
+    """What a check is given. Each `keep_…` method raises `Forbidden` if that thing was changed.
+
+    Attributes:
+        target: The number that the goal was given, if any. The check says what it means.
+        start: The scene that the student was given.
+        scene: The scene as the student has it now.
+        fits: Those of `scene`, one for each model.
+        progress: To be passed to any long computation, which it can cancel.
+    """
+
     target: float | None
     start: Scene
     scene: Scene
@@ -41,13 +52,14 @@ class Attempt:
 
     @property
     def fit(self) -> Fit:
+        """The left model's. Raises an InputError if it could not be fitted."""
         if self.fits[0].model is None:
             raise InputError(self.fits[0].hint)
         return self.fits[0]
 
     @cached_property
     def first_fit(self) -> Fit:
-        """The fit with which the step began."""
+        """The fit of `start`."""
         return fit_scene(self.start, self.fits, self.progress)[0]
 
     @property

@@ -1,4 +1,4 @@
-"""The kinds of question that a lesson can ask, and whether a scene answers one."""
+"""Goals that a student can reach by changing a scene, and whether a scene meets one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,17 +16,18 @@ from explorer.measures.searches import Search, other_models, other_probes, point
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.storage.data_change import same_rows
-from explorer.teaching.lessons.lesson import WRITTEN, Question
 
 Judge: TypeAlias = Callable[[Attempt], Outcome]
 
 
 @dataclass(frozen=True)
 class Check:
-    meaning: str  # what the student must do, and what the question's target stands for
+    """A kind of goal. The parameters of `check` describe its fields."""
+
+    meaning: str
     judge: Judge
-    search: Search  # scenes that might solve it, by which the editor tries a question
-    target_is_limit: bool = False  # a rule to keep, so the students' copy must hold it
+    search: Search
+    target_is_limit: bool = False
 
 
 CHECKS: dict[str, Check] = {}
@@ -35,7 +36,18 @@ CHECKS: dict[str, Check] = {}
 def check(
     name: str, meaning: str, search: Search, target_is_limit: bool = False
 ) -> Callable[[Judge], Judge]:
-    """A decorator that offers a kind of question to lessons."""
+    """A decorator that registers a kind of goal.
+
+    The function takes an `Attempt`, and returns whether the goal is met and one sentence that says
+    how things stand. It first calls the attempt's `keep_…` methods for what must not change. An
+    `InputError` that it raises becomes the sentence of an attempt that failed.
+
+    Args:
+        name: The id by which files name the goal. It must never change.
+        meaning: What the student must do, and what the target stands for.
+        search: Yields scenes that might meet the goal, to find out whether it can be met.
+        target_is_limit: The target is a rule to keep rather than an answer, so it is no secret.
+    """
 
     def registered(judge: Judge) -> Judge:
         CHECKS[name] = Check(meaning, judge, search, target_is_limit)
@@ -51,25 +63,18 @@ class Judgement:
     fault: str = ""  # a rule that was broken, as in "moved the probe"; it gives no answer away
 
 
-def require_check(name: str) -> None:
-    if name not in CHECKS and name not in WRITTEN:
-        raise InputError(
-            f"There is no check {name!r}; the checks are {', '.join([*CHECKS, *WRITTEN])}."
-        )
-
-
 def judge(
-    question: Question,
+    name: str,
+    target: float | None,
     start: Scene,
     scene: Scene,
     fits: tuple[Fit, ...],
     progress: Progress = unwatched,
 ) -> Judgement:
-    """For a question on the canvas. `start` is the step's scene; `fits` are those of `scene`."""
-    require_check(question.check)
-    attempt = Attempt(question.target, start, scene, fits, progress)
+    """Whether `scene`, which was made from `start`, meets the goal. `fits` are `scene`'s."""
+    attempt = Attempt(target, start, scene, fits, progress)
     try:
-        solved, sentence = CHECKS[question.check].judge(attempt)
+        solved, sentence = CHECKS[name].judge(attempt)
     except Forbidden as error:
         return Judgement(False, str(error), error.deed)
     except InputError as error:

@@ -1,4 +1,4 @@
-"""The figures in a lesson's text, filled in from the live model."""
+"""Live figures: names in braces in a text, which are filled in from the present model."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -40,9 +40,16 @@ _registered: dict[str, LiveFigure] = {}
 def live_figure(
     name: str, meaning: str, gives_away: frozenset[str] = EVERYTHING
 ) -> Callable[[Reader], Reader]:
-    """A decorator that offers `{name}` to the text of lessons.
+    """A decorator that registers the figure `{name}`.
 
-    It reads "?" while a step hides any of `gives_away`.
+    The function takes the scene, the fit of one of its models and a `Progress`, and runs on a
+    worker. It returns the figure as text. Where the figure does not apply, it returns None or
+    raises an `InputError`.
+
+    Args:
+        name: The id by which texts name the figure. It must never change.
+        meaning: A phrase that tells an author what the figure is.
+        gives_away: The figure reads "?" while the view hides any of these.
     """
 
     def registered(read: Reader) -> Reader:
@@ -64,7 +71,7 @@ def _figures() -> dict[str, LiveFigure]:
 
 
 def figure_meanings() -> dict[str, str]:
-    """Every name that a lesson's text may hold in braces."""
+    """Every name that a text may hold in braces."""
     meanings = {name: each.meaning for name, each in _figures().items()}
     return meanings | {
         RIGHT + name: f"As {{{name}}}, for the right-hand model" for name in meanings

@@ -1,7 +1,7 @@
-"""What a student might try, with the controls that a step shows. The likeliest comes first."""
+"""Searches for a scene that meets a goal, with the controls that a student is offered."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from typing import TypeAlias
 
@@ -17,10 +17,20 @@ from explorer.scene.edits.rows import add_points
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
-from explorer.teaching.lessons.lesson import Step
+from explorer.view.view import View
 
-# Given a step with a question, and the fit with which it starts.
-Search: TypeAlias = Callable[[Step, Fit], Iterator[Scene]]
+
+@dataclass(frozen=True)
+class Challenge:
+    """Where a student starts: the scene, the view with its controls, and the goal's target."""
+
+    scene: Scene
+    view: View
+    target: float | None = None
+
+
+# Yields the scenes that a student might try, the likeliest first. The fit is that of the start.
+Search: TypeAlias = Callable[[Challenge, Fit], Iterator[Scene]]
 # Other ways to change a model, which classifiers' folders add.
 MODEL_SEARCHES: list[Search] = []
 _COARSE = 7  # values of a parameter that are tried together with another's
@@ -31,11 +41,11 @@ _MOST_PROBES = 1500
 _GOLDEN = np.array([0.7548776662, 0.5698402910])  # its multiples fill the unit square evenly
 
 
-def can_change(step: Step, parameter: Parameter) -> bool:
-    """Whether the step shows a control for it; a click on the curve is one."""
+def can_change(view: View, parameter: Parameter) -> bool:
+    """Whether the view offers a control for that parameter. A click on the curve counts as one."""
     if isinstance(parameter.values, PerFeature):
-        return step.shows("weights")
-    return step.shows(parameter.control) or bool(parameter.simpler and step.shows("scores"))
+        return view.shows("weights")
+    return view.shows(parameter.control) or bool(parameter.simpler and view.shows("scores"))
 
 
 def _values(parameter: Parameter, rows: int, most: int) -> Sequence[object]:
@@ -49,10 +59,12 @@ def _values(parameter: Parameter, rows: int, most: int) -> Sequence[object]:
     return [*(stops[place] for place in places), *values.words.values()]
 
 
-def _tuned(step: Step, scene: Scene, rows: int, together: int, most: int) -> Iterator[Scene]:
+def _tuned(
+    challenge: Challenge, scene: Scene, rows: int, together: int, most: int
+) -> Iterator[Scene]:
     """With `together` parameters changed at once, each over `most` values."""
     settings = scene.models[0]
-    free = [each for each in settings.parameters() if can_change(step, each)]
+    free = [each for each in settings.parameters() if can_change(challenge.view, each)]
     for chosen in combinations(free, together):
         for values in product(*(_values(each, rows, most) for each in chosen)):
             try:
@@ -73,37 +85,38 @@ def _other_features(scene: Scene) -> Iterator[Scene]:
             yield choose_axis(choose_axis(scene, 0, x), 1, y)
 
 
-def _best_on_curves(step: Step, fit: Fit) -> Iterator[Scene]:
-    """Of the usual parameter, where its whole curve comes as quickly as a few values would."""
+def _best_on_curves(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """The best value of the main parameter, if it is a whole number, whose curve is quick."""
     for label, parameter in list(fit.settings.sweeps().items())[:1]:
         quick = isinstance(parameter.values, NumberRange) and parameter.values.whole
-        if quick and can_change(step, parameter):
-            best = curve_of(label, step.scene, fit).best
+        if quick and can_change(challenge.view, parameter):
+            best = curve_of(label, challenge.scene, fit).best
             if best is not None:
-                yield step.scene.with_model(0, fit.settings.at(label, best))
+                yield challenge.scene.with_model(0, fit.settings.at(label, best))
 
 
-def other_models(step: Step, fit: Fit) -> Iterator[Scene]:
-    start, rows = step.scene, len(fit.problem.train)
-    others = list(_other_features(start)) if step.shows("data") else []
-    if step.shows("algorithm"):
+def other_models(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """Other settings, algorithms and features, as far as the view offers them."""
+    start, rows = challenge.scene, len(fit.problem.train)
+    others = list(_other_features(start)) if challenge.view.shows("data") else []
+    if challenge.view.shows("algorithm"):
         names = (name for name in learners() if name != start.models[0].name)
         others[:0] = [choose_algorithm(start, 0, name, None) for name in names]
-    yield from _best_on_curves(step, fit)
-    yield from _tuned(step, start, rows, 1, _COARSE)
+    yield from _best_on_curves(challenge, fit)
+    yield from _tuned(challenge, start, rows, 1, _COARSE)
     yield from others
-    yield from _tuned(step, start, rows, 2, _FEW)
-    yield from _tuned(step, start, rows, 1, _MOST_VALUES)
+    yield from _tuned(challenge, start, rows, 2, _FEW)
+    yield from _tuned(challenge, start, rows, 1, _MOST_VALUES)
     for search in MODEL_SEARCHES:
-        yield from search(step, fit)
-    yield from _tuned(step, start, rows, 2, _COARSE)
+        yield from search(challenge, fit)
+    yield from _tuned(challenge, start, rows, 2, _COARSE)
     for other in others:
-        yield from _tuned(step, other, rows, 1, _COARSE)
+        yield from _tuned(challenge, other, rows, 1, _COARSE)
 
 
-def other_probes(step: Step, fit: Fit) -> Iterator[Scene]:
-    """On some of the rows, and then ever more finely over the view."""
-    scene, problem = step.scene, fit.problem
+def other_probes(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """The probe on some of the rows, and then at places spread ever more finely over the canvas."""
+    scene, problem = challenge.scene, fit.problem
     for row in problem.train[:: 1 + len(problem.train) // _MOST_VALUES]:
         yield replace(scene, probe=problem.probe_on(row))
     if scene.features.text is None:
@@ -113,12 +126,12 @@ def other_probes(step: Step, fit: Fit) -> Iterator[Scene]:
             yield replace(scene, probe=problem.probe_at(x, y, scene.probe))
 
 
-def points_on_probe(step: Step, fit: Fit) -> Iterator[Scene]:
-    """As many as are allowed, of each class in turn."""
-    scene = step.scene
-    if scene.probe is None or step.question is None or not scene.features.plots_columns:
+def points_on_probe(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """As many new points on the probe as the target allows, of each class in turn."""
+    scene = challenge.scene
+    if scene.probe is None or not scene.features.plots_columns:
         return
-    count = int(np.clip(step.question.target or 1, 1, len(scene.data) + 1))
+    count = int(np.clip(challenge.target or 1, 1, len(scene.data) + 1))
     places = np.tile(fit.problem.probe_position(scene.probe), (count, 1))
     for label in range(len(scene.data.classes)):
         yield add_points(scene, places, label)

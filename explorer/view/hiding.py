@@ -1,4 +1,4 @@
-"""What a step can keep from the room until it is revealed."""
+"""The answers that a view can hide, and what is shown in their place."""
 
 from explorer.core.errors import Notice
 from explorer.explain.explanation import Explanation
@@ -6,7 +6,7 @@ from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 
-# By name, with their titles in the editor.
+# By id, with their titles.
 HIDEABLE = {
     "prediction": "Prediction",
     "regions": "Regions",
@@ -15,7 +15,8 @@ HIDEABLE = {
 }
 # The best value on a curve and the banner's remedies, which would answer a question in one click.
 ADVICE = "advice"
-# For `gives_away`, by which layers, tabs and live figures say what could be read off them.
+# Values for `gives_away`: the answers that could be read off a layer, a tab or a live figure.
+# It is left out while the view hides any of them.
 NOTHING = frozenset[str]()
 EVERYTHING = frozenset(HIDEABLE)
 PREDICTION = frozenset({"prediction"})
@@ -26,7 +27,7 @@ NOT_YET = "Hidden for now."
 
 
 def hidden_by_guessing(scene: Scene, tool: str) -> frozenset[str]:
-    """While a separator is being guessed, the model's own is not scored or asked."""
+    """While the user guesses a separator, the model's scores and prediction are hidden."""
     about_to = tool == "guess" and not scene.layers & BOUNDARY
     return SCORES | PREDICTION if about_to or answer_is_hidden(scene) else NOTHING
 
@@ -34,7 +35,10 @@ def hidden_by_guessing(scene: Scene, tool: str) -> frozenset[str]:
 def shown_explanations(
     explanations: tuple[Explanation, ...], hidden: frozenset[str], scene: Scene
 ) -> tuple[Explanation, ...]:
-    """The probe keeps its place. One that follows the pointer would trace a hidden boundary."""
+    """The explanations, cut down to the probe's place if they would give something away.
+
+    That includes a probe that follows the pointer, with which a hidden boundary could be traced.
+    """
     if not (hidden & PREDICTION or (hidden & BOUNDARY and scene.probe is None)):
         return explanations
     return tuple(
@@ -44,7 +48,7 @@ def shown_explanations(
 
 
 def shown_notices(fit: Fit, hidden: frozenset[str]) -> tuple[Notice, ...]:
-    """What was done to the data is always said; what is wrong with the model may have to wait."""
+    """Notices about the data, and those about the model that give nothing hidden away."""
     of_data = fit.problem.data.notices + fit.problem.notices
     if hidden & EVERYTHING:
         return of_data

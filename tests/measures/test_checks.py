@@ -19,7 +19,7 @@ from explorer.scene.edits import rows as edits
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene
-from explorer.teaching.lessons.lesson import Question, step_controls
+from explorer.view.controls import control_titles
 from tests.fitting import usual
 
 
@@ -38,7 +38,7 @@ MOONS = sample_scene("moons").with_model(0, Knn(1))
 
 
 def judged(check, start, scene, target=None):
-    return judge(Question("", check, target), start, scene, fit_scene(scene))
+    return judge(check, target, start, scene, fit_scene(scene))
 
 
 def text_of(text, scene):
@@ -131,7 +131,7 @@ def test_any_check_and_any_figure_cope_with_any_scene():
             assert "{" not in filled(everything, scene, fits)
             for check in CHECKS:
                 for start, target in ((scene, None), (scene, 2.5), (START, None)):
-                    assert judge(Question("", check, target), start, scene, fits).sentence
+                    assert judge(check, target, start, scene, fits).sentence
 
 
 def test_an_unknown_check_is_refused():
@@ -164,7 +164,7 @@ def test_the_manual_names_every_control_figure_and_check():
     manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
     figures = [f"{{{name}}}" for name in figure_meanings() if not name.startswith(RIGHT)]
     assert [
-        name for name in (*step_controls(), *CHECKS, *figures) if f"`{name}`" not in manual
+        name for name in (*control_titles(), *CHECKS, *figures) if f"`{name}`" not in manual
     ] == []
 
 

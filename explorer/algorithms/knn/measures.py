@@ -1,4 +1,4 @@
-"""The live figures and the checks that kNN offers to lessons."""
+"""The live figures and the checks that kNN brings."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,10 +13,9 @@ from explorer.measures.attempt import Attempt, Outcome, forbid
 from explorer.measures.checks import check
 from explorer.measures.figures import live_figure
 from explorer.measures.results import accuracy, curve_of
-from explorer.measures.searches import MODEL_SEARCHES, other_models, other_probes
+from explorer.measures.searches import MODEL_SEARCHES, Challenge, other_models, other_probes
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit
-from explorer.teaching.lessons.lesson import Step
 from explorer.view.hiding import NOTHING, PREDICTION
 
 from .explanation import KnnExplanation
@@ -116,10 +115,14 @@ def _best_k(attempt: Attempt) -> Outcome:
     return solved, f"k = {settings.k} scores {percent(share)}, and {rivals}."
 
 
-def _other_weights(step: Step, fit: Fit) -> Iterator[Scene]:
+def _other_weights(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     """The learnt feature weights, and then each feature turned down, or used alone."""
     settings, problem = fit.settings, fit.problem
-    if not isinstance(settings, Knn) or not step.shows("weights") or problem.vocabulary is not None:
+    if (
+        not isinstance(settings, Knn)
+        or not challenge.view.shows("weights")
+        or problem.vocabulary is not None
+    ):
         return
     count, rows = len(problem.names), problem.train
     weights = []
@@ -131,7 +134,7 @@ def _other_weights(step: Step, fit: Fit) -> Iterator[Scene]:
     for place, (own, others) in product(range(min(count, 12)), [(0.1, 1), (0.001, 1), (1, 0)]):
         weights.append(tuple(own if each == place else others for each in range(count)))
     for each in weights:
-        yield step.scene.with_model(0, settings.with_values(feature_weights=each))
+        yield challenge.scene.with_model(0, settings.with_values(feature_weights=each))
 
 
 MODEL_SEARCHES.append(_other_weights)

@@ -1,4 +1,4 @@
-"""The live figures and the checks that the SVM offers to lessons."""
+"""The live figures and the checks that the SVM brings."""
 
 import math
 from collections.abc import Iterator
@@ -14,12 +14,11 @@ from explorer.core.wording import counted, figure
 from explorer.measures.attempt import Attempt, Outcome, forbid
 from explorer.measures.checks import check
 from explorer.measures.figures import live_figure
-from explorer.measures.searches import other_models
+from explorer.measures.searches import Challenge, other_models
 from explorer.scene.edits.rows import add_points
 from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.scene.stages.guess import best_candidate, chosen_pair, judge_candidates, judge_guess
-from explorer.teaching.lessons.lesson import Step
 from explorer.view.hiding import BOUNDARY, MARGIN
 
 from .learner import Svm
@@ -73,9 +72,9 @@ def _best_candidate(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     return best_candidate(judge_candidates(scene, fit)) or None
 
 
-def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:
-    """That of a hard-margin SVM, on the two classes and the two axes alone."""
-    scene, features = step.scene, step.scene.features
+def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """The line of a hard-margin SVM, fitted to the two classes and the two axes alone."""
+    scene, features = challenge.scene, challenge.scene.features
     if not features.plots_columns or not features.y or fit.model is None:
         return
     pair = fit.model.classes[list(chosen_pair(fit, scene.margin_pair))]
@@ -92,9 +91,9 @@ def _widest_line(step: Step, fit: Fit) -> Iterator[Scene]:
             yield replace(scene, guess=(x, y, x - dy, y + dx))
 
 
-def _close_pairs(step: Step, fit: Fit) -> Iterator[Scene]:
+def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     """A point of the first class, ever nearer to a support vector of the second."""
-    scene, problem = step.scene, fit.problem
+    scene, problem = challenge.scene, fit.problem
     if not scene.features.plots_columns or fit.model is None:
         return
     labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.margin_pair)]

@@ -9,6 +9,7 @@ from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted
 from explorer.measures.checks import CHECKS, Judgement, judge
 from explorer.measures.figures import PLACEHOLDER, figure_meanings, figure_values
+from explorer.measures.searches import Challenge
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.teaching.homework.rules import judge_homework
@@ -67,14 +68,22 @@ def _canvas_fault(step: Step, question: Question, homework: bool, progress: Prog
     def judged(scene: Scene) -> Judgement:
         if homework:
             return judge_homework(step, scene, fits, progress)
-        return judge(question, step.scene, scene, fit_scene(scene, fits, progress), progress)
+        return judge(
+            question.check,
+            question.target,
+            step.scene,
+            scene,
+            fit_scene(scene, fits, progress),
+            progress,
+        )
 
     start = judged(step.scene)
     if start.solved:
         return "The question is already met when the step starts."
     deadline, tries = time.monotonic() + _PATIENCE_SECONDS, 0
     try:
-        for scene in CHECKS[question.check].search(step, fits[0]):
+        challenge = Challenge(step.scene, step.view, question.target)
+        for scene in CHECKS[question.check].search(challenge, fits[0]):
             tries += 1
             if judged(scene).solved:
                 return ""

@@ -21,7 +21,7 @@ from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.measures.figures import PENDING, figure_meanings
 from explorer.teaching.editor.question_form import QuestionForm
-from explorer.teaching.lessons.lesson import TOOLS, Step, step_controls, tab_names
+from explorer.teaching.lessons.lesson import Step
 from explorer.teaching.lessons.written import typed_number
 from explorer.teaching.player.rich_text import LessonText, RichText, TextStyle
 from explorer.ui.state.store import Store
@@ -29,6 +29,7 @@ from explorer.ui.widgets.controls import DropDown, row, switch
 from explorer.ui.widgets.form import Form, stack
 from explorer.ui.widgets.lesson_hooks import WALKS
 from explorer.ui.widgets.text import describe
+from explorer.view.controls import TOOLS, control_titles, tab_names
 from explorer.view.hiding import HIDEABLE
 
 _State = Qt.CheckState
@@ -123,11 +124,11 @@ class StepForm(QWidget):
         describe(
             self.controls, "Controls shown", "The step hides the controls that are not ticked."
         )
-        for title in step_controls().values():
+        for title in control_titles().values():
             QListWidgetItem(title, self.controls).setCheckState(_State.Checked)
         self.controls.itemChanged.connect(self._edit)
         form.add("Shows", self.controls)
-        tabs = [("", "No tab"), *((name, step_controls()[name]) for name in tab_names())]
+        tabs = [("", "No tab"), *((name, control_titles()[name]) for name in tab_names())]
         self.tab = DropDown("Tab", "The tab that the step opens.", tabs)
         self.tool = DropDown("Tool", "What the mouse does.", ((t, f"The {t} tool") for t in TOOLS))
         form.add("Starts on", row(self.tab, self.tool))
@@ -162,7 +163,7 @@ class StepForm(QWidget):
         return box
 
     def _items(self) -> dict[str, QListWidgetItem]:
-        return {name: self.controls.item(place) for place, name in enumerate(step_controls())}
+        return {name: self.controls.item(place) for place, name in enumerate(control_titles())}
 
     def show_step(self, step: Step | None) -> None:
         self._step = None  # so that filling the fields is no edit

@@ -29,7 +29,7 @@ def _counted_scene(step: Step, scene: Scene) -> Scene:
     for old, new in zip(start.models, scene.models, strict=False):
         for each in old.parameters() if type(old) is type(new) else ():
             changed = getattr(old, each.name) != getattr(new, each.name)
-            forbid(changed and not can_change(step, each), f"changed {each.phrase}")
+            forbid(changed and not can_change(step.view, each), f"changed {each.phrase}")
     return replace(
         start,
         data=scene.data,
@@ -51,4 +51,6 @@ def judge_homework(
     except Forbidden as error:
         return Judgement(False, str(error), error.deed)
     fits = fit_scene(scene, earlier, portion(progress, 0, 2))
-    return judge(step.question, step.scene, scene, fits, portion(progress, 1, 2))
+    return judge(
+        step.question.check, step.question.target, step.scene, scene, fits, portion(progress, 1, 2)
+    )

@@ -13,7 +13,6 @@ import msgspec
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
-from explorer.measures.checks import require_check
 from explorer.scene.storage.file import (
     MIGRATIONS,
     MOST_BYTES,
@@ -23,7 +22,7 @@ from explorer.scene.storage.file import (
     read_json,
 )
 from explorer.tables.writing import write_atomically
-from explorer.teaching.lessons.lesson import Lesson, Question, Step
+from explorer.teaching.lessons.lesson import Lesson, Question, Step, require_check
 from explorer.teaching.lessons.markup import used_pictures
 from explorer.teaching.lessons.pictures import require_picture
 from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene

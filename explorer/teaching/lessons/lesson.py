@@ -7,53 +7,11 @@ from typing import Any, Literal
 from explorer.core.checks import require_number, require_whole
 from explorer.core.errors import InputError
 from explorer.core.wording import listed
-from explorer.learn.ranges import PerFeature
-from explorer.learn.registry import all_parameters, learners
+from explorer.measures.checks import CHECKS
 from explorer.scene.scene import Scene
+from explorer.view.controls import TOOLS, control_titles, tab_names
 from explorer.view.hiding import ADVICE, HIDEABLE, NOTHING
-
-_FEW_CONTROLS = 2
-
-
-def tab_names() -> tuple[str, ...]:
-    return (
-        "why",
-        "scores",
-        *(tab for kind in learners().values() for tab in kind.tabs),
-        "documents",
-        "geometry",
-    )
-
-
-def model_controls() -> dict[str, str]:
-    """The names by which a step shows the model's controls, with their titles."""
-    titles: dict[str, dict[str, None]] = {"algorithm": {"Choice of algorithm": None}}
-    for _, each in all_parameters():
-        if each.in_form and not isinstance(each.values, PerFeature):
-            titles.setdefault(each.control, {})[each.title] = None
-    return {name: listed(list(group)) for name, group in titles.items()}
-
-
-def step_controls() -> dict[str, str]:
-    """All that a step can show or hide, by name, with its title."""
-    return {
-        "tools": "Mouse tools",
-        "classes": "Classes",
-        "data": "Data: source, axes and generator",
-        **model_controls(),
-        "layers": "Layer switches",
-        **{name: f"The {name} tab" for name in tab_names()},
-        "table": "Data table",
-    }
-
-
-def needs_no_column(controls: frozenset[str] | None) -> bool:
-    """Whether a step shows so few controls that a column of them would be nearly blank."""
-    if controls is None or controls & {"data", "layers", "algorithm"}:
-        return False
-    always = ((kind, each) for kind, each in all_parameters() if each.only_with is None)
-    rows = Counter(kind for kind, each in always if each.control in controls)
-    return max(rows.values(), default=0) <= _FEW_CONTROLS
+from explorer.view.view import View
 
 
 def require_same_classifiers(before: Scene, after: Scene) -> None:
@@ -63,7 +21,6 @@ def require_same_classifiers(before: Scene, after: Scene) -> None:
         raise InputError(f"This step is about {titles}. Leave the lesson to try other models.")
 
 
-TOOLS = ("point", "spray", "select", "erase", "relabel", "probe", "pan", "guess")
 # The questions that are answered by typing or ticking, each with what the student must do.
 WRITTEN = {
     "number": "Type a number",
@@ -80,10 +37,14 @@ def _require_among(kind: str, name: str, names: tuple[str, ...]) -> None:
         raise InputError(f"There is no {kind} {name!r}; the {kind}s are {', '.join(names)}.")
 
 
+def require_check(name: str) -> None:
+    _require_among("check", name, (*CHECKS, *WRITTEN))
+
+
 @dataclass(frozen=True)
 class Question:
     prompt: str
-    check: str  # one of WRITTEN, or of checks.CHECKS, which also says what `target` means
+    check: str  # one of WRITTEN, or of CHECKS, which also says what `target` means
     target: float | None = None
     success: str = ""  # said once it is solved; it may hold figures
     points: float = 1
@@ -154,12 +115,16 @@ class Step:
 
     def __post_init__(self) -> None:
         for control in sorted(self.controls or ()):
-            _require_among("control", control, tuple(step_controls()))
+            _require_among("control", control, tuple(control_titles()))
         if self.tab:
             _require_among("tab", self.tab, tab_names())
         _require_among("tool", self.tool, TOOLS)
         for name in sorted(self.hides - HIDEABLE.keys()):
             raise InputError(f"A step can hide {listed(list(HIDEABLE))}, but not {name!r}.")
+
+    @property
+    def view(self) -> View:
+        return View(self.controls)
 
     def shows(self, control: str) -> bool:
         return self.controls is None or control in self.controls

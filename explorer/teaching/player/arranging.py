@@ -10,18 +10,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.scene.history import History
 from explorer.scene.storage.file import storable
-from explorer.teaching.lessons.lesson import (
-    Arrangement,
-    Step,
-    model_controls,
-    step_controls,
-    tab_names,
-)
+from explorer.teaching.lessons.lesson import Arrangement, Step
 from explorer.ui.state.highlights import Highlights
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import Collapsible
 from explorer.ui.widgets.lesson_hooks import KeepsState, Walkable
 from explorer.ui.window.workspace import Workspace
+from explorer.view.controls import control_titles, model_controls, tab_names
 
 
 class _HeldScroll(QObject):
@@ -84,7 +79,7 @@ class Arranger:
     def as_seen(self, step: Step) -> Step:
         """The step with the window's scene, tool, tab and panels."""
         store, workspace = self._store, self._workspace
-        everything = set(step_controls())
+        everything = set(control_titles())
         controls = {name for name in everything if store.mode.shows(name)}
         parts = {
             "controls": {"data", "layers", *model_controls()},

@@ -87,7 +87,9 @@ def _canvas_verdict(
     if lesson.homework:
         judgement = judge_homework(step, scene, fits, progress)
     else:
-        judgement = judge(step.question, step.scene, scene, fits, progress)
+        judgement = judge(
+            step.question.check, step.question.target, step.scene, scene, fits, progress
+        )
     if lesson.for_students or (step.hides and not shown.revealed):
         return _withheld(judgement, _whether_kept(shown, _SCENE_KEPT))
     return judgement

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from explorer.teaching.lessons.lesson import model_controls
 from explorer.ui.application import apply_theme, system_is_dark
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme, presenting_scale
 from explorer.ui.window.preferences import Preferences
+from explorer.view.controls import model_controls
 
 ON_TOOLBAR = ("tools", "classes")
 

@@ -5,7 +5,6 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
 
-from explorer.teaching.lessons.lesson import tab_names
 from explorer.ui.canvas.geometry.panel import GeometryPanel
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.documents.panel import DocumentsPanel, has_terms
@@ -14,6 +13,7 @@ from explorer.ui.panels.registry import TABS, Tab, add_tab
 from explorer.ui.panels.scores.panel import ScoresPanel
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.text import plain_label, tooltip
+from explorer.view.controls import tab_names
 from explorer.view.hiding import BOUNDARY, MARGIN, NOT_YET, NOTHING, SCORES
 
 add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel, gives_away=BOUNDARY))

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
-from explorer.teaching.lessons.lesson import model_controls, needs_no_column
 from explorer.ui.canvas.area import CanvasArea
 from explorer.ui.canvas.switches import LayerSwitches
 from explorer.ui.panels.data.panel import DataPanel
@@ -16,6 +15,7 @@ from explorer.ui.panels.registry import TABS
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.form import stack
 from explorer.ui.window.inspector import Inspector, scrolling
+from explorer.view.controls import model_controls, needs_no_column
 
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330

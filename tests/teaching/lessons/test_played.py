@@ -236,13 +236,13 @@ def test_a_question_starts_open_and_is_solved_with_the_controls_shown(name):
     step, (means, answer) = STEPS[name], ANSWERS[name]
     question, start = step.question, step.scene
     assert means == step.tool or means in step.controls
-    opening = judge(question, start, start, fit_scene(start))
+    opening = judge(question.check, question.target, start, start, fit_scene(start))
     assert not opening.solved
     assert opening.sentence
 
     scene = answer(start)
     fits = fit_scene(scene)
-    judgement = judge(question, start, scene, fits)
+    judgement = judge(question.check, question.target, start, scene, fits)
     assert judgement.solved, judgement.sentence
     assert filled(question.success, scene, fits) == worked_out(question.success, scene)
     assert filled(step.text, scene, fits) == worked_out(step.text, scene)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.teaching.lessons.lesson import tab_names
+from explorer.view.controls import tab_names
 
 
 def test_one_key_presents_and_another_ends_it(app):

@@ -2,7 +2,6 @@
 
 from explorer.scene.scene import GeometryKind
 from explorer.scene.stages.axis_units import why_no_model_view
-from explorer.teaching.lessons.lesson import tab_names
 from explorer.ui.actions import Action, Menu
 from explorer.ui.canvas.geometry.panel import DIAGRAMS, show_diagram
 from explorer.ui.canvas.layer import Layer, switchable_layers
@@ -12,6 +11,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.window.display import Display
 from explorer.ui.window.enlarger import Enlarger
 from explorer.ui.window.workspace import Workspace
+from explorer.view.controls import tab_names
 
 
 def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: Enlarger) -> Menu:

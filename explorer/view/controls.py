@@ -1,0 +1,54 @@
+"""The ids of the controls, tabs and tools that a view can offer."""
+
+from collections import Counter
+
+from explorer.core.wording import listed
+from explorer.learn.ranges import PerFeature
+from explorer.learn.registry import all_parameters, learners
+
+TOOLS = ("point", "spray", "select", "erase", "relabel", "probe", "pan", "guess")
+_FEW_CONTROLS = 2
+
+
+def tab_names() -> tuple[str, ...]:
+    """In the order in which the tabs stand."""
+    own = (tab for kind in learners().values() for tab in kind.tabs)
+    return ("why", "scores", *own, "documents", "geometry")
+
+
+def model_controls() -> dict[str, str]:
+    """The ids of the model's controls, with their titles."""
+    titles: dict[str, dict[str, None]] = {"algorithm": {"Choice of algorithm": None}}
+    for _, each in all_parameters():
+        if each.in_form and not isinstance(each.values, PerFeature):
+            titles.setdefault(each.control, {})[each.title] = None
+    return {name: listed(list(group)) for name, group in titles.items()}
+
+
+def control_titles() -> dict[str, str]:
+    """Every id that `View.controls` can hold, with its title."""
+    return {
+        "tools": "Mouse tools",
+        "classes": "Classes",
+        "data": "Data: source, axes and generator",
+        **model_controls(),
+        "layers": "Layer switches",
+        **{name: f"The {name} tab" for name in tab_names()},
+        "table": "Data table",
+    }
+
+
+def controls_in(part: str) -> set[str]:
+    """The controls that a part of the window holds: "controls", "tabs" or "table"."""
+    if part == "controls":
+        return {"data", "layers", *model_controls()}
+    return set(tab_names()) if part == "tabs" else {part}
+
+
+def needs_no_column(controls: frozenset[str] | None) -> bool:
+    """Whether so few controls are offered that a column of them would be nearly blank."""
+    if controls is None or controls & {"data", "layers", "algorithm"}:
+        return False
+    always = ((kind, each) for kind, each in all_parameters() if each.only_with is None)
+    rows = Counter(kind for kind, each in always if each.control in controls)
+    return max(rows.values(), default=0) <= _FEW_CONTROLS
