@@ -72,6 +72,8 @@ def judge(
     progress: Progress = unwatched,
 ) -> Judgement:
     """Whether `scene`, which was made from `start`, meets the goal. `fits` are `scene`'s."""
+    if name not in CHECKS:
+        raise InputError(f"There is no check {name!r}; the checks are {', '.join(CHECKS)}.")
     attempt = Attempt(target, start, scene, fits, progress)
     try:
         solved, sentence = CHECKS[name].judge(attempt)
