@@ -18,6 +18,7 @@ class Document:
     path: Path | None = None
     saved: "Revision | None" = None
     stamp: tuple[int, int] | None = None  # of the file, as it was last read or written
+    tables: set[Path] = field(default_factory=set)  # the files that its rows were read from
 
 
 def file_stamp(path: Path) -> tuple[int, int] | None:

@@ -7,14 +7,24 @@ from typing import Any
 
 from explorer.core.errors import Remedy
 from explorer.scene.scene import Scene
+from explorer.tables.columns.missing import (
+    Codes,
+    codes_flag,
+    column_entries,
+    likely_codes,
+    with_missing,
+)
 
 
 @dataclass(frozen=True)
 class RemedyEdit:
     title: str
     tip: str
-    flag: str
+    flag: str | Callable[[Scene], str]
     change: Callable[[Scene, Collection[int]], Scene]  # given the sides that have the trouble
+
+    def flag_for(self, scene: Scene) -> str:
+        return self.flag if isinstance(self.flag, str) else self.flag(scene)
 
 
 def _tuned(scene: Scene, sides: Collection[int], **values: Any) -> Scene:
@@ -35,7 +45,29 @@ def _leave_one_out(scene: Scene, sides: Collection[int]) -> Scene:
     return replace(scene, validation=replace(scene.validation, folds="loo"))
 
 
+def _codes_in_use(scene: Scene) -> Codes:
+    """The likely codes of the features in use, in every column where they look like codes."""
+    found = likely_codes(scene.data.columns)
+    noticed = {code for name in scene.features.inputs for code in found.get(name, ())}
+    return {name: codes for name, codes in found.items() if noticed.intersection(codes)}
+
+
+def _codes_flag(scene: Scene) -> str:
+    return codes_flag(scene.data, _codes_in_use(scene))
+
+
+def _codes_as_missing(scene: Scene, sides: Collection[int]) -> Scene:
+    data = with_missing(scene.data, column_entries(_codes_in_use(scene)))
+    return replace(scene.with_data(data), view=None)
+
+
 REMEDIES: dict[Remedy, RemedyEdit] = {
+    "missing-codes": RemedyEdit(
+        "Treat as missing",
+        "Empties those cells here, in every column that has the code. Your file stays as it is.",
+        _codes_flag,
+        _codes_as_missing,
+    ),
     "minmax": RemedyEdit(
         "Use min-max",
         "Rescales every feature to run from 0 to 1.",

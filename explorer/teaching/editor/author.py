@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.errors import InputError
+from explorer.core.paths import same_file
 from explorer.core.progress import Progress, portion
 from explorer.scene.history import file_stamp
 from explorer.teaching.editor.dialog import LessonEditor
@@ -32,7 +33,6 @@ from explorer.ui.window.saving import (
     SAVE,
     SAVE_ELSEWHERE,
     ask_if_changed,
-    same_file,
 )
 
 _EMPTY = Lesson("My lesson", ())
@@ -60,6 +60,10 @@ class LessonAuthor(QObject):
         self._review = LessonReview()
         self._overruled: set[str] = set()  # faults with which it has been saved already
         player.solved.connect(self._note_solved)
+        preferences.protect("the lesson that is open", self._is_open)
+
+    def _is_open(self, path: Path) -> bool:
+        return same_file(path, self._path) or same_file(path, self._player.path)
 
     @property
     def unsaved_lesson(self) -> Lesson | None:
@@ -198,7 +202,9 @@ class LessonAuthor(QObject):
             choose_file = answer == SAVE_ELSEWHERE
         if choose_file or path is None:
             name = Path(path.stem).stem if path else self.draft.title
-            path = self._preferences.file_to_save(parent, "Save lesson", name, ".lesson.json")
+            path = self._preferences.file_to_save(
+                parent, "Save lesson", name, ".lesson.json", own=path
+            )
         if path is None:
             return False
         try:
@@ -232,8 +238,6 @@ class LessonAuthor(QObject):
         if path is None:
             return
         try:
-            if same_file(path, self._path):
-                raise InputError("That file holds your answers. Give the copy another name.")
             with waiting():
                 save_lesson(path, students_copy(self.draft))
         except InputError as error:

@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.core.paths import same_file
 from explorer.core.wording import exact
+from explorer.tables.formats.signatures import is_own_file
 from explorer.teaching.homework.gradebook import summary_of
 from explorer.teaching.homework.marking import Marking, answer_in_words, files_in, mark
 from explorer.teaching.homework.students import name_key
@@ -107,6 +109,14 @@ class MarksDialog(Dialog):
     def set_folder(self, folder: Path) -> None:
         self._folder = folder
         self._start()
+
+    def reads(self, path: Path) -> bool:
+        """Whether the file is the lesson or a hand-in. Marks saved in their folder are neither."""
+        if same_file(path, self._lesson_path):
+            return True
+        if self._folder is None or self.marking is None or not is_own_file(path):
+            return False
+        return any(same_file(path, file) for file in files_in([self._folder]))
 
     def _start(self) -> None:
         lesson, folder = self.lesson, self._folder

@@ -25,6 +25,10 @@ class Marker(QObject):
         self._window, self._store, self._preferences = window, store, preferences
         self._player = player
         self.dialog: MarksDialog | None = None
+        preferences.protect("one of the files that are being marked", self._is_marked)
+
+    def _is_marked(self, path: Path) -> bool:
+        return self.dialog is not None and self.dialog.reads(path)
 
     def show_dialog(self) -> None:
         """It starts with the homework that is playing, if that holds its answers."""

@@ -24,9 +24,10 @@ from explorer.teaching.player.strip import LessonStrip
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import CANCEL, same_file
+from explorer.ui.window.saving import CANCEL
 
 _PAUSE_MILLISECONDS = 500
+_RETRY_MILLISECONDS = 3000
 _HAND_IN, _RENAME, _GO_ON = "Hand in…", "Change the name…", "Lose them"
 
 
@@ -44,7 +45,10 @@ class HomeworkKeeper(QObject):
         self._player, self._strip = player, strip
         self._folder = preferences.folder / "homework"
         self.work: KeptWork | None = None  # None until the student has given a name
-        self._unsafe: KeptWork | None = None  # work that the disk would not take
+        # Work that the disk would not take, and whether it has been handed in since.
+        self._unwritten: dict[KeptWork, bool] = {}
+        self._retry = QTimer(self, singleShot=True, interval=_RETRY_MILLISECONDS)
+        self._retry.timeout.connect(self._try_again)
         self._kept: dict[str, Json] = {}  # as this window last read or wrote each answer
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._timer.timeout.connect(self.keep_now)
@@ -104,9 +108,14 @@ class HomeworkKeeper(QObject):
         if lesson is None:
             return
         self.keep_now()
-        work, unsafe = KeptWork(self._folder, lesson, student), self._unsafe
-        if unsafe and (unsafe.lesson.title, unsafe.student) == (lesson.title, student):
-            brought = unsafe.answers() | (brought or {})
+        work = KeptWork(self._folder, lesson, student)
+        for earlier in list(self._unwritten):
+            if (earlier.lesson.title, name_key(earlier.student)) == (
+                lesson.title,
+                name_key(student),
+            ):
+                brought = earlier.answers() | (brought or {})
+                del self._unwritten[earlier]
         if damaged := work.set_damaged_file_aside():
             tell(self._window, f"Your earlier answers cannot be read. The file is now {damaged}.")
         same_points = name_key(student) == name_key(player.student)
@@ -146,11 +155,21 @@ class HomeworkKeeper(QObject):
     def _keep(self, work: KeptWork, entries: dict[str, Json]) -> None:
         try:
             work.keep(entries)
-            self._unsafe = None
         except InputError as error:
-            if self._unsafe is not work:
+            if work not in self._unwritten:
                 tell(self._window, f"Your answers cannot be kept: hand in before closing. {error}")
-            self._unsafe = work
+            self._unwritten[work] = False
+            self._retry.start()
+        else:
+            self._unwritten.pop(work, None)
+
+    def _try_again(self) -> None:
+        for work in list(self._unwritten):
+            with suppress(InputError):  # the student has been told
+                work.keep({})
+                del self._unwritten[work]
+        if self._unwritten:
+            self._retry.start()
 
     def _finish(self) -> None:
         self._timer.stop()
@@ -181,18 +200,20 @@ class HomeworkKeeper(QObject):
         if path is None:
             return
         try:
-            if same_file(path, self._player.path):
-                raise InputError("That file is the homework itself. Choose another name.")
             save_hand_in(path, work.hand_in())
         except InputError as error:
             tell(window, str(error))
             return
-        self._unsafe = None
+        if work in self._unwritten:
+            self._unwritten[work] = True
         sent = f"Wrote {path}.\n\nNothing has been sent: give that file to your lecturer."
         tell(window, sent, QMessageBox.Icon.Information)
 
     def confirm_discard(self) -> bool:
         """Whether the answers are on disk, or given up."""
         self.keep_now()
+        self._try_again()
+        if all(self._unwritten.values()):
+            return True
         question = "Your answers could not be kept on this computer, and are not handed in."
-        return self._unsafe is None or ask(self._window, question, (_GO_ON, CANCEL)) == _GO_ON
+        return ask(self._window, question, (_GO_ON, CANCEL)) == _GO_ON

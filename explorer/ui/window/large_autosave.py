@@ -71,7 +71,11 @@ class LargeSceneWriter:
         )
         if change is None:
             self._base, self._rows = None, self._path.with_name(f"{uuid.uuid4().hex}.rows")
-            _write_rows(self._rows, data)
+            try:
+                _write_rows(self._rows, data)
+            except OSError:
+                self._rows.unlink(missing_ok=True)  # or each try would fill the disk further
+                raise
             self._base = data
         entries = {"data": encode_data(_no_rows(data)), "rows": self._rows.name, "change": change}
         write_json(self._path, SCENE_FORMAT, encode_choices(scene) | entries)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEventLoop, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.errors import InputError
+from explorer.core.paths import same_file
 from explorer.core.progress import Progress, unwatched
 from explorer.scene.history import History, Revision, file_stamp
 from explorer.scene.scene import Scene
@@ -21,10 +22,6 @@ from explorer.ui.window.preferences import Preferences
 
 SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
 SAVE_ELSEWHERE, OVERWRITE = "Save as…", "Overwrite"
-
-
-def same_file(first: Path | None, second: Path | None) -> bool:
-    return first is not None and second is not None and first.resolve() == second.resolve()
 
 
 def ask_if_changed(window: QWidget, path: Path, stamp: tuple[int, int] | None) -> str:
@@ -59,6 +56,15 @@ class Saver(QObject):
         self._worker.cancellable = False
         self._worker.done.connect(self._saved)
         self._worker.refused.connect(self._refuse)
+        preferences.protect("the scene that is open", self._is_open_scene)
+        preferences.protect("a table that is open", self._is_open_table)
+
+    def _is_open_scene(self, path: Path) -> bool:
+        return any(same_file(path, each.path) for each in (self._store.own, self._store.history))
+
+    def _is_open_table(self, path: Path) -> bool:
+        tables = self._store.own.source.tables | self._store.history.source.tables
+        return any(same_file(path, table) for table in tables)
 
     def save(self, choose_file: bool = False) -> None:
         self._save(self._store.history, choose_file)
@@ -73,7 +79,9 @@ class Saver(QObject):
             choose_file = answer == SAVE_ELSEWHERE
         if choose_file or path is None:
             name = Path(path.stem if path else history.scene.data.name).stem
-            path = self._preferences.file_to_save(window, "Save scene", name, ".scene.json")
+            path = self._preferences.file_to_save(
+                window, "Save scene", name, ".scene.json", own=path
+            )
         if path is None:
             return
         history.end_gesture()

@@ -177,7 +177,7 @@ def test_the_editor_writes_homework_and_its_students_copy(app, editor, replies, 
     app.push("Each student gets their own generated data", within=editor)
     replies(tmp_path / "mine.json", tmp_path / "mine.json")
     app.push("Students' copy…", within=editor)
-    assert "holds your answers" in message(app)
+    assert "mine.json is the lesson that is open" in message(app)
     replies(tmp_path / "theirs.json")
     app.push("Students' copy…", within=editor)
     mine, theirs = (load_lesson(tmp_path / f"{name}.json") for name in ("mine", "theirs"))

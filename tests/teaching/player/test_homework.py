@@ -127,7 +127,7 @@ def test_a_hand_in_is_one_file_that_another_computer_can_go_on_from(
     replies("Hand in…", tmp_path / "copy.json")
     app.push("Hand in…")
     assert replies.asked[0] == "Hand in as Ann Lee?\n\nThere is no answer yet on steps 5 and 6."
-    assert "the homework itself" in message(app)
+    assert "copy.json is the lesson that is open" in message(app)
     replies("Hand in…", tmp_path / "ann")
     app.menu("hand-in")
     assert "Nothing has been sent" in message(app)
@@ -206,3 +206,37 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     assert app.window.close()
     rows = list(csv.reader((tmp_path / "marks.csv").read_text().splitlines()))
     assert [row[:4] for row in rows[1:]] == [["<b>Ann", "3", "1.5", "4.5"], ["Bo", "0", "", "0"]]
+
+
+def test_answers_are_kept_once_the_disk_takes_them_with_no_further_edit(
+    sit, message, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("explorer.teaching.player.homework_keeper._RETRY_MILLISECONDS", 10)
+    (tmp_path / "home").mkdir()
+    (blocker := tmp_path / "home" / "homework").touch()
+    app = sit("Ann Lee")
+    message(app)
+    answer_some(app)
+    app.window.lessons.leave()
+    blocker.unlink()
+    wait_until(lambda: any(blocker.glob("*/*.json")))
+    assert answers_shown(sit("Ann Lee")) == GIVEN
+    assert app.window.close()
+
+
+def test_the_marks_replace_neither_the_lesson_nor_a_hand_in(app, replies, message, tmp_path):
+    save_lesson(lesson := tmp_path / "week.json", SMALL)
+    hand_in(ann := tmp_path / "in" / "a.json", SMALL, "Ann", {0: GOOD})
+    app.menu("mark")
+    marker = app.window.marker
+    marker.dialog.set_lesson(SMALL, lesson)
+    marker.dialog.set_folder(ann.parent)
+    app.settle()
+    for path in (lesson, ann):
+        before = path.read_bytes()
+        replies(path)
+        assert not marker.save()
+        assert ("being marked" in message(app), path.read_bytes()) == (True, before)
+    for _ in range(2):
+        replies(ann.with_name("marks.csv"))
+        assert marker.save()
