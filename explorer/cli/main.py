@@ -140,4 +140,4 @@ def _open_window(flags: Namespace) -> int:
     from explorer.ui.window.launch import run_window
 
     load_algorithms_with_ui()
-    return run_window(source, adjust, options)
+    return run_window(source, adjust, options, Path(flags.test) if flags.test else None)

@@ -183,8 +183,8 @@ def test_the_window_gets_a_sample_ready_and_a_file_unread(run, calls, tmp_path):
     path = tmp_path / "t.csv"
     path.touch()
     assert [run("").status, run("--k 1").status, run("--k 2 --label class", path).status] == [0] * 3
-    bare, flagged, (_, source, adjust, options) = calls
-    assert bare == ("run_window", None, None, None)
+    bare, flagged, (_, source, adjust, options, _) = calls
+    assert bare == ("run_window", None, None, None, None)
     assert (flagged[1].data.name, flagged[1].models) == ("Moons", (Knn(1),))
     assert (source, options.label) == (path, "class")
     assert adjust(sample_scene("moons")).models == (Knn(2),)

@@ -3,7 +3,7 @@
 import shutil
 import uuid
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -90,7 +90,9 @@ class Autosave:
         self._slot = AutosaveFolder(folder / uuid.uuid4().hex)
         self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
         self._kept: tuple[Scene | None, Lesson | None] = (None, None)
-        self.failure = ""
+        self._latest: Future[None] | None = None
+        self._recovered: list[AutosaveFolder] = []  # to be discarded once this window has a copy
+        self.failure = ""  # why the last write failed, or ""
 
     def keep(
         self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None = None
@@ -98,11 +100,18 @@ class Autosave:
         """None is for what has nothing unsaved."""
         if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
             self._kept = (scene, lesson)
-            self._writer.submit(self._write, scene, lesson, then_discard)
+            self._latest = self._writer.submit(self._write, scene, lesson, then_discard)
+
+    def try_again(self) -> None:
+        """Repeat the last write if it failed, unless another is under way."""
+        if self.failure and self._latest is not None and self._latest.done():
+            self._latest = self._writer.submit(self._write, *self._kept, None)
 
     def _write(
         self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None
     ) -> None:
+        if then_discard is not None:
+            self._recovered.append(then_discard)
         try:
             self._slot.write(scene, lesson)
         except (InputError, OSError) as error:
@@ -111,8 +120,8 @@ class Autosave:
                 self._failed(self.failure)
             return
         self.failure = ""
-        if then_discard is not None:
-            then_discard.discard()
+        while self._recovered:
+            self._recovered.pop().discard()
 
     def abandoned(self) -> AutosaveFolder | None:
         """The newest work of a window that did not close, now claimed by this one."""
@@ -130,4 +139,5 @@ class Autosave:
 
     def close(self) -> None:
         self._writer.shutdown(cancel_futures=True)
+        self._latest = None
         self._slot.discard()

@@ -8,8 +8,10 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+from explorer.core.paths import same_file
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
@@ -27,10 +29,11 @@ def run_window(
     source: Path | Scene | Lesson | None,
     adjust: Adjust | None = None,
     options: ReadOptions | None = None,
+    test_file: Path | None = None,
 ) -> int:
-    """For the program itself: it may end the process."""
+    """For the program itself: it may end the process. `test_file` is never written over."""
     _share_one_heap()
-    window = _open(source, adjust, options)
+    window = _open(source, adjust, options, test_file)
     if not window.threads_ended:
         # A thread inside libsvm cannot be stopped, and would crash the interpreter's clean-up.
         for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -46,7 +49,10 @@ def _share_one_heap() -> None:
 
 
 def _open(
-    source: Path | Scene | Lesson | None, adjust: Adjust | None, options: ReadOptions | None
+    source: Path | Scene | Lesson | None,
+    adjust: Adjust | None,
+    options: ReadOptions | None,
+    test_file: Path | None,
 ) -> MainWindow:
     require_display()
     app = application()
@@ -56,6 +62,7 @@ def _open(
     else:
         scene = blank_scene() if isinstance(source, Path) else sample_scene(OPENING_SAMPLE)
     window = MainWindow(scene, own_folder())
+    window.preferences.protect("the test file", partial(same_file, test_file))
     if isinstance(app, Application):
         app.file_opened.connect(window.opener.open_path)
     with interpreter_set_for(window):

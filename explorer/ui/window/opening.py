@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import EncodingError
+from explorer.core.paths import same_file
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
@@ -40,7 +41,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import tell
 from explorer.ui.window.loading_overlay import LoadingOverlay
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import Saver, same_file
+from explorer.ui.window.saving import Saver
 from explorer.ui.window.workspace import Workspace
 
 Adjust: TypeAlias = Callable[[Scene], Scene]
@@ -71,6 +72,7 @@ class _Table:
 class _Edit:
     label: str
     change: Adjust
+    table: Path  # where its rows come from
 
 
 @dataclass(frozen=True)
@@ -185,7 +187,8 @@ class Opener(QObject):
         content, table = loaded.content, loaded.table
         if isinstance(content, _Edit):
             self._remove_overlay()
-            self._store.edit(content.label, content.change, handmade=False)
+            if self._store.edit(content.label, content.change, handmade=False):
+                self._store.history.source.tables.add(content.table)
         elif isinstance(content, Lesson):
             self._fill_placeholder()
             self._player.play(content, loaded.path)
@@ -197,6 +200,7 @@ class Opener(QObject):
             scene = content if table.adjust else with_choices_of(self._store.own.scene, content)
             if self.replace_work("Open a table", scene, handmade=loaded.path is None):
                 self._tables[self._store.history.source] = table
+                self._store.history.source.tables.update(filter(None, [loaded.path]))
         if loaded.path is not None:
             self._preferences.remember(loaded.path)
 
@@ -303,4 +307,4 @@ def _second_table(
     from explorer.tables.reading import read_second_table
 
     other = read_second_table(path, first, options, task.progress)
-    return _Loaded(_Edit(title, lambda scene: add(scene, other)))
+    return _Loaded(_Edit(title, lambda scene: add(scene, other), path))

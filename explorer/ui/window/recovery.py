@@ -15,6 +15,7 @@ from explorer.ui.window.autosave import Autosave, AutosaveFolder
 from explorer.ui.window.opening import Opener
 
 _PAUSE_MILLISECONDS = 700
+_RETRY_MILLISECONDS = 3000
 
 
 class RecoveryBar(QFrame):
@@ -37,6 +38,9 @@ class RecoveryBar(QFrame):
             layout.addWidget(each)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep_now)
+        self._retry = QTimer(self, interval=_RETRY_MILLISECONDS)
+        self._retry.timeout.connect(self._try_again)
+        self._failed.connect(self._start_retrying, Qt.ConnectionType.QueuedConnection)
         self._offered: AutosaveFolder | None = None
         store.work_changed.connect(self._keep_soon)
         self._offer()
@@ -44,6 +48,16 @@ class RecoveryBar(QFrame):
     def _keep_soon(self) -> None:
         if not self._timer.isActive():
             self._timer.start(_PAUSE_MILLISECONDS)
+
+    def _start_retrying(self) -> None:
+        self._retry.start()
+
+    def _try_again(self) -> None:
+        if self.autosave.failure:
+            self.autosave.try_again()
+        else:
+            self._retry.stop()
+            self._store.announced.emit("Autosave works again.")
 
     def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
         own = self._store.own
@@ -88,6 +102,7 @@ class RecoveryBar(QFrame):
 
     def finish(self) -> None:
         self._timer.stop()
+        self._retry.stop()
         self.autosave.close()
         if self._offered is not None:
             self._offered.release()
