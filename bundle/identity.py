@@ -13,6 +13,7 @@ from explorer.ui.widgets.markers import icon_image
 ICON_SUFFIX = {"win32": ".ico", "darwin": ".icns"}.get(sys.platform, ".png")
 INFO_PLIST = {
     "CFBundleExecutable": NAME,
+    "LSMinimumSystemVersion": "14.0",  # as the wheels of Qt, NumPy and SciPy need
     "CFBundleDocumentTypes": [
         {
             "CFBundleTypeName": "Scene, lesson or table",

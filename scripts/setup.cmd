@@ -10,11 +10,12 @@ if not exist "%python%" goto find_python
 if "%errorlevel%"=="0" goto install
 
 :find_python
+rem The PATH comes first, since "py -3" takes the newest Python and not the one that was chosen.
 rem Without Python, "python" may be a stub that offers the Store, so each name is tried out.
-set "base=py -3"
+set "base=python"
 %base% -I -c "%recent%" >nul 2>nul
 if "%errorlevel%"=="0" goto make_venv
-set "base=python"
+set "base=py -3"
 %base% -I -c "%recent%" >nul 2>nul
 if "%errorlevel%"=="0" goto make_venv
 echo Boundary Explorer needs Python 3.11 or later, and none is on the PATH.>&2

@@ -12,6 +12,9 @@ def draw_offscreen():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if sys.platform == "win32":
         os.environ["QT_QPA_FONTDIR"] = _font_folder()
+    if sys.platform == "darwin":
+        # There this platform asks for a font that no Mac has, and warns as it picks another.
+        os.environ["QT_LOGGING_RULES"] = "qt.qpa.fonts.warning=false"
 
 
 def _font_folder():

@@ -14,8 +14,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer: an app runs only where the C library is at least as new.
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        # The oldest Ubuntu that is kept up: an app needs a C library at least as new.
+        # The Mac is one with Apple silicon, and so is the app that it builds.
+        os: [ubuntu-24.04, windows-latest, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:

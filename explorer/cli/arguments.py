@@ -118,12 +118,16 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     _add_generator(parser, command)
     if command == "describe":
         return
-    add("--features", metavar="A,B,...", help="columns, or all (default: first two numeric ones)")
+    add(
+        "--features",
+        metavar="A,B,...",
+        help="columns; or all, or numeric (default: the first two numeric ones)",
+    )
     add(
         "--missing",
-        choices=("drop", "fill"),
+        choices=("fill", "drop"),
         type=str.lower,
-        help="fill uses the median of each training fold (default: drop)",
+        help="drop leaves out a row with a missing value (default: fill)",
     )
     add("--test-share", type=_share, metavar="SHARE", help="hold out this share, such as 0.3")
     add("--test", metavar="FILE", help="a second table to use as the test set")

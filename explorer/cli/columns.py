@@ -9,7 +9,14 @@ from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.rows import parse_number
-from explorer.scene.features import Features, categories_of, feature_names, one_hot_name
+from explorer.scene.features import (
+    MOST_CATEGORIES,
+    Features,
+    categories_of,
+    feature_columns,
+    feature_names,
+    one_hot_name,
+)
 from explorer.scene.scene import Probe, Scene
 
 
@@ -72,17 +79,26 @@ def with_documents(scene: Scene, column: str) -> Scene:
     return scene.with_features(Features(text=column, projection=True, terms=scene.features.terms))
 
 
+def _selecting_word(typed: str, data: Dataset) -> str:
+    """Which of "all" and "numeric" was typed, or "". A column named "numeric" comes first."""
+    word = typed.strip().lower()
+    is_column = word != "all" and _matches(typed, column_names(data))
+    return word if word in ("all", "numeric") and not is_column else ""
+
+
 def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
     """Two numeric columns are the axes. Of more, the model uses all and two are plotted."""
     data, features = scene.data, scene.features
-    everything = typed.strip().lower() == "all"
-    if everything and features.text is not None:
+    word = _selecting_word(typed, data)
+    if word and features.text is not None:
         return scene
-    if everything:
-        names = [name for name in data.names("number") if not data.column(name).missing().all()]
-        names = names or list(data.names("category"))
+    if word:
+        columns_on_offer = data.select(feature_columns(data))
+        names = [each.name for each in columns_on_offer if word == "all" or each.kind == "number"]
     else:
         names = _listed_columns(typed, data)
+    if word == "numeric" and not names:
+        raise InputError(f"{data.name} has no column of numbers; try --features all.")
     if not names:
         raise InputError(f"{data.name} has no column with values to use as a feature.")
     kind = data.column(names[0]).kind
@@ -96,23 +112,22 @@ def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
     if len(numbers) == len(names) <= 2:
         on_offer = tuple(dict.fromkeys([*features.columns, *names]))
         return scene.with_features(Features(x, y, on_offer), data)
-    if everything and {features.x, features.y} <= set(numbers):
+    if word and {features.x, features.y} <= set(numbers):
         x, y = features.x, features.y
-    projection = len(numbers) < 2 or (everything and features.projection)
+    projection = len(numbers) < 2 or (bool(word) and features.projection)
     return scene.with_features(Features(x, y, tuple(names), True, projection), data)
 
 
 def left_out_of_all(scene: Scene, typed: str) -> list[str]:
-    """A note on the categories and the text that `--features all` did not take."""
-    left = [
-        name for name in scene.data.names("category", "text") if name not in scene.features.inputs
-    ]
-    if typed.strip().lower() != "all" or not left:
+    """A note on the columns that `--features all` could not take."""
+    data = scene.data
+    left = [name for name in data.names("category", "text") if name not in scene.features.inputs]
+    if _selecting_word(typed, data) != "all" or not left:
         return []
     said = f"--features all leaves out {listed([repr(name) for name in left], most=12)}"
     if scene.features.text is not None:
         return [f"{said}: documents are used alone."]
-    return [f"{said}, for want of numbers; list a category in --features to make it one-hot."]
+    return [f"{said}: it takes numbers, and columns of 1 to {MOST_CATEGORIES} categories."]
 
 
 def typed_probe(scene: Scene, typed: str) -> Probe:

@@ -18,6 +18,7 @@ Remedy = Literal[
     "import",
     "missing-codes",
     "fill",
+    "drop",
     "balanced",
     "characters",
     "use-all",

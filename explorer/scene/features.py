@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats
+from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
@@ -15,6 +15,9 @@ from explorer.tables.columns.kinds import counts_rows
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100
+# What becomes of a row that lacks a value. "fill" still leaves out one that lacks every feature in
+# use, since nothing is known of it; "fill-all" keeps that too.
+Missing: TypeAlias = Literal["fill", "drop", "fill-all"]
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Features:
     projection: bool = False
     text: str | None = None  # the column of documents
     terms: Terms = field(default_factory=Terms)
-    missing: Literal["drop", "fill"] = "drop"  # what becomes of a row with a missing value
+    missing: Missing = "fill"
     score_all: bool = False  # however many documents there are
 
     @property
@@ -42,7 +45,7 @@ class Features:
 
     @property
     def fills(self) -> bool:
-        return self.missing == "fill" and self.text is None
+        return self.missing != "drop" and self.text is None
 
     @property
     def plots_columns(self) -> bool:
@@ -61,16 +64,30 @@ def default_features(data: Dataset) -> Features:
     """Documents if that is what the table holds, else the first two columns of measurements."""
     if data.text_column is not None:
         return Features(text=data.text_column, projection=True)
-    numbers = [name for name in data.names("number") if not len(data) or _has_values(data, name)]
-    categories = data.names("category")
+    columns = feature_columns(data)
+    numbers = [column.name for column in data.select(columns) if column.kind == "number"]
     axes = _telling(data.select(numbers))
-    if axes or (numbers and not categories):
+    if axes or (numbers and len(numbers) == len(columns)):
         # Two columns are a plane, even if the points lie on a line in it.
         x, y, *_ = [*(numbers if len(numbers) == 2 or not axes else axes), ""]
-        return Features(x, y, columns=tuple(numbers))
-    if categories:
-        return Features(columns=categories, use_all=True, projection=True)
+        return Features(x, y, columns)
+    # Where every category has too many values, using them brings the message that says so.
+    if columns := columns or data.names("category"):
+        return Features(columns=columns, use_all=True, projection=True)
     raise InputError(f"{data.name} has no column of numbers, categories or documents to plot.")
+
+
+def feature_columns(data: Dataset) -> tuple[str, ...]:
+    """What "all features" means: the columns of numbers and of categories, in the table's order.
+
+    A column without any value is left out, and so is one with too many categories to be one-hot.
+    """
+    return tuple(
+        column.name
+        for column in data.select(data.names("number", "category"))
+        if not (len(data) and column.missing().all())
+        and (column.kind == "number" or len(categories_of(column)) <= MOST_CATEGORIES)
+    )
 
 
 def _telling(columns: list[Column]) -> list[str]:
@@ -88,10 +105,6 @@ def _telling(columns: list[Column]) -> list[str]:
             break
     chosen = [*measurements, *serials][:2]
     return [column.name for column in columns if column.name in chosen]
-
-
-def _has_values(data: Dataset, name: str) -> bool:
-    return not data.column(name).missing().all()
 
 
 def categories_of(column: Column) -> list[str]:
@@ -150,11 +163,33 @@ def one_hot_groups(data: Dataset, features: Features) -> tuple[tuple[int, int], 
     return tuple(groups)
 
 
+def missing_counts(data: Dataset, features: Features) -> Ints:
+    """Per row, how many of the columns in use it lacks."""
+    counts = np.zeros(len(data), dtype=np.intp)
+    for column in data.select(features.inputs):
+        counts += column.missing()
+    return counts
+
+
 def usable_rows(data: Dataset, features: Features) -> Bools:
-    usable = np.ones(len(data), dtype=bool)
-    for column in () if features.fills else data.select(features.inputs):
-        usable &= ~column.missing()
-    return usable
+    """Per row, whether it takes part; the others are left out for their missing values."""
+    if features.fills and features.missing == "fill-all":
+        return np.ones(len(data), dtype=bool)
+    most_missing = max(0, len(features.inputs) - 1) if features.fills else 0
+    return missing_counts(data, features) <= most_missing
+
+
+def filled_coordinates(data: Dataset, features: Features) -> Bools:
+    """Per row and axis, (rows, 2): whether its place on the canvas rests on a filled-in value."""
+    filled = np.zeros((len(data), 2), dtype=bool)
+    if not features.fills:
+        return filled
+    if features.projection:
+        filled[missing_counts(data, features) > 0] = True
+    for axis, name in enumerate((features.x, features.y) if features.plots_columns else ()):
+        if name:
+            filled[:, axis] = data.column(name).missing()
+    return filled & usable_rows(data, features)[:, None] if filled.any() else filled
 
 
 def column_positions(data: Dataset, features: Features) -> Floats:

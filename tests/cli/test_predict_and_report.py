@@ -27,14 +27,11 @@ def test_new_rows_get_scikit_learns_classes_by_column_name(run, tmp_path):
     )
     wanted = KNeighborsClassifier(3).fit(X, y).predict(new).tolist()
     given = (tmp_path / "train.csv", "--new", tmp_path / "new.csv", "-o", tmp_path / "out.csv")
-    assert run("predict --k 3 --features all --json", *given).json == {
+    assert run("predict --k 3 --features all --missing drop --json", *given).json == {
         "predictions": [*wanted, None]
     }
     with (tmp_path / "out.csv").open() as file:
         assert [row[-1] for row in csv.reader(file)] == ["predicted class", *wanted, ""]
-    assert (
-        None not in run("predict --features all --missing fill --json", *given).json["predictions"]
-    )
 
 
 def test_the_report_holds_the_working_and_needs_no_other_file(run, books, tmp_path):

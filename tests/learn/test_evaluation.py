@@ -123,12 +123,12 @@ def test_the_smallest_training_fold_is_known_without_splitting(validation):
     assert fewest_training_rows(examples, validation) == min(sizes)
 
 
-def test_a_class_too_small_for_the_folds_gets_a_hint():
-    examples = scattered(14)
+def test_classes_that_are_all_too_small_for_the_folds_get_a_hint():
+    examples = scattered(11)
     result = cross_validate(examples, Knn(1), Validation(5))
     assert result.accuracy is None
     assert result.predictions is None
-    assert "'C' has 4 training rows, too few for 5 folds" in result.hint
+    assert "largest class has 4 training rows, too few for 5 folds" in result.hint
     assert cross_validate(examples, Knn(1), Validation(4)).accuracy is not None
     assert "two" in cross_validate(examples.take([0]), Knn(), Validation("loo")).hint
 

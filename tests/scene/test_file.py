@@ -49,7 +49,9 @@ def unusual_scene():
     )
     return Scene(
         data=data,
-        features=Features("a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf")),
+        features=Features(
+            "a", "b\nc", ("a", "site"), True, True, None, Terms(2, 3, "tfidf"), "drop"
+        ),
         models=(
             Knn("all", "gaussian", "manhattan", (1, 0, 2.5), "zscore"),
             Svm(0.5, "poly", 2.0, 4, -1.0, "minmax"),
@@ -72,7 +74,7 @@ def newest_scene():
     scene = unusual_scene()
     return replace(
         scene,
-        features=replace(scene.features, missing="fill"),
+        features=replace(scene.features, missing="fill-all"),
         models=(scene.models[0], Svm(math.inf, class_weights="balanced")),
         sweep_values={"C": (0.5, 2.0)},
         geometry="arrows",
@@ -143,7 +145,7 @@ def test_defaults_that_a_file_left_out_are_written_on_saving(path):
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (["version"], 3, "newer Boundary Explorer"),
+        (["version"], 4, "newer Boundary Explorer"),
         (["version"], "1", "no version"),
         (["format"], "boundary-explorer-lesson", "not a Boundary Explorer scene"),
         (["colour"], 1, "'colour' is not part of a scene"),

@@ -67,6 +67,7 @@ def test_held_out_missing_and_unlabelled_rows_reach_no_fit():
     outlier = np.flatnonzero(scene.data.held_out)[:1]
     scene = set_values(scene, outlier, {"x": 1000.0})
     scene = relabel(set_values(scene, np.array([5]), {"y": np.nan}), np.array([9]), UNLABELLED)
+    scene = scene.with_features(replace(scene.features, missing="drop"))
     scores = scored(scene, Knn(3, normalize="minmax"))
     problem = scores.fit.problem
     assert not {5, 9} & {*problem.train, *problem.test}

@@ -86,9 +86,9 @@ def _difference_lines(
         terms.append(factor.format(weight) + inner.format(first, second.operand))
         gap = abs(first - second)
         values.append(rounded(weight * gap * gap if squared else math.sqrt(weight) * gap))
-    others, combine = left_out(sizes, shown), np.max if metric == "chebyshev" else np.sum
-    rest = rounded(combine(others, initial=0))
-    total = float(combine([*values, rest]))
+    others = left_out(sizes, shown)
+    rest = rounded(others.max(initial=0) if metric == "chebyshev" else others.sum())
+    total = float(max([*values, rest]) if metric == "chebyshev" else np.sum([*values, rest]))
     return [
         f"distance = {outer.format(in_words.format(factor.format('weight')))}",
         f"= {outer.format(joined_terms(terms, len(others), rest, joint))}",

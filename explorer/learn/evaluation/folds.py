@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Ints, Matrix
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
-from explorer.core.wording import counted
+from explorer.core.wording import counted, listed
 from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 
@@ -29,16 +29,24 @@ def fold_hint(examples: Examples, validation: Validation) -> str:
         return "Cross-validation needs at least two labelled training rows."
     if validation.folds == "loo":
         return ""
-    present, sizes = np.unique(examples.labels, return_counts=True)
-    fewest = int(sizes.min())
-    if fewest >= validation.folds:
+    # As in scikit-learn, one class that can reach every fold is enough.
+    largest = int(np.bincount(examples.labels).max())
+    if largest >= validation.folds:
         return ""
-    remedy = "leave-one-out" if fewest < 2 else f"{fewest} folds or leave-one-out"
+    remedy = "leave-one-out" if largest < 2 else f"{largest} folds or leave-one-out"
     return (
-        f"Class {examples.class_names[present[sizes.argmin()]]!r} has "
-        f"{counted(fewest, 'training row')}, too few for {validation.folds} folds: "
-        f"add rows, or use {remedy}."
+        f"The largest class has {counted(largest, 'training row')}, too few for "
+        f"{validation.folds} folds: add rows, or use {remedy}."
     )
+
+
+def lone_class_notes(examples: Examples) -> tuple[str, ...]:
+    """A note on the classes of one row, which cross-validation must get wrong."""
+    lone = np.flatnonzero(np.bincount(examples.labels) == 1)
+    names = listed([repr(examples.class_names[label]) for label in lone], 3)
+    subject = f"Class {names} has" if len(lone) == 1 else f"Classes {names} each have"
+    note = f"{subject} one training row, so cross-validation cannot predict it right."
+    return (note,) if len(lone) else ()
 
 
 def fold_count(examples: Examples, validation: Validation) -> int:
@@ -59,9 +67,10 @@ def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> 
     from sklearn.utils import resample
 
     # Unlike train_test_split, this accepts classes of one row and sizes below the class count.
-    return np.sort(
-        resample(rows, replace=False, n_samples=size, stratify=labels[rows], random_state=seed)
+    sample: Ints = resample(
+        rows, replace=False, n_samples=size, stratify=labels[rows], random_state=seed
     )
+    return np.sort(sample)
 
 
 def fold_numbers(labels: Ints, validation: Validation) -> Ints:

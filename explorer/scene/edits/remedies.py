@@ -87,6 +87,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "--missing fill",
         partial(_with_features, missing="fill"),
     ),
+    "drop": RemedyEdit(
+        "Leave them out",
+        "Uses only the rows that have a value for every feature in use.",
+        "",  # a matter of choice, so the commands do not advise it
+        partial(_with_features, missing="drop"),
+    ),
     "balanced": RemedyEdit(
         "Weigh classes alike",
         "A row of a rare class counts for more, so that each class weighs the same in all.",

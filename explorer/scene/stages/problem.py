@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.classes import ClassStyle, in_class_order
 from explorer.core.dataset import UNLABELLED, Dataset, strings
-from explorer.core.errors import InputError, Notice
+from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
@@ -36,6 +36,7 @@ from explorer.scene.features import (
     column_positions,
     input_matrix,
     input_names,
+    missing_counts,
     one_hot_groups,
     one_hot_name,
     typical_value,
@@ -44,6 +45,7 @@ from explorer.scene.features import (
 from explorer.scene.scene import Probe
 
 MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
+_FILLED_WITH = {True: "median", False: "most frequent category"}  # by "is it a number?"
 
 
 @dataclass(frozen=True, eq=False)
@@ -235,12 +237,7 @@ def prepare(data: Dataset, features: Features, progress: Progress = unwatched) -
         return _with_components(problem) if features.projection else problem
     fill = partial(Filled, one_hot_groups(data, features))
     vectors = fill(Unchanged, inputs[problem.train]).transform(inputs)
-    gaps = np.isnan(inputs).any(axis=1)
-    told = Notice(
-        f"Missing values are filled in {counted(int(gaps.sum()), 'row')}, with the median or the "
-        "most frequent category of each fold's training rows."
-    )
-    problem = replace(problem, inputs=vectors, vectors=vectors, notices=(told,))
+    problem = replace(problem, inputs=vectors, vectors=vectors)
     problem = _with_components(problem) if features.projection else problem
     return replace(problem, inputs=inputs, learn_encoding=partial(fill, problem.learn_encoding))
 
@@ -265,18 +262,32 @@ def unprepared(data: Dataset, features: Features) -> Problem:
         names=(),
         positions=column_positions(data, features) if features.plots_columns else nowhere,
         axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
-        notices=() if usable.all() else (_left_out(data, features, usable),),
+        notices=_about_missing_values(data, features, usable),
     )
 
 
-def _left_out(data: Dataset, features: Features, usable: Bools) -> Notice:
-    numbers = data.row_numbers[~usable].tolist()
-    columns = [column.name for column in data.select(features.inputs) if column.missing().any()]
-    return Notice(
-        f"{counted(len(numbers), 'row')} left out for missing values in {listed(columns, 3)}: "
-        f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}.",
-        "fill" if features.text is None else None,
-    )
+def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> tuple[Notice, ...]:
+    """One notice that says which rows are filled in and which are left out, if any are."""
+    gappy = [column for column in data.select(features.inputs) if column.missing().any()]
+    if not gappy:
+        return ()
+    columns = listed([column.name for column in gappy], 3)
+    lost = data.row_numbers[~usable].tolist()
+    left_out = f"{counted(len(lost), 'row')} left out"
+    which = f"{'row' if len(lost) == 1 else 'rows'} {listed(lost)}"
+    if not features.fills:
+        remedy: Remedy | None = "fill" if features.text is None else None
+        return (Notice(f"{left_out} for missing values in {columns}: {which}.", remedy),)
+    sentences = []
+    if filled := np.count_nonzero(missing_counts(data, features)[usable]):
+        rules = dict.fromkeys(_FILLED_WITH[column.kind == "number"] for column in gappy)
+        sentences.append(
+            f"Missing values of {columns} are filled in for {counted(int(filled), 'row')}, "
+            f"with the training rows' {' or '.join(rules)}."
+        )
+    if lost:
+        sentences.append(f"{left_out}, because every feature in use is missing: {which}.")
+    return (Notice(" ".join(sentences), "drop" if filled else None),)
 
 
 def _rows_to_learn_axes_from(problem: Problem) -> Ints:

@@ -14,6 +14,7 @@ from explorer.core.wording import as_printed, percent
 from explorer.learn.accuracies import CrossValidation
 from explorer.learn.evaluation.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.evaluation.folds import lone_class_notes
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.truth import EDITED, TrueError, true_error
@@ -178,7 +179,7 @@ def cross_validated(
         cv_spread=result.spread,
         cv_roc=_pooled_roc(fit, result, validation, at_start(progress)),
         ties_met=result.ties_met,
-        notes=scores.notes + result.notes,
+        notes=scores.notes + result.notes + lone_class_notes(fit.problem.examples),
     )
     if scores.beats_baseline is not False:
         return scores

@@ -31,9 +31,25 @@ SCENE_FORMAT = "boundary-explorer-scene"
 MOST_BYTES = 1_000_000_000
 T = TypeVar("T")
 Json = dict[str, Any]
-# By format, what brings a file from each version to the next. Scene 2 only adds entries.
-MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {SCENE_FORMAT: (dict,)}
 _VALUES_AT_ONCE = 50_000
+
+
+def choices_from_version_2(entries: Json) -> Json:
+    """A stored scene, or changes to one, with version 2's rule for missing values spelled out.
+
+    There they were dropped by default, and "fill" kept even a row that had no value at all.
+    """
+    features = entries.get("features")
+    if not isinstance(features, dict):
+        return entries
+    rule = features.get("missing", "drop")
+    return entries | {"features": features | {"missing": "fill-all" if rule == "fill" else rule}}
+
+
+# By format, what brings a file from each version to the next. Scene 2 only added entries.
+MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {
+    SCENE_FORMAT: (dict, choices_from_version_2)
+}
 
 
 @dataclass

@@ -13,6 +13,7 @@ from explorer.scene.scene import Scene
 from explorer.scene.storage.file import (
     MIGRATIONS,
     Json,
+    choices_from_version_2,
     convert,
     latest_version,
     read_json,
@@ -28,7 +29,18 @@ from explorer.teaching.lessons.written import MOST_ANSWER_CHARACTERS
 HAND_IN_FORMAT = "boundary-explorer-hand-in"
 HAND_IN_SUFFIX = ".hand-in.json"
 MOST_HAND_IN_BYTES = 20_000_000
-MIGRATIONS[HAND_IN_FORMAT] = ()
+
+
+def _from_version_1(entries: Json) -> Json:
+    """Its answers held changes to scenes of version 2."""
+    answers = convert(entries.get("answers", {}), dict[str, Json], "the answers")
+    for answer in answers.values():
+        if isinstance(answer.get("scene"), dict):
+            answer["scene"] = choices_from_version_2(answer["scene"])
+    return entries | {"answers": answers}
+
+
+MIGRATIONS[HAND_IN_FORMAT] = (_from_version_1,)
 
 
 @dataclass(frozen=True)

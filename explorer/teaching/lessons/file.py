@@ -13,14 +13,21 @@ import msgspec
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
+from explorer.core.settings import Recipe
+from explorer.scene.opening import generated_scene, sample_scene
+from explorer.scene.scene import Scene
 from explorer.scene.storage.file import (
     MIGRATIONS,
     MOST_BYTES,
     Json,
+    choices_from_version_2,
     convert,
+    encode_choices,
     latest_version,
     read_json,
 )
+from explorer.tables.generators import SHAPE_TITLES
+from explorer.tables.samples import SAMPLES
 from explorer.tables.writing import write_atomically
 from explorer.teaching.lessons.lesson import Lesson, Question, Step, require_check
 from explorer.teaching.lessons.markup import used_pictures
@@ -52,7 +59,31 @@ def _from_version_1(entries: Json) -> Json:
     return entries | {"steps": [step | {"plain": True} for step in steps]}
 
 
-MIGRATIONS[LESSON_FORMAT] = (_from_version_1,)
+def _step_from_version_2(step: Json) -> Json:
+    choices = convert(step.get("scene", {}), Json, "scene")
+    if "features" not in choices and (scene := _usual_scene(step)) is not None:
+        # "All features" were the numbers alone, and rows with a missing value were left out.
+        numbers = [name for name in scene.features.columns if name in scene.data.names("number")]
+        features = encode_choices(scene)["features"] | {"columns": numbers, "missing": "drop"}
+        choices = choices | {"features": features}
+    return step | {"scene": choices_from_version_2(choices)}
+
+
+def _usual_scene(step: Json) -> Scene | None:
+    """A scene with the columns of the step's sample or shape, if it names one."""
+    if step.get("sample") in list(SAMPLES):
+        return sample_scene(step["sample"])
+    shape = step["generate"].get("shape", Recipe.shape) if _has_recipe(step) else None
+    return generated_scene(Recipe(shape)) if shape in list(SHAPE_TITLES) else None
+
+
+def _from_version_2(entries: Json) -> Json:
+    """The steps keep the rows and columns that they had under that version's defaults."""
+    steps = convert(entries, _StoredLesson, "the lesson").steps
+    return entries | {"steps": list(map(_step_from_version_2, steps))}
+
+
+MIGRATIONS[LESSON_FORMAT] = (_from_version_1, _from_version_2)
 
 
 def _require_steps(count: int) -> None:

@@ -152,7 +152,7 @@ class CurveChart(Chart):
         )
         self.curve = curve
         xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
-        highest = np.max([100 * line.errors for line in lines], axis=0)
+        highest: Floats = np.max([100 * line.errors for line in lines], axis=0)
         for line in lines:
             pen = self.pen(line.colour, line.width, line.style)
             self.line(xs, 100 * line.errors, pen).setZValue(1 if line.style == _SOLID else 1.5)

@@ -43,11 +43,13 @@ _STROKES: dict[str, Sequence[tuple[float, float, float, float]]] = {
     "cross": [(-1, -1, 1, 1), (-1, 1, 1, -1)],
     "hatch": [(-1, 0, 0, -1), (-1, 1, 1, -1), (0, 1, 1, 0)],
     "dash": [(-1, 0, 1, 0)],
+    "whisker across": [(-1, 0, 1, 0), (-1, -0.3, -1, 0.3), (1, -0.3, 1, 0.3)],
+    "whisker upward": [(0, -1, 0, 1), (-0.3, -1, 0.3, -1), (-0.3, 1, 0.3, 1)],
 }
 
 
 def marker_path(marker: str, radius: float) -> QPainterPath:
-    """A class marker, or "cross", "hatch" or "dash", around the origin."""
+    """A class marker, or one of the marks that are made of strokes, around the origin."""
     path = QPainterPath()
     if marker == "circle":
         path.addEllipse(QPointF(), radius, radius)

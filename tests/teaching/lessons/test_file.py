@@ -15,6 +15,7 @@ from explorer.core.by_type import ByType
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.scene.edits import rows as edits
+from explorer.scene.features import usable_rows
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
 from explorer.scene.storage.file import load_scene
 from explorer.teaching.lessons import file as lessonfile
@@ -90,6 +91,19 @@ def test_only_changes_are_written(path):
     assert 50 < len(path.read_text("utf-8").splitlines()) < 250
 
 
+def dropping(scene):
+    return scene.with_features(replace(scene.features, missing="drop"))
+
+
+@pytest.mark.parametrize(("version", "rows", "columns"), [(1, 333, 5), (2, 333, 5), (3, 342, 7)])
+def test_an_older_step_keeps_its_rows_and_columns(path, version, rows, columns):
+    features = {"x": "body_mass_g", "columns": ["body_mass_g", "sex"], "use_all": True}
+    steps = ({"sample": "penguins"}, {"scene": {"features": features}})
+    first, second = load_lesson(written(path, *steps, version=version)).steps
+    assert len(first.scene.features.columns) == columns
+    assert usable_rows(second.scene.data, second.scene.features).sum() == rows
+
+
 def test_a_version_1_file_opens_forever():
     first = load_scene(FIXTURES / "scene-v1.json")
     question = Question("Flip it.", "flip-by-point", 2, "Now {prediction}.")
@@ -103,8 +117,8 @@ def test_a_version_1_file_opens_forever():
             frozenset(),
         ),
         Step("Back", "", first),
-        Step("A sample", "", sample_scene("novels").with_model(0, Knn(2))),
-        Step("A recipe", "", generated_scene(Recipe("xor", 4, 0.1, 0, 1))),
+        Step("A sample", "", dropping(sample_scene("novels")).with_model(0, Knn(2))),
+        Step("A recipe", "", dropping(generated_scene(Recipe("xor", 4, 0.1, 0, 1)))),
     )
     lesson = load_lesson(FIXTURES / "lesson-v1.json")
     assert_same_lesson(lesson, Lesson("Version 1", tuple(replace(s, plain=True) for s in steps)))
@@ -119,7 +133,7 @@ def test_a_version_1_file_opens_forever():
 
 def test_version_1_stays_plain_through_a_save(path):
     save_lesson(path, load_lesson(written(path, MOONS | {"text": "*$5*"}, version=1)))
-    assert json.loads(path.read_text("utf-8"))["version"] == 2
+    assert json.loads(path.read_text("utf-8"))["version"] == 3
     (step,) = load_lesson(path).steps
     assert (step.text, step.plain) == ("*$5*", True)
     assert not load_lesson(written(path, MOONS)).steps[0].plain
@@ -216,7 +230,7 @@ def test_damage_is_named_in_one_line(path, steps, cause):
 
 def test_newer_files_scenes_and_unknown_names_are_refused(path):
     with pytest.raises(InputError, match="newer Boundary Explorer"):
-        load_lesson(written(path, MOONS, version=3))
+        load_lesson(written(path, MOONS, version=4))
     with pytest.raises(InputError, match="not a Boundary Explorer lesson"):
         load_lesson(FIXTURES / "scene-v1.json")
     with pytest.raises(InputError, match="no lesson 'knitting'"):

@@ -22,7 +22,7 @@ def _centroid_positions(fit: Fit) -> Floats:
         assert fit.model is not None
         codes, positions = fit.model.codes, fit.problem.positions[fit.problem.train]
         sums = np.column_stack([np.bincount(codes, axis) for axis in positions.T])
-        return sums / np.bincount(codes)[:, None]
+        return np.asarray(sums / np.bincount(codes)[:, None])
 
     return fit.memo.get("centroid positions", means)
 

@@ -73,10 +73,8 @@ class PlotPainter:
         long = lengths[:, 0] > self.theme.pixels(16)
         along = steps[long] / lengths[long] * self.theme.scale
         tips, aside = tips[long] - 7 * along, along[:, ::-1] * (3.5, -3.5)
-        for tails in (
-            np.broadcast_to(origin, tips.shape),
-            *(tips - 8 * along + [[[1]], [[-1]]] * aside),
-        ):
+        barbs = tips - 8 * along
+        for tails in (np.broadcast_to(origin, tips.shape), barbs + aside, barbs - aside):
             self.segments(np.stack([tails, tips], axis=1), pen)
 
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:

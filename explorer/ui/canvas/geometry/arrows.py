@@ -238,7 +238,7 @@ class FlatArrows(_Arrows):
             )
         directions = np.pad(unit_rows(flat), ((0, 0), (0, 1)))
         self._reference, self._directions = directions[0], directions[1:]
-        self._low = -1.0 * (directions.min(axis=0) < -1e-9)
+        self._low = np.where(directions.min(axis=0) < -1e-9, -1.0, 0.0)
         self._describe(inputs, "circle", note)
 
     def paint(self, plot: PlotPainter, rect: QRectF, camera: Camera, stage: float) -> None:
@@ -273,7 +273,7 @@ class SpaceArrows(_Arrows):
         self.axis_names, self.offered_axes = axes.names, axes.offered
         directions = unit_rows(np.vstack([angles.reference, axes.values[self._rows]]))
         self._reference, self._directions = directions[0], directions[1:]
-        self._low = -1.0 * (directions.min(axis=0) < 0)
+        self._low = np.where(directions.min(axis=0) < 0, -1.0, 0.0)
         self._describe(
             inputs,
             "sphere",

@@ -1,12 +1,12 @@
 """Chooses the columns that "all features" and the principal components draw on."""
 
-import numpy as np
+from dataclasses import replace
+
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
-from explorer.core.arrays import Ints
 from explorer.core.wording import counted
-from explorer.scene.features import MOST_CATEGORIES, categories_of
+from explorer.scene.features import MOST_CATEGORIES, categories_of, missing_counts, usable_rows
 from explorer.scene.scene import Scene
 from explorer.ui.widgets.controls import button, row
 from explorer.ui.widgets.dialogs import Dialog
@@ -20,20 +20,20 @@ class ColumnDialog(Dialog):
 
     def __init__(self, scene: Scene, parent: QWidget) -> None:
         super().__init__("Columns to use", parent)
+        self._scene = scene
         self._names = scene.data.names("number", "category")
         self.list = QListWidget()
         describe(self.list, "Columns", "Tick the columns that the model is to learn from.")
         self._widths: dict[str, int] = {}  # how many features each column makes
-        self._missing: dict[str, Ints] = {}
         for column in scene.data.select(self._names):
             name, one_hot = column.name, column.kind == "category"
             self._widths[name] = width = len(categories_of(column)) if one_hot else 1
-            self._missing[name] = missing = np.flatnonzero(column.missing())
+            missing = int(column.missing().sum())
             usable = width <= MOST_CATEGORIES
             values = counted(width, "category", "categories")
             asides = [
                 f"{values}, {'one-hot' if usable else 'too many'}" if one_hot else "",
-                f"{counted(len(missing), 'row')} missing" if len(missing) else "",
+                f"{counted(missing, 'row')} missing" if missing else "",
             ]
             aside = "; ".join(filter(None, asides))
             item = QListWidgetItem(shortened(name, 60) + (aside and f"   ({aside})"), self.list)
@@ -75,10 +75,15 @@ class ColumnDialog(Dialog):
         if not names:
             self.total.setText("Tick at least one column.")
             return
-        features = counted(sum(self._widths[name] for name in names), "feature")
-        lost = len(np.unique(np.concatenate([self._missing[name] for name in names])))
-        loss = f"; {counted(lost, 'row')} left out for missing values" if lost else ""
-        self.total.setText(f"{features}{loss}.")
+        data = self._scene.data
+        chosen = replace(self._scene.features, columns=names, use_all=True)
+        usable = usable_rows(data, chosen)
+        parts = [counted(sum(self._widths[name] for name in names), "feature")]
+        if filled := int((missing_counts(data, chosen)[usable] > 0).sum()):
+            parts.append(f"missing values filled in for {counted(filled, 'row')}")
+        if lost := int((~usable).sum()):
+            parts.append(f"{counted(lost, 'row')} left out for missing values")
+        self.total.setText("; ".join(parts) + ".")
 
     def accept(self) -> None:
         self.chosen.emit(self._ticked())
