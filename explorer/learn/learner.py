@@ -119,6 +119,14 @@ class Learner(Parameterized, ABC):
     def without_feature_lists(self) -> Self:
         return self.with_values(**dict.fromkeys(self.feature_lists()))
 
+    def for_other_data(self, rows: int) -> Self:
+        """These settings for another table, of so many rows.
+
+        A value that was chosen for the old table alone goes back to its default. Override this for
+        a setting that is in the data's units, or that could leave the new table with no boundary.
+        """
+        return self.without_feature_lists().with_values(threshold=None)
+
     def sweeps(self) -> dict[str, Parameter]:
         """The parameters that a curve can vary, by label, the usual choice first."""
         return {p.label: p for p in self.parameters() if p.simpler and self.uses(p)}

@@ -53,6 +53,11 @@ def depth_limit() -> Any:
     )
 
 
+def leaf_size_for(min_leaf: int, rows: int) -> int:
+    """`min_leaf`, or 1 if it would leave a table of so many rows with hardly a split."""
+    return min_leaf if 4 * min_leaf <= rows else 1
+
+
 def leaf_size() -> Any:
     """The declaration of `min_leaf`."""
     return parameter(

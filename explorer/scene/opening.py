@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.classes import styled
 from explorer.core.dataset import Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError
-from explorer.core.settings import Recipe
+from explorer.core.settings import Recipe, Validation
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, default_features
@@ -17,6 +17,7 @@ from explorer.tables.generators import generate
 from explorer.tables.samples import SAMPLES, load_sample
 
 OPENING_SAMPLE = "moons"
+_MOST_LEFT_OUT_SINGLY = 1000  # rows; on a larger table, leave-one-out has to be asked for
 # These samples open as their textbook sets them up: the classifier, its settings and the probe.
 _WORKED_EXAMPLES: dict[str, tuple[str, dict[str, Any], Probe | None]] = {
     "novels": (
@@ -74,6 +75,11 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     same_kind = (earlier.features.text is None) == (scene.features.text is None)
     if not same_kind or scene.features.use_all:
         return scene
-    models = tuple(model.without_feature_lists() for model in earlier.models)
+    rows, validation = len(scene.data), replace(earlier.validation, max_train_size=None)
+    if validation.folds == "loo" and rows > _MOST_LEFT_OUT_SINGLY:
+        validation = replace(validation, folds=Validation.folds)
+    models = tuple(model.for_other_data(rows) for model in earlier.models)
+    # Guessing a separator switches the answer's layers off, and the guess stays behind.
     layers = earlier.layers | (scene.layers - default_layers())
-    return replace(scene, models=models, layers=layers, validation=earlier.validation)
+    layers |= default_layers() if earlier.has_separators else frozenset()
+    return replace(scene, models=models, layers=layers, validation=validation)

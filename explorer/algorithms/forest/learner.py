@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from explorer.learn.trees import (
     DEEPEST_SWEPT,
     depth_limit,
     leaf_size,
+    leaf_size_for,
     pruning,
     single_precision,
     splittable,
@@ -135,6 +136,9 @@ class RandomForest(Learner):
     max_depth: int | None = depth_limit()
     min_leaf: int = leaf_size()
     normalize: Normalize = normalization(rare=True)
+
+    def for_other_data(self, rows: int) -> Self:
+        return super().for_other_data(rows).with_values(min_leaf=leaf_size_for(self.min_leaf, rows))
 
     def fit(self, rows: TrainingRows) -> ForestModel:
         return ForestModel(rows, self)

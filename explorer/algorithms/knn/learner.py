@@ -26,7 +26,7 @@ from .evaluation import k_values, score_each_k, validate_knn
 from .multi_k import predict_each_k
 from .predictor import KnnPredictor
 from .regions.paint import paint_knn
-from .settings import KnnSettings
+from .settings import DEFAULT_K, KnnSettings
 
 _MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
 
@@ -147,6 +147,11 @@ class Knn(KnnSettings):
 
     def for_documents(self) -> Self:
         return self.with_values(metric="cosine", normalize="length")
+
+    def for_other_data(self, rows: int) -> Self:
+        """Once most of the rows vote, the largest class takes nearly everything."""
+        too_many = self.k == "all" or self.k > max(rows / 2, DEFAULT_K)
+        return super().for_other_data(rows).with_values(k=DEFAULT_K if too_many else self.k)
 
     @property
     def radial(self) -> bool:

@@ -19,6 +19,7 @@ _VOTES = {
     "distance-squared": "1 / distance²",
     "gaussian": "Gaussian",
 }
+DEFAULT_K = 5
 METRICS = {name: name.capitalize() for name in get_args(Metric)}
 
 
@@ -27,7 +28,7 @@ class KnnSettings(Learner):
     """The parameters alone, which the fitted model reads. `Knn` adds the fitting."""
 
     k: int | Literal["all"] = parameter(
-        5,
+        DEFAULT_K,
         CountRange(1, 31, words={"all": "all"}, last="all"),
         "How many neighbours vote. Small k follows every stray point.",
         simpler="higher",

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
@@ -64,3 +64,9 @@ class SvmSettings(Learner):
         only_with=_POLYNOMIAL,
     )
     normalize: Normalize = normalization()
+
+    def for_other_data(self, rows: int) -> Self:
+        """Few tables allow a hard margin, and a number for gamma is in the old table's units."""
+        price = SvmSettings.C if math.isinf(self.C) else self.C
+        gamma = self.gamma if isinstance(self.gamma, str) else SvmSettings.gamma
+        return super().for_other_data(rows).with_values(C=price, gamma=gamma)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from explorer.learn.trees import (
     LEAF,
     depth_limit,
     leaf_size,
+    leaf_size_for,
     pruning,
     single_precision,
     splittable,
@@ -245,6 +246,9 @@ class DecisionTree(Learner):
     max_depth: int | None = depth_limit()
     min_leaf: int = leaf_size()
     normalize: Normalize = normalization(rare=True)  # rescaling a feature does not change a tree
+
+    def for_other_data(self, rows: int) -> Self:
+        return super().for_other_data(rows).with_values(min_leaf=leaf_size_for(self.min_leaf, rows))
 
     def fit(self, rows: TrainingRows) -> TreeModel:
         return TreeModel(rows, self)

@@ -1,5 +1,6 @@
 """Edits to what is plotted and to the models."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.core.settings import Recipe
@@ -33,14 +34,15 @@ def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner |
     return scene.with_model(side, settings)
 
 
-def side_by_side(scene: Scene, shown: bool, kept: int = 0) -> Scene:
-    """The second half starts with the first other classifier; closing keeps side `kept`."""
-    if not shown:
-        return replace(scene, models=(scene.models[kept],))
+def side_by_side(scene: Scene, last_settings: Callable[[str], Learner | None]) -> Scene:
+    """Add the first other classifier, with its `last_settings` if it has any."""
     first = scene.models[0]
     other = next((name for name in learners() if name != first.name), first.name)
-    scene = choose_algorithm(replace(scene, models=(first, first)), 1, other, None)
-    return scene if scene.features.text else scene.with_model(1, scene.models[1].for_comparison())
+    earlier = last_settings(other)
+    scene = choose_algorithm(replace(scene, models=(first, first)), 1, other, earlier)
+    if earlier is not None or scene.features.text:
+        return scene
+    return scene.with_model(1, scene.models[1].for_comparison())
 
 
 def regenerate(scene: Scene, recipe: Recipe) -> Scene:

@@ -10,7 +10,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.core.wording import counted, percent
 from explorer.learn.evaluation.folds import stratified_sample
-from explorer.scene.scene import Scene
+from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_problem
 from explorer.scene.stages.problem import Problem, prepare
 from explorer.scene.stages.scores import Scores, training_scores
@@ -25,6 +25,7 @@ class ShownFold:
     count: int
     fits: tuple[Fit, ...]
     scores: tuple[Scores, ...]
+    probe: Probe | None = None  # on one of its test rows, where it is shown to explain that row
 
     def is_of(self, scene: Scene) -> bool:
         same = scene.data is self.whole.data and scene.features == self.whole.features
@@ -32,7 +33,8 @@ class ShownFold:
 
     def scene(self, whole: Scene) -> Scene:
         """Folds within a fold would only confuse, so their mistakes are not drawn."""
-        return replace(whole, data=self.fits[0].problem.data).with_layer("cv-mistakes", False)
+        scene = replace(whole, data=self.fits[0].problem.data, probe=self.probe or whole.probe)
+        return scene.with_layer("cv-mistakes", False)
 
     def sentence(self, side: int) -> str:
         scores, opening = self.scores[side], f"Fold {self.index + 1:,} of {self.count:,}"

@@ -158,4 +158,6 @@ class Banner(Panel):
             return
         fits, edit = self.store.fits[: len(self.store.scene.models)], REMEDIES[notice.remedy]
         sides = [side for side, fit in enumerate(fits) if notice in fit.notices(True)]
+        models = self.store.scene.models  # a notice may still be up for the classifier before
+        sides = [side for side in sides if type(fits[side].settings) is type(models[side])]
         self.store.edit(edit.title, lambda scene: edit.change(scene, sides))

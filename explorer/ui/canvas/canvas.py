@@ -184,7 +184,7 @@ class Canvas(PlotView):
         parts = {TITLE: self._fits.stale, SCORE_LINE: self.store.score_worker.outdated}
         for layer in state.layers:
             own = self._workers.get(layer.name)
-            inputs = self._explanation if layer.live else self._fits
+            inputs = self._explanation if layer.live or self.store.row_fold else self._fits
             parts[layer.name] = (own and own.staleness.stale) or (
                 layer.needs_model and inputs.stale
             )

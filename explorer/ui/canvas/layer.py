@@ -89,7 +89,8 @@ class PlotState:
         if fold is None or scene is self.scene:
             return self
         positions = fold.fits[0].problem.positions
-        return replace(self, scene=scene, fits=fold.fits, positions=positions, explanation=None)
+        why = self.explanation if self.explanation and self.explanation.fit in fold.fits else None
+        return replace(self, scene=scene, fits=fold.fits, positions=positions, explanation=why)
 
     @property
     def fold(self) -> ShownFold | None:

@@ -3,6 +3,7 @@
 from explorer.core.progress import portion
 from explorer.core.settings import Recipe, Validation
 from explorer.explain.explanation import Explanation, explain
+from explorer.explain.rows import ExplainedRow, explain_row
 from explorer.learn.libraries import load_scikit_learn
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_scene
@@ -22,6 +23,13 @@ def fit_job(scene: Scene, earlier: tuple[Fit, ...], task: Task) -> tuple[Fit, ..
 
 def explain_job(fits: tuple[Fit, ...], probe: Probe, task: Task) -> tuple[Explanation, ...]:
     return tuple(explain(fit, probe, task.progress) for fit in fits)
+
+
+def explain_row_job(
+    fits: tuple[Fit, ...], validation: Validation, number: int, task: Task
+) -> ExplainedRow:
+    load_scikit_learn()
+    return explain_row(fits, validation, number, task.progress)
 
 
 def score_job(

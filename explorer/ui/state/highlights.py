@@ -12,6 +12,19 @@ from explorer.scene.stages.shown_fold import ShownFold
 
 
 @dataclass(frozen=True, eq=False)
+class ProbedRow:
+    """The probe is pinned on this row, which is to be explained as cross-validation saw it."""
+
+    number: int
+    scene: Scene  # as it was pinned
+
+    def holds_for(self, scene: Scene) -> bool:
+        """True until the probe is pinned anew, or the data or the features change."""
+        same = scene.probe is self.scene.probe and scene.data is self.scene.data
+        return same and scene.features == self.scene.features
+
+
+@dataclass(frozen=True, eq=False)
 class Highlights:
     """Rows are named by their numbers, which stay true when other rows come and go."""
 
@@ -21,6 +34,8 @@ class Highlights:
     fold: ShownFold | None = (
         None  # of the cross-validation; the canvas shows it in the scene's place
     )
+    cross_validated: bool = False  # the selection is from the cross-validated confusion matrix
+    probed_row: ProbedRow | None = None
     others: ByType = field(default_factory=ByType)  # what a folder's panels tell its layers
 
     def selected_rows(self, data: Dataset) -> Ints:

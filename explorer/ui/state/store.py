@@ -13,20 +13,22 @@ from explorer.core.errors import InputError
 from explorer.core.memo import Memo
 from explorer.core.viewport import Bounds
 from explorer.explain.explanation import Explanation
+from explorer.explain.rows import ExplainedRow
 from explorer.learn.learner import Learner
 from explorer.learn.registry import is_registered, learners
 from explorer.scene.edits.choices import choose_algorithm
-from explorer.scene.features import feature_names
 from explorer.scene.history import History
+from explorer.scene.last_settings import LastSettings
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, unfitted
 from explorer.scene.stages.framing import fitted_view, positions_of
 from explorer.scene.stages.scores import Scores
+from explorer.scene.stages.shown_fold import ShownFold
 from explorer.scene.stages.truth import known_recipe
 from explorer.teaching.lessons.lesson import require_same_classifiers
-from explorer.ui.jobs.stage_jobs import explain_job, fit_job, fit_key, score_job
+from explorer.ui.jobs.stage_jobs import explain_job, explain_row_job, fit_job, fit_key, score_job
 from explorer.ui.jobs.worker import Worker, WorkerPool
-from explorer.ui.state.highlights import Highlights
+from explorer.ui.state.highlights import Highlights, ProbedRow
 from explorer.ui.theme import Theme
 from explorer.view.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
 
@@ -51,6 +53,7 @@ class Mode:
 
 class Store(QObject):
     changed = Signal()  # the scene, apart from its view
+    controls_changed = Signal()  # other controls may apply now, such as another classifier's
     view_changed = Signal()
     fitted = Signal()
     foresaw = Signal()  # `likely_next` has changed
@@ -70,7 +73,7 @@ class Store(QObject):
         self.workers = workers
         self.history = History(scene)
         self.put_aside: History | None = None  # the user's own work, while a lesson plays
-        self._earlier: dict[tuple[str, bool], tuple[Learner, tuple[str, ...]]] = {}
+        self._last_settings = LastSettings()
         self.theme = theme or Theme()
         self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
         self.mode = Mode()
@@ -122,6 +125,26 @@ class Store(QObject):
         return self.fits[self.mode.side] if self.mode.side < len(self.fits) else None
 
     @property
+    def row_fold(self) -> ShownFold | None:
+        """The fold that is shown because one of its rows is probed; see `probe_row`."""
+        fold = self.highlights.fold
+        return fold if fold and fold.probe and fold.is_of(self.scene) else None
+
+    @property
+    def shown_fit(self) -> Fit | None:
+        """The fit that explains the probe: that of the `row_fold`, or else the scene's."""
+        return self.row_fold.fits[self.mode.side] if self.row_fold else self.fit
+
+    def is_current(self, fit: Fit | None) -> bool:
+        """Whether it is of the scene's rows and kind of classifier. A lagging result may not be.
+
+        Ask this before a result is used to edit the scene.
+        """
+        if fit is None or type(fit.settings) is not type(self.settings):
+            return False
+        return fit.problem.data is self.scene.data and fit.problem.features == self.scene.features
+
+    @property
     def hidden(self) -> frozenset[str]:
         """What nothing on the screen may give away at present."""
         return self.mode.hidden | hidden_by_guessing(self.scene, self.mode.tool)
@@ -145,7 +168,7 @@ class Store(QObject):
 
     @property
     def probe(self) -> Probe | None:
-        return self.scene.probe or self.hover
+        return self.row_fold.probe if self.row_fold else self.scene.probe or self.hover
 
     @property
     def fitting(self) -> bool:
@@ -168,6 +191,7 @@ class Store(QObject):
             self.told.emit(str(error))
             return False
         if after != before:
+            self._last_settings.note(before, after, self.history.source)
             self.history.edit(label, after, gesture, handmade)
             self._follow(before)
         return True
@@ -197,21 +221,31 @@ class Store(QObject):
         known = ((each, self.fit_worker.cached(fit_key(each))) for each in self._expected)
         return [(scene, fits) for scene, fits in known if fits]
 
+    def last_settings(self, name: str) -> Learner | None:
+        """How that classifier was set when it was last left, if it has been used."""
+        earlier = self._last_settings.recall(name, self.scene, self.history.source)
+        return earlier or (None if name in learners() else self._own_estimator)
+
     def choose_algorithm(self, name: str) -> None:
         """Each classifier comes back as it was left."""
-        scene, present = self.scene, self.settings
-        documents, names = (
-            scene.features.text is not None,
-            feature_names(scene.data, scene.features),
-        )
-        self._earlier[present.name, documents] = (present, names)
-        earlier, its_features = self._earlier.get((name, documents), (None, names))
-        if earlier is None and name not in learners():  # the user's own estimator
-            earlier = self._own_estimator
-        if earlier is not None and its_features != names:
-            earlier = earlier.without_feature_lists()
+        earlier = self.last_settings(name)
         change = partial(choose_algorithm, side=self.mode.side, algorithm=name, earlier=earlier)
         self.edit("Change the classifier", change)
+
+    def probe_row(self, row: int, cross_validated: bool) -> None:
+        """Pin the probe on a row of the scene's data.
+
+        If `cross_validated`, the canvas and the tabs show the model of the row's other folds.
+        """
+        scene, fit = self.scene, self.fit
+        if fit is None or fit.problem.data is not scene.data:
+            return
+        probe = fit.problem.probe_on(row)
+        pinned = scene if probe == scene.probe else replace(scene, probe=probe)
+        probed = ProbedRow(int(scene.data.row_numbers[row]), pinned)
+        self.highlight(probed_row=probed if cross_validated else None)
+        self.edit("Pin the probe", lambda _: pinned)
+        self._explain()
 
     def end_gesture(self) -> None:
         self.history.end_gesture()
@@ -239,6 +273,7 @@ class Store(QObject):
         before, source = self.scene, self.history.source
         step()
         self._follow(before, afresh=self.history.source is not source)
+        self.controls_changed.emit()
 
     def set_view(self, view: Bounds | None) -> None:
         """None fits the points. Neither an undo step nor a refit."""
@@ -253,8 +288,10 @@ class Store(QObject):
     def set_mode(self, **entries: Any) -> None:
         mode = replace(self.mode, **entries)
         if mode != self.mode:
-            self.mode = mode
+            other_side, self.mode = mode.side != self.mode.side, mode
             self.mode_changed.emit()
+            if other_side:
+                self.controls_changed.emit()
 
     def set_theme(self, theme: Theme) -> None:
         if theme != self.theme:
@@ -307,6 +344,9 @@ class Store(QObject):
             for signal in (self.fitted, self.explained, self.scored, self.highlighted):
                 signal.emit()
         self.derive()
+        other_kinds = list(map(type, scene.models)) != list(map(type, before.models))
+        if afresh or other_kinds or scene.features != before.features:
+            self.controls_changed.emit()
 
     def _place_points(self) -> None:
         self.positions = positions_of(self.scene, self.fits)
@@ -344,6 +384,15 @@ class Store(QObject):
         self._score()
 
     def _explain(self) -> None:
+        row = self.highlights.probed_row
+        if row is not None and row.holds_for(self.scene) and self.fits:
+            asked = (self.fits, self.scene.validation, row.number)
+            self.explain_worker.forget()  # each result holds a copy of the data
+            self.explain_worker.request(asked, partial(explain_row_job, *asked))
+            return
+        if (fold := self.highlights.fold) is not None and fold.probe is not None:
+            self.explain_worker.cancel()
+            self._take_explanations(())
         if self.probe is not None and self.fits:
             key = (self.fits, self.probe)
             self.explain_worker.request(key, partial(explain_job, *key))
@@ -352,9 +401,18 @@ class Store(QObject):
         if self.explanations:
             self._take_explanations(())
 
-    def _take_explanations(self, explanations: tuple[Explanation, ...]) -> None:
-        self._explanations = explanations
+    def _take_explanations(self, result: tuple[Explanation, ...] | ExplainedRow) -> None:
+        row = result if isinstance(result, ExplainedRow) else ExplainedRow(result, None)
+        self._explanations = row.explanations
+        self._show_row_fold(row.fold)
         self.explained.emit()
+
+    def _show_row_fold(self, fold: ShownFold | None) -> None:
+        """None takes a probed row's fold away, but not one that is being stepped through."""
+        shown = self.highlights.fold
+        if fold is not None or (shown is not None and shown.probe is not None):
+            self.highlight(fold=fold)
+            self.fitted.emit()  # `shown_fit` has changed
 
     def _drop_explanations(self) -> None:
         self._take_explanations(())

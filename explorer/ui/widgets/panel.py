@@ -27,6 +27,7 @@ class Panel(QWidget):
         self._timer.timeout.connect(self._refresh_if_seen)
         for signal in (*signals, store.mode_changed, store.theme_changed):
             signal.connect(self.refresh_soon)
+        store.controls_changed.connect(self._refresh_if_waiting)
 
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:
         for widget in widgets:
@@ -58,6 +59,12 @@ class Panel(QWidget):
         elif not self._timer.isActive():
             waits = self.store.history.mid_gesture and not self.underMouse()
             self._timer.start(_MID_GESTURE_MILLISECONDS if waits else _REFRESH_MILLISECONDS)
+
+    def _refresh_if_waiting(self) -> None:
+        """No click or key may reach a control that no longer applies."""
+        if self._timer.isActive() and not self._refreshing:
+            self._timer.stop()
+            self._refresh_if_seen()
 
     def _refresh_if_seen(self) -> None:
         if self.isVisible():

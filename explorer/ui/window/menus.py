@@ -89,7 +89,9 @@ class Menus(QObject):
         self.run(self.sender().objectName())
 
     def run(self, name: str) -> None:
-        self._entries[name].run()
+        entry = self._entries[name]
+        if entry.enabled is None or entry.enabled():  # during a drag, its key lags behind
+            entry.run()
         self.refresh()
 
     def _fill_toolbar(self, classes: QWidget) -> None:

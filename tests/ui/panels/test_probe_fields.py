@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from explorer.scene.opening import sample_scene
 from tests.ui.panels.working import cloud, tab_stops
@@ -29,8 +30,20 @@ def test_features_off_the_canvas_can_be_typed_in_tab_order(launch):
     app = launch("novels")
     app.type_into("Probe gossip", "7")
     assert app.scene.probe.values == {"affection": 0, "jealous": 1, "gossip": 7}
-    stops = tab_stops(app, app.control("Probe x"), 5)
-    assert stops == ["Probe y", "Unpin", "Its other features", "Probe gossip", "Tally"]
+    stops = tab_stops(app, app.control("Probe x"), 3)
+    assert stops == ["Probe y", "Probe gossip", "Unpin"]
+
+
+@pytest.mark.parametrize("sample", ["iris", "wine"])
+def test_values_typed_with_tab_between_them_each_reach_their_feature(launch, sample):
+    app = launch(sample)
+    app.menu("use-all")
+    names = app.store.fit.problem.names
+    app.control("Probe x").setFocus()
+    for value in range(1, len(names) + 1):
+        QApplication.focusWidget().selectAll()
+        QTest.keyClicks(QApplication.focusWidget(), f"{value}\t")
+    assert app.scene.probe.values == {name: place + 1 for place, name in enumerate(names)}
 
 
 def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):

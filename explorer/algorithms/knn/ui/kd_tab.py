@@ -88,7 +88,7 @@ class KdTreePanel(Panel, KeepsState):
         self._worker.refused.connect(self.refresh_soon)
 
     def choose_view(self, view: str) -> None:
-        store, fit = self.store, self.store.fit and tree_fit(self.store.fit)
+        store, fit = self.store, self.store.shown_fit and tree_fit(self.store.shown_fit)
         if self.rule.by_hand != (view == "hand"):
             store.select(np.empty(0, np.intp))
             store.set_mode(tool="select" if view == "hand" else "point")
@@ -121,10 +121,10 @@ class KdTreePanel(Panel, KeepsState):
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
 
     def refresh(self) -> None:
-        store, fit = self.store, self.store.fit and tree_fit(self.store.fit)
+        store, fit = self.store, self.store.shown_fit and tree_fit(self.store.shown_fit)
         options = store.scene.options[KdOptions].rule
         self.rule.setVisible(self.view != "search")
-        probe = store.scene.probe if self.view == "search" else None
+        probe = store.probe if self.view == "search" and store.scene.probe else None
         if self._walk is None and store.fitting:  # a step's place is for its own tree
             return
         if fit is None or fit.model is None or (self.view == "search" and probe is None):

@@ -81,7 +81,7 @@ class WeightsPanel(Panel):
         self.reset.setEnabled(settings.feature_weights is not None)
 
     def _slider(self, place: int, name: str) -> NumberSlider:
-        changed = partial(_set_weight, self.store, len(self._names), place)
+        changed = partial(_set_weight, self.store, self._names, place)
         slider = editing_slider(
             self.store, f"Weight of {name}", f"How much {name} counts.", _STOPS, changed
         )
@@ -99,8 +99,12 @@ def _weights(store: Store, count: int) -> list[float]:
     return list(getattr(store.settings, "feature_weights", None) or [1.0] * count)
 
 
-def _set_weight(store: Store, count: int, place: int, weight: float) -> None:
-    weights = _weights(store, count)
+def _set_weight(store: Store, names: tuple[str, ...], place: int, weight: float) -> None:
+    """Does nothing if the slider is left over from other features or another classifier."""
+    scene = store.scene
+    if not isinstance(store.settings, Knn) or names != feature_names(scene.data, scene.features):
+        return
+    weights = _weights(store, len(names))
     weights[place] = weight
     store.tune("Change a weight", place, feature_weights=None if set(weights) == {1} else weights)
 
@@ -235,7 +239,7 @@ class LearningPanel(Panel, KeepsState):
         say(self.summary, *((self.result.summary, *self.result.notes) if ended else ()))
 
     def _apply(self) -> None:
-        if self.result is not None:
+        if self.result is not None and self.store.is_current(self._fit):
             self.player.pause()
             weights = self.result.rounds[self.player.index].weights
             self.store.tune("Apply learnt weights", feature_weights=weights)

@@ -51,7 +51,7 @@ class VotePanel(Panel):
         settings, explanation = self.store.settings, self.store.explanation
         if not isinstance(settings, Knn):
             return
-        model = self.store.fit.model if self.store.fit else None
+        model = self.store.shown_fit.model if self.store.shown_fit else None
         k = model.k if isinstance(model, KnnModel) and settings.k != "all" else settings.k
         who = {"all": "all the rows", 1: "the nearest row"}.get(k) or f"the {k:,} nearest rows"
         metric = "cosine" if settings.metric == "cosine" else METRICS[settings.metric]

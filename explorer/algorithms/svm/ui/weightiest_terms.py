@@ -43,7 +43,7 @@ class WeightiestPanel(Panel):
         self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
 
     def refresh(self) -> None:
-        fit = self.store.fit
+        fit = self.store.shown_fit
         if fit is not None and isinstance(fit.model, SvmModel):
             self._worker.request((fit, self.store.theme), lambda _: (fit, weightiest_terms(fit, 5)))
         else:

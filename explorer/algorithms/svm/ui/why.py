@@ -63,7 +63,7 @@ class MarginPanel(Panel):
         self._judging.refused.connect(self._judge)
 
     def refresh(self) -> None:
-        store, scene, fit = self.store, self.store.scene, self.store.fit
+        store, scene, fit = self.store, self.store.scene, self.store.shown_fit
         explanation, hidden = _explanation(store), answer_is_hidden(scene)
         several = explanation is not None and len(explanation.contests) > 1 and not hidden
         self.contests.setVisible(several)

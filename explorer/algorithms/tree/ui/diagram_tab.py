@@ -34,7 +34,7 @@ class DiagramPanel(Panel):
         self._pointed: int | None = None
 
     def refresh(self) -> None:
-        store, fit, why = self.store, self.store.fit, self.store.explanation
+        store, fit, why = self.store, self.store.shown_fit, self.store.explanation
         model = fit.model if fit else None
         if fit is not self._fit:
             self._fit, self._pointed = fit, None

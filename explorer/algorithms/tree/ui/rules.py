@@ -30,7 +30,7 @@ class RulesPanel(Panel):
         self._lit: object = None
 
     def refresh(self) -> None:
-        fit = self.store.fit
+        fit = self.store.shown_fit
         self.text.setMinimumHeight(self.store.theme.pixels(150))
         if fit is not None and isinstance(fit.model, TreeModel):
             self._worker.request(fit, partial(_rules, fit, fit.model))
@@ -69,7 +69,7 @@ def _rules(fit: Fit, model: TreeModel, task: Task) -> tuple[Fit, str]:
 
 
 def _applies(store: Store) -> bool:
-    return store.fit is not None and isinstance(store.fit.model, TreeModel)
+    return store.shown_fit is not None and isinstance(store.shown_fit.model, TreeModel)
 
 
 WHY_SECTIONS.append(Section(RulesPanel, _applies, stretch=True))

@@ -86,7 +86,7 @@ class GeometryPanel(Panel, KeepsState):
         self.view.altered.emit()
         self.player.restyle(store.theme)
         self.kinds.show_value(name)
-        if name != self._kind or store.fit is None:
+        if name != self._kind or store.shown_fit is None:
             self._worker.cancel()
             self._refuse("")
         if name is None:
@@ -97,10 +97,10 @@ class GeometryPanel(Panel, KeepsState):
         if name != self._kind or self.view.diagram is None:
             self.view.go_to(self.player.index, gradually=False)
         self._kind = name
-        if store.fit is not None:
+        if store.shown_fit is not None:
             probe = None if name == "lift" else store.probe
             chosen = (scene.geometry_axes, scene.margin_pair, store.highlights.neighbour)
-            inputs = DiagramInputs(store.fit, probe, *chosen, store.hidden)
+            inputs = DiagramInputs(store.shown_fit, probe, *chosen, store.hidden)
             self._worker.request((name, inputs), partial(_make, kind, inputs))
 
     def _show(self, diagram: Diagram) -> None:

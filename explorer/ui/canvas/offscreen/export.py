@@ -93,7 +93,9 @@ class PictureLayout:
         mapping = PlotMapping(
             left, top, width, height, self.ratio, units.framed(view, width, height), units
         )
-        explained = (explain(fit, scene.probe, progress),) if scene.probe else ()
+        fold = self.highlights.fold
+        asked, probe = (fold.fits[side], fold.probe) if fold and fold.probe else (fit, scene.probe)
+        explained = (explain(asked, probe, progress),) if probe else ()
         state = PlotState(
             scene=scene,
             side=side,

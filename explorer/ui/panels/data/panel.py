@@ -21,7 +21,7 @@ from explorer.ui.panels.data.samples import SampleButtons
 from explorer.ui.panels.data.terms_form import TermsForm
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import Collapsible, DropDown, button, row, switch
-from explorer.ui.widgets.form import Form, editing_slider, stack
+from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import heading, tooltip
 
@@ -146,6 +146,7 @@ class DataPanel(Panel):
             tip = "The numbers behind the handles on the canvas."
             self._gaussians = Collapsible("Means and spreads", tip, GaussianForm(self.store))
             self.column.insertWidget(self.column.indexOf(self.more), self._gaussians)
+            order_tabs(self.generator, self._gaussians)
         if self._gaussians is not None:
             self._gaussians.setVisible(shown)
 

@@ -44,7 +44,11 @@ class TablePanel(Panel):
         view.selectionModel().selectionChanged.connect(self._share_selection)
         view.selectionModel().currentChanged.connect(self._show_formula)
         self.formula = paragraph()
-        self.probe = button("Probe this row", "Pins the probe on the row's values.", self._probe)
+        self.probe = button(
+            "Probe this row",
+            "Pins the probe on the row, to show why it gets its predicted class.",
+            self._probe,
+        )
         self.probe.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         foot = row(self.formula, self.probe)
         foot.setContentsMargins(8, 0, 4, 3)
@@ -63,7 +67,8 @@ class TablePanel(Panel):
             self._selected = self._selected[:0]
             if adding:
                 self.view.go_to_new_row(column if model.draft else None)
-        sized_for = (model.dataset.classes, self.store.theme, model.fields, len(model.dataset))
+        titles = [model.title(field) for field in model.fields]
+        sized_for = (model.dataset.classes, self.store.theme, titles, len(model.dataset))
         if self._sized_for != sized_for:
             self._sized_for = sized_for
             self._size_columns()
@@ -84,7 +89,8 @@ class TablePanel(Panel):
             texts = [self.model.index(each, place).data() for each in some]
             labelled = field.kind in ("class", "predicted")
             widths = [measure(shortened(text, 80)) for text in (names if labelled else texts)]
-            wanted = max(measure(field.title), max(widths, default=0) + px(24) * labelled) + px(16)
+            title = self.model.title(field)
+            wanted = max(measure(title), max(widths, default=0) + px(24) * labelled) + px(16)
             most = 420 if field.name == self.store.scene.features.text else 140 if labelled else 190
             self.view.setColumnWidth(
                 place, max(px(66 if field.numeric else 50), min(px(most), wanted))
@@ -124,7 +130,7 @@ class TablePanel(Panel):
             paste = key_name("Ctrl+V")
             hint = f"Type a row, with Tab between its cells. Enter adds it, and {paste} adds many."
         say(self.formula, " ".join(self.model.formula(current)) or hint)
-        self.probe.setEnabled(current.isValid() and self.model.probe_on(current.row()) is not None)
+        self.probe.setEnabled(current.isValid() and self.model.can_probe(current.row()))
 
     def start_typing(self) -> None:
         self.refresh()
@@ -143,4 +149,5 @@ class TablePanel(Panel):
         self.model.add_rows(rows)
 
     def _probe(self) -> None:
-        self.store.set("Pin the probe", probe=self.model.probe_on(self.view.currentIndex().row()))
+        if self.model.dataset is self.store.scene.data:
+            self.store.probe_row(self.view.currentIndex().row(), self.model.cross_validated)

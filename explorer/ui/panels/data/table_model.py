@@ -16,7 +16,6 @@ from explorer.core.wording import figure
 from explorer.explain.formulas import normalization_formula, scaled, scaling_of
 from explorer.scene.edits.rows import type_cell
 from explorer.scene.edits.typed_rows import add_rows, split_rows, type_class
-from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 from explorer.ui.state.store import Store
@@ -49,6 +48,7 @@ class TableModel(QAbstractTableModel):
         self._fit: Fit | None = None
         self.fields: list[TableColumn] = []
         self.selected = np.zeros(0, dtype=bool)  # per row; also those beyond Qt's own selection
+        self.cross_validated = False  # the predictions are those that cross-validation counts
         self.draft: dict[TableColumn, str] = {}  # what is typed so far in the last line
 
     def follow(self, keep_columns: bool = False) -> bool:
@@ -78,15 +78,21 @@ class TableModel(QAbstractTableModel):
         if reshaped:
             self.beginResetModel()
         self.dataset, self.fields = data, fields
+        self.cross_validated = store.highlights.cross_validated
         self.selected = np.zeros(len(data), dtype=bool)
         self.selected[store.selected_rows()] = True
         self._fit = fit if fit is not None and fit.problem.data is data else None
         if reshaped:
             self.endResetModel()
         elif len(data):
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(fields) - 1)
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(data) - 1)
             self.dataChanged.emit(self.index(0, 0), self.index(len(data) - 1, len(fields) - 1))
         return reshaped
+
+    def title(self, field: TableColumn) -> str:
+        counted = field.kind == "predicted" and self.cross_validated
+        return "cross-validated" if counted else field.title
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.dataset) + 1
@@ -101,7 +107,7 @@ class TableModel(QAbstractTableModel):
         if role != _Role.DisplayRole:
             return None
         if across:
-            return shortened(self.fields[section].title, 40)
+            return shortened(self.title(self.fields[section]), 40)
         if section == len(self.dataset):
             return "new"
         return f"{self.dataset.row_numbers[section]}{' test' * int(self.dataset.held_out[section])}"
@@ -184,21 +190,16 @@ class TableModel(QAbstractTableModel):
             ]
 
         titles = [
-            f"{each.name} {each.title}" if each.kind == "normalized" else each.title
+            f"{each.name} {each.title}" if each.kind == "normalized" else self.title(each)
             for each in fields
         ]
         return TextTable(["row", *titles], len(rows), line)
 
-    def probe_on(self, row: int) -> Probe | None:
+    def can_probe(self, row: int) -> bool:
         fit = self._fit
-        if (
-            fit is None
-            or row == len(self.dataset)
-            or not fit.problem.names
-            or not fit.problem.usable[row]
-        ):
-            return None
-        return fit.problem.probe_on(row)
+        if fit is None or row == len(self.dataset) or not fit.problem.names:
+            return False
+        return bool(fit.problem.usable[row])
 
     def _text(self, field: TableColumn, row: int) -> str:
         data, fit, scores = self.dataset, self._fit, self._store.score
@@ -211,7 +212,10 @@ class TableModel(QAbstractTableModel):
         if field.kind == "predicted":
             ready = scores is not None and scores.fit is fit  # scoring has made the predictions
             ready &= not (self._store.hidden & EVERYTHING or self._store.fit_worker.outdated)
-            label = fit.predictions()[row] if ready else UNLABELLED
+            labels = None
+            if ready and scores is not None:
+                labels = scores.cv_predictions if self.cross_validated else scores.predictions
+            label = UNLABELLED if labels is None else labels[row]
             return "" if label == UNLABELLED else fit.problem.classes[label].name
         if field.name not in fit.problem.names:
             return ""

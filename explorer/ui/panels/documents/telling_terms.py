@@ -31,7 +31,9 @@ class TellingTermsPanel(Panel):
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:
-        self._worker.request((self.store.fit, self.store.theme), partial(_terms, self.store.fit))
+        self._worker.request(
+            (self.store.shown_fit, self.store.theme), partial(_terms, self.store.shown_fit)
+        )
 
     def _show(self, terms: _Terms) -> None:
         (meaning, found), theme = terms, self.store.theme
@@ -60,7 +62,9 @@ def _panel(store: Store) -> QWidget:
 
 
 def _applies(store: Store) -> bool:
-    model = store.fit.model if store.fit and store.scene.features.text is not None else None
+    model = (
+        store.shown_fit.model if store.shown_fit and store.scene.features.text is not None else None
+    )
     return model is not None and type(model).term_weights is not Model.term_weights
 
 

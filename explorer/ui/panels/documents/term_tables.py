@@ -40,7 +40,7 @@ class TermTablePanel(Panel, KeepsState):
         self.add(self.stage, self.table, self.note)
 
     def refresh(self) -> None:
-        store, fit, explanation = self.store, self.store.fit, self.store.explanation
+        store, fit, explanation = self.store, self.store.shown_fit, self.store.explanation
         table = None
         if fit is not None and fit.model is not None:
             data = fit.problem.data

@@ -30,7 +30,9 @@ class ImportancesPanel(Panel):
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:
-        self._worker.request((self.store.fit, self.store.theme), partial(_ranked, self.store.fit))
+        self._worker.request(
+            (self.store.shown_fit, self.store.theme), partial(_ranked, self.store.shown_fit)
+        )
 
     def _show(self, lines: list[list[str]]) -> None:
         self.table.fill(["Feature", "Importance"], len(lines), lines.__getitem__)

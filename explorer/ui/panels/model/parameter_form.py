@@ -18,7 +18,7 @@ class ParameterForm(Form):
 
     def __init__(self, store: Store, kind: type[Learner]) -> None:
         super().__init__()
-        self._store = store
+        self._store, self._kind = store, kind
         self._parameters = [
             p for p in kind.parameters() if p.in_form and not isinstance(p.values, PerFeature)
         ]
@@ -26,7 +26,7 @@ class ParameterForm(Form):
         for each in self._parameters:
             self.controls[each.name] = self.add(each.title, self._control(each))
             if alias := each.alias:
-                changed = partial(_tune_by_alias, store, each, alias)
+                changed = partial(_tune_by_alias, store, kind, each, alias)
                 slider = editing_slider(
                     store, alias.title, alias.tip, alias.values.stops(0), changed
                 )
@@ -36,7 +36,7 @@ class ParameterForm(Form):
         store, values, changed = (
             self._store,
             parameter.values,
-            partial(_tune, self._store, parameter),
+            partial(_tune, self._store, self._kind, parameter),
         )
         if isinstance(values, NumberRange):
             slider = editing_slider(
@@ -49,7 +49,7 @@ class ParameterForm(Form):
                 list(values.words),
             )
             slider.last_word = values.last
-            slider.heading_for.connect(partial(_expect, store, parameter))
+            slider.heading_for.connect(partial(_expect, store, self._kind, parameter))
             return slider
         choice = DropDown(parameter.title, parameter.tip)
         choice.chosen.connect(changed)
@@ -60,6 +60,7 @@ class ParameterForm(Form):
         """Whether any control is shown."""
         store, settings, fit = self._store, self._store.settings, self._store.fit
         rows = len(fit.problem.train) if fit else len(store.scene.data)
+        model = fit.model if fit and type(fit.settings) is self._kind else None
         any_shown = False
         for each in self._parameters:
             control, value, values = (
@@ -73,7 +74,7 @@ class ParameterForm(Form):
             any_shown |= shown
             if isinstance(control, NumberSlider) and isinstance(values, NumberRange):
                 word = values.word_for(value)
-                near = fit.model.fitted_value(each.name) if fit and fit.model else None
+                near = model.fitted_value(each.name) if model else None
                 control.set_stops(values.stops(rows))
                 control.show_value(word or value, None if word == values.last else near or 1)
                 if alias := each.alias:
@@ -95,17 +96,23 @@ def _entry(parameter: Parameter, value: object) -> dict[str, Any]:
     return {parameter.name: value}
 
 
-def _tune(store: Store, parameter: Parameter, value: object) -> None:
-    store.tune(f"Change {parameter.phrase}", parameter.name, **_entry(parameter, value))
+def _tune(store: Store, kind: type[Learner], parameter: Parameter, value: object) -> None:
+    # A field gives up its half-typed text as it is hidden, when another classifier has come.
+    if type(store.settings) is kind:
+        store.tune(f"Change {parameter.phrase}", parameter.name, **_entry(parameter, value))
 
 
-def _expect(store: Store, parameter: Parameter, values: list[object]) -> None:
+def _expect(store: Store, kind: type[Learner], parameter: Parameter, values: list[object]) -> None:
+    if type(store.settings) is not kind:
+        return
     with suppress(InputError):  # it will be said if the slider gets there
         store.expect([store.settings.with_values(**_entry(parameter, each)) for each in values])
 
 
-def _tune_by_alias(store: Store, parameter: Parameter, alias: Alias, value: float) -> None:
+def _tune_by_alias(
+    store: Store, kind: type[Learner], parameter: Parameter, alias: Alias, value: float
+) -> None:
     try:
-        _tune(store, parameter, alias.to_parameter(alias.values.checked(alias.title, value)))
+        _tune(store, kind, parameter, alias.to_parameter(alias.values.checked(alias.title, value)))
     except InputError as error:
         store.told.emit(str(error))

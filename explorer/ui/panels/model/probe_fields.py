@@ -54,8 +54,14 @@ class ProbeFields(Panel):
         field.editingFinished.connect(self._typed)
         return field
 
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab goes from one value to the next, so it opens the section that holds the others."""
+        if next and self.hidden and self.axes[-1].hasFocus():
+            self._fold.set_open(True)
+        return super().focusNextPrevChild(next)
+
     def refresh(self) -> None:
-        fit, probe = self.store.fit, self.store.probe
+        fit, probe = self.store.shown_fit, self.store.probe
         self.unpin.setEnabled(self.store.scene.probe is not None)
         if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
             self._fold.hide()
@@ -70,7 +76,7 @@ class ProbeFields(Panel):
             self._hidden.clear()
             self.hidden = {n: self._hidden.add(shortened(n, 22), self._field(n)) for n in names}
             self._fold.set_open(len(names) <= _FEW_FIELDS)
-            order_tabs(self._fold)
+            order_tabs(*self.axes, self._hidden, self.unpin)
         self._fold.setVisible(bool(names))
         for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
             room = self.store.theme.pixels(_NAME_WIDTH)
@@ -83,7 +89,7 @@ class ProbeFields(Panel):
             field.show_text("" if value is None else figure(value, 6), chosen)
 
     def _typed(self) -> None:
-        fields, fit = [*self.axes, *self.hidden.values()], self.store.fit
+        fields, fit = [*self.axes, *self.hidden.values()], self.store.shown_fit
         if fit is not None and any(field.isModified() for field in fields):
             self.store.edit("Pin the probe", lambda scene: self._pinned(scene, fit.problem))
         for field in fields:

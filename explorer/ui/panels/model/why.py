@@ -23,7 +23,7 @@ class WhyPanel(Panel):
         self.add(self.sections, stretch=1)
 
     def refresh(self) -> None:
-        store, fit = self.store, self.store.fit
+        store, fit = self.store, self.store.shown_fit
         documents, hidden = store.scene.features.text is not None, answer_is_hidden(store.scene)
         explanation = None if hidden else store.explanation
         self.probe.setVisible(not documents)

@@ -124,6 +124,8 @@ class BiasVariancePanel(Panel, KeepsState):
         self.chart.setFixedHeight(store.theme.pixels(230))
         if fit is not None and fit.settings == store.settings and not store.fitting:
             self._ask(scene, fit, self.against.value())
+        elif self._charted and type(self._charted[0]) is not type(store.settings):
+            self._forget()  # a click on that chart would set this classifier
         self._show()
 
     def _ask(self, scene: Scene, fit: Fit, against: str) -> None:

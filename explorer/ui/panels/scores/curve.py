@@ -100,11 +100,15 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self._own_values.setVisible(self.against.value() in store.settings.sweeps())
         own = store.scene.sweep_values.get(self.against.value(), ())
         self.values.show_text(", ".join(map(exact, own)), chosen=True)
-        if fit is None or fit.model is None:
+        if fit is not None and type(fit.settings) is not type(store.settings):
+            self._worker.cancel()  # a click on the old classifier's curve would set the new one
+            self._asked = ()
+            self._refuse("Working it out…")
+        elif fit is None or fit.model is None:
             self._worker.cancel()
             self._asked = ()
             self._refuse(fit.hint if fit else "")
-        elif type(fit.settings) is type(store.settings):
+        else:
             self._ask(fit, self.against.value())
         drawn_as = (store.theme, ADVICE not in store.hidden)
         if drawn_as != (self._theme, self._advises) and self._result is not None:

@@ -112,7 +112,9 @@ class FoldStepsPanel(Panel):
         )
         line = partial(_line, np.append(rights, rights.sum()), np.append(sizes, sizes.sum()))
         self.table.fill(["Fold", "Right", "Accuracy"], count + 1, line, picked=self.player.index)
-        if step.shown is not None:
+        if self.store.row_fold is not None:
+            say(self.sentence, "The canvas shows the fold of the probed row until you unpin it.")
+        elif step.shown is not None:
             say(
                 self.sentence,
                 "The canvas shows this fold's model, which never saw the hollow points.",
@@ -128,7 +130,7 @@ class FoldStepsPanel(Panel):
         self.player.slider.setValue(index)
 
     def _put_on_canvas(self, shown: ShownFold | None) -> None:
-        if shown is not self.store.highlights.fold:
+        if shown is not self.store.highlights.fold and self.store.row_fold is None:
             self.store.highlight(fold=shown)
 
     def hideEvent(self, event: QHideEvent) -> None:

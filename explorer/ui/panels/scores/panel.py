@@ -126,20 +126,26 @@ class ScoresPanel(Panel):
             self._scroll.setFixedHeight(self.grid.height() + 16)
 
     def _choose_rows(self, kind: str) -> None:
-        self._chosen_rows = kind
+        self._chosen_rows, self._selected = kind, None
+        self._follow_selection()
         self.refresh_soon()
 
     def _select(self, true: int, predicted: int) -> None:
         if scores := self.store.score:
             rows = scores.cell_rows(self.rows.value(), true, predicted)
             self._selected = scores.fit.problem.data.row_numbers[rows]
-            self.store.highlight(selection=self._selected)
+            counted = self.rows.value() == "cross-validated"
+            self.store.highlight(selection=self._selected, cross_validated=counted)
 
     def _follow_selection(self) -> None:
-        if self._selected is None or not np.array_equal(
-            self._selected, self.store.highlights.selection
-        ):
+        """The cell stays picked while the selection lies within it."""
+        cell, highlights = self._selected, self.store.highlights
+        chosen = highlights.selection
+        if cell is None or not np.isin(chosen, cell).all() or (len(cell) and not len(chosen)):
+            self._selected = None
             self.grid.deselect()
+            if highlights.cross_validated:
+                self.store.highlight(cross_validated=False)
 
 
 def _too_few_for_folds(scores: Scores) -> bool:

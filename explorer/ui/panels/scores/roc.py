@@ -153,6 +153,8 @@ class RocPanel(Panel, KeepsState):
             self._move(curve.threshold_for(RocPlot(curve, self._kind).nearest(x, y)))
 
     def _move(self, threshold: float | str) -> None:
+        if self._scored is None or not self.store.is_current(self._scored.scores.fit):
+            return  # another classifier's scores are on another scale
         self.handled.emit(self)
         self.store.tune(
             "Move the threshold", "threshold", threshold=None if threshold == "none" else threshold

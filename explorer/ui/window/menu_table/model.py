@@ -114,5 +114,8 @@ def step_setting(store: Store, steps: int) -> None:
 
 
 def compare(store: Store) -> None:
-    shown = len(store.scene.models) == 1
-    store.edit("Side by side", partial(side_by_side, shown=shown, kept=store.mode.side))
+    """Split the canvas in two, or go back to the half that is being set up."""
+    if len(store.scene.models) == 1:
+        store.edit("Side by side", partial(side_by_side, last_settings=store.last_settings))
+    else:
+        store.set("Side by side", models=(store.settings,))
