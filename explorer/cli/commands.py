@@ -59,7 +59,7 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
             if notice in about_picture:
                 continue
             remedy = REMEDIES.get(notice.remedy) if notice.remedy else None
-            notes.append(notice.text + (f" Try {remedy.flag}." if remedy else ""))
+            notes.append(notice.text + (f" Try {remedy.flag}." if remedy and remedy.flag else ""))
     return fits
 
 

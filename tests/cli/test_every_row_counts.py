@@ -60,7 +60,7 @@ def test_gaps_are_filled_in_each_fold(run, table, tmp_path, flags, categories):
     assert outcome.json["rows_used"] == 60
     assert outcome.json["results"]["knn"]["cv_accuracy"] == right.mean()
     assert "filled in" in outcome.err and "every feature in use is missing: row 61" in outcome.err
-    assert "--missing drop" not in outcome.err
+    assert "Try ." not in outcome.err and "--missing" not in outcome.err
 
 
 def test_dropping_is_a_flag_away(run, table, tmp_path):

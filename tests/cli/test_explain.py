@@ -25,7 +25,7 @@ def entries(scene):
 
 
 def line_scene(*models):
-    points = [[np.nan, 0], [0, 0], [-1, 0], [4, 0], [5, 0]]
+    points = [[np.nan, np.nan], [0, 0], [-1, 0], [4, 0], [5, 0]]
     return replace(points_scene(points, "AAABB", *models), probe=at(3, 0))
 
 
