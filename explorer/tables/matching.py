@@ -1,7 +1,7 @@
 """A second table, brought to the column names, kinds and classes of a first one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -25,6 +25,7 @@ from explorer.tables.columns.numerals import (
     parse_numbers,
     without_unit,
 )
+from explorer.tables.columns.spellings import respelt
 from explorer.tables.formats.sheet_names import is_test_name
 from explorer.tables.options import NO_LABEL, ReadOptions
 from explorer.tables.quoting import shown
@@ -212,10 +213,24 @@ def _kinds(table: RawTable, first: Dataset, na_values: Sequence[str]) -> dict[st
     return kinds
 
 
-def _with_classes_of(first: Dataset, data: Dataset) -> Dataset:
+def _by_plain_form(names: Iterable[str]) -> dict[str, list[str]]:
     known: dict[str, list[str]] = {}
-    for style in first.classes:
-        known.setdefault(_plain(style.name), []).append(style.name)
+    for name in names:
+        known.setdefault(_plain(name), []).append(name)
+    return known
+
+
+def _with_categories_of(first: Dataset, column: Column) -> Column:
+    """The column with its categories spelt as in the first table."""
+    if column.kind != "category" or column.name not in first.names("category"):
+        return column
+    known = _by_plain_form(set(first.column(column.name).values) - {""})
+    matches = {text: known.get(_plain(text), []) for text in set(column.values)}
+    return respelt(column, {text: own[0] for text, own in matches.items() if len(own) == 1})
+
+
+def _with_classes_of(first: Dataset, data: Dataset) -> Dataset:
+    known = _by_plain_form(style.name for style in first.classes)
     names = [style.name for style in data.classes]
     dotted = all(name.endswith(".") for name in names)
     dotted = dotted and not any(style.name.endswith(".") for style in first.classes)
@@ -256,9 +271,11 @@ def assemble_like(
         kinds=_kinds(table, first, first_options.na_values),
         na_values=first_options.na_values,
     )
+    table.keeps_spellings = True
     reading = assemble(table, title, options, progress)
     # A class of one row is no sign of a typo in a short table.
     idle = likely_typos(reading.data)
     notices = [notice for notice in reading.data.notices if notice not in idle]
     notices += map(Notice, reading.doubts)
-    return _with_classes_of(first, replace(reading.data, notices=tuple(notices)))
+    columns = tuple(_with_categories_of(first, column) for column in reading.data.columns)
+    return _with_classes_of(first, replace(reading.data, columns=columns, notices=tuple(notices)))

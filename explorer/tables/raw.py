@@ -30,6 +30,7 @@ class RawTable:
     literal: set[int] = field(default_factory=set)  # columns in which only "" is missing
     class_among: set[int] | None = None  # the only columns that the format allows as the class
     sparse: bool = False  # features that no row uses are left out
+    keeps_spellings: bool = False  # 'Oak' is not read as 'oak', since another table will decide
     notices: list[Notice] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     # How the cells were found, where the format leaves a choice.

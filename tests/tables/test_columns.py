@@ -197,7 +197,7 @@ def test_likely_typos_are_pointed_out():
     assert "'mos' has only one row, row 3" in said(
         read_pasted(CLEAN.replace("moss", "mos", 1)).data
     )
-    assert "'Moss' and 'moss'" in said(read_pasted(CLEAN.replace("moss", "Moss", 3)).data)
+    assert "'MoSS' and 'moss'" in said(read_pasted(CLEAN.replace("moss", "MoSS", 3)).data)
     assert not read_pasted(text_of([NAMES, *ROWS[:4]])).data.notices
 
 

@@ -29,6 +29,7 @@ from explorer.tables.columns.numerals import (
     without_unit,
 )
 from explorer.tables.columns.one_hot import OneHot, one_hot_groups
+from explorer.tables.columns.spellings import with_one_spelling
 from explorer.tables.limits import require_shape
 from explorer.tables.options import NO_LABEL, Reading, ReadOptions
 from explorer.tables.quoting import how_to_choose, shown
@@ -115,8 +116,19 @@ def _classes(
     table: RawTable, place: int, name: str, options: ReadOptions
 ) -> tuple[list[str], list[Notice]]:
     column = Column(name, "category", _texts(cells_of(table.columns[place])))
-    names = blanked(column, options.na_values).values.tolist()
-    return (names, []) if place in table.literal else class_names_of(names)
+    column = blanked(column, options.na_values)
+    if place in table.literal:
+        return column.values.tolist(), []
+    names, notices = class_names_of(column.values.tolist())
+    column, joined = _spelt_alike(table, place, replace(column, values=strings(names)))
+    return column.values.tolist(), notices + joined
+
+
+def _spelt_alike(table: RawTable, place: int, column: Column) -> tuple[Column, list[Notice]]:
+    """Categories that the file declares are left as they are."""
+    if column.kind != "category" or place in table.declared or table.keeps_spellings:
+        return column, []
+    return with_one_spelling(column)
 
 
 def _with_documents(columns: list[Column], chosen: set[str]) -> list[Column]:
@@ -146,10 +158,12 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
     notation = _notation(table, options)
     columns: list[Column] = []
     strays: dict[str, Notice] = {}
+    respellings: dict[str, list[Notice]] = {}
     for place, name in enumerate(names):
         progress(place / len(names))
         column, notice = _column(table, place, name, options, notation)
-        columns.append(blanked(column, options.na_values))
+        column, respellings[name] = _spelt_alike(table, place, blanked(column, options.na_values))
+        columns.append(column)
         if notice:
             strays[name] = notice
 
@@ -165,6 +179,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         place = names.index(label.name)
         del columns[place]
         strays.pop(label.name, None)
+        del respellings[label.name]
         class_names, remarks = _classes(table, place, label.name, options)
         notices += remarks
     identifiers = (names[i] for i, role in table.declared.items() if role == "identifier")
@@ -173,6 +188,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
     notices += list(strays.values())[:_MOST_COLUMN_NOTICES]
     if more := [repr(name) for name in strays][_MOST_COLUMN_NOTICES:]:
         notices.append(Notice(f"Cells that are no numbers are also in {listed(more)}.", "import"))
+    notices += [notice for each in respellings.values() for notice in each][:_MOST_COLUMN_NOTICES]
     notices += label.notices
     doubts += filter(None, [label.doubt(how_to_choose("--label"))])
     if notation.unproven:

@@ -1,7 +1,6 @@
 """What each row's class is called, and which names look like mistakes."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median_high
@@ -12,6 +11,7 @@ from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.columns.numerals import MISSING_TEXT, is_number
+from explorer.tables.columns.spellings import spelling_groups
 from explorer.tables.quoting import how_to_choose, shown
 
 _WHOLE = re.compile(r"([+-]?\d+)[.,]0+|[+-]?\d\.\d+[eE][+-]\d+")
@@ -52,14 +52,10 @@ def likely_typos(data: Dataset) -> list[Notice]:
         row = data.row_numbers[np.argmax(data.labels == code)]
         name = shown(data.classes[code].name)
         notices.append(Notice(f"The class {name} has only one row, row {row}; is it a typo?"))
-    spellings: dict[str, list[str]] = {}
-    for code, style in enumerate(data.classes):
-        if code not in singles and len(style.name) > 1:
-            plain = unicodedata.normalize("NFKC", style.name).casefold().rstrip(".")
-            spellings.setdefault(plain, []).append(shown(style.name))
-    for names in spellings.values():
-        if len(names) > 1:
-            notices.append(Notice(f"{listed(names)} are read as different classes; is one a typo?"))
+    rest = [style.name for code, style in enumerate(data.classes) if code not in singles]
+    for group in spelling_groups(rest).values():
+        names = listed([shown(name) for name in group])
+        notices.append(Notice(f"{names} are read as different classes; is one a typo?"))
     return notices
 
 
