@@ -19,6 +19,7 @@ from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.edits.second_table import with_new_rows
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.tables.columns.missing import codes_flag, codes_notices, likely_codes
 from explorer.tables.writing import csv_text, write_atomically, write_csv
 
 
@@ -59,7 +60,8 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
             if notice in about_picture:
                 continue
             remedy = REMEDIES.get(notice.remedy) if notice.remedy else None
-            notes.append(notice.text + (f" Try {remedy.flag}." if remedy and remedy.flag else ""))
+            flag = remedy.flag_for(scene) if remedy else ""
+            notes.append(notice.text + (f" Try {flag}." if flag else ""))
     return fits
 
 
@@ -74,6 +76,8 @@ def _describe(flags: Namespace, notes: list[str]) -> None:
 
     data = watched("Reading", lambda progress: load_data(flags, notes, progress))
     notes += [notice.text for notice in data.notices]
+    for notice in codes_notices(data, data.names("number")):
+        notes.append(f"{notice.text} Try {codes_flag(data, likely_codes(data.columns))}.")
     _finish(_as_json(describe(data)) if flags.json else description_text(data), notes)
 
 

@@ -98,3 +98,11 @@ def test_a_hand_in_within_a_folder_is_an_input_but_old_marks_are_not(run):
 def test_another_existing_file_is_replaced(run):
     assert run("script trees.csv -o more.csv").status == 0
     assert "import" in Path("more.csv").read_text()
+
+
+@pytest.mark.parametrize("command", ["describe", "evaluate"])
+def test_a_code_is_pointed_out_with_the_flag_that_ends_it(run, command):
+    said = run(f"{command} trees.csv").err
+    assert "'girth' has -999 in 3 rows" in said
+    assert "Try --na-values=-999." in said
+    assert "999" not in run(f"{command} trees.csv --na-values=-999").err

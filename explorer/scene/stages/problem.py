@@ -43,6 +43,7 @@ from explorer.scene.features import (
     usable_rows,
 )
 from explorer.scene.scene import Probe
+from explorer.tables.columns.missing import codes_notices
 
 MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
 _FILLED_WITH = {True: "median", False: "most frequent category"}  # by "is it a number?"
@@ -262,7 +263,8 @@ def unprepared(data: Dataset, features: Features) -> Problem:
         names=(),
         positions=column_positions(data, features) if features.plots_columns else nowhere,
         axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
-        notices=_about_missing_values(data, features, usable),
+        notices=codes_notices(data, features.inputs)
+        + _about_missing_values(data, features, usable),
     )
 
 
