@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer.core.dataset import Dataset, new_dataset
-from explorer.scene.patch import Patch, difference
+from explorer.scene.data_change import Patch, difference
 from explorer.scene.scene import Scene
 
 _NO_DATA = new_dataset("", (), None, ())

@@ -9,13 +9,13 @@ import pytest
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
+from explorer.scene.data_change import difference
 from explorer.scene.edits import classes as class_edits
 from explorer.scene.edits import rows as edits
 from explorer.scene.edits.experiments import add_noise_features, flip_labels
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.history import History
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
-from explorer.scene.patch import difference
 from tests.scene.test_file import assert_same_scene
 
 

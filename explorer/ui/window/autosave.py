@@ -14,9 +14,9 @@ from PySide6.QtCore import QLockFile, QSysInfo
 from explorer.core.errors import InputError
 from explorer.scene.scene import Scene
 from explorer.scene.storage.file import SCENE_FORMAT, read_json, save_scene
+from explorer.scene.storage.large_scene import MANY_VALUES, LargeSceneWriter, decode_autosaved
 from explorer.teaching.lessons.file import load_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson
-from explorer.ui.window.large_autosave import MANY_VALUES, LargeSceneWriter, decode_autosaved
 
 
 class AutosaveFolder:

@@ -13,11 +13,11 @@ from explorer.core.progress import Progress, unwatched
 from explorer.scene.history import History, Revision, file_stamp
 from explorer.scene.scene import Scene
 from explorer.scene.storage.file import left_out_notice, save_scene
+from explorer.scene.storage.large_scene import MANY_VALUES
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell, waiting
 from explorer.ui.widgets.text import shortened
-from explorer.ui.window.large_autosave import MANY_VALUES
 from explorer.ui.window.preferences import Preferences
 
 SAVE, DISCARD, CANCEL = "Save", "Don't save", "Cancel"
