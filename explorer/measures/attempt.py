@@ -10,10 +10,10 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.explain.explanation import explain
 from explorer.measures.results import probe_class
+from explorer.scene.data_change import same_rows
 from explorer.scene.features import usable_rows
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_scene
-from explorer.scene.storage.data_change import same_rows
 
 Outcome: TypeAlias = tuple[bool, str]  # whether the goal is met, and a sentence that says so
 

@@ -13,9 +13,9 @@ from explorer.explain.explanation import explain
 from explorer.measures.attempt import Attempt, Forbidden, Outcome, forbid
 from explorer.measures.results import accuracy
 from explorer.measures.searches import Search, other_models, other_probes, points_on_probe
+from explorer.scene.data_change import same_rows
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
-from explorer.scene.storage.data_change import same_rows
 
 Judge: TypeAlias = Callable[[Attempt], Outcome]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from explorer.core.dataset import Dataset, new_dataset
-from explorer.scene.data_change import Patch, difference
+from explorer.scene.data_change import DataChange, difference
 from explorer.scene.scene import Scene
 
 _NO_DATA = new_dataset("", (), None, ())
@@ -22,7 +22,7 @@ class Document:
 
 
 def file_stamp(path: Path) -> tuple[int, int] | None:
-    """Changes when the file does. None if it is not there."""
+    """The time of the file's last change and its size, or None if it is not there."""
     try:
         status = path.stat()
     except OSError:
@@ -32,6 +32,8 @@ def file_stamp(path: Path) -> tuple[int, int] | None:
 
 @dataclass(frozen=True, eq=False)
 class Revision:
+    """Identifies one state of a document, so that it can be told from the saved one."""
+
     source: Document = field(default_factory=Document)
     handmade: bool = False  # its data holds edits that no file or generator could give back
 
@@ -41,24 +43,24 @@ class Revision:
 
 @dataclass(frozen=True)
 class _Step:
-    """A scene to return to. Once packed, its data is a patch on that of the scene after it."""
+    """A scene to return to. Once packed, its data is a change to that of the scene after it."""
 
     label: str
     scene: Scene
     revision: Revision
     packed: bool = False
-    patch: Patch | None = None  # None, if packed, where the data did not change
+    change: DataChange | None = None  # None, if packed, where the data did not change
 
     def pack(self, after: Dataset) -> "_Step":
         if self.packed:
             return self
-        patch = None if after is self.scene.data else difference(after, self.scene.data)
-        return replace(self, scene=replace(self.scene, data=_NO_DATA), packed=True, patch=patch)
+        change = None if after is self.scene.data else difference(after, self.scene.data)
+        return replace(self, scene=replace(self.scene, data=_NO_DATA), packed=True, change=change)
 
     def unpack(self, after: Dataset) -> Scene:
         if not self.packed:
             return self.scene
-        return replace(self.scene, data=self.patch.apply(after) if self.patch else after)
+        return replace(self.scene, data=self.change.apply(after) if self.change else after)
 
 
 class History:
@@ -83,7 +85,7 @@ class History:
 
     @property
     def unsaved(self) -> bool:
-        """Trying settings on a sample is not work to lose; editing points or a saved scene is."""
+        """Whether closing would lose work: edits of the points, or any edit of a saved scene."""
         revision = self._revision
         return revision is not revision.source.saved if self.path else revision.handmade
 
@@ -106,7 +108,7 @@ class History:
     def edit(
         self, label: str, scene: Scene, gesture: Hashable | None = None, handmade: bool = True
     ) -> None:
-        """Edits in a row with one `gesture` are one step."""
+        """Make `scene` the current one. Consecutive edits with the same `gesture` undo as one."""
         handmade = self._revision.handmade or (handmade and scene.data is not self.scene.data)
         self._advance(label, scene, Revision(self._revision.source, handmade), gesture)
 

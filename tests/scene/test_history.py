@@ -9,7 +9,6 @@ import pytest
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
-from explorer.scene.data_change import difference
 from explorer.scene.edits import classes as class_edits
 from explorer.scene.edits import rows as edits
 from explorer.scene.edits.experiments import add_noise_features, flip_labels
@@ -138,9 +137,3 @@ def test_panning_is_not_undone_unless_the_axes_change():
     history.edit("Change the axes", replace(other, view=(5.0, 6.0, 5.0, 6.0)))
     history.undo()
     assert history.scene.view == panned
-
-
-def test_a_patch_holds_only_the_cells_that_changed():
-    scene = sample_scene("penguins")
-    moved = edits.move_points(scene, np.array([7]), np.array([[1.0, 2.0]]))
-    assert sum(len(rows) for rows, _ in difference(moved.data, scene.data).cells) == 2

@@ -6,9 +6,9 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.measures.attempt import Forbidden, forbid
 from explorer.measures.checks import Judgement, judge
 from explorer.measures.searches import can_change
+from explorer.scene.data_change import column_layout
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
-from explorer.scene.storage.data_change import column_layout
 from explorer.teaching.lessons.lesson import Step
 
 _MOST_NEW_ROWS = 2000

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from explorer.core.errors import InputError
 from explorer.measures.checks import CHECKS
+from explorer.scene.data_change import same_rows
 from explorer.scene.scene import Scene
-from explorer.scene.storage.data_change import same_rows
 from explorer.tables.generators import generate
 from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.teaching.lessons.markup import used_pictures

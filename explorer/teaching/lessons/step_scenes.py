@@ -6,9 +6,10 @@ from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
+from explorer.scene.data_change import same_data
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Scene
-from explorer.scene.storage.data_change import changed_data, encode_change, same_data
+from explorer.scene.storage.changes import changed_data, encode_change
 from explorer.scene.storage.file import (
     Json,
     convert,

@@ -7,9 +7,9 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.measures.checks import Judgement, judge
 from explorer.measures.figures import figure_values, figures_in
+from explorer.scene.data_change import same_rows
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
-from explorer.scene.storage.data_change import same_rows
 from explorer.teaching.homework.rules import judge_homework
 from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.teaching.lessons.written import (

@@ -14,13 +14,13 @@ from PySide6.QtCore import QLockFile, QSysInfo
 from explorer.core.errors import InputError
 from explorer.scene.scene import Scene
 from explorer.scene.storage.file import SCENE_FORMAT, read_json, save_scene
-from explorer.scene.storage.large_scene import MANY_VALUES, LargeSceneWriter, decode_autosaved
+from explorer.scene.storage.large_scene import LargeSceneWriter, decode_autosaved, is_large
 from explorer.teaching.lessons.file import load_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson
 
 
 class AutosaveFolder:
-    """One window's copies. Its lock outlives a killed window, but can then be taken."""
+    """The autosaved scene and lesson of one window, locked for as long as that window runs."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -31,10 +31,11 @@ class AutosaveFolder:
         self._lock.setStaleLockTime(0)  # stale only when its process has gone
 
     def claim(self) -> bool:
+        """Lock the folder for this window. False if a running window has it."""
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def take_over(self) -> bool:
-        """On a shared home folder, nobody can tell whether another computer's window has gone."""
+        """As `claim`, but also breaks another computer's lock, which cannot be checked."""
         if self.claim():
             return True
         _, host, _ = self._lock.getLockInfo()
@@ -62,7 +63,7 @@ class AutosaveFolder:
         self.folder.mkdir(exist_ok=True)
         if scene is None:
             self._scene.unlink(missing_ok=True)
-        elif len(scene.data) * len(scene.data.columns) > MANY_VALUES:
+        elif is_large(scene.data):
             self._large.write(scene)
         else:
             save_scene(self._scene, scene)
@@ -97,7 +98,7 @@ class Autosave:
     def keep(
         self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None = None
     ) -> None:
-        """None is for what has nothing unsaved."""
+        """Write in the background; None means nothing unsaved. Then delete `then_discard`."""
         if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
             self._kept = (scene, lesson)
             self._latest = self._writer.submit(self._write, scene, lesson, then_discard)

@@ -13,7 +13,7 @@ from explorer.core.progress import Progress, unwatched
 from explorer.scene.history import History, Revision, file_stamp
 from explorer.scene.scene import Scene
 from explorer.scene.storage.file import left_out_notice, save_scene
-from explorer.scene.storage.large_scene import MANY_VALUES
+from explorer.scene.storage.large_scene import is_large
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell, waiting
@@ -85,8 +85,8 @@ class Saver(QObject):
         if path is None:
             return
         history.end_gesture()
-        data, saving = history.scene.data, _Saving(path, history.scene, history.revision)
-        if len(data) * len(data.columns) > MANY_VALUES:
+        saving = _Saving(path, history.scene, history.revision)
+        if is_large(history.scene.data):
             self._worker.request(object(), lambda task: saving.written(task.progress))
             return
         try:

@@ -1,7 +1,7 @@
 import numpy as np
 
+from explorer.scene.data_change import same_data
 from explorer.scene.opening import table_scene
-from explorer.scene.storage.data_change import same_data
 from explorer.scene.storage.file import load_scene
 from explorer.tables.arrays import from_arrays
 
