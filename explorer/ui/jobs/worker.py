@@ -251,7 +251,7 @@ class Worker(QObject):
         self.state_changed.emit()
 
     def _stop(self, key: object = _NO_KEY, speculation_too: bool = True) -> None:
-        self._key, self._waiting, self._ahead = key, None, []
+        self._key, self._job, self._waiting, self._ahead = key, None, None, []
         self._oldest_wanted = self._newest + 1
         self._timer.stop()
         for task in self.running:
