@@ -65,3 +65,15 @@ def test_the_fields_fill_again_after_documents(launch):
         app.store.edit("Open", lambda _, each=each: each)
         app.tab("why").probe.refresh()
     assert [app.control(f"Probe {axis}").text() for axis in "xy"] == ["0.3", "-0.2"]
+
+
+def test_a_category_is_chosen_and_not_typed_as_numbers(launch):
+    app = launch("penguins")
+    app.menu("use-all")
+    app.push("Its other features")
+    app.choose("Probe island", "island = Dream")
+    why = app.store.explanation
+    values = dict(zip(why.fit.problem.names, why.vector[0], strict=True))
+    assert [values[f"island = {name}"] for name in ("Biscoe", "Dream", "Torgersen")] == [0, 1, 0]
+    assert app.control("Probe island").currentText() == "Dream"
+    assert not any("=" in name for name in app.tab("why").probe.hidden)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QSize
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.scene.opening import sample_scene
@@ -61,6 +62,15 @@ def test_the_fold_stays_through_settings_and_goes_with_the_probe(launch, moons):
     assert answer(app)[0] == "A"
     app.click((0, 0))
     assert app.canvas.state().fold is None
+
+
+def test_an_exported_picture_shows_the_same_fold_and_answer(launch, moons):
+    app = launch(moons)
+    probe_a_mistake(app)
+    layout = app.window.exporter._layout(QSize(600, 400), dark=False)
+    (picture,) = layout.picture(app.scene, app.store.fits).halves
+    assert picture.state.explanation.fit is app.store.shown_fit
+    assert picture.state.explanation.verdict == app.store.explanation.verdict
 
 
 def test_from_the_training_matrix_the_row_votes_for_itself(launch, moons):
