@@ -11,6 +11,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, Ints
 from explorer.core.classes import MAX_CLASSES, ClassStyle, in_class_order, styled
 from explorer.core.errors import InputError, Notice
+from explorer.core.targets import Classes, Target
 from explorer.core.wording import exact, listed
 
 Kind = Literal["number", "category", "text", "identifier"]
@@ -91,6 +92,11 @@ class Dataset:
         """The column of documents, if the table has no two numeric columns to plot instead."""
         texts = self.names("text")
         return texts[0] if texts and len(self.names("number")) < 2 else None
+
+    @cached_property
+    def target(self) -> Target:
+        """The kind of value that `labels` holds."""
+        return Classes(tuple(style.name for style in self.classes))
 
     def class_names(self) -> Array:
         """Each row's class name, "" if it has none."""

@@ -22,11 +22,10 @@ def _range(column: Column) -> dict[str, Any]:
 
 
 def describe(data: Dataset) -> dict[str, Any]:
-    sizes = zip(data.classes, data.class_sizes().tolist(), strict=True)
     return {
         "rows": len(data),
         "label": data.label,
-        "classes": {style.name: size for style, size in sizes if size},
+        **data.target.describe(data.labels[data.labels != UNLABELLED]),
         "unlabelled": int((data.labels == UNLABELLED).sum()),
         "features": {name: _range(data.column(name)) for name in data.names("number")},
         "categories": list(data.names("category")),

@@ -11,6 +11,7 @@ from explorer.core.dataset import SMALLEST_RANGE
 from explorer.core.errors import InputError
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, unwatched
+from explorer.core.targets import Classes, Target
 from explorer.learn.vectors.space import is_dense
 
 
@@ -140,6 +141,10 @@ class Examples:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def target(self) -> Target:
+        return Classes(self.class_names)
 
     @property
     def scored_rows(self) -> Ints:
