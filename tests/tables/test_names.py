@@ -104,3 +104,9 @@ def test_a_mark_keeps_such_a_column_a_category():
     rows = zip(ANIMALS, ["1.5", "2.5"] * 15, "pqr" * 10, strict=True)
     data = read_pasted(text_of([["animal [category]", "mass", "type"], *rows])).data
     assert data.names("category") == ("animal",)
+
+
+@pytest.mark.parametrize("rows", [5, 15])
+def test_a_lone_first_point_of_its_class_is_data(rows):
+    text = "1,2,A\n" + "".join(f"{8 + row % 2},{9 + row % 3},B\n" for row in range(rows))
+    assert len(read_pasted(text).data) == rows + 1

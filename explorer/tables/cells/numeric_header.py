@@ -39,7 +39,9 @@ class _TopCell:
     @property
     def is_strange_word(self) -> bool:
         """A word over numbers, or one that is none of its column's few values."""
-        expects_other = self.numeric or self.is_over_levels
+        # Above a few rows of one class, another word is simply another class.
+        shows_levels = len(set(self.below)) > 1 or len(self.below) >= 30
+        expects_other = self.numeric or (self.is_over_levels and shows_levels)
         return self.value is None and self.is_new and expects_other
 
     @property
@@ -99,13 +101,15 @@ def judge_first_row(
         return "data"
     strange, series = any(cell.is_strange_word for cell in words), _is_series(numbers)
     all_far = len(numbers) > 1 and all(cell.is_far for cell in numbers)
-    if all_far and strange:
-        return "names"
+    # Two numbers alone could be an outlying point.
+    plainly_far = all_far and (len(numbers) > 2 or all(_YEAR.fullmatch(n.text) for n in numbers))
     if len(rest) < _FEWEST_ROWS_FOR_HINTS:
-        return "data"
-    if all_far and series:
+        return "names" if plainly_far and strange and series else "data"
+    if plainly_far and (strange or series):
         return "names"
     odd = sum(cell.is_odd for cell in numbers)
     if strange:
         return "probably names" if series or 2 * odd > len(numbers) else "data"
-    return "probably names" if all_far or (series and odd == len(numbers)) else "data"
+    is_labelled = any(cell.is_over_levels for cell in words)
+    unlike = all_far or (series and odd == len(numbers))
+    return "probably names" if unlike and not is_labelled else "data"
