@@ -13,6 +13,7 @@ from explorer.core.arrays import Array
 from explorer.core.child_process import ChildProcess
 from explorer.core.dataset import Dataset
 from explorer.core.wording import counted
+from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.scene import Scene
 
 _OTHER_BINDINGS = ("PyQt5.QtCore", "PyQt6.QtCore", "PySide2.QtCore")
@@ -70,12 +71,15 @@ def show(X: Any = None, y: Any = None, model: Any = None) -> EditedPoints:
             is empty.
         y: A label for each row, or the name of a column of `X`.
         model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn classifier or pipeline; or a
-            list of two, to compare side by side.
+            list of two, to compare side by side. Without it, the window opens on the most
+            telling pair of columns.
 
     Example:
         >>> X, y = show([[1, 1], [5, 4]], ["low", "high"], Knn(k=1))  # doctest: +SKIP
     """
     scene = scene_from(X, y, model)
+    if model is None:
+        scene = with_best_pair(scene)
     labels = given_labels(X, y, scene.data)
     if _can_host_a_window():
         return EditedPoints(_shown(scene), X, labels)

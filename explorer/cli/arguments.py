@@ -121,7 +121,7 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
     add(
         "--features",
         metavar="A,B,...",
-        help="columns; or all, or numeric (default: the first two numeric ones)",
+        help="columns; or best, all or numeric (default: the first two numeric ones)",
     )
     add(
         "--missing",

@@ -5,6 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.cli.arguments import read_options
+from explorer.cli.best_pair import (
+    asks_for_best,
+    unused_columns_note,
+    with_flagged_pair,
+    with_usual_pair,
+)
 from explorer.cli.columns import (
     column_names,
     left_out_of_all,
@@ -71,11 +77,14 @@ def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset
 
 def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
     found = _read(flags, notes, progress)
-    if isinstance(found, Dataset):
-        if not found.class_sizes().any():
-            raise InputError(f"{found.name} has no class column; name one with --label.")
-        found = table_scene(found)
-    return with_flags(found, flags, notes, progress)
+    if isinstance(found, Scene):
+        return with_flags(found, flags, notes, progress)
+    if not found.class_sizes().any():
+        raise InputError(f"{found.name} has no class column; name one with --label.")
+    scene = with_flags(table_scene(found), flags, notes, progress)
+    if flags.features is None:
+        notes += unused_columns_note(scene)
+    return scene
 
 
 def with_flags(
@@ -101,7 +110,8 @@ def with_flags(
         scene = hold_out(scene, flags.test_share)
     if flags.test is not None:
         scene = with_test_table(scene, second_table(scene, flags, "test", progress))
-    return _with_probe(_with_models(scene, flags, notes), flags)
+    scene = _with_models(with_flagged_pair(scene, flags, notes), flags, notes)
+    return _with_probe(scene, flags)
 
 
 def _with_data_flags(scene: Scene, flags: Namespace) -> Scene:
@@ -137,7 +147,9 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     }
     term_flags = [flag for flag, value in values.items() if value is not None]
     texts = scene.data.names("text")
-    if flags.features is not None:
+    if asks_for_best(scene, flags):
+        scene = with_usual_pair(scene)
+    elif flags.features is not None:
         scene = with_listed_features(scene, flags.features, bool(term_flags))
         notes += left_out_of_all(scene, flags.features)
     elif term_flags and texts and scene.features.text is None:
@@ -177,7 +189,7 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
                 )
     for kind in OPTION_TYPES:
         scene = scene.with_options(scene.options[kind].with_values(**flagged_values(kind, flags)))
-    return replace(scene, models=models)
+    return replace(scene, models=models).with_weighted_pair_kept()
 
 
 def _with_probe(scene: Scene, flags: Namespace) -> Scene:

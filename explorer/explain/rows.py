@@ -8,9 +8,11 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
+from explorer.core.wording import listed
 from explorer.explain.explanation import Explanation, explain
 from explorer.learn.evaluation.folds import fold_hint, fold_of_each_row
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.pairs import refit_on_pair
 from explorer.scene.stages.problem import Problem
 from explorer.scene.stages.shown_fold import ShownFold, shown_fold
 
@@ -35,7 +37,7 @@ def explain_row(
         InputError: There is no such row, it is left out, or the rows cannot be dealt into folds.
     """
     problem, fold = fits[0].problem, None
-    row = _usable_row(problem, number)
+    row, whole = _usable_row(problem, number), problem
     if row in problem.train:
         if hint := fold_hint(problem.examples, validation):
             raise InputError(hint)
@@ -51,8 +53,13 @@ def explain_row(
         )
     elif row in problem.test:
         how = "is held out, so the model never saw it."
+        if pair := problem.test_pair:
+            fits = [refit_on_pair(fit, pair, portion(progress, 0, 2)) for fit in fits]
+            problem = fits[0].problem
     else:
         how = "has no class, so the model did not learn from it."
+    if whole.features.chooses_pair and problem.names != whole.names:
+        how += f" Its training rows choose {listed(problem.names)} as their best pair."
     label = problem.labels[row]
     whose = f", of class {problem.classes[label].name}," if label >= 0 else ""
     explained = (explain(fit, problem.probe_on(row), portion(progress, 1, 2)) for fit in fits)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms
+from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.encoding import median_of
 from explorer.tables.columns.kinds import counts_rows
 
@@ -33,6 +35,7 @@ class Features:
     terms: Terms = field(default_factory=Terms)
     missing: Missing = "fill"
     score_all: bool = False  # however many documents there are
+    chosen_from: tuple[str, ...] = ()  # the columns among which the program chose x and y
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -42,6 +45,11 @@ class Features:
         if self.use_all or self.projection:
             return self.columns
         return tuple(name for name in (self.x, self.y) if name)
+
+    @property
+    def chooses_pair(self) -> bool:
+        """Whether the model learns from a pair that the program chose, as each fold then does."""
+        return bool(self.chosen_from) and self.plots_columns and not self.use_all
 
     @property
     def fills(self) -> bool:
@@ -92,19 +100,37 @@ def feature_columns(data: Dataset) -> tuple[str, ...]:
 
 def _telling(columns: list[Column]) -> list[str]:
     """Two columns that vary. One that merely numbers the rows is taken only for want of others."""
-    measurements: list[str] = []
-    serials: list[str] = []
-    for column in columns:
-        present = column.values[~column.missing()]
-        if len(present) > 1 and present.min() == present.max():
-            continue
-        is_coordinate = re.fullmatch(r"[a-z]?\d*", column.name, re.IGNORECASE)
-        is_serial = counts_rows(present) and not is_coordinate
-        (serials if is_serial else measurements).append(column.name)
-        if len(measurements) == 2:
-            break
-    chosen = [*measurements, *serials][:2]
-    return [column.name for column in columns if column.name in chosen]
+    chosen = list(islice(filter(_is_measurement, columns), 2))
+    serials = (each for each in columns if each not in chosen and not _is_constant(each))
+    chosen += list(islice(serials, 2 - len(chosen)))
+    return [column.name for column in columns if column in chosen]
+
+
+def pair_candidates(data: Dataset) -> tuple[str, ...]:
+    """The columns among which the program looks for the best pair."""
+    return tuple(c.name for c in data.select(data.names("number")) if _is_measurement(c))
+
+
+def best_pair(data: Dataset, candidates: tuple[str, ...]) -> tuple[str, str] | None:
+    """Of these numeric columns, by the training rows. None if there is nothing to choose by."""
+    rows = np.flatnonzero((data.labels != UNLABELLED) & ~data.held_out)
+    if len(candidates) < 3 or not len(rows) or not np.ptp(data.labels[rows]):
+        return None
+    columns = {column.name: column.values for column in data.select(candidates)}
+    return PairChooser(columns, data.labels).best(rows)
+
+
+def _is_constant(column: Column) -> bool:
+    present = column.values[~column.missing()]
+    return len(present) > 1 and bool(present.min() == present.max())
+
+
+def _is_measurement(column: Column) -> bool:
+    """Whether a numeric column varies, and does more than number the rows."""
+    if _is_constant(column) or (len(column.values) and column.missing().all()):
+        return False
+    is_coordinate = re.fullmatch(r"[a-z]?\d*", column.name, re.IGNORECASE)
+    return bool(is_coordinate) or not counts_rows(column.values[~column.missing()])
 
 
 def categories_of(column: Column) -> list[str]:

@@ -61,7 +61,14 @@ class Scene:
         return self.guess is not None or bool(self.candidates)
 
     def with_model(self, side: int, settings: Learner) -> "Scene":
-        return replace(self, models=(*self.models[:side], settings, *self.models[side + 1 :]))
+        models = (*self.models[:side], settings, *self.models[side + 1 :])
+        return replace(self, models=models).with_weighted_pair_kept()
+
+    def with_weighted_pair_kept(self) -> "Scene":
+        """Feature weights belong to the plotted columns, so no fold may then choose others."""
+        if self.features.chooses_pair and any(model.feature_lists() for model in self.models):
+            return replace(self, features=replace(self.features, chosen_from=()))
+        return self
 
     def with_options(self, options: Parameterized) -> "Scene":
         return replace(self, options=self.options.with_value(options))
@@ -76,6 +83,7 @@ class Scene:
         """Weights follow their features by name. New axes start with a fitted view."""
         scene = replace(self, features=features, data=self.data if data is None else data)
         scene = replace(scene, models=tuple(self._carried(model, scene) for model in self.models))
+        scene = scene.with_weighted_pair_kept()
         if features.axes == self.features.axes:
             return scene
         keeps_probe = features.use_all or features.text is not None

@@ -8,6 +8,7 @@ from explorer.learn.vectors.documents import word_pattern
 from explorer.learn.vectors.space import FAR_RANGES, NARROW_RANGE
 from explorer.scene.features import one_hot_groups
 from explorer.scene.stages.problem import Problem
+from explorer.script.best_pair import choosing_line
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource
 
@@ -145,7 +146,14 @@ def score_lines(own: ClassifierScript) -> list[str]:
     """The last line printed is the cross-validated accuracy alone, for other programs to read."""
     source, fit, validation, result = own.source, own.fit, own.scene.validation, own.result
     lines = ['print("train_accuracy:", model.score(X, y))']
-    if len(fit.problem.test):
+    model, table = "model", "X"
+    if fit.problem.features.chooses_pair:
+        source.use("numpy.nan")
+        model, table = "choosing", "X_all"
+        lines.append(choosing_line(source))
+    if fit.problem.test_pair is not None:
+        lines.append('print("test_accuracy:", choosing.fit(X_all, y).score(X_all_test, y_test))')
+    elif len(fit.problem.test):
         lines.append('print("test_accuracy:", model.score(X_test, y_test))')
     if result.accuracy is None:
         return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
@@ -158,10 +166,10 @@ def score_lines(own: ClassifierScript) -> list[str]:
         lines += [
             "predicted = np.empty_like(y)",
             f"for train, test in {folds}:  # it refuses a fold with one class",
-            f"    learner = {clone}(model) if len(set(y[train])) > 1 else {dummy}()",
-            "    predicted[test] = learner.fit(X[train], y[train]).predict(X[test])",
+            f"    learner = {clone}({model}) if len(set(y[train])) > 1 else {dummy}()",
+            f"    predicted[test] = learner.fit({table}[train], y[train]).predict({table}[test])",
         ]
     else:
         predict = source.use("sklearn.model_selection.cross_val_predict")
-        lines.append(f"predicted = {predict}(model, X, y, cv=folds)")
+        lines.append(f"predicted = {predict}({model}, {table}, y, cv=folds)")
     return [*lines, 'print("cv_accuracy:", np.mean(predicted == y), sep="\\n")']

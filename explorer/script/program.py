@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.learn.evaluation.cross_validation import cross_validate
@@ -74,4 +76,12 @@ def _data_lines(problem: Problem) -> list[str]:
         lines.append(array(f"X{suffix}", problem.inputs[rows]))
         if suffix != "_unlabelled":
             lines.append(array(f"y{suffix}", problem.labels[rows]))
+    if problem.features.chooses_pair:
+        columns = problem.data.select(problem.features.chosen_from)
+        lines.append("# X_all has the columns among which the two of X were chosen.")
+        lines.append(text_list("all_features", problem.features.chosen_from))
+        for suffix, rows in (("", problem.train), ("_test", problem.test)):
+            if len(rows):
+                table = np.column_stack([column.values[rows] for column in columns])
+                lines.append(array(f"X_all{suffix}", table))
     return lines

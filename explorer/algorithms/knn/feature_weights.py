@@ -1,6 +1,6 @@
 """Two ways to learn feature weights for kNN. Both start from equal weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,9 +8,12 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.checks import require_number, require_whole
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.progress import Progress, at_start, portion, unwatched
+from explorer.core.settings import Validation
 from explorer.core.wording import counted, figure, percent
-from explorer.learn.vectors.encoding import TrainingRows
+from explorer.learn.evaluation.folds import Fold
+from explorer.learn.evaluation.nested import nested_score
+from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.learn.vectors.space import is_dense
 
 from .learner import Knn, KnnModel
@@ -29,24 +32,30 @@ _FACTORS = (1 / 4, 4.0, 1 / 32, 32.0)  # gentle ones first: of equal scores the 
 @dataclass(frozen=True)
 class LearningRound:
     weights: tuple[float, ...]  # after the round; their mean is 1
-    accuracy: float  # of these weights on held-out rows
+    accuracy: float  # of these weights, on the rows that steer the learning
     sentence: str
 
 
 @dataclass(frozen=True)
-class FinalScore:
-    """On rows that played no part in choosing the weights."""
+class WeightsScore:
+    """Cross-validated accuracies, where each fold learns weights from its own training rows."""
 
-    rows: int
     learnt: float
     equal: float
+
+    def sentence(self) -> str:
+        gain = round(self.learnt - self.equal, 9)
+        effect = "helps" if gain > 0 else "hurts" if gain < 0 else "changes nothing"
+        return (
+            f"Learning {effect}: on new rows expect {percent(self.learnt)}, against "
+            f"{percent(self.equal)} with equal weights. For that figure each fold learns its own "
+            "weights, while the curve scores the very rows that chose them."
+        )
 
 
 @dataclass(frozen=True)
 class LearntWeights:
     rounds: tuple[LearningRound, ...]  # round 0 has equal weights
-    summary: str
-    final: FinalScore | None = None
     notes: tuple[str, ...] = ()
 
     @property
@@ -95,13 +104,7 @@ def classroom_rule(
             f"After {counted(int(wrong.sum()), 'mistake')}, {names[shares.argmax()]} gains most: "
             f"it was the most alike feature in {percent(shares.max())} of them."
         )
-    start, end = history[0].accuracy, history[-1].accuracy
-    effect = "helped" if end > start else "hurt" if end < start else "changed nothing"
-    summary = (
-        f"The rule {effect}: on the {counted(len(second), 'held-out row')}, the nearest neighbour "
-        f"is right for {percent(end)}, against {percent(start)} with equal weights."
-    )
-    return LearntWeights(tuple(history), summary, None, notes)
+    return LearntWeights(tuple(history), notes)
 
 
 def search_weights(
@@ -112,25 +115,21 @@ def search_weights(
     seed: int = 0,
     progress: Progress = unwatched,
 ) -> LearntWeights:
-    """Scale one weight a round, and keep the change if cross-validated accuracy rises.
-
-    A quarter of the rows is set aside first, for the final score.
-    """
+    """Scale one weight a round, and keep the change if cross-validated accuracy rises."""
     rows, notes = _dealt_rows(vectors, labels, seed)
-    unseen, seen = rows[3::4], np.delete(rows, np.s_[3::4])
-    folds = [(np.delete(seen, np.s_[f::_FOLDS]), seen[f::_FOLDS]) for f in range(_FOLDS)]
+    folds = [(np.delete(rows, np.s_[f::_FOLDS]), rows[f::_FOLDS]) for f in range(_FOLDS)]
 
-    def accuracy_of(weights: Floats, splits: Sequence[tuple[Ints, Ints]]) -> float:
+    def accuracy_of(weights: Floats) -> float:
         right = 0
-        for train, test in splits:
+        for train, test in folds:
             in_file_order = np.sort(train)
             model = _fitted(vectors[in_file_order], labels[in_file_order], settings, weights)
             right += int(np.sum(model.predict(vectors[test]) == labels[test]))
-        return right / sum(len(test) for _, test in splits)
+        return right / len(rows)
 
     width = vectors.shape[1]
-    weights = equal = np.ones(width)
-    best = accuracy_of(weights, folds)
+    weights = np.ones(width)
+    best = accuracy_of(weights)
     history = [_round(weights, best, "All weights start equal.")]
     limit, fruitless = min(_PASSES * width, MOST_SEARCH_ROUNDS), 0
     for number in range(limit):
@@ -139,7 +138,7 @@ def search_weights(
         for index, factor in enumerate(_FACTORS):
             portion(progress, number, limit)(index / len(_FACTORS))
             trial = _at_mean_one(start * np.where(np.arange(width) == feature, factor, 1))
-            if (accuracy := accuracy_of(trial, folds)) > best:
+            if (accuracy := accuracy_of(trial)) > best:
                 weights, best, kept = trial, accuracy, factor
         history.append(_round(weights, best, _scaling(names[feature], kept)))
         fruitless = fruitless + 1 if kept is None else 0
@@ -147,13 +146,31 @@ def search_weights(
             break
     if width > limit:
         notes += (f"Only the first {limit} of the {width:,} features were tried.",)
-    last = [(seen, unseen)]
-    final = FinalScore(len(unseen), accuracy_of(weights, last), accuracy_of(equal, last))
-    summary = (
-        f"On {counted(final.rows, 'row')} that the search never saw, these weights score "
-        f"{percent(final.learnt)}, against {percent(final.equal)} with equal weights."
-    )
-    return LearntWeights(tuple(history), summary, final, notes)
+    return LearntWeights(tuple(history), notes)
+
+
+def score_learning(
+    examples: Examples,
+    settings: Knn,
+    learn: Callable[..., LearntWeights],
+    validation: Validation,
+    progress: Progress = unwatched,
+) -> WeightsScore | None:
+    """How `learn`, one of the two ways above, does on rows that it never saw.
+
+    None if the rows are too few to learn weights in every fold.
+    """
+    equal = replace(settings, feature_weights=None)
+
+    def choose(fold: Fold, inner: Validation, progress: Progress) -> Knn:
+        rows = fold.rows
+        names = [rows.feature_name(place) for place in range(rows.vectors.shape[1])]
+        learnt = learn(rows.vectors, rows.labels, equal, names, seed=rows.seed, progress=progress)
+        return replace(equal, feature_weights=learnt.weights)
+
+    learnt = nested_score(examples, choose, validation, progress)
+    plain = nested_score(examples, lambda *_: equal, validation, at_start(progress))
+    return WeightsScore(learnt.accuracy, plain.accuracy) if learnt and plain else None
 
 
 def _scaling(name: str, factor: float | None) -> str:
@@ -164,7 +181,7 @@ def _scaling(name: str, factor: float | None) -> str:
 
 
 def _round(weights: Floats, accuracy: float, change: str) -> LearningRound:
-    sentence = f"{change} Held-out accuracy: {percent(accuracy)}."
+    sentence = f"{change} Accuracy: {percent(accuracy)}."
     return LearningRound(tuple(weights.tolist()), accuracy, sentence)
 
 

@@ -16,10 +16,10 @@ from explorer.measures.results import accuracy, curve_of
 from explorer.measures.searches import MODEL_SEARCHES, Challenge, other_models, other_probes
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit
-from explorer.view.hiding import NOTHING, PREDICTION
+from explorer.view.hiding import NOTHING, PREDICTION, SCORES
 
 from .explanation import KnnExplanation
-from .feature_weights import search_weights
+from .feature_weights import score_learning, search_weights
 from .kdtree.options import KdOptions
 from .kdtree.steps import distances_computed
 from .learner import Knn
@@ -74,6 +74,20 @@ def _nearest_similarity(scene: Scene, fit: Fit, progress: Progress) -> str | Non
 def _distances_computed(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     rule = scene.options[KdOptions].rule
     return f"{distances_computed(fit, scene.probe, progress, rule):,}" if scene.probe else None
+
+
+@live_figure(
+    "searched_weights_accuracy",
+    "Cross-validated accuracy when each fold searches for its own feature weights",
+    SCORES,
+)
+def _searched_weights_accuracy(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    settings, examples = fit.settings, fit.problem.examples
+    if not isinstance(settings, Knn) or fit.model is None:
+        return None
+    work = partial(score_learning, examples, settings, search_weights, scene.validation, progress)
+    score = fit.memo.get(("searched weights", scene.validation), work)
+    return None if score is None else percent(score.learnt)
 
 
 @check(

@@ -18,7 +18,8 @@ from explorer.learn.learner import Learner
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange
 from explorer.learn.vectors.encoding import Examples, Unchanged
-from explorer.learn.vectors.noise import noise_like
+from explorer.learn.vectors.noise import noise_like, with_noise
+from explorer.learn.vectors.space import is_dense
 
 TRAINING_ROWS, NOISE_FEATURES = "training rows", "noise features"
 NOISE_COUNTS = (0, 1, 2, 3, 5, 10, 20, 50, 100)
@@ -161,7 +162,7 @@ def sweep(
         values = sorted({swept.values.checked(label, value) for value in values})
         tested = None
         if test is not None and len(test):
-            encoding = examples.learn_encoding(examples.inputs)
+            encoding = test.learn_encoding(examples.inputs)
             rows = examples.training_rows(
                 encoding.transform(examples.inputs), examples.labels, validation.seed
             )
@@ -260,18 +261,17 @@ def noise_curve(
     counts: Sequence[int] = NOISE_COUNTS,
 ) -> Curve:
     """Accuracy as more and more irrelevant features join the real ones."""
-    if examples.inputs.ndim != 2:
+    real = examples.inputs if examples.inputs.ndim == 2 else examples.vectors()
+    if not is_dense(real) or real.ndim != 2:
         return _no_curve(NOISE_FEATURES, "Noise features apply to points, not to documents.")
     if hint := fold_hint(examples, validation):
         return _no_curve(NOISE_FEATURES, hint)
     random = np.random.default_rng(validation.seed)
-    noise = noise_like(examples.inputs, len(examples), max(counts), random)
+    noise = noise_like(real, len(examples), max(counts), random)
     points, gave_up = [], False
     for index, count in enumerate(counts):
         part = portion(progress, index, len(counts))
-        noisy = replace(
-            examples, inputs=np.hstack([examples.inputs, noise[:, :count]]), feature_names=()
-        )
+        noisy = with_noise(examples, noise[:, :count])
         added = (
             [1.0] * count if examples.learn_encoding is Unchanged or examples.feature_names else []
         )

@@ -14,12 +14,13 @@ from explorer.tables.generators import generate
 
 
 def choose_axis(scene: Scene, axis: int, name: str) -> Scene:
-    """Choosing the other axis's column swaps the two."""
+    """Choosing the other axis's column swaps the two. Any other choice is the user's own pair."""
     names = [scene.features.x, scene.features.y]
-    if name == names[1 - axis]:
+    if swaps := name == names[1 - axis]:
         names[1 - axis] = names[axis]
     names[axis] = name
-    return scene.with_features(replace(scene.features, x=names[0], y=names[1]))
+    rivals = scene.features.chosen_from if swaps else ()
+    return scene.with_features(replace(scene.features, x=names[0], y=names[1], chosen_from=rivals))
 
 
 def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner | None) -> Scene:
@@ -53,7 +54,7 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
         if len({style.name for style in styles}) == len(styles):
             data = replace(data, classes=styles)
     x, y = (column.name for column in data.columns[:2])
-    features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False)
+    features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False, chosen_from=())
     scene = replace(scene.with_features(features, data), recipe=recipe, view=None)
     return hold_out(scene, scene.test_share) if scene.test_share else scene
 

@@ -10,7 +10,7 @@ from explorer.core.classes import MAX_CLASSES, ClassStyle, coloured_by_name, new
 from explorer.core.dataset import UNLABELLED, Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.scene.edits.rows import delete_rows
-from explorer.scene.features import default_features
+from explorer.scene.features import Features, default_features
 from explorer.scene.scene import Scene
 
 
@@ -90,10 +90,19 @@ def choose_class_column(scene: Scene, name: str) -> Scene:
     features = scene.features
     remaining = tuple(column for column in features.columns if column != name)
     if name in (features.x, features.y, features.text) or (features.columns and not remaining):
-        features = default_features(data)
+        features = _keeping_an_axis(features, default_features(data), name)
     else:
-        features = replace(features, columns=remaining)
+        features = replace(features, columns=remaining, chosen_from=())
     return replace(scene.with_features(features, data), margin_pair=None, recipe=None)
+
+
+def _keeping_an_axis(old: Features, usual: Features, lost: str) -> Features:
+    """The `usual` features, in which only the axis that showed column `lost` changes."""
+    if not (old.plots_columns and old.y and usual.plots_columns and usual.y):
+        return usual
+    kept = old.y if lost == old.x else old.x
+    other = usual.y if usual.x == kept else usual.x
+    return replace(usual, x=other, y=kept) if lost == old.x else replace(usual, x=kept, y=other)
 
 
 def _as_column(name: str, texts: list[str]) -> Column:

@@ -66,6 +66,17 @@ def threshold_notice(problem: Problem, settings: Learner, model: Model) -> tuple
     return (Notice(text, "no-threshold"),)
 
 
+def chosen_pair(problem: Problem) -> tuple[Notice, ...]:
+    features = problem.features
+    if not features.chooses_pair:
+        return ()
+    text = (
+        f"The program chose {features.x} and {features.y} as the most telling pair among "
+        f"{len(features.chosen_from):,} numeric columns."
+    )
+    return (Notice(text, "pairs"),)
+
+
 def new_rows(problem: Problem) -> tuple[Notice, ...]:
     if not (len(problem.unlabelled) and len(problem.train)):
         return ()

@@ -1,67 +1,78 @@
-"""Which two columns tell the classes apart best."""
+"""The gallery of the most telling pairs of columns, and what choosing one does to the scores."""
 
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.dataset import UNLABELLED, Column, Dataset
-from explorer.core.progress import Progress, unwatched
+from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.errors import InputError
+from explorer.core.progress import Progress
 from explorer.core.settings import Validation
+from explorer.core.wording import listed, percent
 from explorer.learn.evaluation.cross_validation import cross_validate
-from explorer.learn.evaluation.folds import stratified_sample
-from explorer.learn.registry import default_learner
-from explorer.learn.vectors.encoding import Examples
-from explorer.learn.vectors.space import learn_space
-
-MOST_COLUMNS = 30
-MOST_ROWS = 400
+from explorer.learn.evaluation.folds import splits
+from explorer.learn.vectors.best_pair import REPEAT_PENALTY, FilledPair, rated_pairs, sample_rows
+from explorer.scene.features import pair_candidates
+from explorer.scene.stages.fit import Fit, fit_problem
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
     x: str
     y: str
-    accuracy: (
-        float | None
-    )  # of the default classifier on z-scores, leaving one out; None without two classes
+    accuracy: float | None  # on the rows that ranked it; None without two classes
+    few_values: bool  # it was clearly marked down for values that repeat
     positions: Floats  # of a sample of the rows
     labels: Ints  # indices into the data set's classes, or UNLABELLED
 
 
-def ranked_pairs(data: Dataset, progress: Progress = unwatched) -> list[Pair]:
-    """The best first. Test rows have no say. Of a wide table, only the likeliest columns pair."""
-    rows: Ints = np.flatnonzero(~data.held_out)
-    rows = stratified_sample(rows, data.labels + 1, MOST_ROWS, 0) if len(rows) else rows
-    sample = data.take(rows)
-    columns = sample.select(sample.names("number"))
-    likeliest = sorted(columns, key=lambda column: -_separation(column, sample.labels))
-    columns = [column for column in columns if column in likeliest[:MOST_COLUMNS]]
-    candidates = list(combinations(columns, 2))
+def ranked_pairs(data: Dataset) -> list[Pair]:
+    """The most promising pairs of `pair_candidates`, the best first. Test rows have no say."""
+    names, rows = pair_candidates(data), np.flatnonzero(~data.held_out)
+    if len(names) < 2 or not len(rows):
+        raise InputError("There are no two numeric columns with values to compare.")
+    columns, labelled = data.select(names), rows[data.labels[rows] != UNLABELLED]
+    is_ranked = len(np.unique(data.labels[labelled])) > 1
+    shown = sample_rows(rows, data.labels)
+    values = [column.values for column in columns]
     pairs = []
-    for done, (x, y) in enumerate(candidates):
-        progress(done / len(candidates))
-        present = ~(x.missing() | y.missing())
-        positions, labels = np.column_stack([x.values, y.values])[present], sample.labels[present]
-        pairs.append(Pair(x.name, y.name, _accuracy(data, positions, labels), positions, labels))
-    return sorted(pairs, key=lambda pair: -(pair.accuracy or 0))
+    for rated in rated_pairs(values, data.labels, labelled if is_ranked else rows):
+        x, y = (columns[place] for place in rated.columns)
+        positions = np.column_stack([x.values[shown], y.values[shown]])
+        present = ~np.isnan(positions).any(axis=1)
+        accuracy = rated.accuracy if is_ranked else None
+        few_values = rated.penalty > REPEAT_PENALTY / 4
+        labels = data.labels[shown[present]]
+        pairs.append(Pair(x.name, y.name, accuracy, few_values, positions[present], labels))
+    return pairs
 
 
-def _separation(column: Column, labels: Ints) -> float:
-    """The share of the variance that lies between the classes."""
-    known = ~column.missing() & (labels != UNLABELLED)
-    values, labels = column.values[known], labels[known]
-    if not len(values) or not values.var():
-        return 0.0
-    means = np.bincount(labels, values) / np.maximum(np.bincount(labels), 1)
-    return float(means[labels].var() / values.var())
+def own_pairs_note(fit: Fit, validation: Validation, progress: Progress) -> tuple[str, ...]:
+    """Why the cross-validated score is not that of the plotted pair, if a fold chose another."""
+    problem, plotted = fit.problem, fit.problem.features.inputs
+    if not problem.features.chooses_pair:
+        return ()
+    folds = splits(problem.examples.labels, validation)
+    own = [set(problem.pair_chooser.best(problem.train[train])) for train, _ in folds]
+    if not (others := sum(pair != set(plotted) for pair in own)):
+        return ()
+    note = (
+        f"Each fold chooses its own pair of columns, and {others:,} of {len(own):,} chose another."
+    )
+    kept = cross_validate(problem.examples_as_plotted, fit.settings, validation, progress).accuracy
+    if kept is not None:
+        note += (
+            f" Keeping {listed(plotted)} in every fold gives {percent(kept)}, which tends to be "
+            "too high, because the rows that score the pair also chose it."
+        )
+    return (note,)
 
 
-def _accuracy(data: Dataset, positions: Floats, labels: Ints) -> float | None:
-    points, labels = positions[labels != UNLABELLED], labels[labels != UNLABELLED]
-    if len(np.unique(labels)) < 2:
-        return None
-    points = learn_space(points, "zscore").transform(points)
-    examples = Examples(points, labels, tuple(style.name for style in data.classes))
-    return cross_validate(examples, default_learner(), Validation("loo")).accuracy
+def refit_on_pair(fit: Fit, pair: tuple[str, str], progress: Progress) -> Fit:
+    """The same settings and rows, with two other columns in place of the plotted ones."""
+    problem = fit.problem
+    columns = [column.values for column in problem.data.select(pair)]
+    vectors = FilledPair(columns, problem.train).transform(np.arange(len(problem.data)))
+    other = replace(problem, vectors=vectors, names=pair)
+    return fit_problem(other, fit.settings, fit.seed, progress)

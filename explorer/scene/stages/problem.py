@@ -15,6 +15,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.evaluation.folds import stratified_sample
+from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.documents import (
     FoldVocabulary,
     LatentPlane,
@@ -33,6 +34,7 @@ from explorer.learn.vectors.encoding import (
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
+    best_pair,
     column_positions,
     input_matrix,
     input_names,
@@ -96,7 +98,14 @@ class Problem:
 
     @cached_property
     def examples(self) -> Examples:
-        """The training rows, ready for cross-validation."""
+        """The training rows, ready for cross-validation, which repeats all that was learnt."""
+        if not self.features.chooses_pair:
+            return self.examples_as_plotted
+        return self._choosing_pair(self.train, (self.features.x, self.features.y))
+
+    @cached_property
+    def examples_as_plotted(self) -> Examples:
+        """As `examples`, but a pair that the program chose is kept in every fold."""
         own_names = self.vocabulary is not None or self.names is COMPONENT_NAMES
         rows, shared = self.train, () if own_names else self.names
         return Examples(
@@ -107,6 +116,31 @@ class Problem:
             shared,
             self._sample,
         )
+
+    def _choosing_pair(self, rows: Ints, pair: tuple[str, str]) -> Examples:
+        """Examples of which all the training rows take `pair`, and any fewer choose their own."""
+        learn = partial(self.pair_chooser.encoding, len(self.train), pair)
+        return Examples(rows, self.labels[rows], self.class_names, learn)
+
+    @cached_property
+    def pair_chooser(self) -> PairChooser:
+        columns = self.data.select(self.features.chosen_from)
+        return PairChooser({column.name: column.values for column in columns}, self.labels)
+
+    @cached_property
+    def test_pair(self) -> tuple[str, str] | None:
+        """The pair for the test score, where the training rows alone choose another one.
+
+        That happens when rows are held out after they have helped to choose the plotted pair.
+        """
+        if not (self.features.chooses_pair and len(self.test) and len(self.train)):
+            return None
+        pairs = (
+            best_pair(self.data, self.features.chosen_from),
+            self.pair_chooser.best(self.train),
+        )
+        is_plotted = any(set(pair or ()) == set(self.features.inputs) for pair in pairs)
+        return None if is_plotted else pairs[1]
 
     def _inputs_of(self, rows: Ints) -> Array:
         """Documents go by their rows, since their terms are counted already."""
@@ -144,6 +178,9 @@ class Problem:
 
     @cached_property
     def test_examples(self) -> Examples:
+        if self.features.chooses_pair:
+            pair = self.test_pair or (self.features.x, self.features.y)
+            return self._choosing_pair(self.test, pair)
         return replace(
             self.examples,
             inputs=self._inputs_of(self.test),

@@ -8,8 +8,9 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
-from explorer.core.wording import counted, percent
+from explorer.core.wording import counted, listed, percent
 from explorer.learn.evaluation.folds import stratified_sample
+from explorer.scene.features import Features
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_problem
 from explorer.scene.stages.problem import Problem, prepare
@@ -41,6 +42,8 @@ class ShownFold:
         if scores.test_accuracy is None:
             return f"{opening} cannot be fitted."
         solid = counted(len(scores.fit.problem.train), "solid point")
+        if (own := scores.fit.problem.features.inputs) != self.whole.features.inputs:
+            opening += f" chooses {listed(own)}"
         return (
             f"{opening}: it learns from {solid}, and of the hollow ones gets "
             f"{scores.right('test')} right ({percent(scores.test_accuracy)})."
@@ -64,10 +67,22 @@ def shown_fold(
     ]
     held_out = np.ones(len(data), bool)
     held_out[train] = False
-    problem = prepare(replace(data, held_out=held_out), whole.features, portion(progress, 0, 3))
+    problem = prepare(
+        replace(data, held_out=held_out), _features_of_fold(whole, train), portion(progress, 0, 3)
+    )
     problem = problem.take(np.union1d(train, whole.train[folds == index]))
     own = tuple(
         fit_problem(problem, fit.settings, fit.seed, portion(progress, 1, 3)) for fit in fits
     )
     scores = tuple(training_scores(fit, portion(progress, 2, 3)) for fit in own)
     return ShownFold(whole, index, int(folds.max()) + 1, own, scores)
+
+
+def _features_of_fold(whole: Problem, train: Ints) -> Features:
+    """A fold that chooses another pair keeps the axes, on which its model is then a slice."""
+    if not whole.features.chooses_pair:
+        return whole.features
+    pair, features = whole.pair_chooser.best(train), replace(whole.features, chosen_from=())
+    if set(pair) == set(features.inputs):
+        return features
+    return replace(features, columns=pair, use_all=True, missing="fill-all")

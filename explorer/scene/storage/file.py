@@ -214,6 +214,12 @@ def _checked(scene: Scene) -> Scene:
         _require(data.column(features.text).kind != "number", "the documents are numbers.")
     else:
         data.select(features.columns)
+        if rivals := set(features.chosen_from):
+            are_numbers = {features.x, features.y} <= rivals <= set(data.names("number"))
+            _require(
+                are_numbers and len(rivals) > 1,
+                "chosen_from does not fit the columns.",
+            )
         for column in data.select([name for name in (features.x, features.y) if name]):
             _require(column.kind == "number", f"the axis {column.name!r} is not numeric.")
     for model in scene.models:

@@ -23,6 +23,7 @@ class CanvasArea(QWidget):
         self.banner = Banner(store)
         self.banner.setParent(self)
         self.banner.changed.connect(self._follow_banner)
+        self.banner.turned.connect(self._refit_room)
         store.changed.connect(self._show_sides)
         store.fitted.connect(self._notice_opening)
         store.theme_changed.connect(self._refit_room)
@@ -69,7 +70,7 @@ class CanvasArea(QWidget):
         self._opening |= not self._store.fits
 
     def _refit_room(self) -> None:
-        """At another size the same notices need another height."""
+        """Another notice, or the same at another size, needs another height."""
         self._opening |= self.canvases[0].headroom > 0
 
     def resizeEvent(self, event: QResizeEvent) -> None:

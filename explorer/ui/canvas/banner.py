@@ -1,8 +1,9 @@
 """Says over the canvas what the product did on the user's behalf, and offers the remedy."""
 
 import re
+from bisect import bisect_left
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton
 
 from explorer.core.errors import Notice
@@ -23,13 +24,13 @@ _ACTIONS = {
         "Shows how the file was read, and lets you overrule it.",
         "read-again",
     ),
+    "pairs": ("Best pairs…", "Shows the other pairs of columns, to choose from.", "pairs"),
     "predictions": (
         "Save them…",
         "Writes those rows and their predicted classes as CSV.",
         "export-new-rows",
     ),
 }
-_MOST_LINES = 3
 _MESSAGE_MILLISECONDS = 8000
 
 
@@ -48,6 +49,11 @@ class _Line(QFrame):
         self.notice = Notice("")
         self.label = plain_label(wrap=True)
         self.remedy = button("Remedy", "", self._remedy)
+        self.next = QToolButton()
+        describe(self.next, "Next notice", "Shows the next of the notices.")
+        self.next.setArrowType(Qt.ArrowType.RightArrow)
+        self.next.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.next.hide()
         self.dismiss = QToolButton()
         describe(self.dismiss, "Dismiss", "Hides this notice.")
         self.dismiss.clicked.connect(self._dismiss)
@@ -55,16 +61,14 @@ class _Line(QFrame):
         layout.setContentsMargins(8, 1, 2, 1)
         layout.addWidget(self.label, 1)
         layout.addWidget(self.remedy)
+        layout.addWidget(self.next)
         layout.addWidget(self.dismiss)
 
     @property
     def least_height(self) -> int:
         return self.dismiss.sizeHint().height() + 4
 
-    def show_notice(self, notice: Notice | None) -> None:
-        self.setVisible(notice is not None)
-        if notice is None:
-            return
+    def show_notice(self, notice: Notice) -> None:
         self.notice = notice
         self.label.setText(left_to_right(shortened(notice.text, 320)))
         self.label.setToolTip(tooltip(notice.text))
@@ -83,13 +87,15 @@ class _Line(QFrame):
 
 
 class Banner(Panel):
-    """A line for each of the first few notices, and under them a message that fades."""
+    """One notice at a time, the newest first. A message takes its place for a few seconds."""
 
     changed = Signal()
+    turned = Signal()  # the user is about to see another notice
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.changed)
-        self.column.setSpacing(3)
+        self._notices: list[Notice] = []  # those not dismissed
+        self._place = 0  # of the one that is shown
         self._dismissed: set[str] = set()
         self._source = store.history.source
         self._fits: tuple[Fit, ...] = ()
@@ -98,19 +104,17 @@ class Banner(Panel):
         self._expiry.timeout.connect(self._clear_message)
         self.alarm = _Line("alarm")
         self.alarm.dismissed.connect(self._clear_message)
-        self.lines = [_Line("banner") for _ in range(_MOST_LINES)]
-        self.add(*self.lines, self.alarm)
-        for line in self.lines:
-            line.dismissed.connect(self._dismiss)
-            line.remedied.connect(self._remedy)
-            Veil(line, store.fit_worker)
+        self.line = _Line("banner")
+        self.add(self.line, self.alarm)
+        self.line.dismissed.connect(self._dismiss)
+        self.line.remedied.connect(self._remedy)
+        self.line.next.clicked.connect(self._turn)
+        Veil(self.line, store.fit_worker)
         store.told.connect(self._tell)
 
     def texts(self) -> list[str]:
-        return [line.notice.text for line in self._shown()]
-
-    def _shown(self) -> list[_Line]:
-        return [line for line in (self.alarm, *self.lines) if line.isVisibleTo(self)]
+        """All that it has to say: the message, and then the notices in their order."""
+        return [notice.text for notice in (self._message, *self._notices) if notice is not None]
 
     @property
     def is_current(self) -> bool:
@@ -118,25 +122,44 @@ class Banner(Panel):
         return bool(self._fits) and self._fits is self.store.fits
 
     def height_at(self, width: int, message: bool = True) -> int:
-        lines = [line for line in self._shown() if message or line is not self.alarm]
-        heights = [max(line.heightForWidth(width), line.least_height) for line in lines]
-        return sum(heights) + self.column.spacing() * max(0, len(heights) - 1)
+        """Without `message`, the height that it has when no message is up."""
+        if not (alarmed := message and self._message is not None) and not self._notices:
+            return 0
+        line = self.alarm if alarmed else self.line
+        return max(line.heightForWidth(width), line.least_height)
 
     def refresh(self) -> None:
         store = self.store
         if store.history.source is not self._source:
-            self._source, self._dismissed = store.history.source, set()
+            self._source, self._dismissed, self._notices = store.history.source, set(), []
         self._fits = store.fits
         notices = dict.fromkeys(
             notice for fit in store.fits for notice in shown_notices(fit, store.hidden)
         )
-        shown = [notice for notice in notices if _gist(notice) not in self._dismissed]
-        self.alarm.show_notice(self._message)
-        for place, line in enumerate(self.lines):
-            line.show_notice(shown[place] if place < len(shown) else None)
-        for line in self._shown():
+        self._queue([notice for notice in notices if _gist(notice) not in self._dismissed])
+        self.alarm.setVisible(self._message is not None)
+        self.line.setVisible(self._message is None and bool(self._notices))
+        if self._message is not None:
+            self.alarm.show_notice(self._message)
+        if self._notices:
+            self.line.show_notice(self._notices[self._place])
+            self.line.next.setVisible(len(self._notices) > 1)
+            self.line.next.setText(f"{self._place + 1} of {len(self._notices)}")
+        for line in (self.line, self.alarm):
             line.dismiss.setIcon(named_icon("close", store.theme))
         self.changed.emit()
+
+    def _queue(self, notices: list[Notice]) -> None:
+        """A new notice goes first, and is shown. The others keep their order."""
+        places = {_gist(notice): place for place, notice in enumerate(self._notices)}
+        self._notices = sorted(notices, key=lambda notice: places.get(_gist(notice), -1))
+        kept = [places.get(_gist(notice), -1) for notice in self._notices]
+        self._place = 0 if -1 in kept or not kept else bisect_left(kept, self._place) % len(kept)
+
+    def _turn(self) -> None:
+        self._place += 1
+        self.turned.emit()
+        self.refresh_soon()
 
     def _tell(self, text: str) -> None:
         self._message = Notice(text)
@@ -149,6 +172,7 @@ class Banner(Panel):
 
     def _dismiss(self, notice: Notice) -> None:
         self._dismissed.add(_gist(notice))
+        self.turned.emit()
         self.refresh_soon()
 
     def _remedy(self, notice: Notice) -> None:

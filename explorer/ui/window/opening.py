@@ -15,6 +15,7 @@ from explorer.core.errors import EncodingError
 from explorer.core.paths import same_file
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
+from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.history import Document, History
 from explorer.scene.opening import (
@@ -291,7 +292,7 @@ def _table(table: _Table, task: Task) -> _Loaded:
         return _Loaded(None, table=table)  # the dialog offers the encodings
     if reading.doubts and not table.confirmed:
         return _Loaded(None, table=table)
-    scene = table_scene(reading.data)
+    scene = with_best_pair(table_scene(reading.data))
     path = table.origin if isinstance(table.origin, Path) else None
     return _Loaded(table.adjust(scene) if table.adjust else scene, path, table)
 

@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
 from scipy.sparse import csr_matrix
+from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.algorithms.knn import feature_weights as module
-from explorer.algorithms.knn.feature_weights import classroom_rule, search_weights
+from explorer.algorithms.knn.feature_weights import classroom_rule, score_learning, search_weights
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
+from explorer.core.settings import Validation
+from explorer.learn.vectors.encoding import Examples
+from tests.learn.labelled import splitter
 
 SEEDS = range(8)
 
@@ -48,29 +52,30 @@ def test_on_stripes_the_classroom_rule_hurts_and_tiny_steps_change_little(noise_
 
 @pytest.mark.parametrize(("noise_features", "equal_at_most"), [(1, 0.92), (4, 0.65)])
 def test_on_stripes_the_search_helps_on_rows_it_never_saw(noise_features, equal_at_most):
-    runs = [search_weights(*stripes(noise_features, seed), seed=seed) for seed in SEEDS]
-    assert np.mean([run.final.equal for run in runs]) < equal_at_most
-    assert np.mean([run.final.learnt for run in runs]) > 0.93
-    for run in runs:
-        accuracies = [each.accuracy for each in run.rounds]
-        assert accuracies == sorted(accuracies)
-        assert np.argmax(run.weights) == 0
+    vectors, labels, settings, names = stripes(noise_features, 0)
+    score = score_learning(Examples(vectors, labels, "AB"), settings, search_weights, Validation())
+    assert score.equal < equal_at_most and score.learnt > 0.93
+    run = search_weights(vectors, labels, settings, names)
+    accuracies = [each.accuracy for each in run.rounds]
+    assert accuracies == sorted(accuracies)
+    assert np.argmax(run.weights) == 0
 
 
-def test_the_final_rows_play_no_part_in_the_search():
-    vectors, labels, settings, names = stripes(2, 0)
-    unseen = module._dealt_rows(vectors, labels, 0)[0][3::4]
-    moved = vectors.copy()
-    moved[unseen] = np.random.default_rng(5).random((len(unseen), 3))
-    before, after = (search_weights(each, labels, settings, names) for each in (vectors, moved))
-    assert before.rounds == after.rounds
-    assert after.final.learnt < 0.7 < before.final.learnt
+@pytest.mark.parametrize("learn", [classroom_rule, search_weights])
+def test_each_fold_learns_its_own_weights(learn):
+    vectors, labels, settings, names = stripes(2, 0, rows=60)
+    right = {"learnt": [], "equal": []}
+    for train, test in splitter(Validation(3)).split(vectors, labels):
+        learnt = learn(vectors[train], labels[train], settings, names).weights
+        for kind, roots in (("learnt", np.sqrt(learnt)), ("equal", 1)):
+            model = KNeighborsClassifier(1).fit(vectors[train] * roots, labels[train])
+            right[kind] += list(model.predict(vectors[test] * roots) == labels[test])
+    score = score_learning(Examples(vectors, labels, "AB"), settings, learn, Validation(3))
+    assert vars(score) == {kind: np.mean(each) for kind, each in right.items()}
 
 
 def test_a_large_table_is_sampled_and_says_so():
-    learning = search_weights(*stripes(1, 0, rows=20_000))
-    assert learning.final.rows == module.MOST_ROWS // 4
-    assert "1,200 of the 20,000 rows" in learning.notes[0]
+    assert "1,200 of the 20,000 rows" in search_weights(*stripes(1, 0, rows=20_000)).notes[0]
 
 
 @pytest.mark.parametrize("learner", [classroom_rule, search_weights])

@@ -44,7 +44,7 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
     learning = learn_to_the_end(app)
     accuracies = learning.chart.plotItem.listDataItems()[1].getData()[1]
     assert accuracies[-1] > accuracies[0] + 10
-    assert "40 rows that the search never saw" in learning.summary.text()
+    assert "Learning helps: on new rows expect" in learning.summary.text()
     app.push("Apply")
     x, y = app.store.settings.feature_weights
     assert x > 10 * y
@@ -59,7 +59,7 @@ def test_the_classroom_rule_runs_with_the_typed_step_and_rounds(app):
     app.type_into("Rounds value", "4")
     learning = learn_to_the_end(app)
     assert learning.player.index == 4
-    assert learning.summary.text().startswith("The rule changed nothing")
+    assert learning.summary.text().startswith("Learning changes nothing")
 
 
 def test_rounds_are_dropped_once_they_no_longer_hold(app):

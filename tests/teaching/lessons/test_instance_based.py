@@ -166,6 +166,7 @@ def test_the_first_rule_hurts_and_the_search_finds_the_weights_shown():
     assert learnt / learnt[1] == pytest.approx(both.models[1].feature_weights, rel=0.02)
     assert says("the-learnt-weights", f"{both.models[1].feature_weights[0]:g} times")
     assert number(both, "right_cv_accuracy") > 95
+    assert number(both, "searched_weights_accuracy") > number(both, "cv_accuracy") + 20
 
 
 def test_the_cost_of_a_search():

@@ -109,6 +109,15 @@ class Student:
         visit(list(range(len(points))), 0, np.zeros(len(probe)))
         return len(measured)
 
+    def searched_weights_accuracy(self):
+        X, y, right = self.X, self.y, 0
+        for a, b in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+            codes = np.unique(y[a], return_inverse=True)[1]
+            weights = search_weights(X[a], codes, self.settings, range(X.shape[1])).weights
+            weighted = self.settings.with_values(feature_weights=weights)
+            right += np.sum(reference.knn_predict(X[a], y[a], X[b], weighted) == y[b])
+        return right / len(y)
+
     def margin(self):
         svc = self.estimator().fit(self.X, self.y)
         sides = np.where(self.y == svc.classes_[1], 1, -1)
@@ -139,6 +148,7 @@ class Student:
                 np.mean(self.predict(X, y, self.test[0]) == self.test[1])
             ),
             "cv_accuracy": lambda: percent(self.cv_accuracy()),
+            "searched_weights_accuracy": lambda: percent(self.searched_weights_accuracy()),
             "baseline": lambda: percent(np.unique(y, return_counts=True)[1].max() / len(y)),
             "prediction": lambda: self.predict(X, y, self.probe)[0],
             "tally": self.tally,

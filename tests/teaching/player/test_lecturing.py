@@ -308,7 +308,7 @@ def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
     on_screen(app)
     player.click(1)
     on_screen(app)
-    assert "swamps" in banner.texts()[-1]
+    assert "swamps" in banner.line.label.text()
     assert app.canvas.headroom == banner.height()
 
 

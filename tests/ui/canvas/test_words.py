@@ -56,10 +56,10 @@ def test_notices_that_come_with_the_data_hide_no_point(launch):
     app = launch("penguins", threads=True)
     banner = app.workspace.area.banner
     assert "2 rows left out" in app.banner
-    assert banner.lines[0].height() >= banner.lines[0].label.fontMetrics().height()
+    assert banner.line.height() >= banner.line.label.fontMetrics().height()
     pushed = app.canvas.mapping.top
     assert banner.geometry().bottom() <= pushed
-    app.push("Dismiss", banner.lines[0])
+    app.push("Dismiss", banner.line)
     assert app.banner == ""
     assert app.canvas.mapping.top < pushed
 

@@ -1,16 +1,14 @@
-from itertools import combinations
-
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from sklearn.decomposition import PCA
-from sklearn.model_selection import LeaveOneOut
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
 from explorer.core.dataset import Column, new_dataset, strings
 from explorer.scene.opening import table_scene
+from explorer.scene.stages.pairs import ranked_pairs
 from tests.ui.panels.scoring import arrays, click_on, open_dialog, press_ok, shown, validated
 
 NUMBERS = ("<b>x", "a&b", "c", "d")
@@ -62,24 +60,27 @@ def test_axes_and_class_are_chosen_by_name(launch, table):
     assert app.control("Data").currentText() == "Iris, 150 rows"
 
 
-def test_pairs_are_ranked_as_scikit_learn_ranks_them(launch, table):
+@pytest.mark.parametrize("place", [0, 1])
+def test_the_gallery_offers_the_score_that_its_first_pair_then_gets(launch, table, place):
     app = launch(table)
     app.menu("pairs")
-    dialog, expected = open_dialog(app), {}
-    for pair in combinations(NUMBERS, 2):
-        X, y = arrays(table, pair)
-        expected[pair] = validated(KNeighborsClassifier(5), scale(X), y, LeaveOneOut())
-    ranked = sorted(expected, key=lambda pair: -expected[pair])
-    texts = [dialog.list.item(place).text() for place in range(dialog.list.count())]
-    assert texts == [f"x: {x}\ny: {y}\n{100 * expected[x, y]:g}% right" for x, y in ranked]
-    click_on(app, dialog.list.viewport(), dialog.list.visualItemRect(dialog.list.item(1)).center())
+    dialog, ranked = open_dialog(app), ranked_pairs(table.data)
+    caption, item, pair = dialog.note.text(), dialog.list.item(place), ranked[place]
+    assert dialog.list.count() == 6
+    assert item.text() == f"x: {pair.x}\ny: {pair.y}\nrating {100 * pair.accuracy:.0f}"
+    click_on(app, dialog.list.viewport(), dialog.list.visualItemRect(item).center())
     press_ok(app, dialog)
-    assert (app.scene.features.x, app.scene.features.y) == ranked[1]
+    assert app.scene.features.inputs == (pair.x, pair.y)
+    assert app.scene.features.chooses_pair == (place == 0)
+    assert place or f"expect {100 * app.store.score.cv_accuracy:g}% from the first" in caption
 
 
 def test_all_features_and_principal_components(launch, table):
     app = launch(table)
     X, y = arrays(table, NUMBERS)
+    X = np.column_stack(
+        [X, table.data.column("colour").values[:, None] == ["blue", "green", "red"]]
+    )
     app.push("More than two features")
     app.push("Use all features")
     assert shown(app, "cv_accuracy") == pytest.approx(validated(KNeighborsClassifier(5), X, y))

@@ -1,5 +1,7 @@
 """Textbook exercises, typed into an empty window."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -131,8 +133,10 @@ def test_a_small_set_is_offered_its_third_column_and_leave_one_out(launch):
 def test_the_banner_offers_to_fill_and_to_weigh(launch):
     X = np.random.default_rng(0).normal(size=(60, 2))
     X[3, 0] = np.nan
-    app = launch(table_scene(from_arrays(X, ["common"] * 52 + ["rare"] * 8)))
+    scene = table_scene(from_arrays(X, ["common"] * 52 + ["rare"] * 8))
+    app = launch(scene.with_features(replace(scene.features, missing="drop")))
     app.push("Fill them in")
+    app.workspace.area.banner.line.next.click()
     app.push("Weigh classes alike")
     assert (len(app.store.fit.problem.train), app.store.settings.class_weights) == (60, "balanced")
     assert "rare" not in app.banner

@@ -1,5 +1,6 @@
 """Feature weights: set by hand, or learnt round by round."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
+from explorer.core.progress import portion
+from explorer.core.settings import Validation
 from explorer.core.wording import figure, listed
 from explorer.learn.ranges import log_stops
 from explorer.scene.features import feature_names
@@ -26,14 +29,14 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import heading, paragraph, say, shortened, tooltip
 from explorer.view.hiding import SCORES
 
-from ..feature_weights import LearntWeights, classroom_rule, search_weights
+from ..feature_weights import LearntWeights, classroom_rule, score_learning, search_weights
 from ..learner import Knn
 from .actions import is_knn_on_points
 
 _STOPS = [0.0, *log_stops(0.01, 100)]
 _MOST_SLIDERS = 100
 _METHODS = (
-    ("search", "Search", "Scales one weight at a time, and keeps what helps on held-out rows."),
+    ("search", "Search", "Scales one weight at a time, and keeps what helps."),
     (
         "classroom",
         "Classroom rule",
@@ -41,7 +44,7 @@ _METHODS = (
     ),
 )
 _RULES = {
-    "search": "Scale one weight at a time, and keep what helps on held-out rows.",
+    "search": "Scale one weight at a time, and keep what raises the cross-validated accuracy.",
     "classroom": "Classify half of the rows by their nearest neighbour in the other half. For each "
     "mistake, raise the weight of the feature on which the two are most alike.",
 }
@@ -131,8 +134,8 @@ class LearningPanel(Panel, KeepsState):
             slider.refused.connect(store.told)
         self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
         self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
-        self.chart = Chart("Held-out accuracy per round")
-        self.chart.setToolTip(tooltip("Whether each round helps on rows that were held out."))
+        self.chart = Chart("Accuracy per round")
+        self.chart.setToolTip(tooltip("Whether each round helps, on the rows that steer it."))
         self.chart.picked.connect(self._go_to)
         self.player = WalkPlayer("weights", "round", 250, first=0)
         self.player.walk_started.connect(self._start_walk)
@@ -146,6 +149,7 @@ class LearningPanel(Panel, KeepsState):
         self._worker.refused.connect(self._forget)
         self._fit: Fit | None = None
         self.result: LearntWeights | None = None
+        self._verdict = ""
         self._walked = self._awaits_fit = False  # the clicker goes through the rounds
 
     def refresh(self) -> None:
@@ -206,10 +210,17 @@ class LearningPanel(Panel, KeepsState):
             self._forget(fit.hint if fit else "")
         else:
             self._fit = fit
-            rule = (self.step.value(), self.rounds.value()) if self._method == "classroom" else None
-            self._worker.request(object(), partial(_learnt, fit, rule))
+            rule = partial(classroom_rule, step=self.step.value(), rounds=self.rounds.value())
+            learn = rule if self._method == "classroom" else search_weights
+            self._worker.request(
+                object(), partial(_learnt, fit, learn, self.store.scene.validation)
+            )
 
-    def _take(self, learning: LearntWeights) -> None:
+    def _take(self, learnt: tuple[LearntWeights, str]) -> None:
+        learning, self._verdict = learnt
+        if learning is self.result:  # only its score is new
+            self.refresh_soon()
+            return
         self.result = learning
         say(self.summary)
         self.player.set_length(len(learning.rounds), 0)
@@ -224,9 +235,7 @@ class LearningPanel(Panel, KeepsState):
         chart, theme, rounds = self.chart, self.store.theme, self.result.rounds
         accuracies = np.array([100 * each.accuracy for each in rounds])
         chart.setFixedHeight(theme.pixels(150))
-        table = TextTable.of_numbers(
-            {"round": range(len(rounds)), "held-out accuracy": accuracies / 100}
-        )
+        table = TextTable.of_numbers({"round": range(len(rounds)), "accuracy": accuracies / 100})
         chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
@@ -236,7 +245,7 @@ class LearningPanel(Panel, KeepsState):
         )
         say(self.sentence, rounds[index].sentence, f"Weights: {weights}.")
         ended = index == len(rounds) - 1
-        say(self.summary, *((self.result.summary, *self.result.notes) if ended else ()))
+        say(self.summary, *((self._verdict, *self.result.notes) if ended else ()))
 
     def _apply(self) -> None:
         if self.result is not None and self.store.is_current(self._fit):
@@ -252,18 +261,23 @@ def _task_of(fit: Fit) -> object:
     return fit.problem, unweighted, fit.seed
 
 
-def _learnt(fit: Fit, rule: tuple[float, int] | None, task: Task) -> LearntWeights:
-    problem = fit.problem
-    assert isinstance(fit.settings, Knn)
-    given = (
-        problem.vectors[problem.train],
-        problem.labels[problem.train],
-        fit.settings,
-        problem.names,
+def _learnt(
+    fit: Fit, learn: Callable[..., LearntWeights], validation: Validation, task: Task
+) -> tuple[LearntWeights, str]:
+    """The rounds, which are shown first, and the sentence on their score on new rows."""
+    problem, settings = fit.problem, fit.settings
+    assert isinstance(settings, Knn)
+    given = (problem.vectors[problem.train], problem.labels[problem.train], settings, problem.names)
+    learning = learn(*given, seed=fit.seed, progress=portion(task.progress, 0, 6))
+    task.publish((learning, "Scoring it on new rows…"))
+    score = score_learning(
+        problem.examples,
+        settings,
+        learn,
+        validation,
+        lambda share: task.progress((1 + 5 * share) / 6),
     )
-    if rule is None:
-        return search_weights(*given, fit.seed, task.progress)
-    return classroom_rule(*given, *rule, fit.seed, task.progress)
+    return learning, score.sentence() if score else "The rows are too few to score it on new ones."
 
 
 add_walk("weights", "The learning of feature weights", tab="weights")
@@ -280,7 +294,7 @@ add_tab(
 
 
 def _draw_rounds(accuracies: Floats, index: int, chart: Chart, theme: Theme) -> None:
-    chart.begin(theme, "round", "held-out %")
+    chart.begin(theme, "round", "accuracy %")
     equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
     chart.line([0, len(accuracies) - 1], accuracies[[0, 0]], equal)
     away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room

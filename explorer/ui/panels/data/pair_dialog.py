@@ -1,33 +1,42 @@
 """Small scatter plots of pairs of columns, the best-separating first."""
 
+from dataclasses import dataclass, replace
+from functools import partial
+from math import comb
+
 import numpy as np
 from PySide6.QtCore import QPointF, QSize, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from explorer.core.classes import ClassStyle
-from explorer.core.dataset import Dataset
+from explorer.core.progress import at_start
 from explorer.core.wording import counted, percent
-from explorer.learn.registry import default_learner
-from explorer.scene.stages.pairs import MOST_COLUMNS, MOST_ROWS, Pair, ranked_pairs
+from explorer.learn.evaluation.cross_validation import cross_validate
+from explorer.learn.vectors.best_pair import MOST_ROWS
+from explorer.scene.edits.pair import with_pair
+from explorer.scene.features import pair_candidates
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import fit_scene
+from explorer.scene.stages.pairs import Pair, ranked_pairs
+from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import Dialog
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, plain_label, shortened, tooltip
 
-_MOST_SHOWN = 60
 _PLOT = QSize(170, 130)
 
 
 class PairDialog(Dialog):
-    chosen = Signal(str, str)
+    chosen = Signal(str, str, tuple)  # the arguments of `with_pair`
 
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__("Pick a pair of columns", parent)
         self._theme, data = store.theme, store.scene.data
         self._styles = (*data.classes, ClassStyle("", store.theme.quiet, "circle"))
-        self._data = data
+        self._candidates: tuple[str, ...] = ()
         self._pairs: list[Pair] = []
         self.note = plain_label("Comparing the pairs…", wrap=True)
         self.list = QListWidget()
@@ -44,17 +53,17 @@ class PairDialog(Dialog):
         self._worker.done.connect(self._show)
         self._worker.refused.connect(self.note.setText)
         self.finished.connect(self._worker.retire)
-        self._worker.request(data, lambda task: ranked_pairs(data, task.progress))
+        scene = replace(store.scene, models=(store.settings,))
+        self._worker.request(data, partial(_gallery, scene))
 
-    def _show(self, pairs: list[Pair]) -> None:
-        self._pairs = pairs[:_MOST_SHOWN]
-        self.note.setText(_caption(self._data, pairs))
-        for pair in self._pairs:
-            score = "" if pair.accuracy is None else f"\n{percent(pair.accuracy)} right"
-            text = f"x: {shortened(pair.x, 20)}\ny: {shortened(pair.y, 20)}{score}"
-            item = QListWidgetItem(self._plot(pair), text, self.list)
-            item.setToolTip(tooltip(f"x: {pair.x}\ny: {pair.y}"))
-        self.list.setCurrentRow(0)
+    def _show(self, gallery: "_Gallery") -> None:
+        self.note.setText(gallery.caption)
+        if gallery.pairs is not self._pairs:
+            self._pairs, self._candidates = gallery.pairs, gallery.candidates
+            for pair in self._pairs:
+                item = QListWidgetItem(self._plot(pair), _label(pair), self.list)
+                item.setToolTip(tooltip(f"x: {pair.x}\ny: {pair.y}"))
+            self.list.setCurrentRow(0)
 
     def _plot(self, pair: Pair) -> QIcon:
         ratio = self.devicePixelRatioF()
@@ -74,22 +83,50 @@ class PairDialog(Dialog):
         return icon
 
     def accept(self) -> None:
-        if self.list.currentRow() >= 0:
-            pair = self._pairs[self.list.currentRow()]
-            self.chosen.emit(pair.x, pair.y)
+        """The first pair is the program's choice, and any other the user's."""
+        if (place := self.list.currentRow()) >= 0:
+            pair = self._pairs[place]
+            self.chosen.emit(pair.x, pair.y, () if place else self._candidates)
         super().accept()
 
 
-def _caption(data: Dataset, pairs: list[Pair]) -> str:
-    count = counted(len(pairs), "pair")
-    if len(pairs) > _MOST_SHOWN:
-        count = f"{_MOST_SHOWN} of {count}"
-    if all(pair.accuracy is None for pair in pairs):
-        return f"{count}. Ranking them needs points of two classes."
-    judge = default_learner().summary()
-    parts = [f"{count}, best first, by the leave-one-out accuracy of {judge}, on z-scores."]
-    if (~data.held_out).sum() > MOST_ROWS:
-        parts.append(f"A sample of {MOST_ROWS} rows is used.")
-    if len(data.names("number")) > MOST_COLUMNS:
-        parts.append(f"Only the {MOST_COLUMNS} columns that separate best alone are paired.")
-    return " ".join(parts)
+@dataclass(frozen=True)
+class _Gallery:
+    pairs: list[Pair]
+    candidates: tuple[str, ...]  # the columns that the first pair has beaten, if it has
+    caption: str
+
+
+def _gallery(scene: Scene, task: Task) -> _Gallery:
+    """The pairs are shown first, and then the accuracy that the best of them can expect."""
+    pairs, names = ranked_pairs(scene.data), pair_candidates(scene.data)
+    count, best = comb(len(names), 2), pairs[0]
+    shown = counted(count, "pair") if len(pairs) == count else f"{len(pairs)} of {count:,} pairs"
+    if best.accuracy is None:
+        return _Gallery(pairs, (), f"{shown}. Ranking them needs points of two classes.")
+    sample = f" of {MOST_ROWS} rows" if (~scene.data.held_out).sum() > MOST_ROWS else ""
+    caption = (
+        f"{shown}, best first. A rating is kNN's leave-one-out accuracy{sample}, averaged over "
+        "raw values and z-scores. Columns with few values rank lower."
+    )
+    if len(names) < 3:
+        return _Gallery(pairs, (), caption)
+    task.publish(_Gallery(pairs, names, f"{caption}\nScoring the first pair on new rows…"))
+    alone = scene.with_features(replace(scene.features, use_all=False))
+    (fit,) = fit_scene(with_pair(alone, best.x, best.y, names), (), at_start(task.progress))
+    result = cross_validate(fit.problem.examples, fit.settings, scene.validation, task.progress)
+    expected = result.hint
+    if result.accuracy is not None:
+        expected = (
+            f"On new rows expect {percent(result.accuracy)} from the first pair "
+            f"({fit.settings.full_title()}), as when each fold chooses its own pair: the best of "
+            "many ratings is partly luck."
+        )
+    return _Gallery(pairs, names, f"{caption}\n{expected}")
+
+
+def _label(pair: Pair) -> str:
+    lines = [f"x: {shortened(pair.x, 20)}", f"y: {shortened(pair.y, 20)}"]
+    if pair.accuracy is not None:
+        lines.append(f"rating {100 * pair.accuracy:.0f}{', few values' if pair.few_values else ''}")
+    return "\n".join(lines)

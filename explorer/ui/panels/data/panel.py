@@ -11,6 +11,7 @@ from explorer.core.wording import counted
 from explorer.learn.ranges import even_stops, log_stops
 from explorer.scene.edits.choices import choose_axis, regenerate
 from explorer.scene.edits.classes import choose_class_column
+from explorer.scene.edits.pair import with_pair
 from explorer.scene.scene import Scene
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
@@ -92,7 +93,9 @@ class DataPanel(Panel):
             "Plots the two directions in which the chosen columns vary most.",
             self._set_projection,
         )
-        self.pairs = button("Best pairs…", "Compares all pairs of columns.", self.pick_pair)
+        self.pairs = button(
+            "Best pairs…", "Shows the most telling pairs of columns.", self.pick_pair
+        )
         columns = button("Columns…", "Chooses what counts as all features.", self.pick_columns)
         more = stack(self.use_all, self.projection, row(self.pairs, columns))
         self.more = Collapsible("More than two features", "Ways to use the other columns.", more)
@@ -172,8 +175,8 @@ class DataPanel(Panel):
         dialog.chosen.connect(self._plot_pair)
         dialog.open()
 
-    def _plot_pair(self, x: str, y: str) -> None:
-        set_features(self.store, x=x, y=y, projection=False)
+    def _plot_pair(self, x: str, y: str, chosen_from: tuple[str, ...]) -> None:
+        self.store.edit("Choose features", lambda scene: with_pair(scene, x, y, tuple(chosen_from)))
 
     def pick_columns(self) -> None:
         dialog = ColumnDialog(self.store.scene, self)
