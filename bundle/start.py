@@ -11,7 +11,7 @@ from explorer.cli.names import PROGRAM
 def start() -> int:
     # On macOS, the lock of a progress bar starts a process through multiprocessing.
     multiprocessing.freeze_support()
-    if sys.argv[1:3] == ["-P", "-m"]:  # from `start_python`, which takes the app for Python
+    if sys.argv[1:3] == ["-P", "-m"]:  # from `ChildProcess`, which takes the app for Python
         del sys.argv[:3]
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
         return 0

@@ -15,7 +15,7 @@ import explorer.algorithms
 from bundle import contents
 from bundle.identity import write_icon
 from bundle.licences import write_licences
-from explorer.core.child_process import start_python
+from explorer.core.child_process import ChildProcess
 
 
 def test_what_is_found_at_run_time_is_taken():
@@ -70,13 +70,14 @@ def test_the_trimming_keeps_what_a_desktop_needs():
     assert not contents.is_unused_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
 
 
-def test_the_apps_entry_point_runs_what_start_python_asks_for(monkeypatch):
+def test_the_apps_entry_point_serves_as_a_child_process(monkeypatch):
     def as_the_app(command, popen=subprocess.Popen, **options):
         return popen([command[0], contents.CHECKOUT / "bundle/start.py", *command[1:]], **options)
 
     monkeypatch.setattr(subprocess, "Popen", as_the_app)
-    child = start_python("json.tool", ["--compact"], subprocess.PIPE, subprocess.PIPE)
-    assert child.communicate(b"[1, 2]", timeout=120)[0].strip() == b"[1,2]"
+    child = ChildProcess()
+    assert list(child.call(lambda: (n * n for n in range(3)))) == [0, 1, 4]
+    child.end()
 
 
 @pytest.mark.parametrize("suffix", [".ico", ".icns", ".png"])

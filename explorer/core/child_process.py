@@ -1,4 +1,9 @@
-"""Calls a function in another Python process, which can be ended and has a Qt of its own."""
+"""Calls a function in another Python process, which can be ended and has a Qt of its own.
+
+The parent sends a pickled function to the child's standard input. The child answers on its
+standard output with a message for each item that the function yields, if it is a generator; then
+with the outcome, (True, result) or (False, exception); and last with an empty message.
+"""
 
 import atexit
 import os
@@ -11,13 +16,13 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 from explorer.core.errors import InputError, NotTransferable
 from explorer.core.progress import Progress, unwatched
@@ -25,25 +30,16 @@ from explorer.core.progress import Progress, unwatched
 T = TypeVar("T")
 _POLL_SECONDS = 0.02
 _MOST_IDLE = 2
-_SPARE_SECONDS = 0.4  # a call this long may well be cancelled, so its successor is started
+_SPARE_SECONDS = 0.4  # a longer call is often cancelled, so a process is started for the next
 _FITTING_MODULES = ("sklearn.svm",)
 
 
-def start_python(
-    module: str, arguments: Sequence[str], stdin: int | IO[bytes], stdout: int | IO[bytes]
-) -> "subprocess.Popen[bytes]":
-    """Runs a module as a program, with this process's import path."""
-    # Not multiprocessing, which would run the script that called `explorer.show` a second time.
-    # -P keeps the folder of the user's data off the import path.
-    path = os.pathsep.join(map(os.path.abspath, sys.path))
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", module, *arguments],
-        stdin=stdin,
-        stdout=stdout,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+class ProcessEnded(InputError):
+    """The child crashed or was killed before it answered."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"The process that did this work ended with status {status}.")
+        self.status = status
 
 
 def _pickled(value: object) -> bytes:
@@ -67,8 +63,16 @@ class ChildProcess:
 
     def __init__(self, modules: Sequence[str] = ()) -> None:
         """It imports `modules` at once, so that it is ready when a call comes."""
-        self._process = start_python(
-            "explorer.core.child_process", (), subprocess.PIPE, subprocess.PIPE
+        # Not multiprocessing, which would run the script that called `explorer.show` a second time.
+        # -P keeps the folder of the user's data off the import path.
+        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"},
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self._ready = self._submit(_pickled(partial(_import_all, tuple(modules))))
 
@@ -77,41 +81,51 @@ class ChildProcess:
         return self._process.poll() is None
 
     def call(self, function: Callable[[], T], progress: Progress = unwatched) -> T:
+        """Return what `function` returns in the child, or raise what it raises there.
+
+        A generator is run to its end, and comes back as an iterator. Its items travel one by one,
+        so neither process holds them all as objects. `progress` is called while waiting, and
+        cancels the call by raising.
+
+        Raises:
+            NotTransferable: If the function or its result cannot be pickled.
+            ProcessEnded: If the child dies.
+        """
         request = _pickled(function)
-        _await(self._ready, progress)  # cancelled here, it stays fit for the next call
+        _await(self._ready, progress)  # if cancelled here, the child can still take the next call
         try:
-            reply = _await(self._submit(request), progress)
+            messages = _await(self._submit(request), progress)
         except BaseException:
             self.end()
             raise
-        succeeded, value = _unpickled(reply)
-        if succeeded:
-            return value  # type: ignore[no-any-return]
-        raise value
+        succeeded, value = _unpickled(messages.pop())
+        if not succeeded:
+            raise value
+        if value is Generator:
+            value = (_unpickled(messages.popleft()) for _ in range(len(messages)))
+        return cast(T, value)
 
-    def _submit(self, request: bytes) -> Future[bytes]:
-        reply = Future[bytes]()
+    def _submit(self, request: bytes) -> Future[deque[bytes]]:
+        reply = Future[deque[bytes]]()
         threading.Thread(target=self._exchange, args=(request, reply), daemon=True).start()
         return reply
 
-    def _exchange(self, request: bytes, reply: Future[bytes]) -> None:
+    def _exchange(self, request: bytes, reply: Future[deque[bytes]]) -> None:
         assert self._process.stdin and self._process.stdout
         try:
             _send(self._process.stdin, request)
-            reply.set_result(pickle.load(self._process.stdout))
+            reply.set_result(deque(iter(partial(pickle.load, self._process.stdout), b"")))
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-            status = self._process.wait()
-            reply.set_exception(
-                InputError(f"The process that did this work ended with status {status}.")
-            )
+            reply.set_exception(ProcessEnded(self._process.wait()))
 
     def end(self) -> None:
+        """End the process at once, whatever it is doing."""
         self._process.kill()
         with suppress(OSError), self._process:  # closes the pipes, and waits
             pass
 
 
-def _await(reply: Future[bytes], progress: Progress) -> bytes:
+def _await(reply: Future[T], progress: Progress) -> T:
     while not wait([reply], _POLL_SECONDS).done:
         progress(0.0)
     return reply.result()
@@ -122,14 +136,14 @@ def _import_all(modules: tuple[str, ...]) -> None:
         import_module(name)
 
 
-_idle: deque[ChildProcess] = deque()  # the longest started comes first
+_idle: deque[ChildProcess] = deque()  # oldest first, since it has had most time for its imports
 _cancellation: ContextVar[Callable[[], None] | None] = ContextVar("cancellation", default=None)
 
 
 def in_child_process(
     function: Callable[[], T], progress: Progress = unwatched, modules: Sequence[str] = ()
 ) -> T:
-    """Processes are kept for later calls, since importing their `modules` takes seconds."""
+    """As `ChildProcess.call`, in a process kept for reuse, since its imports take seconds."""
     try:
         child = _idle.popleft()
     except IndexError:
@@ -158,7 +172,11 @@ def can_be_cancelled() -> bool:
 
 
 def interruptibly(function: Callable[[], T], slow: bool = True) -> T:
-    """For a library call that reports no progress. If `slow`, it runs where it can be ended."""
+    """Call a library function that reports no progress, so that it can still be cancelled.
+
+    It runs in a child process if it is `slow`, can be pickled and is called within
+    `cancellable_by`. Otherwise it runs here.
+    """
     check, start = _cancellation.get(), time.monotonic()
     if check is None or not slow:
         return function()
@@ -179,7 +197,7 @@ def interruptibly(function: Callable[[], T], slow: bool = True) -> T:
 
 
 def start_spare_process() -> None:
-    """Before a slow call is made, so that it does not wait for the imports."""
+    """Start an idle process if there is none, so that a later call need not wait for imports."""
     if not _idle:
         _idle.append(ChildProcess(_FITTING_MODULES))
 
@@ -196,7 +214,7 @@ def _send(pipe: IO[bytes], message: bytes) -> None:
 
 
 def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[bytes]") -> None:
-    """On a thread, so that even a busy process ends when its parent has gone."""
+    """Queue the requests, and exit when the pipe closes, even in the middle of a call."""
     try:
         while True:
             requests.put(pickle.load(pipe))
@@ -204,7 +222,26 @@ def _listen(pipe: IO[bytes], requests: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
+def _outcome(request: bytes, sink: IO[bytes]) -> bytes:
+    """Make the call, send any items that it yields, and give its pickled outcome."""
+    try:
+        result = _unpickled(request)()
+        if isinstance(result, Generator):
+            for item in result:
+                _send(sink, _pickled(item))
+            result = Generator  # tells the parent that the items are the result
+        return _pickled((True, result))
+    except Exception as error:
+        if not isinstance(error, InputError):
+            error.add_note(traceback.format_exc())
+        try:
+            return _pickled((False, error))
+        except NotTransferable as refusal:
+            return _pickled((False, refusal))
+
+
 def _serve() -> None:
+    """The child's main loop."""
     source, sink = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for stream in (0, 1):  # what a user's model prints must not get into the replies
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
@@ -212,16 +249,8 @@ def _serve() -> None:
     requests = queue.SimpleQueue[bytes]()
     threading.Thread(target=_listen, args=(source, requests), daemon=True).start()
     while True:
-        try:
-            reply = _pickled((True, _unpickled(requests.get())()))
-        except Exception as error:
-            if not isinstance(error, InputError):
-                error.add_note(traceback.format_exc())
-            try:
-                reply = _pickled((False, error))
-            except NotTransferable as refusal:
-                reply = _pickled((False, refusal))
-        _send(sink, reply)
+        _send(sink, _outcome(requests.get(), sink))
+        _send(sink, b"")
 
 
 if __name__ == "__main__":

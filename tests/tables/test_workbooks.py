@@ -1,6 +1,9 @@
 """Excel and OpenDocument files, and the process that reads them."""
 
+import os
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -115,36 +118,47 @@ def test_a_few_bytes_that_stand_for_a_billion_rows(tmp_path):
         read_table(write_ods(tmp_path / "a.ods", [[1, 2]], row_repeats=10**9))
 
 
-@pytest.fixture
-def run_reader(tmp_path, monkeypatch):
-    """Runs a converter with the given body, as a damaged file would make a library behave."""
-    monkeypatch.syspath_prepend(tmp_path)
+def run_reader(fault, progress=lambda share: None):
+    """Runs a reader that does `fault` half-way, as a damaged file would make a library do."""
 
-    def run(body, progress=lambda share: None):
-        (tmp_path / "stand_in.py").write_text(
-            "import os, sys, time\nfrom explorer.tables.formats.isolation import serve\n"
-            f"def convert(content, wanted, output):\n    output.write(b'half')\n    {body}\n"
-            "sys.exit(serve(convert))\n"
-        )
-        with isolation.isolated("stand_in", b"", None, "workbook", progress) as output:
-            return output.read()
+    def reader(content):
+        yield "half"
+        yield fault()
 
-    return run
+    return list(isolation.read_isolated(reader, b"", "workbook", progress))
+
+
+def panic():
+    raise BaseException("index\nout of range")
 
 
 @pytest.mark.parametrize(
-    "body, cause",
+    "fault, cause",
     [
-        ("raise BaseException('index\\nout of range')", r"workbook \(index out of range\)\.$"),
-        ("os.abort()", "its reader ended with status"),
+        (panic, r"workbook \(index out of range\)\.$"),
+        (os.abort, "its reader ended with status"),
     ],
 )
-def test_a_panic_or_a_crash_is_a_refusal(run_reader, body, cause):
+def test_a_panic_or_a_crash_is_a_refusal(fault, cause):
     with pytest.raises(InputError, match=cause):
-        run_reader(body)
+        run_reader(fault)
 
 
-def test_a_reader_that_hangs_is_ended(run_reader, monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+@pytest.mark.parametrize("size, cause", [(3e9, "MemoryError"), (1.2e9, "ran out of memory")])
+def test_a_reader_that_wants_too_much_memory_is_refused(size, cause):
+    with pytest.raises(InputError, match=rf"^it is a damaged .*{cause}\)\.$"):
+        run_reader(lambda: bytes(int(size)))
+
+
+def test_a_reader_that_cannot_start_is_not_blamed_on_the_file(monkeypatch):
+    start = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda words, **k: start([*words[:-1], "absent"], **k))
+    with pytest.raises(InputError, match="could not start"):
+        run_reader(int)
+
+
+def test_a_reader_that_hangs_is_ended(monkeypatch):
     started, start = [], subprocess.Popen
     monkeypatch.setattr(
         subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1]
@@ -154,10 +168,10 @@ def test_a_reader_that_hangs_is_ended(run_reader, monkeypatch):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        run_reader("time.sleep(600)", cancel)
+        run_reader(lambda: time.sleep(600), cancel)
     monkeypatch.setattr(isolation, "_LEAST_SECONDS", 0.1)
     with pytest.raises(InputError, match="took too long"):
-        run_reader("time.sleep(600)")
+        run_reader(lambda: time.sleep(600))
     assert [process.poll() is not None for process in started] == [True, True]
 
 

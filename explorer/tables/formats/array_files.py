@@ -1,21 +1,18 @@
-"""Writes the arrays of a MATLAB or NumPy file as plain matrices, in a process of its own.
+"""Reads the arrays of a MATLAB or NumPy file as plain matrices. It runs in a child process.
 
-Nothing is ever unpickled.
+Nothing in the file is ever unpickled.
 """
 
 import io
-import json
 import math
-import sys
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
 from explorer.core.arrays import Array
 from explorer.core.errors import InputError
 from explorer.tables.formats.archives import Zip
-from explorer.tables.formats.isolation import serve
 from explorer.tables.formats.signatures import signature_of
 from explorer.tables.limits import MOST_CELLS, require_bytes, require_shape
 from explorer.tables.quoting import shown
@@ -116,10 +113,10 @@ def _matrix(value: Any) -> Array | None:
         return None
 
 
-def convert(content: bytes, wanted: str | None, output: IO[bytes]) -> None:
-    """A line of JSON for each array: its name, its form, and its text or a count of bytes.
+def read_matrices(content: bytes) -> Iterator[tuple[str, Array | None]]:
+    """Each array's name, with its matrix of numbers or of `str` objects, or None if it is neither.
 
-    So many bytes follow, with the numbers as .npy.
+    Single values and empty arrays are left out.
     """
     size = 0
     for count, (name, value) in enumerate(_arrays(content)):
@@ -129,18 +126,10 @@ def convert(content: bytes, wanted: str | None, output: IO[bytes]) -> None:
             continue
         if isinstance(value, np.ndarray) and value.size == 1 and value.dtype.names is None:
             continue  # a setting or a remark
-        name, matrix = _text(name), _matrix(value)
-        if matrix is None:
-            output.write(json.dumps([name, "other", None]).encode() + b"\n")
-        elif matrix.dtype == object:
-            size += output.write(json.dumps([name, "text", matrix.tolist()]).encode() + b"\n")
-        else:
-            require_bytes(size := size + matrix.nbytes, unpacked=True)
-            np.save(numbers := io.BytesIO(), matrix, allow_pickle=False)
-            output.write(json.dumps([name, "numbers", numbers.tell()]).encode() + b"\n")
-            output.write(numbers.getbuffer())
-        require_bytes(size, unpacked=True)
-
-
-if __name__ == "__main__":
-    sys.exit(serve(convert))
+        matrix = _matrix(value)
+        if matrix is not None:
+            texts = matrix.flat if matrix.dtype == object else None
+            # A text also counts the 4 bytes of quotes, comma and space that it takes in a file.
+            size += matrix.nbytes if texts is None else sum(len(text) + 4 for text in texts)
+            require_bytes(size, unpacked=True)
+        yield _text(name), matrix

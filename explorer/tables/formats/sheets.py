@@ -1,13 +1,11 @@
-"""Picks a workbook's sheet and writes its cells as lines of JSON, in a process of its own."""
+"""Picks a workbook's sheet and reads its cells as text. It runs in a child process."""
 
 import io
-import json
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice, zip_longest
-from typing import IO
+from typing import Any
 from xml.etree import ElementTree
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -15,12 +13,12 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.tables.formats.archives import Zip
-from explorer.tables.formats.isolation import serve
 from explorer.tables.formats.sheet_names import chosen_sheet
 from explorer.tables.limits import require_bytes, require_filled, require_shape
 from explorer.tables.quoting import shown
 
 _TITLE_ROWS = 100
+_BATCH_ROWS = 100
 _ROWS_TO_JUDGE_BY = 60
 _NUMBER = re.compile(r"[+-]?[\d.,]+(e[+-]?\d+)?", re.IGNORECASE)
 _NOTES = re.compile(
@@ -127,8 +125,12 @@ def _filled_down(sheet: CalamineSheet, merges: Iterator[Merge]) -> Iterator[list
         yield row
 
 
-def convert(content: bytes, wanted: str | None, output: IO[bytes]) -> None:
-    """The first line tells of the sheets, and each later one is a row."""
+def read_sheet(content: bytes, wanted: str | None) -> Iterator[Any]:
+    """Read the sheet `wanted`, or else the first that holds a fair share of the data.
+
+    The first item is its name, all the sheets' names, those of the sheets that were passed over,
+    and its number of rows. Each later item is a list of rows, in which a blank row is [].
+    """
     archive = Zip(content) if content.startswith(b"PK") else None
     if archive is not None:
         _require_no_far_cell(archive)
@@ -140,8 +142,8 @@ def convert(content: bytes, wanted: str | None, output: IO[bytes]) -> None:
     if not sheet.height:
         raise InputError(f"the sheet {shown(sheet.name)} is empty.")
     require_shape(sheet.total_height - _TITLE_ROWS, 0)
-    about = [sheet.name, book.sheet_names, others, sheet.total_height + 1]
-    output.write(json.dumps(about).encode() + b"\n")
+    yield sheet.name, book.sheet_names, others, sheet.total_height + 1
+    batch: list[list[str]] = []
     characters = given = cells = 0
     for row in _filled_down(sheet, _merges(sheet, archive)):
         if any(row):
@@ -149,8 +151,8 @@ def convert(content: bytes, wanted: str | None, output: IO[bytes]) -> None:
             given, cells = given + len(row) - row.count(""), cells + len(row)
             require_bytes(characters, unpacked=True)
             require_filled(given, cells)
-        output.write(json.dumps(row if any(row) else []).encode() + b"\n")
-
-
-if __name__ == "__main__":
-    sys.exit(serve(convert))
+        batch.append(row if any(row) else [])
+        if len(batch) == _BATCH_ROWS:
+            yield batch
+            batch = []
+    yield batch

@@ -1,11 +1,8 @@
 """The arrays of a .mat, .npy or .npz file as a table: a matrix, and the vectors that go with it."""
 
-import io
-import json
 import re
 from collections import Counter
 from dataclasses import dataclass
-from typing import IO
 
 import numpy as np
 
@@ -13,9 +10,9 @@ from explorer.core.arrays import Array
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import listed
-from explorer.tables.formats import array_files
 from explorer.tables.formats.archives import Zip
-from explorer.tables.formats.isolation import isolated
+from explorer.tables.formats.array_files import read_matrices
+from explorer.tables.formats.isolation import read_isolated
 from explorer.tables.formats.sheet_names import chosen_sheet, is_test_name, sheet_notice
 from explorer.tables.limits import require_shape
 from explorer.tables.options import ReadOptions
@@ -54,17 +51,14 @@ def is_npz(archive: Zip) -> bool:
     return bool(archive.names) and all(name.endswith(".npy") for name in archive.names)
 
 
-def _variables(output: IO[bytes]) -> tuple[list[_Variable], list[str]]:
+def _variables(content: bytes, progress: Progress) -> tuple[list[_Variable], list[str]]:
     """The arrays of numbers or text, and the names of the others."""
     found, others = [], []
-    while line := output.readline():
-        name, form, cells = json.loads(line)
-        if form == "other":
+    for name, matrix in read_isolated(read_matrices, content, "MATLAB or NumPy file", progress):
+        if matrix is None:
             others.append(name)
-        elif form == "text":
-            found.append((name, np.array(cells, dtype=CELL)))
         else:
-            found.append((name, np.load(io.BytesIO(output.read(cells)), allow_pickle=False)))
+            found.append((name, matrix.astype(CELL) if matrix.dtype == object else matrix))
     names = distinct_names([tidy(name) or "array" for name, _ in found])
     return [_Variable(n, values) for n, (_, values) in zip(names, found, strict=True)], others
 
@@ -144,8 +138,7 @@ def _main_matrix(matrices: list[_Variable], wanted: str | None) -> _Variable:
 def read_variables(
     content: bytes, options: ReadOptions, most_rows: int | None, progress: Progress
 ) -> RawTable:
-    with isolated(array_files.__name__, content, None, "MATLAB or NumPy file", progress) as output:
-        variables, others = _variables(output)
+    variables, others = _variables(content, progress)
     if not variables:
         raise InputError(
             "it has no plain array of numbers or text; save the table as CSV "
