@@ -23,7 +23,7 @@ def scene_from(X: Any, y: Any, model: Any) -> Scene:
     scene = blank_scene() if X is None else table_scene(from_arrays(X, y))
     if model is None:
         return scene
-    if scene.features.text is None:
+    if not scene.features.kind.own_columns:
         columns = scene.data.names("number", "category")
         more = set(columns) != set(scene.features.inputs)
         scene = scene.with_features(

@@ -22,7 +22,7 @@ from explorer.core.settings import Recipe, Shape, TermWeights
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange, OnOff
 from explorer.learn.registry import all_parameters, default_learner, learners
-from explorer.scene.scene import OPTION_TYPES
+from explorer.scene.options import OPTION_TYPES
 from explorer.tables.options import DECIMALS, ReadOptions, split_na_values
 
 _EXAMPLES = {

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
+from explorer.core.row_kinds import Documents
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.rows import parse_number
 from explorer.scene.features import (
@@ -74,7 +75,7 @@ def _as_feature(column: Column) -> Column:
 
 
 def with_documents(scene: Scene, column: str) -> Scene:
-    if scene.features.text == column:
+    if scene.features.kind == Documents(column):
         return scene
     return scene.with_features(Features(text=column, projection=True, terms=scene.features.terms))
 
@@ -90,7 +91,7 @@ def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
     """Two numeric columns are the axes. Of more, the model uses all and two are plotted."""
     data, features = scene.data, scene.features
     word = _selecting_word(typed, data)
-    if word and features.text is not None:
+    if word and features.kind.own_columns:
         return scene
     if word:
         columns_on_offer = data.select(feature_columns(data))
@@ -125,8 +126,8 @@ def left_out_of_all(scene: Scene, typed: str) -> list[str]:
     if _selecting_word(typed, data) != "all" or not left:
         return []
     said = f"--features all leaves out {listed([repr(name) for name in left], most=12)}"
-    if scene.features.text is not None:
-        return [f"{said}: documents are used alone."]
+    if (kind := scene.features.kind).own_columns:
+        return [f"{said}: {kind.noun}s are used alone."]
     return [f"{said}: it takes numbers, and columns of 1 to {MOST_CATEGORIES} categories."]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
 from explorer.core.settings import Validation
-from explorer.core.wording import as_printed, counted, figure, listed, percent
+from explorer.core.wording import as_printed, counted, figure, percent
 from explorer.learn.evaluation.curves import Curve
 from explorer.scene.stages.scores import ScoredRows, Scores
 
@@ -54,11 +54,7 @@ def _heading(scores: Scores, validation: Validation) -> list[str]:
     rows = counted(len(problem.train), "row")
     if len(problem.test):
         rows = f"{counted(len(problem.train), 'training row')}, {len(problem.test):,} held out"
-    features = listed(problem.features.inputs, 8)
-    if problem.vocabulary is not None:
-        features = f"{counted(len(problem.names), 'term')} from {features}"
-    elif problem.features.projection and not problem.features.use_all:
-        features = f"two principal components of {features}"
+    features = problem.features_text()
     folds = "leave-one-out" if validation.folds == "loo" else f"{validation.folds} folds"
     limit = validation.max_train_size
     sample = "" if limit is None else f", training on {counted(limit, 'row')} at most"

@@ -55,6 +55,4 @@ def _entries(why: Explanation, scene: Scene) -> Json:
     }
     if why.hint:
         entries["hint"] = why.hint
-    if fit.problem.vocabulary is not None:
-        entries["unseen_words"] = list(fit.problem.vocabulary.unseen_words(why.probe.text))
-    return entries | why.json_entries(scene)
+    return entries | fit.problem.probe_entries(why.probe) | why.json_entries(scene)

@@ -11,7 +11,7 @@ from explorer.learn.learner import Learner
 from explorer.learn.parameters import Alias, Parameter, Parameterized
 from explorer.learn.ranges import Values
 from explorer.learn.registry import all_parameters
-from explorer.scene.scene import OPTION_TYPES
+from explorer.scene.options import OPTION_TYPES
 
 
 def flagged_values(kind: type[Parameterized], flags: Namespace) -> dict[str, Any]:

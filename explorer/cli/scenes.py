@@ -31,13 +31,15 @@ from explorer.cli.sources import locate
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
+from explorer.core.row_kinds import Documents
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings, sample_scene, table_scene
-from explorer.scene.scene import OPTION_TYPES, Probe, Scene
+from explorer.scene.options import OPTION_TYPES
+from explorer.scene.scene import Probe, Scene
 from explorer.scene.storage.file import load_scene
 from explorer.tables.columns.missing import with_missing
 from explorer.tables.formats.signatures import is_own_file
@@ -92,9 +94,9 @@ def with_flags(
 ) -> Scene:
     """What the flags do not mention is kept. Those that cannot apply add to `notes`."""
     scene = with_recipe_flags(scene, flags, notes)
-    had_documents, missing = scene.features.text is not None, scene.features.missing
+    earlier_kind, missing = type(scene.features.kind), scene.features.missing
     scene = _with_features(_with_data_flags(scene, flags), flags, notes)
-    if had_documents != (scene.features.text is not None):
+    if type(scene.features.kind) is not earlier_kind:
         fresh = tuple(default_settings(model.name, scene.features) for model in scene.models)
         scene = replace(scene, models=fresh, probe=None)
     missing = flags.missing or missing
@@ -152,11 +154,11 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     elif flags.features is not None:
         scene = with_listed_features(scene, flags.features, bool(term_flags))
         notes += left_out_of_all(scene, flags.features)
-    elif term_flags and texts and scene.features.text is None:
+    elif term_flags and texts and not isinstance(scene.features.kind, Documents):
         scene = with_documents(scene, texts[0])
         notes.append(f"Because of {term_flags[0]}, the model learns from the text in {texts[0]!r}.")
     features = scene.features
-    if features.text is None:
+    if not isinstance(features.kind, Documents):
         notes += [f"{flag} has no effect: the features are not documents." for flag in term_flags]
         return scene
     return scene.with_features(replace(features, terms=flagged_terms(features.terms, flags)))
@@ -171,16 +173,17 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
         )
     models = tuple(flagged_settings(model, flags) for model in models)
     notes += idle_model_flags(models, flags)
-    documents = scene.features.text is not None
+    rows = scene.features.kind
     for model in models:
         given = flagged_values(type(model), flags)
-        if documents and given.get("normalize") in ("minmax", "zscore"):
+        if "normalize" in given and model.normalize not in rows.normalizations:
             raise InputError(
-                f"--normalize {model.normalize} does not apply to documents; use length."
+                f"--normalize {model.normalize} does not apply to {rows.noun}s; "
+                f"use {rows.usual_normalization}."
             )
         for name in model.feature_lists().keys() & given:
             flag, names = "--" + name.replace("_", "-"), feature_names(scene.data, scene.features)
-            if documents:
+            if isinstance(rows, Documents):
                 raise InputError(f"{flag} does not apply to documents; see --term-weights.")
             if len(given[name]) != len(names):
                 raise InputError(
@@ -194,7 +197,7 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
 
 def _with_probe(scene: Scene, flags: Namespace) -> Scene:
     at, text = getattr(flags, "at", None), getattr(flags, "text", None)
-    if scene.features.text is not None:
+    if isinstance(scene.features.kind, Documents):
         if at is not None:
             raise InputError(f'{scene.data.name} holds documents: give --text "...", not --at.')
         return scene if text is None else replace(scene, probe=Probe(text=text))

@@ -16,6 +16,7 @@ from explorer.explain.formulas import flat
 from explorer.learn.vectors.space import is_dense, lengths, unit_rows
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.problem import DocumentProblem
 
 MOST_DOCUMENTS = 12
 
@@ -75,7 +76,8 @@ def term_table(
 
     For documents it lists the terms that they hold, those shared with the first one on top.
     """
-    problem, vocabulary = fit.problem, fit.problem.vocabulary
+    problem = fit.problem
+    vocabulary = problem.vocabulary if isinstance(problem, DocumentProblem) else None
     if not problem.names:
         raise InputError(fit.hint)
     usable = [int(row) for row in rows if problem.usable[row]]

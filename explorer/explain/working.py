@@ -1,20 +1,13 @@
 """The whole working for the probe, as lines for the terminal and the report."""
 
-from explorer.core.rounding import datum
-from explorer.core.wording import figure, listed
+from explorer.core.wording import figure
 from explorer.explain.explanation import Explanation
-from explorer.explain.formulas import flat
 from explorer.scene.scene import Scene
 
 
 def working_lines(why: Explanation, scene: Scene) -> list[str]:
-    fit, problem = why.fit, why.fit.problem
-    if problem.vocabulary is None:
-        values = zip(problem.names, flat(why.vector), strict=True)
-        probe = listed([f"{name} = {datum(value)}" for name, value in values], 12)
-    else:
-        probe = repr(why.probe.text)
-    lines = [f"Probe: {probe}"]
+    fit = why.fit
+    lines = [f"Probe: {fit.problem.probe_text(why.probe)}"]
     if why.winner is None:
         return [*lines, why.hint, *why.notes]
     scores = ", ".join(

@@ -10,7 +10,9 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
+from explorer.core.row_kinds import ANY_ROWS, RowKind, RowKinds, Targets
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
+from explorer.core.targets import Classes
 from explorer.core.wording import exact
 from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.model import Model
@@ -21,23 +23,43 @@ from explorer.learn.vectors.encoding import Examples, TrainingRows
 
 @dataclass(frozen=True)
 class Learner(Parameterized, ABC):
-    """Subclass it as a frozen dataclass, declare its parameters, and write `fit`.
+    """An algorithm with its settings: a frozen value, from which `fit` makes a `Model`.
 
-    Everything else has a default that works, and can be overridden to be quicker or to say more.
+    Subclass it as a frozen dataclass, declare each setting with `parameter`, write `fit`, and
+    decorate the class with `register`. Every other method has a default that works, and can be
+    overridden to be quicker or to say more.
+
+    Attributes:
+        name: Its id in scenes and for --algorithms; by default the name of its folder.
+        title: Its name in lists and in the titles of pictures.
+        tip: One sentence that says how it decides.
+        row_kinds: The kinds of row that it can learn from. It is offered only for those.
+        targets: The kinds of target that it can predict. It is offered only for those.
+        order: Its place in lists. The first algorithm is the default one.
+        has_button: Whether it has a button of its own. The others share the "More" list.
+        imports: Slow modules, which are loaded on a worker before the first fit.
+        default_layers: The names of its own layers that start switched on.
+        tabs: The names of its own tabs.
+        measures_distances: Whether a feature of large range swamps the others.
+        compares_rows: Whether scoring takes time in proportion to the square of the rows.
+        heeds_class_sizes: Whether it may neglect a rare class.
+        can_tie: Whether whole areas of the plane can be tied, which are then hatched.
     """
 
-    name: ClassVar[str]  # in scenes and for --algorithms; by default that of its folder
+    name: ClassVar[str]
     title: ClassVar[str]
-    tip: ClassVar[str]  # one sentence that says how it decides
-    order: ClassVar[int] = 100  # in lists; the first is the default classifier
-    has_button: ClassVar[bool] = False  # the others share the "More" list
-    imports: ClassVar[tuple[str, ...]] = ()  # slow ones, loaded on a worker before the first fit
-    default_layers: ClassVar[tuple[str, ...]] = ()  # those of its own that start switched on
-    tabs: ClassVar[tuple[str, ...]] = ()  # the names of its own tabs, for lessons
-    measures_distances: ClassVar[bool] = False  # so a feature of large range swamps the others
-    compares_rows: ClassVar[bool] = False  # so scoring takes time by the square of the rows
-    heeds_class_sizes: ClassVar[bool] = True  # so a rare class can be neglected
-    can_tie: ClassVar[bool] = False  # over whole areas of the plane, which can then be hatched
+    tip: ClassVar[str]
+    row_kinds: ClassVar[RowKinds] = ANY_ROWS
+    targets: ClassVar[Targets] = (Classes,)
+    order: ClassVar[int] = 100
+    has_button: ClassVar[bool] = False
+    imports: ClassVar[tuple[str, ...]] = ()
+    default_layers: ClassVar[tuple[str, ...]] = ()
+    tabs: ClassVar[tuple[str, ...]] = ()
+    measures_distances: ClassVar[bool] = False
+    compares_rows: ClassVar[bool] = False
+    heeds_class_sizes: ClassVar[bool] = True
+    can_tie: ClassVar[bool] = False
 
     _: KW_ONLY
     class_weights: ClassWeights = parameter(
@@ -64,7 +86,19 @@ class Learner(Parameterized, ABC):
 
     @abstractmethod
     def fit(self, rows: TrainingRows) -> Model:
-        """The fitted model. Raises an InputError if these rows cannot be fitted."""
+        """Learn a model. This runs on a worker thread, and must not change `rows`.
+
+        Args:
+            rows: The training rows: `vectors` of shape (rows, features) in data units, not yet
+                normalized, and `labels` of shape (rows,). A long fit calls `rows.progress`, which
+                is where it can be cancelled. Every random choice uses `rows.seed`.
+
+        Returns:
+            The fitted model, which applies `normalize` itself.
+
+        Raises:
+            InputError: If these rows cannot be fitted. The user reads its message.
+        """
 
     def summary(self) -> str:
         """The title of a picture: the classifier and its main settings."""
@@ -82,7 +116,7 @@ class Learner(Parameterized, ABC):
         )
 
     def to_score(self, examples: Examples) -> Examples:
-        """Only a model that compares rows is scored on a sample of them."""
+        """The examples to score on: their sample if it `compares_rows`, and otherwise all."""
         return examples if self.compares_rows else replace(examples, scored=None)
 
     def weights_of(self, labels: Ints) -> Floats:
@@ -91,9 +125,9 @@ class Learner(Parameterized, ABC):
         balanced = self.class_weights == "balanced"
         return np.asarray(len(labels) / (len(sizes) * sizes) if balanced else np.ones(len(sizes)))
 
-    def for_documents(self) -> Self:
-        """These default settings, changed to suit documents."""
-        return self.with_values(normalize="length")
+    def for_rows(self, kind: RowKind) -> Self:
+        """These default settings, changed to suit that kind of row."""
+        return self.with_values(normalize=kind.usual_normalization or self.normalize)
 
     def for_comparison(self) -> Self:
         """These default settings, as the second half of "Side by side" starts with them."""
@@ -109,6 +143,7 @@ class Learner(Parameterized, ABC):
         return ""
 
     def ties_are_likely(self, class_count: int) -> bool:
+        """Whether these settings often give a tied vote among so many classes."""
         return False
 
     def feature_lists(self) -> dict[str, tuple[float, ...]]:

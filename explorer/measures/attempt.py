@@ -65,8 +65,7 @@ class Attempt:
     @property
     def probe(self) -> Probe:
         if self.scene.probe is None:
-            documents = self.scene.features.text is not None
-            raise InputError("Type a sentence first." if documents else "Pin the probe first.")
+            raise InputError(self.scene.features.kind.probe_request)
         return self.scene.probe
 
     def class_now(self, side: int = 0) -> str:

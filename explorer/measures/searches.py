@@ -100,7 +100,11 @@ def other_models(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     start, rows = challenge.scene, len(fit.problem.train)
     others = list(_other_features(start)) if challenge.view.shows("data") else []
     if challenge.view.shows("algorithm"):
-        names = (name for name in learners() if name != start.models[0].name)
+        names = (
+            name
+            for name, each in learners().items()
+            if name != start.models[0].name and start.offers(each)
+        )
         others[:0] = [choose_algorithm(start, 0, name, None) for name in names]
     yield from _best_on_curves(challenge, fit)
     yield from _tuned(challenge, start, rows, 1, _COARSE)
@@ -119,7 +123,7 @@ def other_probes(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     scene, problem = challenge.scene, fit.problem
     for row in problem.train[:: 1 + len(problem.train) // _MOST_VALUES]:
         yield replace(scene, probe=problem.probe_on(row))
-    if scene.features.text is None:
+    if scene.features.kind.fills_plane:
         x0, x1, y0, y1 = scene.view or fitted_view(scene, (fit,)) or EMPTY_VIEW
         for across, up in np.outer(np.arange(1, _MOST_PROBES), _GOLDEN) % 1:
             x, y = x0 + across * (x1 - x0), y0 + up * (y1 - y0)

@@ -10,6 +10,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
+from explorer.core.row_kinds import Documents, Numbers, RowKind
 from explorer.core.settings import Terms
 from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.encoding import median_of
@@ -38,10 +39,15 @@ class Features:
     chosen_from: tuple[str, ...] = ()  # the columns among which the program chose x and y
 
     @property
+    def kind(self) -> RowKind:
+        """What a row is. Ask this, and never `text`, which is only how a file stores it."""
+        return Numbers() if self.text is None else Documents(self.text)
+
+    @property
     def inputs(self) -> tuple[str, ...]:
         """The columns that reach the model."""
-        if self.text is not None:
-            return (self.text,)
+        if own := self.kind.own_columns:
+            return own
         if self.use_all or self.projection:
             return self.columns
         return tuple(name for name in (self.x, self.y) if name)
@@ -53,18 +59,18 @@ class Features:
 
     @property
     def fills(self) -> bool:
-        return self.missing != "drop" and self.text is None
+        return self.missing != "drop" and not self.kind.own_columns
 
     @property
     def plots_columns(self) -> bool:
         """Whether the axes are columns of the table, so that points can be placed and moved."""
-        return self.text is None and not self.projection
+        return not (self.kind.own_columns or self.projection)
 
     @property
     def axes(self) -> tuple[object, ...]:
         """Equal for two choices whose canvas coordinates mean the same."""
-        if self.text is not None:
-            return (self.text, self.terms, self.projection or (self.x, self.y))
+        if self.kind.own_columns:
+            return (self.kind, self.terms, self.projection or (self.x, self.y))
         return (self.columns,) if self.projection else (self.x, self.y)
 
 
@@ -154,7 +160,7 @@ def input_names(data: Dataset, features: Features) -> tuple[str, ...]:
 
 def feature_names(data: Dataset, features: Features) -> tuple[str, ...]:
     """The features that can carry a weight. Terms cannot."""
-    if features.text is not None:
+    if features.kind.own_columns:
         return ()
     if features.projection and not features.use_all:
         return COMPONENT_NAMES

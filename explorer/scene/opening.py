@@ -30,8 +30,7 @@ _WORKED_EXAMPLES: dict[str, tuple[str, dict[str, Any], Probe | None]] = {
 
 
 def default_settings(algorithm: str, features: Features) -> Learner:
-    learner = learners()[algorithm]()
-    return learner if features.text is None else learner.for_documents()
+    return learners()[algorithm]().for_rows(features.kind)
 
 
 def table_scene(data: Dataset) -> Scene:
@@ -72,8 +71,8 @@ def blank_documents_scene() -> Scene:
 
 def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     """New data under the model and layers that the user has set up, where those still apply."""
-    same_kind = (earlier.features.text is None) == (scene.features.text is None)
-    if not same_kind or scene.features.use_all:
+    same_kind = type(earlier.features.kind) is type(scene.features.kind)
+    if not same_kind or not all(map(scene.offers, earlier.models)) or scene.features.use_all:
         return scene
     rows, validation = len(scene.data), replace(earlier.validation, max_train_size=None)
     if validation.folds == "loo" and rows > _MOST_LEFT_OUT_SINGLY:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, portion
+from explorer.core.row_kinds import Documents
 from explorer.core.wording import figure, listed, percent
 from explorer.scene.history import Document
 from explorer.scene.scene import Scene
@@ -48,7 +49,7 @@ class Run:
     def features(self) -> str:
         features = self.scene.features
         names, terms = listed(features.inputs, 8), features.terms
-        if features.text is not None:
+        if isinstance(features.kind, Documents):
             return f"{names}: {terms.weights}, nwords {terms.nwords}, nchars {terms.nchars}"
         return (
             f"two components of {names}" if features.projection and not features.use_all else names

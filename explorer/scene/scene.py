@@ -1,16 +1,18 @@
 """The scene: everything the user chose, as one frozen value."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from explorer.core.by_type import ByType
 from explorer.core.dataset import Dataset
+from explorer.core.row_kinds import Offer, serves
 from explorer.core.settings import Recipe, Validation
 from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
-from explorer.learn.parameters import Parameterized
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, feature_names
+from explorer.scene.options import OPTION_TYPES, SceneOptions
 
 
 def default_layers() -> frozenset[str]:
@@ -20,8 +22,6 @@ def default_layers() -> frozenset[str]:
 
 CANDIDATE_LETTERS = "ABCDE"
 GeometryKind: TypeAlias = Literal["angles", "arrows", "points", "lift"]
-# Entries that a classifier's folder adds to every scene, each with the type that holds them.
-OPTION_TYPES: list[type[Parameterized]] = []
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,10 @@ class Scene:
         """Whether a line has been drawn by hand."""
         return self.guess is not None or bool(self.candidates)
 
+    def offers(self, offer: Offer) -> bool:
+        """Whether an algorithm, layer, tool, tab or menu entry serves the rows and the target."""
+        return serves(offer, self.features.kind, self.data.target)
+
     def with_model(self, side: int, settings: Learner) -> "Scene":
         models = (*self.models[:side], settings, *self.models[side + 1 :])
         return replace(self, models=models).with_weighted_pair_kept()
@@ -70,8 +74,15 @@ class Scene:
             return replace(self, features=replace(self.features, chosen_from=()))
         return self
 
-    def with_options(self, options: Parameterized) -> "Scene":
+    def with_options(self, options: SceneOptions) -> "Scene":
         return replace(self, options=self.options.with_value(options))
+
+    def with_each_options(self, change: Callable[[SceneOptions], SceneOptions]) -> "Scene":
+        """With the options of every algorithm passed through `change`."""
+        scene = self
+        for kind in OPTION_TYPES:
+            scene = scene.with_options(change(self.options[kind]))
+        return scene
 
     def with_layer(self, name: str, shown: bool) -> "Scene":
         return replace(self, layers=self.layers | {name} if shown else self.layers - {name})
@@ -86,7 +97,7 @@ class Scene:
         scene = scene.with_weighted_pair_kept()
         if features.axes == self.features.axes:
             return scene
-        keeps_probe = features.use_all or features.text is not None
+        keeps_probe = features.use_all or not features.kind.fills_plane
         probe = self.probe if keeps_probe else None
         return replace(scene, view=None, guess=None, candidates=(), probe=probe)
 

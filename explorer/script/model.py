@@ -7,7 +7,7 @@ from explorer.learn.evaluation.folds import splits
 from explorer.learn.vectors.documents import word_pattern
 from explorer.learn.vectors.space import FAR_RANGES, NARROW_RANGE
 from explorer.scene.features import one_hot_groups
-from explorer.scene.stages.problem import Problem
+from explorer.scene.stages.problem import DocumentProblem, Problem
 from explorer.script.best_pair import choosing_line
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource
@@ -91,7 +91,7 @@ def _term_steps(source: ScriptSource, problem: Problem) -> list[str]:
 def encoding_steps(source: ScriptSource, problem: Problem) -> list[str]:
     """The steps from the table's rows to `problem.vectors`."""
     features = problem.features
-    if features.text is not None:
+    if isinstance(problem, DocumentProblem):
         return _term_steps(source, problem)
     components = features.projection and not features.use_all
     return component_steps(source, problem) if components else fill_steps(source, problem)

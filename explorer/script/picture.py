@@ -38,12 +38,10 @@ def _placing(source: ScriptSource, problem: Problem) -> tuple[list[str], str]:
     features, names = problem.features, problem.names
     if not features.plots_columns and (len(problem.train) <= 2 or problem.vectors.shape[1] < 2):
         return [], ""
-    if features.projection or features.text is not None:
-        if features.text is None:
-            steps = component_steps(source, problem)
-        else:
-            steps = encoding_steps(source, problem)
-        if features.text is not None and features.projection:
+    if not features.plots_columns:
+        sparse = problem.kind.sparse  # such vectors are projected without being centred
+        steps = (encoding_steps if sparse else component_steps)(source, problem)
+        if sparse and features.projection:
             steps.append(f"{source.use('sklearn.preprocessing.Normalizer')}()")
             svd = source.use("sklearn.decomposition.TruncatedSVD")
             steps.append(f"{svd}(2, n_iter=20, random_state=0)")
@@ -65,7 +63,7 @@ def _placing(source: ScriptSource, problem: Problem) -> tuple[list[str], str]:
 
 def draws_regions(scene: Scene) -> bool:
     """A plane of two terms or latent components holds no documents to classify."""
-    return scene.features.text is None and "regions" in scene.layers
+    return scene.features.kind.fills_plane and "regions" in scene.layers
 
 
 def canvas_lines(scene: Scene, scripts: Sequence[ClassifierScript], view: Bounds) -> list[str]:

@@ -69,7 +69,7 @@ def _joined(paragraphs: Sequence[Sequence[str]]) -> str:
 
 def _data_lines(problem: Problem) -> list[str]:
     lines = [text_list("classes", [style.name for style in problem.classes])]
-    if problem.vocabulary is None:
+    if not problem.kind.own_columns:
         lines.append(text_list("features", input_names(problem.data, problem.features)))
     lines.append("# X holds the training rows, and y each one's place in `classes`.")
     for suffix, rows in row_groups(problem).items():

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, blocks, unwatched
+from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.learner import Learner
@@ -122,6 +123,6 @@ class NaiveBayes(Learner):
     def fit(self, rows: TrainingRows) -> BayesModel:
         return BayesModel(rows, self)
 
-    def for_documents(self) -> Self:
-        """It needs the raw counts."""
+    def for_rows(self, kind: RowKind) -> Self:
+        """It is never normalized by default, since it needs the raw counts of terms."""
         return self

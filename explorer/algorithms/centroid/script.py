@@ -37,7 +37,7 @@ _SQUARES = {  # by whether the rows are points
 
 class CentroidScript(ClassifierScript):
     def steps(self) -> list[str]:
-        source, points = self.source, self.fit.problem.vocabulary is None
+        source, points = self.source, not self.fit.problem.kind.sparse
         if points and self.threshold is None and self._is_plain():
             return [f"{source.use('sklearn.neighbors.NearestCentroid')}()"]
         source.use("sklearn.base.BaseEstimator")

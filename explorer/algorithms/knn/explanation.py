@@ -92,7 +92,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     )
 
     ranking = vote
-    if model.k < len(model.codes) <= FEW_ROWS and fit.problem.vocabulary is None:
+    if model.k < len(model.codes) <= FEW_ROWS and not fit.problem.kind.sparse:
         ranking = _all_rows(start, model, vote, query)
 
     name, uniform = (
@@ -198,7 +198,7 @@ def _neighbours(why: KnnExplanation) -> list[dict[str, Any]]:
         }
         if vote.similarities is not None:
             entry["similarity"] = float(vote.similarities[place])
-        if problem.vocabulary is not None and place < _MOST_LISTED:
+        if problem.kind.sparse and place < _MOST_LISTED:
             entry["shared_terms"] = {it.term: it.weight for it in shared_terms(why, row)}
         neighbours.append(entry)
     return neighbours

@@ -49,7 +49,7 @@ def distance_formula(fit: Fit, vector: Matrix, vote: Vote, place: int) -> tuple[
             return lines, own
         names = ", ".join(problem.names[index] for index in shown)
         abridged = " (those that count most)" if len(shown) < len(probe) else ""
-        opening = [f"{'Terms' if problem.vocabulary else 'Features'}{abridged}: {names}"]
+        opening = [f"{problem.kind.feature_noun.capitalize()}s{abridged}: {names}"]
         titles = "probe", f"row {problem.data.row_numbers[row]}"
         for title, before, after in zip(titles, raw, (probe, other), strict=True):
             point = f"({', '.join(str(rounded(value)) for value in after[shown])})"

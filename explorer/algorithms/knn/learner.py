@@ -11,6 +11,7 @@ import numpy as np
 from explorer.core.arrays import Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress
+from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
@@ -145,8 +146,9 @@ class Knn(KnnSettings):
         weighted = len(set(self.feature_weights or ())) > 1
         return super().full_title() + ", weighted features" * weighted
 
-    def for_documents(self) -> Self:
-        return self.with_values(metric="cosine", normalize="length")
+    def for_rows(self, kind: RowKind) -> Self:
+        suited = super().for_rows(kind)
+        return suited.with_values(metric="cosine") if kind.by_direction else suited
 
     def for_other_data(self, rows: int) -> Self:
         """Once most of the rows vote, the largest class takes nearly everything."""

@@ -135,7 +135,7 @@ def _other_weights(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     if (
         not isinstance(settings, Knn)
         or not challenge.view.shows("weights")
-        or problem.vocabulary is not None
+        or problem.kind.own_columns
     ):
         return
     count, rows = len(problem.names), problem.train

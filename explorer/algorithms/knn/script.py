@@ -123,7 +123,7 @@ def _classifier(
 ) -> str:
     model = fit.model
     assert isinstance(model, KnnModel)
-    settings, documents = model.settings, fit.problem.vocabulary is not None
+    settings, documents = model.settings, fit.problem.kind.sparse
     if _needs_brute_force(fit, model, validation, result):
         source.use("sklearn.base.BaseEstimator")
         source.use("sklearn.base.ClassifierMixin")
@@ -151,7 +151,7 @@ def _needs_brute_force(
     fit: Fit, model: KnnModel, validation: Validation, result: CrossValidation
 ) -> bool:
     problem, settings = fit.problem, model.settings
-    documents, weighted = problem.vocabulary is not None, settings.votes != "uniform"
+    documents, weighted = problem.kind.sparse, settings.votes != "uniform"
     if result.accuracy is not None and model.k >= fewest_training_rows(
         problem.examples, validation
     ):

@@ -29,7 +29,7 @@ def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner |
     if present.name == algorithm:
         return scene
     settings = earlier or default_settings(algorithm, scene.features)
-    if scene.features.text is None:
+    if scene.features.kind.usual_normalization is None:
         settings = settings.with_values(normalize=present.normalize)
     settings = settings.with_values(class_weights=present.class_weights)
     return scene.with_model(side, settings)
@@ -38,10 +38,11 @@ def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner |
 def side_by_side(scene: Scene, last_settings: Callable[[str], Learner | None]) -> Scene:
     """Add the first other classifier, with its `last_settings` if it has any."""
     first = scene.models[0]
-    other = next((name for name in learners() if name != first.name), first.name)
+    offered = (name for name, learner in learners().items() if scene.offers(learner))
+    other = next((name for name in offered if name != first.name), first.name)
     earlier = last_settings(other)
     scene = choose_algorithm(replace(scene, models=(first, first)), 1, other, earlier)
-    if earlier is not None or scene.features.text:
+    if earlier is not None or not scene.features.kind.fills_plane:
         return scene
     return scene.with_model(1, scene.models[1].for_comparison())
 

@@ -89,7 +89,9 @@ def choose_class_column(scene: Scene, name: str) -> Scene:
     )
     features = scene.features
     remaining = tuple(column for column in features.columns if column != name)
-    if name in (features.x, features.y, features.text) or (features.columns and not remaining):
+    if name in (features.x, features.y, *features.kind.own_columns) or (
+        features.columns and not remaining
+    ):
         features = _keeping_an_axis(features, default_features(data), name)
     else:
         features = replace(features, columns=remaining, chosen_from=())

@@ -19,8 +19,8 @@ def add_noise_features(scene: Scene, count: int) -> Scene:
     """The model gets the features it has now, and `count` more that say nothing of the class."""
     require_whole("The number of noise features", count, 1, MOST_NOISE_FEATURES)
     data, features = scene.data, scene.features
-    if features.text is not None:
-        raise InputError("Noise features can be added to points, not to documents.")
+    if features.kind.own_columns:
+        raise InputError(f"Noise features can be added to points, not to {features.kind.noun}s.")
     rows = usable_rows(data, features) & ~data.held_out
     if not rows.any() or not features.inputs:
         raise InputError("Add some points before adding noise features.")

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, strings
 from explorer.core.errors import InputError
+from explorer.core.row_kinds import Documents
 from explorer.scene.features import categories_of, one_hot_name, typical_value
 from explorer.scene.scene import Probe, Scene
 
@@ -62,9 +63,10 @@ def _plotted_columns(scene: Scene) -> tuple[str, str]:
 
 
 def add_document(scene: Scene, text: str, label: int) -> Scene:
-    if scene.features.text is None or not text.strip():
+    kind = scene.features.kind
+    if not isinstance(kind, Documents) or not text.strip():
         raise InputError("Type a document first.")
-    values = {scene.features.text: strings([text.strip()])}
+    values = {kind.column: strings([text.strip()])}
     return scene.with_data(append_rows(scene.data, values, np.array([label])))
 
 

@@ -19,7 +19,7 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
     """Say so when one feature's range decides nearly all of every distance."""
     raw = settings.measures_distances and settings.normalize == "none"
     remedied = any(notice.remedy for notice in model.notices)
-    if not raw or remedied or problem.vocabulary is not None or model.space.cosine:
+    if not raw or remedied or problem.kind.sparse or model.space.cosine:
         return ()
     ranges: Floats = np.ptp(problem.vectors[problem.train], axis=0)
     spans = ranges * model.space.stretch
@@ -91,7 +91,7 @@ def unused_columns(problem: Problem) -> tuple[Notice, ...]:
     features = problem.features
     unused = [name for name in features.columns if name not in features.inputs]
     small = len(problem.data) <= _MOST_ROWS_OF_AN_EXERCISE
-    if features.text is not None or not unused or not (small or len(unused) == 1):
+    if features.kind.own_columns or not unused or not (small or len(unused) == 1):
         return ()
     text = f"The model uses {listed(features.inputs)} alone, and not {listed(unused, 3)}."
     return (Notice(text, "use-all"),)

@@ -63,7 +63,7 @@ class AxisUnits:
 
 def has_hidden_features(scene: Scene) -> bool:
     features = scene.features
-    if features.text is not None:
+    if not features.kind.fills_plane:
         return True
     return features.use_all and (
         features.projection or set(features.columns) != {features.x, features.y}
@@ -73,7 +73,7 @@ def has_hidden_features(scene: Scene) -> bool:
 def why_no_model_view(scene: Scene, side: int) -> str:
     """The reason that the model's space cannot be drawn, or ""."""
     features = scene.features
-    if features.text is not None or (features.projection and features.use_all):
+    if not features.kind.fills_plane or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
     if has_no_circle(scene, side):
         return "The unit circle can be drawn only for two features."

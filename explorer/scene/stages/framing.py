@@ -30,7 +30,7 @@ def fitted_view(scene: Scene, fits: Sequence[Fit]) -> Bounds | None:
     if positions is None:
         return None
     features, probe = scene.features, scene.probe
-    if features.text is not None:
+    if features.kind.by_direction:
         positions = np.vstack([positions, [0, 0]])  # angles are seen from the origin
     elif probe and features.plots_columns:
         place = [probe.values.get(name, np.nan) for name in (features.x, features.y)]

@@ -1,8 +1,9 @@
 """The first stage: a data set and a choice of features become vectors and canvas positions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from explorer.core.dataset import UNLABELLED, Dataset, strings
 from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.rounding import datum
+from explorer.core.row_kinds import Documents, Numbers, RowKind
+from explorer.core.targets import Classes, Target
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.evaluation.folds import stratified_sample
@@ -48,14 +52,17 @@ from explorer.scene.scene import Probe
 from explorer.tables.columns.missing import codes_notices
 
 MOST_SCORED_DOCUMENTS, SCORED_SAMPLE = 20_000, 5_000
+_MOST_OFFERED_TERMS = 300
 _FILLED_WITH = {True: "median", False: "most frequent category"}  # by "is it a number?"
 
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What the models learn from. Every array has an entry per row of `data`.
+    """What the models learn from: rows as vectors, as places on the canvas and as probes.
 
-    A model is fitted on `vectors[train]`, and `Fit.model_rows` gives the rows that it holds.
+    This class serves `Numbers`. Another kind of row overrides what differs in a subclass, and
+    `prepare` finds it by the kind. Every array has an entry for each row of `data`, and a model is
+    fitted on `vectors[train]`.
     """
 
     data: Dataset
@@ -93,6 +100,15 @@ class Problem:
         return np.flatnonzero((self.labels == UNLABELLED) & self.usable)
 
     @property
+    def kind(self) -> RowKind:
+        return self.features.kind
+
+    @property
+    def target(self) -> Target:
+        """The kind of value that `labels` holds."""
+        return Classes(self.class_names)
+
+    @property
     def class_names(self) -> tuple[str, ...]:
         return tuple(style.name for style in self.classes)
 
@@ -106,7 +122,7 @@ class Problem:
     @cached_property
     def examples_as_plotted(self) -> Examples:
         """As `examples`, but a pair that the program chose is kept in every fold."""
-        own_names = self.vocabulary is not None or self.names is COMPONENT_NAMES
+        own_names = self.kind.own_columns or self.names is COMPONENT_NAMES
         rows, shared = self.train, () if own_names else self.names
         return Examples(
             self._inputs_of(rows),
@@ -114,7 +130,7 @@ class Problem:
             self.class_names,
             self.learn_encoding,
             shared,
-            self._sample,
+            self.scored_sample,
         )
 
     def _choosing_pair(self, rows: Ints, pair: tuple[str, str]) -> Examples:
@@ -143,16 +159,20 @@ class Problem:
         return None if is_plotted else pairs[1]
 
     def _inputs_of(self, rows: Ints) -> Array:
-        """Documents go by their rows, since their terms are counted already."""
-        return self.inputs[rows] if self.vocabulary is None else rows
+        """What `learn_encoding` takes for those rows."""
+        return self.inputs[rows]
 
     @property
-    def _sample(self) -> Ints | None:
-        """Of the training rows. It is the same for every model and seed."""
-        count = len(self.train)
-        if self.vocabulary is None or self.features.score_all or count <= MOST_SCORED_DOCUMENTS:
-            return None
-        return stratified_sample(np.arange(count), self.labels[self.train], SCORED_SAMPLE, 0)
+    def scored_sample(self) -> Ints | None:
+        """The places in `train` that a slow model is scored on; None means all of them."""
+        return None
+
+    def rows_for_axes(self) -> Ints:
+        """The rows that a projection is learnt from; with few labels, the unlabelled ones too."""
+        rows = self.train if len(self.train) > 2 else np.union1d(self.train, self.unlabelled)
+        if not len(rows):
+            raise InputError("There are no rows to learn from.")
+        return rows
 
     def training_rows(self, rows: Ints, seed: int) -> TrainingRows:
         return TrainingRows(
@@ -191,7 +211,7 @@ class Problem:
     @property
     def is_slice(self) -> bool:
         """Whether the model has features that the canvas does not show."""
-        return self.vocabulary is None and not set(self.names) <= set(self.axis_names)
+        return self.kind.fills_plane and not set(self.names) <= set(self.axis_names)
 
     @cached_property
     def typical(self) -> Floats:
@@ -208,15 +228,46 @@ class Problem:
                 values[column.name] = value
         return np.array([values.get(name, 0.0) for name in self.names])
 
-    def term_axes(self) -> tuple[str, str]:
-        """For documents: the two terms that are plotted, or would be without the projection."""
-        rows, asked = _rows_to_learn_axes_from(self), (self.features.x, self.features.y)
-        return _plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
+    def features_text(self) -> str:
+        """What the model learns from, as the end of a sentence."""
+        names = listed(self.features.inputs, 8)
+        components = self.features.projection and not self.features.use_all
+        return f"two principal components of {names}" if components else names
+
+    def projection_text(self) -> str:
+        """A sentence for a picture whose axes are not columns of the table."""
+        return f"A projection of {counted(len(self.features.columns), 'column')} onto two axes."
+
+    def axis_choices(self, asked: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """What can be an axis: the best first, starting with those `asked`; and in list order."""
+        features, known = self.features, self.data.names("number")
+        usual = dict.fromkeys((*asked, features.x, features.y, *features.columns, *known))
+        present = set(known)
+        return tuple(name for name in usual if name in present), known
+
+    def axis_values(self, names: Sequence[str]) -> Floats:
+        """Each row's value on those `axis_choices`, (rows, names); NaN where it is missing."""
+        return np.column_stack([column.values for column in self.data.select(names)])
+
+    def probe_text(self, probe: Probe) -> str:
+        """The probe as the working names it."""
+        values = zip(self.names, self.probe_vector(probe)[0], strict=True)
+        return listed([f"{name} = {datum(value)}" for name, value in values], 12)
+
+    def probe_notes(self, probe: Probe) -> tuple[str, ...]:
+        """Sentences on what the encoding lost of the probe."""
+        return ()
+
+    def probe_entries(self, probe: Probe) -> dict[str, Any]:
+        """The same as `probe_notes`, for `explain --json`."""
+        return {}
+
+    def why_unclassifiable(self, probe: Probe, vector: Matrix) -> str:
+        """A sentence that says why the probe with this vector gets no prediction, or ""."""
+        return ""
 
     def probe_vector(self, probe: Probe) -> Matrix:
         """The probe as a one-row matrix in data units."""
-        if self.vocabulary is not None:
-            return self.vocabulary.transform(strings([probe.text]))
         values = [
             probe.values[name] if name in probe.values else self.typical[index]
             for index, name in enumerate(self.names)
@@ -241,8 +292,6 @@ class Problem:
 
     def probe_on(self, row: int) -> Probe:
         """The probe with all the values of a row."""
-        if self.features.text is not None:
-            return Probe(text=str(self.inputs[row]))
         values = [*self.positions[row].tolist(), *self.vectors[row].tolist()]
         return Probe(dict(zip(self.axis_names + self.names, values, strict=True)))
 
@@ -263,10 +312,82 @@ class Problem:
         return Plane(tuple(origin.tolist()), tuple(across), tuple(up))
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DocumentProblem(Problem):
+    """`inputs` holds the texts, and `vectors` the weights of their terms as a CSR matrix."""
+
+    vocabulary: Vocabulary
+
+    def _inputs_of(self, rows: Ints) -> Array:
+        """The indices themselves, since the terms of every row are counted already."""
+        return rows
+
+    @property
+    def scored_sample(self) -> Ints | None:
+        """It is the same for every model and seed."""
+        count = len(self.train)
+        if self.features.score_all or count <= MOST_SCORED_DOCUMENTS:
+            return None
+        return stratified_sample(np.arange(count), self.labels[self.train], SCORED_SAMPLE, 0)
+
+    def term_axes(self) -> tuple[str, str]:
+        """The two terms that are plotted, or would be without the projection."""
+        rows, asked = self.rows_for_axes(), (self.features.x, self.features.y)
+        return _plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
+
+    def features_text(self) -> str:
+        return f"{counted(len(self.names), 'term')} from {listed(self.features.inputs)}"
+
+    def projection_text(self) -> str:
+        return f"A projection of {counted(len(self.names), 'term')} onto two axes."
+
+    def axis_choices(self, asked: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        commonest = np.argsort(-self.vectors.getnnz(axis=0), kind="stable")[:_MOST_OFFERED_TERMS]
+        usual = dict.fromkeys((*asked, *self.term_axes(), *(self.names[at] for at in commonest)))
+        present = set(self.names)
+        offered = tuple(name for name in usual if name in present)
+        return offered, tuple(sorted(offered))
+
+    def axis_values(self, names: Sequence[str]) -> Floats:
+        return _term_columns([self.names.index(name) for name in names], self.vectors)
+
+    def probe_vector(self, probe: Probe) -> Matrix:
+        return self.vocabulary.transform(strings([probe.text]))
+
+    def probe_on(self, row: int) -> Probe:
+        return Probe(text=str(self.inputs[row]))
+
+    def probe_text(self, probe: Probe) -> str:
+        return repr(probe.text)
+
+    def probe_notes(self, probe: Probe) -> tuple[str, ...]:
+        unseen = self.vocabulary.unseen_words(probe.text)
+        return (f"Words never seen in training: {listed(unseen, 8)}.",) if unseen else ()
+
+    def probe_entries(self, probe: Probe) -> dict[str, Any]:
+        return {"unseen_words": list(self.vocabulary.unseen_words(probe.text))}
+
+    def why_unclassifiable(self, probe: Probe, vector: Matrix) -> str:
+        if not probe.text.strip():
+            return "Type a sentence to classify it."
+        if not vector.nnz:
+            return "None of these terms is in the training documents. Try words that they use."
+        return ""
+
+
 def prepare(data: Dataset, features: Features, progress: Progress = unwatched) -> Problem:
-    problem = unprepared(data, features)
-    if features.text is not None:
-        return _with_documents(problem, data.column(features.text).values, progress)
+    """Encode the rows and place them on the canvas, as their kind does it.
+
+    Raises:
+        InputError: If the features give no vectors.
+    """
+    encode = next(_ENCODERS[kind] for kind in type(features.kind).__mro__ if kind in _ENCODERS)
+    return encode(unprepared(data, features), progress)
+
+
+def encode_numbers(problem: Problem, progress: Progress) -> Problem:
+    """Give an unprepared problem its vectors: categories one-hot, and missing values filled in."""
+    data, features = problem.data, problem.features
     inputs = input_matrix(data, features)
     if len(data) and not inputs.shape[1]:
         raise InputError("Choose at least one feature.")
@@ -315,7 +436,7 @@ def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> t
     left_out = f"{counted(len(lost), 'row')} left out"
     which = f"{'row' if len(lost) == 1 else 'rows'} {listed(lost)}"
     if not features.fills:
-        remedy: Remedy | None = "fill" if features.text is None else None
+        remedy: Remedy | None = None if features.kind.own_columns else "fill"
         return (Notice(f"{left_out} for missing values in {columns}: {which}.", remedy),)
     sentences = []
     if filled := np.count_nonzero(missing_counts(data, features)[usable]):
@@ -329,18 +450,8 @@ def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> t
     return (Notice(" ".join(sentences), "drop" if filled else None),)
 
 
-def _rows_to_learn_axes_from(problem: Problem) -> Ints:
-    """The training rows; before any row has a label, those that are waiting for one."""
-    rows = (
-        problem.train if len(problem.train) > 2 else np.union1d(problem.train, problem.unlabelled)
-    )
-    if not len(rows):
-        raise InputError("There are no rows to learn from.")
-    return rows
-
-
 def _with_components(problem: Problem) -> Problem:
-    components = Components(problem.inputs[_rows_to_learn_axes_from(problem)])
+    components = Components(problem.inputs[problem.rows_for_axes()])
     positions = components.transform(problem.inputs)
     positions[~problem.usable] = np.nan
     told = Notice(
@@ -357,37 +468,39 @@ def _with_components(problem: Problem) -> Problem:
     return replace(problem, vectors=positions, names=COMPONENT_NAMES, learn_encoding=Components)
 
 
-def _with_documents(problem: Problem, documents: Array, progress: Progress) -> Problem:
+def encode_documents(problem: Problem, progress: Progress) -> Problem:
+    """Give an unprepared problem its vectors, from a vocabulary of the training documents."""
     features = problem.features
-    rows = _rows_to_learn_axes_from(problem)
+    documents = problem.data.column(features.inputs[0]).values
+    rows = problem.rows_for_axes()
     vocabulary = Vocabulary(features.terms, documents[rows], portion(progress, 0, 2))
     counts = vocabulary.counts(documents, portion(progress, 1, 2))
     vectors = term_weights(counts, features.terms, vocabulary.idf)
-    problem = replace(problem, inputs=documents, vectors=vectors, names=vocabulary.names)
+    common = {each.name: getattr(problem, each.name) for each in fields(problem)}
+    common.update(inputs=documents, vectors=vectors, names=vocabulary.names, vocabulary=vocabulary)
+    problem = DocumentProblem(**common)
     project: Callable[[Matrix], Floats]
     if features.projection:
         project = LatentPlane(vectors[rows]).project
         axis_names = ("latent component 1", "latent component 2")
     else:
         axis_names = problem.term_axes()
-        project = partial(_two_terms, [vocabulary.names.index(name) for name in axis_names])
+        project = partial(_term_columns, [vocabulary.names.index(name) for name in axis_names])
     positions = project(vectors)
     positions[~problem.usable] = np.nan
-    told = Notice(
-        f"A projection of {counted(len(vocabulary.names), 'term')} onto two axes. "
-        "Predictions, neighbours and scores use all the terms."
-    )
-    unspaced = not features.terms.nchars and lacks_spaces(documents[rows])
-    whole = Notice(
-        "This script puts no spaces between words, so whole phrases count as terms.", "characters"
+    notices = list(problem.notices)
+    if not features.terms.nchars and lacks_spaces(documents[rows]):
+        whole = "This script puts no spaces between words, so whole phrases count as terms."
+        notices.append(Notice(whole, "characters"))
+    notices.append(
+        Notice(f"{problem.projection_text()} Predictions, neighbours and scores use all the terms.")
     )
     return replace(
         problem,
         positions=positions,
         axis_names=axis_names,
-        notices=(*problem.notices, *[whole] * unspaced, told),
+        notices=tuple(notices),
         learn_encoding=partial(FoldVocabulary, features.terms, counts),
-        vocabulary=vocabulary,
         project=project,
     )
 
@@ -414,5 +527,11 @@ def _most_telling(vectors: Matrix, labels: Ints, place: int) -> Ints:
     return np.lexsort((-everywhere, -share))
 
 
-def _two_terms(columns: list[int], vectors: Matrix) -> Floats:
+def _term_columns(columns: list[int], vectors: Matrix) -> Floats:
     return np.asarray(vectors[:, columns].toarray(), dtype=float)
+
+
+_ENCODERS: dict[type, Callable[[Problem, Progress], Problem]] = {
+    Numbers: encode_numbers,
+    Documents: encode_documents,
+}

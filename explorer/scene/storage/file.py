@@ -23,7 +23,8 @@ from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, is_registered, learners
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings
-from explorer.scene.scene import CANDIDATE_LETTERS, OPTION_TYPES, Scene
+from explorer.scene.options import OPTION_TYPES
+from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 from explorer.scene.stages.framing import can_be_drawn
 from explorer.tables.writing import write_atomically
 
@@ -210,18 +211,7 @@ def with_choices(scene: Scene, entries: Mapping[str, Any]) -> Scene:
 def _checked(scene: Scene) -> Scene:
     data, features = scene.data, scene.features
     _require(1 <= len(scene.models) <= 2, "a scene has one model or two.")
-    if features.text is not None:
-        _require(data.column(features.text).kind != "number", "the documents are numbers.")
-    else:
-        data.select(features.columns)
-        if rivals := set(features.chosen_from):
-            are_numbers = {features.x, features.y} <= rivals <= set(data.names("number"))
-            _require(
-                are_numbers and len(rivals) > 1,
-                "chosen_from does not fit the columns.",
-            )
-        for column in data.select([name for name in (features.x, features.y) if name]):
-            _require(column.kind == "number", f"the axis {column.name!r} is not numeric.")
+    features.kind.check(data, (features.x, features.y), features.columns)
     for model in scene.models:
         for weights in model.feature_lists().values():
             matches = len(weights) == len(feature_names(data, features))

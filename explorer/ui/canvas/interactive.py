@@ -47,7 +47,6 @@ _ARROWS = {
 _KEY_STEP = 10  # pixels; 1 with Shift
 _ZOOM_PER_NOTCH = 1.2
 _NOTCH = 120  # of a wheel, in Qt's eighths of a degree
-_MOST_TIP_VALUES = 8
 _TYPED_INTO = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit)
 
 
@@ -258,8 +257,5 @@ def describe_row(scene: Scene, row: int) -> str:
     label = data.labels[row]
     name = "no label" if label == UNLABELLED else data.classes[label].name
     lines = [f"Row {data.row_numbers[row]}: {name}" + (" (test)" if data.held_out[row] else "")]
-    if features.text is not None:
-        return f"{lines[0]}\n{data.column(features.text).text(row)}"
-    columns = data.select([*data.names("identifier"), *features.inputs][:_MOST_TIP_VALUES])
-    lines += [shortened(f"{column.name} = {column.text(row)}", 60) for column in columns]
-    return "\n".join(lines)
+    lines += [shortened(line, 60) for line in features.kind.row_values(data, features.inputs, row)]
+    return "\n".join(lines + features.kind.row_text(data, row))

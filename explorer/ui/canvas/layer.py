@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Floats, Ints
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress
+from explorer.core.row_kinds import Numbers, RowKinds, Targets
+from explorer.core.targets import Classes
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
@@ -28,8 +30,6 @@ from explorer.ui.state.highlights import Highlights
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.view.hiding import BOUNDARY, NOTHING, PREDICTION
-
-NOT_FOR_DOCUMENTS = "Documents are classified on all their terms, which two axes cannot show."
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,33 +100,62 @@ class PlotState:
 
 
 class Layer:
-    """`compute` runs on a worker whenever `key` changes, and `paint` draws its newest result."""
+    """Something that is drawn on the canvas. Give one instance to `add_layers`.
 
-    name: ClassVar[str]  # in scenes, and for --layers
+    A quick layer writes only `paint`. A slow one also writes `key` and `compute`: `compute` then
+    runs on a worker whenever the key changes, and `paint` draws its newest result. One instance
+    serves every canvas and export, so it keeps no state.
+
+    Attributes:
+        name: Its id in scenes and for --layers.
+        title: The label of its switch.
+        tip: One sentence for the switch's tooltip. Without one it has no switch, and is always on.
+        order: Layers with a higher number are drawn later, and so on top.
+        models: The algorithms that it is for; () means all.
+        row_kinds: The kinds of row that it can draw.
+        targets: The kinds of target that it can draw.
+        needs_model: Whether it is drawn only when a model has been fitted.
+        needs_probe: Whether it is drawn only when there is a probe.
+        live: Whether it follows the pointer. It is then drawn over a bitmap of the other layers.
+        rare: Whether its switch is under "More layers".
+        gives_away: The answers that can be read off it, if it `needs_model`. It is left out while
+            any of them is hidden.
+    """
+
+    name: ClassVar[str]
     title: ClassVar[str]
-    tip: ClassVar[str] = ""  # a layer without one has no switch, and is always on
-    order: ClassVar[int]  # higher ones are drawn later
-    models: ClassVar[tuple[type[Learner], ...]] = ()  # those it is for; () means all
-    on_documents: ClassVar[bool] = False
+    tip: ClassVar[str] = ""
+    order: ClassVar[int]
+    models: ClassVar[tuple[type[Learner], ...]] = ()
+    row_kinds: ClassVar[RowKinds] = (Numbers,)
+    targets: ClassVar[Targets] = (Classes,)
     needs_model: ClassVar[bool] = True
     needs_probe: ClassVar[bool] = False
-    live: ClassVar[bool] = False  # follows the pointer, so it is drawn over a copy of the rest
-    rare: ClassVar[bool] = False  # its switch is folded away
-    gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION  # if it `needs_model`
+    live: ClassVar[bool] = False
+    rare: ClassVar[bool] = False
+    gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION
 
     def concerns(self, scene: Scene, side: int) -> bool:
-        """Whether its switch is listed at all."""
+        """Whether it has a bearing on the scene's model at index `side`."""
         return not self.models or isinstance(scene.models[side], self.models)
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        """Why its switch is disabled, or ""."""
-        return "" if self.on_documents or scene.features.text is None else NOT_FOR_DOCUMENTS
+        """A sentence that says why its switch is disabled, or "" if it can be used."""
+        return "" if scene.offers(self) else scene.features.kind.why_no_plane
+
+    def is_listed(self, scene: Scene, side: int) -> bool:
+        """Whether its switch is shown. For rows that it cannot draw, only if it can say why."""
+        if not (self.concerns(scene, side) and isinstance(scene.data.target, self.targets)):
+            return False
+        return scene.offers(self) or bool(self.unavailable(scene, side))
 
     def is_on(self, scene: Scene, side: int) -> bool:
+        """Whether it is switched on, and can be used."""
         chosen = not self.tip or self.name in scene.layers
-        return chosen and self.concerns(scene, side) and not self.unavailable(scene, side)
+        return chosen and self.is_listed(scene, side) and not self.unavailable(scene, side)
 
     def draws(self, state: PlotState) -> bool:
+        """Whether it takes part in this picture."""
         if not self.is_on(state.scene, state.side):
             return False
         if self.needs_model and self.gives_away & state.hidden:
@@ -136,7 +165,7 @@ class Layer:
         )
 
     def key(self, state: PlotState) -> object:
-        """What `compute` depends on; None if there is nothing to compute."""
+        """All that `compute` reads, as a hashable value; None if there is nothing to compute."""
         return None
 
     def highlight_key(self, state: PlotState) -> object:
@@ -148,7 +177,18 @@ class Layer:
         return None
 
     def compute(self, state: PlotState, task: Task) -> Any:
-        """An InputError becomes a caption."""
+        """Do the slow work, on a worker thread. It must not touch a widget.
+
+        Args:
+            state: What the canvas shows. Read the rows from `state.fit`, not from the scene.
+            task: Call `task.progress` now and then, which is where the work can be cancelled.
+
+        Returns:
+            Any value that will not change. It is cached under `key`, and handed to `paint`.
+
+        Raises:
+            InputError: If there is nothing to draw. Its message becomes a caption on the plot.
+        """
         raise NotImplementedError
 
     def image(self, result: Any) -> PlotImage | None:
@@ -156,7 +196,14 @@ class Layer:
         return result if isinstance(result, PlotImage) else None
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Any) -> None:
-        """Where there is a key, this waits for the first result."""
+        """Draw, on the screen or into an export.
+
+        Args:
+            plot: Draws in pixels. `plot.mapping` turns data units into pixels.
+            state: What the canvas shows.
+            result: The newest result of `compute`, which may be for an earlier state; None for a
+                layer without a key. A layer with a key is not painted before its first result.
+        """
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: Any) -> str:
         """A sentence to write on the plot, or ""."""
@@ -167,6 +214,7 @@ class Layer:
         return None
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        """Its entries in the legend: a symbol and a few words for each."""
         return []
 
     def options(self, store: Store) -> QWidget | None:

@@ -62,7 +62,7 @@ class LayerSwitches(Panel):
         scene, side = self.store.scene, self.store.mode.side
         for layer in switchable_layers():
             box, on = self.switches[layer.name], layer.is_on(scene, side)
-            box.setVisible(layer.concerns(scene, side))
+            box.setVisible(layer.is_listed(scene, side))
             _show_state(box, on, layer.unavailable(scene, side), layer.tip)
             if layer.name in self._options:
                 self._options[layer.name].setVisible(on)

@@ -142,6 +142,11 @@ class SegmentedButtons(QWidget):
             self._group.button(index).setChecked(each == value)
         self._group.setExclusive(True)
 
+    def show_only(self, values: Sequence[object]) -> None:
+        """Hide the buttons of all other values."""
+        for index, each in enumerate(self._values):
+            self._group.button(index).setVisible(each in values)
+
     def _clicked(self, index: int) -> None:
         self.chosen.emit(self._values[index])
 

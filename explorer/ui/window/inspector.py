@@ -69,7 +69,7 @@ class Inspector(QTabWidget):
             stack.addWidget(cover)
             Veil(self._pages[name], store.fit_worker)
             self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
-        self._had_documents = False
+        self._first_tab = ""
         self.currentChanged.connect(self._build_current)
         store.changed.connect(self._offer_tabs)
         store.mode_changed.connect(self._offer_tabs)
@@ -110,7 +110,7 @@ class Inspector(QTabWidget):
             self.panel(self.current)
 
     def _offer_tabs(self) -> None:
-        documents, current = self._store.scene.features.text is not None, self.current
+        kind, current = self._store.scene.features.kind, self.current
         for name, stack in self._stacks.items():
             stack.setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
         offered = [name for name in self._pages if self.offers(name)]
@@ -118,10 +118,10 @@ class Inspector(QTabWidget):
             for index, name in enumerate(self._pages):
                 if self.isTabVisible(index) != (name in offered):
                     self.setTabVisible(index, name in offered)
-        if documents != self._had_documents or (offered and current not in offered):
-            current = "documents" if documents and "documents" in offered else (*offered, "why")[0]
-        self._had_documents = documents
-        title = "Documents" if documents else "Terms"
+        if kind.first_tab != self._first_tab or (offered and current not in offered):
+            current = kind.first_tab if kind.first_tab in offered else (*offered, "why")[0]
+        self._first_tab = kind.first_tab
+        title = kind.terms_title
         if self.tabText(place := self.indexOf(self._stacks["documents"])) != title:
             self.setTabText(place, title)
         self.setCurrentWidget(self._stacks[current])

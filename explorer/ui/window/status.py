@@ -51,7 +51,7 @@ class StatusBar(QStatusBar):
 
     def _summarize(self) -> None:
         scene, scores = self._store.scene, self._store.score
-        parts = [counted(len(scene.data), "document" if scene.features.text else "point")]
+        parts = [counted(len(scene.data), scene.features.kind.noun)]
         if held_out := int(scene.data.held_out.sum()):
             parts.append(f"{held_out:,} held out")
         if scores is not None:

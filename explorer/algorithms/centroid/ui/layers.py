@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -33,10 +34,10 @@ class CentroidMarks(Layer):
     tip = "The average of each class. A boundary runs halfway between two of them."
     order = 58
     models = (NearestCentroid,)
-    on_documents = True
+    row_kinds = ANY_ROWS
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        latent = scene.features.text is not None and scene.features.projection
+        latent = scene.features.kind.by_direction and scene.features.projection
         if scene.models[side].radial == latent:
             return ""
         if latent:

@@ -5,9 +5,10 @@ from typing import Any
 
 from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
-from explorer.learn.parameters import Parameterized, parameter
+from explorer.learn.parameters import parameter
 from explorer.learn.ranges import Choices, Values, WholeRange
-from explorer.scene.scene import OPTION_TYPES, Scene
+from explorer.scene.options import OPTION_TYPES, SceneOptions
+from explorer.scene.scene import Scene
 from explorer.scene.stages.axis_units import has_no_circle
 
 from .tree import KdAxis, KdMedian
@@ -38,7 +39,7 @@ class RowNumberList(Values):
 
 
 @dataclass(frozen=True)
-class KdOptions(Parameterized):
+class KdOptions(SceneOptions):
     kd_depth: int = parameter(
         4,
         WholeRange(0, MOST_LEVELS, most=64),
@@ -72,7 +73,7 @@ OPTION_TYPES.append(KdOptions)
 
 def why_no_partitions(scene: Scene, side: int) -> str:
     """The reason that the kd-tree cannot be drawn on the canvas, or ""."""
-    if scene.features.text is not None:
+    if scene.features.kind.sparse:
         return "With thousands of terms a kd-tree prunes nothing, so documents do without one."
     if has_no_circle(scene, side):
         return "The cells of unit vectors can be drawn only for two features."

@@ -123,7 +123,7 @@ class StepSequence:
     def point_name(self, node: int) -> str:
         """'(7, 2)' for a row of two or three features, and otherwise 'row 6'."""
         problem = self.fit.problem
-        if problem.vocabulary is not None or len(problem.names) > 3:
+        if problem.kind.sparse or len(problem.names) > 3:
             return self.row_name(node)
         return f"({', '.join(map(datum, problem.vectors[self.rows[node]]))})"
 

@@ -34,7 +34,7 @@ class NearestDocuments(Panel):
     def refresh(self) -> None:
         why = self.store.explanation
         self._shown = why = why if isinstance(why, KnnExplanation) else None
-        voted = why is not None and why.vote is not None and why.fit.problem.vocabulary is not None
+        voted = why is not None and why.vote is not None and why.fit.problem.kind.sparse
         self.nearest.setVisible(voted)
         if why is not None and why.vote is not None and voted:
             self._show_nearest(why, why.vote)

@@ -33,7 +33,7 @@ class Neighbourhood(ProbeLayer):
             return
         if state.highlights.stepping:
             return
-        if explanation.fit.problem.vocabulary is None:
+        if explanation.fit.problem.kind.fills_plane:
             _paint_ball(plot, state, explanation, explanation.vote)
         _paint_lines(plot, state, explanation, explanation.vote)
 

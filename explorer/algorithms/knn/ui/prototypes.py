@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Ints
 from explorer.core.progress import portion
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import percent
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage
@@ -33,7 +34,7 @@ class Prototypes(_OfCondensing):
     name = "prototypes"
     title = "Prototypes"
     order = 52
-    on_documents = True
+    row_kinds = ANY_ROWS
 
     def hidden_rows(self, state: PlotState) -> Ints:
         return np.setdiff1d(state.fit.problem.train, state.fit.model_rows)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.scene.stages.guess import chosen_pair
@@ -151,7 +152,7 @@ class SupportVectors(_OfMarginRows):
     title = "Support vectors"
     tip = "Rings the points that hold the boundary in place; larger rings push harder."
     order = 55
-    on_documents = True
+    row_kinds = ANY_ROWS
 
     def compute(self, state: PlotState, task: Task) -> Margin:
         return margin_of(state.fit, state.scene.margin_pair, task.progress)

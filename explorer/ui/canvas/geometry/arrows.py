@@ -231,7 +231,7 @@ class FlatArrows(_Arrows):
         else:
             turns = np.radians(np.append(0, angles.degrees[self._drawn]))
             flat = np.column_stack([np.cos(turns), np.sin(turns)])
-            noun = "feature" if problem.vocabulary is None else "term"
+            noun = problem.kind.feature_noun
             note = (
                 f"Lengths, and angles from {self._in_sentence}, are true in all "
                 f"{counted(len(problem.names), noun)}. Angles between other arrows are not."

@@ -1,5 +1,6 @@
 """Says which fold of the cross-validation the canvas shows, and how it scored."""
 
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.view.hiding import SCORES
@@ -9,7 +10,7 @@ class FoldCaption(Layer):
     name = "fold"
     title = "The fold's score"
     order = 5
-    on_documents = True
+    row_kinds = ANY_ROWS
     needs_model = False
 
     def highlight_key(self, state: PlotState) -> object:

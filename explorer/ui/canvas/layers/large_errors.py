@@ -1,5 +1,6 @@
 """The switch for the errors in large type, which the picture paints with its title."""
 
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.ui.canvas.error_board import LARGE_ERRORS
 from explorer.ui.canvas.layer import Layer, add_layers
 
@@ -9,7 +10,8 @@ class LargeErrors(Layer):
     title = "Errors in large type"
     tip = "Writes the training, cross-validated and true errors above the plot, for a lecture."
     order = 90
-    rare = on_documents = True
+    rare = True
+    row_kinds = ANY_ROWS
     needs_model = False
 
 

@@ -6,6 +6,7 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.scores import Scores, cross_validated, training_scores
@@ -39,7 +40,7 @@ def _neutral(theme: Theme) -> ClassStyle:
 
 
 class _OfRows(Layer):
-    on_documents = True
+    row_kinds = ANY_ROWS
     needs_model = False
 
 
@@ -67,7 +68,7 @@ class Points(_OfRows):
         bare = radius / 2 if state.has_model else radius
         symbols[len(styles) - 1] = _unlabelled(styles[-1], bare, theme)
         kinds = data.labels % len(styles) + len(styles) * data.held_out
-        on_terms = state.scene.features.text is not None and not state.scene.features.projection
+        on_terms = state.scene.features.kind.by_direction and not state.scene.features.projection
         if on_terms:
             _paint_arrows(plot, pixels, data.labels % len(styles), styles)
         if dropped := _dropped(state):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
@@ -12,7 +13,7 @@ MOST_LINES = 300
 
 
 class ProbeLayer(Layer):
-    on_documents = True
+    row_kinds = ANY_ROWS
     live = needs_probe = True
 
     def draws(self, state: PlotState) -> bool:
@@ -33,7 +34,7 @@ class ProbeMarker(ProbeLayer):
         pixel = plot.mapping.point_pixels(explanation.position[None])
         style = None if explanation.winner is None else explanation.fit.classes[explanation.winner]
         fill = theme.solid(style.colour) if style else theme.paper
-        if features.text is not None and not features.projection:
+        if features.kind.by_direction and not features.projection:
             plot.arrows(plot.mapping.pixels(np.zeros(2)), pixel, theme.pen(theme.ink, 2))
         if state.scene.probe is None:
             plot.markers(pixel, [Symbol("circle", 3.5 * theme.scale, fill, theme.ink, theme.scale)])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.core.dataset import Dataset
+from explorer.core.row_kinds import ANY_ROWS
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -27,7 +28,8 @@ def name_column(data: Dataset) -> str | None:
 
 class _RowLabels(Layer):
     order = 52
-    on_documents = rare = True
+    rare = True
+    row_kinds = ANY_ROWS
     needs_model = False
 
     def label_of(self, data: Dataset) -> Callable[[int], str]:

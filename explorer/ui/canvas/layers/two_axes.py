@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from explorer.core.row_kinds import Documents
 from explorer.core.viewport import Plane
-from explorer.scene.scene import Scene
 from explorer.scene.stages.two_axis_model import SECOND_MODEL, plotted_model, plotted_sentence
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -24,11 +24,8 @@ class TwoAxes(Layer):
     title = "Regions of the two axes"
     tip = "The regions of a second model that sees only the plotted axes, with its own score."
     order = 13
-    on_documents = True
+    row_kinds = (Documents,)
     gives_away = EVERYTHING
-
-    def concerns(self, scene: Scene, side: int) -> bool:
-        return scene.features.text is not None
 
     def key(self, state: PlotState) -> object:
         return (state.fit, state.viewport, state.theme, state.scene.validation)

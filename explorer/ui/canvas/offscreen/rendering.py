@@ -38,7 +38,7 @@ def with_layers(scene: Scene, names: list[str], notices: list[Notice]) -> Scene:
             raise InputError(f"There is no layer {name!r}; the layers are {', '.join(known)}.")
     scene = replace(scene, layers=frozenset(names))
     for name in names:
-        sides = [side for side in range(len(scene.models)) if known[name].concerns(scene, side)]
+        sides = [side for side in range(len(scene.models)) if known[name].is_listed(scene, side)]
         reason = known[name].unavailable(scene, sides[0]) if sides else "It is for another model."
         if known[name].needs_probe and scene.probe is None:
             reason = reason or "It needs a probe: give --at=X,Y."

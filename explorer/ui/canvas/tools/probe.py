@@ -12,17 +12,21 @@ from explorer.ui.canvas.tool import REACH, Tool, row_at
 
 
 def probe_at(canvas: Canvas, pixel: Floats, snap: bool = False) -> Probe | None:
-    """A document can only be pointed at. With `snap`, a row lends the probe its hidden values."""
+    """The probe for the pointer at that pixel, or None.
+
+    Where a place on the canvas is not a row, as with documents, only the row under the pointer can
+    be the probe. With `snap`, such a row also gives the values of the features that are not shown.
+    """
     store, mapping = canvas.store, canvas.mapping
     if not store.fits or not store.fits[0].problem.names:
         return None
     problem = store.fits[0].problem
-    documents = problem.vocabulary is not None
-    if documents or (snap and problem.is_slice):
+    rows_only = not problem.kind.fills_plane
+    if rows_only or (snap and problem.is_slice):
         row = row_at(canvas, pixel) if problem.data is store.scene.data else None
         if row is not None:
             return problem.probe_on(row)
-    if documents:
+    if rows_only:
         return None
     x, y = placed(mapping, pixel, SnapGrid.name in store.scene.layers)
     return problem.probe_at(x, y, store.scene.probe)
@@ -35,7 +39,11 @@ def pin(gesture: Tool, pixel: Floats, snap: bool = False) -> None:
 
 def on_pinned_probe(canvas: Canvas, pixel: Floats) -> bool:
     store = canvas.store
-    if store.scene.probe is None or store.explanation is None or store.scene.features.text:
+    if (
+        store.scene.probe is None
+        or store.explanation is None
+        or not store.scene.features.kind.fills_plane
+    ):
         return False
     spot = canvas.mapping.point_pixels(store.explanation.position[None])[0]
     return bool(np.hypot(*(spot - pixel)) <= store.theme.pixels(REACH + 2))

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 
+from explorer.core.row_kinds import Documents
 from explorer.core.settings import Recipe
 from explorer.core.wording import counted
 from explorer.learn.ranges import even_stops, log_stops
@@ -118,7 +119,8 @@ class DataPanel(Panel):
             self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
         self.source.show_value(None)
         numbers = data.names("number")
-        others = len(data.names("number", "category")) - (2 if features.text is None else 0)
+        chooses = not features.kind.own_columns
+        others = len(data.names("number", "category")) - (2 if chooses else 0)
         for choice, name in zip(self.axes, (features.x, features.y), strict=True):
             choice.offer((each, each) for each in numbers)
             choice.show_value(name)
@@ -127,13 +129,13 @@ class DataPanel(Panel):
         self.label.offer((name, name) for name in labels)
         self.label.show_value(data.label)
         self._form.show_row(self.label, others > 0 and scene.recipe is None)
-        self.terms.setVisible(features.text is not None)
+        self.terms.setVisible(isinstance(features.kind, Documents))
         self.generator.setVisible(scene.recipe is not None)
         for field, slider in self.recipe.items():
             slider.show_value(getattr(scene.recipe or Recipe(), field))
         self._show_gaussians(bool(scene.recipe and scene.recipe.gaussians))
-        uses_more = features.text is None and (features.use_all or features.projection)
-        self.more.setVisible(features.text is None and (others > 0 or uses_more))
+        uses_more = chooses and (features.use_all or features.projection)
+        self.more.setVisible(chooses and (others > 0 or uses_more))
         if uses_more and not self._used_more:
             self.more.set_open(True)
         self._used_more = uses_more

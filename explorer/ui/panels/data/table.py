@@ -91,7 +91,13 @@ class TablePanel(Panel):
             widths = [measure(shortened(text, 80)) for text in (names if labelled else texts)]
             title = self.model.title(field)
             wanted = max(measure(title), max(widths, default=0) + px(24) * labelled) + px(16)
-            most = 420 if field.name == self.store.scene.features.text else 140 if labelled else 190
+            most = (
+                420
+                if field.name in self.store.scene.features.kind.own_columns
+                else 140
+                if labelled
+                else 190
+            )
             self.view.setColumnWidth(
                 place, max(px(66 if field.numeric else 50), min(px(most), wanted))
             )

@@ -59,7 +59,7 @@ class TableModel(QAbstractTableModel):
         store, scene = self._store, self._store.scene
         data, fit = scene.data, store.fit
         scaling = scaling_of(fit.model.space) if fit and fit.model else "none"
-        shown = fit is not None and scaling != "none" and scene.features.text is None
+        shown = fit is not None and scaling != "none" and not scene.features.kind.own_columns
         features = set(fit.problem.names) if fit and shown else set()
         fields = [
             TableColumn("class", data.label or "class"),
@@ -69,7 +69,7 @@ class TableModel(QAbstractTableModel):
             fields.append(TableColumn("raw", column.name, column.name, column.kind == "number"))
             if column.name in features:
                 fields.append(TableColumn("normalized", _SCALINGS[scaling], column.name, True))
-        if len(data.columns) <= _FEW_COLUMNS and scene.features.text is None:
+        if len(data.columns) <= _FEW_COLUMNS and not scene.features.kind.own_columns:
             fields = fields[2:] + fields[:2]
         if keep_columns and data is self.dataset:
             fields = self.fields
@@ -226,7 +226,7 @@ class TableModel(QAbstractTableModel):
     def formula(self, index: Index) -> tuple[str, ...]:
         """How a cell is normalized, if it is."""
         fit = self._fit
-        if not index.isValid() or fit is None or fit.model is None or fit.problem.vocabulary:
+        if not index.isValid() or fit is None or fit.model is None or fit.problem.kind.own_columns:
             return ()
         name, row = self.fields[index.column()].name, index.row()
         if scaling_of(fit.model.space) == "none" or name not in fit.problem.names:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCompleter
 from explorer.core.errors import InputError
 from explorer.learn.vectors.documents import VISIBLE_SPACE
 from explorer.scene.scene import Scene
+from explorer.scene.stages.problem import DocumentProblem
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, Field
 from explorer.ui.widgets.form import Form
@@ -76,7 +77,7 @@ class TermsForm(Panel):
 
     def _choose_axes(self, projection: bool) -> None:
         features, fit = replace(self.store.scene.features, projection=projection), self.store.fit
-        if not projection and fit is not None and fit.problem.vocabulary is not None:
+        if not projection and fit is not None and isinstance(fit.problem, DocumentProblem):
             # Named in the scene, the terms stay the same when documents are relabelled.
             x, y = fit.problem.term_axes()
             features = replace(features, x=x, y=y)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from explorer.core.row_kinds import Documents
 from explorer.scene.edits.rows import add_document
 from explorer.scene.scene import Probe, Scene
 from explorer.ui.panels.documents.telling_terms import TELLING_TERMS
@@ -50,7 +51,7 @@ class DocumentsPanel(Panel):
 
     def refresh(self) -> None:
         store, scene = self.store, self.store.scene
-        documents = scene.features.text is not None
+        documents = isinstance(scene.features.kind, Documents)
         self._classifying.setVisible(documents)
         self.sections.setVisible(documents)
         self.sections.refresh()
@@ -84,4 +85,4 @@ class DocumentsPanel(Panel):
 
 
 def has_terms(store: Store) -> bool:
-    return store.scene.features.text is not None or store.settings.radial
+    return store.scene.features.kind.by_direction or store.settings.radial

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
 
+from explorer.core.row_kinds import Documents
 from explorer.core.wording import figure
 from explorer.explain.terms import TermTable, term_table
 from explorer.learn.vectors.collocations import Collocations, collocations
@@ -147,8 +148,8 @@ class CollocationsPanel(Panel, KeepsState):
 
     def refresh(self) -> None:
         scene, least = self.store.scene, self.least.value()
-        if scene.features.text is not None:
-            column, seed = scene.data.column(scene.features.text), scene.validation.seed
+        if isinstance(kind := scene.features.kind, Documents):
+            column, seed = scene.data.column(kind.column), scene.validation.seed
             self._worker.request(
                 (column, least, seed),
                 lambda task: collocations(column.values, least, 20, seed, task.progress),

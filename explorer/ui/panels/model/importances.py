@@ -45,5 +45,5 @@ def _ranked(fit: Fit | None, task: Task) -> list[list[str]]:
     if fit is None or shares is None or not shares.any():
         return []
     order = np.argsort(-shares, kind="stable")
-    shown = order if fit.problem.vocabulary is None else order[: np.count_nonzero(shares)]
+    shown = order[: np.count_nonzero(shares)] if fit.problem.kind.sparse else order
     return [[fit.problem.names[place], percent(shares[place])] for place in shown]

@@ -60,8 +60,10 @@ class ModelPanel(Panel):
         kind = type(store.settings)
         if not kind.has_button and kind not in self._others:  # the user's own estimator
             self._others.append(kind)
-        self.more.offer((kind.name, kind.title) for kind in self._others)
-        for place, kind in enumerate(self._others):
+        self.algorithm.show_only([k.name for k in learners().values() if store.scene.offers(k)])
+        offered = [each for each in self._others if store.scene.offers(each)]
+        self.more.offer((kind.name, kind.title) for kind in offered)
+        for place, kind in enumerate(offered):
             self.more.setItemData(place, tooltip(kind.tip), Qt.ItemDataRole.ToolTipRole)
         self.more.show_value(name)
         present = self.form

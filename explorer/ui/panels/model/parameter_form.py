@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from explorer.core.errors import InputError
+from explorer.core.settings import NORMALIZATION_NAMES
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import Alias, Parameter
 from explorer.learn.ranges import Choices, NumberRange, PerFeature
@@ -84,7 +85,7 @@ class ParameterForm(Form):
                     known = alias.from_parameter((near or 1) if word else value)
                     other.show_value(known, chosen=not word)
             elif isinstance(control, DropDown) and isinstance(values, Choices):
-                unfit = ("minmax", "zscore") if store.scene.features.text is not None else ()
+                unfit = set(NORMALIZATION_NAMES) - set(store.scene.features.kind.normalizations)
                 control.offer(option for option in values.titles.items() if option[0] not in unfit)
                 control.show_value(value)
         return any_shown

@@ -89,7 +89,7 @@ class ProbeFields(Panel):
     def refresh(self) -> None:
         fit, probe = self.store.shown_fit, self.store.probe
         self.unpin.setEnabled(self.store.scene.probe is not None)
-        if fit is None or not fit.problem.names or fit.problem.vocabulary is not None:
+        if fit is None or not fit.problem.names or fit.problem.kind.own_columns:
             self._fold.hide()
             for field in self.axes:
                 field.show_text("")

@@ -24,15 +24,14 @@ class WhyPanel(Panel):
 
     def refresh(self) -> None:
         store, fit = self.store, self.store.shown_fit
-        documents, hidden = store.scene.features.text is not None, answer_is_hidden(store.scene)
+        kind, hidden = store.scene.features.kind, answer_is_hidden(store.scene)
         explanation = None if hidden else store.explanation
-        self.probe.setVisible(not documents)
+        self.probe.setVisible(not kind.own_columns)
         self.sections.refresh()
         tallied = explanation is not None and explanation.shows_tally
         self.tally.setVisible(tallied)
         if explanation is None:
-            where = "a document, or type one in the Documents tab," if documents else "the canvas"
-            hint = f"Point at {where} to see which class it gets there, and why."
+            hint = f"Point at {kind.probe_place} to see which class it gets there, and why."
             say(self.hint, "" if hidden else (fit.hint if fit else "") or hint)
             for label in (self.verdict, self._tally_title, self.notes, self.working):
                 say(label)

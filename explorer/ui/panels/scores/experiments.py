@@ -31,10 +31,14 @@ class ExperimentsPanel(Panel):
 
     def refresh(self) -> None:
         scene = self.store.scene
-        points = scene.features.text is None
+        kind = scene.features.kind
+        points = not kind.own_columns
         for each in (self.noise, self.resample):
             each.setEnabled(points)
-        say(self.note, "" if points else "Noise features and Resample need points, not documents.")
+        say(
+            self.note,
+            "" if points else f"Noise features and Resample need points, not {kind.noun}s.",
+        )
         self.resample.setChecked("resample" in scene.layers)
 
     def _resample(self, shown: bool) -> None:

@@ -21,7 +21,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
 
         def usable() -> bool:
             where = (store.scene, store.mode.side)
-            return layer.concerns(*where) and not layer.unavailable(*where)
+            return layer.is_listed(*where) and not layer.unavailable(*where)
 
         return Action(
             f"layer-{layer.name}",
