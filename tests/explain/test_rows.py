@@ -11,11 +11,13 @@ from sklearn.preprocessing import StandardScaler
 from explorer.algorithms.forest.learner import RandomForest
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.core.dataset import Column, new_dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Validation
 from explorer.explain.rows import explain_row
 from explorer.scene.edits.holdout import hold_out
-from explorer.scene.opening import sample_scene
+from explorer.scene.features import best_pair
+from explorer.scene.opening import sample_scene, table_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.scores import cross_validated, training_scores
 from tests.ui.panels.scoring import scene_of
@@ -49,6 +51,16 @@ def documents():
     return scene.with_data(scene.data.take(np.arange(0, len(scene.data), len(scene.data) // 30)))
 
 
+def choosing_a_pair():
+    """On coin flips, the folds choose different pairs."""
+    names = tuple("abcde")
+    values = np.random.default_rng(2).normal(size=(5, 30))
+    columns = [Column(name, "number", each) for name, each in zip(names, values, strict=True)]
+    scene = table_scene(new_dataset("Flips", columns, "class", LABELS.tolist()))
+    x, y = best_pair(scene.data, names)
+    return replace(scene, features=replace(scene.features, x=x, y=y, chosen_from=names))
+
+
 @pytest.mark.parametrize(
     ("scene", "validation"),
     [
@@ -58,6 +70,7 @@ def documents():
         (hold_out(gappy(Svm(kernel="rbf", normalize="zscore")), 0.2), Validation(4)),
         (replace(gappy(RandomForest(3)), validation=Validation(seed=2)), Validation(seed=2)),
         (documents(), Validation()),
+        (choosing_a_pair(), Validation()),
     ],
 )
 def test_every_row_gets_the_prediction_that_was_counted(scene, validation):

@@ -5,7 +5,6 @@ import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QRectF, QSize, Qt, QUrl
@@ -46,7 +45,6 @@ class TextStyle:
     colour: str = ""  # by default the theme's ink
 
 
-@lru_cache(maxsize=8)
 def _decoded(content: bytes) -> QImage:
     image = QImage()
     kind = "PNG" if content.startswith(b"\x89PNG") else "JPEG"
@@ -57,8 +55,15 @@ def _decoded(content: bytes) -> QImage:
 class LessonDocument(QTextDocument):
     """Its HTML names no image but those that it draws itself, and it loads nothing."""
 
-    def __init__(self, text: LessonText, style: TextStyle) -> None:
+    def __init__(
+        self, text: LessonText, style: TextStyle, earlier: "LessonDocument | None" = None
+    ) -> None:
+        """Pictures that the `earlier` document shows too are not decoded again."""
         super().__init__()
+        known = earlier._decoded.items() if earlier else ()
+        self._decoded: dict[bytes, QImage] = {
+            content: image for content, image in known if content in text.pictures.values()
+        }
         self._text, self._style = text, style
         self._images: list[QImage] = []
         self._pictures = 0
@@ -142,7 +147,11 @@ class LessonDocument(QTextDocument):
     def picture(self, name: str, description: str) -> str:
         style, content = self._style, self._text.pictures.get(name)
         self._pictures += 1
-        image = _decoded(content) if content and self._pictures <= _MOST_PICTURES else QImage()
+        image = QImage()
+        if content and self._pictures <= _MOST_PICTURES:
+            if content not in self._decoded:
+                self._decoded[content] = _decoded(content)
+            image = self._decoded[content]
         if image.isNull():
             return self._instead(f"[{description or name}]")
         largest = (image.size() * style.theme.scale * style.size).boundedTo(style.room)
@@ -199,7 +208,7 @@ class RichText(QTextEdit):
         """Text that is not yet `seen` keeps its room, so that nothing moves when it appears."""
         if (text, style) != self._shown:
             self._shown = (text, style)
-            document = LessonDocument(text, style)
+            document = LessonDocument(text, style, self._document)
             # Its own font, or the application's style sheet would give the document another.
             size = document.defaultFont().pixelSize()
             weight = "bold" if style.bold else "normal"
