@@ -86,8 +86,9 @@ def default_features(data: Dataset) -> Features:
         x, y, *_ = [*(numbers if len(numbers) == 2 or not axes else axes), ""]
         return Features(x, y, columns)
     # Where every category has too many values, using them brings the message that says so.
-    if columns := columns or data.names("category"):
-        return Features(columns=columns, use_all=True, projection=True)
+    categories = tuple(name for name in columns if name not in numbers) or data.names("category")
+    if categories:
+        return Features(columns=categories, use_all=True, projection=True)
     raise InputError(f"{data.name} has no column of numbers, categories or documents to plot.")
 
 

@@ -28,6 +28,8 @@ def test_json_records_are_a_table(run, tmp_path):
     assert "--sheet has no effect" in outcome.err
 
 
-def test_all_features_says_what_it_leaves_out(run):
-    assert "leaves out 'island' and 'sex'" in run("evaluate penguins --features all").err
+def test_all_features_leaves_no_number_or_category_out(run):
+    outcome = run("evaluate penguins --features all --json")
+    assert {"island", "sex", "year"} < set(outcome.json["features"])
+    assert "leaves out" not in outcome.err
     assert "leaves out" not in run("evaluate iris --features all").err
