@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.reading import write_table
 from benchmarks.timing import duration, print_header, print_row
-from explorer.algorithms import load_classifiers
+from explorer.algorithms import load_algorithms
 from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.opening import table_scene
 from explorer.tables.reading import read_table
@@ -18,7 +18,7 @@ SHAPES = [(1_000, 10), (10_000, 100), (100_000, 10), (1_000_000, 10), (1_000, 9_
 
 
 def main() -> None:
-    load_classifiers()
+    load_algorithms()
     print_header("Rows", "Features", "Reading", "Choosing", "Ratio")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"

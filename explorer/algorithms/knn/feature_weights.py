@@ -47,9 +47,9 @@ class WeightsScore:
         gain = round(self.learnt - self.equal, 9)
         effect = "helps" if gain > 0 else "hurts" if gain < 0 else "changes nothing"
         return (
-            f"Learning {effect}: on new rows expect {percent(self.learnt)}, against "
-            f"{percent(self.equal)} with equal weights. For that figure each fold learns its own "
-            "weights, while the curve scores the very rows that chose them."
+            f"Learning {effect}: when each fold learns its own weights, the accuracy is "
+            f"{percent(self.learnt)}, against {percent(self.equal)} with equal weights. That is "
+            "the fair figure, because the curve scores the same rows that chose the weights."
         )
 
 

@@ -158,8 +158,8 @@ def _needs_brute_force(
         return True  # scikit-learn refuses a k above the rows of a fold
     if settings.class_weights == "balanced" or settings.condense:
         return True  # which it does not offer
-    if settings.threshold is not None:
-        return True  # the folds were not watched for ties
+    if settings.threshold is not None or problem.test_pair is not None:
+        return True  # the folds, or the test rows' own pair, were not watched for ties
     if weighted and (documents or settings.metric == "cosine"):
         return True  # there its distance between equal rows is not exactly 0
     if documents and settings.metric == "chebyshev":

@@ -26,15 +26,15 @@ class NestedScore:
     folds: str  # as a sentence names them: "each fold", or "each of 5 folds" if not the user's
 
     def sentence(self, chosen: str) -> str:
-        """The error to expect, and why it is not the least one. `chosen` is such as "k"."""
+        """The error on new rows, and why it is not the least one. `chosen` is such as "k"."""
         return expectation(chosen, percent(1 - self.accuracy), self.folds)
 
 
 def expectation(chosen: str, error: str = "…", folds: str = "each fold") -> str:
     """The sentence on a nested score; by default, on one that is still being worked out."""
     return (
-        f"On new rows expect an error of {error}, as when {folds} chooses its own {chosen}: "
-        "the least of many errors is partly luck."
+        f"When {folds} chooses its own {chosen}, the error is {error}. That is the fair figure, "
+        "because the least of many errors is partly luck."
     )
 
 

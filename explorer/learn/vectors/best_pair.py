@@ -54,9 +54,10 @@ def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[Rat
     promise = _grid_accuracy(table, members)[firsts, seconds]
     promise -= penalties[firsts] + penalties[seconds]
     pairs = []
+    scratch = np.empty((2, len(rows), len(rows)), np.float32)  # new memory costs more than the sums
     for place in np.argsort(-promise.round(9), kind="stable")[:RATED_PAIRS]:
         both = [firsts[place], seconds[place]]
-        accuracy = _knn_accuracy(table[:, both], members)
+        accuracy = _knn_accuracy(table[:, both], members, scratch)
         first, second = kept[both].tolist()
         pairs.append(RatedPair((first, second), accuracy, float(penalties[both].sum())))
     return sorted(pairs, key=lambda pair: -round(pair.accuracy - pair.penalty, 9))
@@ -85,15 +86,19 @@ def _grid_accuracy(table: Floats, members: Bools) -> Floats:
     return np.asarray(right.reshape(width, BINS, width, BINS).sum(axis=(1, 3)) / len(table))
 
 
-def _knn_accuracy(points: Floats, members: Bools) -> float:
-    """The leave-one-out accuracy of kNN: its mean on the raw values and on z-scores."""
+def _knn_accuracy(points: Floats, members: Bools, scratch: Array) -> float:
+    """The leave-one-out accuracy of kNN: its mean on the raw values and on z-scores.
+
+    `scratch` is float32 of shape (2, rows, rows), and is overwritten.
+    """
     count, k = len(points), min(NEIGHBOURS, max(1, len(points) - 1))
     raw = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
     right = []
     for scaled in (raw, _z_scores(points)):
-        x, y = scaled.T.astype(np.float32, order="C")
-        squares = np.square(x[:, None] - x)
-        squares += np.square(y[:, None] - y)
+        axes = scaled.T.astype(np.float32, order="C")
+        np.subtract(axes[:, :, None], axes[:, None], out=scratch)
+        across, up = np.square(scratch, out=scratch)
+        squares = np.add(across, up, out=across)
         np.fill_diagonal(squares, np.inf)
         # Floats from 0 up sort as their bits do. With the row in the last bits, one quick
         # partition finds the neighbours, and of equally near rows takes the earlier.

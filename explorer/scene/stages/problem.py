@@ -151,12 +151,12 @@ class Problem:
         """
         if not (self.features.chooses_pair and len(self.test) and len(self.train)):
             return None
-        pairs = (
-            best_pair(self.data, self.features.chosen_from),
-            self.pair_chooser.best(self.train),
-        )
-        is_plotted = any(set(pair or ()) == set(self.features.inputs) for pair in pairs)
-        return None if is_plotted else pairs[1]
+        plotted = set(self.features.inputs)
+        # The plotted pair may have been chosen with rows that are now left out for their gaps.
+        if set(best_pair(self.data, self.features.chosen_from) or plotted) == plotted:
+            return None
+        own = self.pair_chooser.best(self.train)
+        return None if set(own) == plotted else own
 
     def _inputs_of(self, rows: Ints) -> Array:
         """What `learn_encoding` takes for those rows."""
@@ -333,7 +333,7 @@ class DocumentProblem(Problem):
     def term_axes(self) -> tuple[str, str]:
         """The two terms that are plotted, or would be without the projection."""
         rows, asked = self.rows_for_axes(), (self.features.x, self.features.y)
-        return _plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
+        return plotted_terms(self.names, self.vectors[rows], self.labels[rows], asked)
 
     def features_text(self) -> str:
         return f"{counted(len(self.names), 'term')} from {listed(self.features.inputs)}"
@@ -505,7 +505,7 @@ def encode_documents(problem: Problem, progress: Progress) -> Problem:
     )
 
 
-def _plotted_terms(
+def plotted_terms(
     names: Sequence[str], vectors: Matrix, labels: Ints, asked: Sequence[str]
 ) -> tuple[str, str]:
     """The terms asked for. For one that the vocabulary lacks, a term that marks a large class."""

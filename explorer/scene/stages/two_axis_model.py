@@ -6,33 +6,42 @@ from functools import partial
 
 import numpy as np
 
-from explorer.core.arrays import Array, Floats, Matrix
+from explorer.core.arrays import Array, Floats, Ints, Matrix
 from explorer.core.progress import Progress, portion
-from explorer.core.settings import Terms, Validation
+from explorer.core.settings import Validation
 from explorer.core.wording import percent
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.model import Model
 from explorer.learn.vectors.documents import LatentPlane, Vocabulary
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.problem import Problem, plotted_terms
 
 SECOND_MODEL = "These regions are a second model's, which sees the two axes alone."
+_UNCHOSEN = ("", "")
 
 
 class _TwoAxes:
-    """The encoding for folds: each learns its own vocabulary and latent plane."""
+    """The encoding for folds, whose inputs are rows. Each learns its own vocabulary and axes.
 
-    def __init__(self, terms: Terms, names: tuple[str, str] | None, documents: Array) -> None:
-        self._vocabulary = vocabulary = Vocabulary(terms, documents)
+    `names` are two terms, or _UNCHOSEN for the fold to choose them, or None for the latent plane.
+    """
+
+    def __init__(self, problem: Problem, names: tuple[str, str] | None, rows: Ints) -> None:
+        self._documents = problem.inputs
+        self._vocabulary = vocabulary = Vocabulary(problem.features.terms, self._documents[rows])
+        vectors = vocabulary.transform(self._documents[rows])
         self._project: Callable[[Matrix], Floats]
         if names is None:
-            self._project = LatentPlane(vocabulary.transform(documents)).project
-        else:
-            picks = np.array([[term == name for name in names] for term in vocabulary.names], float)
-            self._project = lambda vectors: np.asarray(vectors @ picks)
+            self._project = LatentPlane(vectors).project
+            return
+        if names == _UNCHOSEN:
+            names = plotted_terms(vocabulary.names, vectors, problem.labels[rows], names)
+        picks = np.array([[term == name for name in names] for term in vocabulary.names], float)
+        self._project = lambda vectors: np.asarray(vectors @ picks)
 
     def transform(self, inputs: Array) -> Matrix:
-        return self._project(self._vocabulary.transform(inputs))
+        return self._project(self._vocabulary.transform(self._documents[inputs]))
 
 
 def plotted_model(fit: Fit) -> Model:
@@ -53,9 +62,11 @@ def plotted_sentence(fit: Fit, validation: Validation, progress: Progress) -> st
 def _comparison(fit: Fit, validation: Validation, progress: Progress) -> str:
     problem = fit.problem
     names = None if problem.features.projection else problem.axis_names
-    encoding = partial(_TwoAxes, problem.features.terms, names)
+    training = (problem.names, problem.vectors[problem.train], problem.labels[problem.train])
+    is_programs = names is not None and set(names) == set(plotted_terms(*training, _UNCHOSEN))
+    encoding = partial(_TwoAxes, problem, _UNCHOSEN if is_programs else names)
     tried = (
-        replace(problem.examples, inputs=problem.inputs[problem.train], learn_encoding=encoding),
+        replace(problem.examples, inputs=problem.train, learn_encoding=encoding),
         problem.examples,
     )
     two, full = (
@@ -64,6 +75,5 @@ def _comparison(fit: Fit, validation: Validation, progress: Progress) -> str:
     )
     if two is None or full is None:
         return SECOND_MODEL
-    return (
-        f"{SECOND_MODEL} Cross-validated, it scores {percent(two)}; on all terms, {percent(full)}."
-    )
+    how = "With each fold choosing its own two terms" if is_programs else "Cross-validated"
+    return f"{SECOND_MODEL} {how}, it scores {percent(two)}; on all terms, {percent(full)}."

@@ -44,7 +44,7 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
     learning = learn_to_the_end(app)
     accuracies = learning.chart.plotItem.listDataItems()[1].getData()[1]
     assert accuracies[-1] > accuracies[0] + 10
-    assert "Learning helps: on new rows expect" in learning.summary.text()
+    assert "Learning helps: when each fold learns its own" in learning.summary.text()
     app.push("Apply")
     x, y = app.store.settings.feature_weights
     assert x > 10 * y

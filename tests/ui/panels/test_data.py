@@ -72,7 +72,7 @@ def test_the_gallery_offers_the_score_that_its_first_pair_then_gets(launch, tabl
     press_ok(app, dialog)
     assert app.scene.features.inputs == (pair.x, pair.y)
     assert app.scene.features.chooses_pair == (place == 0)
-    assert place or f"expect {100 * app.store.score.cv_accuracy:g}% from the first" in caption
+    assert place or f"scores {100 * app.store.score.cv_accuracy:g}%." in caption
 
 
 def test_all_features_and_principal_components(launch, table):

@@ -118,9 +118,9 @@ def _gallery(scene: Scene, task: Task) -> _Gallery:
     expected = result.hint
     if result.accuracy is not None:
         expected = (
-            f"On new rows expect {percent(result.accuracy)} from the first pair "
-            f"({fit.settings.full_title()}), as when each fold chooses its own pair: the best of "
-            "many ratings is partly luck."
+            f"When each fold chooses its own first pair, {fit.settings.full_title()} scores "
+            f"{percent(result.accuracy)}. That is the fair figure, because the best of many "
+            "ratings is partly luck."
         )
     return _Gallery(pairs, names, f"{caption}\n{expected}")
 
