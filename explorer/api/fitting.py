@@ -193,9 +193,8 @@ def _rows(name: str, given: Any) -> Floats:
         return rows.reshape(0, 0)
     if rows.ndim != 2:
         raise InputError(f"{name} must have the shape (rows, features), not {rows.shape}.")
-    unusable = ~(np.abs(rows) <= LARGEST_VALUE)
-    if unusable.any():
-        row, column = np.argwhere(unusable)[0]
+    if not -LARGEST_VALUE <= rows.min(initial=0) <= rows.max(initial=0) <= LARGEST_VALUE:
+        row, column = np.argwhere(~(np.abs(rows) <= LARGEST_VALUE))[0]  # NaN too
         raise InputError(
             f"{name}[{row}, {column}] is {rows[row, column]}; "
             f"values must be finite and within ±{LARGEST_VALUE:g}."

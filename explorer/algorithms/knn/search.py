@@ -59,7 +59,7 @@ def find_duplicates(points: Floats) -> Duplicates:
 
 
 class NeighbourSearch:
-    """Finds the nearest of fixed points. A tree or a product may shortlist, but not rank."""
+    """Finds the nearest of fixed points. Exact distances rank whatever a shortcut shortlists."""
 
     def __init__(self, points: Matrix, metric: Metric) -> None:
         self.points = points
@@ -83,7 +83,10 @@ class NeighbourSearch:
     def nearest_rows(
         self, queries: Matrix, k: int, progress: Progress
     ) -> Iterator[tuple[slice, Ints, Floats]]:
-        """The rows and distances of `blocks`. Points asked about again keep a wider answer."""
+        """As `blocks`, but as rows and distances.
+
+        If the same queries come twice, more than k neighbours are found and kept, for the next k.
+        """
         count, wider = queries.shape[0], min(self.points.shape[0], k + max(12, k // 2))
         if is_dense(queries) and count > 32 and max(count * wider, queries.size) <= _MOST_KEPT:
             asked, found = self._last_answer
@@ -106,13 +109,16 @@ class NeighbourSearch:
         """The neighbours of a few queries at a time."""
         (count, features), size = queries.shape, self.table_block
         many = count > 32 and count * self.points.shape[0] > BLOCK
-        shortlists = many and is_dense(queries) and 6 * (k + 1) < len(self.points)
+        shortlists = is_dense(queries) and 6 * (k + 1) < len(self.points)
+        # Preparing a product costs about as much as three queries, and a millisecond besides.
+        product_pays = count > 4 and count * self.points.shape[0] * features > 4 * BLOCK
+        wide = features > MOST_TREE_FEATURES
         dots = self._dots if many and not is_dense(queries) else None
 
-        if shortlists and features <= MOST_TREE_FEATURES:
+        if shortlists and many and not wide:
             for part in blocks(count, BLOCK // (features * features * (k + 8)), progress):
                 yield part, self._by_tree(queries[part], k, k + 1)
-        elif shortlists and self.metric in ("euclidean", "cosine"):
+        elif shortlists and wide and product_pays and self.metric in ("euclidean", "cosine"):
             shortlist = Shortlist(self.points, self._held(k), self.metric)
             for part in blocks(count, shortlist.block, progress):
                 yield part, shortlist.nearest(queries[part], k)
@@ -130,7 +136,7 @@ class NeighbourSearch:
         return DotProducts(self.points)
 
     def _held(self, k: int) -> Ints:
-        """The rows that can matter: of a stack, the first k and one to show the crowding."""
+        """The rows to search. Of identical rows only the first k + 1 are needed, to see a tie."""
         return np.flatnonzero(self.duplicates.ranks <= k)
 
     def _tree(self, k: int) -> tuple[Ints, Any]:

@@ -57,6 +57,12 @@ def test_a_shortlist_gives_the_rows_that_sorting_all_distances_does(kind, metric
         assert_as_by_sorting(rows[:500], rows[400:], metric, k)
 
 
+@pytest.mark.parametrize("queries", [1, 5, 30])
+def test_a_few_queries_of_many_features_find_the_same_rows(queries):
+    rows = np.random.default_rng(0).integers(3, size=(400, 500)) / 10
+    assert_as_by_sorting(rows[:370], rows[-queries:], "euclidean", 5)
+
+
 @pytest.mark.parametrize("metric", ["euclidean", "cosine"])
 def test_common_terms_take_a_dense_product_with_the_same_answers(metric):
     counts = sparse_random(700, 60, 0.05, format="lil", random_state=0)
