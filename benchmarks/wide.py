@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
 
 import explorer
 from benchmarks.documents import peak_gigabytes, zipf_texts
@@ -62,7 +63,8 @@ def many_classes() -> Iterator[Line]:
     y = np.arange(10_000) % 100
     X = random.normal(size=(100, 2))[y] * 5 + random.normal(size=(10_000, 2))
     (fit,) = fit_scene(scene_from(X, y, explorer.Svm(kernel="rbf")))
-    ours, theirs = timed(partial(training_scores, fit)), timed(partial(fit.model.svc.predict, X))
+    svc = SVC().fit(X, y)
+    ours, theirs = timed(partial(training_scores, fit)), timed(partial(svc.predict, X))
     yield "SVM training score, 10,000 rows of 100 classes", ours, theirs, 1
 
 

@@ -29,6 +29,8 @@ found = Analysis(
     hookspath=[str(here / "hooks")],
     runtime_hooks=sys.argv[1:],
     excludes=[*contents.excluded_modules(), *contents.REPLACED_MODULES],
+    # A generated script may hold the source of these.
+    module_collection_mode={"explorer.learn.solvers": "pyz+py"},
     optimize=2,  # docstrings are a quarter of the compiled Python
 )
 if sys.platform == "linux":

@@ -15,7 +15,7 @@ from explorer.cli.sources import output_path, picture_path
 from explorer.cli.terminal import say, watched
 from explorer.cli.truth import against_truth, check_resamples
 from explorer.core.errors import InputError
-from explorer.scene.edits.remedies import REMEDIES
+from explorer.scene.edits.remedies import with_flag
 from explorer.scene.edits.second_table import with_new_rows
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
@@ -53,15 +53,13 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
     fits = watched("Fitting", lambda progress: fit_scene(scene, (), progress))
     for fit in fits:
         if fit.model is None:
-            raise InputError(fit.hint)
+            raise InputError(with_flag(fit.hint, fit.remedy))
         # A projection's notice comes last. It is about the picture, and here there is none.
         about_picture = fit.problem.notices[-1:] if fit.problem.project is not None else ()
         for notice in fit.notices():
             if notice in about_picture:
                 continue
-            remedy = REMEDIES.get(notice.remedy) if notice.remedy else None
-            flag = remedy.flag_for(scene) if remedy else ""
-            notes.append(notice.text + (f" Try {flag}." if flag else ""))
+            notes.append(with_flag(notice.text, notice.remedy))
     return fits
 
 

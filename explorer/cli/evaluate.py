@@ -12,6 +12,7 @@ from explorer.learn.evaluation.confusion import Confusion
 from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.learn.evaluation.nested import NestedScore, nested_sweep
 from explorer.learn.ranges import parse_list
+from explorer.scene.edits.remedies import with_flag
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.scores import ScoredRows, Scores, cross_validated, training_scores
@@ -58,7 +59,7 @@ def evaluation(
         part, steps = portion(progress, index, len(fits)), 2 + 2 * swept[index]
         scores = training_scores(fit, portion(part, 0, steps))
         scores = cross_validated(scores, validation, portion(part, 1, steps))
-        notes += filter(None, [scores.hint, *scores.notes])
+        notes += filter(None, [with_flag(scores.hint, scores.remedy), *scores.notes])
         curve = nested = None
         if parameter is not None and swept[index]:
             examples = fit.problem.examples
@@ -78,13 +79,11 @@ def evaluation(
                 fit.problem.test_examples,
             )
             if not curve.values:
-                raise InputError(f"--sweep {parameter}: {curve.hint}")
+                raise InputError(with_flag(f"--sweep {parameter}: {curve.hint}", curve.remedy))
             nested = nested_sweep(
                 examples, fit.settings, parameter, curve.values, validation, portion(part, 3, steps)
             )
-            notes += filter(None, [curve.hint])
-            if curve.stopped_early:
-                notes.append(f"At some values of {parameter} the solver stopped early.")
+            notes += filter(None, [with_flag(curve.hint, curve.remedy)])
         elif parameter is not None:
             notes.append(f"--sweep {parameter} does not apply to {fit.settings.name}.")
         key = fit.settings.name
@@ -119,6 +118,7 @@ def _result_json(result: Result) -> dict[str, Any]:
     validated = scores.cv_accuracy is not None
     entries = {
         "settings": scores.fit.settings.json_values(),
+        "trained_rows": scores.fit.trained_count,
         "scored_rows": len(scores.fit.scored),
         "train_accuracy": scores.train_accuracy,
         "cv_accuracy": scores.cv_accuracy,

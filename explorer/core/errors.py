@@ -3,15 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-
-class InputError(ValueError):
-    """Input that cannot be used. The message is one line that names the cause."""
-
-
-class EncodingError(InputError):
-    """A file that looks like text, but is not in the encoding that was tried."""
-
-
 Remedy = Literal[
     "minmax",
     "zscore",
@@ -26,7 +17,25 @@ Remedy = Literal[
     "predictions",
     "score-all",
     "no-threshold",
+    "lower-c",
+    "scale-gamma",
 ]
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message is one line that names the cause."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
+class EncodingError(InputError):
+    """A file that looks like text, but is not in the encoding that was tried."""
+
+
+class UnsolvedError(InputError):
+    """A model whose optimum does not exist at these settings, or was not reached."""
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,11 @@ class Explanation:
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         """What `explain --json` adds to the prediction and the tally."""
-        return {"working": list(self.working)} if self.working else {}
+        entries: dict[str, Any] = {"working": list(self.working)} if self.working else {}
+        model, has_columns = self.fit.model, self.fit.problem.vocabulary is None
+        if model is not None and has_columns and (plane := model.plane()):
+            entries |= {"w": plane[0].tolist(), "b": plane[1]}
+        return entries
 
     @classmethod
     def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:

@@ -7,13 +7,27 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.rounding import Rounded, Rounder, with_enough_digits
-from explorer.core.wording import figure, percent
+from explorer.core.wording import figure, listed, percent
 from explorer.explain.explanation import Explanation
 from explorer.explain.formulas import MOST_TERMS, flat, joined_terms
 from explorer.explain.probability_working import NORMALIZED, likeliest, softmax_line
 from explorer.learn.gaussians import GaussianModel
 
 _TOO_FAR = "The probe is too far from every class for a calculator."
+
+
+def covariance_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
+    """How the covariance is worked out, and which features take no part in it."""
+    model, names = why.fit.model, why.fit.problem.names
+    assert model is not None
+    lines = ["A class's covariance divides by its number of rows n, and not by n − 1."]
+    if shared:
+        rows, classes = len(model.codes), len(model.classes)
+        lines = [f"The covariance divides by the number of rows n = {rows:,}, not n − {classes}."]
+    spans = np.ptp(model.space.transform(model.vectors), axis=0)
+    if constant := [names[place] for place in np.flatnonzero(spans == 0)]:
+        lines.append(f"Ignored, since all training rows have one value: {listed(constant, 8)}.")
+    return tuple(lines)
 
 
 def gaussian_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
@@ -53,7 +67,7 @@ def _lines(
     model = why.fit.model
     assert isinstance(model, GaussianModel) and why.winner is not None
     gaussians, blocks, scores, squares = model.gaussians, [], [], []
-    by_axes = [len(x) != 2 or not _is_moderate(factor) for factor in gaussians.factors]
+    by_axes = [factor.shape != (2, 2) or not _is_moderate(factor) for factor in gaussians.factors]
     spread: list[str] = []
     for code, name in enumerate(why.fit.class_names):
         worked = _by_axes if by_axes[code] else _in_the_plane

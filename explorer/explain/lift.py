@@ -7,6 +7,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.errors import InputError
 from explorer.learn.libraries import load_modules
+from explorer.learn.solvers.linear_svm import linear_svm
 from explorer.scene.stages.problem import Problem
 
 _NEARLY_HARD = 1e4  # as C
@@ -76,15 +77,15 @@ def _origin(positions: Floats) -> Floats:
 
 
 def _plane(points: Floats, later: Bools) -> tuple[Floats, float]:
-    """A linear SVM's, on z-scores. Unlike libsvm, this solver is quick where classes overlap."""
-    load_modules(("sklearn.svm",))
-    from sklearn.svm import LinearSVC
-
+    """A linear SVM's, on z-scores."""
+    load_modules(("scipy.linalg",))
     unit = np.abs(points).max(axis=0).clip(np.finfo(float).tiny)  # or squares could overflow
     scaled = points / unit
     mean, spread = scaled.mean(axis=0), scaled.std(axis=0)
     spread[spread < 1e-12] = 1
-    svm = LinearSVC(C=_NEARLY_HARD, dual=False, tol=1e-10, intercept_scaling=100, random_state=0)
-    svm.fit((scaled - mean) / spread, later)
-    weights = svm.coef_[0] / spread
-    return weights / unit, float(svm.intercept_[0] - weights @ mean)
+    sides = np.where(later, 1.0, -1.0)
+    svm = linear_svm((scaled - mean) / spread, sides, np.full(len(sides), _NEARLY_HARD))
+    if not svm.w.any():
+        raise InputError("Even when the points are raised, no plane does better than none.")
+    weights = svm.w / spread
+    return weights / unit, float(svm.b - weights @ mean)

@@ -1,11 +1,12 @@
 """The results of cross-validation, for one model or for many on the same folds."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints
-from explorer.core.errors import InputError
+from explorer.core.errors import InputError, Remedy
 from explorer.core.settings import Validation
 
 
@@ -17,9 +18,9 @@ class CrossValidation:
     accuracy: float | None = None  # the share of all rows predicted right
     spread: float | None = None  # see `spread_over_folds`
     hint: str = ""
+    remedy: Remedy | None = None  # for what `hint` tells of
     ties_met: bool = False  # some row had rivals at the k-th distance
     votes_tied: bool = False  # some row's vote was tied
-    stopped_early: bool = False  # the solver gave up in some fold
     notes: tuple[str, ...] = ()
     class_scores: Floats | None = (
         None  # of two classes: per example, its fold's score for the later
@@ -34,7 +35,7 @@ class Accuracies:
     validation: Floats | None = None
     spread: Floats | None = None
     hint: str = ""
-    stopped_early: bool = False
+    refusals: Mapping[int, InputError] = field(default_factory=dict)  # by setting; those are NaN
 
 
 def _tested(right: Floats, tests: list[Ints]) -> Floats:

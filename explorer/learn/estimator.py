@@ -18,10 +18,16 @@ from explorer.learn.vectors.space import is_dense, recentred_space
 
 NUMBERS_AT_ONCE = 1 << 20
 _SLOW_FIT_NUMBERS = 300_000
+_SLOW_FACTOR_STEPS = 1e9
 
 
 def is_slow_fit(points: Matrix) -> bool:
     return bool(points.size > _SLOW_FIT_NUMBERS)
+
+
+def is_slow_to_factor(points: Matrix) -> bool:
+    """Whether one factorization, which cannot be cancelled, would take about a second or more."""
+    return bool(is_dense(points) and points.size * min(points.shape) > _SLOW_FACTOR_STEPS)
 
 
 def fitted(estimator: Any, points: Matrix, *targets: object) -> Any:

@@ -52,7 +52,7 @@ class Model(ABC):
     notices: tuple[Notice, ...] = ()
     next_step: str = ""  # for someone who has placed too few points for this model
     recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
-    converged = True  # false where a solver gave up, so that the model is approximate
+    sample_size: int | None = None  # how many rows it learnt from, if it took a sample of them
 
     prototypes: Ints | None = None  # the training rows that it keeps, if it drops the others
     # What `class_scores` gives: its name in a sentence, and whether it runs from 0 to 1.
@@ -134,6 +134,21 @@ class Model(ABC):
     def fitted_value(self, name: str) -> float | None:
         """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
         return None
+
+    def _plane(self) -> tuple[Floats, float] | None:
+        """As `plane`, in model space. It is asked only of two classes."""
+        return None
+
+    def plane(self) -> tuple[Floats, float] | None:
+        """w and b in data units, where the later of two classes wins if w · x + b is above 0.
+
+        None unless the boundary is flat in data units.
+        """
+        plane = self._plane() if len(self.classes) == 2 and not self.space.radial else None
+        if plane is None:
+            return None
+        w = plane[0] * self.space.stretch
+        return w, float(plane[1] - w @ self.space.offset)
 
     def importances(self) -> Floats | None:
         """Each feature's share of the model's work, if it has such a measure."""

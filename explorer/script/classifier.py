@@ -1,10 +1,15 @@
 """A classifier's own lines of the generated script."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from explorer.core.arrays import Matrix
 from explorer.core.errors import InputError
+from explorer.core.progress import unwatched
 from explorer.learn.accuracies import CrossValidation
 from explorer.learn.estimator import EstimatorModel
+from explorer.learn.evaluation.folds import each_fold
+from explorer.learn.model import Model
 from explorer.learn.registry import PerLearner, is_registered
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
@@ -28,6 +33,15 @@ class ClassifierScript:
         if len(self.fit.classes) == 1 and self.needs_two_classes:
             return [f"{self.source.use('sklearn.dummy.DummyClassifier')}()"]
         return [self.source.estimator(estimator)]
+
+    def every_fit(self) -> Iterator[tuple[Model, Matrix]]:
+        """Each model that the script must match, with the rows that it is scored on."""
+        model, problem = self.fit.model, self.fit.problem
+        assert model is not None
+        yield model, problem.vectors[[*problem.train, *problem.test]]
+        if self.result.accuracy is not None:
+            for fold, _ in each_fold(problem.examples, self.scene.validation, unwatched):
+                yield self.fit.settings.fit(fold.rows), fold.test_vectors
 
     @property
     def threshold(self) -> float | None:

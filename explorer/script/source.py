@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Array
 from explorer.core.wording import exact
+from explorer.script.solvers import solver_source
 
 _WIDTH = 100
 
@@ -32,7 +33,7 @@ class ScriptSource:
         return definition.split()[1].partition("(")[0]
 
     def estimator(self, estimator: Any) -> str:
-        """Import a scikit-learn estimator's class, and give the call that makes its like."""
+        """Import an estimator's class, or define one of ours, and give the call to make it."""
         kind = type(estimator)
         module = ".".join(takewhile(lambda part: part[0] != "_", kind.__module__.split(".")))
         usual = kind().get_params(deep=False)
@@ -41,7 +42,11 @@ class ScriptSource:
             for name, value in estimator.get_params(deep=False).items()
             if value != usual[name]
         ]
-        return f"{self.use(f'{module}.{kind.__name__}')}({', '.join(arguments)})"
+        if module.startswith("explorer."):
+            self._definitions |= dict.fromkeys(solver_source(module))
+        else:
+            self.use(f"{module}.{kind.__name__}")
+        return f"{kind.__name__}({', '.join(arguments)})".replace("=inf", "=np.inf")
 
     def imports(self) -> list[str]:
         return [

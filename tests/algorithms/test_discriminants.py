@@ -36,7 +36,7 @@ def covariances(kind, rows, labels, lost):
 def test_the_probabilities_follow_from_the_gaussians_that_it_shows(kind, weights):
     model = fit_model(ROWS, LABELS, kind(class_weights=weights))
     shown = [factor.T @ factor for factor in model.gaussians.factors]
-    assert any(np.allclose(shown, covariances(kind, ROWS, LABELS, lost), 1e-9) for lost in (0, 1))
+    assert np.allclose(shown, covariances(kind, ROWS, LABELS, 0), 1e-9)
     priors = np.bincount(LABELS) / len(LABELS) if weights == "none" else np.ones(3) / 3
     queries = ROWS + np.random.default_rng(0).normal(0, 0.3, ROWS.shape)
     logs = [
@@ -80,7 +80,7 @@ def test_the_working_survives_a_calculator(kind, seed):
 def test_a_probe_beyond_all_numbers_still_gets_an_answer():
     fit = points_fit(ROWS[:, :2] * 1e-90, LABELS.astype(str), Qda())
     why = explain(fit, at(1e100, -1e100))
-    assert why.tally[why.winner] == 1 and "too far" in why.working[0]
+    assert why.tally[why.winner] == 1 and "too far" in why.working[-1]
 
 
 SPREAD = [(0, 0), (1, 0), (0, 1), (1, 2)]
@@ -114,10 +114,32 @@ def test_lda_says_when_it_ignores_what_parts_the_classes():
     assert "LDA ignores that direction" in fit.notices()[0].text
     assert sums_checked(explain(fit, at(1, 1)).working) == 2
     assert not points_fit([(x, 7) for x, _ in rows], "AAABBB", Lda()).notices()
-    assert (
-        "'y' does not vary within any"
-        in points_fit([(x, 0.1) for x, _ in rows], "AAABBB", Lda()).hint
-    )
+
+
+@pytest.mark.parametrize("kind", [Lda, Qda])
+@pytest.mark.parametrize("constant", [0, 0.1, 1e9 / 7])
+@pytest.mark.parametrize("width", [1, 2])
+def test_a_constant_column_changes_nothing_and_the_working_says_so(kind, constant, width):
+    rows = np.column_stack([np.full(len(ROWS), constant), ROWS[:, :width]])
+    expected = fit_model(ROWS[:, :width], LABELS, kind()).probabilities(ROWS[:, :width])
+    fit = points_fit(rows, LABELS.astype(str), kind())
+    assert fit.model.probabilities(rows + np.eye(width + 1)[0] * 5) == pytest.approx(expected)
+    working = explain(fit, at(*rows[40])).working
+    assert "number of rows n" in working[0] and working[1].startswith("Ignored")
+    assert sums_checked(working) >= 2 and not fit.notices()
+
+
+def test_the_divisor_is_n_whichever_scikit_learn_uses(monkeypatch):
+    expected = fit_model(ROWS, LABELS, Lda()).probabilities(ROWS)
+    usual = LinearDiscriminantAnalysis.fit
+
+    def with_another_divisor(self, X, y):
+        logs = np.log(usual(self, X, y).priors_)
+        self.scalings_, self.coef_ = self.scalings_ / 2, self.coef_ / 4
+        self.intercept_ = (self.intercept_ - logs) / 4 + logs
+
+    monkeypatch.setattr(LinearDiscriminantAnalysis, "fit", with_another_divisor)
+    assert fit_model(ROWS, LABELS, Lda()).probabilities(ROWS) == pytest.approx(expected)
 
 
 def test_lda_takes_one_hot_features_as_scikit_learn_does():

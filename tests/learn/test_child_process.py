@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
-from explorer.algorithms.svm import solver
+from explorer.algorithms.svm import training
 from explorer.core.child_process import (
     ChildProcess,
     cancellable_by,
@@ -36,9 +36,9 @@ def test_only_slow_work_that_can_be_cancelled_leaves_the_process():
 @pytest.mark.parametrize("quick", [1, 40, 100_000])
 def test_an_svm_is_the_same_wherever_it_is_fitted(monkeypatch, quick):
     points, codes = make_moons(300, noise=0.3, random_state=0)
-    monkeypatch.setattr(solver, "quick_iterations", lambda *_: quick)
+    monkeypatch.setattr(training, "quick_iterations", lambda *_: quick)
     with cancellable_by(lambda: None):
-        ours = solver.solved(solver.quiet_svc()(C=10, max_iter=10**6), points, codes)
+        ours = training.fit_svc(SVC(C=10), 10**6, points, codes)
     np.testing.assert_array_equal(ours.dual_coef_, SVC(C=10).fit(points, codes).dual_coef_)
 
 

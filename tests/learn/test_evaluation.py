@@ -20,7 +20,6 @@ from explorer.algorithms.knn import multi_k
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.predictor import KnnPredictor
 from explorer.algorithms.knn.settings import Metric, Votes
-from explorer.algorithms.svm import predictor as svm
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
@@ -59,7 +58,6 @@ def test_predictions_are_those_of_a_pipeline_on_the_same_folds(settings, estimat
         cross_val_score(*arguments, cv=splitter(validation)).std()
     )
     assert not result.ties_met
-    assert not result.stopped_early
 
 
 @pytest.mark.parametrize("folds", [3, "loo"])
@@ -137,11 +135,6 @@ def test_a_fold_that_cannot_be_fitted_gets_a_hint():
     texts = np.array(["word", "?", "!"], dtype=object)
     examples = Examples(texts, np.array([0, 1, 1]), ("A", "B"), partial(Vocabulary, Terms()))
     assert "no words" in cross_validate(examples, Knn(1), Validation("loo")).hint
-
-
-def test_a_solver_that_gives_up_is_reported(monkeypatch):
-    monkeypatch.setattr(svm, "iteration_limit", lambda *problem: 2)
-    assert cross_validate(scattered(), Svm(), Validation()).stopped_early
 
 
 def test_progress_rises_and_can_cancel():

@@ -2,7 +2,6 @@ import io
 import os
 import subprocess
 import sys
-import warnings
 from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import get_args
@@ -10,15 +9,12 @@ from typing import get_args
 import matplotlib
 import numpy as np
 import pytest
-from sklearn.exceptions import ConvergenceWarning
 
 from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.centroid.learner import NearestCentroid
 from explorer.algorithms.forest.learner import RandomForest
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.settings import Metric, Votes
-from explorer.algorithms.svm import predictor as svm
-from explorer.algorithms.svm import script as svm_script
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
@@ -177,13 +173,6 @@ def test_an_svm_with_one_class():
     run_and_compare(table(on_a_grid().inputs, "A" * 45), Svm())
 
 
-def test_a_solver_that_gives_up_does_so_in_the_script_too(monkeypatch):
-    for module in (svm, svm_script):
-        monkeypatch.setattr(module, "iteration_limit", lambda rows, _: rows // 8)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        assert "SvcByRows" in run_and_compare(sample_scene("moons"), Svm(C=100))
-
-
 def test_the_names_of_users_stay_text():
     names = ['"""\nraise SystemExit', "$\\nosuch{$ 'a'", "_hidden {0}"]
     grid = on_a_grid()
@@ -288,7 +277,7 @@ def test_a_threshold(kind):
 def test_a_threshold_with_a_fold_of_one_class_and_with_a_flat_svm():
     rows = np.array([(-1, -1), (1, 1), (-1, 1), (1, -1)], float)
     run_and_compare(table(rows, "AAAB"), Knn(3, threshold=0.3), folds="loo")
-    assert "FlatSvc" in run_and_compare(table(rows, "AABB"), Svm(threshold=0.3))
+    assert not run_and_compare(table(rows, "AABB"), Svm(threshold=0.3))["regions"].any()
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,12 @@ class CentroidModel(Model):
             sure[part] = leads.min(axis=0)
         return sure
 
+    def _plane(self) -> tuple[Floats, float]:
+        """That of `class_scores`."""
+        step = self.centroids[1] - self.centroids[0]
+        w = 2 * step / (step @ step or 1)
+        return w, float(-w @ self.centroids.mean(axis=0))
+
     def term_weights(self) -> tuple[str, Floats]:
         meaning = "its weight in the class's centroid, less its mean weight in the others"
         return meaning, against_the_rest(self.centroids)

@@ -5,7 +5,7 @@ from typing import Self
 
 from explorer.core.progress import Progress
 from explorer.explain.explanation import EXPLANATIONS, Explanation
-from explorer.explain.gaussian_working import gaussian_lines
+from explorer.explain.gaussian_working import covariance_lines, gaussian_lines
 from explorer.explain.probability_working import linear_lines
 
 from .learner import Lda, LdaModel
@@ -21,9 +21,8 @@ class LdaExplanation(Explanation):
         if len(model.classes) < 2:
             return why
         by_hand = model.vectors.shape[1] == 2 and model.is_invertible
-        return replace(
-            why, working=gaussian_lines(why, shared=True) if by_hand else linear_lines(why)
-        )
+        lines = gaussian_lines(why, shared=True) if by_hand else linear_lines(why)
+        return replace(why, working=(*covariance_lines(why, shared=True), *lines))
 
 
 EXPLANATIONS.register(Lda, LdaExplanation)

@@ -25,31 +25,27 @@ class LdaModel(GaussianModel):
     """All classes share one covariance, so the scores are linear."""
 
     def __init__(self, rows: TrainingRows, settings: Learner) -> None:
-        from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+        from explorer.learn.solvers.discriminants import MaximumLikelihoodLda
 
         require_points(rows, "LDA")
-        super().__init__(rows, settings, LinearDiscriminantAnalysis())
+        super().__init__(rows, settings, MaximumLikelihoodLda())
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
-        constant = unvarying(points, self.codes)
-        if len(constant) == points.shape[1]:
+        if len(unvarying(points, self.codes)) == points.shape[1]:
             raise InputError(
                 "LDA needs a class with rows at two places or more, to measure the spread. "
                 "Add points."
             )
         super()._fit(points, rows)
-        # A mean that is off by rounding would pass for a spread, and swamp all the real ones.
-        for place in constant[self._deviations()[:, constant].any(axis=0)][:1]:
-            raise InputError(
-                f"Feature {rows.feature_name(place)} does not vary within any class, so LDA's "
-                "covariance is singular. Leave it out."
-            )
         if self._misses_a_difference():
             text = (
                 "The covariance is singular: the classes differ in a direction in which none of "
                 "them spreads, and LDA ignores that direction."
             )
             self.notices += (Notice(text),)
+
+    def _plane(self) -> tuple[Floats, float]:
+        return self.estimator.coef_[0], float(self.estimator.intercept_[0])
 
     def _deviations(self) -> Floats:
         return np.asarray(self.space.transform(self.vectors) - self.estimator.means_[self.codes])
@@ -71,16 +67,14 @@ class LdaModel(GaussianModel):
 
     def _misses_a_difference(self) -> bool:
         spreads, directions = self._spanned
-        gaps = (self.estimator.means_ - self.estimator.xbar_) / spreads
+        gaps = (self.estimator.means_ - self.estimator.means_[0]) / spreads
         return bool(abs(gaps - gaps @ directions.T @ directions).max() > 1e-3 * abs(gaps).max())
 
     @cached_property
     def gaussians(self) -> Gaussians:
-        deviations, whitening = self._deviations(), self.estimator.scalings_
-        # Releases of scikit-learn divide by n or by n − classes; its whitening tells which.
-        divisor = np.sum((deviations @ whitening[:, :1]) ** 2) or len(deviations)
+        deviations = self._deviations()
         _, lengths, directions = np.linalg.svd(deviations, full_matrices=False)
-        factor = lengths[:, None] * directions / np.sqrt(divisor)
+        factor = lengths[:, None] * directions / np.sqrt(len(deviations))
         return Gaussians(
             self.estimator.priors_, self.estimator.means_, [factor] * len(self.classes)
         )

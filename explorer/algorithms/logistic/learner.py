@@ -1,21 +1,20 @@
-"""Logistic regression from scikit-learn, run to convergence."""
+"""Logistic regression, at the optimum of scikit-learn's objective."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats
-from explorer.core.errors import Notice
+from explorer.core.arrays import Floats, Matrix
+from explorer.core.child_process import can_be_cancelled
+from explorer.core.errors import UnsolvedError
 from explorer.core.settings import Normalize
-from explorer.learn.estimator import EstimatorModel
+from explorer.learn.estimator import EstimatorModel, is_slow_to_factor
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization, parameter
 from explorer.learn.ranges import LogRange
 from explorer.learn.registry import register
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import is_dense
-
-_MOST_NEWTON_WEIGHTS = 500  # Newton's method needs no scaling, but its cost grows with their cube
 
 
 class LogisticModel(EstimatorModel):
@@ -24,23 +23,24 @@ class LogisticModel(EstimatorModel):
     recentring = "each"
 
     def __init__(self, rows: TrainingRows, settings: Learner, C: float) -> None:
-        from sklearn.linear_model import LogisticRegression
+        from explorer.learn.solvers.exact_logistic import ExactLogistic
 
-        weights = rows.vectors.shape[1] * len(np.unique(rows.labels))
-        if is_dense(rows.vectors) and weights <= _MOST_NEWTON_WEIGHTS:
-            estimator = LogisticRegression(solver="newton-cholesky", tol=1e-10, max_iter=1000)
-        else:
-            estimator = LogisticRegression(tol=1e-8, max_iter=3000)
-        # From 1.10 on, scikit-learn takes alpha = 1 / C, and warns of C.
-        estimator.set_params(**{"alpha": 1 / C} if hasattr(estimator, "alpha") else {"C": C})
-        super().__init__(rows, settings, estimator)
-        if len(self.classes) > 1 and estimator.n_iter_.max() >= estimator.max_iter:
-            self.converged = False
-            raw = settings.normalize == "none" and is_dense(rows.vectors)
-            text = (
-                "Logistic regression stopped before it converged, so its boundary is approximate."
-            )
-            self.notices += (Notice(text, "zscore" if raw else None),)
+        super().__init__(rows, settings, ExactLogistic(C))
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        try:
+            if can_be_cancelled() and is_slow_to_factor(points):
+                super()._fit(points, rows)
+            else:
+                self.estimator.fit(points, self.codes, rows.progress)
+        except UnsolvedError as error:
+            raw = self.space.normalize == "none" and is_dense(points)
+            advice = "Normalize the features." if raw else "Use a lower C."
+            text = f"Logistic regression was not fitted. {error} {advice}"
+            raise UnsolvedError(text, "zscore" if raw else "lower-c") from None
+
+    def _plane(self) -> tuple[Floats, float]:
+        return self.estimator.coef_[0], float(self.estimator.intercept_[0])
 
     def term_weights(self) -> tuple[str, Floats]:
         w = self.estimator.coef_
@@ -55,7 +55,7 @@ class Logistic(Learner):
     title = "Logistic regression"
     tip = "Logistic regression: a straight boundary, with a probability on either side."
     order = 50
-    imports = ("sklearn.linear_model",)
+    imports = ("sklearn.linear_model", "explorer.learn.solvers.exact_logistic")
     default_layers = ("contours",)
 
     C: float = parameter(

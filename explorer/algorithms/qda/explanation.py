@@ -5,7 +5,7 @@ from typing import Self
 
 from explorer.core.progress import Progress
 from explorer.explain.explanation import EXPLANATIONS, Explanation
-from explorer.explain.gaussian_working import gaussian_lines
+from explorer.explain.gaussian_working import covariance_lines, gaussian_lines
 
 from .learner import Qda
 
@@ -16,7 +16,8 @@ class QdaExplanation(Explanation):
         why = super().worked_out(progress)
         if len(self.fit.classes) < 2:
             return why
-        return replace(why, working=gaussian_lines(why, shared=False))
+        lines = (*covariance_lines(why, shared=False), *gaussian_lines(why, shared=False))
+        return replace(why, working=lines)
 
 
 EXPLANATIONS.register(Qda, QdaExplanation)

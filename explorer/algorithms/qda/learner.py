@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Matrix
+from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
@@ -20,15 +20,18 @@ class QdaModel(GaussianModel):
     """Each class has a covariance of its own."""
 
     def __init__(self, rows: TrainingRows, settings: Learner) -> None:
-        from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+        from explorer.learn.solvers.discriminants import MaximumLikelihoodQda
 
         require_points(rows, "QDA")
         # Its own test of the rank depends on the units, and refuses any variance below 1e-4.
-        super().__init__(rows, settings, QuadraticDiscriminantAnalysis(tol=0))
+        super().__init__(rows, settings, MaximumLikelihoodQda(tol=0))
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        varying = np.flatnonzero(np.ptp(points, axis=0))
+        if not len(varying):
+            raise InputError("QDA needs a feature that varies, to measure the spread. Add points.")
         for label in self.classes:
-            _require_spread(points[rows.labels == label], rows, label)
+            _require_spread(points[rows.labels == label][:, varying], varying, rows, label)
         super()._fit(points, rows)
 
     @cached_property
@@ -39,8 +42,8 @@ class QdaModel(GaussianModel):
         return Gaussians(fitted.priors_, fitted.means_, factors)
 
 
-def _require_spread(own: Floats, rows: TrainingRows, label: int) -> None:
-    """Refuse a class whose covariance has no inverse."""
+def _require_spread(own: Floats, columns: Ints, rows: TrainingRows, label: int) -> None:
+    """Refuse a class whose covariance has no inverse. `own` are its rows, in those `columns`."""
     name, (count, features), spans = rows.class_name(label), own.shape, np.ptp(own, axis=0)
     if count <= features:
         raise InputError(
@@ -48,7 +51,8 @@ def _require_spread(own: Floats, rows: TrainingRows, label: int) -> None:
             f"QDA needs {features + 1:,} of each class. Add rows, or use LDA."
         )
     if not spans.all():
-        cause = f"Feature {rows.feature_name(int(spans.argmin()))} does not vary in class {name}"
+        feature = rows.feature_name(int(columns[spans.argmin()]))
+        cause = f"Feature {feature} does not vary in class {name}"
     elif is_flat(own - own.mean(axis=0)):
         cause = f"The rows of class {name} lie on one line"
         if features > 2:

@@ -91,9 +91,7 @@ class SvmExplanation(Explanation):
             entries["alphas"] = np.abs(margin.coefficients).tolist()
             if model.settings.kernel == "linear":
                 entries["margin_width"] = finite(margin.width)
-                if margin.w is not None and self.fit.problem.vocabulary is None:
-                    entries |= {"w": margin.w.tolist(), "b": margin.b}
-        return entries
+        return entries | super().json_entries(scene)
 
     def text_lines(self, scene: Scene) -> list[str]:
         if not self.contests:

@@ -14,13 +14,13 @@ from explorer.learn.model import Raster
 from explorer.learn.pixels.pixel_labels import PixelLabels
 from explorer.learn.ranges import log_stops
 from explorer.learn.registry import register
+from explorer.learn.solvers.one_against_one import resolved_gamma
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.learn.vectors.space import learn_space
 
 from .predictor import SvmPredictor
 from .regions import paint_svm, pair_grid
 from .settings import SvmSettings
-from .solver import resolved_gamma
 
 
 class SvmModel(SvmPredictor):
@@ -41,7 +41,7 @@ class SvmModel(SvmPredictor):
 @register
 @dataclass(frozen=True)
 class Svm(SvmSettings):
-    """A support vector machine, scikit-learn's `SVC`: the boundary with the widest margin.
+    """A support vector machine, as scikit-learn's `SVC`: the boundary with the widest margin.
 
     Args:
         C: The price of a point inside the margin; above 0. `math.inf` is the hard margin.
@@ -62,7 +62,7 @@ class Svm(SvmSettings):
     tip = "Support vector machine: the boundary that leaves the widest margin."
     order = 20
     has_button = compares_rows = measures_distances = can_tie = True
-    imports = ("sklearn.svm", "sklearn.metrics", "scipy.optimize")
+    imports = ("sklearn.svm", "sklearn.metrics", "scipy.spatial")
     default_layers = ("support-vectors", "margin")
 
     def fit(self, rows: TrainingRows) -> SvmModel:
@@ -90,7 +90,7 @@ class Svm(SvmSettings):
         if label == "gamma":
             vectors = examples.vectors()
             points = learn_space(vectors, self.normalize).transform(vectors)
-            scale = resolved_gamma(self.with_values(gamma="scale"), points)
+            scale = resolved_gamma("scale", points)
             power = round(math.log10(scale))
         return log_stops(float(f"1e{power - 3}"), float(f"1e{power + 3}"), (1, 3))
 

@@ -167,9 +167,7 @@ def support_only(fit: Fit) -> tuple[Model, str]:
         + (f", with {' and '.join(held)} held fixed." if held else ".")
     )
     pairs = range(len(model.pairs))
-    if not (model.converged and reduced.converged):
-        outcome = "The solver stopped early, so the boundary may move."
-    elif any(model.at_bound(pair).all() for pair in pairs):
+    if any(model.at_bound(pair).all() for pair in pairs):
         whose = "" if len(pairs) == 1 else " of one pair of classes"
         outcome = (
             f"Every support vector{whose} is at the bound C, so none of them pins down the offset "

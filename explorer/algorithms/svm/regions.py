@@ -8,7 +8,7 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.learn.pixels.pixel_grid import aligned_grid
 from explorer.learn.pixels.pixel_labels import OPEN, PixelLabels, first_of, pixel_labels
 from explorer.learn.pixels.wedges import TURN_NOISE, Wedges
-from explorer.learn.vectors.space import unit_rows
+from explorer.learn.vectors.space import lengths, unit_rows
 
 from .closed_forms import ClosedForm, closed_form
 from .predictor import SvmPredictor
@@ -31,7 +31,7 @@ def _wedges_of(model: SvmPredictor, plane: Plane, viewport: Viewport) -> Wedges 
 def paint_svm(
     model: SvmPredictor, plane: Plane, viewport: Viewport, progress: Progress
 ) -> PixelLabels:
-    """A pixel is left OPEN where a value is so near 0 that libsvm might see another sign."""
+    """A pixel is left OPEN where a value is so near 0 that the model might see another sign."""
     if (wedges := _wedges_of(model, plane, viewport)) is not None:
         return wedges.spread(
             _wedges(model, wedges, portion(progress, 0, 2)), portion(progress, 1, 2)
@@ -52,7 +52,7 @@ def _vote(
     for pair, (first, second) in enumerate(model.pairs):
         progress(pair / len(model.pairs))
         values = form.values(pair, lines, portion(progress, pair, len(model.pairs)))
-        if model.flat[pair]:
+        if model.machines.flat[pair]:
             wins[second] += 1
             continue
         earlier, later = values < -form.error_bound, values > form.error_bound
@@ -66,17 +66,20 @@ def _vote(
 
 def _wedges(model: SvmPredictor, wedges: Wedges, progress: Progress) -> PixelLabels:
     """A value keeps its sign across a wedge if at both edges it exceeds what it can sag."""
+    machines = model.machines
     if model.settings.kernel == "rbf":
         curvature = 4 * model.gamma
     else:  # Bernstein's inequality, for a trigonometric polynomial
         degree = model.settings.degree if model.settings.kernel == "poly" else 1
-        curvature = degree**2 * float(model.kernel_ceiling(np.ones(1))[0])
+        curvature = degree**2 * float(machines.kernel_ceiling(np.ones(1))[0])
     angle = 2 * (wedges.step + 2 * TURN_NOISE)
     drift = 4 * TURN_NOISE * (curvature + 1)
-    sag = model.dual_sum * (curvature * angle**2 / 8 + drift) + 2 * model.rounding(np.ones(1))[0]
+    weight = machines.dual_sum if machines.normals is None else lengths(machines.normals).max()
+    rounding = 2 * (machines.rounding(np.ones(1))[0] + machines.largest_tie)
+    sag = weight * (curvature * angle**2 / 8 + drift) + rounding
     edges = unit_rows(wedges.directions(wedges.edges))
     labels = np.empty(wedges.count, np.uint8)
-    for part in blocks(wedges.count, model.block, progress):
+    for part in blocks(wedges.count, model.machines.block, progress):
         values = model.pair_values(edges[part.start : part.stop + 1])
         signs = np.sign(values) * (abs(values) > sag)
         steady = (signs[:-1] * signs[1:] > 0).all(axis=1)
@@ -88,7 +91,7 @@ def pair_grid(
     model: SvmPredictor, plane: Plane, viewport: Viewport, pair: int, progress: Progress
 ) -> Floats:
     grid = np.zeros((viewport.height, viewport.width))
-    if model.flat[pair]:
+    if model.machines.flat[pair]:
         return grid
     if (wedges := _wedges_of(model, plane, viewport)) is not None:
         at_edges = model.pair_values(wedges.directions(wedges.edges), portion(progress, 0, 2))[
@@ -106,7 +109,7 @@ def pair_grid(
             grid[lines] = form.values(pair, lines, portion(progress, index, len(strips)))
     else:
         xs, ys = viewport.xs, viewport.ys
-        for part in blocks(grid.size, min(model.block, 1 << 14), progress):
+        for part in blocks(grid.size, min(model.machines.block, 1 << 14), progress):
             down, across = np.divmod(np.arange(part.start, part.stop), viewport.width)
             queries = plane.lift(np.column_stack([xs[across], ys[down]]))
             grid[down, across] = model.pair_values(queries)[:, pair]

@@ -1,57 +1,40 @@
 """The SVM in a script."""
 
-from explorer.core.progress import unwatched
-from explorer.core.settings import Validation
+from typing import Any
+
+from explorer.core.arrays import Matrix
 from explorer.core.wording import exact
-from explorer.learn.accuracies import CrossValidation
-from explorer.learn.evaluation.folds import each_fold
-from explorer.scene.stages.fit import Fit
+from explorer.learn.model import Model
+from explorer.learn.solvers.one_against_one import FEW_ROWS, USUAL_LIMIT
 from explorer.script.classifier import SCRIPTS, ClassifierScript
-from explorer.script.source import ScriptSource
 
 from .learner import Svm, SvmModel
-from .solver import FEW_ROWS, MOST_ROWS, iteration_limit
+from .training import fit_svc
 
-_SVC_BY_ROWS = '''
-class SvcByRows(SVC):
-    """Stops where Boundary Explorer does, which depends on the number of training rows."""
-
-    def fit(self, X, y):
-        self.tol, self.max_iter = {limits}[len(y)]
-        return super().fit(X, y)
-'''
-_FLAT_SVC = '''
-class FlatSvc({base}):
-    """Where a pair's decision value is only rounding noise, it counts as 0."""
-
-    def decision_function(self, X):
-        return super().decision_function(X) * self.real_ * (1 if len(self.classes_) == 2 else -1)
-
-    def fit(self, X, y):
-        self.decision_function_shape, self.real_ = "ovo", True
-        self.real_ = abs(super().fit(X, y).decision_function(X)).max(axis=0) > {noise:.3g}
-        return self
-
-    def predict(self, X):
-        first, second = np.triu_indices(len(self.classes_), 1)
-        winners = np.where(self.decision_function(X).reshape(X.shape[0], -1) < 0, first, second)
-        return self.classes_[[np.bincount(each).argmax() for each in winners]]
-'''
+_MOST_PLAIN_ROWS = 5000  # of a linear SVM; on more, `SVC` would keep the reader waiting
 
 
 class SvmScript(ClassifierScript):
+    """`SVC` where that ends with our answer in every fold, and otherwise our own solvers."""
+
     def steps(self) -> list[str]:
-        return [_svc(self.source, self.fit, self.scene.validation, self.result)]
+        model, source = self.fit.model, self.source
+        assert isinstance(model, SvmModel)
+        if not model.pairs:  # which SVC refuses
+            return [f"{source.use('sklearn.dummy.DummyClassifier')}()"]
+        values = _arguments(model)
+        tol = 1e-8 if model.machines.normals is not None or len(model.codes) <= FEW_ROWS else 1e-3
+        if all(_svc_agrees(each, queries, tol) for each, queries in self.every_fit()):
+            values |= {"tol": tol} if tol < 1e-3 else {}
+            words = ", ".join(f"{name}={_literal(value)}" for name, value in values.items())
+            return [f"{source.use('sklearn.svm.SVC')}({words})"]
+        from explorer.learn.solvers.exact_svc import ExactSvc
+
+        return [source.estimator(ExactSvc(**values, seed=self.fit.seed))]
 
     @property
     def needs_two_classes(self) -> bool:
         return True
-
-    def comments(self) -> list[str]:
-        sampled = len(self.fit.problem.train) > MOST_ROWS
-        return [
-            f"# Boundary Explorer trains on {MOST_ROWS:,} rows at most; this uses all."
-        ] * sampled
 
     @property
     def needs_grid(self) -> bool:
@@ -77,33 +60,40 @@ class SvmScript(ClassifierScript):
 SCRIPTS.register(Svm, SvmScript)
 
 
-def _svc(source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation) -> str:
-    assert isinstance(fit.model, SvmModel)
-    settings = fit.model.settings
-    if len(fit.classes) == 1:  # which SVC refuses
-        return f"{source.use('sklearn.dummy.DummyClassifier')}()"
-    arguments = [f"kernel={settings.kernel!r}", f"C={exact(settings.C)}".replace("inf", "np.inf")]
+def _literal(value: str | float) -> str:
+    return repr(value) if isinstance(value, str) else exact(value).replace("inf", "np.inf")
+
+
+def _arguments(model: SvmModel) -> dict[str, Any]:
+    settings = model.settings
+    arguments: dict[str, Any] = {"kernel": settings.kernel, "C": settings.C}
     if settings.class_weights == "balanced":
-        arguments.append("class_weight='balanced'")
+        arguments["class_weight"] = "balanced"
     if settings.kernel != "linear":
-        gamma = settings.gamma
-        arguments.append(f"gamma={repr(gamma) if isinstance(gamma, str) else exact(gamma)}")
+        arguments["gamma"] = settings.gamma
     if settings.kernel == "poly":
-        arguments += [f"degree={settings.degree}", f"coef0={exact(settings.coef0)}"]
-    name = source.use("sklearn.svm.SVC")
-    models = [fit.model]
-    if result.accuracy is not None:
-        folds = each_fold(fit.problem.examples, validation, unwatched)
-        models += [SvmModel(fold.rows, settings) for fold, _ in folds]
-    limits = {
-        len(each.codes): (each.tolerance, iteration_limit(len(each.codes), each.stiffness))
-        for each in models
-        if each.pairs
-    }
-    if len({each.tolerance for each in models}) > 1 or not all(each.converged for each in models):
-        name = source.define(_SVC_BY_ROWS.format(limits=limits))
-    elif len(fit.model.codes) <= FEW_ROWS:
-        arguments.append(f"tol={fit.model.tolerance}")
-    if any(each.flat.any() for each in models):
-        name = source.define(_FLAT_SVC.format(base=name, noise=fit.model.noise))
-    return f"{name}({', '.join(arguments)})"
+        arguments |= {"degree": settings.degree, "coef0": settings.coef0}
+    return arguments
+
+
+def _svc_agrees(model: Model, queries: Matrix, tol: float) -> bool:
+    """Whether `SVC` at that tolerance ends soon, and gives each query the model's class."""
+    from sklearn.svm import SVC
+
+    assert isinstance(model, SvmModel)
+    if not model.pairs:
+        return True
+    if model.machines.normals is None:
+        own = model.machines.svc
+        return own is not None and own.tol == tol and not own.fit_status_ and not model.sample_size
+    if len(model.codes) > _MOST_PLAIN_ROWS:
+        return False
+    svc = SVC(**_arguments(model), tol=tol, decision_function_shape="ovo")
+    try:
+        svc = fit_svc(svc, USUAL_LIMIT, model.space.transform(model.vectors), model.codes)
+    except ValueError:  # its single precision has overflowed
+        return False
+    theirs, ours = svc.decision_function(model.space.transform(queries)), model.pair_values(queries)
+    errors = abs((theirs[:, None] if theirs.ndim == 1 else -theirs) - ours)
+    room = abs(ours - (model.threshold or 0))
+    return not svc.fit_status_ and errors.max() < 1e-3 and bool((room > 2 * errors + 1e-9).all())

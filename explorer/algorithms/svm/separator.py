@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.progress import Progress, unwatched
+from explorer.learn.solvers.kernels import KernelFunction
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import ModelSpace, learn_space, lengths, unit_rows
 
@@ -24,73 +25,59 @@ class Separator:
     It is positive for the later class of the pair.
     """
 
-    settings: SvmSettings
-    gamma: float
+    kernel: KernelFunction
     points: Matrix  # the support vectors
     coefficients: Floats  # signed
     offset: float
-
-    def kernel(self, queries: Matrix) -> Floats:
-        """(queries, support vectors)"""
-        from sklearn.metrics.pairwise import pairwise_kernels
-
-        values = pairwise_kernels(
-            queries,
-            self.points,
-            metric=self.settings.kernel,
-            filter_params=True,
-            gamma=self.gamma,
-            degree=self.settings.degree,
-            coef0=self.settings.coef0,
-        )
-        return np.asarray(values)
+    known_normal: Floats | None = None
 
     @property
     def normal(self) -> Floats:
         """w, for the linear kernel."""
+        if self.known_normal is not None:
+            return self.known_normal
         return np.asarray(self.points.T @ self.coefficients).ravel()
 
     def width(self, progress: Progress = unwatched) -> float:
         """2 / |w|, in the kernel's feature space; inf if w is 0, NaN if there is no such space."""
-        if self.settings.kernel == "linear":
+        if self.kernel.name == "linear":
             squared = float(np.sum(self.normal**2))
         else:
-            count, squared = len(self.coefficients), 0.0
-            block = max(1, _KERNEL_CELLS // count)
-            for start in range(0, count, block):
-                progress(start / count)
-                part = slice(start, start + block)
-                sums = self.kernel(self.points[part]) @ self.coefficients
-                squared += float(self.coefficients[part] @ sums)
-        if self.settings.kernel == "poly" and self.settings.coef0 < 0 and squared < 0:
+            sums = self.kernel.sums(self.points, self.points, self.coefficients, progress)
+            squared = float(self.coefficients @ sums)
+        if self.kernel.name == "poly" and self.kernel.coef0 < 0 and squared < 0:
             return np.nan
         return float(2 / np.sqrt(squared)) if squared > 0 else np.inf
 
     def values_and_gradients(self, queries: Floats) -> tuple[Floats, Floats]:
         """For dense points only."""
-        if self.settings.kernel == "linear":
+        if self.kernel.name == "linear":
             normal = self.normal
             return queries @ normal + self.offset, np.tile(normal, (len(queries), 1))
-        if self.settings.kernel == "rbf":
-            terms = self.kernel(queries) * self.coefficients
+        if self.kernel.name == "rbf":
+            terms = self.kernel(queries, self.points) * self.coefficients
             sums = terms.sum(axis=1)
-            gradients = 2 * self.gamma * (terms @ self.points - sums[:, None] * queries)
+            gradients = 2 * self.kernel.gamma * (terms @ self.points - sums[:, None] * queries)
             return sums + self.offset, gradients
-        inner = self.gamma * queries @ self.points.T + self.settings.coef0
+        inner = self.kernel.gamma * queries @ self.points.T + self.kernel.coef0
         slopes = np.tile(self.coefficients, (len(queries), 1))
-        for _ in range(self.settings.degree - 1):  # many times faster than pow()
+        for _ in range(self.kernel.degree - 1):  # many times faster than pow()
             slopes *= inner
         values = np.einsum("ij,ij->i", slopes, inner) + self.offset
-        return values, self.settings.degree * self.gamma * (slopes @ self.points)
+        return values, self.kernel.degree * self.kernel.gamma * (slopes @ self.points)
 
 
 def separator_of(model: SvmModel, pair: int) -> Separator:
     """`pair` indexes `model.pairs`."""
-    places, coefficients = model.pair_terms(pair)
-    points, offset = model.support_points[places], float(model.intercepts[pair])
-    if model.flat[pair]:
-        coefficients, offset = 0 * coefficients, 0.0
-    return Separator(model.settings, model.gamma, points, coefficients, offset)
+    machines = model.machines
+    places, coefficients = machines.pair_terms(pair)
+    return Separator(
+        machines.kernel,
+        machines.support_points[places],
+        0 * coefficients if machines.flat[pair] else coefficients,
+        float(machines.intercepts[pair]),
+        None if machines.normals is None else machines.normals[pair],
+    )
 
 
 class SupportOnly(SvmModel):
@@ -117,7 +104,7 @@ class SupportOnly(SvmModel):
 
 def plane_in_data_units(separator: Separator, space: ModelSpace) -> tuple[Floats, float] | None:
     """w and b such that the decision is w · x + b for x in data units, where there are such."""
-    if separator.settings.kernel != "linear" or space.radial:
+    if separator.kernel.name != "linear" or space.radial:
         return None
     w = separator.normal * space.stretch
     return w, float(separator.offset - w @ space.offset)
@@ -136,7 +123,7 @@ def margin_feet(
     what a curved kernel can follow in about a second.
     """
     feet = np.array(space.transform(vectors))
-    straight = separator.settings.kernel == "linear" and not space.radial
+    straight = separator.kernel.name == "linear" and not space.radial
     most = len(feet) if straight else max(1, _KERNEL_CELLS // len(separator.coefficients))
     longest = np.inf if straight else _longest_step(separator)
     arrived = np.zeros(len(feet), dtype=bool)
@@ -165,6 +152,6 @@ def margin_feet(
 def _longest_step(separator: Separator) -> float:
     """Short enough that Newton's method does not leap over a bend of the decision surface."""
     longest = float(np.linalg.norm(np.ptp(separator.points, axis=0))) / 8
-    if separator.settings.kernel == "rbf":
-        return min(longest, 0.25 / float(np.sqrt(separator.gamma)))
+    if separator.kernel.name == "rbf":
+        return min(longest, 0.25 / float(np.sqrt(separator.kernel.gamma)))
     return longest

@@ -79,7 +79,7 @@ def probe_sum(margin: Margin, vector: Matrix) -> tuple[str, ...]:
         return tuple(with_enough_digits(linear, [float(w @ flat(vector) + b)], shown))
     decision = float(model.pair_values(vector)[0, margin.pair])
     separator = separator_of(model, margin.pair)
-    kernels = separator.kernel(model.space.transform(vector))[0]
+    kernels = separator.kernel(model.space.transform(vector), separator.points)[0]
     numbers = problem.data.row_numbers[problem.train[model.pair_support(margin.pair)[0]]]
     terms = separator.coefficients * kernels
     largest = np.argsort(-np.abs(terms), kind="stable")[:_MOST_KERNEL_TERMS]

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Ints, Matrix
 from explorer.core.dataset import UNLABELLED
-from explorer.core.errors import InputError
+from explorer.core.errors import InputError, UnsolvedError
 from explorer.core.progress import Progress, at_start, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.learn.accuracies import (
@@ -33,7 +33,7 @@ def cross_validate(
         quick = learner.quick_validation(examples, validation, progress)
         return quick or _by_refitting(examples, learner, validation, progress)
     except InputError as error:
-        return CrossValidation(hint=failed_fold_hint(error))
+        return CrossValidation(hint=failed_fold_hint(error), remedy=error.remedy)
 
 
 def _by_refitting(
@@ -41,19 +41,14 @@ def _by_refitting(
 ) -> CrossValidation:
     predictions = np.full(len(examples), UNLABELLED)
     scores = np.full(len(examples), np.nan)
-    tests, converged = [], True
+    tests = []
     for fold, part in each_fold(examples, validation, progress):
         model = learner.fit(fold.rows)
         predictions[fold.test] = model.predict(fold.test_vectors, portion(part, 0, 2))
         if len(examples.class_names) == 2:
             scores[fold.test] = later_class_scores(model, fold.test_vectors, portion(part, 1, 2))
         tests.append(fold.test)
-        converged &= model.converged
-    result = from_predictions(predictions, examples.labels, tests, validation, scores)
-    if converged:
-        return result
-    note = "The solver stopped early in some folds, so their scores are approximate."
-    return replace(result, stopped_early=True, notes=(note,))
+    return from_predictions(predictions, examples.labels, tests, validation, scores)
 
 
 def score_each(
@@ -63,24 +58,39 @@ def score_each(
     progress: Progress,
     with_training: bool = True,
 ) -> Accuracies:
-    """The accuracies of many settings on the same folds, each of which is encoded once."""
-    converged: list[bool] = []
+    """The accuracies of many settings on the same folds, each of which is encoded once.
+
+    A setting that has no optimum in some fold gets NaN, and its cause is in `refusals`.
+    """
+    refusals: dict[int, InputError] = {}
 
     def predict(rows: TrainingRows, test: Matrix, progress: Progress) -> Ints:
-        answers = np.empty((len(candidates), test.shape[0]), dtype=np.intp)
+        answers = np.full((len(candidates), test.shape[0]), UNLABELLED)
         for index, learner in enumerate(candidates):
             part = portion(progress, index, len(candidates))
             part(0)
-            model = learner.fit(replace(rows, progress=at_start(part)))
-            answers[index] = model.predict(test, part)
-            converged.append(model.converged)
+            if index in refusals:
+                continue
+            try:
+                model = learner.fit(replace(rows, progress=at_start(part)))
+            except UnsolvedError as error:
+                refusals[index] = error.with_traceback(None)
+                if len(refusals) == len(candidates):
+                    raise
+            else:
+                answers[index] = model.predict(test, part)
         return answers
 
     examples = candidates[0].to_score(examples) if candidates else examples
     scored = score_predictions(
         examples, len(candidates), predict, validation, progress, with_training
     )
-    return replace(scored, stopped_early=not all(converged))
+    if len(refusals) == len(candidates):  # in a fold, which the hint says
+        return scored
+    for scores in (scored.train, scored.validation, scored.spread):
+        if scores is not None and len(scores):
+            scores[list(refusals)] = np.nan
+    return replace(scored, refusals=refusals)
 
 
 def score_predictions(

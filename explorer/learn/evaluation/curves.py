@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.errors import InputError
+from explorer.core.errors import InputError, Remedy
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.core.wording import figure, listed, percent
-from explorer.learn.accuracies import spread_over_folds
+from explorer.learn.accuracies import Accuracies, spread_over_folds
 from explorer.learn.evaluation.cross_validation import cross_validate, score_each
 from explorer.learn.evaluation.folds import each_fold, fewest_training_rows, fold_hint
 from explorer.learn.learner import Learner
@@ -40,7 +40,7 @@ class Curve:
     validation: Floats | None
     spread: Floats | None  # over the folds
     hint: str = ""
-    stopped_early: bool = False  # the solver gave up somewhere
+    remedy: Remedy | None = None  # for what `hint` tells of
     # Where two models are compared, the name and the cross-validated accuracies of each.
     compared: tuple[tuple[str, Floats], ...] = ()
     overfitting_end: Literal["low", "high"] = "high"
@@ -113,21 +113,21 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class GridScores:
-    """`validation[j, i]` is the accuracy at `xs[i]` and `ys[j]`; None comes with a hint."""
+    """`validation[j, i]` is the accuracy at `xs[i]` and `ys[j]`; NaN and None come with a hint."""
 
     labels: tuple[str, str]  # of the two parameters
     xs: tuple[float, ...]
     ys: tuple[float, ...]
     validation: Floats | None
     hint: str = ""
-    stopped_early: bool = False
+    remedy: Remedy | None = None
 
     @property
     def best(self) -> tuple[float, float] | None:
         """(x, y); of equals, the smallest y and then the smallest x."""
         if self.validation is None:
             return None
-        row, column = divmod(int(self.validation.argmax()), len(self.xs))
+        row, column = divmod(int(np.nanargmax(self.validation)), len(self.xs))
         return self.xs[column], self.ys[row]
 
     def verdict(self, expected: str = "") -> str:
@@ -135,12 +135,20 @@ class GridScores:
         if self.validation is None or self.best is None:
             return ""
         x, y = (f"{n} = {figure(v, 3)}" for n, v in zip(self.labels, self.best, strict=True))
-        least = percent(1 - self.validation.max())
+        least = percent(1 - np.nanmax(self.validation))
         return f"The least error, {least}, is at {x} and {y}. {expected}".strip()
 
 
-def _no_curve(parameter: str, hint: str) -> Curve:
-    return Curve(parameter, (), np.empty(0), None, None, hint)
+def _no_curve(parameter: str, hint: str, remedy: Remedy | None = None) -> Curve:
+    return Curve(parameter, (), np.empty(0), None, None, hint, remedy)
+
+
+def _refusal_hint(scored: Accuracies, where: str) -> tuple[str, Remedy | None]:
+    """The hint, with the first reason why some settings have no score, and its remedy."""
+    if not scored.refusals:
+        return scored.hint, None
+    first = scored.refusals[min(scored.refusals)]
+    return f"{scored.hint} There is no score {where}. {first}".strip(), first.remedy
 
 
 def sweep(
@@ -152,7 +160,10 @@ def sweep(
     values: Sequence[float] | None = None,
     test: Examples | None = None,
 ) -> Curve:
-    """Each point has the scores of the model with that value; its present value plays no part."""
+    """Each point has the scores of the model with that value; its present value plays no part.
+
+    A value at which the model has no optimum is left out, and the hint says why.
+    """
     swept = settings.swept(label)
     if not len(examples):
         return _no_curve(label, "There are no labelled training rows.")
@@ -160,6 +171,14 @@ def sweep(
         if values is None:
             values = settings.sweep_values(label, examples, validation)
         values = sorted({swept.values.checked(label, value) for value in values})
+        part = portion(progress, 0, 1 + (test is not None and len(test) > 0))
+        scored = settings.quick_sweep(label, values, examples, validation, part)
+        if scored is None:
+            candidates = [settings.at(label, value) for value in values]
+            scored = score_each(examples, candidates, validation, part)
+        refused = [figure(values[place], 3) for place in sorted(scored.refusals)]
+        kept = [place for place in range(len(values)) if place not in scored.refusals]
+        values = [values[place] for place in kept]
         tested = None
         if test is not None and len(test):
             encoding = test.learn_encoding(examples.inputs)
@@ -167,16 +186,21 @@ def sweep(
                 encoding.transform(examples.inputs), examples.labels, validation.seed
             )
             predicted = settings.predict_each(
-                label, values, rows, encoding.transform(test.inputs), portion(progress, 0, 2)
+                label, values, rows, encoding.transform(test.inputs), portion(progress, 1, 2)
             )
-            tested, progress = (predicted == test.labels).mean(axis=1), portion(progress, 1, 2)
-        scored = settings.quick_sweep(label, values, examples, validation, progress)
-        if scored is None:
-            candidates = [settings.at(label, value) for value in values]
-            scored = score_each(examples, candidates, validation, progress)
+            tested = (predicted == test.labels).mean(axis=1)
     except InputError as error:
-        return _no_curve(label, str(error))
-    return replace(swept_curve(swept, values), **vars(scored), test=tested)
+        return _no_curve(label, str(error), error.remedy)
+    hint, remedy = _refusal_hint(scored, f"at {label} = {listed(refused, 5)}" if refused else "")
+    return replace(
+        swept_curve(swept, values),
+        train=scored.train[kept],
+        validation=None if scored.validation is None else scored.validation[kept],
+        spread=None if scored.spread is None else scored.spread[kept],
+        hint=hint,
+        remedy=remedy,
+        test=tested,
+    )
 
 
 def swept_curve(swept: Parameter, values: Sequence[float]) -> Curve:
@@ -207,7 +231,7 @@ def grid_scores(
     candidates = [settings.at(labels[0], x).at(labels[1], y) for y in ys for x in xs]
     scored = score_each(examples, candidates, validation, progress, with_training=False)
     grid = None if scored.validation is None else scored.validation.reshape(len(ys), len(xs))
-    return GridScores(labels, xs, ys, grid, scored.hint, scored.stopped_early)
+    return GridScores(labels, xs, ys, grid, *_refusal_hint(scored, "in the cells with a dash"))
 
 
 def learning_curve(
@@ -268,7 +292,7 @@ def noise_curve(
         return _no_curve(NOISE_FEATURES, hint)
     random = np.random.default_rng(validation.seed)
     noise = noise_like(real, len(examples), max(counts), random)
-    points, gave_up = [], False
+    points = []
     for index, count in enumerate(counts):
         part = portion(progress, index, len(counts))
         noisy = with_noise(examples, noise[:, :count])
@@ -280,11 +304,10 @@ def noise_curve(
         )
         result = cross_validate(noisy, widened, validation, portion(part, 0, 2))
         if result.accuracy is None:
-            return _no_curve(NOISE_FEATURES, result.hint)
+            return _no_curve(NOISE_FEATURES, result.hint, result.remedy)
         vectors = noisy.vectors()
         model = widened.fit(noisy.training_rows(vectors, noisy.labels, validation.seed))
         on_training = np.mean(model.predict(vectors, portion(part, 1, 2)) == noisy.labels)
         points.append((on_training, result.accuracy, result.spread))
-        gave_up |= result.stopped_early
     train, accuracy, spread = np.array(points, dtype=float).T
-    return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread, stopped_early=gave_up)
+    return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread)

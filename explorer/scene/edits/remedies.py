@@ -1,5 +1,6 @@
 """The one-click remedies that notices offer, each with its flag for the command line."""
 
+import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
@@ -39,6 +40,13 @@ def _with_features(scene: Scene, sides: Collection[int], **entries: Any) -> Scen
 
 def _characters(scene: Scene, sides: Collection[int]) -> Scene:
     return _with_features(scene, sides, terms=replace(scene.features.terms, nwords=0, nchars=2))
+
+
+def _lower_c(scene: Scene, sides: Collection[int]) -> Scene:
+    for side in sides:
+        C = vars(scene.models[side])["C"]
+        scene = _tuned(scene, [side], C=1.0 if math.isinf(C) else float(f"{C / 100:.12g}"))
+    return scene
 
 
 def _leave_one_out(scene: Scene, sides: Collection[int]) -> Scene:
@@ -123,6 +131,18 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "--threshold none",
         partial(_tuned, threshold=None),
     ),
+    "lower-c": RemedyEdit(
+        "Lower C",
+        "Divides C by 100, or goes from the hard margin to C = 1.",
+        "a lower --C",
+        _lower_c,
+    ),
+    "scale-gamma": RemedyEdit(
+        "Fit gamma to the data",
+        'Sets gamma to "scale", which follows the spread of the features.',
+        "--gamma scale",
+        partial(_tuned, gamma="scale"),
+    ),
     "loo": RemedyEdit(
         "Use leave-one-out",
         "Predicts each row from all the others, which works for any number of rows.",
@@ -130,3 +150,9 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         _leave_one_out,
     ),
 }
+
+
+def with_flag(text: str, remedy: Remedy | None) -> str:
+    """A message for the command line, which ends by naming the flag of its remedy."""
+    edit = REMEDIES.get(remedy) if remedy else None
+    return f"{text} Try {edit.flag}." if edit else text

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
-from explorer.core.errors import InputError, Notice
+from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.learn.learner import Learner
@@ -37,6 +37,7 @@ class Fit:
     seed: int
     model: Model | None
     hint: str = ""
+    remedy: Remedy | None = None  # for what `hint` tells of
 
     @cached_property
     def memo(self) -> Memo:
@@ -52,6 +53,16 @@ class Fit:
     @property
     def class_names(self) -> list[str]:
         return [style.name for style in self.classes]
+
+    @property
+    def trained_count(self) -> int:
+        """How many rows the model learnt from."""
+        return 0 if self.model is None else self.model.sample_size or len(self.problem.train)
+
+    @property
+    def title(self) -> str:
+        """The settings, and the size of the sample if the model learnt from one."""
+        return model_title(self.settings, None if self.model is None else self.model.sample_size)
 
     @cached_property
     def scored(self) -> Ints:
@@ -115,6 +126,8 @@ class Fit:
         """In the window, a next step on the canvas stands in for the model's warnings."""
         problem, model = self.problem, self.model
         notices = problem.data.notices + problem.notices
+        if in_window and self.remedy:  # the canvas gives the cause
+            notices = (Notice(f"{self.settings.summary()} was not fitted.", self.remedy), *notices)
         if model is not None and not (in_window and self.next_step):
             given = (problem, self.settings, model)
             notices += (
@@ -128,6 +141,11 @@ class Fit:
         return notices + new_rows(problem) + unused_columns(problem) if in_window else notices
 
 
+def model_title(settings: Learner, sample_size: int | None) -> str:
+    """The sample comes first, since the end of a long title may be cut off."""
+    return (f"Sample of {sample_size:,}: " if sample_size else "") + settings.full_title()
+
+
 def fit_problem(
     problem: Problem, settings: Learner, seed: int = 0, progress: Progress = unwatched
 ) -> Fit:
@@ -138,7 +156,7 @@ def fit_problem(
     try:
         model = settings.fit(replace(problem.training_rows(rows, seed), progress=progress))
     except InputError as error:
-        return Fit(problem, settings, seed, None, str(error))
+        return Fit(problem, settings, seed, None, str(error), error.remedy)
     return Fit(problem, settings, seed, model)
 
 

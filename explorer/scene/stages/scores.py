@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.dataset import UNLABELLED
+from explorer.core.errors import Remedy
 from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import as_printed, percent
@@ -56,6 +57,7 @@ class Scores:
     ties_met: bool = False
     truth: TrueError | None = None  # for generated points
     hint: str = ""
+    remedy: Remedy | None = None  # for a fold that cannot be fitted
     notes: tuple[str, ...] = ()
 
     @property
@@ -169,7 +171,7 @@ def cross_validated(
         return scores
     result = cross_validate(fit.problem.examples, fit.settings, validation, progress)
     if result.predictions is None:
-        return replace(scores, hint=result.hint)
+        return replace(scores, hint=result.hint, remedy=result.remedy)
     predictions = np.full(len(fit.problem.labels), UNLABELLED)
     predictions[fit.problem.train] = result.predictions
     scores = replace(

@@ -180,8 +180,8 @@ class Picture:
         wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
         # The old picture keeps its own name for as long as it looks finished.
         waiting = TITLE in self.stale
-        settings = state.fit.settings if state.side < len(state.fits) and not waiting else wanted
-        title = settings.full_title()
+        fitted = state.side < len(state.fits) and not waiting
+        title = state.fit.title if fitted else wanted.full_title()
         scored = state.fold.scores[state.side] if self.scores and state.fold else self.scores
         scores = score_line(scored, "bayes-boundary" in state.scene.layers) if scored else ""
         if state.fold is not None:

@@ -271,7 +271,8 @@ class CurveChart(Chart):
         self.map = heat
         assert heat.validation is not None
         errors = 1 - heat.validation
-        merit = (errors.max() - errors) / (np.ptp(errors) or 1)
+        merit = np.nanmax(errors) - errors
+        merit = np.nan_to_num(merit / (np.nanmax(merit) or 1))
         shades = [[mix(theme.paper, theme.accent, 0.55 * m**4) for m in line] for line in merit]
         pixels = np.array(
             [[(c.red(), c.green(), c.blue()) for c in line] for line in shades], np.uint8
@@ -280,7 +281,8 @@ class CurveChart(Chart):
         image.setRect(-0.5, -0.5, len(heat.xs), len(heat.ys))
         self.plotItem.addItem(image)
         for (j, i), error in np.ndenumerate(errors):
-            self.words(f"{100 * error:.0f}", i, j, (0.5, 0.5), theme.ink)
+            text = "–" if np.isnan(error) else f"{100 * error:.0f}"
+            self.words(text, i, j, (0.5, 0.5), theme.ink)
         self.set_limits(-0.55, len(heat.xs) - 0.45, -0.55, len(heat.ys) - 0.45)
         self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.xs)])
         self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.ys)])

@@ -36,7 +36,6 @@ def test_it_converges_on_raw_features_of_very_different_scales():
     rows, labels = load_breast_cancer(return_X_y=True)
     model = fit_model(rows, labels, Logistic())
     gradient = rows.T @ (model.probabilities(rows)[:, 1] - labels) + model.estimator.coef_[0]
-    assert model.converged
     assert abs(gradient).max() < 1e-3
 
 

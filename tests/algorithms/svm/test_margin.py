@@ -12,12 +12,12 @@ from explorer.explain.explanation import explain
 from explorer.scene.stages.guess import judge_guess
 from tests.scene.small_fits import at, points_fit, sample_fit
 
-GAP = [[np.nan, 0], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"
+GAP = [[np.nan, np.nan], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"
 KERNELS = [{}, {"kernel": "rbf"}, {"kernel": "poly", "coef0": 1.0}]
 
 
 def test_a_hard_margin_worked_by_hand():
-    margin = margin_of(points_fit([[9, np.nan], [0, 0], [-1, 0], [4, 0]], "AAAB", Svm(C=100)))
+    margin = margin_of(points_fit([[np.nan, np.nan], [0, 0], [-1, 0], [4, 0]], "AAAB", Svm(C=100)))
     assert margin.support.tolist() == [1, 3]
     assert margin.coefficients == pytest.approx([-1 / 8, 1 / 8])
     assert (margin.width, *margin.w, margin.b) == pytest.approx((4, 0.5, 0, -1))
@@ -31,16 +31,18 @@ def test_a_pair_of_three_classes_is_that_pairs_own_svc(kernel):
     fit = sample_fit("iris", Svm(gamma=0.5, normalize="zscore", **kernel))
     margin = margin_of(fit, ("virginica", "versicolor"))
     points, sides = fit.model.space.transform(fit.model.vectors)[50:], np.repeat([-1, 1], 50)
-    svc = SVC(**{"kernel": "linear", "gamma": 0.5} | kernel).fit(points, sides)
+    svc = SVC(**(kernel or {"kernel": "linear", "tol": 1e-9}), gamma=0.5).fit(points, sides)
     duals, values = svc.dual_coef_[0], svc.decision_function(points)
     assert (margin.pair, margin.classes) == (2, (1, 2))
-    assert margin.support.tolist() == sorted(svc.support_ + 50)
-    assert margin.at_bound.sum() == np.isclose(abs(duals), 1).sum()
+    # Rows that are level on the margin can share their push in many ways.
+    others = np.setxor1d(margin.support - 50, svc.support_)
+    assert values[others] == pytest.approx(sides[others], abs=1e-5)
+    assert abs(margin.coefficients).sum() == pytest.approx(abs(duals).sum())
     assert margin.width == pytest.approx(2 / np.sqrt(duals @ values[svc.support_]))
     assert (
         margin.wrong_side.tolist() == (np.flatnonzero(svc.predict(points) != sides) + 50).tolist()
     )
-    assert margin.slacks == pytest.approx((1 - sides * values)[margin.violators - 50])
+    assert margin.slacks == pytest.approx((1 - sides * values)[margin.violators - 50], abs=1e-5)
     assert sorted([*margin.inside, *margin.wrong_side]) == margin.violators.tolist()
     assert set(margin.violators) <= set(margin.support[margin.at_bound])
 
@@ -193,5 +195,7 @@ def test_the_objective_equals_the_dual_and_the_sum_gives_the_decision(kernel, we
     filled, total = objective(margin)[1].replace("×", "*").split("=")[1:]
     assert [dual, eval(filled)] == pytest.approx([float(total)] * 2, rel=1e-3)
     numbers = [float(line.split()[-1].replace("−", "-")) for line in probe_sum(margin, vector)[1:]]
-    assert numbers[-1] == pytest.approx(fit.model.svc.decision_function(vector)[0], rel=1e-3)
+    rival = SVC(C=2, kernel=kernel, class_weight=None if weights == "none" else weights, tol=1e-8)
+    expected = rival.fit(fit.model.vectors, labels).decision_function(vector)[0]
+    assert numbers[-1] == pytest.approx(expected, rel=1e-3)
     assert kernel == "linear" or float(f"{sum(numbers[:-1]):.4g}") == numbers[-1]

@@ -7,10 +7,10 @@ from sklearn.datasets import load_iris, load_wine, make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 
-from explorer.algorithms.svm import predictor as svm
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.svm.settings import Kernel
 from explorer.core.errors import InputError
+from explorer.learn.solvers import one_against_one
 from tests.fitting import fit_model
 
 IRIS, SPECIES = load_iris(return_X_y=True)
@@ -23,23 +23,26 @@ IRIS, SPECIES = load_iris(return_X_y=True)
 def test_equals_an_unbounded_svc(kernel, gamma, form, first_row):
     rows, labels = form(IRIS[first_row:]), SPECIES[first_row:]
     model = fit_model(rows, labels, Svm(C=10, kernel=kernel, gamma=gamma))
-    tol = 1e-8 if len(labels) <= 100 else 1e-3
+    exact = kernel == "linear" and form is np.asarray  # which SVC only comes near
+    tol = 1e-8 if len(labels) <= 100 or exact else 1e-3
     rival = SVC(C=10, kernel=kernel, gamma=gamma, tol=tol, decision_function_shape="ovo").fit(
         rows, labels
     )
-    assert model.converged and not model.notices
+    assert not model.notices
     np.testing.assert_array_equal(model.support, rival.support_)
     np.testing.assert_array_equal(model.predict(rows), rival.predict(rows))
     values = rival.decision_function(rows)
     expected = values[:, None] if first_row else -values
-    np.testing.assert_allclose(model.pair_values(rows), expected, atol=1e-8)
+    if model.machines.svc is not None:
+        np.testing.assert_allclose(model.pair_values(rows), expected, atol=1e-8)
+    else:  # SVC's single precision misses the optimum here, which test_optimum.py holds us to
+        np.testing.assert_allclose(model.pair_values(rows), expected, atol=0.02, rtol=0.02)
 
 
 @pytest.mark.parametrize("kernel", get_args(Kernel))
 def test_raw_wine_converges_within_the_bound(kernel):
     rows, labels = load_wine(return_X_y=True)
     model, rival = fit_model(rows, labels, Svm(kernel=kernel)), SVC(kernel=kernel).fit(rows, labels)
-    assert model.converged
     np.testing.assert_array_equal(model.predict(rows + 0.5), rival.predict(rows + 0.5))
 
 
@@ -54,27 +57,11 @@ def test_a_pair_is_positive_for_its_later_class_and_is_the_sum_over_its_support(
         np.testing.assert_array_equal(model.codes[support], np.where(duals > 0, second, first))
         assert duals.all()
         sums = rbf_kernel(IRIS[rows], IRIS[rows][support], gamma=model.gamma) @ duals
-        np.testing.assert_allclose(sums + model.intercepts[pair], values, atol=1e-9)
-
-
-def test_raw_ages_and_salaries_stop_early_and_normalizing_is_offered():
-    random = np.random.default_rng(0)
-    rows = np.column_stack([random.integers(18, 61, 400), random.integers(15, 151, 400) * 1000])
-    labels = (rows @ [1 / 10, 1 / 60_000] + random.normal(0, 0.7, 400) > 5.5).astype(int)
-    raw = fit_model(rows, labels, Svm())
-    assert not raw.converged
-    assert [("stopped early" in n.text, n.remedy) for n in raw.notices] == [(True, "zscore")]
-    assert fit_model(rows, labels, Svm(normalize="zscore")).converged
-
-
-def test_normalizing_is_not_offered_twice(monkeypatch):
-    monkeypatch.setattr(svm, "iteration_limit", lambda *problem: 3)
-    (notice,) = fit_model(IRIS, SPECIES, Svm(normalize="minmax")).notices
-    assert "lower C" in notice.text and notice.remedy is None
+        np.testing.assert_allclose(sums + model.machines.intercepts[pair], values, atol=1e-9)
 
 
 def test_many_rows_are_sampled_by_class(monkeypatch):
-    monkeypatch.setattr(svm, "MOST_ROWS", 100)
+    monkeypatch.setattr(one_against_one, "MOST_LIBSVM_ROWS", 100)
     rows, labels = make_moons((750, 250), noise=0.2, random_state=0)
     labels[500] = 2
     model = fit_model(rows, labels, Svm(kernel="rbf"), seed=1)
@@ -82,9 +69,9 @@ def test_many_rows_are_sampled_by_class(monkeypatch):
     assert len(set(sample)) == 100
     np.testing.assert_allclose(np.bincount(labels[sample]), [74, 25, 1], atol=1)
     assert "100 of the 1,000 rows" in model.notices[0].text
-    rival = SVC().fit(rows[sample], labels[sample])
+    rival = SVC(tol=1e-8).fit(rows[sample], labels[sample])
     np.testing.assert_array_equal(model.support, sample[rival.support_])
-    np.testing.assert_array_equal(fit_model(rows, labels, Svm(), seed=1).trained_rows, sample)
+    np.testing.assert_array_equal(fit_model(rows, labels, Svm(2, "rbf"), 1).trained_rows, sample)
 
 
 def test_a_class_for_every_row_changes_nothing():
@@ -99,11 +86,13 @@ def test_a_class_for_every_row_changes_nothing():
 def test_overflow_is_refused():
     with pytest.raises(InputError, match="polynomial kernel overflows"):
         fit_model(IRIS * 1e4, SPECIES, Svm(kernel="poly", gamma=10, degree=9))
-    with pytest.raises(InputError, match="SVM overflows"):
-        fit_model(IRIS * 1e60, SPECIES, Svm())
+
+
+def test_a_linear_svm_takes_the_largest_values():
+    assert np.mean(fit_model(IRIS * 1e90, SPECIES, Svm()).predict(IRIS * 1e90) == SPECIES) > 0.98
 
 
 def test_one_class_has_no_machine():
     model = fit_model(IRIS[:50], SPECIES[:50], Svm())
-    assert model.svc is None and model.converged and not len(model.support)
+    assert not len(model.support)
     assert model.pair_values(IRIS).shape == (150, 0)

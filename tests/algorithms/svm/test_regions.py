@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from sklearn.datasets import make_blobs
 from sklearn.svm import SVC
 
-from explorer.algorithms.svm import predictor as svm
 from explorer.algorithms.svm.closed_forms import closed_form
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.svm.settings import Kernel
-from explorer.core.errors import InputError
+from explorer.core.errors import UnsolvedError
 from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
 from tests import reference
@@ -37,22 +36,19 @@ def test_equals_libsvm(kernel, cut, seed):
         coef0=pick(random, (0, 1, -0.5)),
         normalize=pick(random, get_args(Normalize)),
     )
-    with pytest.MonkeyPatch.context() as patch:
-        # The picture must follow the model whether or not it converged.
-        patch.setattr(svm, "iteration_limit", lambda *problem: 2000)
-        try:
-            model = fit_model(case.vectors, case.labels, chosen)
-        except InputError as error:
-            assert "overflows" in str(error)
-            return
+    try:
+        model = fit_model(case.vectors, case.labels, chosen)
+    except UnsolvedError:
+        assert kernel != "linear"
+        return
     raster = model.raster(case.plane, case.viewport)
     pixels = reference.normalized(case.vectors, case.pixels, chosen.normalize)
     if chosen.normalize == "none":
         pixels = pixels - model.space.offset
-    if model.flat.any():  # libsvm's answer there is rounding noise
+    if model.machines.svc is None:  # libsvm did not find this optimum
         assert raster.winners.ravel().tolist() == model.winners(case.pixels).tolist()
         return
-    expected = model.svc.predict(pixels) if model.pairs else 0
+    expected = model.machines.svc.predict(pixels)
     np.testing.assert_array_equal(raster.winners.ravel(), expected)
     np.testing.assert_array_equal(ties_of(raster).ravel(), model.classify(case.pixels)[1])
 
@@ -64,13 +60,14 @@ def test_grids_equal_a_separate_svc(kernel, normalize, plane):
     vectors, labels = BLOBS
     case = Case(vectors, labels, plane, Viewport((-15, 12, 14, -9), 81, 55))
     model = fit_model(vectors, labels, Svm(kernel=kernel, coef0=1, normalize=normalize))
-    rival = SVC(kernel=kernel, coef0=1, decision_function_shape="ovo")
+    tol = 1e-9 if kernel == "linear" else 1e-3
+    rival = SVC(kernel=kernel, coef0=1, tol=tol, decision_function_shape="ovo")
     rival.fit(reference.normalized(vectors, vectors, normalize), labels)
     pixels = reference.normalized(vectors, case.pixels, normalize)
     raster = model.raster(plane, case.viewport)
     np.testing.assert_array_equal(raster.winners.ravel(), rival.predict(pixels))
     # Under length the grid, which only draws margins, is interpolated between angles.
-    tolerance = 1e-4 if normalize == "length" else 1e-9
+    tolerance = 1e-4 if normalize == "length" or kernel == "linear" else 1e-9
     for pair, expected in enumerate(-rival.decision_function(pixels).T):
         grid = model.pair_grid(plane, case.viewport, pair)
         np.testing.assert_allclose(grid.ravel(), expected, atol=tolerance)
@@ -96,19 +93,19 @@ def test_wide_pictures_of_many_bells_stay_within_their_doubt(seed):
     left, right = pick(random, (1, -1)) * np.array([-half, half]) + shift
     case = Case(vectors, labels, Plane(), Viewport((left, right, shift - 2, shift + 2), 501, 5))
     model = fit_model(vectors, labels, chosen)
-    expected = model.svc.decision_function(case.pixels - model.space.offset)
+    expected = model.machines.svc.decision_function(case.pixels - model.space.offset)
     errors = abs(model.pair_grid(Plane(), case.viewport, 0).ravel() - expected)
     assert errors.max() < closed_form(model, Plane(), case.viewport).error_bound < 1e-5
     winners = model.raster(Plane(), case.viewport).winners
     np.testing.assert_array_equal(
-        winners.ravel(), model.svc.predict(case.pixels - model.space.offset)
+        winners.ravel(), model.machines.svc.predict(case.pixels - model.space.offset)
     )
 
 
 def test_a_circle_of_pairwise_wins_is_marked_as_a_tie():
     case = Case(*BLOBS, Plane(), Viewport((-60, 60, -60, 60), 150, 150))
     raster = fit_model(*BLOBS, Svm()).raster(Plane(), case.viewport)
-    scores = SVC(kernel="linear").fit(*BLOBS).decision_function(case.pixels)
+    scores = SVC(kernel="linear", tol=1e-9).fit(*BLOBS).decision_function(case.pixels)
     wins = np.sort(scores.round(), axis=1)  # each score is the wins, give or take a third
     assert raster.tied.any()
     np.testing.assert_array_equal(raster.tied.ravel(), wins[:, -1] == wins[:, -2])

@@ -10,9 +10,10 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.wording import counted
 from explorer.explain.explanation import explain
+from explorer.learn.solvers.one_against_one import MOST_LIBSVM_ROWS
 from explorer.scene.scene import Scene
 from explorer.scene.stages.axis_units import axis_units
-from explorer.scene.stages.fit import Fit, fit_scene
+from explorer.scene.stages.fit import Fit, fit_scene, model_title
 from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
 from explorer.scene.stages.scores import cross_validated, training_scores, with_truth
 from explorer.scene.stages.truth import known_recipe
@@ -142,7 +143,9 @@ def layout_for(scene: Scene, size: QSize, ratio: float = 1.0, dark: bool = False
         legend_of(scene, s, theme, size.width() / sides, _LEGEND_LINES) for s in range(sides)
     )
     width = size.width() / sides
-    height = max(wrapped_title_height(each.full_title(), width, theme) for each in scene.models)
+    sample = MOST_LIBSVM_ROWS if len(scene.data) > MOST_LIBSVM_ROWS else None  # room, just in case
+    titles = (model_title(each, sample) for each in scene.models)
+    height = max(wrapped_title_height(title, width, theme) for title in titles)
     return PictureLayout(size, ratio, theme, tuple(legends), title_height=height)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
+from explorer.core.errors import Remedy
 from explorer.core.wording import exact, percent
 from explorer.learn.evaluation.curves import (
     NOISE_FEATURES,
@@ -164,6 +165,11 @@ class CurvePanel(Panel, Walkable, KeepsState):
         key, recipe = (fit.problem, *asked), known_recipe(self.store.scene)
         patience = 0 if self._result is None else _TRUTH_SECONDS
         self._worker.request((*key, recipe), partial(curve_with_truth, recipe, patience, *key))
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """For the values that have no score."""
+        return None if self._result is None else self._result.remedy
 
     def _say(self, *lines: str) -> None:
         say(self.note, *lines)

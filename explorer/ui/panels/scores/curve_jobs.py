@@ -50,7 +50,6 @@ def compared_curve(
         train=curves[0].train[np.isin(curves[0].values, values)],
         validation=compared[0][1],
         spread=None,
-        stopped_early=any(curve.stopped_early for curve in curves),
         compared=tuple(compared),
     )
 

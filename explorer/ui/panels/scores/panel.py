@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.arrays import Ints
+from explorer.core.errors import Remedy
 from explorer.learn.evaluation.folds import fold_hint
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.stages.scores import Scores
@@ -23,7 +24,7 @@ from explorer.ui.widgets.controls import Collapsible, DropDown, button
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
-from explorer.ui.widgets.text import paragraph, say
+from explorer.ui.widgets.text import describe, paragraph, say
 
 _CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
 
@@ -34,8 +35,8 @@ class ScoresPanel(Panel):
         self.table = ScoreTable()
         self.verdict = paragraph("verdict")
         self.notes = paragraph()
-        remedy = REMEDIES["loo"]
-        self.leave_one_out = button(remedy.title, remedy.tip, self._leave_one_out)
+        self.remedy = button("Remedy", "", self._apply_remedy)
+        self._remedy: Remedy | None = None
         self.curve = CurvePanel(store)
         self.curve.noted.connect(self._show_notes)
         self.rows = DropDown("Rows of the confusion matrix", "Which predictions are counted.")
@@ -75,7 +76,7 @@ class ScoresPanel(Panel):
             ),
         ]
         # What comes and goes lies below the curve, which must hold still while it is dragged.
-        self.add(self.table, self.leave_one_out, self.curve, self.verdict, self.notes, *self.folds)
+        self.add(self.table, self.remedy, self.curve, self.verdict, self.notes, *self.folds)
         self.column.addStretch(1)
         for scored in (self.table, self.verdict, self.notes, self._matrix, self.roc):
             Veil(scored, store.score_worker)
@@ -90,7 +91,6 @@ class ScoresPanel(Panel):
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         kinds = scores.available if scores else ()
-        self.leave_one_out.setVisible(scores is not None and _too_few_for_folds(scores))
         self.folds[-1].setVisible(bool(kinds))
         if scores is not None and kinds:
             whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
@@ -107,14 +107,21 @@ class ScoresPanel(Panel):
         matrix = self.folds[-1:] * (panel is self.roc)  # it moves with the threshold
         self._keeper.reveal(*matrix, *(fold for fold in self.folds if fold.content is panel))
 
-    def _leave_one_out(self) -> None:
-        remedy = REMEDIES["loo"]
-        self.store.edit(remedy.title, lambda scene: remedy.change(scene, ()), handmade=False)
+    def _apply_remedy(self) -> None:
+        assert self._remedy is not None
+        edit, sides = REMEDIES[self._remedy], [self.store.mode.side]
+        self.store.edit(edit.title, lambda scene: edit.change(scene, sides), handmade=False)
 
     def _show_notes(self) -> None:
         scores, said = self.store.score, self.curve.note.text()
         notes = (scores.hint, *scores.notes) if scores else ()
         say(self.notes, *(note for note in notes if note not in said))
+        self._remedy = None if scores is None else _remedy_of(scores, self.curve.remedy)
+        self.remedy.setVisible(self._remedy is not None)
+        if self._remedy is not None:
+            edit = REMEDIES[self._remedy]
+            self.remedy.setText(edit.title)
+            describe(self.remedy, edit.title, edit.tip)
 
     def _count(self, scores: Scores) -> None:
         theme, kind = self.store.theme, self.rows.value()
@@ -146,6 +153,11 @@ class ScoresPanel(Panel):
             self.grid.deselect()
             if highlights.cross_validated:
                 self.store.highlight(cross_validated=False)
+
+
+def _remedy_of(scores: Scores, for_curve: Remedy | None) -> Remedy | None:
+    """For a missing score, or else for the values that are missing from the curve."""
+    return "loo" if _too_few_for_folds(scores) else scores.remedy or for_curve
 
 
 def _too_few_for_folds(scores: Scores) -> bool:

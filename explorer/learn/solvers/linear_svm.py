@@ -1,0 +1,97 @@
+"""The exact linear support vector machine between two classes of dense rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.core.arrays import Floats
+from explorer.core.errors import UnsolvedError
+from explorer.core.progress import Progress, unwatched
+from explorer.learn.solvers.basis import basis_of
+from explorer.learn.solvers.hinge import HingeProblem
+from explorer.learn.solvers.working_set import solve_hinge
+
+# Classes that are less than about 1e-9 deviations apart count as touching.
+_SEPARATING_PENALTY = 1e-18
+
+
+class InseparableError(UnsolvedError):
+    """A hard margin was asked for, and no plane separates the classes."""
+
+    pair = (0, 1)  # the classes, where there are more
+
+
+@dataclass(frozen=True, eq=False)
+class LinearSvm:
+    """The decision value is `w @ x + b`, and `w` is the sum of α × side × row."""
+
+    w: Floats
+    b: float
+    alphas: Floats  # per row, from 0 to its cost
+
+
+def linear_svm(
+    points: Floats, sides: Floats, costs: Floats, progress: Progress = unwatched
+) -> LinearSvm:
+    """Minimizes ½‖w‖² + Σ cost × max(0, 1 − side × (w · x + b)).
+
+    Where several b are optimal it takes the middle one, as libsvm does. Where several sets of
+    multipliers are, as for repeated rows, all the rows that can take a share do.
+
+    Args:
+        points: (rows, features), in any units.
+        sides: −1 or 1 for each row; both occur.
+        costs: C for each row. If they are infinite, the margin is hard.
+
+    Raises:
+        InseparableError: There is no hard margin.
+        UnsolvedError: The optimum could not be proved.
+    """
+    basis = basis_of(points)
+    terms = np.vstack([basis.features.T * sides, sides])
+    problem = HingeProblem(terms, np.ones(len(sides)), costs, np.append(basis.penalties, 0))
+    if np.isinf(costs).any():
+        problem = replace(problem, costs=np.full(len(sides), _hard_cost(problem, progress)))
+    # Where no w · x can reach 0.1, smaller costs only shrink α and w in proportion. Solving at
+    # that size keeps w's digits, which would be lost beside a b of ±1.
+    reach = problem.costs.sum() * (basis.features**2 @ basis.spreads**2).max()
+    shrink = min(10 * reach, 1.0) or 1.0
+    unit = problem.costs.max()
+    problem = replace(
+        problem, costs=problem.costs / unit, penalties=problem.penalties * shrink / unit
+    )
+    v, shares = solve_hinge(problem, progress)
+    if _has_no_direction(problem, shares):
+        v = np.zeros_like(v)
+    b = _middle_intercept(basis.features @ v[:-1], sides, problem.costs)
+    if shrink < 1:
+        b = round(b) + shrink * (b - round(b))
+    w = basis.weights(shrink * v[:-1])
+    return LinearSvm(w, float(b - w @ basis.centre), shares * unit)
+
+
+def _hard_cost(problem: HingeProblem, progress: Progress) -> float:
+    """A finite C that gives the hard margin: the α sum to ‖w‖², which any separator bounds."""
+    penalties = np.where(problem.penalties > 0, _SEPARATING_PENALTY, 0)
+    v, _ = solve_hinge(replace(problem, costs=problem.targets, penalties=penalties), progress)
+    if problem.shortfalls(v).max() > 0.25:
+        raise InseparableError("No plane separates the classes.")
+    return float(4 * problem.penalties @ v**2)
+
+
+def _has_no_direction(problem: HingeProblem, alphas: Floats) -> bool:
+    """Whether w is 0 but for rounding, as on XOR: one side pushes fully, and nothing moves."""
+    full, later = alphas == problem.costs, problem.terms[-1] > 0
+    balanced = abs(problem.terms @ alphas).max() <= 1e-14 * alphas.sum()
+    return bool(balanced and (full[later].all() or full[~later].all()))
+
+
+def _middle_intercept(scores: Floats, sides: Floats, costs: Floats) -> float:
+    """The b that makes the hinge loss of `scores + b` least; of several, the middle one."""
+    # The loss bends at the b that puts a row on its margin, and its slope rises by that row's cost.
+    bends = sides - scores
+    order = np.argsort(bends)
+    shares = costs / costs.min()
+    slopes = np.cumsum(shares[order]) - shares[sides > 0].sum()
+    level = 1e-10 * len(sides)
+    return float(bends[order[np.searchsorted(slopes, [-level, level])]].mean())
