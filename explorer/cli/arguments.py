@@ -205,9 +205,12 @@ def _add_model(parser: ArgumentParser) -> None:
 
 def _add_output(parser: ArgumentParser, command: str) -> None:
     if command not in ("describe", "evaluate", "predict"):
-        add = parser.add_argument_group("probe").add_argument
+        probe = parser.add_argument_group("probe")
+        add = (probe.add_mutually_exclusive_group() if command == "explain" else probe).add_argument
         add("--at", metavar="X,Y,...", help="the point to classify: a value per feature")
         add("--text", metavar="TEXT", help="the document to classify")
+        if command == "explain":
+            add("--row", type=_whole, metavar="N", help="row N, as cross-validation saw it")
     add = parser.add_argument_group("output").add_argument
     if command in ("describe", "explain", "evaluate", "predict"):
         add("--json", action="store_true", help="print one JSON object")

@@ -83,12 +83,13 @@ def _explain(flags: Namespace, notes: list[str]) -> None:
     from explorer.cli.explain import explain
 
     scene = _scene(flags, notes)
-    if scene.probe is None:
-        wanted = "--at=X,Y" if scene.features.text is None else '--text "..."'
-        raise InputError(f"explain needs something to classify: give {wanted}.")
-    _note_idle_folds(flags, notes)
+    if flags.row is None:
+        if scene.probe is None:
+            wanted = "--at=X,Y" if scene.features.text is None else '--text "..."'
+            raise InputError(f"explain needs something to classify: give {wanted} or --row N.")
+        _note_idle_folds(flags, notes)
     fits = _fits(scene, notes)
-    _finish(watched("Explaining", lambda _: explain(scene, flags.json, fits)), notes)
+    _finish(watched("Explaining", partial(explain, scene, flags.json, fits, flags.row)), notes)
 
 
 def _evaluate(flags: Namespace, notes: list[str]) -> None:

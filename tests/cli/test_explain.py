@@ -13,6 +13,7 @@ from explorer.core.errors import InputError
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from tests.scene.small_fits import at, documents_scene, points_scene
+from tests.ui.panels.scoring import FOLDS, arrays
 
 MODELS = [Knn(1), Svm(), NaiveBayes(), DecisionTree()]
 
@@ -83,3 +84,16 @@ def test_refusals_name_the_cause():
         explain(sample_scene("iris"), as_json=True)
     with pytest.raises(InputError, match="no rows"):
         explain(replace(blank_scene(), probe=at(0, 0)), as_json=True)
+
+
+def test_a_row_is_explained_by_the_other_folds_and_does_not_vote_for_itself(run):
+    X, y = arrays(sample_scene("moons"))
+    folds = list(FOLDS.split(X, y))
+    fold = next(index for index, (_, test) in enumerate(folds) if 6 in test)
+    train = folds[fold][0]
+    nearest = train[np.argsort(np.linalg.norm(X[train] - X[6], axis=1))[:3]] + 1
+    answer = run("explain moons --row 7 --k 3 --json").json
+    assert [each["row"] for each in answer["neighbours"]] == nearest.tolist()
+    assert (answer["row"], answer["fold"]) == (7, fold + 1)
+    assert f"is in fold {fold + 1} of 5" in run("explain moons --row 7").out
+    assert "no row 0" in run("explain moons --row 0").err
