@@ -25,7 +25,10 @@ class PlacedNode:
 
 
 def placed_nodes(model: TreeModel, top: int, most_ends: int, most_levels: int) -> list[PlacedNode]:
-    """The nodes with most rows are opened first. Ends are evenly spaced, and parents centred."""
+    """Lay out the subtree under `top`, with at most `most_ends` leaves and folded nodes.
+
+    The nodes with most rows are unfolded first. Ends are evenly spaced, and parents centred.
+    """
     sizes, levels = model.estimator.tree_.n_node_samples, {top: 0}
     ends, opened = {top}, []
     while len(ends) < most_ends:
@@ -45,7 +48,7 @@ def placed_nodes(model: TreeModel, top: int, most_ends: int, most_levels: int) -
 
 
 def telling_part(name: str, names: Sequence[str]) -> str:
-    """Without the words that all the names start or end with: 'length' of 'bill_length_mm'."""
+    """`name` less the words that all `names` start or end with: 'bill_length_mm' to 'length'."""
     words = [re.split(r"(?<=[ _.])", each) for each in (name, *names)]
     for end in (0, -1) if len(set(names)) > 1 else ():
         while all(len(each) > 1 and each[end] == words[0][end] for each in words):

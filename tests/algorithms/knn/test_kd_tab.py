@@ -20,10 +20,10 @@ def test_building_starts_at_the_lower_median_and_adds_a_node_a_step(launch):
     median = np.argsort(points[:, 0])[19]
     assert f"is row {median + 1}, so split at x = {points[median, 0]:g}:" in panel.sentence.text()
     for count in (1, 2, 3):
-        assert len(panel.diagram.spots()) == count
+        assert len(panel.diagram.positions()) == count
         app.push("Next step")
     app.push("Previous step")
-    assert len(panel.diagram.spots()) == 3
+    assert len(panel.diagram.positions()) == 3
 
 
 @pytest.mark.parametrize("settings", [Knn(3), Knn(4, "uniform", "manhattan", (1, 9), "minmax")])
@@ -36,7 +36,7 @@ def test_the_search_ends_on_the_neighbours_and_counts_its_distances(launch, sett
     while not panel.sentence.text().startswith("Done"):
         measured += bool(re.search(r": it is \S+ away", panel.sentence.text()))
         assert panel.counter.text().startswith(f"{measured} distance")
-        assert panel.diagram.lit in [spot.node for spot in panel.diagram.spots()]
+        assert panel.diagram.lit in [spot.node for spot in panel.diagram.positions()]
         panel.player.forward.click()
     rows = reference.nearest_first(reference.distances(points, [(0.3, -0.2)], settings))[0]
     told = [int(number) for number in re.findall(r"\d+", panel.sentence.text())]
@@ -50,12 +50,12 @@ def test_the_diagram_and_the_canvas_are_linked_by_pointing(launch):
     panel = app.tab("kd-tree")
     app.push("Show its cells on the canvas")
     before = app.screenshot()
-    QTest.mouseMove(panel.diagram, panel.diagram.spots()[1].centre.toPoint())
+    QTest.mouseMove(panel.diagram, panel.diagram.positions()[1].centre.toPoint())
     assert panel.sentence.text().startswith("Sort this cell's 19 rows by y")
     assert (app.screenshot() != before).any()
-    panel.diagram.pointed.emit(-1)
+    panel.diagram.pointed.emit(None)
     app.hover(points.min(axis=0))
-    deepest = [spot for spot in panel.diagram.spots() if spot.level == 3]
+    deepest = [spot for spot in panel.diagram.positions() if spot.level == 3]
     assert panel.diagram.lit == min(deepest, key=lambda spot: spot.centre.x()).node
 
 
@@ -82,7 +82,7 @@ def test_the_tree_stops_paying_in_many_dimensions(launch):
 def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
     app = launch(cloud(count=count)[0])
     app.store.set("Change the depth", options=ByType().with_value(KdOptions(3)))
-    spots = app.tab("kd-tree").diagram.spots()
+    spots = app.tab("kd-tree").diagram.positions()
     assert (len(spots), sum(spot.folded for spot in spots)) == (shown, folds)
 
 

@@ -26,7 +26,7 @@ from ..kdtree.steps import SearchSteps, StepSequence, building_steps, search_ste
 from ..kdtree.tree import NO_NODE
 from .actions import is_knn_on_points
 from .dimensions_panel import DimensionsPanel
-from .kd_diagram import TreeDiagram
+from .kd_diagram import KdDiagram
 from .kd_highlight import KdHighlight
 from .kd_rule import KdRuleForm
 
@@ -59,7 +59,7 @@ class KdTreePanel(Panel, KeepsState):
         self.rule = KdRuleForm(store)
         self.nodes = ReadOnlyTable("Nodes of the kd-tree", 7, "Level by level, the low side first.")
         self.nodes.picked.connect(self._point_at_line)
-        self.diagram = TreeDiagram()
+        self.diagram = KdDiagram()
         self.diagram.pointed.connect(self._point_at)
         self.player = WalkPlayer("kd-tree", "step", _STEP_MILLISECONDS)
         self.player.moved.connect(self._show_step)
@@ -160,8 +160,8 @@ class KdTreePanel(Panel, KeepsState):
         if shown != others[KdHighlight]:
             self.store.highlight(others=others.with_value(shown), stepping=shown.walk is not None)
 
-    def _point_at(self, node: int) -> None:
-        self._pointed = node
+    def _point_at(self, node: int | None) -> None:
+        self._pointed = NO_NODE if node is None else node
         self.refresh_soon()
 
     def _show(self) -> None:

@@ -1,6 +1,6 @@
 """A decision tree as a diagram, folded where it has no room."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -8,17 +8,16 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPaintEvent,
+    QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QWidget
 
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
+from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme
-from explorer.ui.widgets.exportable import paint_focus
 from explorer.ui.widgets.markers import paint_marker
-from explorer.ui.widgets.text import describe, left_to_right, shortened
+from explorer.ui.widgets.text import left_to_right, shortened
 
 from ..learner import TreeModel
 from ..nodes import PlacedNode, node_table, placed_nodes, telling_part
@@ -31,26 +30,21 @@ _TOP_GAP = 12  # for the line to what lies above an opened subtree
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
-class DecisionDiagram(QWidget):
+class DecisionDiagram(TreeDiagram):
     """Yes goes left. A click opens a folded subtree, and a click on its top goes back."""
 
-    pointed = Signal(object)  # a node, or None
     picked = Signal(int)
+    pointer_reach, font_scale = 32, 0.82
 
     def __init__(self) -> None:
-        super().__init__()
         tip = (
             "Point at a node to see its box on the canvas; click to select its points. The arrow "
             "keys walk the tree."
         )
-        describe(self, "Tree diagram", tip)
+        super().__init__("Tree diagram", tip)
         self.setToolTip("")  # it would cover the nodes
-        self.setMouseTracking(True)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._fit: Fit | None = None
-        self._theme = Theme()
         self._tops = [0]  # the subtrees that were opened, one within the other
-        self.lit: int | None = None
         self.placed: dict[int, PlacedNode] = {}
 
     @property
@@ -64,13 +58,13 @@ class DecisionDiagram(QWidget):
 
     def show_tree(self, fit: Fit, lit: int | None, theme: Theme) -> None:
         self._tops = self._tops if fit is self._fit else [0]
-        self._fit, self.lit, self._theme = fit, lit, theme
+        self._fit, self.lit, self.theme = fit, lit, theme
         self._place()
 
     def _place(self) -> None:
         if self._fit is None:
             return
-        px = self._theme.pixels
+        px = self.theme.pixels
         placed = placed_nodes(
             self._model, self._tops[-1], max(2, self.width() // px(_END_WIDTH)), _MOST_LEVELS
         )
@@ -85,7 +79,7 @@ class DecisionDiagram(QWidget):
     def centre(self, node: int) -> QPointF:
         placed = self.placed[node]
         down = _TOP_GAP + _BOX_HEIGHT / 2 + _LEVEL_HEIGHT * placed.level
-        return QPointF(placed.across * self.width(), self._theme.pixels(down))
+        return QPointF(placed.across * self.width(), self.theme.pixels(down))
 
     def text_table(self) -> TextTable:
         return TextTable.of([], []) if self._fit is None else node_table(self._fit)
@@ -97,33 +91,27 @@ class DecisionDiagram(QWidget):
             copy.show_tree(self._fit, None, theme)
         return copy
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint_on(painter)
-            paint_focus(painter, self, self._theme)
-
-    def paint_on(self, painter: QPainter) -> None:
-        if self._fit is None:
-            return
-        model, theme, top = self._model, self._theme, self._tops[-1]
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(self.rect(), QColor(theme.paper))
-        painter.setFont(theme.font(0.82))
-        path = [] if self.lit is None else [n for n in model.path_to(self.lit) if n in self.placed]
+    def positions(self) -> list[NodePosition]:
+        above = {child: self.centre(n) for n in self.placed for child in self._model.children(n)}
         if self.is_opened:
-            painter.setPen(theme.pen(theme.accent, 2, Qt.PenStyle.DotLine))
-            painter.drawLine(self.centre(top), QPointF(self.centre(top).x(), 0))
-        for node in self.placed:
-            for child in (each for each in model.children(node) if each in self.placed):
-                painter.setPen(
-                    theme.pen(theme.accent, 2.5) if child in path else theme.pen(theme.quiet)
-                )
-                painter.drawLine(self.centre(node), self.centre(child))
-        for node, placed in self.placed.items():
-            asks = bool(model.children(node)) and not placed.folded
-            (self._paint_question if asks else self._paint_end)(
-                painter, self._fit, node, node in path[-1:]
-            )
+            above[self._tops[-1]] = QPointF(self.centre(self._tops[-1]).x(), 0)
+        return [
+            NodePosition(node, self.centre(node), above.get(node), each.level, each.folded)
+            for node, each in self.placed.items()
+        ]
+
+    def path_to(self, node: int) -> list[int]:
+        return self._model.path_to(node)
+
+    def line_pen(self, node: int, leads_to_lit: bool) -> QPen:
+        theme = self.theme
+        return theme.pen(theme.accent, 2.5) if leads_to_lit else theme.pen(theme.quiet)
+
+    def paint_node(self, painter: QPainter, position: NodePosition, lit: bool) -> None:
+        assert self._fit is not None
+        asks = self._model.children(position.node) and not position.folded
+        paint = self._paint_question if asks else self._paint_end
+        paint(painter, self._fit, position.node, lit)
 
     def _room(self, node: int) -> float:
         """The width that a question can take, short of the edges and of its neighbours."""
@@ -135,13 +123,11 @@ class DecisionDiagram(QWidget):
                     abs(other.across - own.across),
                     other.node + 1 in self.placed and self._model.children(other.node),
                 )
-                gaps.append(
-                    gap if asks else 2 * gap - self._theme.pixels(_END_WIDTH) / self.width()
-                )
+                gaps.append(gap if asks else 2 * gap - self.theme.pixels(_END_WIDTH) / self.width())
         return min(gaps) * self.width() - 3
 
     def _paint_question(self, painter: QPainter, fit: Fit, node: int, lit: bool) -> None:
-        theme, metrics = self._theme, QFontMetricsF(painter.font())
+        theme, metrics = self.theme, QFontMetricsF(painter.font())
         name, limit = self._model.question(node, fit.problem.names, 3)
         padding = theme.pixels(7)
         room = self._room(node) - padding
@@ -168,8 +154,8 @@ class DecisionDiagram(QWidget):
             painter.drawText(box.translated(0, side * theme.pixels(6)), _CENTRE, line)
 
     def _paint_end(self, painter: QPainter, fit: Fit, node: int, lit: bool) -> None:
-        """A leaf is its class's marker, and a folded subtree a +; each with its rows."""
-        theme, px, centre = self._theme, self._theme.pixels, self.centre(node)
+        """Draw a leaf as its class's marker, or a folded subtree as a +, over its row count."""
+        theme, px, centre = self.theme, self.theme.pixels, self.centre(node)
         painter.setBrush(QColor(theme.paper))
         painter.setPen(theme.pen(theme.accent, 2.5) if lit else Qt.PenStyle.NoPen)
         painter.drawEllipse(centre, px(11), px(11))
@@ -187,25 +173,12 @@ class DecisionDiagram(QWidget):
         text = str(rows) if rows < 10_000 else f"{rows / 1000:.0f}k"
         painter.drawText(QRectF(centre.x(), centre.y() + px(19), 0, 0), _CENTRE, text)
 
-    def _node_at(self, point: QPointF) -> int | None:
-        def gap(node: int) -> float:
-            return (self.centre(node) - point).manhattanLength()
-
-        nearest = min(self.placed, key=gap, default=None)
-        return nearest if nearest is not None and gap(nearest) < self._theme.pixels(32) else None
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointed.emit(self._node_at(event.position()))
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.pointed.emit(None)
-
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.pointed.emit(None)
         super().focusOutEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        node = self._node_at(event.position())
+        node = self.node_at(event.position())
         if node is None or event.button() != Qt.MouseButton.LeftButton:
             return
         if self.placed[node].folded:
