@@ -28,23 +28,26 @@ def scores_of(scene: Scene) -> object:
     return cross_validated(training_scores(fit_scene(scene)[0]), scene.validation)
 
 
-def _ours(X: Array, y: Array) -> object:
-    X[0, 0] += 1e-9  # so that nothing is remembered from the last call
-    return explorer.fit(X, y, explorer.Knn()).predict(X)
+def _ours(X: Array, y: Array, queries: Array) -> object:
+    return explorer.fit(X, y, explorer.Knn()).predict(queries)
 
 
-def _theirs(X: Array, y: Array) -> object:
-    return KNeighborsClassifier().fit(X, y).predict(X)
+def _theirs(X: Array, y: Array, queries: Array) -> object:
+    return KNeighborsClassifier().fit(X, y).predict(queries)
 
 
 def wide() -> Iterator[Line]:
+    """From the caller's arrays to labels, with the checks of input, on rows not trained on."""
     random = np.random.default_rng(0)
-    for rows, features in ((1500, 20), (4000, 20), (1800, 64), (1500, 500), (4000, 500)):
+    shapes = ((1500, 20), (4000, 20), (1800, 64), (1500, 500), (4000, 500))
+    for rows, features, asked in [*((*shape, shape[0]) for shape in shapes), (1500, 500, 300)]:
         y = random.integers(3, size=rows)
-        X = random.normal(size=(rows, features)) + y[:, None] * 0.3
-        assert list(_ours(X, y)) == list(_theirs(X, y))
-        ours, theirs = (median_time(partial(each, X, y)) for each in (_ours, _theirs))
-        yield f"kNN fit and predict, {rows:,} rows of {features} features", ours, theirs, 1.5
+        X, queries = random.normal(size=(2, rows, features)) + y[:, None] * 0.3
+        given = X, y, queries[:asked]
+        assert list(_ours(*given)) == list(_theirs(*given))
+        ours, theirs = (median_time(partial(each, *given)) for each in (_ours, _theirs))
+        title = f"kNN fit on {rows:,} rows of {features} features, and {asked:,} predictions"
+        yield title, ours, theirs, 1.5
 
 
 def tied() -> Iterator[Line]:
@@ -54,7 +57,7 @@ def tied() -> Iterator[Line]:
         y, folds = random.integers(2, size=6000), StratifiedKFold(5, shuffle=True, random_state=0)
         ours = median_time(partial(scores_of, scene_from(X, y, explorer.Knn())))
         theirs = median_time(partial(cross_val_predict, KNeighborsClassifier(), X, y, cv=folds))
-        theirs += median_time(partial(_theirs, X, y))
+        theirs += median_time(partial(_theirs, X, y, X))
         yield f"kNN scores, 6,000 rows of 85 whole numbers, {name} tied", ours, theirs, 3
 
 
