@@ -85,7 +85,7 @@ def _explain(flags: Namespace, notes: list[str]) -> None:
     scene = _scene(flags, notes)
     if flags.row is None:
         if scene.probe is None:
-            wanted = "--at=X,Y" if scene.features.text is None else '--text "..."'
+            wanted = scene.features.kind.probe_flag
             raise InputError(f"explain needs something to classify: give {wanted} or --row N.")
         _note_idle_folds(flags, notes)
     fits = _fits(scene, notes)

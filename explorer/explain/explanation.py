@@ -94,14 +94,9 @@ def explain(fit: Fit, probe: Probe, progress: Progress = unwatched) -> Explanati
     )
     if model is None:
         return replace(start, hint=fit.hint)
-    if problem.vocabulary is not None:
-        if unseen := problem.vocabulary.unseen_words(probe.text):
-            start = replace(start, notes=(f"Words never seen in training: {listed(unseen, 8)}.",))
-        if not probe.text.strip():
-            return replace(start, hint="Type a sentence to classify it.")
-        if not vector.nnz:
-            hint = "None of these terms is in the training documents. Try words that they use."
-            return replace(start, hint=hint)
+    start = replace(start, notes=problem.probe_notes(probe))
+    if hint := problem.why_unclassifiable(probe, vector):
+        return replace(start, hint=hint)
     why = start.worked_out(progress)
     return why if model.threshold is None else _against_threshold(why, model, model.threshold)
 
@@ -137,10 +132,10 @@ def tie_sentence(fit: Fit, scores: Floats, winner: int, score: str) -> str:
 
 
 def importance_entries(fit: Fit) -> dict[str, Any]:
-    """For JSON. Of documents, only the terms that count at all."""
+    """For JSON. Of sparse vectors, only the features that count at all."""
     shares = None if fit.model is None else fit.model.importances()
     if shares is None:
         return {}
     named = zip(fit.problem.names, shares.tolist(), strict=True)
-    points = fit.problem.vocabulary is None
-    return {"importances": {name: share for name, share in named if share or points}}
+    sparse = fit.problem.kind.sparse
+    return {"importances": {name: share for name, share in named if share or not sparse}}

@@ -47,8 +47,9 @@ def lift_of(problem: Problem, pair_names: tuple[str, str] | None = None) -> Lift
 
 
 def _lifted(problem: Problem, pair_names: tuple[str, str] | None) -> Lift:
-    if problem.features.text is not None:
-        raise InputError("Documents have too many terms to be lifted into a picture.")
+    if not (kind := problem.kind).fills_plane:
+        many = f"{kind.noun.capitalize()}s have too many {kind.feature_noun}s"
+        raise InputError(f"{many} to be lifted into a picture.")
     rows = problem.train[np.isfinite(problem.positions[problem.train]).all(axis=1)]
     present = np.unique(problem.labels[rows])
     named = [label for label in present if problem.classes[label].name in (pair_names or ())]

@@ -41,7 +41,7 @@ def explain_row(
     if row in problem.train:
         if hint := fold_hint(problem.examples, validation):
             raise InputError(hint)
-        folds = fold_of_each_row(problem.examples.labels, validation)
+        folds = fold_of_each_row(problem.examples, validation)
         index = int(folds[np.searchsorted(problem.train, row)])
         fold = shown_fold(fits, validation, folds, index, portion(progress, 0, 2))
         fits, problem = fold.fits, fold.fits[0].problem

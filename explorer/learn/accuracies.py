@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError, Remedy
 from explorer.core.settings import Validation
+from explorer.learn.vectors.encoding import Examples
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +60,16 @@ def failed_fold_hint(error: InputError) -> str:
 
 
 def with_validation(
-    scored: Accuracies, right: Bools, tests: list[Ints], validation: Validation
+    scored: Accuracies, right: Floats, tests: list[Ints], validation: Validation
 ) -> Accuracies:
-    """`scored` with the cross-validated accuracies, from `right` of shape (settings, rows)."""
-    shares = right.astype(float)
-    spread = spread_over_folds(shares, tests, validation)
-    return replace(scored, validation=_tested(shares, tests).mean(axis=1), spread=spread)
+    """`scored` with the cross-validated accuracies, from row scores of shape (settings, rows)."""
+    spread = spread_over_folds(right, tests, validation)
+    return replace(scored, validation=_tested(right, tests).mean(axis=1), spread=spread)
 
 
 def from_predictions(
     predictions: Ints,
-    labels: Ints,
+    examples: Examples,
     tests: list[Ints],
     validation: Validation,
     class_scores: Floats | None = None,
@@ -78,7 +78,7 @@ def from_predictions(
 
     `class_scores` has NaN where a model gave none.
     """
-    right = (predictions == labels).astype(float)
+    right = examples.target.row_scores(predictions, examples.labels)
     spread = float(spread_over_folds(right, tests, validation))
     if class_scores is not None and np.isnan(_tested(class_scores, tests)).any():
         class_scores = None

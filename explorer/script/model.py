@@ -159,7 +159,7 @@ def score_lines(own: ClassifierScript) -> list[str]:
         return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
     labels = fit.problem.examples.labels
     if (own.needs_two_classes or own.threshold is not None) and any(
-        np.ptp(labels[train]) == 0 for train, _ in splits(labels, validation)
+        np.ptp(labels[train]) == 0 for train, _ in splits(fit.problem.examples, validation)
     ):
         clone, dummy = map(source.use, ("sklearn.base.clone", "sklearn.dummy.DummyClassifier"))
         folds = "folds.split(X, y)" if validation.max_train_size is None else "folds"

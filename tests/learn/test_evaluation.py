@@ -105,8 +105,8 @@ def test_vocabulary_and_idf_are_learnt_in_every_fold():
 
 def test_a_training_limit_samples_each_fold_in_proportion_and_in_order():
     labels = np.repeat([0, 1], [80, 20])
-    whole = list(splits(labels, Validation()))
-    limited = list(splits(labels, Validation(max_train_size=10)))
+    whole = list(splits(Examples(labels, labels, ()), Validation()))
+    limited = list(splits(Examples(labels, labels, ()), Validation(max_train_size=10)))
     for (train, test), (sample, same_test) in zip(whole, limited, strict=True):
         assert test.tolist() == same_test.tolist()
         assert set(sample) < set(train)
@@ -117,7 +117,7 @@ def test_a_training_limit_samples_each_fold_in_proportion_and_in_order():
 @pytest.mark.parametrize("validation", [Validation(4), Validation(7), Validation("loo", 0, 9)])
 def test_the_smallest_training_fold_is_known_without_splitting(validation):
     examples = scattered(53)
-    sizes = [len(train) for train, _ in splits(examples.labels, validation)]
+    sizes = [len(train) for train, _ in splits(examples, validation)]
     assert fewest_training_rows(examples, validation) == min(sizes)
 
 

@@ -8,6 +8,7 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.core.settings import Validation
 from explorer.learn.evaluation.curves import sweep
 from explorer.learn.evaluation.folds import splits
+from explorer.learn.vectors.encoding import Examples
 from explorer.scene.opening import sample_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.scores import cross_validated, training_scores
@@ -23,7 +24,9 @@ def test_the_folds_are_scikit_learns():
         folds = int(random.integers(2, 7))
         labels = random.permutation(np.repeat([4, 0, 9], random.integers(folds, 30, size=3)))
         theirs = StratifiedKFold(folds, shuffle=True, random_state=seed).split(labels, labels)
-        for ours, wanted in zip(splits(labels, Validation(folds, seed)), theirs, strict=True):
+        for ours, wanted in zip(
+            splits(Examples(labels, labels, ()), Validation(folds, seed)), theirs, strict=True
+        ):
             assert [part.tolist() for part in ours] == [part.tolist() for part in wanted]
 
 

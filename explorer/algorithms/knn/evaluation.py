@@ -24,7 +24,7 @@ from explorer.learn.evaluation.folds import (
     encoded,
     fewest_training_rows,
     fold_hint,
-    fold_numbers,
+    fold_of_each_row,
 )
 from explorer.learn.evaluation.roc import later_class_scores
 from explorer.learn.vectors.encoding import Examples, TrainingRows, Unchanged
@@ -115,7 +115,7 @@ def validate_knn(
     if settings.k != "all" and settings.k > fewest:
         notes.append(f"A training fold has only {counted(fewest, 'row')}, so there all rows vote.")
     return replace(
-        from_predictions(predictions, examples.labels, tests, validation, shares),
+        from_predictions(predictions, examples, tests, validation, shares),
         ties_met=bool(crowded.any()),
         votes_tied=bool(tied.any()),
         notes=tuple(notes),
@@ -149,7 +149,7 @@ def score_each_k(
     hint = fold_hint(examples, validation)
     tests: list[Ints] = []
     if not hint and one_fit_serves_all(examples, settings, validation):
-        folds = fold_numbers(labels, validation)
+        folds = fold_of_each_row(examples, validation)
         if validation.folds != "loo":
             tests = [np.flatnonzero(folds == fold) for fold in range(validation.folds)]
         on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
@@ -161,12 +161,12 @@ def score_each_k(
     scored = Accuracies(on_training.mean(axis=1), hint=hint)
     if scored.hint:
         return scored
-    right = np.zeros((len(ks), len(examples)), dtype=bool)
+    right = np.zeros((len(ks), len(examples)))
     try:
         for fold, part in each_fold(examples, validation, portion(progress, 1, 2)):
             model = KnnPredictor(fold.rows, settings)
             predictions = predict_each_k(model, fold.test_vectors, ks, part).labels
-            right[:, fold.test] = predictions == labels[fold.test]
+            right[:, fold.test] = examples.target.row_scores(predictions, labels[fold.test])
             tests.append(fold.test)
     except InputError as error:
         return replace(scored, hint=failed_fold_hint(error))

@@ -40,7 +40,9 @@ class SvmScript(ClassifierScript):
     def needs_grid(self) -> bool:
         scene = self.scene
         return (
-            len(self.fit.classes) == 2 and scene.features.text is None and "margin" in scene.layers
+            len(self.fit.classes) == 2
+            and scene.features.kind.fills_plane
+            and "margin" in scene.layers
         )
 
     def drawing(self, model: str) -> list[str]:

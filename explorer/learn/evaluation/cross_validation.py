@@ -48,7 +48,7 @@ def _by_refitting(
         if len(examples.class_names) == 2:
             scores[fold.test] = later_class_scores(model, fold.test_vectors, portion(part, 1, 2))
         tests.append(fold.test)
-    return from_predictions(predictions, examples.labels, tests, validation, scores)
+    return from_predictions(predictions, examples, tests, validation, scores)
 
 
 def score_each(
@@ -107,16 +107,17 @@ def score_predictions(
         rows = examples.training_rows(examples.vectors(), labels, validation.seed)
         rows = replace(rows, progress=at_start(progress))
         predicted = predict(rows, rows.vectors[some], portion(progress, 0, 4))
-        train = (predicted == labels[some]).mean(axis=1)
+        train = examples.target.row_scores(predicted, labels[some]).mean(axis=1)
         progress = _after_first_quarter(progress)
     scored = Accuracies(train, hint=fold_hint(examples, validation))
     if scored.hint:
         return scored
-    answers = np.zeros((count, len(examples)), dtype=bool)
+    answers = np.zeros((count, len(examples)))
     tests = []
     try:
         for fold, part in each_fold(examples, validation, progress):
-            answers[:, fold.test] = predict(fold.rows, fold.test_vectors, part) == labels[fold.test]
+            predicted = predict(fold.rows, fold.test_vectors, part)
+            answers[:, fold.test] = examples.target.row_scores(predicted, labels[fold.test])
             tests.append(fold.test)
     except InputError as error:
         return replace(scored, hint=failed_fold_hint(error))

@@ -269,9 +269,10 @@ def _learning_point(
     on_training, tests = [], []
     for fold, part in each_fold(examples, validation, progress):
         labels, model = fold.rows.labels, settings.fit(fold.rows)
-        on_training.append(model.predict(fold.rows.vectors, portion(part, 0, 2)) == labels)
+        predictions = model.predict(fold.rows.vectors, portion(part, 0, 2))
+        on_training.append(examples.target.row_scores(predictions, labels))
         predictions = model.predict(fold.test_vectors, portion(part, 1, 2))
-        right[fold.test] = predictions == examples.labels[fold.test]
+        right[fold.test] = examples.target.row_scores(predictions, examples.labels[fold.test])
         tests.append(fold.test)
     spread = spread_over_folds(right, tests, validation)
     return float(np.concatenate(on_training).mean()), float(right.mean()), float(spread)

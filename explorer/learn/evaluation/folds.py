@@ -8,7 +8,6 @@ import numpy as np
 from explorer.core.arrays import Ints, Matrix
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
-from explorer.core.wording import counted, listed
 from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 
@@ -29,24 +28,7 @@ def fold_hint(examples: Examples, validation: Validation) -> str:
         return "Cross-validation needs at least two labelled training rows."
     if validation.folds == "loo":
         return ""
-    # As in scikit-learn, one class that can reach every fold is enough.
-    largest = int(np.bincount(examples.labels).max())
-    if largest >= validation.folds:
-        return ""
-    remedy = "leave-one-out" if largest < 2 else f"{largest} folds or leave-one-out"
-    return (
-        f"The largest class has {counted(largest, 'training row')}, too few for "
-        f"{validation.folds} folds: add rows, or use {remedy}."
-    )
-
-
-def lone_class_notes(examples: Examples) -> tuple[str, ...]:
-    """A note on the classes of one row, which cross-validation must get wrong."""
-    lone = np.flatnonzero(np.bincount(examples.labels) == 1)
-    names = listed([repr(examples.class_names[label]) for label in lone], 3)
-    subject = f"Class {names} has" if len(lone) == 1 else f"Classes {names} each have"
-    note = f"{subject} one training row, so cross-validation cannot predict it right."
-    return (note,) if len(lone) else ()
+    return examples.target.why_no_folds(examples.labels, validation.folds)
 
 
 def fold_count(examples: Examples, validation: Validation) -> int:
@@ -73,38 +55,22 @@ def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> 
     return np.sort(sample)
 
 
-def fold_numbers(labels: Ints, validation: Validation) -> Ints:
-    """Each row's fold, as `StratifiedKFold(shuffle=True)` draws it.
-
-    Written out here so that the first score need not wait for scikit-learn to load.
-    """
-    if validation.folds == "loo":
-        return np.arange(len(labels))
-    random, dealt = np.random.RandomState(validation.seed), 0
-    numbers = np.empty(len(labels), dtype=np.intp)
-    for label in dict.fromkeys(labels.tolist()):  # the classes are dealt out one after another
-        members = np.flatnonzero(labels == label)
-        hand = np.sort(np.arange(dealt, dealt + len(members)) % validation.folds)
-        numbers[members] = random.permutation(hand)
-        dealt += len(members)
-    return numbers
+def lone_class_notes(examples: Examples) -> tuple[str, ...]:
+    return examples.target.fold_notes(examples.labels)
 
 
-def splits(labels: Ints, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
+def splits(examples: Examples, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
     """The training rows and the test rows of each fold. Ask `fold_hint` first."""
-    numbers = fold_numbers(labels, validation)
+    labels = examples.labels
+    numbers = examples.target.fold_numbers(labels, validation)
     for fold in range(numbers.max() + 1):
         train, test = np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold)
         yield stratified_sample(train, labels, validation.max_train_size, validation.seed), test
 
 
-def fold_of_each_row(labels: Ints, validation: Validation) -> Ints:
+def fold_of_each_row(examples: Examples, validation: Validation) -> Ints:
     """Per row, the fold that tests it. Ask `fold_hint` first."""
-    folds = np.arange(len(labels))
-    if validation.folds != "loo":
-        for index, (_, test) in enumerate(splits(labels, replace(validation, max_train_size=None))):
-            folds[test] = index
-    return folds
+    return examples.target.fold_numbers(examples.labels, validation)
 
 
 def encoded(examples: Examples, train: Ints, test: Ints, seed: int) -> Fold:
@@ -119,7 +85,7 @@ def each_fold(
 ) -> Iterator[tuple[Fold, Progress]]:
     """Every fold, with the Progress of its share of the work."""
     count = fold_count(examples, validation)
-    for index, (train, test) in enumerate(splits(examples.labels, validation)):
+    for index, (train, test) in enumerate(splits(examples, validation)):
         progress(index / count)
         if examples.scored is not None:
             test = np.intersect1d(test, examples.scored)

@@ -61,7 +61,7 @@ def nested_score(
             too_few = fold_hint(examples.take(fold.train), used)
             settings = choose(fold, replace(used, folds="loo") if too_few else used, part)
             predicted = settings.fit(fold.rows).predict(fold.test_vectors, at_start(part))
-            right.append(predicted == examples.labels[fold.test])
+            right.append(examples.target.row_scores(predicted, examples.labels[fold.test]))
     except InputError:
         return None
     folds = "each fold" if used is validation else f"each of {used.folds} folds"

@@ -53,7 +53,7 @@ def own_pairs_note(fit: Fit, validation: Validation, progress: Progress) -> tupl
     problem, plotted = fit.problem, fit.problem.features.inputs
     if not problem.features.chooses_pair:
         return ()
-    folds = splits(problem.examples.labels, validation)
+    folds = splits(problem.examples, validation)
     own = [set(problem.pair_chooser.best(problem.train[train])) for train, _ in folds]
     if not (others := sum(pair != set(plotted) for pair in own)):
         return ()

@@ -246,8 +246,7 @@ class Picture:
             f"the data table ({key_name('Ctrl+T')})."
         )
         if not features.plots_columns:
-            typed = "Type a document in the Documents tab, and add it to a class."
-            text = typed if features.text else "There are no points left. Undo, or open a sample."
+            text = features.kind.no_rows_hint
         plot.painter.setFont(plot.theme.font(1.25))
         plot.painter.setPen(QColor(plot.theme.quiet))
         box = self.mapping.rect.adjusted(20, 0, -20, 0)

@@ -47,7 +47,7 @@ def penguins(**features):
 def test_the_folds_that_are_shown_are_those_that_are_scored(scene, validation):
     fits = fit_scene(replace(scene, validation=validation))
     problem, scores = fits[0].problem, cross_validated(training_scores(fits[0]), validation)
-    folds, predicted = fold_of_each_row(problem.examples.labels, validation), {}
+    folds, predicted = fold_of_each_row(problem.examples, validation), {}
     for index in range(folds.max() + 1):
         (fit,) = shown_fold(fits, validation, folds, index).fits
         own = fit.problem

@@ -8,7 +8,6 @@ from PySide6.QtGui import QPainter
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
-from explorer.core.wording import counted
 from explorer.explain.explanation import explain
 from explorer.learn.solvers.one_against_one import MOST_LIBSVM_ROWS
 from explorer.scene.scene import Scene
@@ -118,15 +117,8 @@ class PictureLayout:
         if not self.hidden & SCORES:
             scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
             scores = with_truth(scores, known_recipe(scene), progress)
-        notes = () if scene.features.plots_columns else (_projection_note(fit),)
+        notes = () if scene.features.plots_columns else (fit.problem.projection_text(),)
         return Picture(size, mapping, legend, state, results, scores, notes, self.title_height)
-
-
-def _projection_note(fit: Fit) -> str:
-    features, count = fit.problem.features, len(fit.problem.names)
-    if features.text is not None:
-        return f"A projection of {counted(count, 'term')} onto two axes."
-    return f"A projection of {counted(len(features.columns), 'column')} onto two axes."
 
 
 def sampling_ratio(size: QSize, vector: bool) -> float:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.errors import Remedy
+from explorer.core.row_kinds import RowKind
 from explorer.core.wording import exact, percent
 from explorer.learn.evaluation.curves import (
     NOISE_FEATURES,
@@ -95,7 +96,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self.chart.setFixedHeight(store.theme.pixels(210))
         for each in (self.best, self.play):
             each.setFixedWidth(store.theme.pixels(50))
-        kinds = _kinds(store.settings, store.scene.features.text)
+        kinds = _kinds(store.settings, store.scene.features.kind)
         self.against.offer(kinds.items())
         self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
         self._own_values.setVisible(self.against.value() in store.settings.sweeps())
@@ -366,13 +367,13 @@ class CurvePanel(Panel, Walkable, KeepsState):
                 worker.cancel()
 
 
-def _kinds(settings: Learner, text_column: str | None) -> dict[str, str]:
+def _kinds(settings: Learner, rows: RowKind) -> dict[str, str]:
     """What the error can be drawn against, each with its title."""
     kinds = {label: f"Error against {label}" for label in settings.sweeps()}
     if grid := settings.sweep_grid():
         kinds[_MAP] = f"{grid[0]} by {grid[1]} map"
     kinds[_ROWS] = "Learning curve"
-    return kinds if text_column else kinds | {_NOISE: "Error against noise"}
+    return kinds if rows.own_columns else kinds | {_NOISE: "Error against noise"}
 
 
 def _summary(curve: Curve | GridScores, expected: str | None, advises: bool) -> str:

@@ -141,7 +141,7 @@ class FoldStepsPanel(Panel):
 
 def _step(fits: tuple[Fit, ...], validation: Validation, index: int, task: Task) -> _FoldStep:
     problem = fits[0].problem
-    folds = fold_of_each_row(problem.examples.labels, validation)
+    folds = fold_of_each_row(problem.examples, validation)
     shown = (
         shown_fold(fits, validation, folds, index, task.progress) if index <= folds.max() else None
     )
