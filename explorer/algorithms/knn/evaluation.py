@@ -153,7 +153,8 @@ def score_each_k(
         if validation.folds != "loo":
             tests = [np.flatnonzero(folds == fold) for fold in range(validation.folds)]
         on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
-        return with_validation(Accuracies(on_training.mean(axis=1)), right, tests, validation)
+        scored = Accuracies(on_training.mean(axis=1))
+        return with_validation(scored, right.astype(float), tests, validation)
     some = examples.scored_rows
     on_training = (
         predict_each_k(whole, vectors[some], ks, portion(progress, 0, 2)).labels == labels[some]
@@ -161,13 +162,13 @@ def score_each_k(
     scored = Accuracies(on_training.mean(axis=1), hint=hint)
     if scored.hint:
         return scored
-    right = np.zeros((len(ks), len(examples)))
+    answers = np.zeros((len(ks), len(examples)))
     try:
         for fold, part in each_fold(examples, validation, portion(progress, 1, 2)):
             model = KnnPredictor(fold.rows, settings)
             predictions = predict_each_k(model, fold.test_vectors, ks, part).labels
-            right[:, fold.test] = examples.target.row_scores(predictions, labels[fold.test])
+            answers[:, fold.test] = examples.target.row_scores(predictions, labels[fold.test])
             tests.append(fold.test)
     except InputError as error:
         return replace(scored, hint=failed_fold_hint(error))
-    return with_validation(scored, right, tests, validation)
+    return with_validation(scored, answers, tests, validation)

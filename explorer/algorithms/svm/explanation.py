@@ -112,7 +112,7 @@ class SvmExplanation(Explanation):
             return []
         margin = margin_of(fit, scene.margin_pair)
         names, lines = fit.class_names, list(margin.sentences)
-        if margin.equation and fit.problem.vocabulary is None:
+        if margin.equation and not fit.problem.kind.sparse:
             lines.append(margin.equation)
         lines += objective(margin)
         if len(margin.rows) <= _MOST_LISTED:
@@ -120,7 +120,7 @@ class SvmExplanation(Explanation):
             lines += ["", *text_table([ROW_HEADERS, *table]), ""]
         support = fit.problem.data.row_numbers[margin.support].tolist()
         lines.append(f"Support vectors: rows {listed(support, 20)}")
-        if fit.problem.vocabulary is not None:
+        if fit.problem.kind.sparse:
             for name, terms in zip(names, weightiest_terms(fit), strict=False):
                 lines.append(f"Weightiest terms for {name}: {', '.join(it.term for it in terms)}")
         return lines
