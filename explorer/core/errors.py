@@ -7,6 +7,7 @@ Remedy = Literal[
     "minmax",
     "zscore",
     "import",
+    "pairs",
     "missing-codes",
     "fill",
     "drop",

@@ -23,6 +23,7 @@ from explorer.core.settings import Normalize, Terms, Validation
 from explorer.core.viewport import Viewport
 from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.edits.rows import relabel
 from explorer.scene.features import Features
 from explorer.scene.opening import blank_scene, sample_scene, table_scene
@@ -310,3 +311,17 @@ def test_nearest_centroid_is_scikit_learns_unless_rows_tie():
     assert "Centroids" not in run_and_compare(sample_scene("iris"), NearestCentroid())
     rows = np.array([(0, 0), (2, 2), (2, 2), (4, 4)], float)
     assert "Centroids" in run_and_compare(table(rows, "AABB"), NearestCentroid(), folds="loo")
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "settings"),
+    [(60, 120, Knn()), (520, 6, Knn(normalize="zscore")), (45, 8, Svm(kernel="rbf"))],
+)
+def test_each_fold_chooses_the_same_pair_as_the_program(rows, columns, settings):
+    random = np.random.default_rng(0)
+    inputs = (random.normal(size=(rows, columns)) * (1 + np.arange(columns) % 4)).round(1)
+    inputs[random.random(inputs.shape) < 0.05] = np.nan
+    names = [f"column {place}" for place in range(columns)]
+    scene = with_best_pair(table(inputs, (np.arange(rows) % 3).astype(str), names))
+    assert "choosing" in run_and_compare(scene, settings, folds=3)
+    run_and_compare(hold_out(scene, 0.3), settings, folds=2)

@@ -17,6 +17,7 @@ from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
 from explorer.scene.scene import Scene
 from explorer.scene.stages.advice import (
+    chosen_pair,
     new_rows,
     rare_class,
     swamping,
@@ -125,7 +126,7 @@ class Fit:
     def notices(self, in_window: bool = False) -> tuple[Notice, ...]:
         """In the window, a next step on the canvas stands in for the model's warnings."""
         problem, model = self.problem, self.model
-        notices = problem.data.notices + problem.notices
+        notices = chosen_pair(problem) + problem.data.notices + problem.notices
         if in_window and self.remedy:  # the canvas gives the cause
             notices = (Notice(f"{self.settings.summary()} was not fitted.", self.remedy), *notices)
         if model is not None and not (in_window and self.next_step):

@@ -11,13 +11,14 @@ from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import Remedy
 from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
-from explorer.core.wording import as_printed, percent
+from explorer.core.wording import as_printed, listed, percent
 from explorer.learn.accuracies import CrossValidation
 from explorer.learn.evaluation.confusion import Confusion, confusion_of, most_frequent
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.folds import lone_class_notes
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.pairs import own_pairs_note, refit_on_pair
 from explorer.scene.stages.truth import EDITED, TrueError, true_error
 from explorer.tables.text_table import TextTable
 
@@ -49,6 +50,7 @@ class Scores:
     baseline: float | None = None  # the most frequent class's share of the training rows
     baseline_class: str = ""
     test_baseline: float | None = None  # that class's share of the test rows
+    test_fit: Fit | None = None  # what predicts the test rows, if it is not `fit`
     validation: Validation | None = None  # None until cross-validation has been tried
     cv_predictions: Ints | None = None
     cv_accuracy: float | None = None
@@ -118,12 +120,13 @@ class Scores:
 
     def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
         """None unless those rows are of two classes, which the model can score."""
-        model, rows = self.fit.model, self._scored(kind)[0]
+        fit = (kind == "test" and self.test_fit) or self.fit
+        model, rows = fit.model, self._scored(kind)[0]
         if kind == "cross-validated":
             return None if self.cv_roc is None else self.cv_roc.curve
         if model is None or not model.is_binary or not len(rows):
             return None
-        return _roc_of(self.fit, rows, model.class_scores(self.fit.problem.vectors[rows], progress))
+        return _roc_of(fit, rows, model.class_scores(fit.problem.vectors[rows], progress))
 
 
 def _roc_of(fit: Fit, rows: Ints, class_scores: Floats | None) -> RocCurve | None:
@@ -152,11 +155,27 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     )
     if not len(problem.test):
         return scores
+    if problem.test_pair is not None:
+        scores = _tested_on_own_pair(scores, problem.test_pair, at_start(progress))
+    predicted, labels = scores.predictions[problem.test], problem.labels[problem.test]
     return replace(
         scores,
-        test_accuracy=float(right[problem.test].mean()),
-        test_baseline=float(np.mean(problem.labels[problem.test] == commonest)),
+        test_accuracy=None if UNLABELLED in predicted else float(np.mean(predicted == labels)),
+        test_baseline=float(np.mean(labels == commonest)),
     )
+
+
+def _tested_on_own_pair(scores: Scores, pair: tuple[str, str], progress: Progress) -> Scores:
+    """With the test rows predicted from the pair that the training rows choose without them."""
+    fit = refit_on_pair(scores.fit, pair, progress)
+    predictions, test = scores.predictions.copy(), fit.problem.test
+    predictions[test] = fit.predictions(progress)[test]
+    told = (
+        f"The training rows alone choose {listed(pair)}, so the test score is of that pair: test "
+        "rows must have no say in a choice that they score."
+    )
+    notes = (*scores.notes, told, *filter(None, [fit.hint]))
+    return replace(scores, predictions=predictions, test_fit=fit, notes=notes)
 
 
 def cross_validated(
@@ -182,6 +201,9 @@ def cross_validated(
         cv_roc=_pooled_roc(fit, result, validation, at_start(progress)),
         ties_met=result.ties_met,
         notes=scores.notes + result.notes + lone_class_notes(fit.problem.examples),
+    )
+    scores = replace(
+        scores, notes=own_pairs_note(fit, validation, at_start(progress)) + scores.notes
     )
     if scores.beats_baseline is not False:
         return scores

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -161,3 +162,24 @@ def test_a_new_canvas_ends_the_reading_of_a_file(reading, qtbot):
     qtbot.waitUntil(lambda: reading.store.workers.idle, timeout=30_000)
     reading.click((5, 5))
     assert len(reading.scene.data) == 1
+
+
+def test_a_table_opens_on_its_most_telling_pair_and_says_so_first(app):
+    random = np.random.default_rng(0)
+    rows = (random.normal(size=(40, 4)) + np.arange(40)[:, None] % 2 * [0, 3, 0, 3]).round(2)
+    lines = [",".join([*map(str, row), "AB"[place % 2]]) for place, row in enumerate(rows)]
+    lines[0] = lines[0].replace(f",{rows[0, 1]},", ",,")
+    QApplication.clipboard().setText("\n".join(["age,height,pulse,weight,class", *lines]))
+    app.press("Ctrl+V")
+    assert app.scene.features.inputs == ("height", "weight")
+    line = app.workspace.area.banner.line
+    assert "chose height and weight" in line.label.text() and line.next.text() == "1 of 2"
+    line.next.click()
+    assert "Missing values" in line.label.text()
+    app.store.tune("k", k=500)
+    assert "k = 500 is above" in line.label.text() and line.next.text().startswith("1 of")
+    app.push("Dismiss", line)
+    assert "k = 500" not in app.banner
+    app.menu("flip")
+    app.menu("hold-out")
+    assert app.scene.features.inputs == ("height", "weight")
