@@ -8,6 +8,7 @@ from explorer.cli.model_flags import needed_for
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
+from explorer.explain.explanation import EXPLANATIONS
 from explorer.learn.evaluation.confusion import Confusion
 from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.learn.evaluation.nested import NestedScore, nested_sweep
@@ -134,8 +135,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "ties_met": scores.ties_met,
         "hint": scores.hint or None,
     }
-    if (fit := scores.fit).model is not None and fit.model.prototypes is not None:
-        entries["prototypes"] = fit.problem.data.row_numbers[fit.model_rows].tolist()
+    entries |= EXPLANATIONS[scores.fit.settings].model_entries(scores.fit)
     if scores.truth is not None:
         entries["true_error"] = scores.truth.error
     if (parts := result.resampled) is not None:

@@ -18,26 +18,54 @@ from explorer.scene.stages.fit import Fit
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """The class of one probe, and why. A classifier may register a subclass that says more."""
+    """The class of one probe, and why it gets it.
+
+    The Why? tab, the report and `explain` all show this value. To say more than the probabilities,
+    subclass it as a frozen dataclass whose new fields have defaults, override `worked_out`, and
+    call `EXPLANATIONS.register(TheLearner, TheSubclass)`.
+
+    Attributes:
+        fit: The fit that is explained.
+        probe: What is classified.
+        vector: The probe in data units, of shape (1, features).
+        position: The probe on the canvas, of shape (2,); NaN if the data has no vectors.
+        winner: The prediction, as an index into `fit.classes`; None if there is a `hint`.
+        hint: A sentence that says why there is no prediction, or "".
+        verdict: One sentence that gives the prediction and its reason.
+        tied: Whether another class did just as well.
+        notes: Further sentences, shown under the tally.
+        tally: The votes or the probability of each of `fit.classes`.
+        working: Lines of arithmetic, each of which follows from those before it.
+        tally_key: The tally's key in JSON.
+        tally_title: The heading over the tally.
+        tally_is_shares: Whether the tally is printed as percentages.
+    """
 
     fit: Fit
     probe: Probe
-    vector: Matrix  # (1, features) in data units
-    position: Floats  # (2,) on the canvas; NaN where the data has no vectors
-    winner: int | None = None  # an index into `fit.classes`; None where there is a hint
+    vector: Matrix
+    position: Floats
+    winner: int | None = None
     hint: str = ""
     verdict: str = ""
     tied: bool = False
     notes: tuple[str, ...] = ()
-    tally: Floats = field(default_factory=lambda: np.empty(0))  # per class of `fit.classes`
-    working: tuple[str, ...] = ()  # lines of arithmetic
+    tally: Floats = field(default_factory=lambda: np.empty(0))
+    working: tuple[str, ...] = ()
 
-    tally_key: ClassVar[str] = "probabilities"  # in JSON
+    tally_key: ClassVar[str] = "probabilities"
     tally_title: ClassVar[str] = "Probability of each class"
     tally_is_shares: ClassVar[bool] = True
 
     def worked_out(self, progress: Progress) -> Self:
-        """With the winner and the reasons filled in. This default reads the probabilities."""
+        """Work out the prediction and its reasons. This default reads the probabilities.
+
+        It is called only if `fit.model` exists, and perhaps at each move of the pointer.
+
+        Returns:
+            A copy with at least `winner` and `verdict` filled in. The winner must be that of
+            `Model.classify`; a threshold is applied afterwards.
+        """
         model = self.fit.model
         assert model is not None
         winners, tied = model.classify(self.vector)
@@ -58,17 +86,22 @@ class Explanation:
         return bool(self.tally.any())
 
     @property
-    def nearest_rows(self) -> Ints:
-        """The rows of the data set that decided it, if a few did; the nearest first."""
+    def deciding_rows(self) -> Ints:
+        """The indices of the few rows that decided it, if any did; the most important first."""
         return np.empty(0, np.intp)
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         """What `explain --json` adds to the prediction and the tally."""
         entries: dict[str, Any] = {"working": list(self.working)} if self.working else {}
-        model, has_columns = self.fit.model, self.fit.problem.vocabulary is None
+        model, has_columns = self.fit.model, not self.fit.problem.kind.sparse
         if model is not None and has_columns and (plane := model.plane()):
             entries |= {"w": plane[0].tolist(), "b": plane[1]}
         return entries
+
+    @classmethod
+    def model_entries(cls, fit: Fit) -> dict[str, Any]:
+        """What `evaluate --json` adds about the fitted model."""
+        return {}
 
     @classmethod
     def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:

@@ -15,8 +15,8 @@ from explorer.explain.explanation import Explanation
 from explorer.explain.formulas import flat
 from explorer.learn.vectors.space import is_dense, lengths, unit_rows
 from explorer.scene.scene import Probe
+from explorer.scene.stages.document_problem import DocumentProblem
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.problem import DocumentProblem
 
 MOST_DOCUMENTS = 12
 

@@ -43,7 +43,21 @@ class Raster:
 
 
 class Model(ABC):
-    """A fitted classifier. It never changes, so threads may share it. Queries are in data units."""
+    """A fitted classifier, as `Learner.fit` returns it. It never changes, so threads may share it.
+
+    A subclass calls `__init__` and writes `classify`. The regions, the working and the scores all
+    come from that one method, so they cannot disagree. The other methods are optional: override
+    `probabilities` or `class_scores` to say more, and `_paint` to draw the regions sooner.
+
+    Everywhere, `queries` has shape (queries, features) and is in data units: the model applies
+    `space.transform` itself. It is a CSR matrix if the kind of row is `sparse`. A slow method calls
+    `progress` with the share that is done, which is where it can be cancelled.
+
+    Args:
+        rows: The training rows.
+        space: The normalization and feature weights, learnt from those rows.
+        threshold: With two classes, the later is predicted where `class_scores` reaches this.
+    """
 
     space: ModelSpace
     classes: Ints  # the distinct training labels, ascending
@@ -54,7 +68,6 @@ class Model(ABC):
     recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
     sample_size: int | None = None  # how many rows it learnt from, if it took a sample of them
 
-    prototypes: Ints | None = None  # the training rows that it keeps, if it drops the others
     # What `class_scores` gives: its name in a sentence, and whether it runs from 0 to 1.
     score_name, score_is_share = "probability", True
 
@@ -71,7 +84,12 @@ class Model(ABC):
 
     @abstractmethod
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
-        """Per query, an index into `classes`, and whether the vote was tied; by its own rule."""
+        """Apply the algorithm's own rule, without any threshold.
+
+        Returns:
+            Two arrays of shape (queries,): the winning class, as an index into `classes`; and
+            whether another class did just as well. A tie goes to the earlier class.
+        """
 
     def class_scores(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
         """Of two classes, how strongly each query is of the later; None if the model cannot say."""
@@ -128,7 +146,7 @@ class Model(ABC):
         return int(8 * (3 * self.vectors.size + 4 * len(self.codes)))
 
     def is_like(self, other: "Model") -> bool:
-        """Whether the other's regions could save work on this one's."""
+        """Whether a raster of `other` is worth passing to `raster` as `previous`."""
         return other is self
 
     def fitted_value(self, name: str) -> float | None:
@@ -218,7 +236,12 @@ class Model(ABC):
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
     ) -> PixelLabels:
-        """The pixels that can be proved in bulk; the others are OPEN."""
+        """Label the pixels whose class can be proved without classifying each one.
+
+        Returns:
+            A uint8 array of shape (height, width), as `pixel_labels` encodes it. A pixel that is
+            left as OPEN is classified by itself afterwards.
+        """
         return np.full((viewport.height, viewport.width), OPEN, np.uint8)
 
     def settle(

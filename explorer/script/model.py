@@ -7,7 +7,8 @@ from explorer.learn.evaluation.folds import splits
 from explorer.learn.vectors.documents import word_pattern
 from explorer.learn.vectors.space import FAR_RANGES, NARROW_RANGE
 from explorer.scene.features import one_hot_groups
-from explorer.scene.stages.problem import DocumentProblem, Problem
+from explorer.scene.stages.document_problem import DocumentProblem
+from explorer.scene.stages.problem import Problem
 from explorer.script.best_pair import choosing_line
 from explorer.script.classifier import ClassifierScript
 from explorer.script.source import ScriptSource

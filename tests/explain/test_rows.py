@@ -41,7 +41,7 @@ def test_a_row_has_the_neighbours_and_distances_of_a_pipeline_fitted_to_the_othe
         answers = knn.kneighbors(steps.transform(POINTS[test]))
         for row, distances, near in zip(test, *answers, strict=True):
             (why,) = explain_row(fits, Validation(), row + 1).explanations
-            numbers = why.fit.problem.data.row_numbers[why.nearest_rows]
+            numbers = why.fit.problem.data.row_numbers[why.deciding_rows]
             assert numbers.tolist() == (train[near] + 1).tolist()
             assert why.vote.distances == pytest.approx(distances)
 

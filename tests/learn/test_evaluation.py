@@ -24,7 +24,8 @@ from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Normalize, Terms, Validation
-from explorer.learn.evaluation.confusion import confusion_of, most_frequent
+from explorer.core.targets import Classes
+from explorer.learn.evaluation.confusion import confusion_of
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.folds import fewest_training_rows, splits
 from explorer.learn.vectors.documents import Vocabulary
@@ -164,7 +165,8 @@ def test_the_report_is_scikit_learns_even_for_a_class_never_predicted():
     ours = (confusion.precision, confusion.recall, confusion.f1, confusion.support)
     np.testing.assert_allclose(ours, expected)
     assert confusion.accuracy == np.mean(labels == predictions)
-    assert most_frequent(np.array([2, 1, 1, 2, 0])) == (1, 0.4)
+    labels = np.array([2, 1, 1, 2, 0])
+    assert (Classes().baseline(labels), Classes().constant_score(1, labels)) == (1, 0.4)
 
 
 def test_iris_at_k_1_follows_exact_arithmetic_on_its_decimals():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.scene.stages.problem import prepare
+from explorer.scene.stages.preparing import prepare
 from tests.scene.small_fits import documents_scene
 
 

@@ -31,8 +31,8 @@ def test_the_folds_are_scikit_learns():
 
 
 def test_very_many_documents_are_scored_on_a_stated_sample(monkeypatch):
-    monkeypatch.setattr("explorer.scene.stages.problem.MOST_SCORED_DOCUMENTS", 50)
-    monkeypatch.setattr("explorer.scene.stages.problem.SCORED_SAMPLE", 40)
+    monkeypatch.setattr("explorer.scene.stages.document_problem.MOST_SCORED_DOCUMENTS", 50)
+    monkeypatch.setattr("explorer.scene.stages.document_problem.SCORED_SAMPLE", 40)
     scene = sample_scene("reviews")
     some, every = (
         scores_of(scene),

@@ -19,7 +19,7 @@ from explorer.scene.stages.fit import Fit
 from .formulas import distance_formula, vote_formula
 from .kdtree.options import KdOptions
 from .kdtree.steps import distances_computed, tree_of
-from .learner import Knn, KnnModel
+from .learner import Knn, KnnModel, model_rows
 from .neighbours import COSINE_ZERO, distances
 from .votes import Vote, vote_weights
 
@@ -40,8 +40,8 @@ class KnnExplanation(Explanation):
         return replace(self, **_by_neighbours(self, self.fit.model, progress))
 
     @property
-    def nearest_rows(self) -> Ints:
-        return super().nearest_rows if self.vote is None else self.vote.rows
+    def deciding_rows(self) -> Ints:
+        return super().deciding_rows if self.vote is None else self.vote.rows
 
     def formula(self, place: int) -> tuple[str, ...]:
         """The distance and the vote of the row at `place` in `ranking`."""
@@ -53,9 +53,15 @@ class KnnExplanation(Explanation):
             return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
         return (*distance, "no vote: it is not among the k nearest")
 
+    @classmethod
+    def model_entries(cls, fit: Fit) -> dict[str, Any]:
+        if not isinstance(fit.model, KnnModel) or fit.model.prototypes is None:
+            return {}
+        return {"prototypes": fit.problem.data.row_numbers[model_rows(fit)].tolist()}
+
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         fit, options = self.fit, scene.options[KdOptions]
-        root = fit.model_rows[tree_of(fit, options=options).row[0]]
+        root = model_rows(fit)[tree_of(fit, options=options).row[0]]
         return {
             "neighbours": _neighbours(self),
             "distances_computed": 0
@@ -83,7 +89,7 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     query = model.space.transform(start.vector)
     angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
     vote = Vote(
-        fit.model_rows[rows],
+        model_rows(fit)[rows],
         model.codes[rows],
         nearest,
         weights[0],
@@ -134,7 +140,7 @@ def _all_rows(start: Explanation, model: KnnModel, vote: Vote, query: Matrix) ->
     rows, gaps = found.rows[0], found.distances[0]
     angles = _angles(model, query, rows, gaps) if model.space.radial else (None, None)
     weights = np.pad(vote.weights, (0, len(rows) - model.k))
-    return Vote(start.fit.model_rows[rows], model.codes[rows], gaps, weights, False, *angles)
+    return Vote(model_rows(start.fit)[rows], model.codes[rows], gaps, weights, False, *angles)
 
 
 def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
@@ -220,5 +226,5 @@ def _vote_lines(why: KnnExplanation, options: KdOptions) -> list[str]:
     lines += ["", f"The nearest neighbour, row {neighbours[0]['row']}:"]
     lines += [f"  {line}" for line in why.formula(0)]
     computed = counted(distances_computed(why.fit, why.probe, options=options), "distance")
-    brute_force = f"brute force computes {len(why.fit.model_rows):,}"
+    brute_force = f"brute force computes {len(model_rows(why.fit)):,}"
     return [*lines, "", f"The kd-tree search computes {computed}; {brute_force}."]

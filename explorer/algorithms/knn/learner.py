@@ -21,6 +21,7 @@ from explorer.learn.model import Model, Raster
 from explorer.learn.pixels.pixel_labels import OPEN, TIED, PixelLabels
 from explorer.learn.registry import register
 from explorer.learn.vectors.encoding import Examples, TrainingRows
+from explorer.scene.stages.fit import Fit
 
 from .condensing import hart_prototypes
 from .evaluation import k_values, score_each_k, validate_knn
@@ -34,6 +35,8 @@ _MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at ev
 
 class KnnModel(KnnPredictor):
     """Fitted kNN, with regions that are proved in bulk."""
+
+    prototypes: Ints | None = None  # the training rows that it keeps, if it is condensed
 
     def _paint(
         self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
@@ -212,3 +215,9 @@ class Knn(KnnSettings):
         if self.condense or self.threshold is not None:
             return None
         return validate_knn(examples, self, validation, progress)
+
+
+def model_rows(fit: Fit) -> Ints:
+    """The rows of the data that the model holds: the training rows, or their prototypes."""
+    kept = fit.model.prototypes if isinstance(fit.model, KnnModel) else None
+    return fit.problem.train if kept is None else fit.problem.train[kept]

@@ -111,7 +111,7 @@ class KnnScript(ClassifierScript):
 
     def drawing(self, model: str) -> list[str]:
         kept = f"points[{self.classifier}.prototypes_]"
-        condensed = self.fit.model is not None and self.fit.model.prototypes is not None
+        condensed = isinstance(self.fit.model, KnnModel) and self.fit.model.prototypes is not None
         return [f"ax.scatter(*{kept}.T, s=140, fc='none', ec='black')"] * condensed
 
 

@@ -44,9 +44,3 @@ def confusion_of(labels: Ints, predictions: Ints, class_names: tuple[str, ...]) 
     size = len(class_names)
     cells = labels.astype(np.intp) * size + predictions
     return Confusion(class_names, np.bincount(cells, minlength=size * size).reshape(size, size))
-
-
-def most_frequent(labels: Ints) -> tuple[int, float]:
-    """The most frequent class, the first of them if several, and its share of the rows."""
-    sizes = np.bincount(labels)
-    return int(sizes.argmax()), float(sizes.max() / len(labels))

@@ -55,10 +55,6 @@ def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> 
     return np.sort(sample)
 
 
-def lone_class_notes(examples: Examples) -> tuple[str, ...]:
-    return examples.target.fold_notes(examples.labels)
-
-
 def splits(examples: Examples, validation: Validation) -> Iterator[tuple[Ints, Ints]]:
     """The training rows and the test rows of each fold. Ask `fold_hint` first."""
     labels = examples.labels

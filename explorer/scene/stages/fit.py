@@ -12,6 +12,7 @@ from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.row_kinds import serves
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
 from explorer.learn.model import Model
@@ -24,7 +25,8 @@ from explorer.scene.stages.advice import (
     threshold_notice,
     unused_columns,
 )
-from explorer.scene.stages.problem import Problem, prepare, unprepared
+from explorer.scene.stages.preparing import prepare, unprepared
+from explorer.scene.stages.problem import Problem
 
 _FIRST_POINTS = 10
 
@@ -69,15 +71,9 @@ class Fit:
     def scored(self) -> Ints:
         """The training rows that scores count: all, or of very many documents a sample."""
         problem = self.problem
-        if problem.vocabulary is None:
+        if problem.scored_sample is None:
             return problem.train
         return problem.train[self.settings.to_score(problem.examples).scored_rows]
-
-    @cached_property
-    def model_rows(self) -> Ints:
-        """The rows of the data that the model holds: the training rows, or their prototypes."""
-        kept = None if self.model is None else self.model.prototypes
-        return self.problem.train if kept is None else self.problem.train[kept]
 
     def predictions(self, progress: Progress = unwatched) -> Ints:
         """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once.
@@ -153,6 +149,9 @@ def fit_problem(
     rows = problem.train
     if not len(rows):
         return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
+    if not serves(settings, problem.kind, problem.target):
+        wanted = f"the {problem.target.noun} of a {problem.kind.noun}"
+        return Fit(problem, settings, seed, None, f"{settings.title} cannot predict {wanted}.")
     load_modules(settings.imports)
     try:
         model = settings.fit(replace(problem.training_rows(rows, seed), progress=progress))

@@ -13,9 +13,8 @@ from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import as_printed, listed, percent
 from explorer.learn.accuracies import CrossValidation
-from explorer.learn.evaluation.confusion import Confusion, confusion_of, most_frequent
+from explorer.learn.evaluation.confusion import Confusion, confusion_of
 from explorer.learn.evaluation.cross_validation import cross_validate
-from explorer.learn.evaluation.folds import lone_class_notes
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.pairs import own_pairs_note, refit_on_pair
@@ -74,7 +73,9 @@ class Scores:
         if self.cv_accuracy is None or len(self.fit.classes) < 2:
             return None
         # Counted on the same rows, which may be a sample of the training rows.
-        return self.cv_accuracy > most_frequent(self.fit.problem.labels[self.fit.scored])[1] + 1e-12
+        target, labels = self.fit.problem.target, self.fit.problem.labels[self.fit.scored]
+        baseline = target.constant_score(target.baseline(labels), labels)
+        return target.is_better(self.cv_accuracy, baseline)
 
     @property
     def true_accuracy(self) -> float | None:
@@ -143,12 +144,13 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     if fit.model is None:
         return scores
     right = scores.predictions == problem.labels
-    commonest, share = most_frequent(problem.labels[problem.train])
+    target, labels = problem.target, problem.labels
+    usual = target.baseline(labels[problem.train])
     scores = replace(
         scores,
-        train_accuracy=float(right[fit.scored].mean()),
-        baseline=share,
-        baseline_class=names[commonest],
+        train_accuracy=target.score(scores.predictions[fit.scored], labels[fit.scored]),
+        baseline=target.constant_score(usual, labels[problem.train]),
+        baseline_class=target.value_text(usual),
         notes=fit.model.training_notes(np.flatnonzero(~right[problem.train]))
         if len(fit.scored) == len(problem.train)
         else (),
@@ -160,8 +162,8 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     predicted, labels = scores.predictions[problem.test], problem.labels[problem.test]
     return replace(
         scores,
-        test_accuracy=None if UNLABELLED in predicted else float(np.mean(predicted == labels)),
-        test_baseline=float(np.mean(labels == commonest)),
+        test_accuracy=None if UNLABELLED in predicted else target.score(predicted, labels),
+        test_baseline=target.constant_score(usual, labels),
     )
 
 
@@ -200,7 +202,9 @@ def cross_validated(
         cv_spread=result.spread,
         cv_roc=_pooled_roc(fit, result, validation, at_start(progress)),
         ties_met=result.ties_met,
-        notes=scores.notes + result.notes + lone_class_notes(fit.problem.examples),
+        notes=scores.notes
+        + result.notes
+        + fit.problem.target.fold_notes(fit.problem.examples.labels),
     )
     scores = replace(
         scores, notes=own_pairs_note(fit, validation, at_start(progress)) + scores.notes
@@ -255,9 +259,9 @@ def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwat
 def scores_table(results: Sequence[Scores]) -> TextTable:
     lines = []
     for scores in results:
-        model = scores.fit.settings.summary()
+        model, target = scores.fit.settings.summary(), scores.fit.problem.target
         lines += [
-            [model, kind, percent(accuracy), scores.right(kind)]
+            [model, kind, target.score_text(accuracy), scores.right(kind)]
             for kind, accuracy in scores.accuracies.items()
         ]
         if scores.true_accuracy is not None:

@@ -13,7 +13,8 @@ from explorer.learn.evaluation.folds import stratified_sample
 from explorer.scene.features import Features
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit, fit_problem
-from explorer.scene.stages.problem import Problem, prepare
+from explorer.scene.stages.preparing import prepare
+from explorer.scene.stages.problem import Problem
 from explorer.scene.stages.scores import Scores, training_scores
 
 

@@ -14,8 +14,9 @@ from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.model import Model
 from explorer.learn.vectors.documents import LatentPlane, Vocabulary
 from explorer.learn.vectors.encoding import TrainingRows
+from explorer.scene.stages.document_problem import plotted_terms
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.problem import Problem, plotted_terms
+from explorer.scene.stages.problem import Problem
 
 SECOND_MODEL = "These regions are a second model's, which sees the two axes alone."
 _UNCHOSEN = ("", "")

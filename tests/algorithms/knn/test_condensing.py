@@ -74,7 +74,7 @@ def test_the_working_names_the_rows_of_the_data_and_scales_by_them_all():
     scaled = MinMaxScaler().fit(X[train]).transform([*X, (-1.2, 1)])
     kept = train[hart(scaled[train], Y[train])]
     why = explain(fit, at(-1.2, 1))
-    assert why.nearest_rows.tolist() == [
+    assert why.deciding_rows.tolist() == [
         kept[np.linalg.norm(scaled[kept] - scaled[-1], axis=1).argmin()]
     ]
     assert why.json_entries(scene)["kd_root"] - 1 in kept

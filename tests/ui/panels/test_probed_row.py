@@ -24,7 +24,7 @@ def probe_a_mistake(app):
 
 def answer(app):
     why = app.store.explanation
-    return why.fit.class_names[why.winner], why.fit.problem.data.row_numbers[why.nearest_rows[0]]
+    return why.fit.class_names[why.winner], why.fit.problem.data.row_numbers[why.deciding_rows[0]]
 
 
 @pytest.fixture

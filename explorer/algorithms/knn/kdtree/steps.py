@@ -20,7 +20,7 @@ from explorer.learn.model import Model
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit, fit_problem
 
-from ..learner import KnnModel
+from ..learner import KnnModel, model_rows
 from ..neighbours import TIE_TOLERANCE
 from ..settings import Metric
 from .options import KdOptions
@@ -78,7 +78,7 @@ def tree_of(fit: Fit, progress: Progress = unwatched, options: KdOptions = _USUA
     """The tree over the training rows as the model sees them, built once per fit and rule."""
 
     def build() -> KdTree:
-        model, numbers = _model_of(fit), fit.problem.data.row_numbers[fit.model_rows]
+        model, numbers = _model_of(fit), fit.problem.data.row_numbers[model_rows(fit)]
         points = (
             model.points if isinstance(model, KnnModel) else model.space.transform(model.vectors)
         )
@@ -111,7 +111,7 @@ class StepSequence:
     @cached_property
     def rows(self) -> Ints:
         """Per node, its row as an index into the data set."""
-        return self.fit.model_rows[self.tree.row]
+        return model_rows(self.fit)[self.tree.row]
 
     @property
     def brute_force(self) -> int:
@@ -250,7 +250,7 @@ class SearchSteps(StepSequence):
         if move.dropped == NO_ROW:
             return f"{opening}, {best}. Anything nearer must lie in a ball of radius {radius}."
         problem = self.fit.problem
-        replaced = f"in place of row {problem.data.row_numbers[self.fit.model_rows[move.dropped]]}"
+        replaced = f"in place of row {problem.data.row_numbers[model_rows(self.fit)[move.dropped]]}"
         change = "shrinks to" if move.radius < earlier.radius else "stays at"
         return f"{opening}, {best}, {replaced}. The ball {change} radius {radius}."
 
@@ -268,7 +268,7 @@ class SearchSteps(StepSequence):
 
     def _conclusion(self) -> str:
         problem = self.fit.problem
-        numbers = listed(problem.data.row_numbers[self.fit.model_rows[self.search.rows]].tolist())
+        numbers = listed(problem.data.row_numbers[model_rows(self.fit)[self.search.rows]].tolist())
         found = f"is row {numbers}" if self.k == 1 else f"are rows {numbers}"
         return (
             f"Done: the nearest {found}. The search computed "

@@ -26,7 +26,7 @@ from explorer.ui.widgets.text import plain_label
 from ..kdtree.options import MOST_LEVELS, KdOptions, why_no_partitions
 from ..kdtree.steps import SearchSteps, StepSequence, tree_fit, tree_of
 from ..kdtree.tree import NO_NODE, KdTree
-from ..learner import Knn
+from ..learner import Knn, model_rows
 from ..settings import Metric
 from .kd_highlight import KdHighlight
 from .partitions import Partitions
@@ -46,7 +46,7 @@ class _DrawnTree:
         return Partitions(self.tree, self.fit.model.space, self.plane, plot.mapping)
 
     def rows(self, nodes: Ints) -> Ints:
-        return self.fit.model_rows[self.tree.row[nodes]]
+        return model_rows(self.fit)[self.tree.row[nodes]]
 
     def splits(self, plot: PlotPainter, nodes: Ints, colour: str = "") -> None:
         theme = plot.theme

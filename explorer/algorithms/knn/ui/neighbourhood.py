@@ -38,7 +38,7 @@ class Neighbourhood(ProbeLayer):
         _paint_lines(plot, state, explanation, explanation.vote)
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
-        count = len(state.explanation.nearest_rows) if state.explanation else 0
+        count = len(state.explanation.deciding_rows) if state.explanation else 0
         return (
             f"Lines go to the nearest {MOST_LINES} of {count:,} voters."
             if count > MOST_LINES

@@ -16,7 +16,7 @@ from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme
 
-from ..learner import CondensedModel, Knn
+from ..learner import CondensedModel, Knn, model_rows
 
 
 class _OfCondensing(Layer):
@@ -37,7 +37,7 @@ class Prototypes(_OfCondensing):
     row_kinds = ANY_ROWS
 
     def hidden_rows(self, state: PlotState) -> Ints:
-        return np.setdiff1d(state.fit.problem.train, state.fit.model_rows)
+        return np.setdiff1d(state.fit.problem.train, model_rows(state.fit))
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         problem, theme, absorbed = state.fit.problem, plot.theme, self.hidden_rows(state)
@@ -47,10 +47,10 @@ class Prototypes(_OfCondensing):
         )
         pale = [_absorbed(each.marker, each.colour, radius, theme) for each in problem.classes]
         plot.markers(pixels[absorbed], pale, problem.labels[absorbed])
-        plot.markers(pixels[state.fit.model_rows], [_ring(1.8 * radius, theme)])
+        plot.markers(pixels[model_rows(state.fit)], [_ring(1.8 * radius, theme)])
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
-        kept, rows = len(state.fit.model_rows), len(state.fit.problem.train)
+        kept, rows = len(model_rows(state.fit)), len(state.fit.problem.train)
         return (
             f"Prototypes: {kept:,} of {rows:,}. The other {rows - kept:,} are absorbed, and have "
             "no vote."

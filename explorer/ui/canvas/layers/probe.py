@@ -44,7 +44,7 @@ class ProbeMarker(ProbeLayer):
         if state.highlights.stepping:  # a label would hide the search around it
             return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
-        voters = explanation.nearest_rows[:MOST_LINES]
+        voters = explanation.deciding_rows[:MOST_LINES]
         if style is None:  # the answer is hidden, and any point may bear on it
             voters = explanation.fit.problem.train[:MOST_LINES]
         ends = plot.mapping.point_pixels(explanation.fit.problem.positions[voters])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCompleter
 from explorer.core.errors import InputError
 from explorer.learn.vectors.documents import VISIBLE_SPACE
 from explorer.scene.scene import Scene
-from explorer.scene.stages.problem import DocumentProblem
+from explorer.scene.stages.document_problem import DocumentProblem
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, Field
 from explorer.ui.widgets.form import Form

@@ -49,7 +49,7 @@ class TermTablePanel(Panel, KeepsState):
             if not len(rows) and len(data) <= _FEW_ROWS:
                 rows = np.arange(len(data))
             elif not len(rows) and explanation is not None:
-                rows = explanation.nearest_rows[:2]
+                rows = explanation.deciding_rows[:2]
             rows = rows[fit.problem.usable[rows]]
             if len(rows) or store.probe is not None:
                 table = term_table(fit, rows, store.probe)

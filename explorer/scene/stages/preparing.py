@@ -1,0 +1,135 @@
+"""The first stage: a data set and a choice of features become a `Problem`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explorer.core.arrays import Bools
+from explorer.core.classes import in_class_order
+from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.errors import InputError, Notice, Remedy
+from explorer.core.progress import Progress, unwatched
+from explorer.core.row_kinds import Documents, Numbers
+from explorer.core.wording import counted, listed, percent
+from explorer.learn.vectors.encoding import (
+    Components,
+    Filled,
+    Unchanged,
+)
+from explorer.scene.features import (
+    COMPONENT_NAMES,
+    Features,
+    column_positions,
+    input_matrix,
+    input_names,
+    missing_counts,
+    one_hot_groups,
+    usable_rows,
+)
+from explorer.scene.stages.document_problem import encode_documents
+from explorer.scene.stages.problem import Problem
+from explorer.tables.columns.missing import codes_notices
+
+_FILLED_WITH = {True: "median", False: "most frequent category"}  # by "is it a number?"
+
+
+def prepare(data: Dataset, features: Features, progress: Progress = unwatched) -> Problem:
+    """Encode the rows and place them on the canvas, as their kind does it.
+
+    Raises:
+        InputError: If the features give no vectors.
+    """
+    encode = next(_ENCODERS[kind] for kind in type(features.kind).__mro__ if kind in _ENCODERS)
+    return encode(unprepared(data, features), progress)
+
+
+def encode_numbers(problem: Problem, progress: Progress) -> Problem:
+    """Give an unprepared problem its vectors: categories one-hot, and missing values filled in."""
+    data, features = problem.data, problem.features
+    inputs = input_matrix(data, features)
+    if len(data) and not inputs.shape[1]:
+        raise InputError("Choose at least one feature.")
+    problem = replace(problem, inputs=inputs, vectors=inputs, names=input_names(data, features))
+    if not problem.is_filled:
+        return _with_components(problem) if features.projection else problem
+    fill = partial(Filled, one_hot_groups(data, features))
+    vectors = fill(Unchanged, inputs[problem.train]).transform(inputs)
+    problem = replace(problem, inputs=vectors, vectors=vectors)
+    problem = _with_components(problem) if features.projection else problem
+    return replace(problem, inputs=inputs, learn_encoding=partial(fill, problem.learn_encoding))
+
+
+def unprepared(data: Dataset, features: Features) -> Problem:
+    """The rows and classes without vectors: all that is left where `prepare` refuses."""
+    usable = usable_rows(data, features)
+    present = np.flatnonzero(np.bincount(data.labels[usable] + 1)[1:])
+    index_of = {data.classes[index].name: index for index in present}
+    order = [index_of[name] for name in in_class_order(index_of)]
+    recode = np.full(len(data.classes) + 1, UNLABELLED)
+    recode[order] = np.arange(len(order))
+    nowhere = np.full((len(data), 2), np.nan)
+    return Problem(
+        data=data,
+        features=features,
+        classes=tuple(data.classes[index] for index in order),
+        labels=np.where(usable, recode[data.labels], UNLABELLED),
+        usable=usable,
+        inputs=np.empty((len(data), 0)),
+        vectors=np.empty((len(data), 0)),
+        names=(),
+        positions=column_positions(data, features) if features.plots_columns else nowhere,
+        axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
+        notices=codes_notices(data, features.inputs)
+        + _about_missing_values(data, features, usable),
+    )
+
+
+def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> tuple[Notice, ...]:
+    """One notice that says which rows are filled in and which are left out, if any are."""
+    gappy = [column for column in data.select(features.inputs) if column.missing().any()]
+    if not gappy:
+        return ()
+    columns = listed([column.name for column in gappy], 3)
+    lost = data.row_numbers[~usable].tolist()
+    left_out = f"{counted(len(lost), 'row')} left out"
+    which = f"{'row' if len(lost) == 1 else 'rows'} {listed(lost)}"
+    if not features.fills:
+        remedy: Remedy | None = None if features.kind.own_columns else "fill"
+        return (Notice(f"{left_out} for missing values in {columns}: {which}.", remedy),)
+    sentences = []
+    if filled := np.count_nonzero(missing_counts(data, features)[usable]):
+        rules = dict.fromkeys(_FILLED_WITH[column.kind == "number"] for column in gappy)
+        sentences.append(
+            f"Missing values of {columns} are filled in for {counted(int(filled), 'row')}, "
+            f"with the training rows' {' or '.join(rules)}."
+        )
+    if lost:
+        sentences.append(f"{left_out}, because every feature in use is missing: {which}.")
+    return (Notice(" ".join(sentences), "drop" if filled else None),)
+
+
+def _with_components(problem: Problem) -> Problem:
+    components = Components(problem.inputs[problem.rows_for_axes()])
+    positions = components.transform(problem.inputs)
+    positions[~problem.usable] = np.nan
+    told = Notice(
+        f"A projection: the first two principal components of "
+        f"{counted(len(problem.names), 'z-scored feature')} keep "
+        f"{percent(min(1.0, components.explained.sum()))} of the variance."
+    )
+    problem = replace(
+        problem, positions=positions, axis_names=COMPONENT_NAMES, notices=(*problem.notices, told)
+    )
+    if problem.features.use_all:
+        directions = components.directions * components.spread
+        return replace(problem, project=components.transform, directions=directions)
+    return replace(problem, vectors=positions, names=COMPONENT_NAMES, learn_encoding=Components)
+
+
+# A kind that is not listed is encoded as its base class is.
+_ENCODERS: dict[type, Callable[[Problem, Progress], Problem]] = {
+    Numbers: encode_numbers,
+    Documents: encode_documents,
+}
