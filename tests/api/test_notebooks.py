@@ -18,6 +18,7 @@ from sklearn.linear_model import LogisticRegression
 
 import explorer
 from explorer.scene.edits.rows import add_points
+from explorer.ui.window import guest
 from explorer.ui.window.main_window import MainWindow
 
 X, Y = [[1, 1], [2, 1], [5, 4], [6, 5]], [0, 0, 7, 7]
@@ -173,3 +174,12 @@ def test_in_a_real_kernel():
     finally:
         client.stop_channels()
         kernel.shutdown_kernel(now=True)
+
+
+@pytest.mark.parametrize(("model", "axes"), [(None, ("b", "d")), (explorer.Knn(), ("a", "b"))])
+def test_without_a_model_show_opens_on_the_most_telling_pair(qapp, monkeypatch, model, axes):
+    labels, opened = np.arange(40) % 2, []
+    rows = np.random.default_rng(0).normal(size=(40, 4)) + labels[:, None] * [0, 3, 0, 3]
+    monkeypatch.setattr(guest, "show_scene", opened.append)
+    explorer.show(pd.DataFrame(rows, columns=list("abcd")), labels, model)
+    assert (opened[0].features.x, opened[0].features.y) == axes

@@ -203,11 +203,12 @@ class CurvePanel(Panel, Walkable, KeepsState):
 
     def _ask_expected(self) -> None:
         result = self._result
-        if result is None or result.validation is None or not self._fresh:
+        if result is None or result.validation is None or not (self._fresh and self._problem):
             return
         if isinstance(result, GridScores) or result.is_sweep:
             values = () if isinstance(result, GridScores) else result.values
-            key = (self._problem, *self._asked[:3], values)
+            settings, against, validation, _ = self._asked
+            key = (self._problem, settings, against, validation, values)
             self._nested_worker.request(key, partial(expected_error, *key))
 
     def _show_expected(self, sentence: str) -> None:
