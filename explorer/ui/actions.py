@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET, RowKinds, Targets
+
 
 @dataclass(frozen=True)
 class Action:
+    """A menu entry. It is disabled for other `row_kinds`, and left out for other `targets`."""
+
     name: str
     title: str
     run: Callable[[], object]
@@ -16,6 +20,8 @@ class Action:
     enabled: Callable[[], object] | None = None
     retitled: Callable[[], str] | None = None  # its title at present; "" hides it
     on_toolbar: bool = False  # with its title, for as long as the classifier can be chosen
+    row_kinds: RowKinds = ANY_ROWS
+    targets: Targets = ANY_TARGET
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeAlias
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET, RowKinds, Targets
 from explorer.ui.actions import Action
 from explorer.ui.state.store import Store
 from explorer.view.hiding import EVERYTHING
@@ -23,6 +24,8 @@ class Tab:
     panel: PanelType
     applies: Callable[[Store], bool] = lambda store: True
     gives_away: frozenset[str] = EVERYTHING  # it is covered while a lesson step hides any of these
+    row_kinds: RowKinds = ANY_ROWS
+    targets: Targets = ANY_TARGET
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class Section:
     panel: PanelType
     applies: Callable[[Store], bool]
     stretch: bool = False  # it takes the tab's spare height
+    row_kinds: RowKinds = ANY_ROWS
+    targets: Targets = ANY_TARGET
 
 
 class TabHost(Protocol):
@@ -70,4 +75,4 @@ class Sections(QWidget):
 
     def refresh(self) -> None:
         for section, panel in self._panels:
-            panel.setVisible(section.applies(self._store))
+            panel.setVisible(self._store.scene.offers(section) and section.applies(self._store))

@@ -90,7 +90,7 @@ class Inspector(QTabWidget):
         return self.page.isVisible()
 
     def applies(self, name: str) -> bool:
-        return TABS[name].applies(self._store)
+        return self._store.scene.offers(TABS[name]) and TABS[name].applies(self._store)
 
     def offers(self, name: str) -> bool:
         return self._store.mode.shows(name) and self.applies(name)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.classes import ClassStyle
+from explorer.core.row_kinds import Documents
 from explorer.explain.terms import TermWeight, largest_weights
 from explorer.learn.model import Model
 from explorer.scene.stages.fit import Fit
@@ -62,10 +63,8 @@ def _panel(store: Store) -> QWidget:
 
 
 def _applies(store: Store) -> bool:
-    model = (
-        store.shown_fit.model if store.shown_fit and store.scene.features.text is not None else None
-    )
+    model = store.shown_fit.model if store.shown_fit else None
     return model is not None and type(model).term_weights is not Model.term_weights
 
 
-TELLING_TERMS = Section(_panel, _applies)
+TELLING_TERMS = Section(_panel, _applies, row_kinds=(Documents,))
