@@ -59,7 +59,7 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
         for notice in fit.notices():
             if notice in about_picture:
                 continue
-            notes.append(with_flag(notice.text, notice.remedy))
+            notes.append(with_flag(notice.text, notice.remedy, scene))
     return fits
 
 

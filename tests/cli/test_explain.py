@@ -97,3 +97,9 @@ def test_a_row_is_explained_by_the_other_folds_and_does_not_vote_for_itself(run)
     assert (answer["row"], answer["fold"]) == (7, fold + 1)
     assert f"is in fold {fold + 1} of 5" in run("explain moons --row 7").out
     assert "no row 0" in run("explain moons --row 0").err
+
+
+def test_a_note_whose_remedy_has_no_flag_advises_nothing(run):
+    notes = run("explain penguins --features all --row 1").err
+    assert "filled in" in notes
+    assert "Try ." not in notes

@@ -24,9 +24,6 @@ class RemedyEdit:
     flag: str | Callable[[Scene], str]
     change: Callable[[Scene, Collection[int]], Scene]  # given the sides that have the trouble
 
-    def flag_for(self, scene: Scene) -> str:
-        return self.flag if isinstance(self.flag, str) else self.flag(scene)
-
 
 def _tuned(scene: Scene, sides: Collection[int], **values: Any) -> Scene:
     for side in sides:
@@ -152,7 +149,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
 }
 
 
-def with_flag(text: str, remedy: Remedy | None) -> str:
-    """A message for the command line, which ends by naming the flag of its remedy."""
-    edit = REMEDIES.get(remedy) if remedy else None
-    return f"{text} Try {edit.flag}." if edit else text
+def with_flag(text: str, remedy: Remedy | None, scene: Scene | None = None) -> str:
+    """A message for the command line, which ends by naming the flag of its remedy, if it has one.
+
+    A flag that depends on the data is named only if the `scene` is given.
+    """
+    flag = REMEDIES[remedy].flag if remedy in REMEDIES else ""
+    if callable(flag):
+        flag = flag(scene) if scene else ""
+    return f"{text} Try {flag}." if flag else text
