@@ -70,7 +70,7 @@ class LessonAuthor(QObject):
         return self.draft if self.draft.steps and self.draft is not self._saved else None
 
     def take_up(self, lesson: Lesson, path: Path | None, unsaved: bool = False) -> None:
-        """Its steps get their numbers as names, so that hand-ins find them after a reordering."""
+        """Make it the draft. Steps get their numbers as names, so that they can be reordered."""
         named = zip(lesson.steps, lesson.step_names, strict=True)
         lesson = replace(lesson, steps=tuple(replace(step, name=name) for step, name in named))
         self.draft, self._path, self._saved = lesson, path, None if unsaved else lesson
@@ -80,7 +80,7 @@ class LessonAuthor(QObject):
         self._store.work_changed.emit()
 
     def edit(self) -> None:
-        """The lesson that is playing, or else the draft."""
+        """Open the editor on the lesson that is playing, or else on the draft."""
         player = self._player
         if player.playing is not None and player.playing is not self.draft:
             if not self.confirm_discard():
@@ -228,7 +228,7 @@ class LessonAuthor(QObject):
         return True
 
     def save_students_copy(self) -> None:
-        """The lesson itself is saved first, since the marking needs its answers."""
+        """Save a copy without the answers, after the lesson itself, which the marking needs."""
         if not (self.save(choose_file=False) if self.unsaved_lesson else self._confirm_faults()):
             return
         parent, name = self._asker, f"{self.draft.title} - students"

@@ -18,7 +18,7 @@ from explorer.ui.widgets.text import describe, paragraph, say, shortened
 
 
 class LessonEditor(Dialog):
-    """It stays open beside the window, in which the scenes are set up."""
+    """The editor's dialog. It is not modal, since the scenes are set up in the main window."""
 
     edited = Signal(object)  # the Lesson
     add_wanted = Signal()
@@ -134,7 +134,7 @@ class LessonEditor(Dialog):
         self._change(self._lesson.with_step(index, step))
 
     def _move(self, by: int | None) -> None:
-        """None removes the step."""
+        """Move the chosen step by so many places, or remove it if `by` is None."""
         index, steps = self.steps.currentRow(), list(self._lesson.steps)
         step = steps.pop(index)
         if by is not None:

@@ -16,7 +16,7 @@ _STEPS = 1000
 def with_progress(
     parent: QWidget, title: str, work: Callable[[Progress], T], stop: str = "Cancel"
 ) -> T | None:
-    """None if the user stopped it. Quick work shows no dialog."""
+    """Run the work and return its result, or None if it is stopped. Quick work shows no dialog."""
     dialog = QProgressDialog(title, stop, 0, _STEPS, parent, minimumDuration=400)
     dialog.setWindowTitle(NAME)
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)

@@ -112,7 +112,7 @@ class QuestionForm(Form):
         self.right.show_value(right)
 
     def _with_number(self, question: Question, name: str, field: QLineEdit) -> Question:
-        """One that will not do is pointed out, and counts as not given until it is mended."""
+        """Read a typed number. An invalid one is pointed out, and counts as not given."""
         if field.text().strip() and self.rows.isRowVisible(field):
             try:
                 numbers: dict[str, Any] = {name: typed_number(field.text()).value}
@@ -122,7 +122,7 @@ class QuestionForm(Form):
         return question
 
     def _right_choice(self, choices: tuple[str, ...]) -> float | str | None:
-        """It stays with its text when lines are added or moved."""
+        """Keep the right choice on the same text when lines are added or moved."""
         right: float | str | None = self.right.value()
         before = self.question.choices if self.question else ()
         if isinstance(right, int) and right <= len(before) and before[right - 1] in choices:

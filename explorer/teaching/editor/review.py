@@ -128,7 +128,7 @@ class LessonReview:
         self._solved: list[tuple[Step, bool]] = []
 
     def note_solved(self, step: Step, homework: bool) -> None:
-        """The author has answered it, which settles what the search could not."""
+        """Record that the author has met the question, so a failed search is no longer a fault."""
         if (solved := (_as_asked(step), homework)) not in self._solved:
             self._solved.append(solved)
 

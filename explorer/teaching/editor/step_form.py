@@ -202,7 +202,7 @@ class StepForm(QWidget):
         return False
 
     def _field(self) -> QLineEdit | QPlainTextEdit:
-        """The one in sight that was last typed in."""
+        """The visible text field that last had the focus."""
         field = next((each for each in self._fields if each.isVisibleTo(self)), self.text)
         if field is self.text:
             self.pages.setCurrentIndex(0)

@@ -48,7 +48,7 @@ class PrintedText:
         return [LessonDocument(text, its_style) for text, its_style in parts if text.source]
 
     def paint(self, painter: QPainter, room: QRect) -> int:
-        """In the largest type that fits, or scaled down until it does. Returns its height."""
+        """Paint the text in the largest type that fits, or scaled down. Returns its height."""
         sizes = _SIZES if self.shown.step.text_place == "alone" else _SIZES[2:]
         for size in sizes:
             largest = QSize(room.width(), round(0.6 * room.height() * (size / sizes[0]) ** 2))

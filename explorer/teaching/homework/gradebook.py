@@ -37,12 +37,12 @@ def summary_of(marking: Marking) -> str:
 
 
 def _text(text: str) -> str:
-    """On one line, and never a formula."""
+    """The text on one line, in a form that no spreadsheet runs as a formula."""
     return guarded(_BEHIND_SEPARATOR.sub("'", " ".join(text.split())))
 
 
 def gradebook_text(marking: Marking) -> str:
-    """A mark that is still the lecturer's to give is blank. Prose follows the marks."""
+    """The marks as CSV, followed by the prose answers. A mark still to be given is blank."""
     lesson = marking.lesson
     questions, labels = lesson.questions(), question_labels(lesson)
     prose = [index for index, question in questions.items() if question.check == "prose"]

@@ -67,7 +67,7 @@ class _StoredAnswer:
 
 
 def encode_answer(step: Step, answer: Answer) -> Json:
-    """Empty where nothing was done; moving the view is not doing something."""
+    """The answer as changes to the step. It is empty if the student only panned or zoomed."""
     scene = storable(answer.scene)
     entry = encode_step_scene(scene, [step.scene])
     if entry.keys() == {"scene"} and entry["scene"].keys() == {"view"}:
@@ -104,7 +104,7 @@ def _decode_hand_in(entries: Json) -> HandIn:
 
 
 def load_hand_in(path: Path, lesson: Lesson) -> HandIn:
-    """Refuses one that is damaged or belongs to another lesson."""
+    """Read a hand-in. Raises an InputError if it is damaged or belongs to another lesson."""
     try:
         with path.open("rb") as file:
             ours = b"boundary-explorer-" in file.read(MOST_HAND_IN_BYTES)

@@ -20,7 +20,7 @@ def _lesson_folder(folder: Path, lesson: Lesson) -> Path:
 
 
 def students_with_work(folder: Path, lesson: Lesson) -> list[str]:
-    """Their names, the most recent first."""
+    """The names of the students who have answers kept here, the most recent first."""
     found = []
     for path in _lesson_folder(folder, lesson).glob("*.json"):
         with suppress(InputError):
@@ -38,7 +38,7 @@ class KeptWork:
         self._unwritten: dict[str, Json] = {}
 
     def set_damaged_file_aside(self) -> Path | None:
-        """Where it now lies, if there was one."""
+        """Rename the file if it cannot be read, and return its new path."""
         try:
             if self._path.is_file():
                 load_hand_in(self._path, self.lesson)
@@ -48,13 +48,13 @@ class KeptWork:
         return None
 
     def answers(self) -> dict[str, Json]:
-        """By step name."""
+        """The kept answers, by step name."""
         with suppress(InputError):  # there is no file yet
             self._written = load_hand_in(self._path, self.lesson).answers
         return {name: each for name, each in (self._written | self._unwritten).items() if each}
 
     def keep(self, answers: dict[str, Json]) -> None:
-        """An empty answer removes one. After an InputError they are still held in memory."""
+        """Write these answers; an empty one removes. After an InputError they stay in memory."""
         self._unwritten |= answers
         merged = self.answers()
         with suppress(OSError):  # the writing will name the cause
@@ -63,7 +63,7 @@ class KeptWork:
         self._written, self._unwritten = merged, {}
 
     def hand_in(self) -> HandIn:
-        """With an entry for every question, by which the marking knows the lesson."""
+        """The hand-in, with an entry for every question, by which the marking knows the lesson."""
         answers, names = self.answers(), self.lesson.step_names
         asked = {names[index]: answers.get(names[index], {}) for index in self.lesson.questions()}
         return HandIn(self.lesson.title, self.student, asked)

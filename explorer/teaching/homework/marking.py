@@ -53,7 +53,7 @@ class Marking:
     left_out: tuple[str, ...]  # a sentence for each file that was not marked
 
     def with_points(self, student: int, step: int, points: float | None) -> "Marking":
-        """As the lecturer gives them."""
+        """A copy with the points that the lecturer typed for one step."""
         own, students = self.students[student], list(self.students)
         given = replace(own.marks[step], points=points)
         students[student] = replace(own, marks=own.marks | {step: given})
@@ -87,7 +87,7 @@ def files_in(paths: Iterable[Path], but: Iterable[Path] = ()) -> dict[Path, str]
 
 
 def answer_in_words(question: Question, text: str) -> str:
-    """A choice with its letter; anything else as typed."""
+    """The answer as the lecturer reads it: a choice with its letter, anything else as typed."""
     choices = {str(n): f"{choice_letter(n)} {c}" for n, c in enumerate(question.choices, start=1)}
     return choices.get(text, text) if question.check == "choice" else text
 

@@ -44,7 +44,7 @@ def _counted_scene(step: Step, scene: Scene) -> Scene:
 def judge_homework(
     step: Step, scene: Scene, earlier: tuple[Fit, ...] = (), progress: Progress = unwatched
 ) -> Judgement:
-    """For the step's question on the canvas. The window and the marking both go by this."""
+    """Judge an answer to the step's question on the canvas, for the window and the marking."""
     assert step.question is not None
     try:
         scene = _counted_scene(step, scene)

@@ -16,13 +16,13 @@ MOST_NAME_CHARACTERS = 100
 
 
 def name_key(name: str) -> str:
-    """The same however a name is capitalized, spaced or punctuated."""
+    """A key that is the same however the name is capitalized, spaced or punctuated."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(each for each in folded if unicodedata.category(each)[0] in "LMN")
 
 
 def checked_name(name: str) -> str:
-    """On one line, without control characters."""
+    """The name on one line. Raises an InputError if it is too long or has no letter or digit."""
     if len(name) > MOST_NAME_CHARACTERS:
         raise InputError(f"A name has {MOST_NAME_CHARACTERS} characters at most.")
     if not name_key(name):
@@ -41,7 +41,7 @@ def why_not_personal(scene: Scene) -> str:
 
 
 def personal_step(step: Step, student: str) -> Step:
-    """With the student's own points, if it asks for that. Steps with one recipe share them."""
+    """The step with the student's own points, if it is personal. One recipe gives one set."""
     scene = step.scene
     if not (step.personal and student) or scene.recipe is None or why_not_personal(scene):
         return step
@@ -64,5 +64,5 @@ def _without_answer(step: Step) -> Step:
 
 
 def students_copy(lesson: Lesson) -> Lesson:
-    """Without the questions' answers and targets, and without what is said once they are known."""
+    """The lesson without its answers, its targets and the texts that would give them away."""
     return replace(lesson, steps=tuple(map(_without_answer, lesson.steps)), for_students=True)

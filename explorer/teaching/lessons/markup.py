@@ -56,7 +56,7 @@ def _picture_name(token: "Token") -> str:
 
 
 def formulas_in(text: str) -> list[tuple[str, bool]]:
-    """Each one's LaTeX, and whether it is displayed rather than set in the line."""
+    """Each formula's LaTeX, and whether it is displayed rather than set in the line."""
     found = (token for token in _tokens(text) if token.type in _FORMULAS)
     return [(token.content.strip(), token.type in _DISPLAYED) for token in found]
 

@@ -13,7 +13,7 @@ _PHOTO_BYTES = 500_000  # a PNG larger than this is tried as a JPEG
 
 
 def require_picture(name: str, content: bytes) -> None:
-    """Reads the header alone."""
+    """Raise an InputError unless it is a PNG or JPEG within the limits. Only its header is read."""
     from PIL import Image
 
     if len(content) > MOST_PICTURE_BYTES:

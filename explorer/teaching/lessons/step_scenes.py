@@ -61,7 +61,7 @@ def decode_step_scene(stored: StoredScene, earlier: Sequence[Scene]) -> Scene:
 
 
 def encode_step_scene(scene: Scene, earlier: Sequence[Scene]) -> Json:
-    """New data is written out with every choice, so no later sample or default can alter it."""
+    """The scene as changes to an earlier one, or else whole, so no later default can alter it."""
     choices = encode_choices(scene)
 
     def changes_to(base: Scene) -> Json:

@@ -25,7 +25,7 @@ class TypedNumber:
 
 
 def typed_number(text: str) -> TypedNumber:
-    """As people write one: 2.5, 2,5, 5/2, 86.5% or 1e-3."""
+    """Read a number as people write one: 2.5, 2,5, 5/2, 86.5% or 1e-3."""
     text = "".join(unicodedata.normalize("NFKC", text).split()).replace("−", "-")
     bare = text.removesuffix("%")
     if _DECIMAL_COMMA.fullmatch(bare) and _THOUSANDS.fullmatch(bare):
@@ -60,7 +60,7 @@ def _answer_text(question: Question, values: Mapping[str, str]) -> str:
 
 
 def right_choice(question: Question, values: Mapping[str, str]) -> int:
-    """From 1. `values` holds the `answer_figures`."""
+    """The place of the right choice, from 1. `values` holds the `answer_figures`."""
     text = _answer_text(question, values)
     if isinstance(question.answer, str):
         options = [with_values(choice, values).strip() for choice in question.choices]
@@ -72,7 +72,7 @@ def right_choice(question: Question, values: Mapping[str, str]) -> int:
 
 
 def right_number(question: Question, values: Mapping[str, str]) -> tuple[TypedNumber, float]:
-    """With its tolerance, which for a live figure covers the digits that it does not show."""
+    """The right number and its tolerance, which covers the digits that a live figure leaves out."""
     text, live = _answer_text(question, values), bool(answer_figures(question))
     try:
         right = typed_number(text.replace(",", "") if live else text)
@@ -84,7 +84,7 @@ def right_number(question: Question, values: Mapping[str, str]) -> tuple[TypedNu
 
 
 def _is_near(typed: TypedNumber, right: TypedNumber, tolerance: float) -> bool:
-    """86.5% may be given as 86.5 or as 0.865."""
+    """Whether it is within the tolerance. 86.5% may be given as 86.5 or as 0.865."""
     readings = [typed.value]
     if typed.percent != right.percent:
         readings.append(typed.value / 100 if typed.percent else typed.value * 100)
@@ -93,19 +93,19 @@ def _is_near(typed: TypedNumber, right: TypedNumber, tolerance: float) -> bool:
 
 
 def choice_letter(place: int) -> str:
-    """From 1."""
+    """The label of the choice at that place, from 1: "(a)", "(b)" and so on."""
     return f"({chr(ord('a') + place - 1)})"
 
 
 def right_answer(question: Question, values: Mapping[str, str]) -> str:
-    """Of a number or a choice, as the lecturer is told it."""
+    """The right number or choice, as the lecturer is told it."""
     if question.check == "choice":
         return choice_letter(right_choice(question, values))
     return _answer_text(question, values)
 
 
 def judge_written(question: Question, typed: str, values: Mapping[str, str]) -> Judgement:
-    """For a number or a choice, which is typed as its place from 1.
+    """Judge a number, or a choice, which is typed as its place from 1.
 
     Raises an InputError if the question itself is at fault.
     """

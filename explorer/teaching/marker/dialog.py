@@ -36,7 +36,7 @@ _DETAIL_LINES = 5
 
 
 class MarksDialog(Dialog):
-    """It stays open beside the window, in which an answer can be looked at."""
+    """The marking dialog. It is not modal, since answers are shown in the main window."""
 
     lesson_wanted = Signal()
     folder_wanted = Signal()
@@ -190,7 +190,7 @@ class MarksDialog(Dialog):
         self.summary.setText(summary_of(self.marking))
 
     def _go_to_next_prose(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """After Enter, so that a class can be marked from the keyboard."""
+        """Go to the next answer after Enter, so that a class can be marked from the keyboard."""
         here = self.prose.currentIndex()
         below = here.siblingAtRow(here.row() + 1)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():

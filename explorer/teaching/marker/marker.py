@@ -31,7 +31,7 @@ class Marker(QObject):
         return self.dialog is not None and self.dialog.reads(path)
 
     def show_dialog(self) -> None:
-        """It starts with the homework that is playing, if that holds its answers."""
+        """Open the dialog, on the homework that is playing if that holds its answers."""
         if self.dialog is None:
             self.dialog = dialog = MarksDialog(self._window, self._store)
             dialog.lesson_wanted.connect(self._choose_lesson)

@@ -19,7 +19,7 @@ _WAITING = "#e6b800"  # the banner's amber
 
 
 class _PointsModel(QAbstractTableModel):
-    """A place is a student's index and a step's."""
+    """A table of marks. Each cell with points has a place: a student's index and a step's."""
 
     given = Signal(int, int, object)  # a place, and its points or None
     refused = Signal(str)
@@ -37,11 +37,11 @@ class _PointsModel(QAbstractTableModel):
         raise NotImplementedError
 
     def text(self, index: Index) -> str:
-        """Of a cell that holds no points."""
+        """The text of a cell that holds no points."""
         raise NotImplementedError
 
     def show_marking(self, marking: Marking) -> None:
-        """The same students, with other points."""
+        """Show new points for the same students."""
         self.marking = marking
         self.dataChanged.emit(
             self.index(0, 0), self.index(self.rowCount() - 1, len(self.headers) - 1)

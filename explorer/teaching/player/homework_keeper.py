@@ -62,7 +62,7 @@ class HomeworkKeeper(QObject):
 
     @property
     def title(self) -> str:
-        """Of its button and menu entry; "" outside homework, and over a student's hand-in."""
+        """The title of the Hand in button and menu entry, or "" where they are hidden."""
         lesson = self._player.playing
         if lesson is None or not lesson.homework:
             return ""
@@ -103,7 +103,7 @@ class HomeworkKeeper(QObject):
         self.start(hand_in.student, brought)
 
     def start(self, student: str, brought: dict[str, Json] | None = None) -> None:
-        """Answers given under no name or a wrong one come along, if on the same points."""
+        """Start keeping answers under this name. Those given so far stay, if on the same points."""
         player, lesson = self._player, self._player.playing
         if lesson is None:
             return

@@ -15,7 +15,7 @@ _NARROWEST_COLUMN = 240
 
 
 class Overview(QListWidget):
-    """It lies over `covered` until a step is chosen, or Esc or F4 is pressed."""
+    """The overview lies over `covered` until a step is chosen, or Esc or F4 is pressed."""
 
     chosen = Signal(int)
 

@@ -51,7 +51,7 @@ class StepReading:
 
 
 def _withheld(judgement: Judgement, instead: str) -> Judgement:
-    """A broken rule is pointed out even where right and wrong are not."""
+    """Say `instead` in place of right or wrong. A broken rule is still pointed out."""
     return judgement if judgement.fault else Judgement(False, instead)
 
 
@@ -98,7 +98,7 @@ def _canvas_verdict(
 def read_step(
     shown: ShownStep, scene: Scene, earlier: tuple[Fit, ...] = (), progress: Progress = unwatched
 ) -> StepReading:
-    """`scene` is the step's as the user has it now."""
+    """Work out the step's figures and verdict for `scene`, as the user has it now."""
     step, question = shown.step, shown.step.question
     fits = fit_scene(scene, earlier, portion(progress, 0, 3))
     reading = StepReading({})

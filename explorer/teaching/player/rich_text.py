@@ -53,7 +53,7 @@ def _decoded(content: bytes) -> QImage:
 
 
 class LessonDocument(QTextDocument):
-    """Its HTML names no image but those that it draws itself, and it loads nothing."""
+    """A text document that draws its own formulas and pictures, and loads no file or address."""
 
     def __init__(
         self, text: LessonText, style: TextStyle, earlier: "LessonDocument | None" = None
@@ -185,7 +185,7 @@ def _style_sheet(style: TextStyle, em: int) -> str:
 
 
 class RichText(QTextEdit):
-    """As high as its text needs, and taking no room while it is empty."""
+    """A label for a lesson's text. It is as high as the text needs, and hidden while empty."""
 
     def __init__(self, name: str) -> None:
         super().__init__(readOnly=True)

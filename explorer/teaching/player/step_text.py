@@ -8,7 +8,6 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QGridLayout,
     QHBoxLayout,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
     QRadioButton,
@@ -31,7 +30,7 @@ _PROSE_LINES = 4
 
 
 def prompt_of(question: Question, lesson: Lesson) -> str:
-    """With its tolerance, and in homework its points."""
+    """The question's prompt with its tolerance, and in homework its points."""
     notes = [f"to within {exact(question.tolerance)}"] if question.tolerance else []
     if lesson.homework:
         notes.append(f"{exact(question.points)} point{'' if question.points == 1 else 's'}")
@@ -96,7 +95,7 @@ class StepText(QWidget):
         self._column.addStretch(1)
 
     def show_answer(self, shown: ShownStep) -> None:
-        """At the start of a step; after that the fields are the student's."""
+        """Fill the fields with the kept answer. Call it only at the start of a step."""
         self._make_choices(shown.step.question)
         self.number.setText(shown.typed)
         with QSignalBlocker(self.prose):
@@ -107,8 +106,9 @@ class StepText(QWidget):
         self._group.setExclusive(True)
 
     def height_at(self, width: int) -> int:
-        for layout in self.findChildren(QLayout):  # they would learn of new text only later
-            layout.invalidate()
+        for holder in (*self.choices, self._choosing, self._foot, self):
+            if (layout := holder.layout()) is not None:
+                layout.invalidate()  # it would learn of new text only later
         return self._column.totalHeightForWidth(width)
 
     def _make_choices(self, question: Question | None) -> None:
