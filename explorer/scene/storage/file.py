@@ -261,20 +261,27 @@ def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
     """Read one of our files with the decoder for its format."""
     try:
         _require(path.stat().st_size <= MOST_BYTES, f"{path.name} is over the limit of 1 GB.")
-        entries = msgspec.json.decode(path.read_bytes().decode("utf-8-sig"))
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
+    return decode_json(content, path.name, decoders)
+
+
+def decode_json(content: bytes, file: str, decoders: Mapping[str, Callable[[Json], T]]) -> T:
+    """As `read_json`, for the content of a file. Errors call it `file`."""
+    try:
+        entries = msgspec.json.decode(content.decode("utf-8-sig"))
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path.name} is damaged: {error}.") from None
+        raise InputError(f"{file} is damaged: {error}.") from None
     format_name = entries.pop("format", None) if isinstance(entries, dict) else None
     kinds = " or ".join(name.removeprefix("boundary-explorer-") for name in decoders)
-    _require(format_name in list(decoders), f"{path.name} is not a Boundary Explorer {kinds}.")
+    _require(format_name in list(decoders), f"{file} is not a Boundary Explorer {kinds}.")
     version = entries.pop("version", None)
-    _require(type(version) is int and version > 0, f"{path.name} is damaged: it has no version.")
+    _require(type(version) is int and version > 0, f"{file} is damaged: it has no version.")
     latest = latest_version(str(format_name))
     _require(
         version <= latest,
-        f"{path.name} was saved by a newer Boundary Explorer (format {version}; this one reads "
+        f"{file} was saved by a newer Boundary Explorer (format {version}; this one reads "
         f"up to {latest}). Update the program to open it.",
     )
     try:
@@ -282,7 +289,7 @@ def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
             entries = migrate(entries)
         return decoders[str(format_name)](entries)
     except InputError as error:
-        raise InputError(f"{path.name} is damaged: {error}") from None
+        raise InputError(f"{file} is damaged: {error}") from None
 
 
 def save_scene(path: Path, scene: Scene, progress: Progress = unwatched) -> None:

@@ -43,7 +43,7 @@ class Zip:
     def __init__(self, content: bytes) -> None:
         with _refusing_damage():
             self._archive = zipfile.ZipFile(io.BytesIO(content))
-        parts = self._archive.infolist()
+        self.parts = parts = self._archive.infolist()
         require_bytes(sum(part.file_size for part in parts), unpacked=True)
         self.names = [
             name
@@ -51,8 +51,9 @@ class Zip:
             if name and not name.endswith("/") and not _CLUTTER.search(name)
         ]
 
-    def read(self, name: str) -> bytes:
-        part = self._archive.getinfo(name)
+    def read(self, name: str | zipfile.ZipInfo) -> bytes:
+        """Takes one of `names`, or one of `parts`, several of which may share a name."""
+        part = self._archive.getinfo(name) if isinstance(name, str) else name
         if part.flag_bits & 1:
             raise InputError("it is locked with a password; unpack it first.")
         # zipfile bounds how much it unpacks for these methods alone, and only if given a size.

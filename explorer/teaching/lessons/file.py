@@ -1,7 +1,7 @@
 """A lesson as JSON and back, and the bundled lessons. docs/lessons.md describes the format."""
 
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache
 from importlib.resources import as_file, files
 from importlib.resources.abc import Traversable
@@ -51,6 +51,8 @@ class _StoredLesson:
     steps: list[dict[str, Any]]
     homework: bool = False
     for_students: bool = False
+    id: str = ""
+    first_asked: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 def _from_version_1(entries: Json) -> Json:
@@ -156,7 +158,7 @@ def decode_lesson(entries: Json) -> Lesson:
         except InputError as error:
             raise InputError(f"step {number}: {error}") from None
         _require_room(sum(map(_values_in, {step.scene.data for step in steps})))
-    return Lesson(stored.title, tuple(steps), stored.homework, stored.for_students)
+    return Lesson(**vars(stored) | {"steps": tuple(steps)})
 
 
 def _unusual(value: Any, *left_out: str) -> Json:

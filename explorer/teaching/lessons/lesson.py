@@ -141,15 +141,24 @@ class Step:
 
 @dataclass(frozen=True)
 class Lesson:
-    title: str  # by which its hand-ins are known, too
+    title: str
     steps: tuple[Step, ...]
     homework: bool = False  # answers are kept on disk, and handed in
     for_students: bool = False  # a copy from which the answers were left out
+    id: str = ""  # stays when the title changes; see `identity`
+    # By step name, what a question was before the editor first changed it. Hand-ins of version 1
+    # do not record what was asked, so they are held against this.
+    first_asked: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, count in Counter(self.step_names).most_common(1):
             if count > 1:
                 raise InputError(f"Two steps have the name {name!r}.")
+
+    @property
+    def identity(self) -> str:
+        """What hand-ins, kept answers and typed marks know it by: its id, or else its title."""
+        return self.id or " ".join(self.title.split())
 
     @property
     def step_names(self) -> list[str]:

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 from explorer.core.dataset import Dataset
 from explorer.scene.scene import Scene
 from explorer.ui.application import OWN_NAME, application, require_display
+from explorer.ui.own_folder import own_folder
 from explorer.ui.window.launch import interpreter_set_for
 from explorer.ui.window.main_window import MainWindow
-from explorer.ui.window.preferences import own_folder
 
 _open_windows: set[MainWindow] = set()  # or Python would delete them
 

@@ -17,10 +17,10 @@ from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
 from explorer.teaching.lessons.lesson import Lesson
 from explorer.ui.application import Application, application, require_display
+from explorer.ui.own_folder import own_folder
 from explorer.ui.widgets.desktop import show_own_icon
 from explorer.ui.window.main_window import MainWindow
 from explorer.ui.window.opening import Adjust
-from explorer.ui.window.preferences import own_folder
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 

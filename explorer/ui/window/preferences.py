@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.core.paths import same_file
@@ -12,12 +12,6 @@ from explorer.ui.widgets.dialogs import tell
 from explorer.ui.widgets.text import shortened
 
 _MOST_RECENT = 10
-
-
-def own_folder() -> Path:
-    """Where this user's preferences, autosaves and log are kept."""
-    location = QStandardPaths.StandardLocation.GenericDataLocation
-    return Path(QStandardPaths.writableLocation(location)) / "boundary-explorer"
 
 
 class Preferences:
