@@ -8,6 +8,8 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
+from explorer.view.tools import find_tools
+
 
 def _import_all(package: str, leave_out: str = "") -> None:
     for found in pkgutil.iter_modules(import_module(package).__path__):
@@ -28,6 +30,7 @@ def load_algorithms() -> None:
     """Register all that needs no Qt."""
     for folder in _folders():
         _import_all(folder, leave_out="ui")
+        find_tools(folder, "ui.tools")
 
 
 @cache

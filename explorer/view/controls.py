@@ -1,4 +1,4 @@
-"""The ids of the controls, tabs and tools that a view can offer."""
+"""The ids of the controls and tabs that a view can offer."""
 
 from collections import Counter
 
@@ -6,7 +6,6 @@ from explorer.core.wording import listed
 from explorer.learn.ranges import PerFeature
 from explorer.learn.registry import all_parameters, learners
 
-TOOLS = ("point", "spray", "select", "erase", "relabel", "probe", "pan", "guess")
 _FEW_CONTROLS = 2
 
 

@@ -24,12 +24,13 @@ from explorer.teaching.editor.question_form import QuestionForm
 from explorer.teaching.lessons.lesson import Step
 from explorer.teaching.lessons.written import typed_number
 from explorer.teaching.player.rich_text import LessonText, RichText, TextStyle
+from explorer.ui.canvas.tool import all_tools
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, row, switch
 from explorer.ui.widgets.form import Form, stack
 from explorer.ui.widgets.lesson_hooks import WALKS
 from explorer.ui.widgets.text import describe
-from explorer.view.controls import TOOLS, control_titles, tab_names
+from explorer.view.controls import control_titles, tab_names
 from explorer.view.hiding import HIDEABLE
 
 _State = Qt.CheckState
@@ -130,7 +131,9 @@ class StepForm(QWidget):
         form.add("Shows", self.controls)
         tabs = [("", "No tab"), *((name, control_titles()[name]) for name in tab_names())]
         self.tab = DropDown("Tab", "The tab that the step opens.", tabs)
-        self.tool = DropDown("Tool", "What the mouse does.", ((t, f"The {t} tool") for t in TOOLS))
+        self.tool = DropDown(
+            "Tool", "What the mouse does.", ((t.name, f"The {t.name} tool") for t in all_tools())
+        )
         form.add("Starts on", row(self.tab, self.tool))
         return form
 

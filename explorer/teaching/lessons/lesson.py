@@ -9,8 +9,9 @@ from explorer.core.errors import InputError
 from explorer.core.wording import listed
 from explorer.measures.checks import CHECKS
 from explorer.scene.scene import Scene
-from explorer.view.controls import TOOLS, control_titles, tab_names
+from explorer.view.controls import control_titles, tab_names
 from explorer.view.hiding import ADVICE, HIDEABLE, NOTHING
+from explorer.view.tools import TOOL_MODULES
 from explorer.view.view import View
 
 
@@ -118,7 +119,7 @@ class Step:
             _require_among("control", control, tuple(control_titles()))
         if self.tab:
             _require_among("tab", self.tab, tab_names())
-        _require_among("tool", self.tool, TOOLS)
+        _require_among("tool", self.tool, tuple(TOOL_MODULES))
         for name in sorted(self.hides - HIDEABLE.keys()):
             raise InputError(f"A step can hide {listed(list(HIDEABLE))}, but not {name!r}.")
 

@@ -31,9 +31,8 @@ from explorer.scene.stages.framing import panned
 from explorer.ui.canvas.canvas import Canvas
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.tool import BRUSH, MousePress, Tool, row_at
-from explorer.ui.canvas.tools import TOOLS
-from explorer.ui.canvas.tools.gaussian import DragGaussian, handle_at
+from explorer.ui.canvas.gaussian_drag import DragGaussian, handle_at
+from explorer.ui.canvas.tool import BRUSH, MousePress, Tool, row_at, tool_named
 from explorer.ui.canvas.tools.probe import probe_at
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.text import shortened, tooltip
@@ -85,7 +84,7 @@ class InteractiveCanvas(Canvas):
 
     @property
     def _tool(self) -> type[Tool]:
-        return TOOLS[self.store.mode.tool]
+        return tool_named(self.store.mode.tool)
 
     @property
     def in_hand(self) -> bool:
@@ -125,7 +124,7 @@ class InteractiveCanvas(Canvas):
             self.viewport().update()
 
     def _takes_handle(self, tool: type[Tool], pixel: Floats) -> bool:
-        moves = tool in (TOOLS["point"], TOOLS["select"])
+        moves = tool in (tool_named("point"), tool_named("select"))
         return moves and handle_at(self, pixel) is not None
 
     def _begin(self, tool: type[Tool], press: MousePress) -> None:
@@ -148,7 +147,7 @@ class InteractiveCanvas(Canvas):
         tools = {
             Qt.MouseButton.LeftButton: self._tool,
             Qt.MouseButton.RightButton: self._tool,
-            Qt.MouseButton.MiddleButton: TOOLS["pan"],
+            Qt.MouseButton.MiddleButton: tool_named("pan"),
         }
         if self._gesture is None and button in tools and self.mapping.holds(pixel):
             shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -212,7 +211,7 @@ class InteractiveCanvas(Canvas):
             self._begin(self._tool, MousePress(pixel, other=shift))
             self._finish()
         elif key == Qt.Key.Key_Space:
-            self._begin(TOOLS["probe"], MousePress(pixel))
+            self._begin(tool_named("probe"), MousePress(pixel))
             self._finish()
         else:
             event.ignore()

@@ -34,7 +34,7 @@ from explorer.tables.options import GUESS, Reading, ReadOptions
 from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson
 from explorer.teaching.lessons.lesson import Lesson
 from explorer.teaching.player.player import LessonPlayer
-from explorer.ui.canvas.tools import TOOLS
+from explorer.ui.canvas.tool import tool_named
 from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.panels.data.import_dialog import ImportDialog
@@ -251,7 +251,7 @@ class Opener(QObject):
         else:
             store.open(label, scene, path, handmade)
         self._placeholder = None
-        if TOOLS[store.mode.tool].places_points and not scene.features.plots_columns:
+        if not tool_named(store.mode.tool).suits(scene):
             store.set_mode(tool="point")
 
     def _replace_data(self, label: str, scene: Scene) -> None:

@@ -8,7 +8,8 @@ from explorer.ui.canvas.tool import Tool
 
 
 class Erase(Tool):
-    name, title, key = "erase", "Erase points", "E"
+    title, key = "Erase points", "E"
+    icon, order = "erase", 40
     tip = "Drag over points to delete them."
     has_brush = True
 

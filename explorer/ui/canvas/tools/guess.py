@@ -12,7 +12,7 @@ from explorer.ui.canvas.tool import REACH, Tool
 
 
 class DrawSeparator(Tool):
-    name, title, key = "guess", "Draw a separator", "G"
+    title, key = "Draw a separator", "G"
     tip = "Drag a line between the classes to see its margin and mistakes; right-click removes it."
     places_points = True
 

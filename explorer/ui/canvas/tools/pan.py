@@ -7,7 +7,8 @@ from explorer.ui.canvas.tool import Tool
 
 
 class Pan(Tool):
-    name, title, key = "pan", "Pan", "H"
+    title, key = "Pan", "H"
+    icon, order = "pan", 70
     tip = "Drag to move the view. With any tool, the middle button pans and the wheel zooms."
     cursor = Qt.CursorShape.OpenHandCursor
 

@@ -9,7 +9,8 @@ from explorer.ui.canvas.tools.probe import on_pinned_probe, pin
 
 
 class Point(Tool):
-    name, title, key = "point", "Add points", "A"
+    title, key = "Add points", "A"
+    icon, order = "point", 10
     tip = "Click to add a point, right-click for the other class, and drag a point to move it."
 
     def begin(self) -> None:

@@ -50,7 +50,8 @@ def on_pinned_probe(canvas: Canvas, pixel: Floats) -> bool:
 
 
 class Pin(Tool):
-    name, title, key = "probe", "Pin the probe", "P"
+    title, key = "Pin the probe", "P"
+    icon, order = "probe", 60
     tip = "Click to pin the probe, and right-click to let it follow the pointer again."
 
     def begin(self) -> None:

@@ -6,7 +6,8 @@ from explorer.ui.canvas.tool import Tool
 
 
 class Relabel(Tool):
-    name, title, key = "relabel", "Relabel points", "R"
+    title, key = "Relabel points", "R"
+    icon, order = "relabel", 50
     tip = "Drag over points to give them the current class; the right button gives the other."
     has_brush = True
 

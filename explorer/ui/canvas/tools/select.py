@@ -11,7 +11,8 @@ from explorer.ui.theme import faded
 
 
 class Select(Tool):
-    name, title, key = "select", "Select and move", "M"
+    title, key = "Select and move", "M"
+    icon, order = "select", 30
     tip = "Click or drag a box to select points, Shift to add more; then drag them or press Delete."
     cursor = Qt.CursorShape.ArrowCursor
 

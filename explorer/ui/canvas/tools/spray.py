@@ -11,7 +11,8 @@ _PIXELS_PER_POINT = 6
 
 
 class Spray(Tool):
-    name, title, key = "spray", "Spray points", "S"
+    title, key = "Spray points", "S"
+    icon, order = "spray", 20
     tip = "Drag to scatter points of the current class; the right button sprays the other."
     places_points = has_brush = True
     snaps = False

@@ -6,8 +6,7 @@ import numpy as np
 
 from explorer.scene.edits.rows import delete_rows, relabel
 from explorer.ui.actions import Action, Menu
-from explorer.ui.canvas.tool import Tool
-from explorer.ui.canvas.tools import TOOLS
+from explorer.ui.canvas.tool import Tool, all_tools
 from explorer.ui.panels.data.class_bar import ClassBar
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.text import shortened
@@ -42,9 +41,10 @@ def edit_menu(
             lambda: store.set_mode(tool=tool.name),
             (tool.key,),
             tool.tip,
-            tool.name,
+            tool.icon,
             lambda: store.mode.tool == tool.name,
-            lambda: not tool.places_points or store.scene.features.plots_columns,
+            lambda: tool.suits(store.scene),
+            targets=tool.targets,
         )
 
     def _class(label: int) -> Action:
@@ -98,7 +98,7 @@ def edit_menu(
                 retitled=lambda: _step("Redo", store.history.redo_label),
             ),
             None,
-            Menu("&Tool", tuple(map(_tool, TOOLS.values()))),
+            Menu("&Tool", tuple(map(_tool, all_tools()))),
             Menu("&Class", classes),
             None,
             Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
