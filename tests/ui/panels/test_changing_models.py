@@ -100,3 +100,14 @@ def test_the_old_classifiers_curves_do_not_set_the_new_one(launch):
     scores.roc.chart.picked.emit(0.9, 0.9)
     app.settle()
     assert app.scene.models == (Logistic(),)
+
+
+def test_a_best_value_that_is_still_awaited_does_not_land_after_undo(launch):
+    app = launch(threads=True)
+    app.type_into("k value", "1")
+    app.window.menus.run("best")
+    app.store.undo()
+    app.settle()
+    assert app.tab("scores").curve.best.isEnabled()
+    assert app.scene.models == (Knn(5),)
+    assert app.store.history.redo_label == "Change k"

@@ -71,6 +71,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self.add(row(self.against, self.best, self.play), self.chart, self._own_values, self.note)
         self._player = QTimer(self, interval=_PLAY_MILLISECONDS)
         self._player.timeout.connect(self._advance)
+        store.controls_changed.connect(self._drop_requests)
         self._to_play: list[float] = []
         self._worker = self.new_worker("Drawing the curve", delay=0.3)
         self._worker.done.connect(self._show)
@@ -360,9 +361,13 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self._set(place)
         self.store.end_gesture()
 
-    def hideEvent(self, event: QHideEvent) -> None:
+    def _drop_requests(self) -> None:
+        """Stop playing, and forget a "Best" that still waits for its curve."""
         self._stop()
         self._to_press = ""
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._drop_requests()
         for worker in (self._worker, self._nested_worker):
             if worker.busy:
                 worker.cancel()
