@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Bools, Floats
 from explorer.core.rounding import Rounded, Rounder, with_enough_digits
 from explorer.core.wording import figure, listed, percent
 from explorer.explain.explanation import Explanation
@@ -56,9 +56,16 @@ def gaussian_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
 
 
 def _whitened(gap: Floats, factor: Floats) -> Floats:
-    """In standard deviations along each axis of the ellipsoid, which the factor's rows are."""
-    lengths = np.linalg.norm(factor, axis=1)
-    return np.asarray(factor / lengths[:, None] @ gap / lengths)
+    """In standard deviations along each of the factor's rows, as a rule the bell's axes."""
+    square, spreads, varies = _standardized(factor)
+    return np.asarray(np.linalg.solve(square.T, gap[varies] / spreads))
+
+
+def _standardized(factor: Floats) -> tuple[Floats, Floats, Bools]:
+    """The factor of the features that vary, each at spread 1; their spreads; and a mask."""
+    varies = factor.any(axis=0)
+    spreads = np.linalg.norm(factor[:, varies], axis=0)
+    return factor[:, varies] / spreads, spreads, varies
 
 
 def _lines(
@@ -135,7 +142,8 @@ def _by_axes(
     steps = np.sort(abs(_whitened(x - mean, factor)))[::-1]
     shown, rest = list(map(rounded, steps[:MOST_TERMS])), rounded(np.sum(steps[MOST_TERMS:] ** 2))
     square = rounded(sum(step * step for step in shown) + rest)
-    log_det = rounded(2 * np.log(np.linalg.norm(factor, axis=1)).sum())
+    standard, spreads, _ = _standardized(factor)
+    log_det = rounded(2 * (np.linalg.slogdet(standard)[1] + np.log(spreads).sum()))
     terms = joined_terms([f"{step}²" for step in shown], len(steps) - len(shown), rest)
     distance = [
         f"d² = {terms} = {square}",

@@ -92,7 +92,6 @@ SPREAD = [(0, 0), (1, 0), (0, 1), (1, 2)]
         (Qda(), [(5, 5)], "Class 'B' has 1 row, and with 2 features QDA needs 3"),
         (Qda(), [(5, 5), (6, 7), (8, 11)], "class 'B' lie on one line"),
         (Qda(), [(5, 5), (6, 5), (8, 5)], "Feature 'y' does not vary in class 'B'"),
-        (Qda(), [(5e12, 5), (6e12, 7), (8e12, 6)], "differ too much in range; normalize"),
     ],
 )
 def test_qda_names_the_class_without_a_covariance_where_lda_fits(settings, second, reason):
@@ -127,6 +126,16 @@ def test_a_constant_column_changes_nothing_and_the_working_says_so(kind, constan
     working = explain(fit, at(*rows[40])).working
     assert "number of rows n" in working[0] and working[1].startswith("Ignored")
     assert sums_checked(working) >= 2 and not fit.notices()
+
+
+@pytest.mark.parametrize("kind", [Lda, Qda])
+@pytest.mark.parametrize("scales", [(1e-6, 1e10), (1, 1e10, 1e-6)])
+def test_columns_of_very_unlike_scales_give_the_same_model(kind, scales):
+    rows = ROWS[:, : len(scales)]
+    fit = points_fit(rows * scales, LABELS.astype(str), kind())
+    expected = fit_model(rows, LABELS, kind()).probabilities(rows)
+    assert fit.model.probabilities(rows * scales) == pytest.approx(expected, abs=1e-9)
+    assert sums_checked(explain(fit, at(*rows[40] * scales)).working) >= 2
 
 
 def test_the_divisor_is_n_whichever_scikit_learn_uses(monkeypatch):

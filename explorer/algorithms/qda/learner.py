@@ -36,10 +36,17 @@ class QdaModel(GaussianModel):
 
     @cached_property
     def gaussians(self) -> Gaussians:
-        fitted = self.estimator
-        axes = zip(fitted.rotations_, fitted.scalings_, strict=True)
-        factors = [(rotation * np.sqrt(variances)).T for rotation, variances in axes]
-        return Gaussians(fitted.priors_, fitted.means_, factors)
+        points, means = self.space.transform(self.vectors), self.estimator.means_
+        varies, factors = np.ptp(points, axis=0) > 0, []
+        for code, mean in enumerate(means):
+            deviations = points[self.codes == code] - mean
+            factor = np.linalg.qr(deviations[:, varies], mode="r") / np.sqrt(len(deviations))
+            spreads = np.linalg.norm(factor, axis=0)
+            if spreads.max() < WIDEST_RATIO * spreads.min():  # so the bell's axes can be found
+                _, lengths, directions = np.linalg.svd(factor)
+                factor = lengths[:, None] * directions
+            factors.append(factor @ np.eye(len(mean))[varies])
+        return Gaussians(self.estimator.priors_, means, factors)
 
 
 def _require_spread(own: Floats, columns: Ints, rows: TrainingRows, label: int) -> None:
@@ -57,8 +64,6 @@ def _require_spread(own: Floats, columns: Ints, rows: TrainingRows, label: int) 
         cause = f"The rows of class {name} lie on one line"
         if features > 2:
             cause = f"In class {name} a feature follows from the others, as one-hot ones do"
-    elif spans.max() > WIDEST_RATIO * spans.min():
-        raise InputError(f"In class {name} the features differ too much in range; normalize them.")
     else:
         return
     raise InputError(f"{cause}, so its covariance is singular. Use LDA or naive Bayes.")

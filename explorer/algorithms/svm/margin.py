@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
-from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.progress import Progress, at_start, blocks, portion, unwatched
 from explorer.core.rounding import Rounded
 from explorer.core.wording import counted, figure
 from explorer.explain.formulas import linear_equation
@@ -19,6 +19,8 @@ from explorer.scene.stages.guess import chosen_pair
 
 from .learner import Svm, SvmModel
 from .separator import SupportOnly, margin_feet, plane_in_data_units, separator_of
+
+_VALUES_AT_ONCE = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,9 @@ def margin_of(
     separator = separator_of(model, pair)
 
     rows = model.trained_rows[np.isin(model.codes[model.trained_rows], classes)]
-    values = model.pair_values(model.vectors[rows], portion(progress, 0, 2))[:, pair]
+    values = np.empty(len(rows))
+    for part in blocks(len(rows), _VALUES_AT_ONCE // len(model.pairs), portion(progress, 0, 2)):
+        values[part] = model.pair_values(model.vectors[rows[part]], at_start(progress))[:, pair]
     sides = np.where(model.codes[rows] == classes[1], 1.0, -1.0)
     slacks = 1 - sides * values
     short = slacks > model.precision

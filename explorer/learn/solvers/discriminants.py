@@ -32,12 +32,14 @@ class MaximumLikelihoodQda(QuadraticDiscriminantAnalysis):  # type: ignore[misc]
 
     def fit(self, X: Floats, y: Ints) -> Self:
         varies = np.ptp(X, axis=0) > 0
-        super().fit(X[:, varies], y)
+        # Its answer does not depend on the units, but its rounding does.
+        spreads = X[:, varies].std(axis=0)
+        super().fit(X[:, varies] / spreads, y)
         self.n_features_in_ = X.shape[1]
         self.means_ = np.array([X[y == label].mean(axis=0) for label in self.classes_])
         for code, label in enumerate(self.classes_):
             rotation = np.zeros((X.shape[1], varies.sum()))
-            rotation[varies] = self.rotations_[code]
+            rotation[varies] = self.rotations_[code] / spreads[:, None]
             self.rotations_[code] = rotation
             self.scalings_[code] = ((X[y == label] - self.means_[code]) @ rotation).var(axis=0)
         return self

@@ -1,5 +1,6 @@
 """The exact linear support vector machine between two classes of dense rows."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,8 +12,8 @@ from explorer.learn.solvers.basis import basis_of
 from explorer.learn.solvers.hinge import HingeProblem
 from explorer.learn.solvers.working_set import solve_hinge
 
-# Classes that are less than about 1e-9 deviations apart count as touching.
-_SEPARATING_PENALTY = 1e-18
+# It stands for none. Classes that are less than about 1e-9 deviations apart then count as touching.
+_LEAST_PENALTY = 1e-18
 
 
 class InseparableError(UnsolvedError):
@@ -36,7 +37,7 @@ def linear_svm(
     """Minimizes ½‖w‖² + Σ cost × max(0, 1 − side × (w · x + b)).
 
     Where several b are optimal it takes the middle one, as libsvm does. Where several sets of
-    multipliers are, as for repeated rows, all the rows that can take a share do.
+    multipliers are, as for repeated rows, all the rows that can take a share do, unless w is 0.
 
     Args:
         points: (rows, features), in any units.
@@ -62,7 +63,7 @@ def linear_svm(
     )
     v, shares = solve_hinge(problem, progress)
     if _has_no_direction(problem, shares):
-        v = np.zeros_like(v)
+        v, shares = np.zeros_like(v), _fewest_pushing(problem, shares, progress)
     b = _middle_intercept(basis.features @ v[:-1], sides, problem.costs)
     if shrink < 1:
         b = round(b) + shrink * (b - round(b))
@@ -72,8 +73,7 @@ def linear_svm(
 
 def _hard_cost(problem: HingeProblem, progress: Progress) -> float:
     """A finite C that gives the hard margin: the α sum to ‖w‖², which any separator bounds."""
-    penalties = np.where(problem.penalties > 0, _SEPARATING_PENALTY, 0)
-    v, _ = solve_hinge(replace(problem, costs=problem.targets, penalties=penalties), progress)
+    v, _ = solve_hinge(replace(_unpenalized(problem), costs=problem.targets), progress)
     if problem.shortfalls(v).max() > 0.25:
         raise InseparableError("No plane separates the classes.")
     return float(4 * problem.penalties @ v**2)
@@ -84,6 +84,28 @@ def _has_no_direction(problem: HingeProblem, alphas: Floats) -> bool:
     full, later = alphas == problem.costs, problem.terms[-1] > 0
     balanced = abs(problem.terms @ alphas).max() <= 1e-14 * alphas.sum()
     return bool(balanced and (full[later].all() or full[~later].all()))
+
+
+def _fewest_pushing(problem: HingeProblem, alphas: Floats, progress: Progress) -> Floats:
+    """Where w is 0 a whole class is on the margin. This leaves the pushing to a few of its rows.
+
+    Slightly lower targets for the rows far from the other class make one choice the best.
+    """
+    sides, free = problem.terms[-1], alphas < problem.costs
+    if not free.any():
+        return alphas
+    points, larger = problem.terms[:-1] * sides, sides == sides[free][0]
+    distances = np.linalg.norm(points - points[:, ~larger].mean(axis=1, keepdims=True), axis=0)
+    targets = 1 - 0.01 * larger * distances / (distances.max() or 1)
+    with suppress(UnsolvedError):
+        _, fewer = solve_hinge(replace(_unpenalized(problem), targets=targets), progress)
+        if _has_no_direction(problem, fewer):
+            return fewer
+    return alphas
+
+
+def _unpenalized(problem: HingeProblem) -> HingeProblem:
+    return replace(problem, penalties=np.where(problem.penalties > 0, _LEAST_PENALTY, 0))
 
 
 def _middle_intercept(scores: Floats, sides: Floats, costs: Floats) -> float:

@@ -5,6 +5,7 @@ precision and stalls on features of unlike scales, so its status is not trusted:
 the check is solved again by the interior point method.
 """
 
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -126,15 +127,9 @@ def solve_pairs(
         decision_function_shape="ovo",
         random_state=0,
     )
-    if not plain:
-        limits = [USUAL_LIMIT, LAST_LIMIT]
-    elif len(codes) <= MOST_LIBSVM_ROWS and (class_count > 5 or min(points.shape) > 100):
-        limits = [BRIEF_LIMIT]
-    else:
-        limits = [0]
     pairs = list(combinations(range(class_count), 2))
     solved: dict[int, PairMachine] = {}
-    for limit in limits:
+    for limit in _libsvm_limits(points, kernel, class_count):
         drafts = None
         if limit:
             try:
@@ -161,6 +156,16 @@ def solve_pairs(
         else:
             return list(solved.values()), svc if all_drafts and not plain else None
     raise UnsolvedError("The solver is too slow on these rows to reach the best boundary.")
+
+
+def _libsvm_limits(points: Matrix, kernel: KernelFunction, class_count: int) -> list[int]:
+    """The iterations of each try. There are fewer where the other solver is quick; 0 skips it."""
+    rows, columns = points.shape
+    if is_plain_linear(kernel.name, points):
+        is_quicker = rows <= MOST_LIBSVM_ROWS and (class_count > 5 or min(rows, columns) > 100)
+        return [BRIEF_LIMIT if is_quicker else 0]
+    few_terms = kernel.name == "poly" and math.comb(columns + kernel.degree, columns) <= 100
+    return [USUAL_LIMIT // 8 if few_terms and kernel.coef0 >= 0 else USUAL_LIMIT, LAST_LIMIT]
 
 
 def _libsvm_machines(svc: Any, codes: Ints, precision: float) -> list[PairMachine]:

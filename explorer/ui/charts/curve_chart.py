@@ -89,7 +89,8 @@ def _map_table(heat: GridScores) -> TextTable:
     columns = zip(
         (*heat.labels, "cross-validated error"), (xs, ys, 1 - heat.validation), strict=True
     )
-    return TextTable.of_numbers({name: values.ravel() for name, values in columns})
+    scored = ~np.isnan(heat.validation)
+    return TextTable.of_numbers({name: values[scored] for name, values in columns})
 
 
 class CurveChart(Chart):

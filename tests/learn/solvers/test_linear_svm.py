@@ -95,6 +95,13 @@ def test_xor_has_no_direction(C):
     assert not found.w.any() and found.b == 0
 
 
+def test_one_stray_row_does_not_make_every_other_a_support_vector():
+    points, sides = np.vstack([MOONS, (0.5, 0.2)]), np.append(-np.ones(150), 1)
+    found = solved(points, sides, 1)
+    assert_optimal(points, sides, 1, found)
+    assert not found.w.any() and found.b == -1 and np.count_nonzero(found.alphas) == 4
+
+
 @pytest.mark.parametrize("share", [0.5, 0.02])
 def test_a_working_set_gives_the_optimum_of_all_rows(monkeypatch, share):
     points, later = make_moons((6000, int(12_000 * share)), noise=0.3, random_state=1)

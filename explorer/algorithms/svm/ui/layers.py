@@ -12,11 +12,12 @@ from explorer.core.errors import InputError
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import figure
 from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.guess import chosen_pair
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
-from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.state.store import Store
@@ -160,6 +161,8 @@ class SupportVectors(_OfMarginRows):
     def paint(self, plot: PlotPainter, state: PlotState, result: Margin) -> None:
         fit, theme = result.fit, plot.theme
         assert isinstance(fit.model, SvmModel)
+        if _is_crowded(plot.mapping, fit):
+            return
         positions, radius = fit.problem.positions, plot.marker_radius(len(fit.problem.data))
         others = np.setdiff1d(fit.problem.train[fit.model.support], result.support)
         faint = _faint_ring(1.6 * radius, theme)
@@ -175,6 +178,8 @@ class SupportVectors(_OfMarginRows):
         plot.markers(plot.mapping.point_pixels(positions[result.support]), symbols, kinds)
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: Margin) -> str:
+        if _is_crowded(mapping, result.fit):
+            return "Zoom in to see the support vectors, which are too many to ring here."
         guessed = np.isfinite(result.width) and state.scene.has_separators
         return f"The SVM's margin is {figure(result.width, 3)} wide." if guessed else ""
 
@@ -246,6 +251,16 @@ def _shrinking(mapping: PlotMapping, tail: Floats, w: Floats) -> float:
     wanted = 0.3 * min(mapping.width, mapping.height) / length
     power = 10.0 ** np.floor(np.log10(wanted))
     return float(max(lead * power for lead in (1, 2, 5) if lead * power <= wanted))
+
+
+def _is_crowded(mapping: PlotMapping, fit: Fit) -> bool:
+    """Whether the rings in view would hide the points and their classes."""
+    assert isinstance(fit.model, SvmModel)
+    rows = fit.problem.train[fit.model.support]
+    if len(rows) <= MOST_MARKERS:
+        return False
+    pixels = mapping.point_pixels(fit.problem.positions[rows])
+    return bool(np.count_nonzero(mapping.holds(pixels)) > MOST_MARKERS)
 
 
 def _faint_ring(radius: float, theme: Theme) -> Symbol:
