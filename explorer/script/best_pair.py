@@ -23,13 +23,14 @@ class BestPair(TransformerMixin, BaseEstimator):
         # Of a wide table, only the columns whose class means differ most are paired.
         apart = ((members.T @ self.z_scores(table)) ** 2 / members.sum(axis=0)[:, None]).sum(axis=0)
         kept = np.sort(np.argsort(-apart.round(6), kind="stable")[:{MOST_COLUMNS}])
-        table = table[:, kept]
+        table, apart = table[:, kept], apart[kept].round(6)
         # A column is marked down by the chance that two rows share its value.
         repeats = [np.sum(np.unique(each, return_counts=True)[1] ** 2) for each in table.T]
         penalties = {REPEAT_PENALTY} * np.array(repeats) / count**2
         a, b = np.triu_indices(len(kept), 1)
         promise = self.grid_accuracy(table, members)[a, b] - (penalties[a] + penalties[b])
-        pairs = [[a[i], b[i]] for i in np.argsort(-promise.round(9), kind="stable")[:{RATED_PAIRS}]]
+        order = np.lexsort((-apart[a] - apart[b], -promise.round(9)))
+        pairs = [[a[i], b[i]] for i in order[:{RATED_PAIRS}]]
         ratings = [self.knn_accuracy(table[:, p], members) - penalties[p].sum() for p in pairs]
         self.pair_ = kept[pairs[np.argmax([round(float(each), 9) for each in ratings])]]
         self.medians_ = self.medians(X[:, self.pair_])

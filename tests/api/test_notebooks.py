@@ -178,8 +178,8 @@ def test_in_a_real_kernel():
 
 @pytest.mark.parametrize(("model", "axes"), [(None, ("b", "d")), (explorer.Knn(), ("a", "b"))])
 def test_without_a_model_show_opens_on_the_most_telling_pair(qapp, monkeypatch, model, axes):
-    labels, opened = np.arange(40) % 2, []
-    rows = np.random.default_rng(0).normal(size=(40, 4)) + labels[:, None] * [0, 3, 0, 3]
+    rows = np.random.default_rng(0).normal(size=(100, 4))
+    labels, opened = rows[:, 1] > rows[:, 3], []
     monkeypatch.setattr(guest, "show_scene", opened.append)
     explorer.show(pd.DataFrame(rows, columns=list("abcd")), labels, model)
     assert (opened[0].features.x, opened[0].features.y) == axes

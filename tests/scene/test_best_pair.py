@@ -100,7 +100,7 @@ def test_each_fold_is_scored_on_the_pair_that_its_training_rows_choose():
     table, labels = coin_flips()
     scene = with_best_pair(scene_of(table, labels))
     scores, expected = scores_of(scene), np.empty(60, int)
-    folds = fold_of_each_row(labels, scene.validation)
+    folds = fold_of_each_row(scores.fit.problem.examples, scene.validation)
     for index, (train, test) in enumerate(splitter(scene.validation).split(table, labels)):
         points = table[:, chosen(table[train], labels[train])]
         model = KNeighborsClassifier().fit(points[train], labels[train])

@@ -46,8 +46,9 @@ def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[Rat
     for column in np.flatnonzero(np.isnan(table).any(axis=0)):
         table[np.isnan(table[:, column]), column] = median_of(table[:, column])
     members = labels[rows, None] == np.unique(labels[rows])
-    kept = np.sort(np.argsort(-_separation(table, members), kind="stable")[:MOST_COLUMNS])
-    table = table[:, kept]
+    apart = _separation(table, members)
+    kept = np.sort(np.argsort(-apart, kind="stable")[:MOST_COLUMNS])
+    table, apart = table[:, kept], apart[kept]
     repeats = [np.sum(np.unique(each, return_counts=True)[1] ** 2) for each in table.T]
     penalties = REPEAT_PENALTY * np.array(repeats) / len(rows) ** 2
     firsts, seconds = np.triu_indices(len(kept), 1)
@@ -55,7 +56,8 @@ def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[Rat
     promise -= penalties[firsts] + penalties[seconds]
     pairs = []
     scratch = np.empty((2, len(rows), len(rows)), np.float32)  # new memory costs more than the sums
-    for place in np.argsort(-promise.round(9), kind="stable")[:RATED_PAIRS]:
+    # Of pairs that tie, here or below, the one whose class means lie further apart comes first.
+    for place in np.lexsort((-apart[firsts] - apart[seconds], -promise.round(9)))[:RATED_PAIRS]:
         both = [firsts[place], seconds[place]]
         accuracy = _knn_accuracy(table[:, both], members, scratch)
         first, second = kept[both].tolist()
