@@ -1,8 +1,10 @@
 """How soon the window answers the hand, against a bare pyqtgraph window with the same picture.
 
-Run as `python -m benchmarks.window`, on a display or under `xvfb-run`.
+Run as `python -m benchmarks.window`, on a display or under `xvfb-run`. Name some parts, such as
+`drag held-k`, to run only those.
 """
 
+import argparse
 import os
 import statistics
 import tempfile
@@ -39,6 +41,7 @@ FRAMES = 120
 STEPS = 40  # of a slider
 PASSES = 3
 BARE_FRAMES = 25
+LOW_ENDS: dict[str, Learner] = {"k": Knn(1), "C": Svm(C=0.05, kernel="rbf")}
 Gesture = Callable[[], object]
 
 
@@ -124,8 +127,9 @@ class Hand:
             yield partial(slider.setValue, slider.value() + step)
         slider.setSliderDown(False)
 
-    def pictures_a_second(self, gestures: Iterable[Gesture]) -> float:
-        """Different exact pictures, under a slider that moves every 16 ms whatever is painted."""
+    def seconds_per_picture(self, gestures: Iterable[Gesture]) -> float:
+        """Between new exact pictures, under a slider that moves every 16 ms whatever is painted."""
+        first = self.canvas.picture().results["regions"]
         pictures, start = set(), time.perf_counter()
 
         def painted() -> None:
@@ -137,7 +141,7 @@ class Hand:
             gesture()
             pause(16)
         self.canvas.painted.disconnect(painted)
-        return len(pictures) / (time.perf_counter() - start)
+        return (time.perf_counter() - start) / max(1, len(pictures - {first}))
 
 
 @contextmanager
@@ -222,39 +226,85 @@ class Row:
         print_row(name, *(f"{duration(each)}, {ratio:.1f}×" for each, ratio in spread), target)
 
 
+def scene_of(model: Learner, seed: int = 0) -> Scene:
+    return replace(generated_scene(Recipe(size=2000, seed=seed)), models=(model,))
+
+
+def sweeps(hand: Hand, field: str) -> Iterator[Iterator[Gesture]]:
+    """Passes of a slider from its low end, each on new points so that nothing is remembered."""
+    for seed in range(1, PASSES + 1):
+        hand.store.open("Open", scene_of(LOW_ENDS[field], seed))
+        hand.rest()
+        yield hand.slide(field, [1] * STEPS)
+
+
+def drag(hand: Hand) -> None:
+    row = Row(hand).measure(hand.drag_a_point(), True)
+    row.report("the exact frame, dragging a point at k=15", "median 2×")
+
+
+def navigate(hand: Hand) -> None:
+    Row(hand).measure(hand.pan(), False).report("the first frame of a pan", "95th 3×")
+    Row(hand).measure(hand.zoom(), False).report("the first frame of a zoom", "95th 3×")
+    Row(hand).measure(hand.probe(), False).report("the first frame of a hover", "")
+
+
+def steps(hand: Hand, field: str) -> None:
+    row = Row(hand)
+    for sweep in sweeps(hand, field):
+        row.measure(sweep, True, with_fit=field == "C")
+    if field == "k":
+        row.report("a step of k, first pass", "median 2.5×, 95th 3.5×")
+    else:
+        row.report("a step of C, against a frame and SVC.fit", "median 1.5×")
+    again = Row(hand).measure(hand.slide(field, [-1] * STEPS + [1] * STEPS), True)
+    again.report(f"a step of {field}, over values just seen", "1.3×, 95th 2×")
+
+
+def held_k(hand: Hand) -> None:
+    times, yardsticks = [], []
+    for sweep in sweeps(hand, "k"):
+        before = bare_frames(hand)
+        times.append(hand.seconds_per_picture(sweep))
+        hand.rest()
+        yardsticks.append(statistics.median(before + bare_frames(hand)))
+    report_held("the next picture under a held k", times, yardsticks, "2.3×")
+
+
+def held_c(hand: Hand) -> None:
+    waited = [statistics.mean(hand.times(sweep, exact=True)) for sweep in sweeps(hand, "C")]
+    times = [hand.seconds_per_picture(sweep) for sweep in sweeps(hand, "C")]
+    report_held("the next picture under a held C, against a step", times, waited, "1×")
+
+
+def report_held(name: str, times: list[float], yardsticks: list[float], target: str) -> None:
+    ratio = np.median(np.divide(times, yardsticks))
+    print_row(name, f"{duration(statistics.median(times))}, {ratio:.1f}×", "", target)
+
+
+PARTS: dict[str, Callable[[Hand], None]] = {
+    "drag": drag,
+    "navigate": navigate,
+    "k": partial(steps, field="k"),
+    "held-k": held_k,
+    "C": partial(steps, field="C"),
+    "held-C": held_c,
+}
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    names = parser.parse_args().parts or list(PARTS)
+    if unknown := set(names) - set(PARTS):
+        parser.error(f"there is no part named {', '.join(sorted(unknown))}")
     load_algorithms_with_ui()
-
-    def scene(model: Learner, seed: int = 0) -> Scene:
-        return replace(generated_scene(Recipe(size=2000, seed=seed)), models=(model,))
-
-    with opened(scene(Knn(15))) as hand:
+    with opened(scene_of(Knn(15))) as hand:
         print("2,000 points, against a bare pyqtgraph frame.\n")
         print_header("from the event to", "median", "95th percentile", "target")
-        drag = Row(hand).measure(hand.drag_a_point(), True)
-        drag.report("the exact frame, dragging a point at k=15", "median 2×")
-        Row(hand).measure(hand.pan(), False).report("the first frame of a pan", "95th 3×")
-        Row(hand).measure(hand.zoom(), False).report("the first frame of a zoom", "95th 3×")
-        Row(hand).measure(hand.probe(), False).report("the first frame of a hover", "")
-        rates = []
-        for field, first in (("k", Knn(1)), ("C", Svm(C=0.05, kernel="rbf"))):
-            passes = Row(hand)
-            for seed in range(1, PASSES + 1):  # new points, so that nothing is remembered
-                hand.store.open("Open", scene(first, seed))
-                hand.rest()
-                passes.measure(hand.slide(field, [1] * STEPS), True, with_fit=field == "C")
-            if field == "k":
-                passes.report("a step of k, first pass", "median 2.5×")
-            else:
-                passes.report("a step of C, against a frame and SVC.fit", "median 1.5×")
-            again = Row(hand).measure(hand.slide(field, [-1] * STEPS + [1] * STEPS), True)
-            again.report(f"a step of {field}, over values just seen", "1.3×, 95th 2×")
-            hand.store.open("Open", scene(first))
-            hand.rest()
-            rates.append(
-                f"{hand.pictures_a_second(hand.slide(field, [1] * STEPS)):.0f} for {field}"
-            )
-        print(f"\nNew pictures a second under a held slider: {' and '.join(rates)}.")
+        for name, part in PARTS.items():
+            if name in names:
+                part(hand)
 
 
 if __name__ == "__main__":
