@@ -1,13 +1,24 @@
 """What the benchmarks share: timing, data and the table they print."""
 
+import argparse
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Bounds
+
+
+def chosen_parts(parts: Collection[str], description: str | None) -> list[str]:
+    """Those that the command line names, or else all, in the order of `parts`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; by default all")
+    names = parser.parse_args().parts or parts
+    if unknown := set(names) - set(parts):
+        parser.error(f"there is no part named {', '.join(sorted(unknown))}")
+    return [name for name in parts if name in names]
 
 
 def timed(work: Callable[[], object]) -> float:

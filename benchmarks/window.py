@@ -4,7 +4,6 @@ Run as `python -m benchmarks.window`, on a display or under `xvfb-run`. Name som
 `drag held-k`, to run only those.
 """
 
-import argparse
 import os
 import statistics
 import tempfile
@@ -23,7 +22,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.timing import duration, print_header, print_row, timed
+from benchmarks.timing import chosen_parts, duration, print_header, print_row, timed
 from explorer.algorithms import load_algorithms_with_ui
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
@@ -293,18 +292,13 @@ PARTS: dict[str, Callable[[Hand], None]] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
-    names = parser.parse_args().parts or list(PARTS)
-    if unknown := set(names) - set(PARTS):
-        parser.error(f"there is no part named {', '.join(sorted(unknown))}")
+    names = chosen_parts(PARTS, __doc__)
     load_algorithms_with_ui()
     with opened(scene_of(Knn(15))) as hand:
         print("2,000 points, against a bare pyqtgraph frame.\n")
         print_header("from the event to", "median", "95th percentile", "target")
-        for name, part in PARTS.items():
-            if name in names:
-                part(hand)
+        for name in names:
+            PARTS[name](hand)
 
 
 if __name__ == "__main__":

@@ -36,13 +36,13 @@ def no_leaks(qapp):
 
 @pytest.fixture
 def launch(qtbot, tmp_path):
-    """Opens windows on a scene or a sample's name. Without `threads`, work is done at once."""
+    """Opens windows on a scene or a sample's name."""
 
     windows, failures = [], []
 
-    def launch(scene="moons", threads=False):
+    def launch(scene="moons"):
         scene = sample_scene(scene) if isinstance(scene, str) else scene
-        window = MainWindow(scene, tmp_path / "home", synchronous=not threads)
+        window = MainWindow(scene, tmp_path / "home")
         windows.append(window)
         window.store.workers.failed.connect(failures.append)
         window.setWindowState(Qt.WindowState.WindowNoState)

@@ -8,6 +8,8 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.ui.widgets.settling import settle
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -55,12 +57,18 @@ class Driver:
         return " ".join(self.workspace.area.banner.texts())
 
     def settle(self):
-        """Wait until all is computed and shown."""
-        QApplication.processEvents()
-        if not self.store.workers.synchronous:
-            for _ in range(3):  # a result makes panels refresh, which may ask for more
-                wait_until(lambda: self.store.workers.idle)
-                pause(45)
+        """Wait until all is computed and shown. Delays and animations are cut short."""
+        deadline = time.monotonic() + 120
+
+        def process_events():
+            assert time.monotonic() < deadline, "the window is still busy"
+            QApplication.processEvents()
+
+        while True:
+            for _ in range(3):  # a layout's event causes others, and may resize a canvas
+                process_events()
+            if not settle(self.window, self.store.workers, process_events):
+                return
 
     def menu(self, name):
         action = self.window.menus.actions[name]

@@ -32,7 +32,7 @@ def test_a_thread_that_is_left_fails_the_test(qapp, monkeypatch):
 
 
 def test_a_closed_window_lets_go_of_its_data(qtbot, tmp_path):
-    window = MainWindow(sample_scene("moons"), tmp_path, synchronous=True)
+    window = MainWindow(sample_scene("moons"), tmp_path)
     window.start()
     store = weakref.ref(window.store)
     window.shut_down()

@@ -74,6 +74,7 @@ def test_each_parameter_has_a_control(kind, app):
             continue
         start = settings.with_values(**{each.name: each.default})
         app.store.set("Start", models=(start,))
+        app.settle()
         value = getattr(settings, each.name)
         if isinstance(each.values, Choices):
             app.choose(each.title, value)

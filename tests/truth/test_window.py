@@ -92,12 +92,15 @@ def test_awkward_recipes_and_views_fail_no_layer(launch):
     app, _, _ = showing(launch, FEW, *layers)
     for recipe in (Recipe("blobs", 2, 10, 1), Recipe("xor", 3, 0), Recipe("gaussians", 2)):
         app.store.open("Open", replace(generated_scene(recipe), layers=frozenset(layers)))
+        app.settle()
         for reach in (1e-9, 5e5, 1e90):
             app.store.set_view((-reach, reach, -reach, reach))
+            app.settle()
             assert ("this far" in captions(app)) == (reach > 1e6)
     app.store.open(
         "Open", replace(generated_scene(Recipe(label_noise=0.5)), layers=frozenset(layers))
     )
+    app.settle()
     assert "pure chance" in captions(app)
     assert app.failures == []
 
@@ -108,6 +111,7 @@ def test_show_overfitting_fills_the_window_and_writes_three_errors(app):
     assert left.width() + right.width() >= 1279
     for side, (canvas, k) in enumerate([(left, 1), (right, 15)]):
         app.store.set_mode(side=side)
+        app.settle()
         words = written(app)
         true = float(words[words.index("true error") - 1][:-1]) / 100
         assert true == pytest.approx(error_of(Recipe(), k), abs=0.003)
@@ -156,7 +160,7 @@ def test_one_key_draws_another_sample_in_the_same_view(app):
 
 
 def test_samples_play_as_one_undo_step_until_a_point_is_edited(launch):
-    app = launch(generated_scene(FEW), threads=True)
+    app = launch(generated_scene(FEW))
     app.press("Shift+D")
     wait_until(lambda: app.scene.recipe.seed >= 2)
     app.click((0.5, 0.2))
@@ -193,7 +197,7 @@ def test_the_bias_and_variance_chart_sets_k_and_the_size(launch):
 
 
 def test_a_long_chart_is_cancelled_from_the_status_bar(launch):
-    app = launch(sample_scene("moons"), threads=True)
+    app = launch(sample_scene("moons"))
     panel = app.tab("scores")
     app.store.set("Values", sweep_values={"k": tuple(range(1, 161))})
     app.store.tune("Votes", votes="gaussian")

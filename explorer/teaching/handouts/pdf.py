@@ -1,5 +1,6 @@
 """A lesson as a PDF, a page per step. Each is played in a workspace that is never on the screen."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QEvent, QIODevice, QMarginsF, QPoint, QRect, QSize, Qt
@@ -22,6 +23,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import Stretchable
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.settling import settle
 from explorer.ui.widgets.text import shortened
 from explorer.ui.window.enlarger import (
     enlarged_table,
@@ -49,9 +51,10 @@ _ROOMY = QSize(4000, 3000)
 class _Printer:
     def __init__(self, lesson: Lesson, holder: QWidget) -> None:
         self._lesson = lesson
-        self.store = Store(lesson.steps[0].scene, WorkerPool(holder, synchronous=True))
+        self.store = Store(lesson.steps[0].scene, WorkerPool(holder))
         self.store.workers.failed.connect(self._fail)
         self._failures: list[Exception] = []
+        self._progress: Progress = unwatched  # of the page that is being painted
         self._workspace = workspace = Workspace(self.store)
         workspace.setParent(holder)
         workspace.area.hide()  # the picture is drawn as shapes instead
@@ -62,9 +65,10 @@ class _Printer:
         self._failures.append(error)
 
     def _settle(self) -> None:
-        """Panels lay themselves out by events, each of which may cause another."""
+        """Wait for the results, and lay the panels out by events, which may cause others."""
         for panel in self._workspace.findChildren(Panel):
             panel.refresh_soon()
+        settle(self._workspace, self.store.workers, partial(self._progress, 0))
         for widget in self._workspace.findChildren(QWidget):
             if widget.isHidden():  # a layout shows a new widget by a queued call
                 QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)
@@ -80,7 +84,9 @@ class _Printer:
         shown = ShownStep(lesson, index, step, reveal and lesson.can_reveal(index))
         room = page.adjusted(0, 0, 0, -_FOOT)
         self._paint_foot(painter, page, index)
+        self._progress = progress
         self._arranger.enter(step, History(step.scene), shown.hidden)
+        self._settle()
         reading = read_step(shown, self.store.scene, self.store.fits, portion(progress, 0, 2))
         for_text = QRect(room)
         if step.text_place == "below":

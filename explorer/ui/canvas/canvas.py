@@ -29,16 +29,12 @@ from explorer.ui.canvas.legend import legend_of
 from explorer.ui.canvas.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
 from explorer.ui.canvas.view import PlotView
 from explorer.ui.jobs.staleness import Staleness
-from explorer.ui.jobs.task import right_of_way
+from explorer.ui.jobs.task import QUICK_SECONDS, slow_jobs_paused
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 
 _ANIMATION_MILLISECONDS = 650
-# While results have been coming this soon, a frame waits for them rather than be painted twice.
-_LONG_WAIT_MILLISECONDS = 55
-_SHORT_WAIT_MILLISECONDS = 4
-_RESULT_WAIT_MILLISECONDS = 200  # for the regions, by whatever else of the model has come first
-_GRACE_SECONDS = 0.25  # past the first draft, so that under a held slider slow regions give those
+_FRAME_WAIT_MILLISECONDS = 55  # for its results, so that it is not painted twice
 _LEGEND_LINES = 2
 _CACHED_PIXELS = 40_000_000  # for each layer
 
@@ -47,7 +43,7 @@ class _LayerWorker(Worker):
     def __init__(self, store: Store, layer: Layer) -> None:
         follows = store.fit_worker if layer.needs_model else None
         super().__init__(
-            store.workers, layer.title, _GRACE_SECONDS, needs_scikit_learn=False, follows=follows
+            store.workers, layer.title, QUICK_SECONDS, needs_scikit_learn=False, follows=follows
         )
         self.layer = layer
         self.result: Any = None
@@ -93,16 +89,16 @@ class Canvas(PlotView):
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._changed = True  # in more than what follows the pointer
-        self._paint_timer = QTimer(self, singleShot=True)
-        self._paint_timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self._paint_timer.timeout.connect(self.viewport().update)
+        self._unpainted = False
+        self._busy_for = QElapsedTimer()
+        self._deadline = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._deadline.timeout.connect(self.viewport().update)
         # Not `QTimer.singleShot`: a call still waiting would keep a closed window in memory.
         self._paint_wanted.connect(self._paint_if_ready, Qt.ConnectionType.QueuedConnection)
-        self._waited = QElapsedTimer()
-        self._was_prompt = True
         self._legend_inputs: object = None
         self._lay_out()
         store.fitted.connect(self._fitted)
+        store.fit_worker.state_changed.connect(self._paint_if_ready)
         for signal in (store.theme_changed, store.mode_changed):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
@@ -110,7 +106,7 @@ class Canvas(PlotView):
         store.changed.connect(self._scene_changed)
         store.view_changed.connect(self._view_changed)
         self._scene = store.scene
-        store.foresaw.connect(self._prefetch)
+        store.prefetch_changed.connect(self._prefetch)
         store.scored.connect(self._result_came)
         store.explained.connect(self._explained)
         self._probe = store.probe
@@ -213,7 +209,7 @@ class Canvas(PlotView):
     def _view_changed(self) -> None:
         """The old picture, moved, is an answer in itself."""
         self.refresh()
-        self._paint_timer.start(_SHORT_WAIT_MILLISECONDS)
+        self.viewport().update()
 
     def _fitted(self) -> None:
         self.request_layers()
@@ -221,7 +217,7 @@ class Canvas(PlotView):
 
     def refresh(self) -> None:
         self.request_layers()
-        self._update_soon()
+        self._paint_soon()
 
     def request_layers(self) -> None:
         self._scene = self.store.scene
@@ -284,7 +280,7 @@ class Canvas(PlotView):
         if choice != self._units_choice:
             self._former_units, self._former_bounds = self._units, self.mapping.bounds
             self._units_choice, self._model_space_view = choice, None
-            if store.fits and not store.workers.synchronous:
+            if store.fits:
                 self._units = units
                 self._animation.stop()
                 self._animation.start()
@@ -319,56 +315,51 @@ class Canvas(PlotView):
         if before != self._highlights:
             self.refresh()
         else:
-            self._update_soon()
+            self._paint_soon()
 
     def _redraw(self) -> None:
         self._changed = True
-        self._update_soon()
+        self._paint_soon()
 
     def _explained(self) -> None:
         """A probe that has moved is followed at once."""
         before, self._probe = self._probe, self.store.probe
         if before == self._probe:
-            self._update_with_regions()
+            self._paint_with_regions()
         else:
-            self._update_soon()
+            self._paint_soon()
 
     def _result_came(self) -> None:
         self._changed = True
-        self._update_with_regions()
+        self._paint_with_regions()
 
-    def _update_with_regions(self) -> None:
+    def _paint_with_regions(self) -> None:
+        """Other results of a model need no frame of their own while its regions are on the way."""
+        self._unpainted = True
         regions = self._workers.get(Regions.name)
-        if regions and regions.outdated and self.sender() is not regions:
-            self._paint_within(_RESULT_WAIT_MILLISECONDS)
-        else:
-            self._update_soon()
+        if not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
+            self._paint_soon()
 
-    def _update_soon(self) -> None:
-        if not self._waited.isValid():
-            self._waited.start()
-        prompt = self._was_prompt and not self._waited.hasExpired(_LONG_WAIT_MILLISECONDS)
-        self._paint_within(_LONG_WAIT_MILLISECONDS if prompt else _SHORT_WAIT_MILLISECONDS)
-
-    def _paint_within(self, milliseconds: int) -> None:
-        if not 0 <= self._paint_timer.remainingTime() <= milliseconds:
-            self._paint_timer.start(milliseconds)
+    def _paint_soon(self) -> None:
+        """Paint when the results are all there, or the canvas has been busy for too long."""
+        self._unpainted = True
+        if not self._busy_for.isValid():
+            self._busy_for.start()
+        self._deadline.start(max(0, _FRAME_WAIT_MILLISECONDS - self._busy_for.elapsed()))
         self._paint_wanted.emit()
 
     def _paint_if_ready(self) -> None:
-        if self.busy:
-            return
-        if self._waited.isValid():
-            self._was_prompt = not self._waited.hasExpired(2 * _LONG_WAIT_MILLISECONDS)
-            self._waited.invalidate()
-        if self._paint_timer.isActive():
-            self._paint_timer.stop()
-            self.viewport().update()
+        if not self.busy:
+            self._busy_for.invalidate()
+            if self._unpainted:
+                self.viewport().update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._in_use:
             return
-        with right_of_way():
+        self._unpainted = False
+        self._deadline.stop()
+        with slow_jobs_paused():
             changed, self._changed = self._changed, False
             (self.show_picture if changed else self.show_live)(self.picture())
             super().paintEvent(event)

@@ -20,7 +20,7 @@ class Staleness(QObject):
         self.stale = False
         self._workers: list[Worker] = []
         self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MILLISECONDS)
-        self._handover.timeout.connect(self._recover)
+        self._handover.timeout.connect(self.recover)
         for worker in workers:
             self.watch(worker)
 
@@ -43,7 +43,8 @@ class Staleness(QObject):
             self.stale = True
             self.changed.emit()
 
-    def _recover(self) -> None:
+    def recover(self) -> None:
+        """Stop being stale now, if the workers have caught up."""
         if self.stale and not self.outdated:
             self.stale = False
             self.changed.emit()

@@ -1,22 +1,20 @@
 """Work off the GUI thread. Each consumer has a `Worker`, for which the newest request wins."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QMetaMethod, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QMetaMethod, QObject, Qt, QTimer, Signal
 
 from explorer.core.errors import InputError
 from explorer.core.thread_warnings import isolate_warning_filters
-from explorer.ui.jobs.task import Job, Outcome, Task
+from explorer.ui.jobs.task import QUICK_SECONDS, Job, Outcome, Task
 
 _NO_KEY = object()
 _POOL_SIZE = 200  # more than the workers can use, so that no job waits for another
 _OVERDUE_MILLISECONDS = 300  # a shorter wait is not shown, or a held slider would flicker
-_QUICK_SECONDS = 0.15  # only such work is done before it is asked for,
-_SPECULATION_SECONDS = 0.4  # and it is given up after this long
-_STOPPING_SECONDS = 0.1  # for which a job waits for the one that it supersedes
+_POLL_SECONDS = 0.01
 
 
 @dataclass
@@ -25,35 +23,35 @@ class _Mailbox:
 
     send: Callable[[Any], None] | None
 
-    def post(self, task: Task, event: Outcome, value: object) -> None:
+    def post(self, task: Task, outcome: Outcome, value: object) -> None:
         if (send := self.send) is not None:
-            send((task, event, value))
+            send((task, outcome, value))
 
 
 class WorkerPool(QObject):
-    """Owns the threads. When `synchronous`, jobs run at once on the caller's thread."""
+    """Owns the threads, and hands what they post to the workers, on the GUI thread."""
 
     failed = Signal(object)  # an unexpected exception
     _mail = Signal(object)
 
-    def __init__(self, parent: QObject | None = None, synchronous: bool = False) -> None:
+    def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.synchronous = synchronous
-        self._workers: dict[Task, Worker] = {}
-        self._runs: dict[Task, Future[None]] = {}
+        self._runs: dict[Task, tuple[Worker, Future[None]]] = {}
         self._threads = ThreadPoolExecutor(_POOL_SIZE, initializer=isolate_warning_filters)
-        self._mailbox = _Mailbox(self._deliver if synchronous else self._mail.emit)
+        self._mailbox = _Mailbox(self._mail.emit)
         self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
     def idle(self) -> bool:
-        return not self._workers and not any(worker.busy for worker in self.findChildren(Worker))
+        """Whether no job is running or waiting to start."""
+        return not self._runs and not any(worker.busy for worker in self.findChildren(Worker))
 
     def slow_workers(self, seconds: float) -> list["Worker"]:
+        """Those with a title whose newest request has run for so long, the longest first."""
         return [
             worker
-            for task, worker in self._workers.items()
-            if worker.title and not task.superseded and task.age > seconds
+            for task, (worker, _) in self._runs.items()
+            if worker.title and task is worker.current and task.age > seconds
         ]
 
     def give_up(self) -> None:
@@ -63,61 +61,63 @@ class WorkerPool(QObject):
         ]:
             worker.give_up()
 
-    def start(self, worker: "Worker", serial: int | None, key: object, job: Job) -> None:
-        """Without a `serial` the run is speculative."""
+    def start(self, worker: "Worker", key: object, job: Job) -> Task | None:
+        """Run a job on a thread. None after shutdown, when nothing runs."""
         if self._mailbox.send is None:
-            return
-        grace = _SPECULATION_SECONDS if serial is None else worker.grace
-        task = Task(serial or 0, key, grace, self._mailbox.post)
-        task.superseded = task.speculative = serial is None
-        self._workers[task] = worker
-        worker.running.append(task)
-        if self.synchronous:
-            task.run(job, worker.needs_scikit_learn)
-            return
-        self._runs[task] = self._threads.submit(task.run, job, worker.needs_scikit_learn)
+            return None
+        task = Task(key, self._mailbox.post)
+        self._runs[task] = worker, self._threads.submit(task.run, job, worker.needs_scikit_learn)
+        return task
 
     def _deliver(self, mail: tuple[Task, Outcome, Any]) -> None:
-        task, event, value = mail
-        worker = self._workers.get(task)
-        if worker is None:
+        task, outcome, value = mail
+        if task not in self._runs:
             return
-        if event == "draft":
-            worker.deliver(task, value)
-            return
-        del self._workers[task]
-        self._runs.pop(task, None)
-        worker.running.remove(task)
-        if event == "result":
-            worker.finish(task, value)
-        elif isinstance(value, InputError):
-            worker.refuse(task, str(value))
-        elif event == "error" and task.serial:
-            worker.refuse(task, "This could not be computed.")
+        worker, _ = self._runs[task] if outcome == "draft" else self._runs.pop(task)
+        if not task.cancelled:
+            worker.receive(task, outcome, value)
+        if outcome == "error" and not isinstance(value, InputError):
             self.failed.emit(value)
-        worker.go_on(task, event == "cancelled")
+
+    def finish(self, meanwhile: Callable[[], object]) -> None:
+        """Block until the pool is idle, and skip the delays that wait for a user to pause.
+
+        `meanwhile` is called about every 10 ms, and may raise to end the wait.
+        """
+        while not self.idle:
+            if not self._runs:
+                for worker in self.findChildren(Worker):
+                    worker.skip_delay()
+            wait([run for _, run in self._runs.values()], _POLL_SECONDS, FIRST_COMPLETED)
+            QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
+            meanwhile()
 
     def shutdown(self, timeout: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
         self._mailbox.send = None
         for worker in self.findChildren(Worker):
             worker.cancel()
-        self._workers.clear()
+        runs, self._runs = self._runs, {}
         self._threads.shutdown(wait=False)
-        return not wait(self._runs.values(), timeout).not_done
+        return not wait([run for _, run in runs.values()], timeout).not_done
 
 
 class Worker(QObject):
-    """Runs the newest job and drops the results of older ones.
+    """Runs one job at a time for one consumer, which wants only the result of its newest request.
 
-    A superseded job may go on until it is `grace` seconds old and still be shown, so that a held
-    slider gives a stream of pictures. A job starts once requests have paused for `delay` seconds.
-    A `title` names slow work in the status bar. It `follows` the worker that gives its inputs.
+    Args:
+        workers: The pool, which also owns the worker.
+        title: Names slow work in the status bar, such as "Fitting".
+        grace: A job that a newer request has overtaken may go on until it is so many seconds old,
+            and its result is still given. So a held slider gives a stream of results.
+        delay: A job starts only once requests have paused for so many seconds.
+        needs_scikit_learn: Whether to import that on the thread, before the job.
+        follows: The worker whose results are this one's inputs.
     """
 
-    done = Signal(object)
+    done = Signal(object)  # a result, or a draft of one
     refused = Signal(str)  # the job raised InputError, failed, or was cancelled by the user
-    prefetched = Signal()
+    prefetched = Signal()  # a result that nobody has asked for yet is in the cache
     state_changed = Signal()  # `busy`, `outdated` or `overdue`
 
     def __init__(
@@ -131,39 +131,37 @@ class Worker(QObject):
     ) -> None:
         super().__init__(workers)
         self.title = title
-        self.grace = grace
         self.needs_scikit_learn = needs_scikit_learn
         self.follows = follows
         self.cancellable = True  # by the user
-        self.running: list[Task] = []
         self.outdated = False  # what it last gave does not answer the newest request
         self.overdue = False  # and that has lasted long enough to be shown
         self.cache_size = 0  # how many results it keeps, to give again at once
         self._cache: list[tuple[object, object]] = []  # keys need not be hashable
-        self._pool = workers
-        self._delay = 0.0 if workers.synchronous else delay
-        self._key: object = _NO_KEY
-        self._job: Job | None = None  # that of the newest request
-        self._waiting: Job | None = None
-        self._ahead: list[tuple[object, Job]] = []
+        self._pool, self._grace = workers, grace
+        self._key: object = _NO_KEY  # of the newest request
+        self._waiting: Job | None = None  # the job of the newest request, until it starts
+        self._task: Task | None = None  # the one run that has not been cancelled
+        self._prefetching = False  # that run's result is for the cache alone
+        self._likely: list[tuple[object, Job]] = []
         self._was_quick = False
-        self._newest = 0
-        self._retired = False
-        self._oldest_wanted = 0
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._start_waiting)
+        self._delay = QTimer(self, singleShot=True, interval=round(1000 * delay))
+        self._delay.timeout.connect(self._start_next)
+        self._expiry = QTimer(self, singleShot=True)  # of a run that is not the newest request's
+        self._expiry.timeout.connect(self._expire)
         self._lateness = QTimer(self, singleShot=True, interval=_OVERDUE_MILLISECONDS)
         self._lateness.timeout.connect(self._become_overdue)
-        if self._delay and follows is not None:
+        if delay and follows is not None:
             follows.done.connect(self._postpone)
 
     @property
     def current(self) -> Task | None:
         """The run of the newest request, while it lasts."""
-        return next((task for task in self.running if not task.superseded), None)
+        return None if self._waiting is not None or self._prefetching else self._task
 
     @property
     def busy(self) -> bool:
+        """Whether the newest request is waiting or running."""
         return self._waiting is not None or self.current is not None
 
     @property
@@ -171,57 +169,50 @@ class Worker(QObject):
         return f"{self.title} was cancelled."
 
     def request(self, key: object, job: Job) -> None:
-        """Run `job`, unless the last request or a cached one had an equal `key`."""
+        """Run `job`, unless the last request, a cached one or the running one has an equal key."""
         if key == self._key:
             return
+        self._key, self._waiting, self._likely = key, None, []
+        self._delay.stop()
         if (result := self.cached(key)) is not None:
-            self._stop(key, speculation_too=False)
+            if not self._prefetching:
+                self._cancel_task()
             self._remember(key, result)
             self._set_outdated(False)
             self.done.emit(result)
-            self.state_changed.emit()
-            return
-        self._key, self._job, self._waiting, self._ahead = key, job, job, []
-        self._newest += 1
-        for task in self.running:
-            if not task.speculative:
-                task.superseded = True
-            elif task.key == key:
-                task.adopt(self._newest, self.grace)
-                self._waiting = None
-            else:
-                task.abandon()
-        self._set_outdated(True)
-        if self._delay:
-            self._timer.start(round(1000 * self._delay))
+        elif self._task is not None and self._task.key == key:
+            self._prefetching = False
+            self._expiry.stop()
+            self._set_outdated(True)
         else:
-            self._start_waiting()
+            self._waiting = job
+            self._limit_task(0.0 if self._prefetching else self._grace)
+            self._set_outdated(True)
+            if self._delay.interval():
+                self._delay.start()
+            self._start_next()
         self.state_changed.emit()
 
     def prefetch(self, jobs: list[tuple[object, Job]]) -> None:
-        """While it is idle, fill the cache for requests that are likely to come, in this order."""
-        self._ahead = jobs[: max(0, self.cache_size - 1)]
-        self._start_ahead()
+        """Name the keys and jobs that are likely to be requested next, the likeliest first.
 
-    def _start_ahead(self) -> None:
-        if self._pool.synchronous or self.running or self.busy or not self._was_quick:
-            return
-        while self._ahead:
-            key, job = self._ahead.pop(0)
-            if self.cached(key) is None:
-                self._pool.start(self, None, key, job)
-                return
+        While the worker has nothing else to do and its jobs are quick, it runs them for its cache.
+        """
+        self._likely = jobs[: max(0, self.cache_size - 1)]
+        self._start_next()
 
     def cached(self, key: object) -> Any:
+        """The kept result for that key, or None."""
         return next((result for known, result in self._cache if known == key), None)
 
-    def _remember(self, key: object, result: object) -> None:
-        if self.cache_size:
-            others = [entry for entry in self._cache if entry[0] != key]
-            self._cache = [(key, result), *others[: self.cache_size - 1]]
-
     def forget(self) -> None:
-        self._cache, self._ahead = [], []
+        """Empty the cache."""
+        self._cache, self._likely = [], []
+
+    def skip_delay(self) -> None:
+        """Start the waiting job without waiting for a pause in the requests."""
+        self._delay.stop()
+        self._start_next()
 
     def cancel(self) -> None:
         """Stop, and give nothing more from any job so far. The consumer drops what it shows."""
@@ -238,25 +229,97 @@ class Worker(QObject):
         self.state_changed.emit()
 
     def retire(self) -> None:
-        """For a worker whose dialog has closed. It goes once its last job has ended."""
+        """Cancel and delete a worker that is no longer needed."""
         self.cancel()
-        self._retired = True
-        if not self.running:
-            self.deleteLater()
+        self.deleteLater()
 
     def give_up(self) -> None:
         """Cancel at the user's wish: the same request does not start it again."""
         self._stop(self._key)
-        self._give_reason(self.cancelled_text, newest=True)
+        self._give_refusal(self.cancelled_text)
         self.state_changed.emit()
 
-    def _stop(self, key: object = _NO_KEY, speculation_too: bool = True) -> None:
-        self._key, self._job, self._waiting, self._ahead = key, None, None, []
-        self._oldest_wanted = self._newest + 1
-        self._timer.stop()
-        for task in self.running:
-            if speculation_too or not task.speculative:
-                task.abandon()
+    def receive(self, task: Task, outcome: Outcome, value: Any) -> None:
+        """Take what the running job has posted. Only the pool calls this."""
+        prefetching = self._prefetching
+        if outcome != "draft":
+            self._task, self._prefetching = None, False
+            self._expiry.stop()
+            self._was_quick = task.age < QUICK_SECONDS
+        if outcome == "result":
+            self._remember(task.key, value)
+        if prefetching:
+            if outcome == "result":
+                self.prefetched.emit()
+        elif outcome in ("draft", "result"):
+            self._give_result(value)
+        else:
+            named = isinstance(value, InputError)
+            self._give_refusal(str(value) if named else "This could not be computed.")
+        self._start_next()
+        self.state_changed.emit()
+
+    def _start_next(self) -> None:
+        """If nothing is running, start the waiting job, or else the next likely one."""
+        if self._task is not None or self._delay.isActive():
+            return
+        if self._waiting is not None:
+            job, self._waiting = self._waiting, None
+            self._task = self._pool.start(self, self._key, job)
+            return
+        while self._likely and self._was_quick:
+            key, job = self._likely.pop(0)
+            if self.cached(key) is None:
+                self._task, self._prefetching = self._pool.start(self, key, job), True
+                self._limit_task(QUICK_SECONDS)
+                return
+
+    def _limit_task(self, seconds: float) -> None:
+        """Have the running job cancelled once it is so many seconds old."""
+        if self._task is not None and (left := seconds - self._task.age) > 0:
+            self._expiry.start(round(1000 * left))
+        else:
+            self._cancel_task()
+
+    def _expire(self) -> None:
+        self._was_quick = False
+        self._cancel_task()
+        self._start_next()
+
+    def _cancel_task(self) -> None:
+        """Its thread may go on inside a library for long, but nothing waits for it."""
+        if self._task is not None:
+            self._task.cancelled = True
+        self._task, self._prefetching = None, False
+        self._expiry.stop()
+
+    def _stop(self, key: object = _NO_KEY) -> None:
+        self._key, self._waiting, self._likely = key, None, []
+        self._delay.stop()
+        self._cancel_task()
+
+    def _postpone(self) -> None:
+        """Its inputs are still moving, though its consumer may not have asked anew yet."""
+        if self._waiting is not None:
+            self._delay.start()
+
+    def _remember(self, key: object, result: object) -> None:
+        if self.cache_size:
+            others = [entry for entry in self._cache if entry[0] != key]
+            self._cache = [(key, result), *others[: self.cache_size - 1]]
+
+    def _give_result(self, result: object) -> None:
+        if self._waiting is None:
+            self._set_outdated(False)
+        elif not self.overdue:
+            self._lateness.start()  # a stream of results is not late
+        self.done.emit(result)
+
+    def _give_refusal(self, reason: str) -> None:
+        # A consumer that takes no refusals goes on showing its last result.
+        if self._waiting is None and self.isSignalConnected(QMetaMethod.fromSignal(self.refused)):
+            self._set_outdated(False)
+        self.refused.emit(reason)
 
     def _set_outdated(self, outdated: bool) -> None:
         self.outdated = outdated
@@ -269,65 +332,3 @@ class Worker(QObject):
     def _become_overdue(self) -> None:
         self.overdue = True
         self.state_changed.emit()
-
-    def _postpone(self) -> None:
-        """Its inputs are still moving, though its consumer may not have asked anew yet."""
-        if self._waiting is not None:
-            self._timer.start(round(1000 * self._delay))
-
-    def _start_waiting(self) -> None:
-        if self._waiting is None:
-            return
-        longest_wait = self.grace + _STOPPING_SECONDS
-        if not self._pool.synchronous and any(task.age < longest_wait for task in self.running):
-            self._timer.start(round(1000 * _STOPPING_SECONDS))
-            return
-        job, self._waiting = self._waiting, None
-        self._pool.start(self, self._newest, self._key, job)
-
-    def _wants(self, task: Task) -> bool:
-        if not task.serial or task.serial < self._oldest_wanted:
-            return False
-        if task.superseded and task.age > self.grace + _STOPPING_SECONDS * bool(self.grace):
-            return False
-        self._oldest_wanted = task.serial
-        return True
-
-    def finish(self, task: Task, result: object) -> None:
-        self._was_quick = task.age < _QUICK_SECONDS
-        self._remember(task.key, result)
-        self.deliver(task, result)
-        if task.speculative:
-            self.prefetched.emit()
-
-    def deliver(self, task: Task, result: object) -> None:
-        if not self._wants(task):
-            return
-        if not task.superseded:
-            self._set_outdated(False)
-        elif not self.overdue:
-            self._lateness.start()
-        self.done.emit(result)
-        self.state_changed.emit()
-
-    def refuse(self, task: Task, reason: str) -> None:
-        if self._wants(task):
-            self._give_reason(reason, not task.superseded)
-
-    def _give_reason(self, reason: str, newest: bool) -> None:
-        # A consumer that takes no refusals goes on showing its last result.
-        if newest and self.isSignalConnected(QMetaMethod.fromSignal(self.refused)):
-            self._set_outdated(False)
-        self.refused.emit(reason)
-
-    def go_on(self, task: Task, cancelled: bool) -> None:
-        """After a run has ended."""
-        if cancelled and not task.superseded:  # it was given up just as it was adopted
-            self._waiting = self._job
-        self._was_quick &= not (cancelled and task.speculative)
-        if not (self._delay and self._timer.isActive()):
-            self._start_waiting()
-        self._start_ahead()
-        self.state_changed.emit()
-        if self._retired:
-            self.retire()

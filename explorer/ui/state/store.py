@@ -56,7 +56,7 @@ class Store(QObject):
     controls_changed = Signal()  # other controls may apply now, such as another classifier's
     view_changed = Signal()
     fitted = Signal()
-    foresaw = Signal()  # `likely_next` has changed
+    prefetch_changed = Signal()  # `likely_next` has changed
     explained = Signal()
     scored = Signal()
     highlighted = Signal()
@@ -101,7 +101,7 @@ class Store(QObject):
         for worker in (self.explain_worker, self.score_worker):
             worker.refused.connect(self.told)
         self.fit_worker.refused.connect(self._drop_fits)
-        self.fit_worker.prefetched.connect(self.foresaw)
+        self.fit_worker.prefetched.connect(self.prefetch_changed)
         self.explain_worker.refused.connect(self._drop_explanations)
         self.score_worker.refused.connect(self._drop_scores)
         self.changed.connect(self.work_changed)
@@ -213,7 +213,7 @@ class Store(QObject):
         self.fit_worker.prefetch(
             [(fit_key(each), partial(fit_job, each, self._reusable)) for each in self._expected]
         )
-        self.foresaw.emit()
+        self.prefetch_changed.emit()
 
     @property
     def likely_next(self) -> list[tuple[Scene, tuple[Fit, ...]]]:

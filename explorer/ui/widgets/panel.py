@@ -27,7 +27,8 @@ class Panel(QWidget):
         self._timer.timeout.connect(self._refresh_if_seen)
         for signal in (*signals, store.mode_changed, store.theme_changed):
             signal.connect(self.refresh_soon)
-        store.controls_changed.connect(self._refresh_if_waiting)
+        # No click or key may reach a control that no longer applies.
+        store.controls_changed.connect(self.refresh_if_waiting)
 
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:
         for widget in widgets:
@@ -52,17 +53,18 @@ class Panel(QWidget):
         raise NotImplementedError
 
     def refresh_soon(self) -> None:
-        if not self.isVisible():
-            return
-        if self.store.workers.synchronous and not self._refreshing:
-            self._refresh_now()
-        elif not self._timer.isActive():
+        """Refresh after a short delay, once for all the changes that come within it."""
+        if self.isVisible() and not self.refresh_waits:
             waits = self.store.history.mid_gesture and not self.underMouse()
             self._timer.start(_MID_GESTURE_MILLISECONDS if waits else _REFRESH_MILLISECONDS)
 
-    def _refresh_if_waiting(self) -> None:
-        """No click or key may reach a control that no longer applies."""
-        if self._timer.isActive() and not self._refreshing:
+    @property
+    def refresh_waits(self) -> bool:
+        return self._timer.isActive()
+
+    def refresh_if_waiting(self) -> None:
+        """Cut the delay of `refresh_soon` short."""
+        if self.refresh_waits and not self._refreshing:
             self._timer.stop()
             self._refresh_if_seen()
 

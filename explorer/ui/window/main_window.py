@@ -45,9 +45,7 @@ _FIRST_SIZE = QSize(1280, 800)
 class MainWindow(QMainWindow):
     closed = Signal()
 
-    def __init__(
-        self, scene: Scene, folder: Path, synchronous: bool = False, guest: bool = False
-    ) -> None:
+    def __init__(self, scene: Scene, folder: Path, guest: bool = False) -> None:
         """`folder` holds the preferences, autosaves and log. A `guest` styles itself alone."""
         super().__init__()
         with suppress(OSError):  # autosaving will say so
@@ -55,7 +53,7 @@ class MainWindow(QMainWindow):
         self.threads_ended = True
         self.returns_points = False  # to `explorer.show`, so that closing loses none
         self.preferences = preferences = Preferences(folder)
-        self.store = store = Store(scene, WorkerPool(self, synchronous))
+        self.store = store = Store(scene, WorkerPool(self))
         self.display = Display(self, store, preferences, guest)
         self.failures = Failures(folder, self)
         self.workspace = workspace = Workspace(store)

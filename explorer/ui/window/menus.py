@@ -140,7 +140,7 @@ class Menus(QObject):
 
     def _follow_work(self) -> None:
         """In the middle of a drag, the picture goes first."""
-        if self._store.history.mid_gesture and not self._store.workers.synchronous:
+        if self._store.history.mid_gesture:
             self._later.start()
         else:
             self.refresh()

@@ -38,6 +38,7 @@ def test_the_search_ends_on_the_neighbours_and_counts_its_distances(launch, sett
         assert panel.counter.text().startswith(f"{measured} distance")
         assert panel.diagram.lit in [spot.node for spot in panel.diagram.positions()]
         panel.player.forward.click()
+        app.settle()
     rows = reference.nearest_first(reference.distances(points, [(0.3, -0.2)], settings))[0]
     told = [int(number) for number in re.findall(r"\d+", panel.sentence.text())]
     assert told == [*(rows[: settings.k] + 1), measured, 120]
@@ -51,9 +52,11 @@ def test_the_diagram_and_the_canvas_are_linked_by_pointing(launch):
     app.push("Show its cells on the canvas")
     before = app.screenshot()
     QTest.mouseMove(panel.diagram, panel.diagram.positions()[1].centre.toPoint())
+    app.settle()
     assert panel.sentence.text().startswith("Sort this cell's 19 rows by y")
     assert (app.screenshot() != before).any()
     panel.diagram.pointed.emit(None)
+    app.settle()
     app.hover(points.min(axis=0))
     deepest = [spot for spot in panel.diagram.positions() if spot.level == 3]
     assert panel.diagram.lit == min(deepest, key=lambda spot: spot.centre.x()).node
@@ -82,9 +85,10 @@ def test_the_tree_stops_paying_in_many_dimensions(launch):
 def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
     app = launch(cloud(count=count)[0])
     app.store.set("Change the depth", options=ByType().with_value(KdOptions(3)))
+    app.settle()
     spots = app.tab("kd-tree").diagram.positions()
     assert (len(spots), sum(spot.folded for spot in spots)) == (shown, folds)
 
 
 def test_the_diagram_comes_with_a_tree_that_was_built_on_a_worker(launch):
-    assert launch(threads=True).tab("kd-tree").diagram.isVisible()
+    assert launch().tab("kd-tree").diagram.isVisible()

@@ -38,6 +38,7 @@ def test_the_preview_stays_on_its_step_while_the_lesson_changes(app, editor):
     app.push("Show", within=editor)
     app.menu("edit-lesson")
     app.store.tune("k", k=1)
+    app.settle()
     for change, place in [("Use this scene", 1), ("Up", 0), ("Add this scene as a step", 0)]:
         app.push(change, within=editor)
         assert (app.window.strip.words.title.text(), app.window.lessons.index) == ("Step 2", place)
@@ -46,6 +47,7 @@ def test_the_preview_stays_on_its_step_while_the_lesson_changes(app, editor):
 
 def test_a_step_does_not_lose_its_scene_to_one_stray_click(app, editor, replies):
     app.store.tune("k", k=1)
+    app.settle()
     replies("Keep", "Keep")
     app.push("Use this scene", within=editor)
     app.push("Remove", within=editor)
@@ -75,6 +77,7 @@ def test_an_older_copy_on_show_does_not_replace_the_lesson_just_saved(
     app.push("Save…", within=editor)
     app.menu("add-step")
     app.window.opener.open_path(tmp_path / "mine.json")
+    app.settle()
     app.menu("edit-lesson")
     assert editor.steps.count() == len(load_lesson(tmp_path / "mine.json").steps) == 3
 
@@ -98,7 +101,7 @@ def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
     replies(tmp_path / "mine.json")
     app.push("Save…", within=app.window.author.editor)
 
-    student = launch("iris", threads=True)
+    student = launch("iris")
     student.window.opener.open_path(tmp_path / "mine.json")
     student.settle()
     workspace = student.workspace
@@ -118,6 +121,7 @@ def test_editing_a_playing_step_keeps_its_figures(app):
     app.menu("lesson-2")
     app.menu("edit-lesson")
     QTest.keyClicks(app.window.author.editor.form.text, "{rows} ")
+    app.settle()
     assert app.window.strip.words.text.text().startswith("200 These")
     assert "…" not in app.window.strip.words.text.text()
 
@@ -127,6 +131,7 @@ def test_a_question_that_cannot_be_met_is_not_saved_unawares(app, editor, replie
     app.choose("Question", "separate", within=editor)
     assert "cannot be met" in editor.note.text()
     editor.steps.setCurrentRow(0)
+    app.settle()
     replies("Go to the step")
     app.push("Save…", within=editor)
     assert replies.asked[-1].startswith("Step 2: The question cannot be met. No straight line")

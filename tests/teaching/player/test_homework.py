@@ -24,6 +24,7 @@ def sit(launch, tmp_path):
     def sit(name=None):
         app = launch()
         app.window.opener.open_path(tmp_path / "copy.json")
+        app.settle()
         if name is not None:
             give_name(app, name)
         return app
@@ -49,10 +50,12 @@ def answer_some(app):
     app.type_into("Your number", "0.46")
     go_to(2)
     app.control("Choice (b)").click()
+    app.settle()
     go_to(3)
     app.type_into("k value", "9")
     go_to(6)
     QTest.keyClicks(words.prose, "Room")
+    app.settle()
 
 
 def answers_shown(app):
@@ -80,6 +83,7 @@ def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
     )
     assert answers_shown(app) == answers_shown(sit("")) == GIVEN
     QTest.keyClicks(app.window.strip.words.prose, "More ")
+    app.settle()
     assert app.window.close()
     assert answers_shown(sit("ann lee"))[-1] == "More Room"
     assert answers_shown(sit("Bo")) == NONE
@@ -89,6 +93,7 @@ def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_ru
     app = sit("Ann Lee")
     player, words = app.window.lessons, app.window.strip.words
     player.go_to(1)
+    app.settle()
     for typed, said in [
         ("0.46", "Your answer is kept."),
         ("3", "Your answer is kept."),
@@ -102,11 +107,14 @@ def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_ru
     app.push("Next")
     assert (player.index, app.store.explanation.winner) == (2, None)
     app.store.set("Move", probe=None)
+    app.settle()
     assert "as they began" in words.verdict.text()
     player.go_to(4)
     app.store.set("Draw", guess=(2.5, 1.5, 6.2, 5.5))
+    app.settle()
     assert words.verdict.text() == "What you leave on the canvas is your answer."
     app.store.tune("C", C=2)
+    app.settle()
     assert words.verdict.text().startswith("You changed C")
 
 
@@ -177,7 +185,7 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     hand_in(tmp_path / "in" / "a.json", SMALL, "<b>Ann", {0: GOOD, 1: "Because."})
     hand_in(tmp_path / "in" / "b.json", SMALL, "Bo", {1: "No idea."})
     (tmp_path / "in" / "c.json").write_text("{")
-    app = launch(threads=True)
+    app = launch()
     app.menu("mark")
     dialog = app.window.marker.dialog
     replies(tmp_path / "week.json", tmp_path / "in")
@@ -218,6 +226,7 @@ def test_answers_are_kept_once_the_disk_takes_them_with_no_further_edit(
     message(app)
     answer_some(app)
     app.window.lessons.leave()
+    app.settle()
     blocker.unlink()
     wait_until(lambda: any(blocker.glob("*/*.json")))
     assert answers_shown(sit("Ann Lee")) == GIVEN

@@ -119,6 +119,7 @@ def test_a_question_is_not_answered_by_the_curve_or_the_banner(app):
     app.menu("lesson-5")
     assert "swamps" in app.banner
     app.window.lessons.go_to(2)
+    app.settle()
     assert "swamps" not in app.banner
 
 
@@ -139,13 +140,13 @@ def test_a_step_keeps_its_classifier_unless_it_offers_the_choice(app):
     assert "This step is about kNN" in app.banner
     app.menu("lesson-12")
     app.window.lessons.go_to(3)
+    app.settle()
     app.press("Ctrl+2")
     assert app.scene.models[0].name == "svm"
 
 
-@pytest.mark.parametrize("threads", [False, True])
-def test_the_clicker_walks_a_sweep_and_a_search(launch, threads):
-    app = launch(threads=threads)
+def test_the_clicker_walks_a_sweep_and_a_search(launch):
+    app = launch()
     player, places = play(app, at=2), []
     for key in ("PgDown",) * 3 + ("PgUp",) * 3:
         app.press(key)
@@ -164,7 +165,7 @@ def test_the_clicker_walks_a_sweep_and_a_search(launch, threads):
 
 
 def test_a_quick_press_does_not_skip_a_walk_that_is_being_worked_out(launch):
-    player = launch(threads=True).window.lessons
+    player = launch().window.lessons
     player.show(LECTURE, None, 2)
     player.click(1)
     assert player.index == 2
@@ -204,10 +205,12 @@ def test_the_kd_tree_tab_belongs_to_the_step_on_show(app):
         (1, "search", 0),
     ]:
         app.window.lessons.go_to(index)
+        app.settle()
         shown = app.store.highlights.others[KdHighlight]
         assert (tree.view, tree.player.index, shown.step) == (view, place, place)
         assert shown.walk.fit is app.store.fit
     app.window.lessons.go_to(4)
+    app.settle()
     assert (tree.view, app.store.highlights.stepping) == ("tree", False)
 
 
@@ -244,6 +247,7 @@ def test_text_goes_beside_the_canvas_or_in_its_place_and_never_grows_the_window(
     player, page = play(app, *steps), app.window.strip.page
     for index, shown in enumerate([(True, False), (True, True), (False, True)]):
         player.go_to(index)
+        app.settle()
         on_screen(app)
         assert (page.isVisible(), app.canvas.isVisible()) == shown
         assert app.window.size().toTuple() == (1280, 720)
@@ -269,6 +273,7 @@ def test_the_overview_jumps_to_a_section(app):
     QTest.mouseClick(
         overview.viewport(), LEFT, PLAIN, overview.visualItemRect(overview.item(5)).center()
     )
+    app.settle()
     assert player.index == 4
 
 
@@ -279,6 +284,7 @@ def test_a_key_enlarges_the_chart_in_hand_which_still_works(app):
     app.press("Z")
     assert (enlarger.name, enlarger.geometry()) == ("Error curve", app.workspace.geometry())
     QTest.mouseClick(enlarger, LEFT, PLAIN, enlarger.rect().center() + QPoint(60, 0))
+    app.settle()
     assert app.scene.models[0].k > 10
     app.press("Esc")
     assert (enlarger.isVisible(), app.window.isFullScreen()) == (False, True)
@@ -297,6 +303,7 @@ def test_a_table_is_enlarged_in_larger_type(app):
 
 def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     app.window.resize(760, 560)
+    app.settle()
     play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
     on_screen(app)
     assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
@@ -327,6 +334,7 @@ def test_only_a_narrow_window_loses_the_present_button_and_not_text_beside_the_c
     assert button.defaultAction() is app.window.menus.actions["present"]
     for width in (1280, 900, 1280):
         app.window.resize(width, 720)
+        app.settle()
         on_screen(app)
         assert app.workspace.narrow
         assert button.isVisible() == (width == 1280)

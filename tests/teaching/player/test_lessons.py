@@ -82,6 +82,7 @@ def test_a_lecturer_writes_a_lesson_and_a_student_opens_it(launch, replies, tmp_
     editor = app.window.author.editor
     app.type_into("Title", "<b>Five", within=editor)
     app.store.tune("k", k=1)
+    app.settle()
     app.push("Add this scene as a step", within=editor)
     QTest.keyClicks(editor.form.text, "k is ")
     app.choose("Insert a figure", "k", within=editor)

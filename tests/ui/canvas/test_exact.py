@@ -50,6 +50,7 @@ def turn_wheel(app, position, notches):
     QApplication.sendEvent(
         app.canvas.viewport(), QWheelEvent(at, at, QPoint(), turn, buttons, PLAIN, phase, False)
     )
+    app.settle()
 
 
 def pointer_leaves(app):
@@ -57,8 +58,8 @@ def pointer_leaves(app):
     app.settle()
 
 
-def test_after_drags_pans_zooms_and_resizes_on_threads(launch):
-    app = launch(scene_of(POINTS, LABELS, Knn(3), layers=["regions", "ties"]), threads=True)
+def test_after_drags_pans_zooms_and_resizes(launch):
+    app = launch(scene_of(POINTS, LABELS, Knn(3), layers=["regions", "ties"]))
     assert app.canvas.mapping.ratio == float(os.environ.get("QT_SCALE_FACTOR", 1))
     shrink(app)
     app.drag(POINTS[0], (5, 5), steps=12)
@@ -76,7 +77,7 @@ def test_after_drags_pans_zooms_and_resizes_on_threads(launch):
 
 @pytest.mark.parametrize("ratio", ["1.5", "2"])
 def test_on_a_dense_screen(ratio):
-    test = f"{__file__}::test_after_drags_pans_zooms_and_resizes_on_threads"
+    test = f"{__file__}::test_after_drags_pans_zooms_and_resizes"
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", test],
         env=os.environ | {"QT_SCALE_FACTOR": ratio},

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 from scipy.spatial.transform import Rotation
 
 from explorer.core.settings import Recipe
@@ -118,6 +119,7 @@ def test_the_clicker_walks_the_lift_in_the_large_view(app, tmp_path):
     QTest.mouseMove(enlarger, QPoint(400, 250))
     QTest.mouseRelease(enlarger, LEFT, PLAIN, QPoint(400, 250))
     QTest.keyClick(enlarger, Qt.Key.Key_Left)
+    app.settle()
     kept = app.window.lessons.as_seen(app.window.lessons.step).arrangement
     assert kept.states == {"geometry": {"turn": -25, "tilt": 20}, "geometry player": {"place": 3}}
     for _ in range(3):
@@ -135,7 +137,7 @@ def test_a_hidden_boundary_keeps_the_plane_back_and_a_senseless_angle_is_ignored
 
 
 def test_a_step_starts_at_its_own_stage_and_moves_gradually(launch):
-    app = launch(threads=True)
+    app = launch()
     novels = replace(sample_scene("novels"), geometry="angles")
     view = play(app, large(CIRCLES, states={"geometry player": {"place": 5}}), large(novels))
     wait_until(lambda: view.diagram)
@@ -144,7 +146,7 @@ def test_a_step_starts_at_its_own_stage_and_moves_gradually(launch):
     assert (len(view.diagram.stages), view.stage) == (2, 0)
     seen = []
     view.altered.connect(lambda: seen.append(view.stage))
-    app.press("PgDown")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_PageDown)  # settling would skip the way
     wait_until(lambda: view.stage == 1)
     assert any(0 < stage < 1 for stage in seen)
 
@@ -157,20 +159,34 @@ def test_a_handout_has_the_last_stage_as_shapes(qtbot, tmp_path):
 
 def test_awkward_tables_get_a_picture_or_a_reason(app):
     wide = np.random.default_rng(0).normal(size=(3100, 3))
-    scenes = [
-        blank_scene(),
-        scene_of([(0, 0, 0)], "A", at=(0, 0, 0)),
-        scene_of([(1, 5, np.nan), (2, 5, np.nan), (3, 5, 1)], "ABA", at=(-1, -5, 0)),
-        scene_of([(1e30, 1e-30, 1), (-1e30, 0, 1), (0, 3e-30, 1)], "ABC"),
-        scene_of(wide, wide[:, 0] > 0, layers=()),
-        replace(sample_scene("reviews"), probe=Probe(text="zzz")),
+    short = "too few rows with a length"
+    cases = [
+        (blank_scene(), dict.fromkeys(DIAGRAMS, "no rows")),
+        (
+            scene_of([(0, 0, 0)], "A", at=(0, 0, 0)),
+            {"angles": short, "arrows": short, "lift": "two classes"},
+        ),
+        (
+            scene_of([(1, 5, np.nan), (2, 5, np.nan), (3, 5, 1)], "ABA", at=(-1, -5, 0)),
+            {"arrows": short},
+        ),
+        (scene_of([(1e30, 1e-30, 1), (-1e30, 0, 1), (0, 3e-30, 1)], "ABC"), {}),
+        (scene_of(wide, wide[:, 0] > 0, layers=()), {}),
+        (
+            replace(sample_scene("reviews"), probe=Probe(text="zzz")),
+            {"angles": "probe has length 0", "lift": "too many terms"},
+        ),
     ]
-    for scene in scenes:
+    for scene, refusals in cases:
         app.store.open("Open", scene)
+        app.settle()
         for name, kind in DIAGRAMS.items():
             app.menu(f"geometry-{name}")
             view = app.control("Geometry")
-            assert view.refusal or len(view.diagram.stages) == kind.stages
+            if name in refusals:
+                assert view.diagram is None and refusals[name] in view.refusal
+            else:
+                assert not view.refusal and len(view.diagram.stages) == kind.stages
             for stage in (0.5, kind.stages - 1):
                 view.go_to(stage, gradually=False)
                 assert np.ptp(pixels_of(view.grab().toImage())) > 100

@@ -125,12 +125,12 @@ def test_kd_partitions(show, settings, depth):
 def test_partitions_wait_for_a_fit_that_can_be_drawn(launch):
     points = np.column_stack([POINTS, POINTS[::-1, 0]])
     scene = scene_of(points, LABELS, Knn(metric="cosine"), layers=["kd-tree"])
-    app = launch(scene.with_features(replace(scene.features, use_all=True)), threads=True)
+    app = launch(scene.with_features(replace(scene.features, use_all=True)))
     app.store.tune("Change the metric", metric="euclidean")
     state, layer = app.canvas.state(), KdPartitions()
     assert state.fit.settings.metric == "cosine"
     lagging = replace(
-        app.canvas.picture(), results={layer.name: layer.compute(state, Task(0, None, 0, print))}
+        app.canvas.picture(), results={layer.name: layer.compute(state, Task(None, print))}
     )
     image = QImage(8, 8, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:

@@ -79,7 +79,7 @@ def test_an_unknown_layer_is_refused_with_the_known_ones(tmp_path):
 def test_slow_regions_are_first_drafted_coarsely():
     (fit,) = fit_scene(scene_of(POINTS, LABELS, Knn(3)))
     drafts = []
-    task = Task(0, None, 0, lambda task, event, value: drafts.append(value))
+    task = Task(None, lambda task, event, value: drafts.append(value))
     task.started -= 0.3
     viewport = Viewport((0, 10, 0, 10), 300, 300)
     final = RegionColours(fit.classes, Theme(), 1).regions(

@@ -198,7 +198,7 @@ def test_a_projection_allows_relabelling_but_not_placing(launch):
 def test_the_model_view_makes_the_ball_round_and_can_be_edited(launch):
     points = POINTS * (1, 1000)
     settings = Knn(normalize="minmax", feature_weights=(1, 4))
-    app = launch(scene_of(points, LABELS, settings, layers=["neighbours"]), threads=True)
+    app = launch(scene_of(points, LABELS, settings, layers=["neighbours"]))
     seen = []
     app.canvas.painted.connect(lambda: seen.append(app.canvas.mapping.arrived))
     app.menu("model-view")

@@ -66,6 +66,7 @@ def test_a_pinch_zooms(app):
     QApplication.sendEvent(
         app.canvas.viewport(), QNativeGestureEvent(kind, device, 2, at, at, at, 0.25, QPointF())
     )
+    app.settle()
     assert span(app) == pytest.approx(before / 1.25)
 
 

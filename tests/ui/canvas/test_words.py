@@ -43,6 +43,7 @@ def test_every_layer_copes_with_awkward_data(launch, name):
     for model in MODELS:
         for model_view in (False, True):
             app.store.set("Change", models=(model,), model_view=model_view)
+            app.settle()
             assert "could not be computed" not in captions(app)
             assert Shot(app).inked().any()
     assert app.failures == []
@@ -53,7 +54,7 @@ def test_an_empty_canvas_says_what_to_do(launch):
 
 
 def test_notices_that_come_with_the_data_hide_no_point(launch):
-    app = launch("penguins", threads=True)
+    app = launch("penguins")
     banner = app.workspace.area.banner
     assert "2 rows left out" in app.banner
     assert banner.line.height() >= banner.line.label.fontMetrics().height()
@@ -68,6 +69,7 @@ def test_a_later_notice_leaves_the_plot_where_it_is(launch):
     app = launch()
     mapping = app.canvas.mapping
     app.store.tune("k", k=500)
+    app.settle()
     assert "k = 500 is above" in app.banner
     assert app.canvas.mapping == mapping
 
@@ -81,7 +83,7 @@ def test_the_banner_offers_min_max_where_one_feature_swamps(launch):
 
 
 def test_the_old_picture_keeps_its_own_title_until_it_fades(launch, monkeypatch):
-    app, release, fit_scene = launch(threads=True), Event(), stage_jobs.fit_scene
+    app, release, fit_scene = launch(), Event(), stage_jobs.fit_scene
     monkeypatch.setattr(stage_jobs, "fit_scene", lambda *a: release.wait(60) and fit_scene(*a))
     app.store.set("Change", models=(Svm(),))
     at_first = written(app)
@@ -192,6 +194,7 @@ def test_the_title_gives_a_gamma_that_was_chosen(launch):
     app = launch(scene_of(POINTS, LABELS, Svm(kernel="rbf", gamma=30)))
     assert "SVM, RBF, C = 1, gamma = 30" in written(app)
     app.store.tune("Change the kernel", kernel="linear")
+    app.settle()
     assert "SVM, linear, C = 1" in written(app)
 
 

@@ -51,7 +51,7 @@ def test_a_held_slider_keeps_getting_results(workers):
     def slow(task):
         time.sleep(0.02)
         task.progress(0.5)
-        return task.serial
+        return task.key
 
     worker, seen = watched(workers, grace=60)
     requests = 0
@@ -90,8 +90,7 @@ def test_the_cache_keeps_the_latest_results_and_no_more(workers):
 
 
 def test_work_begun_ahead_is_shown_only_once_it_is_asked_for(workers, monkeypatch):
-    monkeypatch.setattr("explorer.ui.jobs.worker._QUICK_SECONDS", 60)
-    monkeypatch.setattr("explorer.ui.jobs.worker._SPECULATION_SECONDS", 60)
+    monkeypatch.setattr("explorer.ui.jobs.worker.QUICK_SECONDS", 60)
     (worker, seen), release = watched(workers), threading.Event()
     worker.cache_size = 5
     worker.request(1, lambda task: "first")
@@ -103,3 +102,73 @@ def test_work_begun_ahead_is_shown_only_once_it_is_asked_for(workers, monkeypatc
     release.set()
     finish(workers)
     assert seen == ["first", "ahead"]
+
+
+def endless(stopped):
+    """A job that runs until it is cancelled, and then sets the event."""
+
+    def job(task):
+        try:
+            while True:
+                task.progress(0.5)
+                time.sleep(0.001)
+        finally:
+            stopped.set()
+
+    return job
+
+
+def test_a_slow_job_is_cancelled_when_its_grace_ends_and_only_the_newest_follows(workers):
+    (worker, seen), started, stopped = watched(workers, grace=0.3), [], threading.Event()
+    worker.request(0, endless(stopped))
+    wait_until(lambda: worker.current.share)
+    worker.current.started = time.monotonic()
+    for key in (1, 2, 3):
+        worker.request(key, lambda task: started.append(task.key) or task.key)
+    finish(workers)
+    assert stopped.is_set() and seen == started == [3]
+
+
+def test_an_older_result_never_follows_a_cached_one(workers):
+    (worker, seen), release = watched(workers, grace=60), threading.Event()
+    worker.cache_size = 5
+    worker.request("a", lambda task: "A")
+    finish(workers)
+    worker.request("b", lambda task: release.wait(60) and "B")
+    worker.request("a", lambda task: "A again")
+    release.set()
+    finish(workers)
+    assert seen == ["A", "A"] and not worker.outdated
+
+
+def test_an_overtaken_result_is_given_but_stays_outdated(workers):
+    (worker, seen), release, outdated = watched(workers, grace=60), threading.Event(), []
+    worker.done.connect(lambda _: outdated.append(worker.outdated))
+    worker.request(1, lambda task: release.wait(60) and "old")
+    worker.request(2, lambda task: "new")
+    release.set()
+    finish(workers)
+    assert (seen, outdated) == (["old", "new"], [True, False])
+
+
+def test_slow_work_begun_ahead_is_given_up(workers, monkeypatch):
+    monkeypatch.setattr("explorer.ui.jobs.worker.QUICK_SECONDS", 60)
+    worker, seen = watched(workers)
+    worker.cache_size = 5
+    worker.request(1, lambda task: "first")
+    finish(workers)
+    monkeypatch.setattr("explorer.ui.jobs.worker.QUICK_SECONDS", 0.1)
+    worker.prefetch([(2, endless(threading.Event())), (3, lambda task: "never")])
+    assert not workers.idle
+    finish(workers)
+    assert seen == ["first"] and worker.cached(3) is None
+
+
+def test_a_delayed_job_waits_for_a_pause_unless_the_pool_is_told_to_finish(workers):
+    worker, seen = watched(workers, delay=600)
+    for key in (1, 2):
+        worker.request(key, lambda task: task.key)
+        pause(5)
+    assert worker.busy and not seen
+    workers.finish(lambda: None)
+    assert seen == [2]

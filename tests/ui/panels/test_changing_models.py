@@ -21,8 +21,10 @@ def test_side_by_side_brings_each_classifier_back_as_it_was_tuned(app):
     app.menu("compare")
     assert app.scene.models == (Svm(), Knn(17))
     app.store.set_mode(side=1)
+    app.settle()
     app.type_into("k value", "9")
     app.store.set_mode(side=0)
+    app.settle()
     app.menu("compare")
     assert app.scene.models == (Svm(),)
     app.menu("knn")
@@ -61,12 +63,13 @@ def test_a_hard_margin_does_not_come_back_on_another_table(app):
     assert math.isinf(app.store.settings.C)
     app.menu("knn")
     app.window.opener.open_sample("iris")
+    app.settle()
     app.menu("svm")
     assert app.store.settings == Svm()
 
 
 def test_the_old_controls_are_gone_before_the_next_event(launch):
-    app = launch(threads=True)
+    app = launch()
     k = app.control("k")
     app.store.choose_algorithm("svm")
     assert not k.isVisible()
@@ -78,7 +81,7 @@ def test_the_old_controls_are_gone_before_the_next_event(launch):
 
 
 def test_half_typed_text_does_not_reach_the_next_classifier(launch):
-    app = launch(replace(sample_scene("moons"), models=(Svm(),)), threads=True)
+    app = launch(replace(sample_scene("moons"), models=(Svm(),)))
     field = app.control("C value")
     field.setFocus()
     field.selectAll()
@@ -89,7 +92,7 @@ def test_half_typed_text_does_not_reach_the_next_classifier(launch):
 
 
 def test_the_old_classifiers_curves_do_not_set_the_new_one(launch):
-    app = launch(replace(sample_scene("moons"), models=(Svm(),)), threads=True)
+    app = launch(replace(sample_scene("moons"), models=(Svm(),)))
     scores = app.tab("scores")
     scores.unfold(scores.roc)
     app.settle()

@@ -13,6 +13,7 @@ def choose_from_menu_of(app, chip, start):
     menu = QApplication.activePopupWidget()
     (action,) = [each for each in menu.actions() if each.text().startswith(start)]
     action.trigger()
+    app.settle()
     menu.close()
     app.settle()
 

@@ -62,6 +62,7 @@ def test_a_drag_sets_k_in_one_undo_step_and_the_chart_holds_still(app):
     chart = app.tab("scores").curve.chart
     place = chart.mapTo(app.window, chart.pos())
     QTest.mousePress(chart.viewport(), LEFT, PLAIN, on_chart(chart, 0, 10))
+    app.settle()
     assert app.store.settings.k == 1
     QTest.mouseMove(chart.viewport(), on_chart(chart, np.log10(12), 10))
     QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, on_chart(chart, np.log10(12), 10))
@@ -83,9 +84,8 @@ def test_both_models_are_marked_only_where_they_share_the_curve(app):
     assert marks(chart) == ["k = 200 →"]
 
 
-@pytest.mark.parametrize("threads", [False, True])
-def test_best_from_the_menu_waits_for_the_curve_over_k(launch, small, threads):
-    app = launch(small, threads=threads)
+def test_best_from_the_menu_waits_for_the_curve_over_k(launch, small):
+    app = launch(small)
     app.menu("best")
     assert app.store.settings.k == best_k(small) != 5
     app.type_into("k value", "5")
@@ -95,7 +95,7 @@ def test_best_from_the_menu_waits_for_the_curve_over_k(launch, small, threads):
 
 
 def test_best_just_after_an_edit_is_that_of_the_new_points(launch, small):
-    app = launch(small, threads=True)
+    app = launch(small)
     curve = app.tab("scores").curve
     fewer = small.with_data(small.data.take(np.r_[0:10, 20:30]))
     assert best_k(fewer) != best_k(small)

@@ -101,6 +101,7 @@ def test_a_category_column_joins_one_hot(launch, table):
     app.push("All", dialog)
     dialog.list.setCurrentRow(0)
     QTest.keyClick(dialog.list, Qt.Key.Key_Space)
+    app.settle()
     assert dialog.total.text() == "6 features."
     press_ok(app, dialog)
     X, y = arrays(table, NUMBERS[1:])

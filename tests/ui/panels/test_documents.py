@@ -51,6 +51,7 @@ def test_a_typed_sentence_lists_its_nearest_documents(app, panel, choices, vecto
     for name, value in choices.items():
         app.choose(name, value)
     QTest.keyClicks(panel.sentence, "a good film")
+    app.settle()
     vectors = vectorizer.fit_transform(TEXTS)
     cosines = cosine_similarity(vectorizer.transform(["a good film"]), vectors)[0]
     nearest = np.argsort(-cosines.round(12), kind="stable")[:5]

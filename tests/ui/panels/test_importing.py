@@ -15,6 +15,7 @@ def importing(app, tmp_path):
     path = tmp_path / "table.csv"
     path.write_text(f"width;height;sort;class\n{ROWS}")
     app.window.opener.open_path(path)
+    app.settle()
     app.menu("read-again")
     return open_dialog(app)
 
@@ -47,6 +48,7 @@ def test_overruled_guesses_apply_to_the_whole_file(app, importing):
 
 def test_skipping_the_header_renames_the_columns(app, importing):
     importing.skip.setValue(3)
+    app.settle()
     app.choose("First row", False, importing)
     assert importing.preview.horizontalHeaderItem(0).text() == "column 1"
     assert line(importing, 1)[0] == "2.5"
@@ -57,11 +59,13 @@ def test_skipping_the_header_renames_the_columns(app, importing):
 def test_a_refused_choice_can_be_taken_back(app, importing):
     ok = importing.buttons.button(importing.buttons.StandardButton.Ok)
     importing.skip.setValue(500)
+    app.settle()
     assert importing.doubts.isVisible()
     assert not ok.isEnabled()
     assert importing.preview.isRowHidden(1)
     assert app.control("Kind of height", importing).value() == "number"
     importing.skip.setValue(0)
+    app.settle()
     assert ok.isEnabled()
     assert not importing.preview.isRowHidden(1)
 
@@ -77,6 +81,7 @@ def test_an_encoding_is_chosen_with_its_preview(app, tmp_path):
     path = tmp_path / "fish.csv"
     path.write_bytes("длина,y,class\n1.5,2,треска\n2.5,4,скат\n".encode("cp1251"))
     app.window.opener.open_path(path)
+    app.settle()
     assert "Windows-1252" in app.banner
     app.menu("read-again")
     dialog = open_dialog(app)
@@ -95,6 +100,7 @@ def test_an_encoding_can_be_chosen_for_a_file_that_is_refused(app, tmp_path):
     path.write_bytes("x,y,class\n1.5,2,ねこ、\n2.5,4,いぬ\n".encode("shift_jis"))
     read = partial(read_table, path)
     ImportDialog(path.name, read, GUESS, app.store.workers, app.window).open()
+    app.settle()
     dialog = open_dialog(app)
     app.choose("Encoding", "cp932", dialog)
     assert line(dialog, 1) == ["1.5", "2", "ねこ、"]
@@ -105,6 +111,7 @@ def test_the_column_that_a_short_header_leaves_out_can_be_chosen(app, tmp_path):
     path = tmp_path / "short.csv"
     path.write_text("a,b\n" + "".join(f"{n}.5,{n % 5}.25,{n % 7}.75\n" for n in range(20)))
     app.window.opener.open_path(path)
+    app.settle()
     dialog = open_dialog(app)
     app.choose("No name for", "first", dialog)
     press_ok(app, dialog)
@@ -121,6 +128,8 @@ def test_the_doubtful_class_that_was_shown_is_the_one_that_opens(app, tmp_path):
     )
     chosen = []
     dialog.chosen.connect(chosen.append)
+    app.settle()
     assert dialog.choices["label"].value() == "result" != read_table(path).data.label
     dialog.accept()
+    app.settle()
     assert chosen[0].label == "result"

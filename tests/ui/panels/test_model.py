@@ -51,6 +51,7 @@ def test_a_drag_of_k_to_the_end_is_all_rows_and_one_undo_step(app):
     for x in range(20, slider.width() + 20, 20):
         QTest.mouseMove(slider, QPoint(x, y))
     QTest.mouseRelease(slider, LEFT, PLAIN, QPoint(slider.width(), y))
+    app.settle()
     assert (app.store.settings.k, app.control("k value").text()) == ("all", "all")
     app.menu("undo")
     assert (app.store.settings.k, app.control("k value").text()) == (1, "1")

@@ -43,6 +43,7 @@ def test_values_typed_with_tab_between_them_each_reach_their_feature(launch, sam
     for value in range(1, len(names) + 1):
         QApplication.focusWidget().selectAll()
         QTest.keyClicks(QApplication.focusWidget(), f"{value}\t")
+        app.settle()
     assert app.scene.probe.values == {name: place + 1 for place, name in enumerate(names)}
 
 
@@ -52,6 +53,7 @@ def test_fields_come_and_go_with_the_features_while_one_is_typed_in(launch):
         field = app.control("Probe gossip")
         field.setFocus()
         QTest.keyClicks(field, "2")
+        app.settle()
         app.menu("use-all")
         assert not app.tab("why").probe.hidden
         app.menu("use-all")
@@ -63,6 +65,7 @@ def test_the_fields_fill_again_after_documents(launch):
     app = launch(scene)
     for each in (sample_scene("reviews"), scene):
         app.store.edit("Open", lambda _, each=each: each)
+        app.settle()
         app.tab("why").probe.refresh()
     assert [app.control(f"Probe {axis}").text() for axis in "xy"] == ["0.3", "-0.2"]
 

@@ -32,9 +32,8 @@ def moons():
     return replace(sample_scene("moons"), models=(Knn(1),))
 
 
-@pytest.mark.parametrize("threads", [False, True])
-def test_the_table_the_canvas_and_the_tab_show_the_counted_prediction(launch, moons, threads):
-    app = launch(moons, threads)
+def test_the_table_the_canvas_and_the_tab_show_the_counted_prediction(launch, moons):
+    app = launch(moons)
     number = probe_a_mistake(app)
     why = app.tab("why")
     assert why.verdict.text().startswith("A wins")

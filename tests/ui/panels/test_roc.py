@@ -41,6 +41,7 @@ def test_a_drag_moves_the_boundary_and_the_matrix_as_one_undo_step(launch, kind)
     QTest.mousePress(chart.viewport(), LEFT, PLAIN, on_chart(chart, 0.1, 0.5))
     QTest.mouseMove(chart.viewport(), on_chart(chart, *end))
     QTest.mouseRelease(chart.viewport(), LEFT, PLAIN, on_chart(chart, *end))
+    app.settle()
     shrink(app)
     assert app.store.settings.threshold == 0.17
     assert tab.grid.confusion.counts.tolist() == matrix(0.17)
@@ -68,7 +69,7 @@ def test_a_threshold_is_typed_and_the_banner_removes_it(launch):
 
 
 def test_the_matrix_does_not_wait_for_the_scores_and_the_chart_holds_still(launch):
-    app = launch(MOONS, threads=True)
+    app = launch(MOONS)
     app.menu("roc")
     tab = app.tab("scores")
     place, scores = tab.roc.chart.mapTo(app.window, QPoint()), app.store.scores

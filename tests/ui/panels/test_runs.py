@@ -16,6 +16,7 @@ KS = (15, 1, 3)
 def runs(app):
     for k in KS:
         app.store.tune("k", k=k)
+        app.settle()
         app.press("Ctrl+K")
     return app.tab("scores").runs
 
@@ -55,6 +56,7 @@ def test_a_click_goes_back_to_the_points_too_and_can_be_undone(app, runs):
 
 def test_a_result_of_other_work_is_not_saved_over_the_open_file(app, runs, tmp_path):
     app.store.open("Open", sample_scene("iris"), tmp_path / "iris.json")
+    app.settle()
     app.press("Ctrl+K")
     assert runs.table.model().index(3, 1).data() == "Iris: kNN, k = 5"
     click_cell(app, runs.table, 1)
@@ -71,7 +73,7 @@ def test_a_result_is_kept_once_and_can_be_removed(app, runs):
 
 
 def test_what_is_kept_is_what_was_asked_for_however_soon_it_changes(launch):
-    app = launch(threads=True)
+    app = launch()
     keep = app.window.menus.actions["keep-result"].trigger
     app.store.tune("k", k=1)
     keep()

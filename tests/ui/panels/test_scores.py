@@ -85,6 +85,7 @@ def test_a_cell_of_the_confusion_matrix_selects_its_points(app):
     assert app.store.selected_rows().tolist() == rows.tolist()
     assert grid.accessibleDescription() == f"{len(rows)} rows of class B, predicted as A."
     QTest.keyClick(grid, Qt.Key.Key_Right)
+    app.settle()
     assert len(app.store.selected_rows()) == np.sum((y == "B") & (predicted == "B"))
     app.choose("Rows of the confusion matrix", "training")
     on_training = KNeighborsClassifier(5).fit(X, y).predict(X)
@@ -145,6 +146,7 @@ def test_controls_are_named_explained_and_reached_from_top_to_bottom(launch, sam
     for panel in (app.tab(tab), app.workspace.data):
         for fold in panel.findChildren(Collapsible):
             fold.set_open(True)
+            app.settle()
         app.settle()
         app.settle()
         reached, widget = [], app.canvas.nextInFocusChain()

@@ -30,6 +30,7 @@ def start_typing(app, table, row, column, text):
     click_cell(app, table.view, row, column)
     QTest.keyClicks(table.view, text[0])
     QTest.keyClicks(QApplication.focusWidget(), text[1:])
+    app.settle()
 
 
 def type_over(app, table, row, column, text):
@@ -76,10 +77,12 @@ def test_the_selection_is_shared_both_ways(opened):
     point = header.rect().topLeft()
     point.setY(header.sectionViewportPosition(29) + 8)
     QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=point)
+    app.settle()
     assert app.store.selected_rows().tolist() == [29]
     app.menu("select-all")
     assert len(table.view.selectionModel().selectedRows()) == 40
     app.store.select(np.array([5, 6, 20]))
+    app.settle()
     assert sorted(each.row() for each in table.view.selectionModel().selectedRows()) == [5, 6, 20]
     app.press("Del", table.view)
     assert app.store.positions.tolist() == np.delete(points, [5, 6, 20], axis=0).tolist()
@@ -107,6 +110,7 @@ def test_new_results_do_not_wipe_out_typing(opened):
     start_typing(app, table, 2, 0, "1.7")
     app.store.scored.emit()
     QTest.keyClicks(QApplication.focusWidget(), "5")
+    app.settle()
     app.press("Return")
     assert cells(table, 2, "raw")[0] == "1.75"
 
@@ -121,6 +125,7 @@ def test_a_large_table_shows_any_selection_and_reads_only_the_rows_in_view(opene
     table.grab()
     assert len(asked) < 100
     app.store.select(np.arange(0, 30_000, 2))
+    app.settle()
     tints = [table.model.index(r, 0).data(Qt.ItemDataRole.BackgroundRole) for r in (29_998, 29_999)]
     assert [tint is not None for tint in tints] == [True, False]
     type_over(app, table, 29_999, 1, "8")

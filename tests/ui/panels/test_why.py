@@ -70,6 +70,7 @@ def test_the_rules_tint_the_lines_that_the_probe_follows(launch):
     assert text.toPlainText().count("if ") == tree.get_n_leaves() - 1
     for point in points[:8]:
         app.store.set("Pin the probe", probe=at(*point))
+        app.settle()
         lit = [each.cursor.block().text() for each in text.extraSelections()]
         nodes = tree.decision_path([point]).indices
         assert [len(line) - len(line.lstrip()) for line in lit] == [

@@ -22,6 +22,7 @@ def pasted():
 def test_ctrl_c_copies_what_has_the_focus(app, table):
     app.window.opener.open_path(table)
     app.store.tune("k", k=1)
+    app.settle()
     app.menu("table")
     app.workspace.table.view.setFocus()
     app.press("Ctrl+C")
@@ -38,12 +39,14 @@ def test_ctrl_c_copies_what_has_the_focus(app, table):
 
 def test_a_right_click_offers_the_formats(app):
     app.store.set("Pin", probe=Probe({"x": 0.0, "y": 0.0}))
+    app.settle()
     neighbours = app.control("Neighbours").viewport()
     spot = QPoint(20, 20)
     reason = QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(
         neighbours, QContextMenuEvent(reason, spot, neighbours.mapToGlobal(spot))
     )
+    app.settle()
     menu = QApplication.activePopupWidget()
     actions = {action.text(): action for action in menu.actions()}
     assert list(actions) == ["Copy as cells", "Copy as Markdown", "Copy as LaTeX", "Save as CSV…"]
@@ -74,6 +77,7 @@ def test_every_table_and_chart_can_be_taken_out(app, tab):
     if entry := {"scores": "roc", "diagram": "dt"}.get(tab):
         app.menu(entry)
     app.store.set("Pin", probe=Probe({"x": 0.0, "y": 0.0}))
+    app.settle()
     panel = app.tab(tab)
     for widget in panel.findChildren(QWidget):
         if isinstance(widget, QAbstractItemView) and not isinstance(widget, QHeaderView):

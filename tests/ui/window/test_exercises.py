@@ -26,8 +26,8 @@ def type_keys(app, text):
     app.settle()
 
 
-def typed(launch, text, threads=False):
-    app = launch(blank_scene(), threads)
+def typed(launch, text):
+    app = launch(blank_scene())
     app.press("Ctrl+T")
     type_keys(app, text)
     return app
@@ -44,7 +44,7 @@ def margin_panel(app):
 
 
 def test_the_three_point_hard_margin(launch):
-    app = typed(launch, "1\t1\tnegative\n2\t0\n2\t3\tpositive\t", threads=True)
+    app = typed(launch, "1\t1\tnegative\n2\t0\n2\t3\tpositive\t")
     assert [style.name for style in app.scene.data.classes] == ["negative", "positive"]
     app.press("Ctrl+2")
     app.type_into("C value", "inf")
@@ -80,6 +80,7 @@ def test_the_six_point_kd_tree_from_pasted_points_without_classes(launch):
     app.press("Ctrl+V")
     tab = app.tab("kd-tree")
     app.store.edit("Rule", lambda s: s.with_options(KdOptions(kd_axis="first", kd_median="upper")))
+    app.settle()
     lines = [line.split("\t") for line in copied(app, tab.nodes).splitlines()[1:4]]
     assert [(line[0], line[3]) for line in lines] == [
         ("(7, 2)", "root"),
@@ -122,6 +123,7 @@ def test_a_small_set_is_offered_its_third_column_and_leave_one_out(launch):
     y = np.array(["Red", "Red", "Red", "Green", "Green", "Red"])
     app = launch(table_scene(from_arrays(X, y)))
     app.store.tune("k", k=1)
+    app.settle()
     app.push("Use all features", app.workspace.area.banner)
     app.tab("scores")
     app.push("Use leave-one-out")
@@ -137,13 +139,14 @@ def test_the_banner_offers_to_fill_and_to_weigh(launch):
     app = launch(scene.with_features(replace(scene.features, missing="drop")))
     app.push("Fill them in")
     app.workspace.area.banner.line.next.click()
+    app.settle()
     app.push("Weigh classes alike")
     assert (len(app.store.fit.problem.train), app.store.settings.class_weights) == (60, "balanced")
     assert "rare" not in app.banner
 
 
 def test_typing_in_the_probes_fields_is_not_disturbed(launch):
-    app = launch(threads=True)
+    app = launch()
     app.hover((0.3, 0.2131))
     field = app.control("Probe x")
     field.setFocus()

@@ -30,6 +30,7 @@ def small(launch):
 def test_exported_points_read_back_and_hold_no_formula(app, replies, table, tmp_path):
     app.window.opener.open_path(table)
     app.store.tune("k", k=1)
+    app.settle()
     replies(tmp_path / "out")
     app.menu("export-predictions")
     text = (tmp_path / "out.csv").read_text("utf-8-sig")
@@ -55,6 +56,7 @@ def test_the_png_and_the_clipboard_hold_the_same_picture(app, replies, tmp_path)
 
 def test_the_svg_names_classes_and_axes_literally(app, replies, table, tmp_path):
     app.window.opener.open_path(table)
+    app.settle()
     for suffix in (".svg", ".pdf"):
         replies(picture_options(suffix), tmp_path / "out")
         app.menu("export-picture")
@@ -103,7 +105,7 @@ def test_the_copied_script_prints_the_score_on_show(app, tmp_path, monkeypatch):
 def test_closing_asks_about_an_unfinished_export(
     launch, replies, qtbot, tmp_path, monkeypatch, answer
 ):
-    app, go_on, path = launch(threads=True), threading.Event(), tmp_path / "out.csv"
+    app, go_on, path = launch(), threading.Event(), tmp_path / "out.csv"
 
     def slow(scene, earlier, progress):
         while not go_on.wait(0.01):
@@ -122,7 +124,7 @@ def test_closing_asks_about_an_unfinished_export(
 
 
 def test_frames_do_not_queue_up_and_freeze_the_window(launch, replies, tmp_path, monkeypatch):
-    app, made, made_when_painted = launch(threads=True), [], []
+    app, made, made_when_painted = launch(), [], []
 
     def paint(painter, vector):
         time.sleep(0.02)  # a worker that does not wait makes all the other frames meanwhile
@@ -142,7 +144,7 @@ def test_frames_do_not_queue_up_and_freeze_the_window(launch, replies, tmp_path,
 def test_a_write_that_cannot_be_stopped_offers_no_cancel(
     launch, replies, qtbot, tmp_path, monkeypatch
 ):
-    app, go_on = launch(threads=True), threading.Event()
+    app, go_on = launch(), threading.Event()
     monkeypatch.setattr("explorer.tables.writing.write_csv", lambda *given: go_on.wait(30))
     replies(tmp_path / "out")
     app.window.exporter.points(predictions=True)

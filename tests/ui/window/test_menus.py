@@ -36,6 +36,7 @@ def test_every_entry_runs_and_can_be_undone(launch, sample):
         app.window.display.present(False)
         while app.store.history.undo_label:
             app.store.undo()
+            app.settle()
         assert app.scene.models == start.models, action.name
         assert app.scene.data.labels.tolist() == start.data.labels.tolist(), action.name
     assert ran > 50

@@ -37,6 +37,7 @@ def test_missing_values_typed_in_the_import_dialog_apply_to_a_test_file_too(app,
     app.settle()
     assert dialog.preview.item(1, 0).text() == ""
     dialog.accept()
+    app.settle()
     replies(coded)
     app.menu("test-file")
     assert gaps(app) == [8, 0, 6]

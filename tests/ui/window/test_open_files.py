@@ -28,6 +28,7 @@ def refuses(app, replies, message):
 def test_the_table_and_its_test_file_are_kept(app, replies, refuses, table):
     other = shutil.copy(table, table.with_name("other.csv"))
     app.window.opener.open_path(table)
+    app.settle()
     replies(other)
     app.menu("test-file")
     for path in (table, other):
@@ -40,6 +41,7 @@ def test_the_table_and_its_test_file_are_kept(app, replies, refuses, table):
 def test_a_table_that_is_no_longer_open_can_be_replaced(app, replies, table):
     app.window.opener.open_path(table)
     app.window.opener.open_sample("iris")
+    app.settle()
     replies(table)
     app.menu("export-points")
     assert "setosa" in table.read_text()

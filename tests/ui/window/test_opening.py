@@ -31,6 +31,7 @@ def test_a_file_opens_from_the_menu_and_is_remembered(launch, replies, table):
     (entry,) = later.window.menus.recent.actions()
     assert entry.text() == "fruit.csv"
     entry.trigger()
+    later.settle()
     assert later.scene.data.class_names().tolist() == FRUIT
 
 
@@ -44,6 +45,7 @@ def test_a_dropped_file_opens(app, table):
         entering = QDragEnterEvent(QPointF(600, 300).toPoint(), *rest)
     QApplication.sendEvent(app.window, entering)
     QApplication.sendEvent(app.window, QDropEvent(QPointF(600, 300), *rest))
+    app.settle()
     assert app.scene.data.class_names().tolist() == FRUIT
 
 
@@ -66,34 +68,41 @@ def test_a_bad_file_is_explained_and_the_work_stays(app, tmp_path, message):
     for name, content, cause in [("a.csv", "", "empty"), ("b.json", "{", "damaged")]:
         (tmp_path / name).write_text(content)
         app.window.opener.open_path(tmp_path / name)
+        app.settle()
         assert cause in message(app)
     assert app.scene is before
 
 
 def test_only_an_ambiguous_file_brings_up_the_import_dialog(app, tmp_path, table):
     app.window.opener.open_path(table)
+    app.settle()
     assert not app.window.findChildren(ImportDialog)
     ambiguous = tmp_path / "prices.csv"
     ambiguous.write_text("a;b;kind\n1,250;2,500;x\n3,750;1,125;y\n2,375;4,000;x\n1,625;3,875;y\n")
     app.window.opener.open_path(ambiguous)
+    app.settle()
     (dialog,) = app.window.findChildren(ImportDialog)
     app.choose("Decimal mark", ",", within=dialog)
     dialog.accept()
+    app.settle()
     assert app.scene.data.column("a").values.tolist() == [1.25, 3.75, 2.375, 1.625]
 
 
 def test_text_in_no_known_encoding_brings_up_the_import_dialog(app, tmp_path):
     (tmp_path / "pets.csv").write_bytes("x,y,class\n1.5,2,ねこ、\n".encode("shift_jis"))
     app.window.opener.open_path(tmp_path / "pets.csv")
+    app.settle()
     (dialog,) = app.window.findChildren(ImportDialog)
     app.choose("Encoding", "cp932", within=dialog)
     dialog.accept()
+    app.settle()
     assert app.scene.data.class_names().tolist() == ["ねこ、"]
 
 
 def test_a_file_given_at_launch_is_no_undo_step(launch, table):
     app = launch(blank_scene())
     app.window.opener.start_with(table, None, None)
+    app.settle()
     assert len(app.scene.data) == 6
     assert app.store.history.undo_label is None
 
@@ -101,12 +110,14 @@ def test_a_file_given_at_launch_is_no_undo_step(launch, table):
 def test_a_bad_file_at_launch_leaves_the_sample(launch, tmp_path, message):
     app = launch(blank_scene())
     app.window.opener.start_with(tmp_path / "gone.csv", None, None)
+    app.settle()
     assert "gone.csv" in message(app)
     assert app.scene.data.name == "Moons"
 
 
 def test_a_second_file_becomes_the_test_set(app, replies, table, tmp_path):
     app.window.opener.open_path(table)
+    app.settle()
     other = tmp_path / "more.csv"
     other.write_text("width,height,kind\n1,1,<=50K\n6,6,<b>x\n")
     replies(other)
@@ -119,7 +130,7 @@ def test_a_long_load_shows_progress_and_can_be_cancelled(launch, qtbot, table, m
         while True:
             progress(0.4)
 
-    app = launch(threads=True)
+    app = launch()
     monkeypatch.setattr("explorer.tables.reading.read_table", endless)
     app.window.opener.open_path(table)
     status = app.window.status
@@ -138,7 +149,7 @@ def reading(launch, table, monkeypatch):
         while True:
             progress(0.4)
 
-    app = launch(blank_scene(), threads=True)
+    app = launch(blank_scene())
     monkeypatch.setattr("explorer.tables.reading.read_table", endless)
     app.window.opener.start_with(table, None, None)
     return app
@@ -175,8 +186,10 @@ def test_a_table_opens_on_its_most_telling_pair_and_says_so_first(app):
     line = app.workspace.area.banner.line
     assert "chose height and weight" in line.label.text() and line.next.text() == "1 of 2"
     line.next.click()
+    app.settle()
     assert "Missing values" in line.label.text()
     app.store.tune("k", k=500)
+    app.settle()
     assert "k = 500 is above" in line.label.text() and line.next.text().startswith("1 of")
     app.push("Dismiss", line)
     assert "k = 500" not in app.banner

@@ -40,6 +40,7 @@ def test_the_theme_follows_the_system(app, monkeypatch):
     light = app.screenshot().mean()
     monkeypatch.setattr("explorer.ui.window.display.system_is_dark", lambda: True)
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    app.settle()
     assert app.screenshot().mean() < 100 < light
     app.menu("theme-light")
     assert app.screenshot().mean() == light
@@ -92,4 +93,5 @@ def test_layers_can_be_switched_in_a_presented_lesson(app):
     titles = {action.text(): action for action in menu.actions()}
     assert "Margin" not in titles
     titles["Decision regions"].trigger()
+    app.settle()
     assert "regions" not in app.scene.layers

@@ -73,15 +73,15 @@ def act(app, rng, replies, path):
     app.settle()
 
 
-@pytest.mark.parametrize(("seed", "threads"), [(0, False), (1, False), (2, True)])
+@pytest.mark.parametrize(("seed", "hasty"), [(0, False), (1, False), (2, True)])
 def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
-    launch, replies, tmp_path, seed, threads
+    launch, replies, tmp_path, seed, hasty
 ):
-    app, rng = launch(threads=threads), random.Random(seed)
+    app, rng = launch(), random.Random(seed)
     app.window.resize(1000, 560)
     start = app.scene
     app.window.saver.confirm_discard = lambda *_: True  # a load that ends late would ask late
-    if threads:  # no waiting: results arrive late, and out of order
+    if hasty:  # no waiting: results arrive late, and out of order
         app.settle = lambda: pause(rng.choice([0, 2, 15]))
     for _ in range(120):
         act(app, rng, replies, tmp_path / "run.json")
@@ -105,7 +105,8 @@ def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     for each in (app, fresh):
         each.store.set_mode(tool="point")
         each.workspace.area.setFixedSize(500, 400)
-    pause(800)  # the animation between views
+    for each in (app, fresh):
+        each.settle()
     for each in (app, fresh):
         for canvas in each.workspace.area.canvases:
             QApplication.sendEvent(canvas.viewport(), QEvent(QEvent.Type.Leave))
@@ -113,4 +114,5 @@ def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     # Only the notices that a scene opens with push the plot down.
     fresh.canvas.headroom = app.canvas.headroom
     fresh.canvas.refresh()
+    fresh.settle()
     assert np.array_equal(app.screenshot(), fresh.screenshot())

@@ -4,10 +4,8 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from explorer.scene.storage.file import load_scene
@@ -68,19 +66,51 @@ def test_clicked_points_are_drawn_and_survive_a_kill(desktop, tmp_path):
     until(lambda: desktop.xdotool("search", "--name", "Untitled"))
 
 
-def test_the_window_closes_cleanly_while_an_svm_is_stuck(desktop, tmp_path):
-    rng = np.random.default_rng(0)
-    rows = np.column_stack(
-        [rng.integers(18, 60, 4000), rng.integers(0, 900, 4000), rng.integers(0, 2, 4000)]
-    )
-    np.savetxt(tmp_path / "raw.csv", rows, "%d", ",", header="age,salary,bought", comments="")
-    program = desktop.start(
-        sys.executable, MAIN, tmp_path / "raw.csv", "--algorithms", "svm", "--C", "100"
-    )
-    until(lambda: desktop.xdotool("search", "--name", "raw"))
-    time.sleep(3)  # for the solver to have started
+STUCK_PROGRAM = """
+import os, pathlib, sys, threading, time
+from explorer.algorithms import load_algorithms_with_ui
+from explorer.api.scenes import scene_from
+from explorer.ui.window.launch import run_window
+
+class Stuck:
+    def __init__(self, note, lock):
+        self.note, self.lock = note, lock
+
+    def get_params(self, deep=True):
+        return {"note": self.note, "lock": self.lock}
+
+    def __sklearn_clone__(self):
+        return self
+
+    def fit(self, X, y):
+        pathlib.Path(self.note).write_text(str(os.getpid()))
+        time.sleep(3600)
+
+    def predict(self, X):
+        raise NotImplementedError
+
+load_algorithms_with_ui()
+lock = threading.Lock() if sys.argv[2] == "thread" else None  # a lock cannot be pickled
+sys.exit(run_window(scene_from([[0, 0], [1, 1]] * 5, list("ab") * 5, Stuck(sys.argv[1], lock))))
+"""
+
+
+def is_running(pid):
+    try:
+        return "State:\tZ" not in Path(f"/proc/{pid}/status").read_text()
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("place", ["process", "thread"])
+def test_the_window_closes_cleanly_while_a_fit_is_stuck(desktop, tmp_path, place):
+    note = tmp_path / "pid"
+    program = desktop.start(sys.executable, "-c", STUCK_PROGRAM, note, place)
+    fitter = int(until(lambda: note.exists() and note.read_text()))
+    assert is_running(fitter) and (fitter == program.pid) == (place == "thread")
     desktop.xdotool("key", "ctrl+q")
     assert program.wait(60) == 0
+    until(lambda: not is_running(fitter))
 
 
 def test_show_opens_arrays_and_returns_to_the_caller(desktop):

@@ -145,6 +145,7 @@ def test_saving_over_another_windows_save_asks_first(launch, replies, tmp_path):
     replies(path)
     first.menu("save")
     second.window.opener.open_path(path)
+    second.settle()
     first.click((0, 1.8))
     first.menu("save")
     replies("Cancel")

@@ -18,6 +18,7 @@ def test_a_saved_scene_comes_back_whole(launch, replies, tmp_path):
     app.press("Ctrl+S")
     assert app.window.windowTitle() == "mine.scene.json – Boundary Explorer"
     app.store.set_hover(None)
+    app.settle()
     picture, other = app.screenshot(), launch("iris")
     other.window.opener.open_path(tmp_path / "mine.scene.json")
     other.settle()
@@ -93,6 +94,7 @@ def test_reopening_the_open_scene_shows_what_the_file_holds(app, replies, tmp_pa
     app.menu("save")
     app.click((0, 1.8))
     app.window.opener.open_path(path)
+    app.settle()
     assert len(app.scene.data) == len(load_scene(path).data) == points
     assert not app.store.history.unsaved
 
@@ -100,7 +102,7 @@ def test_reopening_the_open_scene_shows_what_the_file_holds(app, replies, tmp_pa
 def test_an_edit_made_while_a_large_scene_is_written_is_still_unsaved(
     launch, replies, tmp_path, monkeypatch
 ):
-    app, path, release = launch(threads=True), tmp_path / "large.json", threading.Event()
+    app, path, release = launch(), tmp_path / "large.json", threading.Event()
     monkeypatch.setattr(saving, "MANY_VALUES", 0)
     monkeypatch.setattr(saving, "save_scene", lambda *all: (release.wait(60), save_scene(*all)))
     app.click((0.5, 1.4))

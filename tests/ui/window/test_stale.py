@@ -67,7 +67,7 @@ def wrongly_finished(app):
 def test_whatever_looks_finished_belongs_to_the_current_scene(launch, monkeypatch, seed):
     monkeypatch.setattr(worker, "_OVERDUE_MILLISECONDS", 0)  # so that no clock is needed
     scene = sample_scene("moons")
-    app, rng = launch(replace(scene, layers=scene.layers - {"ties"}), True), random.Random(seed)
+    app, rng = launch(replace(scene, layers=scene.layers - {"ties"})), random.Random(seed)
     app.window.resize(1000, 500)
     app.menu("tool-probe")
     app.click((0.5, 0.25))
@@ -102,7 +102,7 @@ def release():
 
 
 def test_abandoned_fits_do_not_hold_up_the_one_that_is_wanted(launch, monkeypatch, release):
-    app, stuck = launch(threads=True), []
+    app, stuck = launch(), []
 
     def hold_svms(scene, *_):
         if scene.models[0].name == "svm":
@@ -127,7 +127,7 @@ def test_abandoned_fits_do_not_hold_up_the_one_that_is_wanted(launch, monkeypatc
 
 
 def test_cancel_stops_everything_and_the_old_model_does_not_stand_in(launch, monkeypatch):
-    app = launch(threads=True)
+    app = launch()
     app.menu("layer-mistakes")
 
     def endless(scene, earlier, progress):
@@ -150,9 +150,8 @@ def test_cancel_stops_everything_and_the_old_model_does_not_stand_in(launch, mon
 
 
 def test_a_slider_finds_the_values_behind_it_and_ahead_of_it_fitted(launch, monkeypatch):
-    monkeypatch.setattr(worker, "_QUICK_SECONDS", 60)
-    monkeypatch.setattr(worker, "_SPECULATION_SECONDS", 60)
-    app, fitted = launch(sample_scene("moons").with_model(0, Knn(3)), threads=True), []
+    monkeypatch.setattr(worker, "QUICK_SECONDS", 60)
+    app, fitted = launch(sample_scene("moons").with_model(0, Knn(3))), []
     slowed(monkeypatch, "fit_scene", lambda scene, *_: fitted.append(scene.models[0].k))
     slider = app.workspace.model.form.controls["k"].slider
     for step in (1, 1, -1, 1, 1):

@@ -133,7 +133,7 @@ class GeometryPanel(Panel, KeepsState):
         self.store.action_wanted.emit("enlarge")
 
     def _go_to(self, stage: int) -> None:
-        self.view.go_to(stage, gradually=not self.store.workers.synchronous and self.isVisible())
+        self.view.go_to(stage, gradually=self.isVisible())
 
     def kept_state(self) -> dict[str, Any]:
         camera = self.view.camera

@@ -145,7 +145,7 @@ class _NoDraftsTask(Task):
     """A layer's task where only the finished result is wanted."""
 
     def __init__(self, progress: Progress) -> None:
-        super().__init__(0, None, 0, lambda task, event, value: None)
+        super().__init__(None, lambda task, outcome, value: None)
         self._report = progress
 
     @property
