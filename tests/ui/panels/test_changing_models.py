@@ -106,7 +106,7 @@ def test_the_old_classifiers_curves_do_not_set_the_new_one(launch):
 
 
 def test_a_best_value_that_is_still_awaited_does_not_land_after_undo(launch):
-    app = launch(threads=True)
+    app = launch()
     app.type_into("k value", "1")
     app.window.menus.run("best")
     app.store.undo()
