@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.ui.actions import Action, Menu
-from explorer.ui.canvas.tools import TOOLS
+from explorer.ui.canvas.tool import all_tools
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.keys import AltGrTyping, shortcuts
 from explorer.ui.widgets.markers import named_icon
@@ -97,7 +97,7 @@ class Menus(QObject):
     def _fill_toolbar(self, classes: QWidget) -> None:
         bar, gap = self.toolbar, QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        tools = [self._button(f"tool-{name}") for name in TOOLS if name != "guess"]
+        tools = [self._button(f"tool-{tool.name}") for tool in all_tools() if tool.icon]
         self._groups["tools"] = [*tools, bar.addSeparator()]
         self._groups["classes"] = [bar.addWidget(classes), bar.addSeparator()]
         for name in ("undo", "redo", "fit"):
@@ -146,16 +146,16 @@ class Menus(QObject):
             self.refresh()
 
     def refresh(self) -> None:
+        scene = self._store.scene
         for name, entry in self._entries.items():
             action = self.actions[name]
             if entry.checked:
                 action.setChecked(bool(entry.checked()))
-            if entry.enabled:
-                action.setEnabled(bool(entry.enabled()))
+            title = entry.retitled() if entry.retitled else entry.title
             if entry.retitled:
-                title = entry.retitled()
                 action.setText(literal(title))
-                action.setVisible(bool(title))
+            action.setVisible(bool(title) and isinstance(scene.data.target, entry.targets))
+            action.setEnabled(scene.offers(entry) and (not entry.enabled or bool(entry.enabled())))
         shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
             shown |= {

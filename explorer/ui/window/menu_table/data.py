@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from explorer.core.row_kinds import Numbers
 from explorer.core.settings import Shape
+from explorer.core.targets import Classes
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.tables.generators import SHAPE_TITLES
@@ -18,11 +20,8 @@ _USUAL_TEST_SHARE = 0.3
 
 
 def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
-    def _has_points() -> bool:
-        return store.scene.features.text is None
-
     def _has_more_columns() -> bool:
-        return _has_points() and len(store.scene.data.columns) > 2
+        return len(store.scene.data.columns) > 2
 
     def sample(name: str) -> Action:
         title, tip = SAMPLES[name].title, SAMPLES[name].description
@@ -41,6 +40,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             lambda: set_features(store, **{field: not chosen()}),
             checked=chosen,
             enabled=_has_more_columns,
+            row_kinds=(Numbers,),
         )
 
     return Menu(
@@ -76,13 +76,15 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 "pairs",
                 "Best pairs…",
                 lambda: panel.pick_pair(),
-                enabled=lambda: _has_points() and len(store.scene.data.names("number")) > 2,
+                enabled=lambda: len(store.scene.data.names("number")) > 2,
+                row_kinds=(Numbers,),
             ),
             Action(
                 "columns",
                 "Columns…",
                 lambda: panel.pick_columns(),
                 enabled=_has_more_columns,
+                row_kinds=(Numbers,),
             ),
             feature_switch("use_all", "Use all features"),
             feature_switch("projection", "Principal components"),
@@ -94,7 +96,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 ),
                 tip=REMEDIES["fill"].tip,
                 checked=lambda: store.scene.features.fills,
-                enabled=_has_points,
+                row_kinds=(Numbers,),
             ),
             None,
             Action(
@@ -111,9 +113,9 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 tip="Classifies a file that has no class column.",
             ),
             Action(
-                "add-noise", "Add noise features", lambda: add_noise(store), enabled=_has_points
+                "add-noise", "Add noise features", lambda: add_noise(store), row_kinds=(Numbers,)
             ),
-            Action("flip", "Flip some labels", lambda: flip_some(store)),
+            Action("flip", "Flip some labels", lambda: flip_some(store), targets=(Classes,)),
         ),
     )
 

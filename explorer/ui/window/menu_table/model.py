@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from explorer.core.row_kinds import Numbers
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import learners
@@ -24,6 +25,8 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             (f"Ctrl+{place}",) if place < 10 else (),
             kind.tip,
             checked=lambda: store.settings.name == kind.name,
+            row_kinds=kind.row_kinds,
+            targets=kind.targets,
         )
 
     def balanced() -> bool:
@@ -71,7 +74,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 ("V",),
                 "Draws the boundaries from fresh samples, and splits the true error into its "
                 "causes.",
-                enabled=lambda: store.scene.features.text is None,
+                row_kinds=(Numbers,),
             ),
             Action(
                 "balanced",
