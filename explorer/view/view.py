@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias, TypeVar
 
+from explorer.scene.scene import Scene
 from explorer.view.hiding import NOTHING
 
 T = TypeVar("T", bound=str)
@@ -63,6 +64,11 @@ class View:
     def offering(self, controls: set[str]) -> "View":
         """This view with those controls offered too."""
         return self if self.controls is None else replace(self, controls=self.controls | controls)
+
+    def within(self, scene: Scene) -> "View":
+        """This view with a side and a class that the scene has."""
+        label = max(0, min(self.label, len(scene.data.classes) - 1))
+        return replace(self, label=label, side=min(self.side, len(scene.models) - 1))
 
     def option(self, name: str, options: Sequence[T]) -> T:
         """The choice of that name, or the first of `options` if it is not one of them."""

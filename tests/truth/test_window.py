@@ -94,7 +94,7 @@ def test_awkward_recipes_and_views_fail_no_layer(launch):
         app.store.open("Open", replace(generated_scene(recipe), layers=frozenset(layers)))
         app.settle()
         for reach in (1e-9, 5e5, 1e90):
-            app.store.set_view((-reach, reach, -reach, reach))
+            app.store.set_viewport((-reach, reach, -reach, reach))
             app.settle()
             assert ("this far" in captions(app)) == (reach > 1e6)
     app.store.open(
@@ -110,7 +110,7 @@ def test_show_overfitting_fills_the_window_and_writes_three_errors(app):
     left, right = app.workspace.area.canvases
     assert left.width() + right.width() >= 1279
     for side, (canvas, k) in enumerate([(left, 1), (right, 15)]):
-        app.store.set_mode(side=side)
+        app.store.edit_view(side=side)
         app.settle()
         words = written(app)
         true = float(words[words.index("true error") - 1][:-1]) / 100

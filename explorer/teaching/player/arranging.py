@@ -68,8 +68,8 @@ class Arranger:
         return Arrangement(
             widths=(workspace.widths[0], workspace.widths[1]),
             scroll=(left, right),
-            side=store.mode.side,
-            label=store.mode.label,
+            side=store.view.side,
+            label=store.view.label,
             selection=tuple(store.highlights.selection.tolist()),
             neighbour=store.highlights.neighbour,
             folds={fold.title: fold.is_open for fold in folds if fold.isVisible()},
@@ -80,7 +80,7 @@ class Arranger:
         """The step with the window's scene, tool, tab and panels."""
         store, workspace = self._store, self._workspace
         everything = set(control_titles())
-        controls = {name for name in everything if store.mode.shows(name)}
+        controls = {name for name in everything if store.view.shows(name)}
         parts = {
             "controls": {"data", "layers", *model_controls()},
             "tabs": set(tab_names()),
@@ -95,20 +95,21 @@ class Arranger:
             scene=storable(store.scene),
             controls=None if controls == everything - {"table"} else frozenset(controls),
             tab=workspace.inspector.current if workspace.shows("tabs") else "",
-            tool=store.mode.tool,
+            tool=store.view.tool,
             arrangement=self.arrangement(),
         )
 
     def set_up(self, arrangement: Arrangement, tab: str, walk: str = "") -> None:
         """After the scene and the mode have been set."""
         store, workspace, scene = self._store, self._workspace, self._store.scene
-        store.set_mode(
+        store.edit_view(
             side=min(arrangement.side, len(scene.models) - 1),
             label=min(arrangement.label, max(0, len(scene.data.classes) - 1)),
         )
         selection = np.intersect1d(
             np.array(arrangement.selection, np.int64), scene.data.row_numbers
         )
+        store.edit_view(selection=tuple(selection.tolist()), neighbour=arrangement.neighbour)
         store.highlight(**vars(Highlights(selection, arrangement.neighbour)))
         workspace.inspector.open_tab(tab)
         workspace.arrange()
@@ -152,6 +153,6 @@ class Arranger:
         store, workspace = self._store, self._workspace
         table = step.controls is not None and "table" in step.controls
         workspace.wanted = {"controls": True, "tabs": True, "table": table}
-        store.set_mode(tool=step.tool, label=0, side=0, controls=step.controls, hidden=hidden)
+        store.edit_view(tool=step.tool, label=0, side=0, controls=step.controls, hidden=hidden)
         store.swap_history(history)
         self.set_up(step.arrangement, step.tab or "why", step.walk)

@@ -17,16 +17,17 @@ from explorer.teaching.player.overview import Overview
 from explorer.teaching.player.reading import ShownStep
 from explorer.teaching.player.stage import LessonStage
 from explorer.teaching.player.strip import LessonStrip
-from explorer.ui.state.store import Mode, Store
+from explorer.ui.state.store import Store
 from explorer.ui.window.workspace import Workspace
 from explorer.view.hiding import NOTHING, SCORES
+from explorer.view.view import View
 
 _LAYOUT = attrgetter("controls", "tab", "tool", "walk")
 
 
 @dataclass(frozen=True)
 class _PutAside:
-    mode: Mode
+    mode: View
     wanted: dict[str, bool]
     widths: list[int]
     tab: str
@@ -101,7 +102,7 @@ class LessonPlayer(QObject):
         if self.put_aside is None:
             store.put_aside = store.history
             self.put_aside = _PutAside(
-                store.mode,
+                store.view,
                 dict(workspace.wanted),
                 list(workspace.widths),
                 workspace.inspector.current,
@@ -182,7 +183,7 @@ class LessonPlayer(QObject):
     def _show(self, afresh: bool = False) -> None:
         shown = self._shown
         unseen = SCORES if shown.step.text_place == "alone" else NOTHING  # for the status bar
-        self._store.set_mode(hidden=shown.hidden | unseen)
+        self._store.edit_view(hidden=shown.hidden | unseen)
         self.stage.make_room(shown.step.text_place)  # or showing the page would widen the window
         self._strip.show_step(shown, afresh)
         self.stage.place_text(shown.step.text_place)
@@ -301,8 +302,8 @@ class LessonPlayer(QObject):
         self.stage.enlarger.enlarge("")
         self.stage.place_text("below")
         workspace.wanted = own.wanted
-        store.set_mode(side=0, label=0)
+        store.edit_view(side=0, label=0)
         store.swap_history(history)
-        store.set_mode(**vars(replace(own.mode, controls=self.usual_controls)))
+        store.edit_view(**vars(replace(own.mode, controls=self.usual_controls, side=0, label=0)))
         self.arranger.set_up(own.arrangement, own.tab)
         self.moved.emit()

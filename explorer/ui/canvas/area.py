@@ -14,7 +14,7 @@ class CanvasArea(QWidget):
         super().__init__()
         self._store = store
         self._opening = True
-        self._hidden = store.mode.hidden
+        self._hidden = store.view.hidden
         self.canvases = (InteractiveCanvas(store, 0), InteractiveCanvas(store, 1))
         self._across = QHBoxLayout(self)
         self._across.setContentsMargins(0, 0, 0, 0)
@@ -31,15 +31,15 @@ class CanvasArea(QWidget):
 
     @property
     def active(self) -> InteractiveCanvas:
-        return self.canvases[self._store.mode.side]
+        return self.canvases[self._store.view.side]
 
     def _show_sides(self) -> None:
         self.canvases[1].setVisible(len(self._store.scene.models) == 2)
 
     def _follow_banner(self) -> None:
         """Notices that come with a lesson's reveal are given room too."""
-        self._opening |= self._hidden != self._store.mode.hidden
-        self._hidden = self._store.mode.hidden
+        self._opening |= self._hidden != self._store.view.hidden
+        self._hidden = self._store.view.hidden
         self._place_banner()
 
     def _place_banner(self) -> None:

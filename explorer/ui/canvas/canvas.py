@@ -104,7 +104,7 @@ class Canvas(PlotView):
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)
         store.changed.connect(self._scene_changed)
-        store.view_changed.connect(self._view_changed)
+        store.viewport_changed.connect(self._view_changed)
         self._scene = store.scene
         store.prefetch_changed.connect(self._prefetch)
         store.scored.connect(self._result_came)
@@ -128,7 +128,7 @@ class Canvas(PlotView):
         """None fits the points."""
         if self._model_space_view is None or view is None:
             self._model_space_view = None
-            self.store.set_view(view)
+            self.store.set_viewport(view)
         else:
             self._model_space_view = view
             self.refresh()

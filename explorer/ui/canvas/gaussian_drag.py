@@ -48,7 +48,7 @@ class DragGaussian(Tool):
         self._grip = pixels[HANDLES.index(self._handle)] - self.press.pixel
         self._turn = float(shares_of(scene.recipe)[self._code])
         if (style := true_classes(scene.recipe, scene.data)[self._code]) in scene.data.classes:
-            self.store.set_mode(label=scene.data.classes.index(style))
+            self.store.edit_view(label=scene.data.classes.index(style))
 
     def drag(self, pixel: Floats) -> None:
         self.edit(_LABELS[self._handle], lambda scene: self._dragged(scene, pixel + self._grip))

@@ -84,7 +84,7 @@ class InteractiveCanvas(Canvas):
 
     @property
     def _tool(self) -> type[Tool]:
-        return tool_named(self.store.mode.tool)
+        return tool_named(self.store.view.tool)
 
     @property
     def in_hand(self) -> bool:
@@ -128,7 +128,7 @@ class InteractiveCanvas(Canvas):
         return moves and handle_at(self, pixel) is not None
 
     def _begin(self, tool: type[Tool], press: MousePress) -> None:
-        self.store.set_mode(side=self.side)
+        self.store.edit_view(side=self.side)
         self.hold_units(True)
         if self._takes_handle(tool, press.pixel) and not press.other:
             tool = DragGaussian
@@ -143,7 +143,7 @@ class InteractiveCanvas(Canvas):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pixel, button = _pixel(event.position()), event.button()
-        self.store.set_mode(side=self.side)
+        self.store.edit_view(side=self.side)
         tools = {
             Qt.MouseButton.LeftButton: self._tool,
             Qt.MouseButton.RightButton: self._tool,
@@ -247,7 +247,7 @@ class InteractiveCanvas(Canvas):
             if self._by_keys:
                 cursor = Symbol("circle", theme.pixels(9), "", theme.accent, 2, theme.paper)
                 cursor.paint(plot.painter, centre)
-        if len(self.store.scene.models) == 2 and self.store.mode.side == self.side:
+        if len(self.store.scene.models) == 2 and self.store.view.side == self.side:
             plot.painter.fillRect(0, 0, self.width(), theme.pixels(3), theme.accent)
 
 

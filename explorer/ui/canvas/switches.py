@@ -59,7 +59,7 @@ class LayerSwitches(Panel):
         show_model_view(self.store, shown)
 
     def refresh(self) -> None:
-        scene, side = self.store.scene, self.store.mode.side
+        scene, side = self.store.scene, self.store.view.side
         for layer in switchable_layers():
             box, on = self.switches[layer.name], layer.is_on(scene, side)
             box.setVisible(layer.is_listed(scene, side))

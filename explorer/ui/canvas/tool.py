@@ -134,7 +134,7 @@ class Tool:
         count = len(self.store.scene.data.classes)
         if not count:
             raise InputError("Add a class first.")
-        return (self.store.mode.label + self.press.other) % count
+        return (self.store.view.label + self.press.other) % count
 
     def pan(self, pixel: Floats) -> None:
         shift = (self.last - pixel) * self.canvas.mapping.per_pixel

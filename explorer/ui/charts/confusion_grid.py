@@ -20,6 +20,7 @@ from explorer.core.wording import counted
 from explorer.learn.evaluation.confusion import Confusion
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, shortened, tooltip
 
@@ -55,6 +56,7 @@ class ConfusionGrid(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        set_id(self, "confusion-matrix")
         describe(self, "Confusion matrix", "Click a cell to select its points on the canvas.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -26,7 +26,10 @@ class ProbedRow:
 
 @dataclass(frozen=True, eq=False)
 class Highlights:
-    """Rows are named by their numbers, which stay true when other rows come and go."""
+    """What layers draw besides the scene. `selection` and `neighbour` follow the store's view.
+
+    Rows are named by their numbers, which stay true when other rows come and go.
+    """
 
     selection: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     neighbour: int | None = None  # the row that is picked in a list of the probe's nearest

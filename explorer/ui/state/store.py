@@ -1,11 +1,13 @@
-"""Holds the scene and the newest results, and signals when either changes."""
+"""Holds the scene, the view and the newest results, and signals when they change."""
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.core.arrays import Floats, Ints
@@ -30,38 +32,31 @@ from explorer.ui.jobs.stage_jobs import explain_job, explain_row_job, fit_job, f
 from explorer.ui.jobs.worker import Worker, WorkerPool
 from explorer.ui.state.highlights import Highlights, ProbedRow
 from explorer.ui.theme import Theme
-from explorer.view.hiding import NOTHING, SCORES, hidden_by_guessing, shown_explanations
+from explorer.view.hiding import SCORES, hidden_by_guessing, shown_explanations
+from explorer.view.view import Choice, View
 
 Change = Callable[[Scene], Scene]
 CACHED_VALUES = 64
 _CACHED_BYTES = 100_000_000
-
-
-@dataclass(frozen=True)
-class Mode:
-    """How the controls are set, apart from the scene."""
-
-    tool: str = "point"
-    label: int = 0  # the class that the tools paint with
-    side: int = 0  # the model that the panels are about
-    controls: frozenset[str] | None = None  # those a lesson step shows; None is all
-    hidden: frozenset[str] = NOTHING  # what a lesson step keeps back; see lessons/hiding.py
-
-    def shows(self, control: str) -> bool:
-        return self.controls is None or control in self.controls
+_MODE = attrgetter("controls", "hidden", "tool", "side", "label")
+_LAYOUT = attrgetter("parts", "widths", "tab", "sections", "scroll", "enlarged")
+_CHOICES = attrgetter("walk", "places", "choices")
 
 
 class Store(QObject):
-    changed = Signal()  # the scene, apart from its view
+    changed = Signal()  # the scene, apart from its viewport
     controls_changed = Signal()  # other controls may apply now, such as another classifier's
-    view_changed = Signal()
+    viewport_changed = Signal()
     fitted = Signal()
     prefetch_changed = Signal()  # `likely_next` has changed
     explained = Signal()
     scored = Signal()
-    highlighted = Signal()
+    highlighted = Signal()  # also when the view's selection or neighbour changes
     hovered = Signal()
-    mode_changed = Signal()
+    # The view has a signal for each group of its entries, so that a small edit redraws little.
+    mode_changed = Signal()  # what is offered or hidden, the tool, the side or the class in hand
+    layout_changed = Signal()  # what is open, scrolled to or enlarged, or the widths
+    choices_changed = Signal()  # a choice within a panel, or the place in a walk
     theme_changed = Signal()
     work_changed = Signal()  # the scene or the lesson being written, or whether they are saved
     action_wanted = Signal(str)  # a panel asks for the menu entry of this name
@@ -76,7 +71,7 @@ class Store(QObject):
         self._last_settings = LastSettings()
         self.theme = theme or Theme()
         self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
-        self.mode = Mode()
+        self.view = View()
         self.highlights = Highlights()
         self.memo = Memo()  # for the canvases' work
         self.hover: Probe | None = None
@@ -113,16 +108,20 @@ class Store(QObject):
         return self.put_aside or self.history
 
     @property
+    def mode(self) -> View:
+        return self.view
+
+    @property
     def scene(self) -> Scene:
         return self.history.scene
 
     @property
     def settings(self) -> Learner:
-        return self.scene.models[self.mode.side]
+        return self.scene.models[self.view.side]
 
     @property
     def fit(self) -> Fit | None:
-        return self.fits[self.mode.side] if self.mode.side < len(self.fits) else None
+        return self.fits[self.view.side] if self.view.side < len(self.fits) else None
 
     @property
     def row_fold(self) -> ShownFold | None:
@@ -133,7 +132,7 @@ class Store(QObject):
     @property
     def shown_fit(self) -> Fit | None:
         """The fit that explains the probe: that of the `row_fold`, or else the scene's."""
-        return self.row_fold.fits[self.mode.side] if self.row_fold else self.fit
+        return self.row_fold.fits[self.view.side] if self.row_fold else self.fit
 
     def is_current(self, fit: Fit | None) -> bool:
         """Whether it is of the scene's rows and kind of classifier. A lagging result may not be.
@@ -147,7 +146,7 @@ class Store(QObject):
     @property
     def hidden(self) -> frozenset[str]:
         """What nothing on the screen may give away at present."""
-        return self.mode.hidden | hidden_by_guessing(self.scene, self.mode.tool)
+        return self.view.hidden | hidden_by_guessing(self.scene, self.view.tool)
 
     @property
     def explanations(self) -> tuple[Explanation, ...]:
@@ -159,12 +158,12 @@ class Store(QObject):
 
     @property
     def explanation(self) -> Explanation | None:
-        side = self.mode.side
+        side = self.view.side
         return self.explanations[side] if side < len(self.explanations) else None
 
     @property
     def score(self) -> Scores | None:
-        return self.scores[self.mode.side] if self.mode.side < len(self.scores) else None
+        return self.scores[self.view.side] if self.view.side < len(self.scores) else None
 
     @property
     def probe(self) -> Probe | None:
@@ -185,7 +184,7 @@ class Store(QObject):
         before = self.scene
         try:
             after = change(before)
-            if not self.mode.shows("algorithm"):
+            if not self.view.shows("algorithm"):
                 require_same_classifiers(before, after)
         except InputError as error:
             self.told.emit(str(error))
@@ -202,14 +201,14 @@ class Store(QObject):
 
     def tune(self, label: str, gesture: Hashable | None = None, **entries: Any) -> bool:
         """Edit settings of the model that the panels are about."""
-        side, settings = self.mode.side, self.settings
+        side, settings = self.view.side, self.settings
         return self.edit(
             label, lambda scene: scene.with_model(side, settings.with_values(**entries)), gesture
         )
 
     def expect(self, settings: Iterable[Learner]) -> None:
         """A slider is heading for these, so their results are worked out while there is time."""
-        self._expected = [self.scene.with_model(self.mode.side, each) for each in settings]
+        self._expected = [self.scene.with_model(self.view.side, each) for each in settings]
         self.fit_worker.prefetch(
             [(fit_key(each), partial(fit_job, each, self._reusable)) for each in self._expected]
         )
@@ -229,7 +228,7 @@ class Store(QObject):
     def choose_algorithm(self, name: str) -> None:
         """Each classifier comes back as it was left."""
         earlier = self.last_settings(name)
-        change = partial(choose_algorithm, side=self.mode.side, algorithm=name, earlier=earlier)
+        change = partial(choose_algorithm, side=self.view.side, algorithm=name, earlier=earlier)
         self.edit("Change the classifier", change)
 
     def probe_row(self, row: int, cross_validated: bool) -> None:
@@ -275,23 +274,42 @@ class Store(QObject):
         self._follow(before, afresh=self.history.source is not source)
         self.controls_changed.emit()
 
-    def set_view(self, view: Bounds | None) -> None:
-        """None fits the points. Neither an undo step nor a refit."""
+    def set_viewport(self, view: Bounds | None) -> None:
+        """Pan or zoom the canvas; None fits the points. It is no undo step, and refits nothing."""
         self.history.scene = replace(self.scene, view=view or fitted_view(self.scene, self.fits))
-        self.view_changed.emit()
+        self.viewport_changed.emit()
 
     def set_hover(self, probe: Probe | None) -> None:
         self.hover = probe
         self.hovered.emit()
         self._explain()
 
-    def set_mode(self, **entries: Any) -> None:
-        mode = replace(self.mode, **entries)
-        if mode != self.mode:
-            other_side, self.mode = mode.side != self.mode.side, mode
-            self.mode_changed.emit()
-            if other_side:
-                self.controls_changed.emit()
+    def edit_view(self, **entries: Any) -> None:
+        """Replace entries of the view. It is no undo step."""
+        self._set_view(replace(self.view, **entries))
+
+    def choose(self, name: str, value: Choice) -> None:
+        """Set one of the view's `choices`."""
+        self.edit_view(choices=self.view.choices | {name: value})
+
+    def _set_view(self, view: View) -> None:
+        before, self.view = self.view, view
+        if view.selection is not before.selection:
+            self.highlight(selection=np.array(view.selection, np.intp), neighbour=view.neighbour)
+        elif view.neighbour != before.neighbour:
+            self.highlight(neighbour=view.neighbour)
+        self._signal_changes(before)
+
+    def _signal_changes(self, before: View) -> None:
+        for signal, entries in (
+            (self.mode_changed, _MODE),
+            (self.layout_changed, _LAYOUT),
+            (self.choices_changed, _CHOICES),
+        ):
+            if entries(self.view) != entries(before):
+                signal.emit()
+        if self.view.side != before.side:
+            self.controls_changed.emit()
 
     def set_theme(self, theme: Theme) -> None:
         if theme != self.theme:
@@ -306,31 +324,32 @@ class Store(QObject):
         self.highlight(others=self.highlights.others.with_value(value))
 
     def select(self, rows: Ints) -> None:
-        self.highlight(selection=self.scene.data.row_numbers[rows])
+        """Select rows by their places in the scene's data."""
+        self.select_numbers(self.scene.data.row_numbers[rows])
+
+    def select_numbers(self, numbers: Ints) -> None:
+        self.edit_view(selection=tuple(numbers.tolist()))
 
     def selected_rows(self) -> Ints:
         return self.highlights.selected_rows(self.scene.data)
 
     def _follow(self, before: Scene, afresh: bool = False) -> None:
         """Bring everything else in line with a new scene."""
-        scene, mode, self._expected = self.scene, self.mode, []
+        scene, view, self._expected = self.scene, self.view, []
         afresh_axes = afresh or scene.features.axes != before.features.axes
         if afresh:
+            self.view = replace(view, label=0, selection=(), neighbour=None)
             self.highlights = Highlights()
-        elif len(scene.data) < len(before.data) and len(self.highlights.selection):
-            self.highlights = replace(
-                self.highlights, selection=scene.data.row_numbers[self.selected_rows()]
-            )
+        elif len(scene.data) < len(before.data) and view.selection:
+            numbers = scene.data.row_numbers[self.selected_rows()]
+            self.view = replace(view, selection=tuple(numbers.tolist()))
+            self.highlights = replace(self.highlights, selection=numbers)
+        self.view = self.view.within(scene)
         if afresh_axes:  # old results would be drawn on axes that they do not belong to
             for worker in self._stages:
                 worker.cancel()
             self._reusable = ()
             self.fits, self._explanations, self._scores, self.hover = (), (), (), None
-        self.mode = replace(
-            mode,
-            label=0 if afresh else max(0, min(mode.label, len(scene.data.classes) - 1)),
-            side=min(mode.side, len(scene.models) - 1),
-        )
         if scene.data is not before.data or scene.features != before.features or afresh:
             for worker in self._stages:
                 worker.forget()
@@ -338,8 +357,7 @@ class Store(QObject):
         elif scene.view is None:
             self.history.scene = replace(scene, view=fitted_view(scene, self.fits))
         self.changed.emit()
-        if self.mode != mode:
-            self.mode_changed.emit()
+        self._signal_changes(view)
         if afresh_axes:
             for signal in (self.fitted, self.explained, self.scored, self.highlighted):
                 signal.emit()

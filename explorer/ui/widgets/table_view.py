@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import mix
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.text import describe, shortened, tooltip
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
@@ -70,12 +71,14 @@ class _Lines(QAbstractTableModel):
 class ReadOnlyTable(QTableView):
     picked = Signal(int)
 
-    def __init__(self, name: str, most_lines: int = 8, tip: str = "") -> None:
+    def __init__(self, name: str, title: str, most_lines: int = 8, tip: str = "") -> None:
+        """`name` is its stable id. With more than `most_lines` lines it scrolls."""
         super().__init__()
         self._lines, self._most_lines = _Lines(self), most_lines
         self._filling = False
         self.setModel(self._lines)
-        describe(self, name, tip)
+        set_id(self, name)
+        describe(self, title, tip)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)

@@ -156,7 +156,7 @@ class Exporter(QObject):
             )
 
         if predictions:
-            self._run("Predicting", partial(_predicted, scene, store.fits, store.mode.side), write)
+            self._run("Predicting", partial(_predicted, scene, store.fits, store.view.side), write)
         else:
             write(None)
 
@@ -218,7 +218,7 @@ class Exporter(QObject):
             self._layout(self._as_shown(_GIF_HEIGHT), store.theme.dark, still=False),
             store.scene,
             store.fits,
-            store.mode.side,
+            store.view.side,
         )
         painted = threading.Semaphore(0)
 

@@ -93,7 +93,7 @@ class Inspector(QTabWidget):
         return self._store.scene.offers(TABS[name]) and TABS[name].applies(self._store)
 
     def offers(self, name: str) -> bool:
-        return self._store.mode.shows(name) and self.applies(name)
+        return self._store.view.shows(name) and self.applies(name)
 
     def panel(self, name: str) -> Any:
         page = self._pages[name]

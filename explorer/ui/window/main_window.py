@@ -145,7 +145,7 @@ class MainWindow(QMainWindow):
     def _follow_presenting(self) -> None:
         self.lessons.usual_controls = self.display.controls
         if self.lessons.playing is None:
-            self.store.set_mode(controls=self.display.controls)
+            self.store.edit_view(controls=self.display.controls)
         self._show_bars()
 
     def _show_bars(self) -> None:
@@ -154,7 +154,7 @@ class MainWindow(QMainWindow):
         self.strip.layers.setVisible(bare)
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
-        self.menus.toolbar.setVisible(not bare or any(map(self.store.mode.shows, ON_TOOLBAR)))
+        self.menus.toolbar.setVisible(not bare or any(map(self.store.view.shows, ON_TOOLBAR)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

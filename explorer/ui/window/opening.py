@@ -251,8 +251,8 @@ class Opener(QObject):
         else:
             store.open(label, scene, path, handmade)
         self._placeholder = None
-        if not tool_named(store.mode.tool).suits(scene):
-            store.set_mode(tool="point")
+        if not tool_named(store.view.tool).suits(scene):
+            store.edit_view(tool="point")
 
     def _replace_data(self, label: str, scene: Scene) -> None:
         """Within a lesson, other data can be tried without leaving it."""
@@ -271,7 +271,7 @@ class Opener(QObject):
 
     def new_canvas(self) -> None:
         if self.replace_work("New canvas", with_choices_of(self._store.own.scene, blank_scene())):
-            self._store.set_mode(tool="point")
+            self._store.edit_view(tool="point")
 
     def new_documents(self) -> None:
         if self.replace_work("New documents", blank_documents_scene()):

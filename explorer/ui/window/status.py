@@ -58,7 +58,7 @@ class StatusBar(QStatusBar):
             baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
             if scores.beats_baseline is False:
                 baseline = f"no better than the {baseline}"
-            side = ("left: ", "right: ")[self._store.mode.side] if len(scene.models) == 2 else ""
+            side = ("left: ", "right: ")[self._store.view.side] if len(scene.models) == 2 else ""
             parts += [score_line(scores) and side + score_line(scores), baseline]
             parts.append("" if scores.fit.next_step else scores.hint)
         text = " · ".join(filter(None, parts))

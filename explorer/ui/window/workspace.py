@@ -77,18 +77,18 @@ class Workspace(QSplitter):
         self.wanted[part] = shown
         self._lone_column = part if shown and part != "table" else self._lone_column
         self._aside.discard(part)
-        controls = self._store.mode.controls
+        controls = self._store.view.controls
         if shown and controls is not None:
             names = {"controls": self._in_controls, "tabs": set(TABS)}
-            self._store.set_mode(controls=controls | names.get(part, {part}))
+            self._store.edit_view(controls=controls | names.get(part, {part}))
         self.arrange()
 
     def shows(self, part: str) -> bool:
-        mode = self._store.mode
+        view = self._store.view
         offered = {
-            "controls": any(map(mode.shows, self._in_controls)) and "controls" not in self._aside,
+            "controls": any(map(view.shows, self._in_controls)) and "controls" not in self._aside,
             "tabs": any(map(self.inspector.offers, TABS)) and "tabs" not in self._aside,
-            "table": mode.shows("table"),
+            "table": view.shows("table"),
         }
         both = all(self.wanted[each] and offered[each] for each in ("controls", "tabs"))
         crowded_out = self.narrow and both and part not in ("table", self._lone_column)
@@ -96,10 +96,10 @@ class Workspace(QSplitter):
 
     def open_tab(self, name: str) -> Any:
         """Returns its panel."""
-        controls = self._store.mode.controls
+        controls = self._store.view.controls
         self.wanted["tabs"], self._lone_column = True, "tabs"
         self._aside.discard("tabs")
-        self._store.set_mode(controls=None if controls is None else controls | {name})
+        self._store.edit_view(controls=None if controls is None else controls | {name})
         self.inspector.open_tab(name)
         self.arrange()
         return self.inspector.panel(name)
@@ -113,18 +113,18 @@ class Workspace(QSplitter):
         self.inspector.open_tab("scores")
 
     def arrange(self) -> None:
-        store, mode = self._store, self._store.mode
+        store, view = self._store, self._store.view
         if len(store.scene.models) != 2:
             self._aside.clear()
         controls, tabs, table = map(self.shows, _PARTS)
-        state = (controls, tabs, table, mode.controls, store.theme.scale, self.narrow)
+        state = (controls, tabs, table, view.controls, store.theme.scale, self.narrow)
         if state == self._arranged:
             return
         self._arranged = state
         # A few model controls share the column of the tabs, which leaves the canvas more room.
-        shared = controls and tabs and not (mode.shows("data") or mode.shows("layers"))
+        shared = controls and tabs and not (view.shows("data") or view.shows("layers"))
         shared |= self.narrow and tabs and self.wanted["controls"]
-        docked = controls and not tabs and needs_no_column(mode.controls)
+        docked = controls and not tabs and needs_no_column(view.controls)
         above = (self.dock if docked and self.dock else self._above_tabs).layout()
         if (shared or docked) and above is not None:
             above.addWidget(self.model)
@@ -133,8 +133,8 @@ class Workspace(QSplitter):
         self._above_tabs.setVisible(shared)
         if self.dock is not None:
             self.dock.setVisible(docked)
-        self.data.setVisible(mode.shows("data"))
-        self.layers.setVisible(mode.shows("layers"))
+        self.data.setVisible(view.shows("data"))
+        self.layers.setVisible(view.shows("layers"))
         self.controls.setVisible(controls and not (shared or docked))
         self._right.setVisible(tabs)
         self.table.setVisible(table)

@@ -62,7 +62,7 @@ def test_leaving_restores_the_work_and_its_undo(app):
     app.menu("sample-iris")
     app.push("Leave")
     assert app.scene == own
-    assert (app.store.mode.tool, app.workspace.inspector.current) == ("erase", "scores")
+    assert (app.store.view.tool, app.workspace.inspector.current) == ("erase", "scores")
     assert app.screenshot().shape == picture.shape
     app.press("Ctrl+Z")
     assert len(app.scene.data) == 200

@@ -236,6 +236,6 @@ def test_an_edit_in_one_half_shows_in_the_other(launch):
     left, right = app.workspace.area.canvases
     QTest.mouseClick(right.viewport(), LEFT, PLAIN, app.point((5, 8)))
     app.settle()
-    assert app.store.mode.side == 1
+    assert app.store.view.side == 1
     shot = Shot(app, left)
     assert shot.coloured(shot.classes[0].colour)[shot.near((5, 8), 5)].any()

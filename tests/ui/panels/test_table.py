@@ -94,7 +94,7 @@ def test_typing_edits_values_and_classes(opened):
     app, table = opened(scene)
     type_over(app, table, 2, 0, "1.75")
     assert app.store.positions[2].tolist() == [1.75, points[2, 1]]
-    assert app.store.mode.label == 0
+    assert app.store.view.label == 0
     type_over(app, table, 2, 0, "many")
     assert cells(table, 2, "raw")[0] == "1.75"
     type_over(app, table, 4, 2, "<=50K")

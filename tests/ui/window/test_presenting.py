@@ -33,7 +33,7 @@ def test_a_clicker_moves_between_steps_while_presenting(app):
     for key in ("PgDown", "PgDown", "PgUp"):
         app.press(key)
     assert app.window.lessons.index == 1
-    assert app.store.mode.controls == {"scores"}
+    assert app.store.view.controls == {"scores"}
 
 
 def test_the_theme_follows_the_system(app, monkeypatch):

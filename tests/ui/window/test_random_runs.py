@@ -101,9 +101,9 @@ def assert_the_picture_is_that_of_a_fresh_window(app, launch):
     app.store.highlight(**vars(Highlights()))
     app.workspace.want("tabs", False)
     fresh = launch(app.scene)
-    fresh.store.set_mode(side=app.store.mode.side)
+    fresh.store.edit_view(side=app.store.view.side)
     for each in (app, fresh):
-        each.store.set_mode(tool="point")
+        each.store.edit_view(tool="point")
         each.workspace.area.setFixedSize(500, 400)
     for each in (app, fresh):
         each.settle()

@@ -19,7 +19,10 @@ class BayesPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained)
         self.products = ReadOnlyTable(
-            "Priors and likelihoods", 5, "Click a class to see how its likelihood is worked out."
+            "likelihoods",
+            "Priors and likelihoods",
+            5,
+            "Click a class to see how its likelihood is worked out.",
         )
         self.products.picked.connect(self._pick)
         self.working, naive = paragraph("working"), paragraph(quiet=True)

@@ -20,7 +20,7 @@ class TreeVotesPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained)
         tip = "Each tree sends the probe to a leaf, and votes with the classes' shares of it."
-        self.table = ReadOnlyTable("Votes of the trees", 6, tip)
+        self.table = ReadOnlyTable("tree-votes", "Votes of the trees", 6, tip)
         self.add(self.table)
 
     def refresh(self) -> None:

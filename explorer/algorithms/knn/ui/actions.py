@@ -26,7 +26,7 @@ def _toggle_condensing(store: Store) -> None:
 def _actions(store: Store, tabs: TabHost) -> list[Action]:
     def overfit() -> None:
         store.edit("Show overfitting", show_overfitting)
-        store.set_mode(side=0)
+        store.edit_view(side=0)
         tabs.show_comparison()
         if store.scene.recipe is not None:
             play, undo = key_name("Shift+D"), key_name("Ctrl+Z")

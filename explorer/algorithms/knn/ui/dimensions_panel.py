@@ -9,6 +9,7 @@ from explorer.tables.text_table import TextTable
 from explorer.ui.charts.chart import Chart
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say, tooltip
 
@@ -20,6 +21,7 @@ class DimensionsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
         self.chart = Chart("Distances computed against dimensions")
+        set_id(self.chart, "dimensions-chart")
         self.chart.setToolTip(tooltip("With more dimensions, fewer cells can be pruned."))
         self.sentence = paragraph(quiet=True)
         self.add(self.chart, self.sentence)

@@ -8,6 +8,7 @@ from explorer.core.arrays import Ints
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme, faded
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 
 from ..kdtree.steps import StepSequence, StepState
@@ -29,6 +30,7 @@ class KdDiagram(TreeDiagram):
 
     def __init__(self) -> None:
         super().__init__("kd-tree diagram", "Point at a node to see its cell on the canvas.")
+        set_id(self, "kd-tree-diagram")
         self._walk: StepSequence | None = None
         self._state: StepState | None = None
         self._levels = 0

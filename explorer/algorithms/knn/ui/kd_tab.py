@@ -57,7 +57,9 @@ class KdTreePanel(Panel, KeepsState):
         self.view = "tree"
         self.views.show_value(self.view)
         self.rule = KdRuleForm(store)
-        self.nodes = ReadOnlyTable("Nodes of the kd-tree", 7, "Level by level, the low side first.")
+        self.nodes = ReadOnlyTable(
+            "kd-tree-nodes", "Nodes of the kd-tree", 7, "Level by level, the low side first."
+        )
         self.nodes.picked.connect(self._point_at_line)
         self.diagram = KdDiagram()
         self.diagram.pointed.connect(self._point_at)
@@ -91,7 +93,7 @@ class KdTreePanel(Panel, KeepsState):
         store, fit = self.store, self.store.shown_fit and tree_fit(self.store.shown_fit)
         if self.rule.by_hand != (view == "hand"):
             store.select(np.empty(0, np.intp))
-            store.set_mode(tool="select" if view == "hand" else "point")
+            store.edit_view(tool="select" if view == "hand" else "point")
         if view == "search" and store.scene.probe is None and fit is not None and fit.model:
             x0, x1, y0, y1 = store.scene.view or (0, 0, 0, 0)
             store.set(
@@ -170,7 +172,7 @@ class KdTreePanel(Panel, KeepsState):
         self.nodes.setVisible(walk is not None and not stepping)
         self.player.setVisible(stepping and walk is not None)
         self.player.restyle(store.theme)
-        undrawn = why_no_partitions(store.scene, store.mode.side)
+        undrawn = why_no_partitions(store.scene, store.view.side)
         drawable = walk is not None and not undrawn
         self.cells.setVisible(drawable and "kd-tree" not in store.scene.layers)
         # Room for the longest usual sentence, so that the diagram does not jump at each step.

@@ -24,7 +24,7 @@ class NearestDocuments(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained, store.highlighted)
         self.nearest = ReadOnlyTable(
-            "Nearest documents", 5, "Click one to see what it has in common."
+            "nearest-documents", "Nearest documents", 5, "Click one to see what it has in common."
         )
         self.nearest.picked.connect(self._pick)
         self.shared = paragraph("working")
@@ -62,7 +62,7 @@ class NearestDocuments(Panel):
     def _pick(self, place: int) -> None:
         if self._shown is not None and self._shown.vote is not None:
             numbers = self._shown.fit.problem.data.row_numbers
-            self.store.highlight(neighbour=int(numbers[self._shown.vote.rows[place]]))
+            self.store.edit_view(neighbour=int(numbers[self._shown.vote.rows[place]]))
 
 
 def _line(explanation: Explanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:

@@ -24,6 +24,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.controls import NumberSlider, SegmentedButtons, button, row
 from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import heading, paragraph, say, shortened, tooltip
@@ -135,6 +136,7 @@ class LearningPanel(Panel, KeepsState):
         self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
         self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
         self.chart = Chart("Accuracy per round")
+        set_id(self.chart, "weights-chart")
         self.chart.setToolTip(tooltip("Whether each round helps, on the rows that steer it."))
         self.chart.picked.connect(self._go_to)
         self.player = WalkPlayer("weights", "round", 250, first=0)

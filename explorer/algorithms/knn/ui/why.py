@@ -35,7 +35,10 @@ class VotePanel(Panel):
         super().__init__(store, store.explained, store.highlighted, store.changed)
         self.ingredients = paragraph()
         self.neighbours = ReadOnlyTable(
-            "Neighbours", 7, "The nearest rows first. Click one to see its arithmetic."
+            "neighbours",
+            "Neighbours",
+            7,
+            "The nearest rows first. Click one to see its arithmetic.",
         )
         self.neighbours.picked.connect(self._pick)
         self.working = paragraph("working")
@@ -93,7 +96,7 @@ class VotePanel(Panel):
     def _pick(self, place: int) -> None:
         if self._shown is not None and self._shown.ranking is not None:
             numbers = self._shown.fit.problem.data.row_numbers
-            self.store.highlight(neighbour=int(numbers[self._shown.ranking.rows[place]]))
+            self.store.edit_view(neighbour=int(numbers[self._shown.ranking.rows[place]]))
 
 
 def _is_euclidean_at_unit_length(settings: Knn) -> bool:

@@ -28,10 +28,16 @@ class WeightiestPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
         self.table = ReadOnlyTable(
-            "Weightiest terms", 10, "A term with more weight pulls harder to its class."
+            "term-weights",
+            "Weightiest terms",
+            10,
+            "A term with more weight pulls harder to its class.",
         )
         self.documents = ReadOnlyTable(
-            "Support vectors", 4, "The documents that hold the margin in place."
+            "support-documents",
+            "Support vectors",
+            4,
+            "The documents that hold the margin in place.",
         )
         self.documents.picked.connect(self._select_one)
         self.support = button("Select them all", "Selects the support vectors.", self._select)
@@ -69,10 +75,10 @@ class WeightiestPanel(Panel):
         self._lists.show()
 
     def _select_one(self, place: int) -> None:
-        self.store.highlight(selection=self._support[place : place + 1])
+        self.store.select_numbers(self._support[place : place + 1])
 
     def _select(self) -> None:
-        self.store.highlight(selection=self._support)
+        self.store.select_numbers(self._support)
 
 
 def _document_line(problem: Problem, rows: Ints, theme: Theme, place: int) -> list[Cell]:

@@ -33,7 +33,9 @@ _IN_TABLE_ORDER = 20
 class MarginPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained, store.fitted, store.changed)
-        self.contests = ReadOnlyTable("Pairwise votes", 6, "Each pair of classes has its own SVM.")
+        self.contests = ReadOnlyTable(
+            "pairwise-votes", "Pairwise votes", 6, "Each pair of classes has its own SVM."
+        )
         self.contests.picked.connect(self._choose_pair)
         self._signs = paragraph(quiet=True)
         self.judgement = paragraph("verdict")
@@ -49,7 +51,7 @@ class MarginPanel(Panel):
         tip = (
             "α is a row's coefficient, and f(x) its decision value. Click one to select its point."
         )
-        self.rows = ReadOnlyTable("Rows of the SVM", 8, tip)
+        self.rows = ReadOnlyTable("svm-rows", "Rows of the SVM", 8, tip)
         self.rows.picked.connect(self._select)
         self.probe_sum = paragraph("working")
         self._margin: Margin | None = None
@@ -125,7 +127,7 @@ class MarginPanel(Panel):
     def _select(self, place: int) -> None:
         if (margin := self._margin) is not None:
             row = margin.rows[_listed_order(margin)[place]]
-            self.store.highlight(selection=margin.fit.problem.data.row_numbers[[row]])
+            self.store.select_numbers(margin.fit.problem.data.row_numbers[[row]])
 
     def _refuse(self, reason: str) -> None:
         say(self.facts, reason)
@@ -146,17 +148,17 @@ class MarginPanel(Panel):
 
 def _finish(store: Store) -> None:
     store.edit("Finish guessing", finish_guessing)
-    store.set_mode(tool="point")
+    store.edit_view(tool="point")
 
 
 def begin_guess(
     store: Store, label: str = "Guess the separator", lay_line: Change = start_guess
 ) -> None:
     """A straight line is compared with a linear SVM's."""
-    side, settings = store.mode.side, store.settings
+    side, settings = store.view.side, store.settings
     linear = replace(settings, kernel="linear") if isinstance(settings, Svm) else settings
     store.edit(label, lambda scene: lay_line(scene.with_model(side, linear)))
-    store.set_mode(tool="guess")
+    store.edit_view(tool="guess")
 
 
 def _challenge(fit: Fit | None, pair: tuple[str, str] | None) -> str:

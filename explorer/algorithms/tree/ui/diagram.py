@@ -16,6 +16,7 @@ from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import left_to_right, shortened
 
@@ -42,6 +43,7 @@ class DecisionDiagram(TreeDiagram):
             "keys walk the tree."
         )
         super().__init__("Tree diagram", tip)
+        set_id(self, "tree-diagram")
         self.setToolTip("")  # it would cover the nodes
         self._fit: Fit | None = None
         self._tops = [0]  # the subtrees that were opened, one within the other

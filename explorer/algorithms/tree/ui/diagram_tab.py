@@ -76,7 +76,7 @@ class DiagramPanel(Panel):
     def _select(self, node: int) -> None:
         if (fit := self._fit) is not None and isinstance(fit.model, TreeModel):
             rows = fit.problem.train[fit.model.rows_at(node)]
-            self.store.highlight(selection=fit.problem.data.row_numbers[rows])
+            self.store.select_numbers(fit.problem.data.row_numbers[rows])
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._light(LitNode())

@@ -9,6 +9,7 @@ from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.task import Task
 from explorer.ui.panels.registry import WHY_SECTIONS, Section
 from explorer.ui.state.store import Store
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, heading, shortened
 
@@ -19,6 +20,7 @@ class RulesPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.explained)
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        set_id(self.text, "tree-rules")
         describe(self.text, "The tree's rules", "The probe follows the lines that are tinted.")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)

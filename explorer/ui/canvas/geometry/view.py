@@ -12,6 +12,7 @@ from explorer.ui.canvas.geometry.diagram import Diagram, DiagramText
 from explorer.ui.canvas.legend import class_legend
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import paint_focus
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.text import describe, left_to_right
 
 _STAGE_MILLISECONDS = 1300
@@ -32,6 +33,7 @@ class DiagramView(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
+        set_id(self, "geometry-diagram")
         describe(self, "Geometry", "Drag it, or use the arrow keys, to turn it. F9 enlarges it.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)

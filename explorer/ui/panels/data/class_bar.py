@@ -62,9 +62,9 @@ class ClassBar(Panel):
         if (classes, theme, room) != self._shown:
             self._shown = (classes, theme, room)
             self._lay_out(classes, theme, room)
-        self.many.show_value(store.mode.label)
-        if store.mode.label < _MOST_CHIPS:
-            self.chips[store.mode.label].setChecked(True)
+        self.many.show_value(store.view.label)
+        if store.view.label < _MOST_CHIPS:
+            self.chips[store.view.label].setChecked(True)
 
     def _lay_out(self, classes: tuple[ClassStyle, ...], theme: Theme, room: int) -> None:
         """Chips with names if there is room, else with their markers alone, else a list."""
@@ -102,21 +102,21 @@ class ClassBar(Panel):
 
     def choose(self, label: int) -> None:
         if label < len(self.store.scene.data.classes):
-            self.store.set_mode(label=label)
+            self.store.edit_view(label=label)
 
     def add_class(self) -> None:
         if self.store.edit("Add a class", add_class):
             self.choose(len(self.store.scene.data.classes) - 1)
 
     def rename(self) -> None:
-        label = self.store.mode.label
+        label = self.store.view.label
         name = self.store.scene.data.classes[label].name
         name, accepted = QInputDialog.getText(self, "Rename the class", "Name:", text=name)
         if accepted:
             self.store.edit("Rename a class", partial(rename_class, label=label, name=name))
 
     def recolour(self) -> None:
-        label = self.store.mode.label
+        label = self.store.view.label
         present = QColor(self.store.scene.data.classes[label].colour)
         colour = QColorDialog.getColor(present, self, "Colour of the class")
         if colour.isValid():
@@ -124,7 +124,7 @@ class ClassBar(Panel):
             self.store.edit("Recolour a class", change)
 
     def remove(self) -> None:
-        self.store.edit("Remove a class", partial(remove_class, label=self.store.mode.label))
+        self.store.edit("Remove a class", partial(remove_class, label=self.store.view.label))
 
     def _offer_changes(self, point: QPoint) -> None:
         chip, data = self.childAt(point), self.store.scene.data
@@ -136,6 +136,6 @@ class ClassBar(Panel):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Rename…", self.rename)
         menu.addAction("Recolour…", self.recolour)
-        size = counted(int(data.class_sizes()[self.store.mode.label]), "point")
+        size = counted(int(data.class_sizes()[self.store.view.label]), "point")
         menu.addAction(f"Remove, with its {size}", self.remove)
         menu.popup(self.mapToGlobal(point))

@@ -40,7 +40,7 @@ def _chosen(store: Store) -> int:
     """The generator's class that the toolbar has chosen, or else its first."""
     scene = store.scene
     own = true_classes(scene.recipe, scene.data) if scene.recipe else ()
-    chosen = scene.data.classes[store.mode.label : store.mode.label + 1]
+    chosen = scene.data.classes[store.view.label : store.view.label + 1]
     return own.index(chosen[0]) if chosen and chosen[0] in own else 0
 
 

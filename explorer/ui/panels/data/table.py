@@ -14,6 +14,7 @@ from explorer.ui.panels.data.table_keys import DataView
 from explorer.ui.panels.data.table_model import TableModel
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, row
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.keys import key_name
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import tint_selection
@@ -28,6 +29,7 @@ class TablePanel(Panel):
         super().__init__(store, store.changed, store.fitted, store.scored, store.highlighted)
         self.model = TableModel(store)
         self.view = view = DataView(self.model)
+        set_id(view, "data-table")
         describe(view, "Data table", "Type over a value or a class, or add a row in the last line.")
         view.pasted.connect(self._paste)
         view.edited.connect(self.refresh_soon)
@@ -124,7 +126,7 @@ class TablePanel(Panel):
         for run in self.view.selectionModel().selection():  # type: ignore[attr-defined]
             chosen[run.top() : run.bottom() + 1] = True
         self._selected = np.flatnonzero(chosen)
-        self.store.highlight(selection=self.model.dataset.row_numbers[chosen])
+        self.store.select_numbers(self.model.dataset.row_numbers[chosen])
 
     def _show_formula(self) -> None:
         current = self.view.currentIndex()

@@ -155,7 +155,7 @@ class TableModel(QAbstractTableModel):
     @property
     def _current_class(self) -> str:
         classes = self._store.scene.data.classes
-        return classes[self._store.mode.label].name if classes else ""
+        return classes[self._store.view.label].name if classes else ""
 
     def add_draft(self) -> bool:
         """Make a row of the last line. One cell may hold it all, as in '2, 3, A'."""
@@ -170,7 +170,7 @@ class TableModel(QAbstractTableModel):
             return False
         self.draft = {}
         if (label := self._store.scene.data.labels[-1]) != UNLABELLED:
-            self._store.set_mode(label=int(label))
+            self._store.edit_view(label=int(label))
         return True
 
     def add_rows(self, rows: list[list[str]]) -> bool:

@@ -62,7 +62,7 @@ class DocumentsPanel(Panel):
         text = scene.probe.text if scene.probe else ""
         if self.sentence.text().strip() != text.strip():
             self.sentence.setText(text)
-        name = scene.data.classes[store.mode.label].name if scene.data.classes else ""
+        name = scene.data.classes[store.view.label].name if scene.data.classes else ""
         self.keep.setText(literal(f"Add to class {shortened(name, 20)}"))
         self.keep.setVisible(bool(text and name))
         advice = _TO_CLASSIFY if len(scene.data) else _TO_BEGIN
@@ -74,7 +74,7 @@ class DocumentsPanel(Panel):
         self.store.set("Type a sentence", self, probe=Probe(text=text) if text.strip() else None)
 
     def _keep(self) -> None:
-        text, label = self.sentence.text(), self.store.mode.label
+        text, label = self.sentence.text(), self.store.view.label
 
         def kept(scene: Scene) -> Scene:
             return replace(add_document(scene, text, label), probe=None, view=None)

@@ -25,7 +25,9 @@ _Terms = tuple[str, list[tuple[ClassStyle, TermWeight]]]
 class TellingTermsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
-        self.table = ReadOnlyTable("Telling terms", 10, "The terms that mark each class most.")
+        self.table = ReadOnlyTable(
+            "class-terms", "Telling terms", 10, "The terms that mark each class most."
+        )
         self.meaning = paragraph(quiet=True)
         self.add(self.table, self.meaning)
         self._worker = self.new_worker("Weighing terms")

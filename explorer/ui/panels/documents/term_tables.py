@@ -36,7 +36,9 @@ class TermTablePanel(Panel, KeepsState):
         super().__init__(store, store.explained, store.fitted, store.highlighted)
         self.stage = DropDown("Stage", "Each stage of working out the cosine similarity.", _STAGES)
         self.stage.chosen.connect(self.refresh_soon)
-        self.table = ReadOnlyTable("Term-document table", 9, "Each column is a document's vector.")
+        self.table = ReadOnlyTable(
+            "term-table", "Term-document table", 9, "Each column is a document's vector."
+        )
         self.note = paragraph(quiet=True)
         self.add(self.stage, self.table, self.note)
 
@@ -127,7 +129,7 @@ class CollocationsPanel(Panel, KeepsState):
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
         tip = "PMI is log2 of how much more often two words meet than independent ones would."
-        self.table = ReadOnlyTable("Pairs of words", 8, tip)
+        self.table = ReadOnlyTable("word-pairs", "Pairs of words", 8, tip)
         self.sentence = paragraph(quiet=True)
         self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)
         self._worker = self.new_worker("Counting pairs", delay=0.2)

@@ -22,7 +22,7 @@ _TIP = (
 class ImportancesPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
-        self.table = ReadOnlyTable("Feature importances", 6, _TIP)
+        self.table = ReadOnlyTable("importances", "Feature importances", 6, _TIP)
         self._whole = stack(heading("Feature importances"), self.table)
         self.add(self._whole)
         self._whole.hide()

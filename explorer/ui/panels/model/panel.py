@@ -52,10 +52,10 @@ class ModelPanel(Panel):
         return self._forms[kind]
 
     def refresh(self) -> None:
-        store, mode, name = self.store, self.store.mode, self.store.settings.name
+        store, view, name = self.store, self.store.view, self.store.settings.name
         self.side.setVisible(len(store.scene.models) == 2)
-        self.side.show_value(mode.side)
-        self._choosers.setVisible(mode.shows("algorithm"))
+        self.side.show_value(view.side)
+        self._choosers.setVisible(view.shows("algorithm"))
         self.algorithm.show_value(name)
         kind = type(store.settings)
         if not kind.has_button and kind not in self._others:  # the user's own estimator
@@ -69,7 +69,7 @@ class ModelPanel(Panel):
         present = self.form
         for form in sorted(self._forms.values(), key=lambda form: form is present):
             form.setVisible(form is present)
-        self._heading.setVisible(present.show_settings() or mode.shows("algorithm"))
+        self._heading.setVisible(present.show_settings() or view.shows("algorithm"))
 
     def _choose_side(self, side: int) -> None:
-        self.store.set_mode(side=side)
+        self.store.edit_view(side=side)

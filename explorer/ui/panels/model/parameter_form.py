@@ -69,7 +69,7 @@ class ParameterForm(Form):
                 getattr(settings, each.name),
                 each.values,
             )
-            shown = settings.uses(each) and store.mode.shows(each.control)
+            shown = settings.uses(each) and store.view.shows(each.control)
             shown &= not (each.rare and value == each.default)
             self.show_row(control, shown)
             any_shown |= shown

@@ -11,6 +11,7 @@ from explorer.core.wording import figure, percent
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import paint_focus
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, shortened
 
@@ -21,6 +22,7 @@ _LINE = 22
 class TallyBars(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        set_id(self, "tally")
         describe(self, "Tally", "The class with the longest bar wins.")
         self.bars: list[tuple[ClassStyle, float]] = []
         self._theme = Theme()

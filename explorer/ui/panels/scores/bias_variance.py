@@ -30,6 +30,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.controls import DropDown, switch
 from explorer.ui.widgets.form import stack
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.lesson_hooks import KeepsState
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
@@ -88,6 +89,7 @@ class BiasVariancePanel(Panel, KeepsState):
         self.against = DropDown("Bias and variance against", "What is varied along the chart.")
         self.against.chosen.connect(self._choose)
         self.chart = BiasVarianceChart()
+        set_id(self.chart, "bias-variance-chart")
         describe(self.chart, "Bias and variance chart", "Click or drag to set the value.")
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_gesture)
@@ -202,7 +204,7 @@ class BiasVariancePanel(Panel, KeepsState):
             return
         store, name, value = self.store, self.result.curve.parameter, self.chart.nearest(x)
         if name in store.settings.sweeps():
-            side, settings = store.mode.side, store.settings.at(name, value)
+            side, settings = store.view.side, store.settings.at(name, value)
             store.edit(f"Change {name}", lambda scene: scene.with_model(side, settings), self)
         elif name == TRAINING_ROWS:
             store.edit("Generate points", partial(_with_rows, int(value)), self, handmade=False)

@@ -35,6 +35,7 @@ from explorer.ui.panels.scores.curve_jobs import (
 )
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, Field, button, row
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
@@ -57,6 +58,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self.against.chosen.connect(self._choose)
         self.chart = CurveChart()
         tip = "Click or drag to set the value; the band is the spread over the folds."
+        set_id(self.chart, "error-curve")
         describe(self.chart, "Error curve", tip)
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_gesture)
@@ -294,7 +296,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
             return
         for label, each in values.items():
             settings = settings.at(label, each)
-        side = store.mode.side
+        side = store.view.side
         store.edit(f"Change {' and '.join(values)}", lambda s: s.with_model(side, settings), self)
 
     def _ask_for_best(self) -> None:

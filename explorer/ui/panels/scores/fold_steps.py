@@ -45,7 +45,7 @@ class FoldStepsPanel(Panel):
         self.player.moved.connect(self.refresh_soon)
         self.player.restored.connect(self._forget_points)
         self.table = ReadOnlyTable(
-            "Scores of the folds", 6, "Click a fold to see it on the canvas."
+            "fold-scores", "Scores of the folds", 6, "Click a fold to see it on the canvas."
         )
         self.table.picked.connect(self._pick)
         self.sentence = paragraph()

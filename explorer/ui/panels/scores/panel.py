@@ -87,13 +87,13 @@ class ScoresPanel(Panel):
     def refresh(self) -> None:
         store, scores = self.store, self.store.score
         both = [*store.scores, None, None][: len(store.scene.models)]
-        self.table.show_scores(both, store.mode.side, store.theme)
+        self.table.show_scores(both, store.view.side, store.theme)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         kinds = scores.available if scores else ()
         self.folds[-1].setVisible(bool(kinds))
         if scores is not None and kinds:
-            whose = f"{SIDES[store.mode.side]}:" if len(both) == 2 else "On the"
+            whose = f"{SIDES[store.view.side]}:" if len(both) == 2 else "On the"
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
             self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
             self.roc.show_rows(self.rows.value())
@@ -109,7 +109,7 @@ class ScoresPanel(Panel):
 
     def _apply_remedy(self) -> None:
         assert self._remedy is not None
-        edit, sides = REMEDIES[self._remedy], [self.store.mode.side]
+        edit, sides = REMEDIES[self._remedy], [self.store.view.side]
         self.store.edit(edit.title, lambda scene: edit.change(scene, sides), handmade=False)
 
     def _show_notes(self) -> None:
@@ -142,7 +142,7 @@ class ScoresPanel(Panel):
             rows = scores.cell_rows(self.rows.value(), true, predicted)
             self._selected = scores.fit.problem.data.row_numbers[rows]
             counted = self.rows.value() == "cross-validated"
-            self.store.highlight(selection=self._selected, cross_validated=counted)
+            self.store.select_numbers(self._selected, cross_validated=counted)
 
     def _follow_selection(self) -> None:
         """The cell stays picked while the selection lies within it."""

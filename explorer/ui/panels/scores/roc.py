@@ -20,6 +20,7 @@ from explorer.ui.jobs.task import Task
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import SegmentedButtons
 from explorer.ui.widgets.form import Form, editing_slider, stack
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.lesson_hooks import KeepsState
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say, shortened, tooltip
@@ -54,6 +55,7 @@ class RocPanel(Panel, KeepsState):
         self.kinds = SegmentedButtons(_KINDS)
         self.kinds.chosen.connect(self.choose_kind)
         self.chart = RocChart()
+        set_id(self.chart, "roc-curve")
         self.chart.setToolTip(tooltip("Drag along the curve to move the threshold."))
         self.chart.setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart.picked.connect(self._drag)

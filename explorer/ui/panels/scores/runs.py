@@ -29,7 +29,10 @@ class RunsTable(ReadOnlyTable):
 
     def __init__(self) -> None:
         super().__init__(
-            "Kept results", 8, "Click a result to go back to it, or a heading to sort."
+            "results-table",
+            "Kept results",
+            8,
+            "Click a result to go back to it, or a heading to sort.",
         )
         self.runs: list[Run] = []  # as they are listed
         self._present: Run | None = None
@@ -108,7 +111,7 @@ class RunsPanel(Panel):
         return next((run for run in self.runs if run.is_of(self.store.scene, side)), None)
 
     def refresh(self) -> None:
-        present = self._run_of(self.store.mode.side)
+        present = self._run_of(self.store.view.side)
         self.table.show_runs(self.runs, present)
         self.table.setVisible(bool(self.runs))
         self.remove.setEnabled(present is not None)
@@ -136,7 +139,7 @@ class RunsPanel(Panel):
         self.refresh_soon()
 
     def _remove(self) -> None:
-        present = self._run_of(self.store.mode.side)
+        present = self._run_of(self.store.view.side)
         self.runs = [run for run in self.runs if run is not present]
         self.refresh_soon()
 
@@ -149,4 +152,4 @@ class RunsPanel(Panel):
             store.edit(label, lambda scene: run.scene, handmade=run.unsaved)
         else:
             store.open(label, run.scene, handmade=run.unsaved or store.history.unsaved)
-        store.set_mode(side=run.side)
+        store.edit_view(side=run.side)

@@ -38,11 +38,11 @@ def edit_menu(
         return Action(
             f"tool-{tool.name}",
             tool.title,
-            lambda: store.set_mode(tool=tool.name),
+            lambda: store.edit_view(tool=tool.name),
             (tool.key,),
             tool.tip,
             tool.icon,
-            lambda: store.mode.tool == tool.name,
+            lambda: store.view.tool == tool.name,
             lambda: tool.suits(store.scene),
             targets=tool.targets,
         )
@@ -57,7 +57,7 @@ def edit_menu(
             f"Class {label + 1}",
             lambda: class_bar.choose(label),
             (str(label + 1),),
-            checked=lambda: store.mode.label == label,
+            checked=lambda: store.view.label == label,
             retitled=title,
         )
 
@@ -143,7 +143,7 @@ def delete_selected(store: Store) -> None:
 
 
 def relabel_selected(store: Store) -> None:
-    store.edit("Relabel", partial(relabel, rows=store.selected_rows(), label=store.mode.label))
+    store.edit("Relabel", partial(relabel, rows=store.selected_rows(), label=store.view.label))
 
 
 def clear_points(store: Store) -> None:

@@ -27,7 +27,7 @@ def file_menu(
             f"export-{animation.name}",
             f"{animation.title} as GIF…",
             lambda: exporter.gif(animation),
-            enabled=lambda: animation.applies(store.scene, store.mode.side),
+            enabled=lambda: animation.applies(store.scene, store.view.side),
         )
 
     export = (

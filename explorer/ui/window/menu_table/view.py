@@ -17,10 +17,10 @@ from explorer.view.controls import tab_names
 def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: Enlarger) -> Menu:
     def _layer(layer: Layer) -> Action:
         def on() -> bool:
-            return layer.is_on(store.scene, store.mode.side)
+            return layer.is_on(store.scene, store.view.side)
 
         def usable() -> bool:
-            where = (store.scene, store.mode.side)
+            where = (store.scene, store.view.side)
             return layer.is_listed(*where) and not layer.unavailable(*where)
 
         return Action(
@@ -102,7 +102,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 lambda: show_model_view(store, not store.scene.model_view),
                 ("N",),
                 checked=lambda: store.scene.model_view,
-                enabled=lambda: not why_no_model_view(store.scene, store.mode.side),
+                enabled=lambda: not why_no_model_view(store.scene, store.view.side),
             ),
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
             Menu("Ge&ometry", tuple(map(diagram, DIAGRAMS))),
