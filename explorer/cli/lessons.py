@@ -3,6 +3,7 @@
 import os
 import re
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 LESSON_USAGES = {
     "handout": "%(prog)s LESSON -o OUT.pdf [--unrevealed]",
-    "mark": "%(prog)s LESSON HAND_IN... [-o OUT.csv]",
+    "mark": "%(prog)s LESSON HAND_IN... [-o OUT.csv] [--roster FILE] [--feedback DIR]",
 }
 
 
@@ -26,8 +27,11 @@ def add_lesson_arguments(parser: ArgumentParser, command: str) -> None:
         add("-o", "--output", required=True, metavar="OUT", help="a .pdf")
         add("--unrevealed", action="store_true", help="each step as it is before its reveal")
     else:
-        add("hand_ins", nargs="+", metavar="HAND_IN", help="a hand-in, or a folder of them")
+        add("hand_ins", nargs="+", metavar="HAND_IN", help="a hand-in, or a folder or zip of them")
         add("-o", "--output", metavar="OUT", help="a .csv; without it, the marks are printed")
+        tip = "a gradebook from Moodle or Canvas; the marks are then written for it to import"
+        add("--roster", metavar="FILE", help=tip)
+        add("--feedback", metavar="DIR", help="a folder, for a feedback sheet for each student")
 
 
 def names_bundled_lesson(typed: str) -> bool:
@@ -72,25 +76,53 @@ def _handout(flags: Namespace) -> None:
 
 def _mark(flags: Namespace) -> None:
     from explorer.tables.formats.signatures import is_own_file
-    from explorer.teaching.homework.gradebook import gradebook_text, summary_of, write_gradebook
-    from explorer.teaching.homework.marking import files_in, mark
+    from explorer.tables.writing import write_for_excel
+    from explorer.teaching.homework.course_import import import_text, roster_report
+    from explorer.teaching.homework.downloads import files_in
+    from explorer.teaching.homework.feedback import write_feedback
+    from explorer.teaching.homework.gradebook import gradebook_text, summary_of
+    from explorer.teaching.homework.marking import mark
+    from explorer.teaching.homework.roster import read_roster
+    from explorer.teaching.homework.statistics import question_statistics
+    from explorer.teaching.homework.typed_marks import with_typed_marks
+    from explorer.ui.own_folder import own_folder
 
     out = None if flags.output is None else output_path(flags.output, (".csv",), "output")
+    sheets = None if flags.feedback is None else output_path(flags.feedback)
+    if sheets is not None and sheets.exists() and not sheets.is_dir():
+        raise InputError(f"--feedback needs a folder, but {sheets} is a file.")
+    roster_path = None if flags.roster is None else Path(flags.roster)
+    if out is not None and roster_path is not None:
+        refuse_overwriting(out, [roster_path])
     # Marks from an earlier run may lie among the hand-ins, and may be replaced.
     if out is not None and is_own_file(out):
         refuse_overwriting(out, files_in(map(Path, flags.hand_ins)))
     lesson = _lesson(flags.lesson)
-    files = files_in(map(Path, flags.hand_ins), filter(None, [Path(flags.lesson), out]))
-    marking = watched("Marking", lambda progress: mark(lesson, files, progress))
+    roster = None if roster_path is None else read_roster(roster_path)
+    files = files_in(
+        map(Path, flags.hand_ins), filter(None, [Path(flags.lesson), out, roster_path])
+    )
+    marking = watched("Marking", partial(mark, lesson, files, roster=roster))
     if not marking.students:
-        others = f" {len(files) - 1:,} more were left out." if len(files) > 1 else ""
-        cause = marking.left_out[0] + others if files else "There are no files there."
-        raise InputError(f"There is no hand-in to mark. {cause}")
+        first, *others = marking.left_out or ["There are no files there."]
+        more = f" {len(others):,} more were left out." if others else ""
+        raise InputError(f"There is no hand-in to mark. {first}{more}")
+    marking = with_typed_marks(own_folder(), marking)
+    text = import_text(marking, marking.matching) if marking.matching else gradebook_text(marking)
     if out is not None:
-        write_gradebook(out, marking)
-    say([*marking.left_out, summary_of(marking)])
+        write_for_excel(out, text)
+    if sheets is not None:
+        watched("Writing feedback", partial(write_feedback, sheets, marking))
+    say(
+        [
+            *marking.left_out,
+            *roster_report(marking),
+            *question_statistics(marking),
+            summary_of(marking),
+        ]
+    )
     if out is None:
-        print(gradebook_text(marking), end="", flush=True)
+        print(text, end="", flush=True)
 
 
 def run_lesson_command(flags: Namespace) -> None:

@@ -9,15 +9,17 @@ import pytest
 
 from explorer.cli.main import main
 from explorer.teaching.homework.students import students_copy
+from explorer.teaching.homework.typed_marks import keep_typed_mark
 from explorer.teaching.lessons.file import save_lesson
 from tests.scene.test_file import FIXTURES
-from tests.teaching.homework.test_marking import GOOD, SMALL, hand_in
+from tests.teaching.homework.test_marking import GOOD, SMALL, hand_in, marked
 
 
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tqdm.tqdm.monitor_interval", 0)  # its thread would count as a leak
+    monkeypatch.setattr("explorer.ui.own_folder.own_folder", lambda: tmp_path / ".home")
     save_lesson(tmp_path / "week.json", SMALL)
     return lambda *words: (main(list(map(str, words))), *capsys.readouterr())
 
@@ -61,11 +63,28 @@ def test_mark_prints_or_writes_the_gradebook(run, tmp_path):
     assert err.splitlines() == [
         "Cannot read gone.json: No such file or directory.",
         "notes.txt is not a hand-in.",
+        "Q1 Tune: 1 of 1 right.",
+        "Q2 Say: 0 of 1 right, 1 to mark.",
         "Marked 1 student; 1 answer for you to mark; 2 files left out.",
     ]
     for _ in range(2):  # the second time, its own CSV lies in the folder
         assert "marks.csv" not in run("mark", "week.json", ".", "ann.json", "-o", "marks.csv")[2]
     assert (tmp_path / "marks.csv").read_text("utf-8-sig") == out
+
+
+def test_mark_takes_a_roster_and_the_typed_marks_and_writes_feedback(run, tmp_path):
+    hand_in(tmp_path / "in" / "a.json", SMALL, "Ann", {0: GOOD, 1: "So."}, student_id="a@x.org")
+    marking = marked(SMALL, tmp_path / "in")
+    typed = marking.students[0].marks[1].with_points(1).with_comment("<Why?>")
+    keep_typed_mark(tmp_path / ".home", marking.with_mark(0, 1, typed), 0, 1)
+    (tmp_path / "in" / "r.csv").write_text("Name,Email address\nAnn Lee,a@x.org\nBo,b@x.org")
+    for _ in range(2):  # the second time, the sheets lie among the hand-ins
+        status, out, err = run("mark", "week.json", "in", "--roster=in/r.csv", "--feedback=in/back")
+        assert out.splitlines()[1:] == ["Ann Lee,a@x.org,4,Q2: &lt;Why?&gt;", "Bo,b@x.org,,"]
+        assert (status, err.splitlines()[0]) == (0, "Handed nothing in: Bo (b@x.org).")
+    (sheet,) = (tmp_path / "in" / "back").iterdir()
+    assert "4 of 5" in sheet.read_text("utf-8")
+    assert run("mark", "week.json", "in", "--roster=in/r.csv", "-o", "in/r.csv")[0] == 2
 
 
 @pytest.mark.parametrize(
@@ -77,7 +96,7 @@ def test_mark_prints_or_writes_the_gradebook(run, tmp_path):
         ("handout knitting -o a.pdf", "the lessons are 01-similar-things"),
         ("handout gone.json -o a.pdf", "Cannot read gone.json"),
         ("mark week.json", "required: HAND_IN"),
-        ("mark week.json . -o week.json", "must end in .csv"),
+        ("mark week.json . -o marks.txt", "must end in .csv"),
         ("mark week.json copy.json", "no hand-in to mark. copy.json is not a"),
         ("mark week.json week.json", "no files"),
         ("mark copy.json .", "students' copy"),

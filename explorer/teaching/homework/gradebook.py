@@ -3,16 +3,14 @@
 import csv
 import io
 import re
-from pathlib import Path
 
 from explorer.core.wording import counted, exact
 from explorer.tables.guard import guarded
-from explorer.tables.writing import write_for_excel
-from explorer.teaching.homework.marking import MarkedHandIn, Marking
+from explorer.teaching.homework.marks import MarkedHandIn, Marking
 from explorer.teaching.lessons.lesson import Lesson
 
 # A spreadsheet that splits on semicolons would find a formula behind one, even within quotes.
-_BEHIND_SEPARATOR = re.compile(r"""(?<=[;|])(?=[\s"]*[=+\-@])""")
+_BEHIND_SEPARATOR = re.compile(r"""(?<=[;|\t])(?=[\s"]*[=+\-@])""")
 
 
 def question_labels(lesson: Lesson) -> dict[int, str]:
@@ -23,7 +21,7 @@ def question_labels(lesson: Lesson) -> dict[int, str]:
 def notes_on(lesson: Lesson, student: MarkedHandIn) -> str:
     labels = question_labels(lesson)
     notes = [f"{labels[index]}: {mark.note}" for index, mark in student.marks.items() if mark.note]
-    return " ".join(filter(None, [student.note, *notes]))
+    return " ".join([*student.submission.notes, *notes])
 
 
 def summary_of(marking: Marking) -> str:
@@ -33,33 +31,44 @@ def summary_of(marking: Marking) -> str:
         parts.append(f"{counted(waiting, 'answer')} for you to mark")
     if marking.left_out:
         parts.append(f"{counted(len(marking.left_out), 'file')} left out")
+    if (matching := marking.matching) is not None:
+        if missing := len(matching.roster.students) - len(matching.hand_ins):
+            parts.append(f"{missing:,} on the roster without a hand-in")
+        if matching.unmatched:
+            parts.append(f"{counted(len(matching.unmatched), 'hand-in')} matched no one")
     return "; ".join(parts) + "."
 
 
-def _text(text: str) -> str:
-    """The text on one line, in a form that no spreadsheet runs as a formula."""
-    return guarded(_BEHIND_SEPARATOR.sub("'", " ".join(text.split())))
+def never_a_formula(text: str) -> str:
+    return guarded(_BEHIND_SEPARATOR.sub("'", text))
+
+
+def cell_text(text: str) -> str:
+    """On one line, and never a formula."""
+    return never_a_formula(" ".join(text.split()))
 
 
 def gradebook_text(marking: Marking) -> str:
-    """The marks as CSV, followed by the prose answers. A mark still to be given is blank."""
-    lesson = marking.lesson
+    """A mark that is still the lecturer's to give is blank. Prose follows the marks.
+
+    The columns of IDs and of comments come last, and only where there are some.
+    """
+    lesson, students = marking.lesson, marking.students
     questions, labels = lesson.questions(), question_labels(lesson)
     prose = [index for index, question in questions.items() if question.check == "prose"]
-    out_of = exact(round(sum(question.points for question in questions.values()), 6))
+    last = {"id": [student.student_id for student in students]}
+    last |= {f"{labels[i]} comment": [own.marks[i].comment for own in students] for i in questions}
+    last = {heading: cells for heading, cells in last.items() if any(cells)}
     content = io.StringIO()
     write = csv.writer(content, lineterminator="\n").writerow
-    titles = (_text(f"{labels[index]} {lesson.steps[index].title}") for index in questions)
+    titles = (cell_text(f"{labels[index]} {lesson.steps[index].title}") for index in questions)
     answers = (f"{labels[index]} answer" for index in prose)
-    write(["student", *titles, "total", "out of", *answers, "file", "notes"])
-    for student in marking.students:
+    write(["student", *titles, "total", "out of", *answers, "file", "notes", *last])
+    for row, student in enumerate(students):
         marks = student.marks
         points = ("" if mark.points is None else exact(mark.points) for mark in marks.values())
-        written = (answer.text if (answer := marks[index].answer) else "" for index in prose)
-        rest = map(_text, (*written, student.file, notes_on(lesson, student)))
-        write([_text(student.student), *points, exact(student.total), out_of, *rest])
+        texts = [*(marks[index].words for index in prose), student.submission.file]
+        texts += [notes_on(lesson, student), *(cells[row] for cells in last.values())]
+        totals = exact(student.total), exact(marking.out_of)
+        write([cell_text(student.student), *points, *totals, *map(cell_text, texts)])
     return content.getvalue()
-
-
-def write_gradebook(path: Path, marking: Marking) -> None:
-    write_for_excel(path, gradebook_text(marking))

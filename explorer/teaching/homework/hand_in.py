@@ -1,8 +1,10 @@
 """A student's answers as a file. It holds what they did, and never a mark."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,12 @@ from explorer.scene.storage.file import (
     Json,
     choices_from_version_2,
     convert,
+    decode_json,
     latest_version,
-    read_json,
     storable,
 )
 from explorer.tables.writing import write_atomically
-from explorer.teaching.homework.students import checked_name
+from explorer.teaching.homework.students import checked_id, checked_name
 from explorer.teaching.lessons.file import readable_json
 from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
@@ -32,7 +34,10 @@ MOST_HAND_IN_BYTES = 20_000_000
 
 
 def _from_version_1(entries: Json) -> Json:
-    """Its answers held changes to scenes of version 2."""
+    """Its answers held changes to scenes of version 2.
+
+    It has no `student_id`, `lesson_id` or `asked`, and their defaults say that they are unknown.
+    """
     answers = convert(entries.get("answers", {}), dict[str, Json], "the answers")
     for answer in answers.values():
         if isinstance(answer.get("scene"), dict):
@@ -56,6 +61,14 @@ class HandIn:
     # By step name, as `encode_answer` gives them: a scene is a change to the step's own.
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
     written: datetime = field(default_factory=lambda: datetime.now(UTC))
+    student_id: str = ""  # or an e-mail address
+    lesson_id: str = ""
+    asked: dict[str, dict[str, Any]] = field(default_factory=dict)  # by step name; see asked.py
+
+    @property
+    def lesson_identity(self) -> str:
+        """The `Lesson.identity` of its lesson."""
+        return self.lesson_id or " ".join(self.lesson.split())
 
 
 @dataclass
@@ -100,22 +113,46 @@ def _decode_hand_in(entries: Json) -> HandIn:
         raise InputError("it does not say when it was written.")
     hand_in = convert(entries, HandIn, "the hand-in")
     written = hand_in.written if hand_in.written.tzinfo else hand_in.written.replace(tzinfo=UTC)
-    return replace(hand_in, student=checked_name(hand_in.student), written=written)
+    student, student_id = checked_name(hand_in.student), hand_in.student_id
+    student_id = checked_id(student_id) if student_id else ""
+    return replace(hand_in, student=student, student_id=student_id, written=written)
+
+
+def _has_mended_title(hand_in: HandIn, lesson: Lesson) -> bool:
+    """Whether a lesson without an id is the hand-in's, but for a typo in the title.
+
+    It must have the same named questions, and "Week 1" is no typo for "Week 2".
+    """
+    then, now = hand_in.lesson_identity[:200].casefold(), lesson.identity[:200].casefold()
+    names = {lesson.steps[index].name for index in lesson.questions()}
+    numbering = [re.findall(r"\d+|\b(?:[a-z]|[ivx]+)$", title) for title in (then, now)]
+    return (
+        not lesson.id
+        and hand_in.answers.keys() == names
+        and numbering[0] == numbering[1]
+        and SequenceMatcher(None, then, now).ratio() >= 0.8
+    )
+
+
+def decode_hand_in(content: bytes, file: str, lesson: Lesson) -> HandIn:
+    """Refuses one that is damaged or belongs to another lesson. Errors call it `file`."""
+    if b"boundary-explorer-" not in content:
+        raise InputError(f"{file} is {'not a hand-in' if content else 'empty'}.")
+    hand_in = decode_json(content, file, {HAND_IN_FORMAT: _decode_hand_in})
+    if hand_in.lesson_identity != lesson.identity and not _has_mended_title(hand_in, lesson):
+        same = hand_in.lesson.split() == lesson.title.split()
+        which = " of the same title" if same else f", “{hand_in.lesson[:80]}”"
+        raise InputError(f"{file} is for another lesson{which}.")
+    return hand_in
 
 
 def load_hand_in(path: Path, lesson: Lesson) -> HandIn:
-    """Read a hand-in. Raises an InputError if it is damaged or belongs to another lesson."""
+    """As `decode_hand_in`, for a file."""
     try:
         with path.open("rb") as file:
-            ours = b"boundary-explorer-" in file.read(MOST_HAND_IN_BYTES)
-            size = file.tell() + len(file.read(1))
+            content = file.read(MOST_HAND_IN_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
-    if size > MOST_HAND_IN_BYTES:
+    if len(content) > MOST_HAND_IN_BYTES:
         raise InputError(f"{path.name} is over the limit of 20 MB for a hand-in.")
-    if not ours:
-        raise InputError(f"{path.name} is {'not a hand-in' if size else 'empty'}.")
-    hand_in = read_json(path, {HAND_IN_FORMAT: _decode_hand_in})
-    if hand_in.lesson.split() != lesson.title.split():
-        raise InputError(f"{path.name} is for another lesson, “{hand_in.lesson[:80]}”.")
-    return hand_in
+    return decode_hand_in(content, path.name, lesson)

@@ -7,7 +7,7 @@ from pathlib import Path
 from explorer.core.errors import InputError
 from explorer.scene.storage.file import Json
 from explorer.teaching.homework.hand_in import HandIn, load_hand_in, save_hand_in
-from explorer.teaching.homework.students import name_key
+from explorer.teaching.homework.students import id_key, name_key
 from explorer.teaching.lessons.lesson import Lesson
 
 
@@ -15,55 +15,60 @@ def _file_name(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def _lesson_folder(folder: Path, lesson: Lesson) -> Path:
-    return folder / _file_name(" ".join(lesson.title.split()))
-
-
-def students_with_work(folder: Path, lesson: Lesson) -> list[str]:
-    """The names of the students who have answers kept here, the most recent first."""
-    found = []
-    for path in _lesson_folder(folder, lesson).glob("*.json"):
-        with suppress(InputError):
-            found.append(load_hand_in(path, lesson))
-    return [each.student for each in sorted(found, key=lambda each: each.written, reverse=True)]
-
-
 class KeptWork:
-    """A hand-in file, read again before each write since two windows may share it."""
+    """A hand-in file, read again before each write since two windows may share it.
 
-    def __init__(self, folder: Path, lesson: Lesson, student: str) -> None:
-        self.lesson, self.student = lesson, student
-        self._path = _lesson_folder(folder, lesson) / f"{_file_name(name_key(student))}.json"
-        self._written: dict[str, Json] = {}
+    It is found by the name and the ID together. Work that was kept with a hand-in of version 1 has
+    no ID.
+    """
+
+    def __init__(self, folder: Path, lesson: Lesson, student: str, student_id: str) -> None:
+        self.lesson, self.student, self.student_id = lesson, student, student_id
+        owner = f"{name_key(student)} {id_key(student_id)}".strip()
+        self.path = folder / _file_name(lesson.identity) / f"{_file_name(owner)}.json"
+        self._written = self.hand_in({}, {})
         self._unwritten: dict[str, Json] = {}
+        self._unwritten_asked: dict[str, Json] = {}
+
+    def hand_in(self, answers: dict[str, Json], asked: dict[str, Json]) -> HandIn:
+        """Those answers as this student's, written now."""
+        title, identity = self.lesson.title, self.lesson.identity
+        return HandIn(
+            title,
+            self.student,
+            answers,
+            student_id=self.student_id,
+            lesson_id=identity,
+            asked=asked,
+        )
 
     def set_damaged_file_aside(self) -> Path | None:
-        """Rename the file if it cannot be read, and return its new path."""
+        """Where it now lies, if there was one."""
         try:
-            if self._path.is_file():
-                load_hand_in(self._path, self.lesson)
+            if self.path.is_file():
+                load_hand_in(self.path, self.lesson)
         except InputError:
             with suppress(OSError):
-                return self._path.replace(self._path.with_suffix(".damaged"))
+                return self.path.replace(self.path.with_suffix(".damaged"))
         return None
 
-    def answers(self) -> dict[str, Json]:
-        """The kept answers, by step name."""
+    def read(self) -> HandIn:
+        """All that is kept, without empty answers."""
         with suppress(InputError):  # there is no file yet
-            self._written = load_hand_in(self._path, self.lesson).answers
-        return {name: each for name, each in (self._written | self._unwritten).items() if each}
+            self._written = load_hand_in(self.path, self.lesson)
+        answers = {n: each for n, each in (self._written.answers | self._unwritten).items() if each}
+        asked = self._written.asked | self._unwritten_asked
+        return self.hand_in(answers, {name: asked[name] for name in answers if name in asked})
 
-    def keep(self, answers: dict[str, Json]) -> None:
-        """Write these answers; an empty one removes. After an InputError they stay in memory."""
+    def keep(self, answers: dict[str, Json], asked: dict[str, Json]) -> None:
+        """Write the answers, with the questions that they answer. Both are by step name.
+
+        An empty answer removes one. After an InputError they are still held in memory.
+        """
         self._unwritten |= answers
-        merged = self.answers()
+        self._unwritten_asked |= {name: asked[name] for name in answers if name in asked}
+        merged = self.read()
         with suppress(OSError):  # the writing will name the cause
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        save_hand_in(self._path, HandIn(self.lesson.title, self.student, merged))
-        self._written, self._unwritten = merged, {}
-
-    def hand_in(self) -> HandIn:
-        """The hand-in, with an entry for every question, by which the marking knows the lesson."""
-        answers, names = self.answers(), self.lesson.step_names
-        asked = {names[index]: answers.get(names[index], {}) for index in self.lesson.questions()}
-        return HandIn(self.lesson.title, self.student, asked)
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        save_hand_in(self.path, merged)
+        self._written, self._unwritten, self._unwritten_asked = merged, {}, {}

@@ -1,8 +1,6 @@
 """Marks hand-ins, by judging their answers afresh against the lecturer's lesson."""
 
-import os
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from explorer.core.errors import InputError
@@ -11,53 +9,16 @@ from explorer.measures.checks import Judgement
 from explorer.measures.figures import figure_values
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.scene.storage.file import Json
-from explorer.teaching.homework.hand_in import Answer, HandIn, decode_answer, load_hand_in
+from explorer.teaching.homework.answer_words import answer_in_words
+from explorer.teaching.homework.asked import as_asked, digest, same_choice, what_changed
+from explorer.teaching.homework.hand_in import Answer, HandIn, decode_answer
+from explorer.teaching.homework.marks import NOT_ANSWERED, MarkedHandIn, Marking, QuestionMark
+from explorer.teaching.homework.roster import Roster, match_roster
 from explorer.teaching.homework.rules import judge_homework
-from explorer.teaching.homework.students import name_key, personal_step
-from explorer.teaching.lessons.lesson import Lesson, Question, Step
-from explorer.teaching.lessons.written import (
-    answer_figures,
-    choice_letter,
-    judge_written,
-    right_answer,
-)
-
-MOST_FILES = 10_000
-NOT_ANSWERED = "Not answered."
-
-
-@dataclass(frozen=True)
-class QuestionMark:
-    points: float | None  # None is for the lecturer to give: prose, or a question at fault
-    reason: str
-    answer: Answer | None = None  # None where it cannot be read
-    note: str = ""  # what the lecturer should look into
-
-
-@dataclass(frozen=True)
-class MarkedHandIn:
-    student: str
-    file: str
-    marks: dict[int, QuestionMark]  # by the index of the step
-    note: str = ""
-
-    @property
-    def total(self) -> float:
-        return round(sum(mark.points or 0 for mark in self.marks.values()), 6)
-
-
-@dataclass(frozen=True)
-class Marking:
-    lesson: Lesson
-    students: tuple[MarkedHandIn, ...]  # in the order of their names
-    left_out: tuple[str, ...]  # a sentence for each file that was not marked
-
-    def with_points(self, student: int, step: int, points: float | None) -> "Marking":
-        """A copy with the points that the lecturer typed for one step."""
-        own, students = self.students[student], list(self.students)
-        given = replace(own.marks[step], points=points)
-        students[student] = replace(own, marks=own.marks | {step: given})
-        return replace(self, students=tuple(students))
+from explorer.teaching.homework.students import personal_step
+from explorer.teaching.homework.submissions import read_submissions
+from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.teaching.lessons.written import answer_figures, judge_written, right_answer
 
 
 def require_markable(lesson: Lesson) -> None:
@@ -67,45 +28,46 @@ def require_markable(lesson: Lesson) -> None:
         raise InputError(f"“{lesson.title[:80]}” has no questions to mark.")
 
 
-def files_in(paths: Iterable[Path], but: Iterable[Path] = ()) -> dict[Path, str]:
-    """The files, and those in the folders at any depth, each with its name for the lecturer."""
-    found: dict[Path, str] = {}
-    seen = {os.path.realpath(path) for path in but}
-    for path in paths:
-        for file in path.rglob("*") if path.is_dir() else [path]:
-            name = file.relative_to(path) if file != path else path
-            unseen = file != path and any(part.startswith((".", "__")) for part in name.parts)
-            # A pipe or a device would never end, but a missing file is worth naming.
-            if unseen or (file.exists() and not file.is_file()) or os.path.realpath(file) in seen:
-                continue
-            seen.add(os.path.realpath(file))
-            # A name that is not valid text could not be written into the gradebook.
-            found[file] = name.as_posix().encode(errors="replace").decode()
-            if len(found) > MOST_FILES:
-                raise InputError(f"There are over {MOST_FILES:,} files; choose a smaller folder.")
-    return dict(sorted(found.items()))
-
-
-def answer_in_words(question: Question, text: str) -> str:
-    """The answer as the lecturer reads it: a choice with its letter, anything else as typed."""
-    choices = {str(n): f"{choice_letter(n)} {c}" for n, c in enumerate(question.choices, start=1)}
-    return choices.get(text, text) if question.check == "choice" else text
+def _left_for_lecturer(cause: str, answer: Answer | None = None) -> QuestionMark:
+    return QuestionMark(None, cause, answer, f"Not marked. {cause}")
 
 
 class _QuestionMarker:
     """Marks one question for student after student, reusing the fit where they share points."""
 
-    def __init__(self, step: Step, question: Question) -> None:
-        self._step, self._question = step, question
+    def __init__(self, lesson: Lesson, index: int) -> None:
+        self._step, self._question = lesson.steps[index], lesson.questions()[index]
+        self._name = lesson.step_names[index]
+        self._asked, self._first_asked = (
+            as_asked(self._step),
+            lesson.first_asked.get(self._name, {}),
+        )
         self._fits: tuple[Fit, ...] = ()
 
-    def mark(self, student: str, entry: Json, progress: Progress) -> QuestionMark:
-        step, question = personal_step(self._step, student), self._question
+    def mark(self, hand_in: HandIn, progress: Progress) -> QuestionMark:
+        step, entry = personal_step(self._step, hand_in.student), hand_in.answers.get(self._name)
+        if entry is None:
+            mark = _left_for_lecturer("The student's copy did not have this question.")
+        else:
+            mark = self._mark(
+                step, entry, hand_in.asked.get(self._name, self._first_asked), progress
+            )
+        words = answer_in_words(step, mark.answer) if mark.answer else ""
+        # Looking around on the canvas does not change a written answer.
+        given = (entry or {}).get("text", "") if self._question.is_written else entry
+        return replace(mark, words=words, digest=digest(given), out_of=self._question.points)
+
+    def _mark(self, step: Step, entry: Json, seen: Json, progress: Progress) -> QuestionMark:
+        question, change = self._question, what_changed(seen, self._asked)
+        changed = f"The question has changed since the student saw it: {change}."
         try:
             answer = decode_answer(step, entry)
         except InputError as error:
             reason = f"The answer cannot be read: {error}"
-            return QuestionMark(0, reason, note=reason)
+            return _left_for_lecturer(changed) if change else QuestionMark(0, reason, fault=reason)
+        answer = replace(answer, text=same_choice(answer.text, seen, self._asked))
+        if change and (entry or not question.is_written):
+            return _left_for_lecturer(changed, answer)
         if question.is_written and not answer.text.strip():
             return QuestionMark(0, NOT_ANSWERED, answer)
         if question.check == "prose":
@@ -116,12 +78,14 @@ class _QuestionMarker:
             raise
         except Exception as error:  # one strange scene must not hold up the other students
             cause = str(error) if isinstance(error, InputError) else "It could not be computed."
-            return QuestionMark(None, cause, answer, f"Not marked. {cause}")
+            return _left_for_lecturer(cause, answer)
         if judgement.fault:
             reason = f"The student {judgement.fault}."
             return QuestionMark(0, reason, answer, reason)
         reason = judgement.sentence if entry or judgement.solved else NOT_ANSWERED
-        return QuestionMark(question.points * judgement.solved, reason, answer)
+        return QuestionMark(
+            question.points * judgement.solved, reason, answer, solved=judgement.solved
+        )
 
     def _judge(self, step: Step, answer: Answer, progress: Progress) -> Judgement:
         names = answer_figures(self._question)
@@ -136,57 +100,21 @@ class _QuestionMarker:
         return replace(judgement, sentence=f"The answer is {right_answer(self._question, values)}.")
 
 
-def _read_all(
-    lesson: Lesson, files: dict[Path, str], progress: Progress
-) -> tuple[list[list[tuple[str, HandIn]]], list[str]]:
-    """Each student's hand-ins, the newest first, and why each other file is left out."""
-    by_student: dict[str, list[tuple[str, HandIn]]] = {}
-    left_out = []
-    for done, (path, name) in enumerate(files.items()):
-        progress(done / len(files))
-        try:
-            hand_in = load_hand_in(path, lesson)
-        except InputError as error:
-            left_out.append(str(error).replace(path.name, name, 1))
-            continue
-        if hand_in.answers.keys().isdisjoint(lesson.step_names):
-            left_out.append(f"{name} is for another lesson of the same title.")
-        else:
-            by_student.setdefault(name_key(hand_in.student), []).append((name, hand_in))
-    newest_first = [
-        sorted(by_student[key], key=lambda each: each[1].written, reverse=True)
-        for key in sorted(by_student)
-    ]
-    return newest_first, left_out
-
-
-def _duplicates(own: Sequence[tuple[str, HandIn]]) -> list[str]:
-    (marked, newest), sentences = own[0], []
-    for name, other in own[1:]:
-        how = "the same" if other.answers == newest.answers else "other"
-        sentences.append(
-            f"{name} is a duplicate: it has {how} answers under the name {other.student}, "
-            f"and {marked} was marked."
-        )
-    return sentences
-
-
-def mark(lesson: Lesson, files: dict[Path, str], progress: Progress = unwatched) -> Marking:
-    """`files` is as `files_in` gives it. Of several files under one name, the newest is marked."""
+def mark(
+    lesson: Lesson,
+    files: dict[Path, str],
+    progress: Progress = unwatched,
+    roster: Roster | None = None,
+) -> Marking:
+    """The program's own marks. `files` is as `files_in` gives it."""
     require_markable(lesson)
-    by_student, left_out = _read_all(lesson, files, portion(progress, 0, 20))
-    names = lesson.step_names
-    markers = {i: _QuestionMarker(lesson.steps[i], q) for i, q in lesson.questions().items()}
+    submissions, left_out = read_submissions(lesson, files, portion(progress, 0, 20))
+    markers = {index: _QuestionMarker(lesson, index) for index in lesson.questions()}
     students = []
-    for done, own in enumerate(by_student):
-        file, hand_in = own[0]
-        part = portion(lambda share: progress(0.05 + 0.95 * share), done, len(by_student))
+    for done, submission in enumerate(submissions):
+        part = portion(lambda share: progress(0.05 + 0.95 * share), done, len(submissions))
         part(0)
-        marks = {
-            index: marker.mark(hand_in.student, hand_in.answers.get(names[index], {}), part)
-            for index, marker in markers.items()
-        }
-        duplicates = _duplicates(own)
-        left_out += duplicates
-        students.append(MarkedHandIn(hand_in.student, file, marks, " ".join(duplicates)))
-    return Marking(lesson, tuple(students), tuple(left_out))
+        marks = {index: marker.mark(submission.hand_in, part) for index, marker in markers.items()}
+        students.append(MarkedHandIn(submission, marks))
+    matching = None if roster is None else match_roster(roster, submissions, left_out)
+    return Marking(lesson, tuple(students), tuple(each.reason for each in left_out), matching)

@@ -1,6 +1,7 @@
 """What a student is given: a copy without the answers, and points of their own."""
 
 import hashlib
+import re
 import unicodedata
 from dataclasses import replace
 
@@ -19,6 +20,29 @@ def name_key(name: str) -> str:
     """A key that is the same however the name is capitalized, spaced or punctuated."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(each for each in folded if unicodedata.category(each)[0] in "LMN")
+
+
+def name_words(name: str) -> list[str]:
+    """The words of a name, each as `name_key` gives it. A hyphen parts words as a space does."""
+    return list(filter(None, map(name_key, re.split(r"[\s,.@_\u2010-\u2015-]+", name))))
+
+
+def id_key(student_id: str) -> str:
+    """The same however an ID or an e-mail address is capitalized or spaced."""
+    return "".join(unicodedata.normalize("NFKC", student_id).casefold().split())
+
+
+def with_id(name: str, student_id: str) -> str:
+    return f"{name} ({student_id})" if student_id else name
+
+
+def checked_id(student_id: str) -> str:
+    """On one line, without control characters."""
+    if len(student_id) > MOST_NAME_CHARACTERS:
+        raise InputError(f"An ID has {MOST_NAME_CHARACTERS} characters at most.")
+    if not name_key(student_id):
+        raise InputError("Give your student ID or your e-mail address too.")
+    return " ".join("".join(filter(str.isprintable, student_id)).split())
 
 
 def checked_name(name: str) -> str:

@@ -158,7 +158,14 @@ def decode_lesson(entries: Json) -> Lesson:
         except InputError as error:
             raise InputError(f"step {number}: {error}") from None
         _require_room(sum(map(_values_in, {step.scene.data for step in steps})))
-    return Lesson(**vars(stored) | {"steps": tuple(steps)})
+    return Lesson(
+        stored.title,
+        tuple(steps),
+        stored.homework,
+        stored.for_students,
+        stored.id,
+        stored.first_asked,
+    )
 
 
 def _unusual(value: Any, *left_out: str) -> Json:

@@ -1,13 +1,20 @@
 """Marking in the window: chooses the files, opens an answer on the canvas, and saves the marks."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from explorer.core.errors import InputError
-from explorer.teaching.homework.gradebook import write_gradebook
+from explorer.core.wording import counted
+from explorer.tables.writing import write_for_excel
+from explorer.teaching.editor.progress_dialog import with_progress
+from explorer.teaching.homework.course_import import import_text, missing_grades
+from explorer.teaching.homework.feedback import write_feedback
+from explorer.teaching.homework.gradebook import gradebook_text
 from explorer.teaching.homework.marking import require_markable
+from explorer.teaching.homework.roster import read_roster
 from explorer.teaching.lessons.file import load_lesson
 from explorer.teaching.marker.dialog import MarksDialog
 from explorer.teaching.player.player import LessonPlayer
@@ -33,9 +40,13 @@ class Marker(QObject):
     def show_dialog(self) -> None:
         """Open the dialog, on the homework that is playing if that holds its answers."""
         if self.dialog is None:
-            self.dialog = dialog = MarksDialog(self._window, self._store)
+            self.dialog = dialog = MarksDialog(self._window, self._store, self._preferences.folder)
             dialog.lesson_wanted.connect(self._choose_lesson)
             dialog.folder_wanted.connect(self._choose_folder)
+            dialog.zip_wanted.connect(self._choose_zip)
+            dialog.roster_wanted.connect(self._choose_roster)
+            dialog.import_wanted.connect(self._save_import)
+            dialog.feedback_wanted.connect(self._save_feedback)
             dialog.answer_wanted.connect(self._open_answer)
             dialog.save_wanted.connect(self.save)
         lesson = self._player.playing
@@ -62,7 +73,20 @@ class Marker(QObject):
         assert self.dialog is not None
         start = self._preferences.get("folder", "")
         if folder := QFileDialog.getExistingDirectory(self.dialog, "The folder of hand-ins", start):
-            self.dialog.set_folder(Path(folder))
+            self.dialog.set_hand_ins(Path(folder))
+
+    def _choose_zip(self) -> None:
+        assert self.dialog is not None
+        if path := self._preferences.file_to_open(self.dialog, "The hand-ins", "Zips (*.zip)"):
+            self.dialog.set_hand_ins(path)
+
+    def _choose_roster(self) -> None:
+        assert self.dialog is not None
+        if path := self._preferences.file_to_open(self.dialog, "The roster", "CSV files (*.csv)"):
+            try:
+                self.dialog.set_roster(read_roster(path), path)
+            except InputError as error:
+                tell(self.dialog, str(error))
 
     def _open_answer(self, student: int, step: int) -> None:
         dialog, player = self.dialog, self._player
@@ -76,26 +100,54 @@ class Marker(QObject):
     def _asker(self) -> QWidget:
         return self.dialog if self.dialog is not None and self.dialog.isVisible() else self._window
 
-    def save(self) -> bool:
-        dialog = self.dialog
-        if dialog is None or dialog.marking is None:
-            return False
-        name = f"{dialog.marking.lesson.title} marks"
-        path = self._preferences.file_to_save(self._asker, "Save the marks", name, ".csv")
+    def _write_csv(self, title: str, name: str, text: str) -> bool:
+        assert self.dialog is not None
+        path = self._preferences.file_to_save(self._asker, title, name, ".csv")
         if path is None:
             return False
         try:
-            write_gradebook(path, dialog.marking)
+            write_for_excel(path, text)
         except InputError as error:
             tell(self._asker, str(error))
             return False
-        dialog.unsaved = False
-        dialog.summary.setText(f"Wrote {path.name}.")
+        self.dialog.summary.setText(f"Wrote {path.name}.")
         return True
 
+    def save(self) -> bool:
+        """Ask for a file, and write every mark to it. Returns whether that was done."""
+        if self.dialog is None or (marking := self.dialog.marking) is None:
+            return False
+        name = f"{marking.lesson.title} marks"
+        return self._write_csv("Save the marks", name, gradebook_text(marking))
+
+    def _save_import(self) -> None:
+        assert self.dialog is not None
+        marking = self.dialog.marking
+        if marking is None or marking.matching is None:
+            return
+        name, text = f"{marking.lesson.title} grades", import_text(marking, marking.matching)
+        written = self._write_csv("Save the grades to import", name, text)
+        if written and (gaps := missing_grades(marking)):
+            self.dialog.summary.setText(f"{self.dialog.summary.text()} {gaps}")
+
+    def _save_feedback(self) -> None:
+        dialog, start = self.dialog, self._preferences.get("folder", "")
+        if dialog is None or (marking := dialog.marking) is None:
+            return
+        if folder := QFileDialog.getExistingDirectory(dialog, "A folder for the sheets", start):
+            write = partial(write_feedback, Path(folder), marking)
+            try:
+                if count := with_progress(dialog, "Writing the feedback sheets…", write):
+                    dialog.summary.setText(f"Wrote {counted(count, 'sheet')} to {folder}.")
+            except InputError as error:
+                tell(dialog, str(error))
+
     def confirm_discard(self) -> bool:
-        """Whether the points that the lecturer typed are saved, or given up."""
-        if self.dialog is None or not self.dialog.unsaved:
+        """Whether the points and comments that the lecturer typed are on disk, or given up."""
+        if self.dialog is None:
+            return True
+        self.dialog.keep_now()
+        if not self.dialog.unsaved:
             return True
         answer = ask(self._asker, "Save the marks that you gave?", (SAVE, DISCARD, CANCEL))
         return answer == DISCARD or (answer == SAVE and self.save())

@@ -3,12 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.teaching.homework.gradebook import notes_on, question_labels
-from explorer.teaching.homework.marking import Marking
+from explorer.teaching.homework.marks import Marking
+from explorer.teaching.homework.students import with_id
 from explorer.teaching.lessons.written import typed_number
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.table_view import TOP, Index
@@ -70,9 +71,14 @@ class _PointsModel(QAbstractTableModel):
             return blank if mark.points is None else exact(mark.points)
         if role == _Role.BackgroundRole and (mark.points is None or mark.note):
             return QColor(self._theme.tint(self._theme.alarm if mark.note else _WAITING))
+        if role == _Role.FontRole and (mark.is_typed or mark.comment):
+            font = QFont()
+            font.setBold(mark.is_typed)
+            font.setUnderline(bool(mark.comment))
+            return font
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
-        return tooltip(mark.reason) if role == _Role.ToolTipRole else None
+        return tooltip(mark.note or mark.reason) if role == _Role.ToolTipRole else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
         if (place := self.place(index)) is None:
@@ -110,7 +116,7 @@ class MarksModel(_PointsModel):
     def text(self, index: Index) -> str:
         student = self.marking.students[index.row()]
         if index.column() == 0:
-            return shortened(student.student, 40)
+            return shortened(with_id(student.student, student.student_id), 50)
         if index.column() == len(self._steps) + 1:
             return exact(student.total)
         return notes_on(self.marking.lesson, student)
@@ -145,7 +151,7 @@ class ProseModel(_PointsModel):
         answer = student.marks[step].answer
         texts = (
             self.labels[step],
-            shortened(student.student, 40),
+            shortened(with_id(student.student, student.student_id), 50),
             "",
             answer.text if answer else "",
         )

@@ -20,10 +20,12 @@ from explorer.core.settings import Recipe, Validation
 from explorer.scene.edits import rows as edits
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.storage.file import encode_data, save_scene
+from explorer.teaching.homework.asked import questions_as_asked
+from explorer.teaching.homework.downloads import files_in
 from explorer.teaching.homework.gradebook import gradebook_text
 from explorer.teaching.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
 from explorer.teaching.homework.kept_work import KeptWork
-from explorer.teaching.homework.marking import files_in, mark
+from explorer.teaching.homework.marking import mark
 from explorer.teaching.homework.students import personal_step, students_copy
 from explorer.teaching.lessons.file import bundled_lesson, load_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson, Question, Step
@@ -45,7 +47,8 @@ def hand_in(path, lesson, student, answers, **entries):
         step = personal_step(lesson.steps[index], student)
         answer = Answer(given, step.scene) if isinstance(given, str) else Answer("", given)
         encoded[lesson.step_names[index]] = encode_answer(step, answer)
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    entries = {"lesson_id": lesson.id, "asked": questions_as_asked(lesson)} | entries
     save_hand_in(path, HandIn(lesson.title, student, encoded, **entries))
     return path
 
@@ -207,8 +210,10 @@ def test_nothing_written_into_a_hand_in_gives_a_mark(tmp_path, change):
 
 def test_bad_files_are_named_and_the_rest_are_marked(tmp_path):
     first, later = (datetime(2030, 1, day, tzinfo=UTC) for day in (1, 2))
-    hand_in(tmp_path / "a" / "work.json", SMALL, "Ann Lee", {0: GOOD}, written=later)
-    hand_in(tmp_path / "z" / "work.json", SMALL, "ann  lee", {}, written=first)
+    hand_in(
+        tmp_path / "a" / "work.json", SMALL, "Ann Lee", {0: GOOD}, written=later, student_id="s1"
+    )
+    hand_in(tmp_path / "z" / "work.json", SMALL, "ann  lee", {}, written=first, student_id="S1")
     whole = hand_in(tmp_path / "renamed.txt", SMALL, "Bo", {0: GOOD, 1: "Så"})
     whole.write_bytes(b"\xef\xbb\xbf" + whole.read_bytes().replace(b"\n", b"\r\n"))
     (tmp_path / "cut.json").write_bytes(whole.read_bytes()[:120])
@@ -238,7 +243,7 @@ def test_bad_files_are_named_and_the_rest_are_marked(tmp_path):
     assert [
         line[: len(cause)] for line, cause in zip(marking.left_out, causes, strict=True)
     ] == causes
-    assert "z/work.json" in marking.students[0].note
+    assert "z/work.json" in marking.students[0].submission.notes[0]
 
 
 def test_the_lecturer_may_reorder_steps_and_mend_an_answer_afterwards(tmp_path):
@@ -296,11 +301,12 @@ def test_marking_reports_its_progress(tmp_path):
 
 
 def test_two_windows_keep_each_others_answers_and_a_damaged_file_is_set_aside(tmp_path):
-    first, second = (KeptWork(tmp_path, SMALL, name) for name in ("Ann", "ANN"))
-    first.keep({"1": {"text": "a"}})
-    second.keep({"2": {"text": "b"}})
-    assert first.hand_in().answers == {"1": {"text": "a"}, "2": {"text": "b"}}
-    assert KeptWork(tmp_path, SMALL, "Bo").answers() == {}
+    first, second = (KeptWork(tmp_path, SMALL, name, "s1") for name in ("Ann", "ANN"))
+    first.keep({"1": {"text": "a"}}, {})
+    second.keep({"2": {"text": "b"}}, {})
+    assert first.read().answers == {"1": {"text": "a"}, "2": {"text": "b"}}
+    for other in [("Bo", "s1"), ("Ann", "s2"), ("Ann", "")]:
+        assert KeptWork(tmp_path, SMALL, *other).read().answers == {}
     (path,) = tmp_path.rglob("*.json")
     path.write_text("boundary-explorer-")
     assert first.set_damaged_file_aside().read_text() == "boundary-explorer-"

@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -9,8 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.teaching.homework.hand_in import load_hand_in
+from explorer.teaching.homework.kept_work import KeptWork
 from explorer.teaching.homework.students import students_copy
 from explorer.teaching.lessons.file import save_lesson
+from explorer.teaching.player.hand_in_dialog import HandInDialog
 from explorer.teaching.player.name_dialog import NameDialog
 from tests.driving import wait_until
 from tests.teaching.homework.test_marking import EXAMPLE, GOOD, SMALL, hand_in
@@ -37,11 +40,19 @@ def name_dialog(app):
     return dialog
 
 
-def give_name(app, name):
+def give_name(app, name, student_id="s1"):
     dialog = name_dialog(app)
-    dialog.name.setEditText(name or dialog.name.currentText())
+    dialog.name.setText(name)
+    dialog.student_id.setText(student_id)
     QTest.keyClick(dialog, Qt.Key.Key_Return)
     app.settle()
+
+
+def review(app):
+    """Presses "Hand in", and gives the dialog that shows the answers back."""
+    app.menu("hand-in")
+    (dialog,) = [each for each in app.window.findChildren(HandInDialog) if each.isVisible()]
+    return dialog
 
 
 def answer_some(app):
@@ -81,7 +92,7 @@ def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
     wait_until(
         lambda: any("Room" in p.read_text() for p in tmp_path.glob("home/homework/*/*.json"))
     )
-    assert answers_shown(app) == answers_shown(sit("")) == GIVEN
+    assert answers_shown(app) == answers_shown(sit("Ann Lee")) == GIVEN
     QTest.keyClicks(app.window.strip.words.prose, "More ")
     app.settle()
     assert app.window.close()
@@ -132,12 +143,14 @@ def test_a_hand_in_is_one_file_that_another_computer_can_go_on_from(
 ):
     app = sit("Ann Lee")
     answer_some(app)
-    replies("Hand in…", tmp_path / "copy.json")
-    app.push("Hand in…")
-    assert replies.asked[0] == "Hand in as Ann Lee?\n\nThere is no answer yet on steps 5 and 6."
+    dialog = review(app)
+    assert dialog.heading.text().endswith("Ann Lee (s1)? There is no answer yet to 2 questions.")
+    assert "Step 4: Choose k\nk = 9" in dialog.answers.toPlainText()
+    replies(tmp_path / "copy.json")
+    dialog.accept()
     assert "copy.json is the lesson that is open" in message(app)
-    replies("Hand in…", tmp_path / "ann")
-    app.menu("hand-in")
+    replies(tmp_path / "ann")
+    review(app).accept()
     assert "Nothing has been sent" in message(app)
     assert load_hand_in(tmp_path / "ann.hand-in.json", EXAMPLE).student == "Ann Lee"
     app.window.close()
@@ -158,8 +171,8 @@ def test_answers_follow_a_late_or_corrected_name_where_the_points_are_the_same(s
     app.menu("hand-in")
     give_name(app, "Ann Le")
     assert answers_shown(app) == [*NONE[:3], "Room"]
-    replies("Change the name…")
-    app.menu("hand-in")
+    app.push("Change the name…", within=review(app))
+    replies("Yes, they are mine")
     give_name(app, "Ann Lee")
     assert answers_shown(app) == [*NONE[:3], "Room"]
     assert app.window.windowTitle().startswith("Neighbours and margins – Ann Lee")
@@ -175,7 +188,7 @@ def test_answers_that_the_disk_will_not_take_are_not_lost_in_silence(
     answer_some(app)
     replies("Cancel")
     assert not app.window.close()
-    assert app.window.homework.work.hand_in().answers["why-wide"] == {"text": "Room"}
+    assert app.window.homework.work.read().answers["why-wide"] == {"text": "Room"}
 
 
 def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
@@ -202,7 +215,7 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     editor = dialog.prose.findChild(QLineEdit)
     QTest.keyClicks(editor, "1.5\r")
     wait_until(lambda: "Bo: No idea." in dialog.detail.toPlainText())
-    dialog.set_folder(tmp_path / "in")  # as when a late hand-in has come
+    dialog.set_hand_ins(tmp_path / "in")  # as when a late hand-in has come
     app.settle()
 
     dialog.pages.setCurrentWidget(dialog.marks)
@@ -210,10 +223,18 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     app.push("Open on the canvas", within=dialog)
     assert (app.scene.models[0].k, app.window.strip.solved) == (15, True)
     assert not (tmp_path / "home" / "homework").exists()
-    replies("Save", tmp_path / "marks.csv")
-    assert app.window.close()
+    QTest.keyClicks(dialog.comment, "Well done")
+    wait_until(lambda: any("Well done" in p.read_text() for p in tmp_path.glob("home/marks/*")))
+    app = launch()  # the first window is never closed, as in a crash
+    app.menu("mark")
+    app.window.marker.dialog.set_lesson(SMALL, None)
+    app.window.marker.dialog.set_hand_ins(tmp_path / "in")
+    app.settle()
+    replies(tmp_path / "marks.csv")
+    assert app.window.marker.save()
     rows = list(csv.reader((tmp_path / "marks.csv").read_text().splitlines()))
     assert [row[:4] for row in rows[1:]] == [["<b>Ann", "3", "1.5", "4.5"], ["Bo", "0", "", "0"]]
+    assert rows[1][-1] == "Well done"
 
 
 def test_answers_are_kept_once_the_disk_takes_them_with_no_further_edit(
@@ -239,7 +260,7 @@ def test_the_marks_replace_neither_the_lesson_nor_a_hand_in(app, replies, messag
     app.menu("mark")
     marker = app.window.marker
     marker.dialog.set_lesson(SMALL, lesson)
-    marker.dialog.set_folder(ann.parent)
+    marker.dialog.set_hand_ins(ann.parent)
     app.settle()
     for path in (lesson, ann):
         before = path.read_bytes()
@@ -249,3 +270,60 @@ def test_the_marks_replace_neither_the_lesson_nor_a_hand_in(app, replies, messag
     for _ in range(2):
         replies(ann.with_name("marks.csv"))
         assert marker.save()
+
+
+def test_a_second_student_is_offered_neither_the_firsts_name_nor_their_answers(sit, replies):
+    answer_some(first := sit("Ann Lee"))
+    first.window.homework.keep_now()
+    second = sit()
+    assert name_dialog(second).name.text() == name_dialog(second).student_id.text() == ""
+    give_name(second, "Ann Lee", "")
+    assert "ID" in name_dialog(second).problem.text()
+    give_name(second, "Ann Lee", "s2")
+    assert answers_shown(second) == NONE
+    first.push("Change the name…", within=review(first))
+    replies("No, start without them")
+    give_name(first, "Bo", "s3")
+    assert answers_shown(first) == NONE
+    assert answers_shown(sit("Ann Lee")) == GIVEN
+
+
+def test_work_that_was_kept_without_an_id_comes_back_on_request(sit, replies, tmp_path):
+    # The names that the released version gives to the example's folder and to Ann Lee's file.
+    kept = tmp_path / "home" / "homework" / "08ca1bc927213c54" / "c6bc22653915fbc7.json"
+    hand_in(kept, EXAMPLE, "Ann Lee", {6: "Room"}, asked={})
+    for answer, prose in [("No, start without them", ""), ("Yes, they are mine", "Room")]:
+        replies(answer)
+        assert answers_shown(sit("Ann Lee"))[-1] == prose
+
+
+def test_what_is_handed_in_is_what_this_window_shows(sit, replies, message, tmp_path):
+    first, second = sit("Ann Lee"), sit("Ann Lee")
+    for app, typed in [(first, "0.1"), (second, "0.2")]:
+        app.window.lessons.go_to(1)
+        app.type_into("Your number", typed)
+        app.window.homework.keep_now()
+    dialog = review(first)
+    assert "0.1\nAnother window" in dialog.answers.toPlainText()
+    replies(tmp_path / "ann")
+    dialog.accept()
+    message(first)
+    handed = load_hand_in(tmp_path / "ann.hand-in.json", EXAMPLE)
+    assert handed.answers["distance"] == {"text": "0.1"}
+
+
+def test_a_kept_answer_to_a_changed_question_is_pointed_out_until_it_is_seen(
+    sit, message, tmp_path
+):
+    earlier = {"width": {"numbers": ["99"]}}
+    work = KeptWork(
+        tmp_path / "home" / "homework", replace(EXAMPLE, title="Old", id=EXAMPLE.title), "Bo", "s1"
+    )
+    work.keep({"width": {"text": "0.4"}}, earlier)
+    app = sit("Bo")
+    assert "Check step 6 again" in message(app)
+    for pointed_out in (True, False):
+        dialog = review(app)
+        assert ("has changed" in dialog.answers.toPlainText()) == pointed_out
+        dialog.reject()
+        app.window.lessons.go_to(5)
