@@ -63,7 +63,7 @@ def _whitened(gap: Floats, factor: Floats) -> Floats:
 
 def _standardized(factor: Floats) -> tuple[Floats, Floats, Bools]:
     """The factor of the features that vary, each at spread 1; their spreads; and a mask."""
-    varies = factor.any(axis=0)
+    varies = np.asarray(factor.any(axis=0))
     spreads = np.linalg.norm(factor[:, varies], axis=0)
     return factor[:, varies] / spreads, spreads, varies
 
