@@ -87,7 +87,8 @@ def encode_answer(step: Step, answer: Answer) -> Json:
         entry = {}
     if answer.text:
         entry["text"] = answer.text
-    return dict(msgspec.to_builtins(entry))
+    # As a file gives it back, with lists for tuples, so that the two compare as equal.
+    return dict(msgspec.json.decode(msgspec.json.encode(entry)))
 
 
 def decode_answer(step: Step, entry: Json) -> Answer:
