@@ -18,6 +18,9 @@ class LeakCheck:
             leaks = self.leaks()
         finally:
             gc.unfreeze()
+            # The program styles its window once it is built. Under a style sheet that an earlier
+            # window has left, building takes twice as long.
+            QApplication.instance().setStyleSheet("")
         assert not leaks, f"left behind: {leaks}"
 
     def leaks(self):
