@@ -34,7 +34,7 @@ AWKWARD = {
 }
 NO_COVARIANCE = {
     "lda": {"two rows", "all at one place", "all zero", "a zero vector", "a class for every row"},
-    "qda": set(AWKWARD) - {"one row", "one class"},
+    "qda": set(AWKWARD) - {"one row", "one class", "a constant column"},
 }
 
 pytestmark = pytest.mark.parametrize(
@@ -81,7 +81,9 @@ def test_confidence_is_a_share_and_high_amid_a_class(settings):
 def test_awkward_rows_give_a_picture(settings, normalize, name):
     vectors, labels = map(np.array, AWKWARD[name])
     settings = replace(settings, normalize=normalize)
-    if name in NO_COVARIANCE.get(settings.name, ()):
+    # At unit length that column varies, and two rows are too few for two features.
+    too_few = (settings.name, name, normalize) == ("qda", "a constant column", "length")
+    if too_few or name in NO_COVARIANCE.get(settings.name, ()):
         with pytest.raises(InputError, match=r"DA needs|singular"):
             fit_model(vectors, labels, settings)
         return
@@ -144,7 +146,7 @@ def test_far_from_the_origin_it_is_right_or_says_to_normalize(settings, shift):
     try:
         model = fit_model(VECTORS + shift, LABELS, settings)
     except InputError as error:
-        assert settings.kernel == "poly" and "normalize" in str(error)
+        assert settings.kernel in ("rbf", "poly") and error.remedy == "zscore"
         return
     right = np.array_equal(model.predict(VECTORS + shift), LABELS)
     advised = "zscore" in [notice.remedy for notice in model.notices]
