@@ -32,13 +32,17 @@ class LiveFigure:
     meaning: str
     read: Reader
     gives_away: frozenset[str] = NOTHING
+    shown_by: frozenset[str] = NOTHING  # see `live_figure`
 
 
 _registered: dict[str, LiveFigure] = {}
 
 
 def live_figure(
-    name: str, meaning: str, gives_away: frozenset[str] = EVERYTHING
+    name: str,
+    meaning: str,
+    gives_away: frozenset[str] = EVERYTHING,
+    shown_by: frozenset[str] = NOTHING,
 ) -> Callable[[Reader], Reader]:
     """A decorator that registers the figure `{name}`.
 
@@ -50,10 +54,11 @@ def live_figure(
         name: The id by which texts name the figure. It must never change.
         meaning: A phrase that tells an author what the figure is.
         gives_away: The figure reads "?" while the view hides any of these.
+        shown_by: What else a view must hide, so that the figure cannot be read off the window.
     """
 
     def registered(read: Reader) -> Reader:
-        _registered[name] = LiveFigure(meaning, read, gives_away)
+        _registered[name] = LiveFigure(meaning, read, gives_away, shown_by)
         return read
 
     return registered
@@ -76,6 +81,12 @@ def figure_meanings() -> dict[str, str]:
     return meanings | {
         RIGHT + name: f"As {{{name}}}, for the right-hand model" for name in meanings
     }
+
+
+def concealing(name: str) -> frozenset[str]:
+    """What a view must hide to conceal that figure. Empty for one that is always shown, like k."""
+    live = _figures()[name.removeprefix(RIGHT)]
+    return live.gives_away | live.shown_by
 
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -161,9 +172,11 @@ _registered |= {
         "Accuracy on the held-out rows", partial(_accuracy, "test_accuracy"), SCORES
     ),
     "baseline": LiveFigure(
-        "Accuracy of always answering the most frequent class", partial(_accuracy, "baseline")
+        "Accuracy of always answering the most frequent class",
+        partial(_accuracy, "baseline"),
+        shown_by=SCORES,
     ),
-    "prediction": LiveFigure("The class of the pinned probe", probe_class, PREDICTION),
+    "prediction": LiveFigure("The class of the pinned probe", probe_class, PREDICTION, BOUNDARY),
     "probe_x": LiveFigure("The pinned probe's place along the x axis", partial(_probe_place, 0)),
     "probe_y": LiveFigure("The pinned probe's place along the y axis", partial(_probe_place, 1)),
 }

@@ -40,7 +40,10 @@ def _tally(scene: Scene, fit: Fit, progress: Progress) -> str:
 
 
 @live_figure(
-    "nearest_distance", "The distance from the pinned probe to its nearest neighbour", NOTHING
+    "nearest_distance",
+    "The distance from the pinned probe to its nearest neighbour",
+    NOTHING,
+    shown_by=PREDICTION,
 )
 def _nearest_distance(scene: Scene, fit: Fit, progress: Progress) -> str:
     return figure(_voted(scene, fit, progress)[1].distances[0], 3)
@@ -60,6 +63,7 @@ for _axis, _name in enumerate("xy"):
     "nearest_similarity",
     "The cosine similarity of the pinned probe to its nearest neighbour",
     NOTHING,
+    shown_by=PREDICTION,
 )
 def _nearest_similarity(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     similarities = _voted(scene, fit, progress)[1].similarities

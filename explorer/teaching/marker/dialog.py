@@ -251,8 +251,9 @@ class MarksDialog(Dialog):
     def _change(self, student: int, step: int, mark: QuestionMark) -> None:
         assert self.marking is not None
         self.marking = self.marking.with_mark(student, step, mark)
-        for model in self._models:
-            model.show_marking(self.marking)
+        for table, model in zip((self.marks, self.prose), self._models, strict=True):
+            model.marking = self.marking
+            table.viewport().update()  # `dataChanged` would measure every row's height again
         self._unwritten.add((student, step))
         if not self._keep_soon.isActive():
             self._keep_soon.start()

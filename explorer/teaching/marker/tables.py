@@ -41,13 +41,6 @@ class _PointsModel(QAbstractTableModel):
         """The text of a cell that holds no points."""
         raise NotImplementedError
 
-    def show_marking(self, marking: Marking) -> None:
-        """Show new points for the same students."""
-        self.marking = marking
-        self.dataChanged.emit(
-            self.index(0, 0), self.index(self.rowCount() - 1, len(self.headers) - 1)
-        )
-
     def columnCount(self, parent: Index = TOP) -> int:
         return len(self.headers)
 
