@@ -250,7 +250,7 @@ def test_balanced_classes_and_filled_values(kind):
     columns = ("bill_length_mm", "bill_depth_mm", "sex")
     columns = columns[:2] if kind.name == "qda" else columns  # one-hot columns are singular
     scene = scene.with_features(
-        replace(scene.features, columns=columns, use_all=True, missing="fill")
+        replace(scene.features, columns=columns, use_all=True, missing="fill-all")
     )
     variables = run_and_compare(
         scene, usual(kind, normalize="zscore", class_weights="balanced"), folds=3
@@ -260,7 +260,8 @@ def test_balanced_classes_and_filled_values(kind):
 
 @pytest.mark.parametrize("projection", [False, True])
 def test_filled_numbers_are_scikit_learns_simple_imputer(projection):
-    scene = with_features("penguins", missing="fill", projection=projection)
+    numbers = ("bill_length_mm", "bill_depth_mm", "body_mass_g")
+    scene = with_features("penguins", missing="fill-all", projection=projection, columns=numbers)
     assert "SimpleImputer(strategy='median'" in run_and_compare(scene, Knn(3))["source"]
 
 
