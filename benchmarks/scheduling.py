@@ -99,7 +99,7 @@ DEVICES: dict[str, tuple[Callable[[Hand], float], Switch]] = {
     "prefetch": (step_of_k, patch.object(Worker, "prefetch", ignore)),
     "adoption": (step_of_k, without_adoption()),
     "frame-wait": (drag, patch.object(canvas, "_FRAME_WAIT_MILLISECONDS", 0)),
-    "regions-first": (step_of_k, patch.object(Canvas, "_paint_with_regions", Canvas._paint_soon)),
+    "regions-first": (held_k, patch.object(Canvas, "_paint_with_regions", Canvas._paint_soon)),
     "panel-delay": (drag, patch.object(panel, "_MID_GESTURE_MILLISECONDS", 0)),
     "pause": (pan_beside_python, patch.object(canvas, "slow_jobs_paused", nullcontext)),
     "switch-interval": (pan_beside_python, patch.object(sys, "setswitchinterval", ignore)),

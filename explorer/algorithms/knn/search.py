@@ -30,7 +30,8 @@ from .neighbours import (
 from .settings import Metric
 from .shortlist import Shortlist
 
-_MOST_KEPT = 500_000  # numbers, in an array that is kept for the next value of k
+_MOST_KEPT = 500_000  # coordinates, in an array that is kept for the next value of k
+_MOST_KEPT_NEIGHBOURS = 1_000_000  # 16 MB
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
 
 
@@ -88,7 +89,8 @@ class NeighbourSearch:
         If the same queries come twice, more than k neighbours are found and kept, for the next k.
         """
         count, wider = queries.shape[0], min(self.points.shape[0], k + max(12, k // 2))
-        if is_dense(queries) and count > 32 and max(count * wider, queries.size) <= _MOST_KEPT:
+        small = count * wider <= _MOST_KEPT_NEIGHBOURS and queries.size <= _MOST_KEPT
+        if is_dense(queries) and count > 32 and small:
             asked, found = self._last_answer
             if not np.array_equal(asked, queries):
                 self._last_answer = (queries.copy(), None)

@@ -19,6 +19,7 @@ from PySide6.QtGui import QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.core.arrays import Floats
+from explorer.core.memo import Memo
 from explorer.core.viewport import Bounds
 from explorer.scene.stages.axis_units import AxisUnits, axis_units
 from explorer.scene.stages.framing import EMPTY_VIEW, between, zoomed
@@ -88,6 +89,7 @@ class Canvas(PlotView):
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._memo = Memo()
         self._changed = True  # in more than what follows the pointer
         self._unpainted = False
         self._busy_for = QElapsedTimer()
@@ -152,8 +154,9 @@ class Canvas(PlotView):
         return self._animation.state() == QVariantAnimation.State.Running
 
     def state(self) -> PlotState:
+        """The same object while nothing changes, so that it finds its layers only once."""
         store, side, mapping = self.store, self.side, self.mapping
-        return PlotState(
+        state = PlotState(
             scene=store.scene,
             side=side,
             fits=store.fits,
@@ -165,7 +168,9 @@ class Canvas(PlotView):
             ratio=mapping.ratio,
             hidden=store.hidden,
             memo=store.memo,
-        ).in_fold()
+        )
+        inputs = vars(state) | {"positions": id(state.positions)}  # arrays have no plain `==`
+        return self._memo.get("state", state.in_fold, inputs)
 
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
@@ -222,6 +227,7 @@ class Canvas(PlotView):
     def request_layers(self) -> None:
         self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
+            self._memo = Memo()
             for worker in self._workers.values():
                 worker.clear()
             return
