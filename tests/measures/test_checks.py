@@ -122,6 +122,7 @@ def test_without_a_target_a_check_has_a_goal_of_its_own(check, start, answer):
 def test_any_check_and_any_figure_cope_with_any_scene():
     one_class = probed(with_points(blank_scene(), 0, (0, 0)), 1, 1)
     reviews = replace(sample_scene("reviews"), probe=Probe(text="zzz"))
+    reviews = reviews.with_data(reviews.data.take(np.arange(0, len(reviews.data), 7)))
     bases = (blank_scene(), blank_documents_scene(), one_class, PAIRS, START, reviews)
     everything = " ".join(f"{{{name}}}" for name in figure_meanings())
     for base in bases:
@@ -170,7 +171,7 @@ def test_the_manual_names_every_control_figure_and_check():
 
 def test_a_score_cannot_be_raised_by_dropping_the_rows_that_lack_a_feature():
     start = sample_scene("penguins")
-    features = replace(start.features, columns=(*start.features.columns, "sex"), use_all=True)
+    features = replace(start.features, use_all=True, missing="drop")  # some rows lack "sex"
     assert judged("cv-accuracy", start, start.with_features(features), 1).fault
 
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.model_selection import LeaveOneOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
@@ -89,8 +88,8 @@ def test_the_ratings_are_scikit_learns_and_the_first_pair_is_the_chosen_one():
     assert (pairs[0].x, pairs[0].y) == with_best_pair(scene).features.inputs
     for pair in pairs:
         points = table[:, [int(pair.x[4:]), int(pair.y[4:])]]
-        both = [
-            cross_val_score(KNeighborsClassifier(), each, labels, cv=LeaveOneOut())
+        both = [  # given None, it scores each training row by the others
+            KNeighborsClassifier().fit(each, labels).score(None, labels)
             for each in (points, scale(points))
         ]
         assert pair.accuracy == pytest.approx(np.mean(both))

@@ -96,7 +96,7 @@ def test_the_new_novel_scores_as_in_the_worked_example(settings):
 
 def test_pairwise_decisions_are_positive_for_the_later_class():
     fit = sample_fit("iris", Svm())
-    reference = SVC(kernel="linear", decision_function_shape="ovo")
+    reference = SVC(kernel="linear", tol=1e-9, decision_function_shape="ovo")
     reference.fit(fit.model.vectors, fit.model.codes)
     why = explain(fit, fit.problem.probe_at(7.5, 3))
     decisions = [contest.decision for contest in why.contests]

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.integrate import quad
+from scipy.special import ndtr
 from scipy.stats import norm, rice
 
 from explorer.core.progress import Cancelled, unwatched
@@ -48,7 +49,7 @@ def test_bayes_errors_that_reduce_to_one_dimension(noise):
 
     def bars(*spans):
         return lambda x: np.mean(
-            [(norm.cdf(x, a, noise) - norm.cdf(x, b, noise)) / (b - a) for a, b in spans]
+            [(ndtr((x - a) / noise) - ndtr((x - b) / noise)) / (b - a) for a, b in spans]
         )
 
     reach = 4 + 6 * noise
