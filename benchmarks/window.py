@@ -23,10 +23,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import chosen_parts, duration, print_header, print_row, timed
-from explorer.algorithms import load_algorithms_with_ui
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
 from explorer.core.settings import Recipe
+from explorer.extensions import load_for_window
 from explorer.learn.learner import Learner
 from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Scene
@@ -293,7 +293,7 @@ PARTS: dict[str, Callable[[Hand], None]] = {
 
 def main() -> None:
     names = chosen_parts(PARTS, __doc__)
-    load_algorithms_with_ui()
+    load_for_window()
     with opened(scene_of(Knn(15))) as hand:
         print("2,000 points, against a bare pyqtgraph frame.\n")
         print_header("from the event to", "median", "95th percentile", "target")

@@ -10,8 +10,8 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
-from explorer.algorithms import load_algorithms_with_ui
 from explorer.algorithms.svm.learner import Svm
+from explorer.extensions import load_for_window
 from explorer.scene.edits.typed_rows import add_rows, split_rows
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
@@ -112,7 +112,7 @@ def lesson(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    load_algorithms_with_ui()
+    load_for_window()
     application()
     PICTURES.mkdir(exist_ok=True)
     animate_k()

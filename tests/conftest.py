@@ -5,7 +5,7 @@ from hypothesis import settings
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
-from explorer.algorithms import load_algorithms_with_ui
+from explorer.extensions import load_for_window
 from explorer.scene.opening import sample_scene
 from explorer.ui.window.main_window import MainWindow
 from tests.driving import Driver
@@ -13,7 +13,7 @@ from tests.leaks import LeakCheck
 from tests.offscreen import draw_offscreen
 
 draw_offscreen()
-load_algorithms_with_ui()
+load_for_window()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

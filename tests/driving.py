@@ -45,6 +45,11 @@ class Driver:
         self.workspace = window.workspace
 
     @property
+    def teaching(self):
+        (extension,) = self.window.extensions
+        return extension
+
+    @property
     def scene(self):
         return self.store.scene
 

@@ -92,10 +92,10 @@ def show(X: Any = None, y: Any = None, model: Any = None) -> EditedPoints:
 
 
 def _shown(scene: Scene) -> Callable[[], Dataset]:
-    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.extensions import load_for_window
     from explorer.ui.window.guest import show_scene
 
-    load_algorithms_with_ui()
+    load_for_window()
     return show_scene(scene)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from explorer.cli.sources import output_path, refuse_overwriting
 from explorer.cli.terminal import say, watched
 from explorer.core.errors import InputError
+from explorer.extensions import has_teaching
 
 if TYPE_CHECKING:
     from explorer.teaching.lessons.lesson import Lesson
@@ -38,7 +39,8 @@ def names_bundled_lesson(typed: str) -> bool:
     """Or is meant to, as a misspelt "lecture-…" is. A file of the same name comes first."""
     path = Path(typed)
     is_file = os.access(path, os.F_OK) and not path.is_dir()
-    return not is_file and bool(re.fullmatch(r"(\d\d|lecture|homework)-[\w-]*", typed.lower()))
+    fits = re.fullmatch(r"(\d\d|lecture|homework)-[\w-]*", typed.lower())
+    return bool(fits) and not is_file and has_teaching()
 
 
 def _lesson(typed: str) -> "Lesson":

@@ -136,8 +136,8 @@ def _open_window(flags: Namespace) -> int:
             flagged_generation(flags) if flags.generate else sample_scene(found or OPENING_SAMPLE)
         )
         source, adjust = adjust(sample) if adjust else sample, None
-    from explorer.algorithms import load_algorithms_with_ui
+    from explorer.extensions import load_for_window
     from explorer.ui.window.launch import run_window
 
-    load_algorithms_with_ui()
+    load_for_window()
     return run_window(source, adjust, options, Path(flags.test) if flags.test else None)

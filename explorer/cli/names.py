@@ -1,5 +1,7 @@
 """The names of the program and its commands, which are needed before anything is loaded."""
 
+from explorer.extensions import has_teaching
+
 PROGRAM = "boundary-explorer"
 
 COMMANDS = {
@@ -10,6 +12,7 @@ COMMANDS = {
     "report": "picture, settings, scores and working as .pdf or .html",
     "render": "the canvas as .png, .svg or .pdf",
     "script": "print a scikit-learn script that redraws the scene and prints its cv_accuracy",
-    "handout": "a lesson as a PDF, a page per step",
-    "mark": "homework hand-ins to a CSV for the gradebook",
 }
+if has_teaching():
+    COMMANDS["handout"] = "a lesson as a PDF, a page per step"
+    COMMANDS["mark"] = "homework hand-ins to a CSV for the gradebook"

@@ -1,5 +1,7 @@
 """The Lessons menu."""
 
+from collections.abc import Callable
+
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import HOMEWORK, LECTURE, bundled_lessons
 from explorer.teaching.marker.marker import Marker
@@ -7,15 +9,14 @@ from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
 from explorer.ui.actions import Action, Menu
 from explorer.ui.widgets.text import literal
-from explorer.ui.window.opening import Opener
 
 
 def lessons_menu(
     player: LessonPlayer,
     author: LessonAuthor,
-    opener: Opener,
     homework: HomeworkKeeper,
     marker: Marker,
+    choose_lesson: Callable[[], None],
 ) -> Menu:
     def in_lesson() -> bool:
         return player.playing is not None
@@ -71,7 +72,7 @@ def lessons_menu(
                 for kind in (LECTURE, HOMEWORK)
                 for name, title in bundled_lessons(kind)
             ),
-            Action("open-lesson", "Open lesson…", lambda: opener.choose_lesson()),
+            Action("open-lesson", "Open lesson…", choose_lesson),
             None,
             Menu("&Go", moves),
             Action(

@@ -87,15 +87,15 @@ def _style_sheet(theme: Theme) -> str:
     QToolButton[role="segment"] {{ border-color: {theme.rule}; background: {theme.paper};
                                    padding: {px(3)}px 0; }}
     QToolButton:checked {{ background: {chosen}; border-color: {theme.accent}; }}
-    QToolButton[role="fold"] {{ background: none; border-color: transparent; color: {theme.quiet};
+    QToolButton[role="section"] {{ background: none; border-color: transparent;
+        color: {theme.quiet};
                                 padding: 0; }}
-    QToolButton[role="fold"]:focus {{ border-color: {theme.quiet}; }}
+    QToolButton[role="section"]:focus {{ border-color: {theme.quiet}; }}
     QToolButton::menu-indicator {{ image: none; }}
     QCheckBox {{ padding: 2px 0 3px 0; }}
     QCheckBox::indicator {{ width: {theme.pixels(14)}px; height: {theme.pixels(14)}px; }}
     QLabel[role="heading"] {{ font-weight: bold; padding-top: {px(4)}px; }}
     QLabel[role="verdict"] {{ font-size: {px(14)}px; font-weight: bold; }}
-    QLabel[role="lesson"] {{ font-size: {px(15)}px; }}
     QLabel[role="title"] {{ font-size: {px(15)}px; font-weight: bold; }}
     QLabel[role="working"] {{ background: {theme.paper}; border: 1px solid {theme.rule};
                               border-radius: 5px; padding: {px(6)}px; }}

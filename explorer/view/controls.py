@@ -2,10 +2,16 @@
 
 from collections import Counter
 
+from explorer.core.checks import require_number, require_whole
+from explorer.core.errors import InputError
 from explorer.core.wording import listed
 from explorer.learn.ranges import PerFeature
 from explorer.learn.registry import all_parameters, learners
+from explorer.view.hiding import HIDEABLE
+from explorer.view.tools import TOOL_MODULES
+from explorer.view.view import END, View
 
+PARTS = ("controls", "tabs", "table")
 _FEW_CONTROLS = 2
 
 
@@ -38,10 +44,33 @@ def control_titles() -> dict[str, str]:
 
 
 def controls_in(part: str) -> set[str]:
-    """The controls that a part of the window holds: "controls", "tabs" or "table"."""
+    """The controls that one of the window's `PARTS` holds."""
     if part == "controls":
         return {"data", "layers", *model_controls()}
     return set(tab_names()) if part == "tabs" else {part}
+
+
+def require_valid(view: View) -> None:
+    """Raise an InputError for a view from a file that the window could not show."""
+    named = {
+        "control": (view.controls or (), tuple(control_titles())),
+        "tab": ({view.tab} - {""}, tab_names()),
+        "tool": ({view.tool}, tuple(TOOL_MODULES)),
+        "part": (view.parts, PARTS),
+    }
+    for kind, (names, known) in named.items():
+        for name in sorted(set(names) - set(known)):
+            raise InputError(f"There is no {kind} {name!r}; the {kind}s are {', '.join(known)}.")
+    for name in sorted(view.hidden - HIDEABLE.keys()):
+        raise InputError(f"A view can hide {listed(list(HIDEABLE))}, but not {name!r}.")
+    for width in view.widths or ():
+        require_number("A width", width, 0, 1000)
+    for lines in view.scroll.values():
+        require_number("A scroll position", lines, -10_000, 10_000)
+    for number in (view.side, view.label, view.neighbour or 0, *view.selection):
+        require_whole("A side, a class or a row", number, 0, 2**62)
+    for place in view.places.values():
+        require_whole("A place in a walk", place, 1, END)
 
 
 def needs_no_column(controls: frozenset[str] | None) -> bool:

@@ -201,7 +201,7 @@ def test_a_long_chart_is_cancelled_from_the_status_bar(launch):
     panel = app.tab("scores")
     app.store.set("Values", sweep_values={"k": tuple(range(1, 161))})
     app.store.tune("Votes", votes="gaussian")
-    panel.unfold(panel.bias_variance)
+    panel.open_section("bias-variance")
     note, status = panel.bias_variance.note, app.window.status
 
     def cancelled():

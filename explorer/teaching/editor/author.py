@@ -127,9 +127,9 @@ class LessonAuthor(QObject):
         if not on_show and ask(self._asker, question, ("Replace", "Keep")) != "Replace":
             return
         seen = player.as_seen(step)
-        if not on_show and step.controls is not None:  # what was unticked stays so
-            shown = filter(seen.shows, step.controls | {seen.tab} - {""})
-            seen = replace(seen, controls=frozenset(shown))
+        if not on_show and step.view.controls is not None:  # what was unticked stays so
+            shown = filter(seen.view.shows, step.view.controls | {seen.view.tab} - {""})
+            seen = replace(seen, view=replace(seen.view, controls=frozenset(shown)))
         self._edited(self.draft.with_step(index, seen))
         self.show_editor(index)
 

@@ -18,6 +18,7 @@ from explorer.teaching.lessons.lesson import MOST_CHARACTERS, Lesson, Question, 
 from explorer.teaching.lessons.markup import formulas_in, pictures_in
 from explorer.teaching.lessons.typesetting import typeset
 from explorer.teaching.lessons.written import answer_figures, right_choice, right_number
+from explorer.view.view import View
 
 _TRIAL_STUDENTS = ("first", "second", "third", "fourth", "fifth")
 _NOT_FOUND = "No answer was found"
@@ -117,7 +118,9 @@ def question_fault(step: Step, homework: bool, progress: Progress = unwatched) -
 def _as_asked(step: Step) -> Step:
     """The step without its wording: equal for two whose `question_fault` is the same."""
     question = step.question and replace(step.question, prompt="", hint="", success="", points=1)
-    return Step("", "", step.scene, step.controls, question=question, personal=step.personal)
+    return Step(
+        "", "", step.scene, View(step.view.controls), question=question, personal=step.personal
+    )
 
 
 class LessonReview:

@@ -26,9 +26,9 @@ from explorer.teaching.lessons.written import typed_number
 from explorer.teaching.player.rich_text import LessonText, RichText, TextStyle
 from explorer.ui.canvas.tool import all_tools
 from explorer.ui.state.store import Store
+from explorer.ui.state.walks import WALKS
 from explorer.ui.widgets.controls import DropDown, row, switch
 from explorer.ui.widgets.form import Form, stack
-from explorer.ui.widgets.lesson_hooks import WALKS
 from explorer.ui.widgets.text import describe
 from explorer.view.controls import control_titles, tab_names
 from explorer.view.hiding import HIDEABLE
@@ -177,16 +177,16 @@ class StepForm(QWidget):
         self.reveal.setPlainText(shown.reveal)
         self.stops.setText(", ".join(map(exact, shown.stops)))
         for name, item in self._items().items():
-            ticked = name != "table" if shown.controls is None else name in shown.controls
+            ticked = name != "table" if shown.view.controls is None else name in shown.view.controls
             item.setCheckState(_State.Checked if ticked else _State.Unchecked)
         for name, box in self.hides.items():
-            box.setChecked(name in shown.hides)
+            box.setChecked(name in shown.view.hidden)
         self.marked_up.setChecked(not shown.plain)
         self.personal.setChecked(shown.personal)
         self.place.show_value(shown.text_place)
-        self.tab.show_value(shown.tab)
-        self.tool.show_value(shown.tool)
-        self.walk.show_value(shown.walk)
+        self.tab.show_value(shown.view.tab)
+        self.tool.show_value(shown.view.tool)
+        self.walk.show_value(shown.view.walk)
         for choice in (self.part, self.figure):
             choice.show_value(None)
         self.asking.show_question(shown.question)
@@ -194,7 +194,7 @@ class StepForm(QWidget):
         self._show_preview(shown)
 
     def _show_preview(self, step: Step) -> None:
-        self._clicker.show_row(self.stops, step.walk)
+        self._clicker.show_row(self.stops, step.view.walk)
         values = dict.fromkeys(figure_meanings(), PENDING)
         style = TextStyle(self._store.theme, 1.0, _PREVIEW_ROOM, self.devicePixelRatioF())
         self.preview.show_text(LessonText(step.text, step.plain, values, step.pictures), style)
@@ -266,10 +266,18 @@ class StepForm(QWidget):
         if self._step is None:
             return
         items, tab = self._items(), self.tab.value()
-        if tab and tab != self._step.tab:  # a tab that is opened must be shown
+        if tab and tab != self._step.view.tab:  # a tab that is opened must be shown
             with QSignalBlocker(self.controls):
                 items[tab].setCheckState(_State.Checked)
         ticked = {name for name, item in items.items() if item.checkState() == _State.Checked}
+        view = replace(
+            self._step.view,
+            controls=None if ticked == items.keys() - {"table"} else frozenset(ticked),
+            tab=tab,
+            tool=self.tool.value(),
+            hidden=frozenset(name for name, box in self.hides.items() if box.isChecked()),
+            walk=self.walk.value() or "",
+        )
         self._step = replace(
             self._step,
             title=self.title.text(),
@@ -277,12 +285,8 @@ class StepForm(QWidget):
             text=self.text.toPlainText(),
             plain=not self.marked_up.isChecked(),
             text_place=self.place.value(),
-            controls=None if ticked == items.keys() - {"table"} else frozenset(ticked),
-            tab=tab,
-            tool=self.tool.value(),
-            hides=frozenset(name for name, box in self.hides.items() if box.isChecked()),
+            view=view,
             reveal=self.reveal.toPlainText(),
-            walk=self.walk.value() or "",
             stops=self._stops() if self.walk.value() else (),
             personal=self.personal.isChecked(),
             question=self.asking.question,

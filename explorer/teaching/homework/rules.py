@@ -23,9 +23,9 @@ def _counted_scene(step: Step, scene: Scene) -> Scene:
     before, after = ([style.name for style in each.data.classes] for each in (start, scene))
     forbid(after[: len(before)] != before, "renamed or removed a class")
     forbid(scene.validation != start.validation, "changed the folds or the seed")
-    forbid(scene.features != start.features and not step.shows("data"), "changed the features")
+    forbid(scene.features != start.features and not step.view.shows("data"), "changed the features")
     kinds = [list(map(type, each.models)) for each in (start, scene)]
-    forbid(kinds[0] != kinds[1] and not step.shows("algorithm"), "changed the algorithm")
+    forbid(kinds[0] != kinds[1] and not step.view.shows("algorithm"), "changed the algorithm")
     for old, new in zip(start.models, scene.models, strict=False):
         for each in old.parameters() if type(old) is type(new) else ():
             changed = getattr(old, each.name) != getattr(new, each.name)

@@ -82,8 +82,8 @@ def _without_answer(step: Step) -> Step:
     limit = question.check in CHECKS and CHECKS[question.check].target_is_limit
     asked = replace(question, answer=None, success="", target=question.target if limit else None)
     step = replace(step, question=asked, reveal="")
-    if step.hides:  # the neighbour that the author had picked out would not be seen anyway
-        step = replace(step, arrangement=replace(step.arrangement, neighbour=None))
+    if step.view.hidden:  # the neighbour that the author had picked out would not be seen anyway
+        step = replace(step, view=replace(step.view, neighbour=None))
     return replace(step, pictures=used_pictures(step))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import as_file, files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -13,26 +13,21 @@ import msgspec
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
-from explorer.core.settings import Recipe
-from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.scene import Scene
 from explorer.scene.storage.file import (
     MIGRATIONS,
     MOST_BYTES,
     Json,
-    choices_from_version_2,
     convert,
-    encode_choices,
     latest_version,
     read_json,
 )
-from explorer.tables.generators import SHAPE_TITLES
-from explorer.tables.samples import SAMPLES
 from explorer.tables.writing import write_atomically
 from explorer.teaching.lessons.lesson import Lesson, Question, Step, require_check
 from explorer.teaching.lessons.markup import used_pictures
+from explorer.teaching.lessons.migrations import from_version_1, from_version_2
 from explorer.teaching.lessons.pictures import require_picture
 from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
+from explorer.view.view import View
 
 LESSON_FORMAT = "boundary-explorer-lesson"
 MOST_STEPS = 500
@@ -53,39 +48,6 @@ class _StoredLesson:
     for_students: bool = False
     id: str = ""
     first_asked: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-
-def _from_version_1(entries: Json) -> Json:
-    """Its texts were plain, so an asterisk or a dollar sign in one is no markup."""
-    steps = convert(entries, _StoredLesson, "the lesson").steps
-    return entries | {"steps": [step | {"plain": True} for step in steps]}
-
-
-def _step_from_version_2(step: Json) -> Json:
-    choices = convert(step.get("scene", {}), Json, "scene")
-    if "features" not in choices and (scene := _usual_scene(step)) is not None:
-        # "All features" were the numbers alone, and rows with a missing value were left out.
-        numbers = [name for name in scene.features.columns if name in scene.data.names("number")]
-        features = encode_choices(scene)["features"] | {"columns": numbers, "missing": "drop"}
-        choices = choices | {"features": features}
-    return step | {"scene": choices_from_version_2(choices)}
-
-
-def _usual_scene(step: Json) -> Scene | None:
-    """A scene with the columns of the step's sample or shape, if it names one."""
-    if step.get("sample") in list(SAMPLES):
-        return sample_scene(step["sample"])
-    shape = step["generate"].get("shape", Recipe.shape) if _has_recipe(step) else None
-    return generated_scene(Recipe(shape)) if shape in list(SHAPE_TITLES) else None
-
-
-def _from_version_2(entries: Json) -> Json:
-    """The steps keep the rows and columns that they had under that version's defaults."""
-    steps = convert(entries, _StoredLesson, "the lesson").steps
-    return entries | {"steps": list(map(_step_from_version_2, steps))}
-
-
-MIGRATIONS[LESSON_FORMAT] = (_from_version_1, _from_version_2)
 
 
 def _require_steps(count: int) -> None:
@@ -114,6 +76,12 @@ def _reused_step(reference: object) -> Step:
     return replace(lesson.steps[lesson.step_names.index(step_name)], name="", section="")
 
 
+MIGRATIONS[LESSON_FORMAT] = (
+    from_version_1,
+    partial(from_version_2, lambda reference: _reused_step(reference).view),
+)
+
+
 def _step_entry(name: str, value: object) -> object:
     if name not in _STEP_ENTRIES:
         raise InputError(f"the step has an unknown entry, {name!r}.")
@@ -138,6 +106,9 @@ def _decode_step(entry: Json, earlier: Sequence[Step]) -> Step:
     else:
         step = _reused_step(entry.pop("reuse"))
         step = replace(step, scene=decode_step_scene(stored, [step.scene]))
+    if "view" in entry:  # each of its entries replaces that of a reused step
+        given = convert(entry.pop("view"), Json, "view")
+        step = replace(step, view=convert(vars(step.view) | given, View, "view"))
     changes: Json = {name: _step_entry(name, value) for name, value in entry.items()}
     return replace(step, **changes)
 
@@ -180,12 +151,12 @@ def _unusual(value: Any, *left_out: str) -> Json:
 
 def _encode_step(step: Step, earlier: Sequence[Step]) -> Json:
     entry = _unusual(replace(step, pictures=used_pictures(step)), "scene")
-    for name in entry.keys() & {"question", "arrangement"}:
-        entry[name] = _unusual(entry[name])
+    entry["view"] = _unusual(step.view) | {"tool": step.view.tool}
     if step.question is not None:
         require_check(step.question.check)
+        entry["question"] = _unusual(step.question)
     scene = encode_step_scene(step.scene, [each.scene for each in earlier])
-    return entry | {"tool": step.tool} | scene
+    return entry | scene
 
 
 def readable_json(value: object, indent: str = "") -> str:
@@ -247,7 +218,7 @@ def bundled_lessons(kind: str = LESSON) -> list[tuple[str, str]]:
 
 @cache
 def bundled_lesson(name: str) -> Lesson:
-    """Of any kind."""
+    """A short lesson, a lecture or homework, by the name of its file."""
     bundled = _bundled_files()
     if name not in bundled:
         raise InputError(f"There is no lesson {name!r}; the lessons are {', '.join(bundled)}.")

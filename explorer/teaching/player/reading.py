@@ -90,7 +90,7 @@ def _canvas_verdict(
         judgement = judge(
             step.question.check, step.question.target, step.scene, scene, fits, progress
         )
-    if lesson.for_students or (step.hides and not shown.revealed):
+    if lesson.for_students or (step.view.hidden and not shown.revealed):
         return _withheld(judgement, _whether_kept(shown, _SCENE_KEPT))
     return judgement
 

@@ -3,8 +3,6 @@
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from explorer.teaching.lessons.lesson import TextPlace
-from explorer.ui.state.store import Store
-from explorer.ui.window.enlarger import Enlarger
 from explorer.ui.window.workspace import Workspace
 
 _PAGE_SHARE = 42  # per cent of the width, beside the canvas alone
@@ -12,18 +10,14 @@ _SHARED_PAGE_SHARE = 30  # beside the canvas and a column of panels
 _LEAST_WIDTH = 260  # of the canvas, and of a column of panels
 
 
-class LessonStage(QWidget):
-    def __init__(self, store: Store, workspace: Workspace, page: QWidget) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self._across = QHBoxLayout(self)
-        self._across.setContentsMargins(0, 0, 0, 0)
-        self._across.setSpacing(0)
+class TextPlacer:
+    """Shares the width of the window's stage between the page and the workspace."""
+
+    def __init__(self, across: QHBoxLayout, workspace: Workspace, page: QWidget) -> None:
+        self._across, self._workspace = across, workspace
         page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         page.setMinimumWidth(200)
-        self._across.addWidget(page)
-        self._across.addWidget(workspace, 1)
-        self.enlarger = Enlarger(store, workspace, [workspace.inspector, workspace.table])
+        across.insertWidget(0, page)
 
     def _has_panels(self) -> bool:
         return self._workspace.shows("tabs") or not self._workspace.controls.isHidden()

@@ -1,6 +1,6 @@
 """The strip under the canvas that leads through a lesson, and the page that holds a longer text."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -83,7 +83,8 @@ class LessonStrip(Panel):
     answered = Signal(str)
     met = Signal(object)  # the Step whose question has been met
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, layer_actions: Callable[[], list[QAction]]) -> None:
+        """`layer_actions` fills the Layers button, for presenting, which has no menu bar."""
         super().__init__(store, store.changed, store.fitted)
         self.setProperty("role", "strip")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -121,7 +122,10 @@ class LessonStrip(Panel):
         self._across.addWidget(self._below, 1)
         self._across.addWidget(self._corner, 0, Qt.AlignmentFlag.AlignBottom)
         self.column.addLayout(self._across)
-        self._layer_actions: list[QAction] = []
+        self._layer_actions = layer_actions
+        menu = QMenu(self.layers, toolTipsVisible=True)
+        menu.aboutToShow.connect(self._list_layers)
+        self.layers.setMenu(menu)
         self.shown: ShownStep | None = None
         self._reading = StepReading({})
         self._hinted = self._fitting = False
@@ -143,16 +147,9 @@ class LessonStrip(Panel):
     def solved(self) -> bool:
         return self._reading.verdict is not None and self._reading.verdict.solved
 
-    def offer_layers(self, actions: Mapping[str, QAction]) -> None:
-        """For presenting, which has no menu bar: the View menu's layers, those that apply."""
-        self._layer_actions = [each for name, each in actions.items() if name.startswith("layer-")]
-        menu = QMenu(self.layers, toolTipsVisible=True)
-        menu.aboutToShow.connect(self._list_layers)
-        self.layers.setMenu(menu)
-
     def _list_layers(self) -> None:
         self.layers.menu().clear()
-        self.layers.menu().addActions([each for each in self._layer_actions if each.isEnabled()])
+        self.layers.menu().addActions(self._layer_actions())
 
     def show_step(self, shown: ShownStep, afresh: bool) -> None:
         """Unless it starts `afresh`, the old figures stay until the new ones come."""

@@ -8,8 +8,9 @@ from explorer.scene.scene import default_layers
 from explorer.scene.stages.axis_units import why_no_model_view
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, switch
+from explorer.ui.widgets.controls import switch
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import heading, tooltip
 
 MODEL_VIEW_TITLE = "As the model sees it"
@@ -36,13 +37,13 @@ class LayerSwitches(Panel):
         self.column.setSpacing(3)
         self.add(heading("Show"))
         rarer = QWidget()
-        folded = QVBoxLayout(rarer)
-        folded.setContentsMargins(0, 0, 0, 0)
-        folded.setSpacing(3)
+        inside = QVBoxLayout(rarer)
+        inside.setContentsMargins(0, 0, 0, 0)
+        inside.setSpacing(3)
         self.switches: dict[str, QCheckBox] = {}
         self._options: dict[str, QWidget] = {}
         for layer in switchable_layers():
-            place = folded if layer.rare else self.column
+            place = inside if layer.rare else self.column
             box = switch(layer.title, layer.tip, _switcher(store, layer))
             self.switches[layer.name] = box
             place.addWidget(box)
@@ -51,7 +52,9 @@ class LayerSwitches(Panel):
                 self._options[layer.name] = options
                 place.addWidget(options)
         self.model_view = switch(MODEL_VIEW_TITLE, MODEL_VIEW_TIP, self._show_model_view)
-        self._more = Collapsible("More layers", "Layers that are needed less often.", rarer)
+        self._more = CollapsibleSection(
+            store, "more-layers", "More layers", "Layers that are needed less often.", rarer
+        )
         self._seen = default_layers()
         self.add(self.model_view, self._more)
 
@@ -66,9 +69,9 @@ class LayerSwitches(Panel):
             _show_state(box, on, layer.unavailable(scene, side), layer.tip)
             if layer.name in self._options:
                 self._options[layer.name].setVisible(on)
-            if on and layer.rare and layer.name not in self._seen:  # so that it can be found
-                self._more.set_open(True)
-        self._seen = scene.layers | default_layers()
+            if on and layer.rare and layer.name not in default_layers():  # so that it can be found
+                self._more.suggest(True, insist=layer.name not in self._seen)
+        self._seen = scene.layers
         reason = why_no_model_view(scene, side)
         _show_state(self.model_view, scene.model_view and not reason, reason, MODEL_VIEW_TIP)
 

@@ -16,14 +16,23 @@ PanelType: TypeAlias = Callable[[Store], QWidget]
 
 @dataclass(frozen=True)
 class Tab:
-    """A tab beside the canvas. Its panel is built when it is first opened."""
+    """A tab beside the canvas. Pass it to `add_tab`, and name it in its learner's `tabs`.
 
-    name: str  # as lessons know it
+    Attributes:
+        name: Its stable id, by which a view opens and offers it.
+        title: Its caption.
+        tip: One sentence that says what it shows.
+        panel: Makes its widget from the store, when the tab is first opened.
+        applies: Whether the tab is there for the present scene.
+        gives_away: It is covered while the view hides any of these.
+    """
+
+    name: str
     title: str
     tip: str
     panel: PanelType
     applies: Callable[[Store], bool] = lambda store: True
-    gives_away: frozenset[str] = EVERYTHING  # it is covered while a lesson step hides any of these
+    gives_away: frozenset[str] = EVERYTHING
     row_kinds: RowKinds = ANY_ROWS
     targets: Targets = ANY_TARGET
 

@@ -1,7 +1,7 @@
 """Holds the scene, the view and the newest results, and signals when they change."""
 
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
@@ -27,7 +27,6 @@ from explorer.scene.stages.framing import fitted_view, positions_of
 from explorer.scene.stages.scores import Scores
 from explorer.scene.stages.shown_fold import ShownFold
 from explorer.scene.stages.truth import known_recipe
-from explorer.teaching.lessons.lesson import require_same_classifiers
 from explorer.ui.jobs.stage_jobs import explain_job, explain_row_job, fit_job, fit_key, score_job
 from explorer.ui.jobs.worker import Worker, WorkerPool
 from explorer.ui.state.highlights import Highlights, ProbedRow
@@ -41,6 +40,14 @@ _CACHED_BYTES = 100_000_000
 _MODE = attrgetter("controls", "hidden", "tool", "side", "label")
 _LAYOUT = attrgetter("parts", "widths", "tab", "sections", "scroll", "enlarged")
 _CHOICES = attrgetter("walk", "places", "choices")
+
+
+@dataclass(frozen=True)
+class OwnWork:
+    """The user's own scene and view, while another is visited."""
+
+    history: History
+    view: View
 
 
 class Store(QObject):
@@ -57,8 +64,10 @@ class Store(QObject):
     mode_changed = Signal()  # what is offered or hidden, the tool, the side or the class in hand
     layout_changed = Signal()  # what is open, scrolled to or enlarged, or the widths
     choices_changed = Signal()  # a choice within a panel, or the place in a walk
+    replaced = Signal()  # a whole scene and view have been set, so panels drop what they held
+    coming_back = Signal()  # a visit is about to end
     theme_changed = Signal()
-    work_changed = Signal()  # the scene or the lesson being written, or whether they are saved
+    work_changed = Signal()  # the scene or an extension's document, or whether it is saved
     action_wanted = Signal(str)  # a panel asks for the menu entry of this name
     announced = Signal(str)  # for the status bar, such as that a file was written
     told = Signal(str)  # one line for the user, such as why an edit was refused
@@ -67,13 +76,16 @@ class Store(QObject):
         super().__init__(workers)
         self.workers = workers
         self.history = History(scene)
-        self.put_aside: History | None = None  # the user's own work, while a lesson plays
+        self.put_aside: OwnWork | None = None
+        # Each is given the scene before and after an edit, which it may refuse by an InputError.
+        self.edit_checks: list[Callable[[Scene, Scene], None]] = []
         self._last_settings = LastSettings()
         self.theme = theme or Theme()
         self._own_estimator = next((m for m in scene.models if not is_registered(m)), None)
         self.view = View()
         self.highlights = Highlights()
         self.memo = Memo()  # for the canvases' work
+        self.stops: dict[str, Sequence[float]] = {}  # of each walk, ascending, once worked out
         self.hover: Probe | None = None
         self.fits: tuple[Fit, ...] = ()
         self._explanations: tuple[Explanation, ...] = ()
@@ -104,12 +116,12 @@ class Store(QObject):
 
     @property
     def own(self) -> History:
-        """The user's own work, even while a lesson has put it aside."""
-        return self.put_aside or self.history
+        """The user's own work, even during a visit."""
+        return (self.put_aside or self).history
 
     @property
-    def mode(self) -> View:
-        return self.view
+    def own_view(self) -> View:
+        return (self.put_aside or self).view
 
     @property
     def scene(self) -> Scene:
@@ -184,8 +196,8 @@ class Store(QObject):
         before = self.scene
         try:
             after = change(before)
-            if not self.view.shows("algorithm"):
-                require_same_classifiers(before, after)
+            for check in self.edit_checks:
+                check(before, after)
         except InputError as error:
             self.told.emit(str(error))
             return False
@@ -256,11 +268,40 @@ class Store(QObject):
         self.history.open(label, scene, path, handmade)
         self._follow(before, afresh=True)
 
-    def swap_history(self, history: History) -> History:
-        """Put the present work aside, as a lesson does, and return it."""
-        earlier, self.history = self.history, history
-        self._follow(earlier.scene, afresh=history.scene.data is not earlier.scene.data)
-        return earlier
+    def swap_history(self, history: History) -> None:
+        """Go on with another scene and its undo steps."""
+        before, self.history = self.scene, history
+        self._follow(before, afresh=history.scene.data is not before.data)
+
+    def show(self, history: History, view: View) -> None:
+        """Set a scene and a view together."""
+        # What the view hides must be hidden before the first result of its scene comes.
+        self.edit_view(hidden=view.hidden, controls=view.controls, tool=view.tool, side=0, label=0)
+        self.swap_history(history)
+        numbers = np.intersect1d(np.array(view.selection, np.int64), self.scene.data.row_numbers)
+        self.highlight(**vars(Highlights(numbers, view.neighbour)))
+        self._set_view(replace(view.within(self.scene), selection=tuple(numbers.tolist())))
+        self.replaced.emit()
+        self.controls_changed.emit()
+
+    def visit(self, history: History, view: View) -> None:
+        """Show a scene and a view, with the user's own put aside until `come_back`."""
+        self.put_aside = self.put_aside or OwnWork(self.history, self.view)
+        self.show(history, view)
+
+    def come_back(self) -> None:
+        """End a visit, if there is one."""
+        if (own := self.put_aside) is not None:
+            self.coming_back.emit()
+            self.put_aside = None
+            self.show(own.history, own.view)
+
+    def edit_own_view(self, **entries: Any) -> None:
+        """As `edit_view`, but during a visit the edit waits with the work that is put aside."""
+        if self.put_aside is None:
+            self.edit_view(**entries)
+        else:
+            self.put_aside = OwnWork(self.own, replace(self.own_view, **entries))
 
     def undo(self) -> None:
         self._travel(self.history.undo)

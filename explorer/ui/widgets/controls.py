@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -282,39 +281,3 @@ class NumberSlider(QWidget):
         integral = self._whole and isinstance(value, float) and value.is_integer()
         self.changed.emit(int(value) if integral else value)
         self.settled.emit()
-
-
-class Collapsible(QWidget):
-    """A title that opens and closes rarer controls."""
-
-    toggled = Signal(bool)
-
-    def __init__(self, title: str, tip: str, content: QWidget, opened: bool = False) -> None:
-        super().__init__()
-        self.title, self.content = title, content
-        self._button = QToolButton()
-        self._button.setText(title)
-        self._button.setCheckable(True)
-        self._button.setProperty("role", "fold")
-        self._button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        describe(self._button, title, tip)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addWidget(self._button)
-        layout.addWidget(content)
-        self._button.toggled.connect(self.set_open)
-        self._button.toggled.connect(self.toggled)
-        self.set_open(opened)
-
-    @property
-    def is_open(self) -> bool:
-        return self._button.isChecked()
-
-    def set_open(self, opened: bool) -> None:
-        self._button.setChecked(opened)
-        self._button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
-        self.content.setVisible(opened)
-
-    def set_title_shown(self, shown: bool) -> None:
-        self._button.setVisible(shown)

@@ -25,7 +25,7 @@ class Panel(QWidget):
         self._veil: Veil | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh_if_seen)
-        for signal in (*signals, store.mode_changed, store.theme_changed):
+        for signal in (*signals, store.mode_changed, store.replaced, store.theme_changed):
             signal.connect(self.refresh_soon)
         # No click or key may reach a control that no longer applies.
         store.controls_changed.connect(self.refresh_if_waiting)

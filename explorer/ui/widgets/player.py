@@ -1,22 +1,31 @@
-"""Play, pause and step through a sequence."""
+"""Play, pause and step through a walk."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
-from explorer.ui.theme import Theme
+from explorer.ui.state.store import Store
+from explorer.ui.state.walks import walk_to
 from explorer.ui.widgets.markers import named_icon
 from explorer.ui.widgets.text import describe, plain_label
+from explorer.view.view import END
 
 
-class StepPlayer(QWidget):
-    moved = Signal(int)
+class WalkPlayer(QWidget):
+    """Buttons and a slider that show the view's place in a walk, and edit it."""
 
-    def __init__(self, noun: str, milliseconds: int, first: int = 1) -> None:
+    moved = Signal(int)  # the new `index`
+
+    def __init__(
+        self, store: Store, name: str, noun: str, milliseconds: int, first: int = 1
+    ) -> None:
+        """`name` is the walk's id in `WALKS`. Its steps are called `noun`, counted from `first`."""
         super().__init__()
+        self._store, self._name, self._first = store, name, first
         self._first = first
         self.last_word = ""  # for a last step that sums up the others, and is not counted
-        self._theme = Theme()
+        self._sliding = False
+        self.index = 0  # of the step on show, from 0
         self._timer = QTimer(self, interval=milliseconds)
         self._timer.timeout.connect(self._tick)
         self.back, self.play, self.forward = QToolButton(), QToolButton(), QToolButton()
@@ -35,21 +44,42 @@ class StepPlayer(QWidget):
         self.forward.clicked.connect(self._step_forward)
         self.play.clicked.connect(self.toggle)
         self.slider.sliderPressed.connect(self.pause)
-        self.slider.valueChanged.connect(self._moved)
+        self.slider.valueChanged.connect(self._slid)
+        store.choices_changed.connect(self._follow_view)
+        store.replaced.connect(self.pause)
+        store.theme_changed.connect(self._draw)
+        self.set_length(0)
 
-    @property
-    def index(self) -> int:
-        return self.slider.value()
-
-    def set_length(self, length: int, index: int) -> None:
+    def set_length(self, length: int) -> None:
+        """Say how many steps there are; 0 while there is nothing to walk through."""
+        self._store.stops[self._name] = range(1, length + 1)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, max(0, length - 1))
-            self.slider.setValue(index)
         self.setEnabled(length > 0)
-        self.restyle(self._theme)
+        self._draw()
 
-    def restyle(self, theme: Theme) -> None:
-        self._theme = theme
+    def go_to(self, index: int) -> None:
+        self.pause()
+        self._slid(index)
+
+    def _slid(self, index: int) -> None:
+        self._sliding = True
+        walk_to(self._store, self._name, index + 1)
+        self._sliding = False
+
+    def _follow_view(self) -> None:
+        before = self.index
+        self._draw()
+        if self.index != before:
+            if not self._sliding:  # something else has taken over
+                self.pause()
+            self.moved.emit(self.index)
+
+    def _draw(self) -> None:
+        theme = self._store.theme
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(min(self._store.view.places.get(self._name, 1), END) - 1)
+        self.index = self.slider.value()
         self.back.setIcon(named_icon("back", theme))
         self.forward.setIcon(named_icon("forward", theme))
         self.play.setIcon(named_icon("pause" if self._timer.isActive() else "play", theme))
@@ -64,11 +94,11 @@ class StepPlayer(QWidget):
         if self.index == self.slider.maximum():
             self.slider.setValue(0)
         self._timer.start()
-        self.restyle(self._theme)
+        self._draw()
 
     def pause(self) -> None:
         self._timer.stop()
-        self.restyle(self._theme)
+        self._draw()
 
     def _tick(self) -> None:
         self.slider.setValue(self.index + 1)
@@ -76,16 +106,10 @@ class StepPlayer(QWidget):
             self.pause()
 
     def _step_back(self) -> None:
-        self.pause()
-        self.slider.setValue(self.index - 1)
+        self.go_to(self.index - 1)
 
     def _step_forward(self) -> None:
-        self.pause()
-        self.slider.setValue(self.index + 1)
-
-    def _moved(self, index: int) -> None:
-        self.restyle(self._theme)
-        self.moved.emit(index)
+        self.go_to(self.index + 1)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()

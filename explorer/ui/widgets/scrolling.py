@@ -1,14 +1,73 @@
-"""Scrolls a tab for the user while results come in and change its height."""
+"""Columns that scroll, and stay in place while results come in and change their height."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
 
+from explorer.ui.state.store import Store
 from explorer.ui.widgets.form import bring_into_view, scroll_area_of
+from explorer.ui.widgets.ids import id_of, widgets_with_id
 
 _SETTLING_MILLISECONDS = 2000
+_LINE = 20  # pixels in a line of `View.scroll`, before the theme's scale
+
+
+class ScrollColumn(QScrollArea):
+    """Stays where the view's `scroll` says, however its content grows, until it is scrolled."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        """`name` is its stable id."""
+        super().__init__(widgetResizable=True)
+        self._store, self._name = store, name
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._known: dict[str, float] = {}  # its entries of the view, as last drawn or sent
+        self._held, self._drawing = True, False
+        self.verticalScrollBar().rangeChanged.connect(self._draw)
+        self.verticalScrollBar().valueChanged.connect(self._send)
+        store.layout_changed.connect(self._follow_view)
+        store.replaced.connect(self._hold)
+
+    def _entries(self) -> dict[str, float]:
+        """Those of the view's `scroll` that name this column or something in it."""
+        scroll = self._store.view.scroll
+        return {n: scroll[n] for n in scroll if n == self._name or widgets_with_id(self, n)}
+
+    def _tops(self) -> dict[str, int]:
+        """Where the column and each section, chart and table in it begin, in pixels."""
+        content = self.widget() or self
+        shown = (each for each in widgets_with_id(self) if each.isVisibleTo(content))
+        return {self._name: 0} | {id_of(each): each.mapTo(content, QPoint()).y() for each in shown}
+
+    def _follow_view(self) -> None:
+        if self._entries() != self._known:
+            self._hold()
+
+    def _hold(self) -> None:
+        self._held = True
+        self._draw()
+
+    def _draw(self) -> None:
+        if not self._held:
+            return
+        self._known, line = self._entries(), _LINE * self._store.theme.scale
+        tops = self._tops() if self._known else {}
+        places = (tops[name] + lines * line for name, lines in self._known.items() if name in tops)
+        self._drawing = True
+        self.verticalScrollBar().setValue(round(next(places, 0)))
+        self._drawing = False
+
+    def _send(self, edge: int) -> None:
+        if self._drawing:
+            return
+        view, own, tops = self._store.view, self._entries(), self._tops()
+        nearest = min(tops, key=lambda name: abs(edge - tops[name]))
+        lines = round((edge - tops[nearest]) / (_LINE * self._store.theme.scale), 2)
+        self._held, self._known = False, {nearest: lines} if edge else {}
+        others = {name: each for name, each in view.scroll.items() if name not in own}
+        self._store.edit_view(scroll=others | self._known)
 
 
 class ScrollKeeper(QObject):

@@ -2,12 +2,13 @@
 
 import shutil
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from PySide6.QtCore import QLockFile, QSysInfo
 
@@ -15,8 +16,10 @@ from explorer.core.errors import InputError
 from explorer.scene.scene import Scene
 from explorer.scene.storage.file import SCENE_FORMAT, read_json, save_scene
 from explorer.scene.storage.large_scene import LargeSceneWriter, decode_autosaved, is_large
-from explorer.teaching.lessons.file import load_lesson, save_lesson
-from explorer.teaching.lessons.lesson import Lesson
+from explorer.ui.window.extension import Extension
+
+# Unsaved documents, by the extension that each belongs to.
+Documents: TypeAlias = dict[Extension, object]
 
 
 class AutosaveFolder:
@@ -24,7 +27,7 @@ class AutosaveFolder:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._scene, self._lesson = folder / "scene.json", folder / "lesson.json"
+        self._scene = folder / "scene.json"
         self._lock = QLockFile(str(folder.with_suffix(".lock")))
         self._large = LargeSceneWriter(self._scene)
         self.other_computer = ""  # where its window ran, and may still be running
@@ -49,13 +52,16 @@ class AutosaveFolder:
     @property
     def written(self) -> datetime | None:
         times = []
-        for path in (self._scene, self._lesson):
+        for path in self.folder.glob("*.json"):
             with suppress(OSError):  # its window may delete it at any moment
                 times.append(path.stat().st_mtime)
         return datetime.fromtimestamp(max(times)) if times else None
 
-    def write(self, scene: Scene | None, lesson: Lesson | None) -> None:
-        if scene is None and lesson is None:
+    def _file_of(self, extension: Extension) -> Path:
+        return self.folder / f"{extension.noun}.json"
+
+    def write(self, scene: Scene | None, documents: Documents) -> None:
+        if scene is None and all(each is None for each in documents.values()):
             self.discard()
             return
         self.folder.parent.mkdir(parents=True, exist_ok=True)
@@ -67,17 +73,17 @@ class AutosaveFolder:
             self._large.write(scene)
         else:
             save_scene(self._scene, scene)
-        if lesson is None:
-            self._lesson.unlink(missing_ok=True)
-        else:
-            save_lesson(self._lesson, lesson)
+        for extension, document in documents.items():
+            if document is None:
+                self._file_of(extension).unlink(missing_ok=True)
+            else:
+                extension.save(self._file_of(extension), document)
 
-    def read(self) -> tuple[Scene | None, Lesson | None]:
+    def read(self, extensions: Sequence[Extension]) -> tuple[Scene | None, Documents]:
         decoders = {SCENE_FORMAT: partial(decode_autosaved, self.folder)}
-        return (
-            read_json(self._scene, decoders) if self._scene.exists() else None,
-            load_lesson(self._lesson) if self._lesson.exists() else None,
-        )
+        scene = read_json(self._scene, decoders) if self._scene.exists() else None
+        kept = (each for each in extensions if self._file_of(each).exists())
+        return scene, {e: read_json(self._file_of(e), {e.format: e.decode}) for e in kept}
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -90,18 +96,20 @@ class Autosave:
         self._folder, self._failed = folder, failed
         self._slot = AutosaveFolder(folder / uuid.uuid4().hex)
         self._writer = ThreadPoolExecutor(1)  # one thread, so that writes keep their order
-        self._kept: tuple[Scene | None, Lesson | None] = (None, None)
+        self._kept: tuple[Scene | None, Documents] = (None, {})
         self._latest: Future[None] | None = None
         self._recovered: list[AutosaveFolder] = []  # to be discarded once this window has a copy
         self.failure = ""  # why the last write failed, or ""
 
     def keep(
-        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None = None
+        self, scene: Scene | None, documents: Documents, then_discard: AutosaveFolder | None = None
     ) -> None:
         """Write in the background; None means nothing unsaved. Then delete `then_discard`."""
-        if then_discard or scene is not self._kept[0] or lesson is not self._kept[1]:
-            self._kept = (scene, lesson)
-            self._latest = self._writer.submit(self._write, scene, lesson, then_discard)
+        kept_scene, kept = self._kept
+        edited = any(documents[each] is not kept.get(each) for each in documents)
+        if then_discard or scene is not kept_scene or edited:
+            self._kept = (scene, documents)
+            self._latest = self._writer.submit(self._write, scene, documents, then_discard)
 
     def try_again(self) -> None:
         """Repeat the last write if it failed, unless another is under way."""
@@ -109,12 +117,12 @@ class Autosave:
             self._latest = self._writer.submit(self._write, *self._kept, None)
 
     def _write(
-        self, scene: Scene | None, lesson: Lesson | None, then_discard: AutosaveFolder | None
+        self, scene: Scene | None, documents: Documents, then_discard: AutosaveFolder | None
     ) -> None:
         if then_discard is not None:
             self._recovered.append(then_discard)
         try:
-            self._slot.write(scene, lesson)
+            self._slot.write(scene, documents)
         except (InputError, OSError) as error:
             earlier, self.failure = self.failure, f"Unsaved work cannot be autosaved. {error}"
             if self.failure != earlier:

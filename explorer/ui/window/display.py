@@ -29,7 +29,7 @@ class Display(QObject):
 
     @property
     def controls(self) -> frozenset[str] | None:
-        """Those shown outside a lesson."""
+        """Those that the user's own view offers."""
         return frozenset({*ON_TOOLBAR, "layers", *model_controls()}) if self.presenting else None
 
     def _theme(self) -> Theme:

@@ -1,6 +1,6 @@
 """Shows one chart or table over the whole workspace, for the back of the hall. It stays live."""
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QCursor,
@@ -22,8 +22,10 @@ from PySide6.QtWidgets import (
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import Drawable, Stretchable
+from explorer.ui.widgets.ids import id_of, widgets_with_id
 from explorer.ui.widgets.table_view import tint_selection
 from explorer.ui.widgets.text import describe
+from explorer.ui.window.workspace import Workspace
 
 _REPAINT_MILLISECONDS = 100
 _MARGIN = 12
@@ -32,21 +34,17 @@ _MEASURED_ROWS = 30
 _MEASURED_COLUMNS = 40
 
 
-def _can_be_enlarged(widget: QWidget) -> bool:
+def can_be_enlarged(widget: QWidget) -> bool:
     """A table, a long text, or a `Drawable`, for which `isinstance` is too slow here."""
     text = isinstance(widget, QPlainTextEdit) and widget.isReadOnly()
     return text or isinstance(widget, QTableView) or hasattr(widget, "redrawn")
 
 
-def _enlargeable(panels: list[QWidget]) -> list[QWidget]:
-    found = (each for panel in panels for each in panel.findChildren(QWidget))
-    return [each for each in found if _can_be_enlarged(each) and each.isVisible()]
-
-
-def find_enlargeable(panels: list[QWidget], name: str) -> QWidget | None:
-    """The chart or table on show that has this accessible name."""
-    found = _enlargeable(panels) if name else []
-    return next((each for each in found if each.accessibleName() == name), None)
+def enlargeable(workspace: Workspace, name: str | None = None) -> list[QWidget]:
+    """The charts and tables on show that have this id, or by default any id."""
+    panels = (workspace.inspector, workspace.table)
+    found = (each for panel in panels for each in widgets_with_id(panel, name))
+    return [each for each in found if can_be_enlarged(each) and each.isVisible()]
 
 
 def filled_rows(table: QTableView) -> int:
@@ -101,44 +99,54 @@ def enlarged_table(source: QTableView, parent: QWidget, room: QSize, theme: Them
 
 
 class Enlarger(QWidget):
-    def __init__(self, store: Store, covered: QWidget, panels: list[QWidget]) -> None:
-        """It offers what `panels` hold, and lies over `covered`, whose parent it shares."""
-        super().__init__(covered.parentWidget())
-        self._store, self._covered, self._panels = store, covered, panels
+    def __init__(self, store: Store, workspace: Workspace, stage: QWidget) -> None:
+        """It lies over the workspace, which is a child of `stage`."""
+        super().__init__(stage)
+        self._store, self._covered = store, workspace
         describe(self, "Enlarged view", "Z or Esc puts it back.")
         self.setMouseTracking(True)
         self.setAttribute(
             Qt.WidgetAttribute.WA_OpaquePaintEvent
         )  # or what it covers is painted too
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.name = ""  # the accessible name of what is enlarged
+        self._name = ""  # the view's `enlarged`, as last drawn
         self.table: QTableView | None = None
         self._table_for: object = None
         self._timer = QTimer(self, interval=_REPAINT_MILLISECONDS)
         self._timer.timeout.connect(self._follow)
+        store.layout_changed.connect(self._follow_view)
+        store.replaced.connect(self._follow)
+        workspace.installEventFilter(self)
         self.hide()
 
     @property
     def source(self) -> QWidget | None:
-        return find_enlargeable(self._panels, self.name)
+        return next(iter(enlargeable(self._covered, self._name)), None) if self._name else None
 
     def toggle(self) -> None:
-        """The one under the pointer, or with the keyboard, or else the first that is in sight."""
-        if self.name:
-            self.enlarge("")
+        """Enlarge the one under the pointer, or with the focus, or in sight; or put it back."""
+        if self._name:
+            self._store.edit_view(enlarged="")
             return
-        found, focus = _enlargeable(self._panels), QApplication.focusWidget()
+        found, focus = enlargeable(self._covered), QApplication.focusWidget()
         pointed = [w for w in found if w.visibleRegion().contains(w.mapFromGlobal(QCursor.pos()))]
         in_sight = [each for each in found if not each.visibleRegion().isEmpty()]
         ranked = [*pointed, *(each for each in found if each is focus), *in_sight, *found]
         if ranked:
-            self.enlarge(ranked[0].accessibleName())
+            self._store.edit_view(enlarged=id_of(ranked[0]))
         else:
             self._store.told.emit("There is no chart or table on show to enlarge.")
 
-    def enlarge(self, name: str) -> None:
-        """It waits for one that is still being worked out; "" puts it back."""
-        self.name = name
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if self._name and event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
+            self._follow()
+        return False
+
+    def _follow_view(self) -> None:
+        """The timer waits for a chart or table that is still being worked out."""
+        if (name := self._store.view.enlarged) == self._name:
+            return
+        self._name = name
         self.update()
         if name:
             self._timer.start()
@@ -179,7 +187,7 @@ class Enlarger(QWidget):
         if source is None:
             return
         self.table = enlarged_table(source, self, self.size(), theme)
-        describe(self.table, f"{self.name}, enlarged", "Z or Esc puts it back.")
+        describe(self.table, f"{source.accessibleName()}, enlarged", "Z or Esc puts it back.")
         self.table.show()
 
     def _placed(self, source: QWidget) -> tuple[QPointF, float]:
@@ -240,7 +248,7 @@ class Enlarger(QWidget):
         """Esc puts it back before it ends the presenting."""
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             if event.type() == QEvent.Type.KeyPress:
-                self.enlarge("")
+                self._store.edit_view(enlarged="")
             event.accept()
             return True
         return super().event(event)

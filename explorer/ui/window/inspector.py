@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget
 
 from explorer.ui.canvas.geometry.panel import GeometryPanel
 from explorer.ui.jobs.staleness import Veil
@@ -12,6 +12,7 @@ from explorer.ui.panels.model.why import WhyPanel
 from explorer.ui.panels.registry import TABS, Tab, add_tab
 from explorer.ui.panels.scores.panel import ScoresPanel
 from explorer.ui.state.store import Store
+from explorer.ui.widgets.scrolling import ScrollColumn
 from explorer.ui.widgets.text import plain_label, tooltip
 from explorer.view.controls import tab_names
 from explorer.view.hiding import BOUNDARY, MARGIN, NOT_YET, NOTHING, SCORES
@@ -44,15 +45,6 @@ add_tab(
 )
 
 
-def scrolling(content: QWidget | None = None) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    if content is not None:
-        area.setWidget(content)
-    return area
-
-
 class Inspector(QTabWidget):
     def __init__(self, store: Store) -> None:
         super().__init__(documentMode=True, usesScrollButtons=False)
@@ -60,7 +52,7 @@ class Inspector(QTabWidget):
         self.setAccessibleName("Inspector")
         self.tabBar().setAccessibleName("Inspector tabs")
         self.tabBar().setDrawBase(False)
-        self._pages = {name: scrolling() for name in tab_names()}
+        self._pages = {name: ScrollColumn(store, name) for name in tab_names()}
         self._stacks = {name: QStackedWidget() for name in self._pages}
         for name, stack in self._stacks.items():
             cover = plain_label(NOT_YET, wrap=True, quiet=True)
@@ -70,10 +62,10 @@ class Inspector(QTabWidget):
             Veil(self._pages[name], store.fit_worker)
             self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
         self._first_tab = ""
-        self.currentChanged.connect(self._build_current)
-        store.changed.connect(self._offer_tabs)
-        store.mode_changed.connect(self._offer_tabs)
-        self._offer_tabs()
+        self.currentChanged.connect(self._send_tab)
+        for signal in (store.changed, store.mode_changed, store.layout_changed):
+            signal.connect(self._draw)
+        self._draw()
 
     @property
     def current(self) -> str:
@@ -86,7 +78,7 @@ class Inspector(QTabWidget):
 
     @property
     def shows_panel(self) -> bool:
-        """False while the tab is covered, since it would give away what a step hides."""
+        """False while the tab is covered, since it would give away what the view hides."""
         return self.page.isVisible()
 
     def applies(self, name: str) -> bool:
@@ -103,14 +95,14 @@ class Inspector(QTabWidget):
 
     def open_tab(self, name: str) -> None:
         if self.offers(name):
-            self.setCurrentWidget(self._stacks[name])
+            self._store.edit_view(tab=name)
 
-    def _build_current(self) -> None:
-        if self.currentIndex() >= 0:
-            self.panel(self.current)
+    def _send_tab(self) -> None:
+        self._store.edit_view(tab=self.current)
 
-    def _offer_tabs(self) -> None:
-        kind, current = self._store.scene.features.kind, self.current
+    def _draw(self) -> None:
+        """The view gets another tab if its own is not offered, or the kind of row changes."""
+        kind, current = self._store.scene.features.kind, self._store.view.tab or "why"
         for name, stack in self._stacks.items():
             stack.setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
         offered = [name for name in self._pages if self.offers(name)]
@@ -124,5 +116,7 @@ class Inspector(QTabWidget):
         title = kind.terms_title
         if self.tabText(place := self.indexOf(self._stacks["documents"])) != title:
             self.setTabText(place, title)
-        self.setCurrentWidget(self._stacks[current])
-        self._build_current()
+        with QSignalBlocker(self):
+            self.setCurrentWidget(self._stacks.get(current, self._stacks["why"]))
+        self.panel(self.current)
+        self._send_tab()

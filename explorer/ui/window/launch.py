@@ -15,7 +15,6 @@ from explorer.core.paths import same_file
 from explorer.scene.opening import OPENING_SAMPLE, blank_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.tables.options import ReadOptions
-from explorer.teaching.lessons.lesson import Lesson
 from explorer.ui.application import Application, application, require_display
 from explorer.ui.own_folder import own_folder
 from explorer.ui.widgets.desktop import show_own_icon
@@ -26,12 +25,15 @@ _M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def run_window(
-    source: Path | Scene | Lesson | None,
+    source: object,
     adjust: Adjust | None = None,
     options: ReadOptions | None = None,
     test_file: Path | None = None,
 ) -> int:
-    """For the program itself: it may end the process. `test_file` is never written over."""
+    """For the program itself: it may end the process. `test_file` is never written over.
+
+    `source` is the path of a file, a scene, an extension's document, or None for the usual sample.
+    """
     _share_one_heap()
     window = _open(source, adjust, options, test_file)
     if not window.threads_ended:
@@ -49,7 +51,7 @@ def _share_one_heap() -> None:
 
 
 def _open(
-    source: Path | Scene | Lesson | None,
+    source: object,
     adjust: Adjust | None,
     options: ReadOptions | None,
     test_file: Path | None,
@@ -69,8 +71,8 @@ def _open(
         window.start()
         if isinstance(source, Path):
             window.opener.start_with(source, adjust, options)
-        elif isinstance(source, Lesson):
-            window.lessons.play(source)
+        elif not isinstance(source, Scene | None):
+            window.opener.open_document(source)
         app.exec()
     window.deleteLater()
     return window

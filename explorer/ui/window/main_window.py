@@ -4,16 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QContextMenuEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from explorer.scene.scene import Scene
-from explorer.teaching.editor.author import LessonAuthor
-from explorer.teaching.marker.marker import Marker
-from explorer.teaching.menu import lessons_menu
-from explorer.teaching.player.homework_keeper import HomeworkKeeper
-from explorer.teaching.player.player import LessonPlayer
-from explorer.teaching.player.strip import LessonStrip
 from explorer.ui.actions import Menu
 from explorer.ui.application import NAME
 from explorer.ui.jobs.worker import WorkerPool
@@ -23,7 +24,9 @@ from explorer.ui.widgets.desktop import own_icon
 from explorer.ui.widgets.text import shortened
 from explorer.ui.window.copying import Copier
 from explorer.ui.window.display import ON_TOOLBAR, Display
+from explorer.ui.window.enlarger import Enlarger
 from explorer.ui.window.exports import Exporter
+from explorer.ui.window.extension import EXTENSIONS, Extension
 from explorer.ui.window.failures import Failures
 from explorer.ui.window.help import help_menu
 from explorer.ui.window.menu_table.data import data_menu
@@ -37,7 +40,8 @@ from explorer.ui.window.preferences import Preferences
 from explorer.ui.window.recovery import RecoveryBar
 from explorer.ui.window.saving import Saver
 from explorer.ui.window.status import StatusBar
-from explorer.ui.window.workspace import NARROW, Workspace
+from explorer.ui.window.workspace import NARROW, Workspace, as_multiples, in_pixels
+from explorer.view.controls import PARTS
 
 _FIRST_SIZE = QSize(1280, 800)
 
@@ -58,16 +62,17 @@ class MainWindow(QMainWindow):
         self.failures = Failures(folder, self)
         self.workspace = workspace = Workspace(store)
         self.classes = ClassBar(store)
-        self.strip, self.status = LessonStrip(store), StatusBar(store)
-        self.lessons = LessonPlayer(store, workspace, self.strip)
-        self.author = LessonAuthor(self, store, preferences, self.lessons)
-        self.homework = HomeworkKeeper(self, store, preferences, self.lessons, self.strip)
-        self.marker = Marker(self, store, preferences, self.lessons)
+        self.status = StatusBar(store)
+        self.stage, self.footer = QWidget(), QVBoxLayout()  # for extensions to add widgets to
+        self.across = QHBoxLayout(self.stage)
+        self.enlarger = Enlarger(store, workspace, self.stage)
         self.saver = Saver(self, store, preferences)
-        self.opener = Opener(self, store, preferences, workspace, self.lessons, self.saver)
+        self.extensions: list[Extension] = []
+        self.opener = Opener(self, store, preferences, workspace, self.saver, self.extensions)
         self.exporter = Exporter(self, store, preferences, workspace.area)
         self.copier = Copier(self, store, self.exporter)
-        self.recovery = RecoveryBar(store, folder, self.opener, self.author)
+        self.extensions += [make(self) for make in EXTENSIONS]
+        self.recovery = RecoveryBar(store, folder, self.opener, self.extensions)
         self.menus = Menus(self, store, self._menu_table(), self.classes, preferences)
         self._lay_out()
         self.display.style_widgets()  # last, or each widget is styled again whenever it is moved
@@ -81,19 +86,21 @@ class MainWindow(QMainWindow):
             edit_menu(store, self.classes, opener, exporter, self.copier, self.display),
             data_menu(store, opener, workspace.data),
             model_menu(store, workspace),
-            view_menu(store, workspace, self.display, self.lessons.stage.enlarger),
-            lessons_menu(self.lessons, self.author, opener, self.homework, self.marker),
+            view_menu(store, workspace, self.display, self.enlarger),
+            *(menu for extension in self.extensions for menu in extension.menus()),
         ]
         return [*menus, help_menu(self, menus)]
 
     def _lay_out(self) -> None:
         centre = QWidget()
         rows = QVBoxLayout(centre)
-        rows.setContentsMargins(0, 0, 0, 0)
-        rows.setSpacing(0)
+        for layout in (rows, self.across):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        self.across.addWidget(self.workspace, 1)
         rows.addWidget(self.recovery)
-        rows.addWidget(self.lessons.stage, 1)
-        rows.addWidget(self.strip)
+        rows.addWidget(self.stage, 1)
+        rows.addLayout(self.footer)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)
         self.setWindowIcon(own_icon())
@@ -104,24 +111,27 @@ class MainWindow(QMainWindow):
             if room.height() < _FIRST_SIZE.height() + 50:  # the title bar needs room too
                 self.setWindowState(Qt.WindowState.WindowMaximized)
         workspace, get = self.workspace, self.preferences.get
-        workspace.wanted = {part: get(f"show-{part}", on) for part, on in workspace.wanted.items()}
-        workspace.widths = [get(f"width-{side}", w) for side, w in enumerate(workspace.widths)]
-        workspace.arrange()
+        usual = self.store.view.parts
+        self.store.edit_view(
+            parts=frozenset(part for part in PARTS if get(f"show-{part}", part in usual)),
+            widths=as_multiples(
+                *(get(f"width-{side}", w) for side, w in enumerate(workspace.widths))
+            ),
+        )
         workspace.area.active.setFocus()
 
     def _connect(self) -> None:
         store, workspace, opener = self.store, self.workspace, self.opener
         store.work_changed.connect(self._show_title)
-        self.lessons.moved.connect(self._show_title)
-        self.lessons.moved.connect(self._show_bars)
+        for signal in (store.replaced, *(each.changed for each in self.extensions)):
+            for slot in (self._show_title, self._show_bars, self.menus.refresh):
+                signal.connect(slot)
         store.workers.failed.connect(self.failures.report)
         self.failures.happened.connect(self._survive)
         workspace.data.sample_wanted.connect(opener.open_sample)
         workspace.data.shape_wanted.connect(opener.generate)
         for canvas in workspace.area.canvases:
             canvas.pointed.connect(self.status.place.setText)
-        self.lessons.moved.connect(self.menus.refresh)
-        self.strip.offer_layers(self.menus.actions)
         self.menus.recent_chosen.connect(opener.open_path)
         self.display.presenting_changed.connect(self._follow_presenting)
 
@@ -130,28 +140,32 @@ class MainWindow(QMainWindow):
         self.workspace.restore_widths()
         self.store.derive()
 
+    def layer_actions(self) -> list[QAction]:
+        """The View menu's switches for the layers that apply at present."""
+        actions = self.menus.actions.items()
+        return [each for name, each in actions if name.startswith("layer-") and each.isEnabled()]
+
     def _show_title(self) -> None:
-        history, lesson = self.store.history, self.lessons.playing
+        history = self.store.history
         name = history.path.name if history.path else history.scene.data.name
-        mark = "•" if history.unsaved and lesson is None else ""
-        name = shortened(self.lessons.title or name, 80).replace("[*]", "[ *]")
+        mark = "•" if history.unsaved and self.store.put_aside is None else ""
+        name = next((each.title for each in self.extensions if each.title), name)
+        name = shortened(name, 80).replace("[*]", "[ *]")
         self.setWindowTitle(f"{mark}{name} – {NAME}")
 
     def _survive(self, message: str) -> None:
         self.store.told.emit(message)
         self.recovery.keep_now()
-        self.homework.keep_now()
+        for extension in self.extensions:
+            extension.keep_now()
 
     def _follow_presenting(self) -> None:
-        self.lessons.usual_controls = self.display.controls
-        if self.lessons.playing is None:
-            self.store.edit_view(controls=self.display.controls)
+        self.store.edit_own_view(controls=self.display.controls)
         self._show_bars()
 
     def _show_bars(self) -> None:
-        """A presented lesson needs the height."""
-        bare = self.display.presenting and self.lessons.playing is not None
-        self.strip.layers.setVisible(bare)
+        """A scene that is visited while presenting gets all the height."""
+        bare = self.display.presenting and self.store.put_aside is not None
         self.menuBar().setVisible(not self.display.presenting)
         self.status.setVisible(not bare)
         self.menus.toolbar.setVisible(not bare or any(map(self.store.view.shows, ON_TOOLBAR)))
@@ -175,10 +189,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         handed_back = self.returns_points and self.store.own.path is None
-        parts = (self.exporter, self.saver, self.author, self.homework, self.marker)
-        if not all(
-            (part is self.saver and handed_back) or part.confirm_discard() for part in parts
-        ):
+        parts = [self.exporter.confirm_discard]
+        if not handed_back:
+            parts.append(self.saver.confirm_discard)
+        parts += [extension.confirm_discard for extension in self.extensions]
+        if not all(confirm() for confirm in parts):
             event.ignore()
             return
         self.display.present(False)
@@ -192,13 +207,14 @@ class MainWindow(QMainWindow):
         self.store.blockSignals(True)  # panels tidy up as they go, when others may be gone already
         self.threads_ended = self.store.workers.shutdown()
         self.recovery.finish()
-        self.homework.keep_now()
+        for extension in self.extensions:
+            extension.keep_now()
         self.failures.close()
 
     def _remember_layout(self) -> None:
-        put_aside = self.lessons.put_aside
+        view = self.store.own_view
         self.preferences.set("geometry", self.saveGeometry())
-        for part, shown in (put_aside or self.workspace).wanted.items():
-            self.preferences.set(f"show-{part}", shown)
-        for side, width in enumerate((put_aside or self.workspace).widths):
+        for part in PARTS:
+            self.preferences.set(f"show-{part}", part in view.parts)
+        for side, width in enumerate(in_pixels(view.widths)):
             self.preferences.set(f"width-{side}", width)

@@ -159,7 +159,7 @@ class Menus(QObject):
         shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
             shown |= {
-                each: shown.get(each, True) and self._store.mode.shows(control) for each in handles
+                each: shown.get(each, True) and self._store.view.shows(control) for each in handles
             }
         for handle, visible in shown.items():
             handle.setVisible(visible)

@@ -1,6 +1,6 @@
 """Brings in files, pasted tables, samples and empty canvases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +15,7 @@ from explorer.core.errors import EncodingError
 from explorer.core.paths import same_file
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
+from explorer.core.wording import listed
 from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.history import Document, History
@@ -28,18 +29,16 @@ from explorer.scene.opening import (
     with_choices_of,
 )
 from explorer.scene.scene import Scene
-from explorer.scene.storage.file import SCENE_FORMAT, decode_scene, read_json
+from explorer.scene.storage.file import SCENE_FORMAT, Json, decode_scene, read_json
 from explorer.tables.formats.signatures import TABLE_PATTERNS, is_own_file
 from explorer.tables.options import GUESS, Reading, ReadOptions
-from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson
-from explorer.teaching.lessons.lesson import Lesson
-from explorer.teaching.player.player import LessonPlayer
 from explorer.ui.canvas.tool import tool_named
 from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.panels.data.import_dialog import ImportDialog
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import tell
+from explorer.ui.window.extension import Extension
 from explorer.ui.window.loading_overlay import LoadingOverlay
 from explorer.ui.window.preferences import Preferences
 from explorer.ui.window.saving import Saver
@@ -78,7 +77,7 @@ class _Edit:
 
 @dataclass(frozen=True)
 class _Loaded:
-    content: Scene | Lesson | _Edit | None  # None is "ask first"
+    content: object  # a Scene, an _Edit or an extension's document; None is "ask first"
     path: Path | None = None
     table: _Table | None = None
 
@@ -90,12 +89,12 @@ class Opener(QObject):
         store: Store,
         preferences: Preferences,
         workspace: Workspace,
-        player: LessonPlayer,
         saver: Saver,
+        extensions: Sequence[Extension],
     ) -> None:
         super().__init__(window)
         self._window, self._store, self._preferences = window, store, preferences
-        self._workspace, self._player, self._saver = workspace, player, saver
+        self._workspace, self._saver, self._extensions = workspace, saver, extensions
         self._tables: WeakKeyDictionary[Document, _Table] = WeakKeyDictionary()
         self._placeholder: Document | None = None
         self._overlay: LoadingOverlay | None = None
@@ -107,7 +106,7 @@ class Opener(QObject):
         """The file takes the place of the empty scene that is shown while it is read."""
         self._placeholder = self._store.history.source
         self._overlay = LoadingOverlay(self._workspace)
-        self._player.moved.connect(self._remove_overlay)
+        self._store.replaced.connect(self._remove_overlay)
         self.open_path(path, adjust, options or GUESS)
 
     def _remove_overlay(self) -> None:
@@ -116,11 +115,8 @@ class Opener(QObject):
             self._overlay = None
 
     def choose_file(self) -> None:
-        if path := self._choose("Open", f"Tables, scenes and lessons ({TABLE_PATTERNS})"):
-            self.open_path(path)
-
-    def choose_lesson(self) -> None:
-        if path := self._choose("Open lesson", "Lessons (*.json)"):
+        kinds = listed(["Tables", "scenes", *(f"{each.noun}s" for each in self._extensions)])
+        if path := self._choose("Open", f"{kinds} ({TABLE_PATTERNS})"):
             self.open_path(path)
 
     def choose_import(self) -> None:
@@ -146,9 +142,17 @@ class Opener(QObject):
         self, path: Path, adjust: Adjust | None = None, options: ReadOptions = GUESS
     ) -> None:
         if is_own_file(path):
-            self._worker.request(object(), partial(_own_file, path, adjust))
+            decoders = {each.format: each.decode for each in self._extensions}
+            self._worker.request(object(), partial(_own_file, path, decoders, adjust))
         else:
             self._read(_Table(path, options, adjust))
+
+    def open_document(self, document: object, path: Path | None = None) -> None:
+        """Hand it to the extension whose kind it is."""
+        self._fill_placeholder()
+        next(each for each in self._extensions if isinstance(document, each.kind)).open(
+            document, path
+        )
 
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
@@ -190,18 +194,17 @@ class Opener(QObject):
             self._remove_overlay()
             if self._store.edit(content.label, content.change, handmade=False):
                 self._store.history.source.tables.add(content.table)
-        elif isinstance(content, Lesson):
-            self._fill_placeholder()
-            self._player.play(content, loaded.path)
         elif content is None and table is not None:
             self._ask_how(table)
-        elif content is not None and table is None:
+        elif isinstance(content, Scene) and table is None:
             self._take_scene(content, loaded.path)
-        elif content is not None and table is not None:
+        elif isinstance(content, Scene) and table is not None:
             scene = content if table.adjust else with_choices_of(self._store.own.scene, content)
             if self.replace_work("Open a table", scene, handmade=loaded.path is None):
                 self._tables[self._store.history.source] = table
                 self._store.history.source.tables.update(filter(None, [loaded.path]))
+        else:
+            self.open_document(content, loaded.path)
         if loaded.path is not None:
             self._preferences.remember(loaded.path)
 
@@ -245,7 +248,7 @@ class Opener(QObject):
     def _replace(self, label: str, scene: Scene, path: Path | None, handmade: bool) -> None:
         store = self._store
         self._worker.cancel()  # a file that is still being read would replace this in its turn
-        self._player.leave()
+        store.come_back()
         if self._placeholder is not None and store.history.undo_label is None and not handmade:
             store.swap_history(History(scene, path))
         else:
@@ -255,8 +258,8 @@ class Opener(QObject):
             store.edit_view(tool="point")
 
     def _replace_data(self, label: str, scene: Scene) -> None:
-        """Within a lesson, other data can be tried without leaving it."""
-        if self._player.playing is None:
+        """During a visit, other data can be tried without ending it."""
+        if self._store.put_aside is None:
             self.replace_work(label, scene)
         else:
             self._worker.cancel()
@@ -278,10 +281,10 @@ class Opener(QObject):
             self._workspace.open_tab("documents").sentence.setFocus()
 
 
-def _own_file(path: Path, adjust: Adjust | None, task: Task) -> _Loaded:
-    decoders: dict[str, Callable[..., Scene | Lesson]]
-    decoders = {SCENE_FORMAT: decode_scene, LESSON_FORMAT: decode_lesson}
-    content = read_json(path, decoders)
+def _own_file(
+    path: Path, decoders: Mapping[str, Callable[[Json], object]], adjust: Adjust | None, task: Task
+) -> _Loaded:
+    content = read_json(path, {SCENE_FORMAT: decode_scene, **decoders})
     return _Loaded(adjust(content) if adjust and isinstance(content, Scene) else content, path)
 
 

@@ -1,17 +1,18 @@
 """Autosaves as the work changes, and offers back what a killed window left."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout
 
 from explorer.core.errors import InputError
-from explorer.teaching.editor.author import LessonAuthor
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.dialogs import ask, tell, waiting
 from explorer.ui.widgets.text import plain_label
 from explorer.ui.window.autosave import Autosave, AutosaveFolder
+from explorer.ui.window.extension import Extension
 from explorer.ui.window.opening import Opener
 
 _PAUSE_MILLISECONDS = 700
@@ -21,9 +22,11 @@ _RETRY_MILLISECONDS = 3000
 class RecoveryBar(QFrame):
     _failed = Signal(str)
 
-    def __init__(self, store: Store, folder: Path, opener: Opener, author: LessonAuthor) -> None:
+    def __init__(
+        self, store: Store, folder: Path, opener: Opener, extensions: Sequence[Extension]
+    ) -> None:
         super().__init__()
-        self._store, self._opener, self._author = store, opener, author
+        self._store, self._opener, self._extensions = store, opener, extensions
         self.autosave = Autosave(folder / "autosave", self._failed.emit)
         self._failed.connect(store.told, Qt.ConnectionType.QueuedConnection)
         self.setProperty("role", "banner")
@@ -61,8 +64,8 @@ class RecoveryBar(QFrame):
 
     def keep_now(self, then_discard: AutosaveFolder | None = None) -> None:
         own = self._store.own
-        lesson = self._author.unsaved_lesson
-        self.autosave.keep(own.scene if own.unsaved else None, lesson, then_discard)
+        documents = {each: each.unsaved() for each in self._extensions}
+        self.autosave.keep(own.scene if own.unsaved else None, documents, then_discard)
 
     def _offer(self) -> None:
         what = "Unsaved work" if self._offered is None else "Other unsaved work"
@@ -80,17 +83,16 @@ class RecoveryBar(QFrame):
         assert self._offered is not None
         try:
             with waiting():
-                scene, lesson = self._offered.read()
+                scene, documents = self._offered.read(self._extensions)
         except InputError as error:
             tell(self, str(error))
             return
-        if lesson is not None and not self._author.confirm_discard():
+        if not all(extension.confirm_recovery() for extension in documents):
             return
         if scene is not None and not self._opener.replace_work("Recover", scene, handmade=True):
             return
-        if lesson is not None:
-            self._author.take_up(lesson, None, unsaved=True)
-            self._author.show_editor()
+        for extension, document in documents.items():
+            extension.recover(document)
         self.keep_now(then_discard=self._offered)
         self._offer()
 

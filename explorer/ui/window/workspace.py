@@ -1,5 +1,6 @@
-"""Arranges the controls, the canvas and the tabs, and shows those that are called for."""
+"""Arranges the controls, the canvas, the tabs and the table, as the view says."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
@@ -14,8 +15,15 @@ from explorer.ui.panels.model.panel import ModelPanel
 from explorer.ui.panels.registry import TABS
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.form import stack
-from explorer.ui.window.inspector import Inspector, scrolling
-from explorer.view.controls import model_controls, needs_no_column
+from explorer.ui.widgets.scrolling import ScrollColumn
+from explorer.ui.window.inspector import Inspector
+from explorer.view.controls import (
+    PARTS,
+    control_titles,
+    controls_in,
+    needs_no_column,
+)
+from explorer.view.view import View
 
 CONTROLS_WIDTH = 244
 TABS_WIDTH = 330
@@ -24,19 +32,29 @@ NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
 _TABS_SHARE = 0.22
 _TYPED_ROWS = 30
-_PARTS = ("controls", "tabs", "table")
+
+
+def in_pixels(widths: tuple[float, float] | None) -> list[int]:
+    """A view's `widths` in pixels, before the theme's scale."""
+    left, right = widths or (1, 1)
+    return [round(left * CONTROLS_WIDTH), round(right * TABS_WIDTH)]
+
+
+def as_multiples(left: int, right: int) -> tuple[float, float]:
+    """The inverse of `in_pixels`."""
+    return round(left / CONTROLS_WIDTH, 3), round(right / TABS_WIDTH, 3)
 
 
 class Workspace(QSplitter):
     def __init__(self, store: Store) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=1)
         self._store = store
-        self._in_controls = {"data", "layers", *model_controls()}
-        self.wanted = {"controls": True, "tabs": True, "table": False}
-        self.dock: QWidget | None = None  # takes the one or two controls of a lesson step
+        self._inside = {part: controls_in(part) for part in PARTS}
+        # A place elsewhere for the model's controls, when only one or two are offered.
+        self.dock: QWidget | None = None
         self._aside: set[str] = set()  # the parts that have made room for a comparison
         self.narrow, self._lone_column = False, "tabs"
-        self.widths = [CONTROLS_WIDTH, TABS_WIDTH]  # before the theme's scale
+        self._drawn_widths = self.widths
         self.data, self.model = DataPanel(store), ModelPanel(store)
         self.layers = LayerSwitches(store)
         column = QWidget()
@@ -45,7 +63,8 @@ class Workspace(QSplitter):
         for panel in (self.data, self.model, self.layers):
             self._left.addWidget(panel)
         self._left.addStretch()
-        self.controls = scrolling(column)
+        self.controls = ScrollColumn(store, "controls")
+        self.controls.setWidget(column)
 
         self.area, self.table = CanvasArea(store), TablePanel(store)
         self._middle = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -62,9 +81,19 @@ class Workspace(QSplitter):
             self.setStretchFactor(index, int(part is self._middle))
         self._arranged: object = None
         self.splitterMoved.connect(self._keep_widths)
-        for signal in (store.changed, store.mode_changed, store.theme_changed):
+        for signal in (
+            store.changed,
+            store.mode_changed,
+            store.layout_changed,
+            store.theme_changed,
+        ):
             signal.connect(self.arrange)
         self.arrange()
+
+    @property
+    def widths(self) -> list[int]:
+        """Of the controls and the tabs, in pixels before the theme's scale."""
+        return in_pixels(self._store.view.widths)
 
     def toggle(self, part: str) -> None:
         """A small table opens ready for typing."""
@@ -73,35 +102,48 @@ class Workspace(QSplitter):
             self.table.start_typing()
 
     def want(self, part: str, shown: bool) -> None:
-        """Asking for a part overrules a lesson step that hides it."""
-        self.wanted[part] = shown
+        """Open or close a part. One that is opened offers all its controls."""
+        view = self._store.view.offering(self._inside[part] if shown else set())
+        self._open(part, shown, view)
+
+    def _open(self, part: str, shown: bool, view: View) -> None:
         self._lone_column = part if shown and part != "table" else self._lone_column
         self._aside.discard(part)
-        controls = self._store.view.controls
-        if shown and controls is not None:
-            names = {"controls": self._in_controls, "tabs": set(TABS)}
-            self._store.edit_view(controls=controls | names.get(part, {part}))
+        parts = view.parts | {part} if shown else view.parts - {part}
+        self._store.edit_view(controls=view.controls, parts=parts)
         self.arrange()
 
     def shows(self, part: str) -> bool:
         view = self._store.view
         offered = {
-            "controls": any(map(view.shows, self._in_controls)) and "controls" not in self._aside,
-            "tabs": any(map(self.inspector.offers, TABS)) and "tabs" not in self._aside,
+            "controls": any(map(view.shows, self._inside["controls"])),
+            "tabs": any(map(self.inspector.offers, TABS)),
             "table": view.shows("table"),
         }
-        both = all(self.wanted[each] and offered[each] for each in ("controls", "tabs"))
+        open_parts = {each for each in view.parts - self._aside if offered[each]}
+        both = {"controls", "tabs"} <= open_parts
         crowded_out = self.narrow and both and part not in ("table", self._lone_column)
-        return self.wanted[part] and offered[part] and not crowded_out
+        return part in open_parts and not crowded_out
+
+    def seen_view(self) -> View:
+        """The store's view, offering only the controls of the parts that are open."""
+        view, everything = self._store.view, set(control_titles())
+        controls = set(filter(view.shows, everything))
+        for part in PARTS:
+            # A narrow window crowds out a column that a wider one would show.
+            if not (self.shows(part) or (self.narrow and part in view.parts)):
+                controls -= self._inside[part]
+        return replace(
+            view,
+            controls=None if controls == everything - {"table"} else frozenset(controls),
+            tab=view.tab if self.shows("tabs") else "",
+            widths=as_multiples(*self.widths),
+        )
 
     def open_tab(self, name: str) -> Any:
-        """Returns its panel."""
-        controls = self._store.view.controls
-        self.wanted["tabs"], self._lone_column = True, "tabs"
-        self._aside.discard("tabs")
-        self._store.edit_view(controls=None if controls is None else controls | {name})
+        """Show a tab, even one that the view did not offer, and return its panel."""
+        self._open("tabs", True, self._store.view.offering({name}))
         self.inspector.open_tab(name)
-        self.arrange()
         return self.inspector.panel(name)
 
     def show_comparison(self) -> None:
@@ -116,14 +158,16 @@ class Workspace(QSplitter):
         store, view = self._store, self._store.view
         if len(store.scene.models) != 2:
             self._aside.clear()
-        controls, tabs, table = map(self.shows, _PARTS)
+        controls, tabs, table = map(self.shows, PARTS)
         state = (controls, tabs, table, view.controls, store.theme.scale, self.narrow)
         if state == self._arranged:
+            if self.widths != self._drawn_widths:
+                self.restore_widths()
             return
         self._arranged = state
         # A few model controls share the column of the tabs, which leaves the canvas more room.
         shared = controls and tabs and not (view.shows("data") or view.shows("layers"))
-        shared |= self.narrow and tabs and self.wanted["controls"]
+        shared |= self.narrow and tabs and "controls" in view.parts
         docked = controls and not tabs and needs_no_column(view.controls)
         above = (self.dock if docked and self.dock else self._above_tabs).layout()
         if (shared or docked) and above is not None:
@@ -143,6 +187,7 @@ class Workspace(QSplitter):
         self.restore_widths()
 
     def restore_widths(self) -> None:
+        self._drawn_widths = self.widths
         widths = (CONTROLS_WIDTH, _NARROW_TABS_WIDTH) if self.narrow else self.widths
         left, right = map(self._store.theme.pixels, widths)
         if widths[1] == TABS_WIDTH:  # until the user chooses, a large screen gives the tabs more
@@ -168,4 +213,5 @@ class Workspace(QSplitter):
         if self.narrow:
             return
         sizes = zip(self.sizes()[::2], self.widths, strict=True)
-        self.widths = [round(size / self._store.theme.scale) or old for size, old in sizes]
+        self._drawn_widths = [round(size / self._store.theme.scale) or old for size, old in sizes]
+        self._store.edit_view(widths=as_multiples(*self._drawn_widths))

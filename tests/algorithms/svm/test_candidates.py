@@ -12,6 +12,7 @@ from explorer.measures.figures import filled
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.storage.file import load_scene, save_scene
 from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.view.view import View
 from tests.driving import RIGHT
 from tests.ui.canvas.drawn import captions, scene_of, written
 
@@ -58,13 +59,13 @@ def test_they_are_placed_from_the_menu_and_with_the_mouse(launch):
 
 
 def test_a_step_shows_bare_lines_until_the_next_press(app):
-    step = Step("", FIGURES, VOTE, frozenset(), hides=frozenset({"margin"}))
-    app.window.lessons.show(Lesson("Vote", (step,)), None, 0)
+    step = Step("", FIGURES, VOTE, View(frozenset(), hidden=frozenset({"margin"})))
+    app.teaching.player.show(Lesson("Vote", (step,)), None, 0)
     app.settle()
     in_band, paper = (3.6, 1.9), app.store.theme.paper
     assert {"A", "B", "C"} <= set(written(app))
     assert (captions(app), app.colour_at(in_band)) == ("", paper)
-    assert app.window.strip.words.text.text() == "? ? ? ? ?"
+    assert app.teaching.strip.words.text.text() == "? ? ? ? ?"
     app.press("PgDown")
     assert "Line B: margin 2.24 wide" in captions(app)
     assert app.colour_at(in_band) != paper

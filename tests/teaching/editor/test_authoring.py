@@ -15,12 +15,12 @@ def editor(app, qtbot):
     """On two steps with one scene, the second of them chosen."""
     app.menu("add-step")
     app.menu("add-step")
-    qtbot.waitUntil(app.window.author.editor.isActiveWindow)
-    return app.window.author.editor
+    qtbot.waitUntil(app.teaching.author.editor.isActiveWindow)
+    return app.teaching.author.editor
 
 
 def k_of_steps(app):
-    return [step.scene.models[0].k for step in app.window.author.draft.steps]
+    return [step.scene.models[0].k for step in app.teaching.author.draft.steps]
 
 
 def test_the_editor_steps_aside_only_when_it_hides_the_preview(app, editor):
@@ -41,7 +41,10 @@ def test_the_preview_stays_on_its_step_while_the_lesson_changes(app, editor):
     app.settle()
     for change, place in [("Use this scene", 1), ("Up", 0), ("Add this scene as a step", 0)]:
         app.push(change, within=editor)
-        assert (app.window.strip.words.title.text(), app.window.lessons.index) == ("Step 2", place)
+        assert (app.teaching.strip.words.title.text(), app.teaching.player.index) == (
+            "Step 2",
+            place,
+        )
     assert k_of_steps(app) == [1, 5, 1]
 
 
@@ -93,13 +96,13 @@ def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
     app.menu("add-step")
     scores = app.tab("scores")
     app.choose("Error against", "training rows")
-    scores.folds[1].set_open(True)
+    scores.sections["validation"].set_open(True)
     bar = app.workspace.inspector.page.verticalScrollBar()
     wait_until(lambda: bar.maximum() > 90)
     bar.setValue(90)
     app.menu("add-step")
     replies(tmp_path / "mine.json")
-    app.push("Save…", within=app.window.author.editor)
+    app.push("Save…", within=app.teaching.author.editor)
 
     student = launch("iris")
     student.window.opener.open_path(tmp_path / "mine.json")
@@ -111,19 +114,26 @@ def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
     assert workspace.sizes() == seen
     student.push("Next")
     scores = workspace.inspector.panel("scores")
-    assert (scores.curve.against.value(), scores.folds[1].is_open) == ("training rows", True)
+    assert (scores.curve.against.value(), scores.sections["validation"].is_open) == (
+        "training rows",
+        True,
+    )
     wait_until(lambda: workspace.inspector.page.verticalScrollBar().value() == 90)
     student.push("Leave")
-    assert (scores.folds[1].is_open, tree.view, workspace.widths) == (False, "tree", [244, 330])
+    assert (scores.sections["validation"].is_open, tree.view, workspace.widths) == (
+        False,
+        "tree",
+        [244, 330],
+    )
 
 
 def test_editing_a_playing_step_keeps_its_figures(app):
     app.menu("lesson-2")
     app.menu("edit-lesson")
-    QTest.keyClicks(app.window.author.editor.form.text, "{rows} ")
+    QTest.keyClicks(app.teaching.author.editor.form.text, "{rows} ")
     app.settle()
-    assert app.window.strip.words.text.text().startswith("200 These")
-    assert "…" not in app.window.strip.words.text.text()
+    assert app.teaching.strip.words.text.text().startswith("200 These")
+    assert "…" not in app.teaching.strip.words.text.text()
 
 
 def test_a_question_that_cannot_be_met_is_not_saved_unawares(app, editor, replies, tmp_path):
@@ -165,8 +175,8 @@ def test_the_editor_writes_formulas_pictures_reveals_and_walks(app, editor, repl
         "beside",
         ["picture-1"],
     )
-    assert (step.hides, step.reveal) == ({"scores"}, "{cv_accuracy}")
-    assert (step.walk, step.tab, step.stops) == ("sweep", "scores", (9, 25))
+    assert (step.view.hidden, step.reveal) == ({"scores"}, "{cv_accuracy}")
+    assert (step.view.walk, step.view.tab, step.stops) == ("sweep", "scores", (9, 25))
 
 
 def test_the_editor_writes_homework_and_its_students_copy(app, editor, replies, message, tmp_path):

@@ -20,6 +20,7 @@ from explorer.teaching.lessons.file import (
     bundled_lessons,
 )
 from explorer.teaching.lessons.lesson import Lesson, Question, Step
+from explorer.view.view import View
 
 MOONS = sample_scene("moons").with_model(0, Knn(1))
 PROBED = replace(MOONS, probe=Probe({"x": 0.0, "y": 1.0}))
@@ -27,7 +28,7 @@ PAIR = add_points(add_points(blank_scene(), np.array([[0.0, 0]]), 0), np.array([
 
 
 def asking(scene, check, controls=("k",), **entries):
-    return Step("", "", scene, frozenset(controls), question=Question("", check, **entries))
+    return Step("", "", scene, View(frozenset(controls)), question=Question("", check, **entries))
 
 
 @pytest.mark.parametrize(

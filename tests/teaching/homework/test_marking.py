@@ -30,11 +30,14 @@ from explorer.teaching.homework.students import personal_step, students_copy
 from explorer.teaching.lessons.file import bundled_lesson, load_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson, Question, Step
 from explorer.teaching.lessons.written import judge_written
+from explorer.view.view import View
 from tests.teaching.lessons.test_text import png
 
 EXAMPLE = bundled_lesson("homework-neighbours-and-margins")
 MOONS = sample_scene("moons").with_model(0, Knn(1))
-TUNE = Step("Tune", "", MOONS, frozenset({"k"}), question=Question("", "cv-accuracy", 90, points=3))
+TUNE = Step(
+    "Tune", "", MOONS, View(frozenset({"k"})), question=Question("", "cv-accuracy", 90, points=3)
+)
 PROSE = Step("Say", "", MOONS, question=Question("", "prose", points=2))
 SMALL = Lesson("Week 1", (TUNE, PROSE), homework=True)
 GOOD = MOONS.with_model(0, Knn(15))

@@ -29,7 +29,8 @@ from explorer.teaching.lessons.file import (
     load_lesson,
     save_lesson,
 )
-from explorer.teaching.lessons.lesson import Arrangement, Lesson, Question, Step
+from explorer.teaching.lessons.lesson import Lesson, Question, Step
+from explorer.view.view import View
 from tests.scene.test_file import FIXTURES, assert_same_scene, unusual_scene
 from tests.scene.test_history import random_edit
 
@@ -84,7 +85,7 @@ def test_only_changes_are_written(path):
     again = sample_scene("moons").with_model(0, Knn(1))
     save_lesson(path, lesson_of(moons, moons, added, sample_scene("iris"), again))
     _, same, point, iris, back = json.loads(path.read_text("utf-8"))["steps"]
-    assert same.keys() == {"title", "text", "tool"}
+    assert same.keys() == {"title", "text", "view"}
     assert [c["values"] for c in point["data_change"]["rows"]["columns"]] == [[9], [8]]
     assert "data" in iris
     assert (back["from_step"], list(back["scene"]), "data" in back) == (2, ["models"], False)
@@ -109,12 +110,18 @@ def test_a_version_1_file_opens_forever():
     question = Question("Flip it.", "flip-by-point", 2, "Now {prediction}.")
     edited = edits.delete_rows(edits.type_cell(first, 1, "a", "7"), np.array([0]))
     steps = (
-        Step("Own data", "k is {k}.", first, frozenset({"k", "why"}), "why", "probe", question),
+        Step(
+            "Own data",
+            "k is {k}.",
+            first,
+            View(frozenset({"k", "why"}), tab="why", tool="probe"),
+            question,
+        ),
         Step(
             "A change",
             "Två\nrader",
             replace(edited, options=ByType().with_value(KdOptions(5))),
-            frozenset(),
+            View(frozenset()),
         ),
         Step("Back", "", first),
         Step("A sample", "", dropping(sample_scene("novels")).with_model(0, Knn(2))),
@@ -143,14 +150,17 @@ def test_a_version_2_file_is_read_and_saved_whole(path):
     lesson = load_lesson(FIXTURES / "lesson-v2.json")
     page, star, sweep, curve, search, margin, matrix = lesson.steps
     assert (page.text_place, page.pictures["shapes"][:4]) == ("alone", b"\x89PNG")
-    assert (star.hides, star.question.choices) == ({"prediction"}, ("A", "B", "A tie"))
-    assert (sweep.walk, sweep.stops, curve.arrangement.enlarged) == (
+    assert (star.view.hidden, star.question.choices) == ({"prediction"}, ("A", "B", "A tie"))
+    assert (sweep.view.walk, sweep.stops, curve.view.enlarged) == (
         "sweep",
         (3, 15, 120),
-        "Error curve",
+        "error-curve",
     )
-    assert search.arrangement.states["kd-tree player"] == {"place": 2}
-    assert matrix.arrangement == Arrangement(scroll=(0, 200), folds={"Experiments": True})
+    assert (search.view.places, search.view.choices) == (
+        {"kd-tree": 2},
+        {"kd-tree-shows": "search"},
+    )
+    assert (matrix.view.scroll, matrix.view.sections) == ({"scores": 10}, {"experiments": True})
     assert [lesson.section_of(i) for i in (3, 5)] == ["Neighbours", "Trees and margins"]
     assert margin.reveal
     save_lesson(path, lesson)

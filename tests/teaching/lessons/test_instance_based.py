@@ -53,7 +53,7 @@ def answers(scene, side=0):
 def test_a_step_shows_the_figures_that_a_student_would_work_out(name):
     step = STEPS[name]
     assert not list(text_faults(step))
-    assert not step.tab or step.tab in step.controls
+    assert not step.view.tab or step.view.tab in step.view.controls
     names = [each for each in figures_in(step.texts) if each not in CHECKED_BELOW]
     if name == "searching-four-points":  # the student's tree is not built by hand
         names.remove("distances_computed")

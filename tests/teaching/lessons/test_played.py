@@ -238,14 +238,14 @@ def test_a_step_shows_the_figures_that_a_student_would_work_out(name):
     assert NOT_APPLICABLE not in text
     assert "{" not in text
     assert len(text) <= 300
-    assert not step.tab or step.tab in step.controls
+    assert not step.view.tab or step.view.tab in step.view.controls
 
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_question_starts_open_and_is_solved_with_the_controls_shown(name):
     step, (means, answer) = STEPS[name], ANSWERS[name]
     question, start = step.question, step.scene
-    assert means == step.tool or means in step.controls
+    assert means == step.view.tool or means in step.view.controls
     opening = judge(question.check, question.target, start, start, fit_scene(start))
     assert not opening.solved
     assert opening.sentence

@@ -91,7 +91,7 @@ def test_the_opening_lists_the_sections():
 def test_a_step_shows_the_figures_that_a_student_would_work_out(name):
     step = STEPS[name]
     assert not list(text_faults(step))
-    assert not step.tab or step.tab in step.controls
+    assert not step.view.tab or step.view.tab in step.view.controls
     names = [each for each in figures_in(step.texts) if not CHECKED_BELOW.fullmatch(each)]
     values = figure_values(names, step.scene, fit_scene(step.scene)) if names else {}
     for figure, value in values.items():
@@ -219,7 +219,7 @@ def test_distance_measures_length_and_the_angle_does_not():
     X, y = table(scene)
     nearest = np.linalg.norm(X - probe, axis=1).argmin()
     assert y[nearest] == ticked("count-the-words") == "politics"
-    assert scene.data.row_numbers[nearest] == STEPS["compare-directions"].arrangement.neighbour == 1
+    assert scene.data.row_numbers[nearest] == STEPS["compare-directions"].view.neighbour == 1
     cosines = cosine_similarity(X, probe)[:, 0]
     assert y[cosines.argmax()] == shown(scene, "prediction") == "sport"
     assert shown(scene, "angle_1") == f"{np.degrees(np.arccos(cosines.max())):.1f}°"

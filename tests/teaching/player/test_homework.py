@@ -56,7 +56,7 @@ def review(app):
 
 
 def answer_some(app):
-    go_to, words = app.window.lessons.go_to, app.window.strip.words
+    go_to, words = app.teaching.player.go_to, app.teaching.strip.words
     go_to(1)
     app.type_into("Your number", "0.46")
     go_to(2)
@@ -70,7 +70,7 @@ def answer_some(app):
 
 
 def answers_shown(app):
-    go_to, words, shown = app.window.lessons.go_to, app.window.strip.words, []
+    go_to, words, shown = app.teaching.player.go_to, app.teaching.strip.words, []
     for index, read in [
         (1, words.number.text),
         (2, lambda: words.choices[1].button.isChecked()),
@@ -93,7 +93,7 @@ def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
         lambda: any("Room" in p.read_text() for p in tmp_path.glob("home/homework/*/*.json"))
     )
     assert answers_shown(app) == answers_shown(sit("Ann Lee")) == GIVEN
-    QTest.keyClicks(app.window.strip.words.prose, "More ")
+    QTest.keyClicks(app.teaching.strip.words.prose, "More ")
     app.settle()
     assert app.window.close()
     assert answers_shown(sit("ann lee"))[-1] == "More Room"
@@ -102,7 +102,7 @@ def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
 
 def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_rule(sit):
     app = sit("Ann Lee")
-    player, words = app.window.lessons, app.window.strip.words
+    player, words = app.teaching.player, app.teaching.strip.words
     player.go_to(1)
     app.settle()
     for typed, said in [
@@ -135,7 +135,7 @@ def test_the_lesson_with_its_answers_gives_a_verdict(app):
     app.push("Next")
     for typed, solved in [("0.5", False), ("0.46", True)]:
         app.type_into("Your number", typed)
-        assert app.window.strip.solved == solved
+        assert app.teaching.strip.solved == solved
 
 
 def test_a_hand_in_is_one_file_that_another_computer_can_go_on_from(
@@ -167,7 +167,7 @@ def test_answers_follow_a_late_or_corrected_name_where_the_points_are_the_same(s
     assert "needs a letter" in name_dialog(app).problem.text()
     name_dialog(app).reject()
     answer_some(app)
-    assert "Nothing is kept" in app.window.strip.words.verdict.text()
+    assert "Nothing is kept" in app.teaching.strip.words.verdict.text()
     app.menu("hand-in")
     give_name(app, "Ann Le")
     assert answers_shown(app) == [*NONE[:3], "Room"]
@@ -188,7 +188,7 @@ def test_answers_that_the_disk_will_not_take_are_not_lost_in_silence(
     answer_some(app)
     replies("Cancel")
     assert not app.window.close()
-    assert app.window.homework.work.read().answers["why-wide"] == {"text": "Room"}
+    assert app.teaching.homework.work.read().answers["why-wide"] == {"text": "Room"}
 
 
 def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
@@ -200,7 +200,7 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     (tmp_path / "in" / "c.json").write_text("{")
     app = launch()
     app.menu("mark")
-    dialog = app.window.marker.dialog
+    dialog = app.teaching.marker.dialog
     replies(tmp_path / "week.json", tmp_path / "in")
     app.push("Your lesson…", within=dialog)
     app.push("Hand-ins…", within=dialog)
@@ -221,17 +221,17 @@ def test_the_dialog_marks_a_folder_takes_points_for_prose_and_opens_an_answer(
     dialog.pages.setCurrentWidget(dialog.marks)
     dialog.marks.setCurrentIndex(dialog.marks.model().index(0, 1))
     app.push("Open on the canvas", within=dialog)
-    assert (app.scene.models[0].k, app.window.strip.solved) == (15, True)
+    assert (app.scene.models[0].k, app.teaching.strip.solved) == (15, True)
     assert not (tmp_path / "home" / "homework").exists()
     QTest.keyClicks(dialog.comment, "Well done")
     wait_until(lambda: any("Well done" in p.read_text() for p in tmp_path.glob("home/marks/*")))
     app = launch()  # the first window is never closed, as in a crash
     app.menu("mark")
-    app.window.marker.dialog.set_lesson(SMALL, None)
-    app.window.marker.dialog.set_hand_ins(tmp_path / "in")
+    app.teaching.marker.dialog.set_lesson(SMALL, None)
+    app.teaching.marker.dialog.set_hand_ins(tmp_path / "in")
     app.settle()
     replies(tmp_path / "marks.csv")
-    assert app.window.marker.save()
+    assert app.teaching.marker.save()
     rows = list(csv.reader((tmp_path / "marks.csv").read_text().splitlines()))
     assert [row[:4] for row in rows[1:]] == [["<b>Ann", "3", "1.5", "4.5"], ["Bo", "0", "", "0"]]
     assert rows[1][-1] == "Well done"
@@ -246,7 +246,7 @@ def test_answers_are_kept_once_the_disk_takes_them_with_no_further_edit(
     app = sit("Ann Lee")
     message(app)
     answer_some(app)
-    app.window.lessons.leave()
+    app.teaching.player.leave()
     app.settle()
     blocker.unlink()
     wait_until(lambda: any(blocker.glob("*/*.json")))
@@ -258,7 +258,7 @@ def test_the_marks_replace_neither_the_lesson_nor_a_hand_in(app, replies, messag
     save_lesson(lesson := tmp_path / "week.json", SMALL)
     hand_in(ann := tmp_path / "in" / "a.json", SMALL, "Ann", {0: GOOD})
     app.menu("mark")
-    marker = app.window.marker
+    marker = app.teaching.marker
     marker.dialog.set_lesson(SMALL, lesson)
     marker.dialog.set_hand_ins(ann.parent)
     app.settle()
@@ -274,7 +274,7 @@ def test_the_marks_replace_neither_the_lesson_nor_a_hand_in(app, replies, messag
 
 def test_a_second_student_is_offered_neither_the_firsts_name_nor_their_answers(sit, replies):
     answer_some(first := sit("Ann Lee"))
-    first.window.homework.keep_now()
+    first.teaching.homework.keep_now()
     second = sit()
     assert name_dialog(second).name.text() == name_dialog(second).student_id.text() == ""
     give_name(second, "Ann Lee", "")
@@ -300,9 +300,9 @@ def test_work_that_was_kept_without_an_id_comes_back_on_request(sit, replies, tm
 def test_what_is_handed_in_is_what_this_window_shows(sit, replies, message, tmp_path):
     first, second = sit("Ann Lee"), sit("Ann Lee")
     for app, typed in [(first, "0.1"), (second, "0.2")]:
-        app.window.lessons.go_to(1)
+        app.teaching.player.go_to(1)
         app.type_into("Your number", typed)
-        app.window.homework.keep_now()
+        app.teaching.homework.keep_now()
     dialog = review(first)
     assert "0.1\nAnother window" in dialog.answers.toPlainText()
     replies(tmp_path / "ann")
@@ -326,4 +326,4 @@ def test_a_kept_answer_to_a_changed_question_is_pointed_out_until_it_is_seen(
         dialog = review(app)
         assert ("has changed" in dialog.answers.toPlainText()) == pointed_out
         dialog.reject()
-        app.window.lessons.go_to(5)
+        app.teaching.player.go_to(5)

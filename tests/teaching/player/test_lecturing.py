@@ -16,9 +16,11 @@ from explorer.scene.edits.rows import add_points
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.teaching.lessons.file import bundled_lesson, load_lesson
-from explorer.teaching.lessons.lesson import Arrangement, Lesson, Step
+from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.ui.canvas.layer import switchable_layers
-from explorer.ui.widgets.lesson_hooks import WalkPlayer
+from explorer.ui.state.walks import WALKS, Walk
+from explorer.ui.widgets.player import WalkPlayer
+from explorer.view.view import View
 from tests.driving import LEFT, PLAIN, pixels_of, wait_until
 from tests.scene.test_file import FIXTURES
 
@@ -28,14 +30,15 @@ GROUPS = add_points(add_points(blank_scene(), CORNERS, 0), CORNERS + 3, 1)
 
 
 def play(app, *steps, at=0):
-    app.window.lessons.show(Lesson("Lecture", steps) if steps else LECTURE, None, at)
+    app.teaching.player.show(Lesson("Lecture", steps) if steps else LECTURE, None, at)
     app.settle()
-    return app.window.lessons
+    return app.teaching.player
 
 
 def on_screen(app):
     for _ in range(4):
         app.settle()
+    wait_until(lambda: not app.window.status.progress.isVisible())
     return pixels_of(app.window.grab().toImage())
 
 
@@ -48,26 +51,30 @@ def test_with_the_prediction_hidden_nothing_differs_between_two_answers(app, nam
     shots = []
     for place in (0.5, 3.5):
         probed = replace(scene, probe=Probe({"x": place, "y": 4.0 if place > 1 else 0.0}))
-        step = Step("", "{prediction} {tally}", probed, tab="why", hides=frozenset({"prediction"}))
+        step = Step(
+            "", "{prediction} {tally}", probed, View(tab="why", hidden=frozenset({"prediction"}))
+        )
         play(app, step)
         shots.append(on_screen(app))
         drawn = {layer.name for layer in app.canvas.picture().drawn_layers() if layer.needs_model}
         assert drawn <= {"probe", "support-vectors", "slack", "w"}
-        assert app.window.strip.words.text.text() == "? ?"
+        assert app.teaching.strip.words.text.text() == "? ?"
     for shot, position in product(shots, [(0.5, 0), (3.5, 4)]):
         x, y = app.canvas.mapTo(app.window, app.point(position)).toTuple()
         shot[y - 55 : y + 55, x - 100 : x + 100] = 0
     assert np.array_equal(*shots)
     app.press("PgDown")
-    assert app.window.strip.words.text.text().startswith("B")
+    assert app.teaching.strip.words.text.text().startswith("B")
     assert "regions" in {layer.name for layer in app.canvas.picture().drawn_layers()}
 
 
 def test_hidden_scores_are_nowhere_until_the_next_press(app):
     scene = sample_scene("penguins")
     scene = scene.with_features(replace(scene.features, y="body_mass_g"))
-    step = Step("", "{cv_accuracy}", scene, tab="scores", hides=frozenset({"scores"}), reveal="So.")
-    player, words = play(app, step, step), app.window.strip.words
+    step = Step(
+        "", "{cv_accuracy}", scene, View(tab="scores", hidden=frozenset({"scores"})), reveal="So."
+    )
+    player, words = play(app, step, step), app.teaching.strip.words
     app.menu("table")
 
     def told():
@@ -98,11 +105,12 @@ def test_hidden_scores_are_nowhere_until_the_next_press(app):
 
 
 def test_a_hidden_boundary_cannot_be_traced_with_the_pointer_or_copied(app):
-    play(app, Step("", "", GROUPS, tab="why", hides=frozenset({"regions"})))
+    play(app, Step("", "", GROUPS, View(tab="why", hidden=frozenset({"regions"}))))
     app.hover((3, 3))
     assert app.store.explanation.winner is None
     assert not app.workspace.inspector.shows_panel
     app.window.exporter.copy_picture()
+    app.settle()
     tint = app.store.theme.tint(GROUPS.data.classes[0].colour).getRgb()[:3]
     assert (pixels_of(QApplication.clipboard().image()) == tint).all(axis=2).mean() < 0.001
 
@@ -118,7 +126,7 @@ def test_a_question_is_not_answered_by_the_curve_or_the_banner(app):
     assert "The least" in app.tab("scores").curve.note.text()
     app.menu("lesson-5")
     assert "swamps" in app.banner
-    app.window.lessons.go_to(2)
+    app.teaching.player.go_to(2)
     app.settle()
     assert "swamps" not in app.banner
 
@@ -139,7 +147,7 @@ def test_a_step_keeps_its_classifier_unless_it_offers_the_choice(app):
         assert app.scene.models == (Knn(120),)
     assert "This step is about kNN" in app.banner
     app.menu("lesson-12")
-    app.window.lessons.go_to(3)
+    app.teaching.player.go_to(3)
     app.settle()
     app.press("Ctrl+2")
     assert app.scene.models[0].name == "svm"
@@ -165,18 +173,18 @@ def test_the_clicker_walks_a_sweep_and_a_search(launch):
 
 
 def test_a_quick_press_does_not_skip_a_walk_that_is_being_worked_out(launch):
-    player = launch().window.lessons
+    player = launch().teaching.player
     player.show(LECTURE, None, 2)
     player.click(1)
     assert player.index == 2
 
 
-def test_any_panel_can_offer_a_walk(app):
-    rounds = WalkPlayer("rounds", "round", 900)
+def test_any_panel_can_offer_a_walk(app, monkeypatch):
+    monkeypatch.setitem(WALKS, "rounds", Walk("Rounds", "scores"))
+    rounds = WalkPlayer(app.store, "rounds", "round", 900)
     app.workspace.inspector.panel("scores").add(rounds)
-    rounds.set_length(5, 0)
-    third = Arrangement(states={"rounds player": {"place": 3}})
-    step = Step("", "", GROUPS, tab="scores", walk="rounds", arrangement=third)
+    rounds.set_length(5)
+    step = Step("", "", GROUPS, View(tab="scores", walk="rounds", places={"rounds": 3}))
     player, places = play(app, step, Step("", "", GROUPS)), []
     while player.index == 0:
         places.append(rounds.index + 1)
@@ -185,12 +193,13 @@ def test_any_panel_can_offer_a_walk(app):
 
 
 def test_a_kd_tree_walk_opens_the_view_that_it_needs(app):
-    step = Step("", "", GROUPS, tab="kd-tree", walk="kd-tree")
+    step = Step("", "", GROUPS, View(tab="kd-tree", walk="kd-tree"))
     player = play(app, step, replace(step, scene=replace(GROUPS, probe=Probe())))
     tree = app.workspace.inspector.panel("kd-tree")
     app.press("PgDown")
     assert (tree.view, tree.player.index) == ("build", 1)
     tree.choose_view("tree")
+    app.settle()
     app.press("PgDown")
     assert (player.index, tree.view) == (1, "search")
 
@@ -204,12 +213,12 @@ def test_the_kd_tree_tab_belongs_to_the_step_on_show(app):
         (2, "search", 10),
         (1, "search", 0),
     ]:
-        app.window.lessons.go_to(index)
+        app.teaching.player.go_to(index)
         app.settle()
         shown = app.store.highlights.others[KdHighlight]
         assert (tree.view, tree.player.index, shown.step) == (view, place, place)
         assert shown.walk.fit is app.store.fit
-    app.window.lessons.go_to(4)
+    app.teaching.player.go_to(4)
     app.settle()
     assert (tree.view, app.store.highlights.stepping) == ("tree", False)
 
@@ -235,7 +244,7 @@ def test_work_on_a_step_is_there_on_coming_back(app):
 
 def test_one_slider_gets_no_column_of_its_own(app):
     app.menu("lesson-2")
-    assert app.window.strip.isAncestorOf(app.control("k value"))
+    assert app.teaching.strip.isAncestorOf(app.control("k value"))
     wait_until(lambda: app.workspace.area.width() == 1280)
     app.push("Leave")
     assert app.workspace.controls.isAncestorOf(app.control("k value"))
@@ -244,7 +253,7 @@ def test_one_slider_gets_no_column_of_its_own(app):
 def test_text_goes_beside_the_canvas_or_in_its_place_and_never_grows_the_window(app):
     long = "\n".join(f"- line {number}" for number in range(200))
     steps = [Step("", long, GROUPS, text_place=place) for place in ("alone", "beside", "below")]
-    player, page = play(app, *steps), app.window.strip.page
+    player, page = play(app, *steps), app.teaching.strip.page
     for index, shown in enumerate([(True, False), (True, True), (False, True)]):
         player.go_to(index)
         app.settle()
@@ -256,7 +265,7 @@ def test_text_goes_beside_the_canvas_or_in_its_place_and_never_grows_the_window(
 
 def test_a_formula_follows_the_model(app):
     play(app, Step("", r"$k = \live{k}$", sample_scene("moons")))
-    text, shots = app.window.strip.words.text, []
+    text, shots = app.teaching.strip.words.text, []
     for k in ("5", "17", "5"):
         app.type_into("k value", k)
         on_screen(app)
@@ -278,11 +287,14 @@ def test_the_overview_jumps_to_a_section(app):
 
 
 def test_a_key_enlarges_the_chart_in_hand_which_still_works(app):
-    enlarger = app.window.lessons.stage.enlarger
+    enlarger = app.window.enlarger
     app.press("F5")
     app.tab("scores").curve.chart.setFocus()
     app.press("Z")
-    assert (enlarger.name, enlarger.geometry()) == ("Error curve", app.workspace.geometry())
+    assert (app.store.view.enlarged, enlarger.geometry()) == (
+        "error-curve",
+        app.workspace.geometry(),
+    )
     QTest.mouseClick(enlarger, LEFT, PLAIN, enlarger.rect().center() + QPoint(60, 0))
     app.settle()
     assert app.scene.models[0].k > 10
@@ -295,7 +307,7 @@ def test_a_table_is_enlarged_in_larger_type(app):
     view = app.workspace.table.view
     view.setFocus()
     app.press("F9")
-    table = app.window.lessons.stage.enlarger.table
+    table = app.window.enlarger.table
     assert table.model() is view.model()
     assert [table.isRowHidden(row) for row in (199, 200)] == [False, True]
     assert table.fontMetrics().height() > 1.8 * view.fontMetrics().height()
@@ -304,9 +316,9 @@ def test_a_table_is_enlarged_in_larger_type(app):
 def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
     app.window.resize(760, 560)
     app.settle()
-    play(app, Step("", "Text", GROUPS, frozenset(), text_place="beside"))
+    play(app, Step("", "Text", GROUPS, View(frozenset()), text_place="beside"))
     on_screen(app)
-    assert (app.window.width(), app.window.strip.page.width() > 300) == (760, True)
+    assert (app.window.width(), app.teaching.strip.page.width() > 300) == (760, True)
 
 
 def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
@@ -320,10 +332,10 @@ def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
 
 
 def test_an_enlarged_table_cuts_no_column_short(app):
-    player = play(app, bundled_lesson("lecture-instance-based").steps[-2])
-    wait_until(lambda: player.stage.enlarger.table is not None)
+    play(app, bundled_lesson("lecture-instance-based").steps[-2])
+    wait_until(lambda: app.window.enlarger.table is not None)
     on_screen(app)
-    table = player.stage.enlarger.table
+    table = app.window.enlarger.table
     assert table.model().index(0, 0).data() == "highly, recommended"
     assert all(table.columnWidth(c) >= table.sizeHintForColumn(c) for c in range(4))
 

@@ -10,8 +10,8 @@ from tests.driving import wait_until
 @pytest.mark.parametrize("number", range(1, len(bundled_lessons()) + 1))
 def test_every_step_plays_in_a_small_window(app, number):
     app.menu(f"lesson-{number}")
-    strip = app.window.strip
-    for index, step in enumerate(app.window.lessons.playing.steps):
+    strip = app.teaching.strip
+    for index, step in enumerate(app.teaching.player.playing.steps):
         assert strip.words.title.text() == step.title, index
         assert not {"{", "…", "–"} & set(strip.words.text.text())
         assert not strip.solved
@@ -23,8 +23,8 @@ def test_every_step_plays_in_a_small_window(app, number):
                 assert not picture.caption_place(captions).covered
         assert app.window.size().toTuple() == (1280, 720)
         assert app.workspace.area.width() >= 640
-        assert app.workspace.inspector.isVisible() == bool(step.tab)
-        assert not step.tab or app.workspace.inspector.current == step.tab
+        assert app.workspace.inspector.isVisible() == bool(step.view.tab)
+        assert not step.view.tab or app.workspace.inspector.current == step.view.tab
         assert not app.workspace.data.isVisible()
         app.press("Shift+PgDown")
 
@@ -34,7 +34,7 @@ def test_figures_follow_the_model(app):
     app.type_into("k value", "15")
     assert (
         f"k = 15, kNN gets {percent(app.store.score.train_accuracy)}"
-        in app.window.strip.words.text.text()
+        in app.teaching.strip.words.text.text()
     )
 
 
@@ -44,12 +44,12 @@ def test_a_question_is_answered_on_the_canvas(app):
         app.push("Next")
     x, y = app.store.explanation.position
     app.click((x + 2, y), Qt.MouseButton.RightButton)
-    assert not app.window.strip.solved
+    assert not app.teaching.strip.solved
     app.press("Ctrl+Z")
     app.click((x + 0.2, y), Qt.MouseButton.RightButton)
-    assert app.window.strip.words.verdict.text().startswith("✓")
+    assert app.teaching.strip.words.verdict.text().startswith("✓")
     app.menu("restart-step")
-    assert not app.window.strip.solved
+    assert not app.teaching.strip.solved
 
 
 def test_leaving_restores_the_work_and_its_undo(app):
@@ -79,7 +79,7 @@ def test_closing_during_a_lesson_asks_about_the_own_work(app, replies):
 def test_a_lecturer_writes_a_lesson_and_a_student_opens_it(launch, replies, tmp_path):
     app = launch()
     app.menu("add-step")
-    editor = app.window.author.editor
+    editor = app.teaching.author.editor
     app.type_into("Title", "<b>Five", within=editor)
     app.store.tune("k", k=1)
     app.settle()
@@ -101,7 +101,7 @@ def test_a_lecturer_writes_a_lesson_and_a_student_opens_it(launch, replies, tmp_
     student = launch("iris")
     replies(tmp_path / "mine.lesson.json")
     student.menu("open-lesson")
-    strip = student.window.strip
+    strip = student.teaching.strip
     assert (strip.words.text.text(), strip.words.prompt.text()) == ("k is 1", "Reach 90%")
     assert not student.workspace.data.isVisible()
     student.type_into("k value", "15")
@@ -113,11 +113,11 @@ def test_a_lecturer_writes_a_lesson_and_a_student_opens_it(launch, replies, tmp_
 def test_a_bundled_lesson_can_be_edited_while_it_plays(app, replies, tmp_path):
     app.menu("lesson-3")
     app.menu("edit-lesson")
-    editor = app.window.author.editor
+    editor = app.teaching.author.editor
     app.type_into("Title", "Mine", within=editor)
-    assert app.window.strip.words.title.text() == "Mine"
+    assert app.teaching.strip.words.title.text() == "Mine"
     replies("Remove", tmp_path / "mine.json")
     app.push("Remove", within=editor)
     app.push("Save…", within=editor)
     steps = load_lesson(tmp_path / "mine.json").steps
-    assert (len(steps), steps[0].title) == (4, app.window.strip.words.title.text())
+    assert (len(steps), steps[0].title) == (4, app.teaching.strip.words.title.text())

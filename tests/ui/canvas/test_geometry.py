@@ -13,12 +13,13 @@ from explorer.core.settings import Recipe
 from explorer.scene.opening import blank_scene, generated_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.teaching.handouts.pdf import write_handout
-from explorer.teaching.lessons.lesson import Arrangement, Lesson, Step
+from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.geometry.camera import Camera
 from explorer.ui.canvas.geometry.panel import DIAGRAMS
 from explorer.ui.widgets.exportable import chart_painting
 from explorer.ui.widgets.pictures import save_picture
+from explorer.view.view import View
 from tests.driving import LEFT, PLAIN, pixels_of, wait_until
 from tests.teaching.test_commands import pages_of
 from tests.ui.canvas.drawn import rgb, scene_of, texts_in
@@ -27,15 +28,14 @@ CIRCLES = replace(generated_scene(Recipe("circles", 80, 0.1)), geometry="lift")
 
 
 def large(scene, **entries):
-    arrangement = Arrangement(enlarged="Geometry", states=entries.pop("states", {}))
-    controls = frozenset({"geometry"})
-    return Step(
-        "", "", scene, controls, "geometry", walk="geometry", arrangement=arrangement, **entries
+    view = View(
+        frozenset({"geometry"}), tab="geometry", walk="geometry", enlarged="geometry-diagram"
     )
+    return Step("", "", scene, replace(view, **entries))
 
 
 def play(app, *steps):
-    app.window.lessons.show(Lesson("Lecture", steps), None, 0)
+    app.teaching.player.show(Lesson("Lecture", steps), None, 0)
     app.settle()
     return app.control("Geometry")
 
@@ -85,7 +85,7 @@ def test_drawn_angles_and_lengths_are_true_and_shrink_to_one(launch, monkeypatch
 
 def test_the_novels_say_what_is_true_and_hide_the_nearest(app, tmp_path):
     novels = replace(sample_scene("novels"), geometry="arrows")
-    view = play(app, large(novels, hides=frozenset({"prediction"})))
+    view = play(app, large(novels, hidden=frozenset({"prediction"})))
     assert "59.4" not in words(view, tmp_path) + view.text_table().delimited()
     app.press("PgDown")
     assert "d3: 59.4°, cosine 0.5093" in words(view, tmp_path)
@@ -95,9 +95,9 @@ def test_the_novels_say_what_is_true_and_hide_the_nearest(app, tmp_path):
 
 
 def test_the_clicker_walks_the_lift_in_the_large_view(app, tmp_path):
-    states = {"geometry": {"turn": 10, "tilt": 0}}
-    view = play(app, large(CIRCLES, states=states), Step("", "", CIRCLES))
-    enlarger, theme = app.window.lessons.stage.enlarger, app.store.theme
+    choices = {"geometry-turn": 10, "geometry-tilt": 0}
+    view = play(app, large(CIRCLES, choices=choices), Step("", "", CIRCLES))
+    enlarger, theme = app.window.enlarger, app.store.theme
 
     def heights(colour):
         picture = pixels_of(enlarger.grab().toImage())[:, : enlarger.width() * 6 // 10]
@@ -120,16 +120,22 @@ def test_the_clicker_walks_the_lift_in_the_large_view(app, tmp_path):
     QTest.mouseRelease(enlarger, LEFT, PLAIN, QPoint(400, 250))
     QTest.keyClick(enlarger, Qt.Key.Key_Left)
     app.settle()
-    kept = app.window.lessons.as_seen(app.window.lessons.step).arrangement
-    assert kept.states == {"geometry": {"turn": -25, "tilt": 20}, "geometry player": {"place": 3}}
+    kept = app.teaching.player.as_seen(app.teaching.player.step).view
+    assert (kept.choices, kept.places) == (
+        {"geometry-turn": -25, "geometry-tilt": 20},
+        {"geometry": 3},
+    )
     for _ in range(3):
         app.press("PgDown")
-    assert (app.window.lessons.index, enlarger.isVisible()) == (1, False)
+    assert (app.teaching.player.index, enlarger.isVisible()) == (1, False)
 
 
 def test_a_hidden_boundary_keeps_the_plane_back_and_a_senseless_angle_is_ignored(app, tmp_path):
-    states = {"geometry": {"turn": "left", "tilt": 1e99}, "geometry player": {"place": 4}}
-    view = play(app, large(CIRCLES, hides=frozenset({"regions"}), states=states))
+    entries = {
+        "choices": {"geometry-turn": "left", "geometry-tilt": 1e99},
+        "places": {"geometry": 4},
+    }
+    view = play(app, large(CIRCLES, hidden=frozenset({"regions"}), **entries))
     assert view.camera == Camera()
     assert "Radius" not in words(view, tmp_path)
     app.press("PgDown")
@@ -197,7 +203,7 @@ def test_long_flat_arrows_fill_the_picture_and_hold_still_on_revealing(app, monk
     counts = np.array([(40, 2, 1), (30, 6, 2), (8, 3, 1)])[:, : 2 + (kind == "arrows")]
     scene = scene_of(counts[:2], "AB", at=tuple(counts[2].tolist()))
     scene = replace(scene.with_features(replace(scene.features, use_all=True)), geometry=kind)
-    view = play(app, large(scene, hides=frozenset({"prediction"})))
+    view = play(app, large(scene, hidden=frozenset({"prediction"})))
 
     def arrows():
         copy = view.redrawn(view.theme)

@@ -8,7 +8,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.scene.opening import blank_scene
-from explorer.ui.widgets.controls import Collapsible, DropDown, Field
+from explorer.ui.widgets.controls import DropDown, Field
+from explorer.ui.widgets.section import CollapsibleSection
 from tests.ui.panels.scoring import FOLDS, arrays, click_on, scene_of, shown, validated
 
 
@@ -144,7 +145,7 @@ def test_controls_are_named_explained_and_reached_from_top_to_bottom(launch, sam
     app = launch(sample)
     kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, DropDown, Field)
     for panel in (app.tab(tab), app.workspace.data):
-        for fold in panel.findChildren(Collapsible):
+        for fold in panel.findChildren(CollapsibleSection):
             fold.set_open(True)
             app.settle()
         app.settle()

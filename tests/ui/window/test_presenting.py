@@ -32,7 +32,7 @@ def test_a_clicker_moves_between_steps_while_presenting(app):
     app.press("F5")
     for key in ("PgDown", "PgDown", "PgUp"):
         app.press(key)
-    assert app.window.lessons.index == 1
+    assert app.teaching.player.index == 1
     assert app.store.view.controls == {"scores"}
 
 

@@ -85,7 +85,7 @@ def test_own_work_and_a_draft_lesson_are_kept_during_a_lesson(launch):
     kill(app)
     later = launch()
     later.push("Recover")
-    assert len(later.scene.data) == len(later.window.author.draft.steps[0].scene.data) == 201
+    assert len(later.scene.data) == len(later.teaching.author.draft.steps[0].scene.data) == 201
 
 
 def test_an_exception_becomes_a_message_and_a_log_entry(app, monkeypatch):

@@ -14,9 +14,11 @@ from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.task import Task
 from explorer.ui.panels.registry import Tab, add_tab
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, SegmentedButtons, button
-from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
+from explorer.ui.state.walks import WALKS, Walk
+from explorer.ui.widgets.controls import SegmentedButtons, button
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.player import WalkPlayer
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
 from explorer.view.hiding import PREDICTION
@@ -36,6 +38,7 @@ _VIEWS = (
     ("hand", "By hand", "Build it yourself, by clicking each point to split on."),
     ("search", "Search", "How the tree finds the probe's neighbours without measuring every row."),
 )
+_CHOICE = "kd-tree-shows"
 _STEP_MILLISECONDS = 1100
 _HOW_TO_READ = "splits its cell: low side to the left, high to the right. Point at one."
 _BY_HAND = (
@@ -45,17 +48,15 @@ _BY_HAND = (
 _PIN_HINT = "Pin the probe to search for its neighbours: point at the canvas and press Space."
 
 
-class KdTreePanel(Panel, KeepsState):
-    state_name = "kd-tree"
-
+class KdTreePanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(
             store, store.fitted, store.hovered, store.changed, store.highlighted, margin=10
         )
+        store.choices_changed.connect(self._follow_choice)
+        store.replaced.connect(self._start_afresh)
         self.views = SegmentedButtons(_VIEWS)
         self.views.chosen.connect(self.choose_view)
-        self.view = "tree"
-        self.views.show_value(self.view)
         self.rule = KdRuleForm(store)
         self.nodes = ReadOnlyTable(
             "kd-tree-nodes", "Nodes of the kd-tree", 7, "Level by level, the low side first."
@@ -63,14 +64,17 @@ class KdTreePanel(Panel, KeepsState):
         self.nodes.picked.connect(self._point_at_line)
         self.diagram = KdDiagram()
         self.diagram.pointed.connect(self._point_at)
-        self.player = WalkPlayer("kd-tree", "step", _STEP_MILLISECONDS)
+        self.player = WalkPlayer(store, "kd-tree", "step", _STEP_MILLISECONDS)
         self.player.moved.connect(self._show_step)
-        self.player.walk_started.connect(self._start_walk)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
         self.dimensions = DimensionsPanel(store)
-        self.fold = Collapsible(
-            "In more dimensions", "Where the tree stops paying.", self.dimensions
+        self.section = CollapsibleSection(
+            store,
+            "more-dimensions",
+            "In more dimensions",
+            "Where the tree stops paying.",
+            self.dimensions,
         )
         self.cells = button(
             "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells
@@ -79,7 +83,7 @@ class KdTreePanel(Panel, KeepsState):
         self.add(
             self.views, self.rule, self.player, self.counter, self.sentence, self.diagram, self.key
         )
-        self.add(self.nodes, self.cells, self.fold)
+        self.add(self.nodes, self.cells, self.section)
         self.column.addStretch(1)
         self._walk: StepSequence | None = None
         self._pointed = NO_NODE
@@ -88,6 +92,12 @@ class KdTreePanel(Panel, KeepsState):
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
         self._worker.refused.connect(self.refresh_soon)
+        self._drop_walk()
+
+    @property
+    def view(self) -> str:
+        """Which of `_VIEWS` is chosen."""
+        return self.store.view.option(_CHOICE, [name for name, _, _ in _VIEWS])
 
     def choose_view(self, view: str) -> None:
         store, fit = self.store, self.store.shown_fit and tree_fit(self.store.shown_fit)
@@ -100,24 +110,27 @@ class KdTreePanel(Panel, KeepsState):
                 "Pin the probe", probe=fit.problem.probe_at(0.4 * x0 + 0.6 * x1, (y0 + y1) / 2)
             )
         self._show_cells()
-        self.restore_state({"view": view})
+        self.player.go_to(0)
+        store.choose(_CHOICE, view)
+        self._drop_walk()
 
-    def kept_state(self) -> dict[str, Any]:
-        return {} if self.view == "tree" else {"view": self.view}
+    def _follow_choice(self) -> None:
+        if self.view != self._drawn_view:
+            self._drop_walk()
 
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self.view = state["view"] if state.get("view") in [v[0] for v in _VIEWS] else "tree"
+    def _start_afresh(self) -> None:
+        """Only the building and the search can be walked through."""
+        if self.store.view.walk == "kd-tree" and self.view not in ("build", "search"):
+            self.store.choose(_CHOICE, "search" if self.store.scene.probe else "build")
+        self._drop_walk()
+
+    def _drop_walk(self) -> None:
+        self._drawn_view = self.view
         self.rule.by_hand = self.diagram.by_hand = self.view == "hand"
         self.views.show_value(self.view)
-        self.player.pause()
-        self.player.set_length(0, 0)
         self._worker.cancel()
         self._refuse("")
         self.refresh_soon()
-
-    def _start_walk(self) -> None:
-        if self.view not in ("build", "search"):
-            self.restore_state({"view": "search" if self.store.scene.probe else "build"})
 
     def _show_cells(self) -> None:
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))
@@ -127,7 +140,7 @@ class KdTreePanel(Panel, KeepsState):
         options = store.scene.options[KdOptions].rule
         self.rule.setVisible(self.view != "search")
         probe = store.probe if self.view == "search" and store.scene.probe else None
-        if self._walk is None and store.fitting:  # a step's place is for its own tree
+        if self._walk is None and store.fitting:  # the tree would be the last scene's
             return
         if fit is None or fit.model is None or (self.view == "search" and probe is None):
             self._worker.cancel()
@@ -137,15 +150,13 @@ class KdTreePanel(Panel, KeepsState):
         self._show()
 
     def _take(self, walk: StepSequence) -> None:
-        """After an edit the steps go on from the same place, or stay at the end."""
-        ended = self._walk is not None and self.player.index == len(self._walk) - 1
-        index = 0 if self._walk is None else len(walk) - 1 if ended else self.player.index
         self._walk, self._hint, self._pointed = walk, "", NO_NODE
-        self.player.set_length(len(walk), index)
+        self.player.set_length(len(walk) if self.view in ("build", "search") else 0)
         self._show_step(self.player.index)
 
     def _refuse(self, reason: str) -> None:
         self._walk, self._hint = None, reason
+        self.player.set_length(0)
         self._highlight(walk=None, node=None)
 
     def _show_step(self, index: int) -> None:
@@ -171,7 +182,6 @@ class KdTreePanel(Panel, KeepsState):
         self.diagram.setVisible(walk is not None)
         self.nodes.setVisible(walk is not None and not stepping)
         self.player.setVisible(stepping and walk is not None)
-        self.player.restyle(store.theme)
         undrawn = why_no_partitions(store.scene, store.view.side)
         drawable = walk is not None and not undrawn
         self.cells.setVisible(drawable and "kd-tree" not in store.scene.layers)
@@ -266,4 +276,4 @@ add_tab(
 )
 
 
-add_walk("kd-tree", "The kd-tree's building or search", tab="kd-tree")
+WALKS["kd-tree"] = Walk("The kd-tree's building or search", "kd-tree")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -21,12 +20,13 @@ from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.panels.registry import Tab, add_tab
 from explorer.ui.state.store import Store
+from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.controls import NumberSlider, SegmentedButtons, button, row
 from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
 from explorer.ui.widgets.ids import set_id
-from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.player import WalkPlayer
 from explorer.ui.widgets.text import heading, paragraph, say, shortened, tooltip
 from explorer.view.hiding import SCORES
 
@@ -113,14 +113,12 @@ def _set_weight(store: Store, names: tuple[str, ...], place: int, weight: float)
     store.tune("Change a weight", place, feature_weights=None if set(weights) == {1} else weights)
 
 
-class LearningPanel(Panel, KeepsState):
-    state_name = "weights"
-
+class LearningPanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.fitted)
+        super().__init__(store, store.fitted, store.choices_changed)
+        store.replaced.connect(self._start_afresh)
         self.methods = SegmentedButtons(_METHODS)
         self.methods.chosen.connect(self._choose)
-        self._method = "search"
         self._rule = paragraph(quiet=True)
         self._options = Form()
         tip = "Each round multiplies a weight by 1 + step × its share of the mistakes."
@@ -139,8 +137,7 @@ class LearningPanel(Panel, KeepsState):
         set_id(self.chart, "weights-chart")
         self.chart.setToolTip(tooltip("Whether each round helps, on the rows that steer it."))
         self.chart.picked.connect(self._go_to)
-        self.player = WalkPlayer("weights", "round", 250, first=0)
-        self.player.walk_started.connect(self._start_walk)
+        self.player = WalkPlayer(store, "weights", "round", 250, first=0)
         self.player.moved.connect(self._show_round)
         self.sentence, self.summary = paragraph("working"), paragraph()
         self._played = stack(self.chart, self.player)
@@ -152,7 +149,11 @@ class LearningPanel(Panel, KeepsState):
         self._fit: Fit | None = None
         self.result: LearntWeights | None = None
         self._verdict = ""
-        self._walked = self._awaits_fit = False  # the clicker goes through the rounds
+        self._walked = self._awaits_fit = False  # the view asks for the walk through the rounds
+
+    @property
+    def _method(self) -> str:
+        return self.store.view.option("weights-method", list(_RULES))
 
     def refresh(self) -> None:
         fit = self.store.fit
@@ -167,42 +168,34 @@ class LearningPanel(Panel, KeepsState):
         self.learn.setEnabled(fit is not None and fit.model is not None)
         self.apply.setEnabled(self.result is not None)
         self._played.setVisible(self.result is not None)
-        self.player.restyle(self.store.theme)
         self._show_round(self.player.index)
 
     def _choose(self, method: str) -> None:
-        self._method = method
         self._start_over()
+        self.store.choose("weights-method", method)
 
     def _start_over(self) -> None:
         self._forget("")
 
     def _go_to(self, number: float) -> None:
-        self.player.pause()
-        self.player.slider.setValue(round(number))
+        self.player.go_to(round(number))
 
     def _forget(self, reason: str) -> None:
         self._worker.cancel()
         self.player.pause()
-        self.player.set_length(0, 0)
+        self.player.set_length(0)
         self._fit = self.result = None
         say(self.summary, reason)
         say(self.sentence)
         self.refresh_soon()
 
-    def kept_state(self) -> dict[str, Any]:
-        return {} if self._method == "search" else {"method": self._method}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self._walked = self._awaits_fit = False
-        self._choose("classroom" if state.get("method") == "classroom" else "search")
-
-    def _start_walk(self) -> None:
-        self._walked = self._awaits_fit = True
-        self.refresh_soon()
+    def _start_afresh(self) -> None:
+        self._walked = self._awaits_fit = self.store.view.walk == "weights"
+        self._start_over()
 
     def start(self) -> None:
         self._walked = False
+        self.player.go_to(0)
         self._learn()
 
     def _learn(self) -> None:
@@ -225,7 +218,7 @@ class LearningPanel(Panel, KeepsState):
             return
         self.result = learning
         say(self.summary)
-        self.player.set_length(len(learning.rounds), 0)
+        self.player.set_length(len(learning.rounds))
         self.refresh_soon()
         self._played.show()
         if not self._walked:
@@ -282,7 +275,7 @@ def _learnt(
     return learning, score.sentence() if score else "The rows are too few to score it on new ones."
 
 
-add_walk("weights", "The learning of feature weights", tab="weights")
+WALKS["weights"] = Walk("The learning of feature weights", "weights")
 add_tab(
     Tab(
         "weights",

@@ -13,10 +13,11 @@ from explorer.scene.stages.problem import Problem
 from explorer.ui.panels.registry import DOCUMENT_SECTIONS, Section
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
-from explorer.ui.widgets.controls import Collapsible, button, row
+from explorer.ui.widgets.controls import button, row
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.markers import class_icon
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import shortened
 
@@ -88,7 +89,9 @@ def _document_line(problem: Problem, rows: Ints, theme: Theme, place: int) -> li
 
 def _panel(store: Store) -> QWidget:
     tip = "The terms that pull a linear SVM hardest."
-    return Collapsible("Weightiest terms", tip, WeightiestPanel(store), opened=True)
+    return CollapsibleSection(
+        store, "weightiest-terms", "Weightiest terms", tip, WeightiestPanel(store), opened=True
+    )
 
 
 def _is_linear(store: Store) -> bool:

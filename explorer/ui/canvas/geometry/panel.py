@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import Any
 
 from explorer.core.errors import InputError
 from explorer.scene.scene import GeometryKind
@@ -15,9 +14,10 @@ from explorer.ui.canvas.geometry.diagram import Diagram, DiagramInputs
 from explorer.ui.canvas.geometry.view import DiagramView
 from explorer.ui.jobs.task import Task
 from explorer.ui.state.store import Store
+from explorer.ui.state.walks import WALKS, Walk, walk_to
 from explorer.ui.widgets.controls import DropDown, button, row
-from explorer.ui.widgets.lesson_hooks import KeepsState, WalkPlayer, add_walk
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.player import WalkPlayer
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ DIAGRAMS: dict[GeometryKind, DiagramKind] = {
 
 
 def show_diagram(store: Store, kind: GeometryKind | None) -> None:
+    if kind != store.scene.geometry:
+        walk_to(store, "geometry", 1)
     store.set("Show a diagram" if kind else "Close the diagram", geometry=kind)
 
 
@@ -52,9 +54,7 @@ def _make(kind: DiagramKind, inputs: DiagramInputs, task: Task) -> Diagram:
     return kind.make(inputs)
 
 
-class GeometryPanel(Panel, KeepsState):
-    state_name = "geometry"
-
+class GeometryPanel(Panel):
     def __init__(self, store: Store) -> None:
         signals = (store.changed, store.fitted, store.hovered, store.highlighted)
         super().__init__(store, *signals, margin=6)
@@ -70,7 +70,10 @@ class GeometryPanel(Panel, KeepsState):
             choice.chosen.connect(self._choose_axis)
         self._axes_row = row(*self.axes)
         self.view = DiagramView(store.theme)
-        self.player = WalkPlayer("geometry", "stage", 2200)
+        self.view.turned.connect(self._turn)
+        store.choices_changed.connect(self._look)
+        self._look()
+        self.player = WalkPlayer(store, "geometry", "stage", 2200)
         self.player.moved.connect(self._go_to)
         self.add(row(self.kinds, enlarge), self._axes_row, self.player)
         self.add(self.view, stretch=1)
@@ -84,7 +87,6 @@ class GeometryPanel(Panel, KeepsState):
         self.view.theme = store.theme
         self.view.setMinimumHeight(store.theme.pixels(260))
         self.view.altered.emit()
-        self.player.restyle(store.theme)
         self.kinds.show_value(name)
         if name != self._kind or store.shown_fit is None:
             self._worker.cancel()
@@ -92,7 +94,7 @@ class GeometryPanel(Panel, KeepsState):
         if name is None:
             return
         kind = DIAGRAMS[name]
-        self.player.set_length(kind.stages, self.player.index if name == self._kind else 0)
+        self.player.set_length(kind.stages)
         self.player.setVisible(kind.stages > 1)
         if name != self._kind or self.view.diagram is None:
             self.view.go_to(self.player.index, gradually=False)
@@ -135,16 +137,14 @@ class GeometryPanel(Panel, KeepsState):
     def _go_to(self, stage: int) -> None:
         self.view.go_to(stage, gradually=self.isVisible())
 
-    def kept_state(self) -> dict[str, Any]:
-        camera = self.view.camera
-        return {} if camera == Camera() else {k: round(v, 1) for k, v in asdict(camera).items()}
+    def _turn(self, camera: Camera) -> None:
+        angles = {f"geometry-{name}": round(angle, 1) for name, angle in asdict(camera).items()}
+        self.store.edit_view(choices=self.store.view.choices | angles)
 
-    def restore_state(self, state: dict[str, Any]) -> None:
-        angles = asdict(Camera())
-        for name in angles.keys() & state.keys():
-            if type(state[name]) in (int, float) and abs(state[name]) <= 360:
-                angles[name] = state[name]
+    def _look(self) -> None:
+        number, usual = self.store.view.number, asdict(Camera())
+        angles = {name: number(f"geometry-{name}", usual[name], -360, 360) for name in usual}
         self.view.look_from(Camera(0, 0).moved(**angles))
 
 
-add_walk("geometry", "The diagram's stages: to unit length, or the lift", tab="geometry")
+WALKS["geometry"] = Walk("The diagram's stages: to unit length, or the lift", "geometry")

@@ -30,6 +30,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 class DiagramView(QWidget):
     altered = Signal()  # what it shows
+    turned = Signal(object)  # the Camera that the user asks for
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -71,7 +72,7 @@ class DiagramView(QWidget):
 
     def _turn(self, turn: float, tilt: float) -> None:
         if self.diagram is not None and self.diagram.turns:
-            self.look_from(self.camera.moved(turn, tilt))
+            self.turned.emit(self.camera.moved(turn, tilt))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._held = event.position()

@@ -22,9 +22,10 @@ from explorer.ui.panels.data.pair_dialog import PairDialog
 from explorer.ui.panels.data.samples import SampleButtons
 from explorer.ui.panels.data.terms_form import TermsForm
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, DropDown, button, row, switch
+from explorer.ui.widgets.controls import DropDown, button, row, switch
 from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import heading, tooltip
 
 _RECIPE = (
@@ -79,10 +80,14 @@ class DataPanel(Panel):
             for field, title, tip, stops in _RECIPE
         }
         self.samples = SampleButtons(store)
-        self.generator = Collapsible(
-            "Size and noise", "Generates these points again.", stack(recipe, self.samples)
+        self.generator = CollapsibleSection(
+            store,
+            "generator",
+            "Size and noise",
+            "Generates these points again.",
+            stack(recipe, self.samples),
         )
-        self._gaussians: Collapsible | None = None
+        self._gaussians: CollapsibleSection | None = None
 
         self.use_all = switch(
             "Use all features",
@@ -99,7 +104,9 @@ class DataPanel(Panel):
         )
         columns = button("Columns…", "Chooses what counts as all features.", self.pick_columns)
         more = stack(self.use_all, self.projection, row(self.pairs, columns))
-        self.more = Collapsible("More than two features", "Ways to use the other columns.", more)
+        self.more = CollapsibleSection(
+            store, "more-features", "More than two features", "Ways to use the other columns.", more
+        )
         self._used_more = False
         self.add(heading("Data"), self.source, form, self.terms, self.generator, self.more)
 
@@ -136,8 +143,8 @@ class DataPanel(Panel):
         self._show_gaussians(bool(scene.recipe and scene.recipe.gaussians))
         uses_more = chooses and (features.use_all or features.projection)
         self.more.setVisible(chooses and (others > 0 or uses_more))
-        if uses_more and not self._used_more:
-            self.more.set_open(True)
+        if uses_more:
+            self.more.suggest(True, insist=not self._used_more)
         self._used_more = uses_more
         self.use_all.setChecked(features.use_all)
         self.projection.setChecked(features.projection)
@@ -149,7 +156,9 @@ class DataPanel(Panel):
         self._recipe_form.show_row(self.recipe["noise"], not shown)
         if shown and self._gaussians is None:
             tip = "The numbers behind the handles on the canvas."
-            self._gaussians = Collapsible("Means and spreads", tip, GaussianForm(self.store))
+            self._gaussians = CollapsibleSection(
+                self.store, "gaussians", "Means and spreads", tip, GaussianForm(self.store)
+            )
             self.column.insertWidget(self.column.indexOf(self.more), self._gaussians)
             order_tabs(self.generator, self._gaussians)
         if self._gaussians is not None:

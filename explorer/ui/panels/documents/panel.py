@@ -9,9 +9,10 @@ from explorer.ui.panels.documents.telling_terms import TELLING_TERMS
 from explorer.ui.panels.documents.term_tables import CollocationsPanel, TermTablePanel
 from explorer.ui.panels.registry import DOCUMENT_SECTIONS, Sections
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, Field, button, row
+from explorer.ui.widgets.controls import Field, button, row
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import describe, literal, paragraph, say, shortened
 
 _TO_CLASSIFY = "It is classified as you type, by the terms that it shares with the documents."
@@ -38,15 +39,23 @@ class DocumentsPanel(Panel):
         self.sections = Sections(store, [*DOCUMENT_SECTIONS, TELLING_TERMS])
         self.table = TermTablePanel(store)
         self.pairs = CollocationsPanel(store)
-        self.folds = [
-            Collapsible(
-                "Term-document table", "The arithmetic of the cosine, term by term.", self.table
+        self.collapsing = [
+            CollapsibleSection(
+                store,
+                "term-document",
+                "Term-document table",
+                "The arithmetic of the cosine, term by term.",
+                self.table,
             ),
-            Collapsible(
-                "Are terms independent?", "Words that keep each other company.", self.pairs
+            CollapsibleSection(
+                store,
+                "independence",
+                "Are terms independent?",
+                "Words that keep each other company.",
+                self.pairs,
             ),
         ]
-        self.add(self._classifying, self.sections, *self.folds)
+        self.add(self._classifying, self.sections, *self.collapsing)
         self.column.addStretch(1)
 
     def refresh(self) -> None:
@@ -55,9 +64,9 @@ class DocumentsPanel(Panel):
         self._classifying.setVisible(documents)
         self.sections.setVisible(documents)
         self.sections.refresh()
-        self.folds[1].setVisible(documents)
+        self.collapsing[1].setVisible(documents)
         if not documents:
-            self.folds[0].set_open(True)
+            self.collapsing[0].set_open(True)
             return
         text = scene.probe.text if scene.probe else ""
         if self.sentence.text().strip() != text.strip():

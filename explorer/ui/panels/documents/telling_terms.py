@@ -12,9 +12,9 @@ from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.task import Task
 from explorer.ui.panels.registry import Section
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible
 from explorer.ui.widgets.markers import class_icon
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say, shortened
 
@@ -61,7 +61,9 @@ def _terms(fit: Fit | None, task: Task) -> _Terms:
 
 def _panel(store: Store) -> QWidget:
     tip = "What the model has learnt: the terms that mark each class."
-    return Collapsible("Telling terms", tip, TellingTermsPanel(store), opened=True)
+    return CollapsibleSection(
+        store, "telling-terms", "Telling terms", tip, TellingTermsPanel(store), opened=True
+    )
 
 
 def _applies(store: Store) -> bool:

@@ -1,7 +1,6 @@
 """Tables about terms: the cosine worked out, and words that go together."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QHeaderView
@@ -12,7 +11,6 @@ from explorer.explain.terms import TermTable, term_table
 from explorer.learn.vectors.collocations import Collocations, collocations
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, NumberSlider, row
-from explorer.ui.widgets.lesson_hooks import KeepsState
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, plain_label, say
@@ -29,13 +27,13 @@ _TERM_WIDTH = 64
 _FEWEST_SHARED = 5
 
 
-class TermTablePanel(Panel, KeepsState):
-    state_name = "term table"
-
+class TermTablePanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.explained, store.fitted, store.highlighted)
+        super().__init__(
+            store, store.explained, store.fitted, store.highlighted, store.choices_changed
+        )
         self.stage = DropDown("Stage", "Each stage of working out the cosine similarity.", _STAGES)
-        self.stage.chosen.connect(self.refresh_soon)
+        self.stage.chosen.connect(self._choose)
         self.table = ReadOnlyTable(
             "term-table", "Term-document table", 9, "Each column is a document's vector."
         )
@@ -44,7 +42,8 @@ class TermTablePanel(Panel, KeepsState):
 
     def refresh(self) -> None:
         store, fit, explanation = self.store, self.store.shown_fit, self.store.explanation
-        table = None
+        table, stage = None, store.view.option("term-stage", [name for name, _ in _STAGES])
+        self.stage.show_value(stage)
         if fit is not None and fit.model is not None:
             data = fit.problem.data
             rows = store.highlights.selected_rows(data)
@@ -63,7 +62,6 @@ class TermTablePanel(Panel, KeepsState):
                 "Select documents on the canvas or in the data table, or type a sentence.",
             )
             return
-        stage = self.stage.value()
         with_idf = stage == "weights" and table.idf is not None
         headers = ["Term", *(["IDF"] if with_idf else []), *table.titles]
         if stage == "similarities":
@@ -74,13 +72,8 @@ class TermTablePanel(Panel, KeepsState):
         self._keep_terms_in_sight()
         say(self.note, *table.notes)
 
-    def kept_state(self) -> dict[str, Any]:
-        return {"stage": self.stage.value()} if self.stage.currentIndex() else {}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self.stage.show_value(state.get("stage"))
-        self.stage.setCurrentIndex(max(0, self.stage.currentIndex()))
-        self.refresh_soon()
+    def _choose(self, stage: str) -> None:
+        self.store.choose("term-stage", stage)
 
     def _keep_terms_in_sight(self) -> None:
         """Where the numbers would squeeze the terms out, the table scrolls instead."""
@@ -118,14 +111,11 @@ def _number(value: float) -> str:
     return figure(round(value, 4), 5)
 
 
-class CollocationsPanel(Panel, KeepsState):
-    state_name = "word pairs"
-
+class CollocationsPanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.changed)
+        super().__init__(store, store.changed, store.choices_changed)
         tip = "A pair must share this many documents, since rare pairs score high by chance."
         self.least = NumberSlider("Fewest shared documents", tip, range(2, 31), whole=True)
-        self.least.show_value(_FEWEST_SHARED)
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
         tip = "PMI is log2 of how much more often two words meet than independent ones would."
@@ -138,18 +128,12 @@ class CollocationsPanel(Panel, KeepsState):
         self._refuse("Counting…")
 
     def _choose(self, least: float) -> None:
-        self.least.show_value(max(1, int(least)))
-        self.refresh_soon()
-
-    def kept_state(self) -> dict[str, Any]:
-        return {} if self.least.value() == _FEWEST_SHARED else {"shared": self.least.value()}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        shared = state.get("shared")
-        self._choose(shared if type(shared) is int and shared < 2**31 else _FEWEST_SHARED)
+        self.store.choose("shared-documents", max(1, int(least)))
 
     def refresh(self) -> None:
-        scene, least = self.store.scene, self.least.value()
+        scene = self.store.scene
+        least = int(self.store.view.number("shared-documents", _FEWEST_SHARED, 1, 2**31))
+        self.least.show_value(least)
         if isinstance(kind := scene.features.kind, Documents):
             column, seed = scene.data.column(kind.column), scene.validation.seed
             self._worker.request(

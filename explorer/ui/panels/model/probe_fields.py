@@ -14,15 +14,16 @@ from explorer.scene.features import categories_of, one_hot_name
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.problem import Problem
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, DropDown, Field, button
+from explorer.ui.widgets.controls import DropDown, Field, button
 from explorer.ui.widgets.form import Form, order_tabs
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import describe, plain_label, shortened, tooltip
 
 _NAME_WIDTH = 80
 _ELIDED = Qt.TextElideMode.ElideRight
 _MOST_FIELDS = 60
-_FEW_FIELDS = 2  # so many are shown unfolded
+_FEW_FIELDS = 2  # up to so many, their section starts open
 # By name. A column of categories has its options, as (one-hot feature, category).
 _Others: TypeAlias = dict[str, list[tuple[str, str]]]
 
@@ -56,8 +57,12 @@ class ProbeFields(Panel):
         self.hidden: dict[str, Field] = {}
         self.categories: dict[str, DropDown] = {}
         self._others: _Others = {}
-        self._fold = Collapsible(
-            "Its other features", "The slice goes through these values.", self._hidden
+        self._section = CollapsibleSection(
+            store,
+            "probe-features",
+            "Its other features",
+            "The slice goes through these values.",
+            self._hidden,
         )
         self._names = [plain_label(axis, quiet=True) for axis in "xy"]
         line = QWidget()
@@ -71,7 +76,7 @@ class ProbeFields(Panel):
             grid.addWidget(field, 1, place)
             grid.setColumnStretch(place, 1)
         grid.addWidget(self.unpin, 1, 3)
-        self.add(line, self._fold)
+        self.add(line, self._section)
 
     def _field(self, name: str) -> Field:
         field = Field()
@@ -83,14 +88,14 @@ class ProbeFields(Panel):
     def focusNextPrevChild(self, next: bool) -> bool:
         """Tab goes from one value to the next, so it opens the section that holds the others."""
         if next and self._others and self.axes[-1].hasFocus():
-            self._fold.set_open(True)
+            self._section.set_open(True)
         return super().focusNextPrevChild(next)
 
     def refresh(self) -> None:
         fit, probe = self.store.shown_fit, self.store.probe
         self.unpin.setEnabled(self.store.scene.probe is not None)
         if fit is None or not fit.problem.names or fit.problem.kind.own_columns:
-            self._fold.hide()
+            self._section.hide()
             for field in self.axes:
                 field.show_text("")
             return
@@ -98,9 +103,10 @@ class ProbeFields(Panel):
         chosen = self._entered or pinned != self._pinned_before
         self._entered, self._pinned_before = False, pinned
         others = problem.memo.get("probe's other features", partial(_other_features, problem))
-        if list(others.items()) != list(self._others.items()):
+        if changed := list(others.items()) != list(self._others.items()):
             self._rebuild(others)
-        self._fold.setVisible(bool(others))
+        self._section.suggest(0 < len(others) <= _FEW_FIELDS, insist=changed)
+        self._section.setVisible(bool(others))
         for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
             room = self.store.theme.pixels(_NAME_WIDTH)
             label.setText(self.fontMetrics().elidedText(shortened(name, 60), _ELIDED, room))
@@ -125,7 +131,6 @@ class ProbeFields(Panel):
                 self.categories[name] = self._hidden.add(shortened(name, 22), choice)
             else:
                 self.hidden[name] = self._hidden.add(shortened(name, 22), self._field(name))
-        self._fold.set_open(len(others) <= _FEW_FIELDS)
         order_tabs(*self.axes, self._hidden, self.unpin)
 
     def _choose_category(self, feature: str) -> None:

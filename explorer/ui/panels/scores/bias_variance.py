@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
@@ -31,7 +30,6 @@ from explorer.ui.theme import Theme
 from explorer.ui.widgets.controls import DropDown, switch
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.ids import set_id
-from explorer.ui.widgets.lesson_hooks import KeepsState
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
 
@@ -78,13 +76,11 @@ class _Sum(QWidget):
                 label.setStyleSheet(sheet)
 
 
-class BiasVariancePanel(Panel, KeepsState):
+class BiasVariancePanel(Panel):
     """It works only while it can be seen."""
 
-    state_name = "bias and variance"
-
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.fitted, store.changed)
+        super().__init__(store, store.fitted, store.changed, store.choices_changed)
         self.sum = _Sum()
         self.against = DropDown("Bias and variance against", "What is varied along the chart.")
         self.against.chosen.connect(self._choose)
@@ -106,7 +102,7 @@ class BiasVariancePanel(Panel, KeepsState):
         self._charter.refused.connect(self._drop_curve)
         self.parts: BiasVariance | None = None
         self.result: BiasVarianceCurve | None = None
-        self._chosen = self._no_parts = self._no_curve = ""
+        self._no_parts = self._no_curve = ""
         self._charted: tuple[object, ...] = ()
         self._drawn: tuple[object, ...] = ()
 
@@ -121,7 +117,7 @@ class BiasVariancePanel(Panel, KeepsState):
         kinds = {label: f"Against {label}" for label in store.settings.sweeps()}
         kinds[TRAINING_ROWS] = "Against the training size"
         self.against.offer(kinds.items())
-        self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
+        self.against.show_value(store.view.option("bias-variance-against", list(kinds)))
         self.boundaries.setChecked("resample" in scene.layers)
         self.chart.setFixedHeight(store.theme.pixels(230))
         if fit is not None and fit.settings == store.settings and not store.fitting:
@@ -185,16 +181,10 @@ class BiasVariancePanel(Panel, KeepsState):
 
     def _choose(self, kind: str) -> None:
         """Choosing the same again restarts what was cancelled."""
-        self._chosen = kind
         if self.result is None or self.parts is None:
             self._forget()
+        self.store.choose("bias-variance-against", kind)
         self.refresh_soon()
-
-    def kept_state(self) -> dict[str, Any]:
-        return {"against": self._chosen} if self._chosen else {}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self._choose(str(state.get("against", "")))
 
     def _show_boundaries(self, shown: bool) -> None:
         show_boundaries(self.store, shown)

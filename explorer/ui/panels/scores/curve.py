@@ -34,26 +34,26 @@ from explorer.ui.panels.scores.curve_jobs import (
     expected_error,
 )
 from explorer.ui.state.store import Store
+from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.widgets.controls import DropDown, Field, button, row
 from explorer.ui.widgets.ids import set_id
-from explorer.ui.widgets.lesson_hooks import KeepsState, Walkable, add_walk
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
 from explorer.view.hiding import ADVICE
 
 _MAP, _ROWS, _NOISE = MAP, TRAINING_ROWS, NOISE_FEATURES
 _PLAY_MILLISECONDS = 350
-_CLICKER_STOPS = 8
-add_walk("sweep", "The sweep along the curve", tab="scores")
+_WALK_STOPS = 8
+_AGAINST = "curve-against"
 _TRUTH_SECONDS = 1.5  # for which an old curve stays up, rather than one without its true errors
 
 
-class CurvePanel(Panel, Walkable, KeepsState):
+class CurvePanel(Panel):
     noted = Signal()
-    walk_name, state_name = "sweep", "curve"
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.fitted, store.changed)
+        super().__init__(store, store.fitted, store.changed, store.choices_changed)
+        store.changed.connect(self._report_stops)
         self.against = DropDown("Error against", "What is varied along the curve.")
         self.against.chosen.connect(self._choose)
         self.chart = CurveChart()
@@ -86,9 +86,8 @@ class CurvePanel(Panel, Walkable, KeepsState):
         self._asked: tuple[Any, ...] = ()
         self._result: Curve | GridScores | None = None
         self._theme, self._advises = store.theme, True
-        self._walk_start = 0.0
+        self._stops: Sequence[float] = ()
         self._to_press = ""
-        self._chosen = ""
         self._fresh = False  # the result is that of the present points
         self._problem: Problem | None = None
         self._played: Learner | None = None
@@ -101,7 +100,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
             each.setFixedWidth(store.theme.pixels(50))
         kinds = _kinds(store.settings, store.scene.features.kind)
         self.against.offer(kinds.items())
-        self.against.show_value(self._chosen if self._chosen in kinds else next(iter(kinds)))
+        self.against.show_value(store.view.option(_AGAINST, list(kinds)))
         self._own_values.setVisible(self.against.value() in store.settings.sweeps())
         own = store.scene.sweep_values.get(self.against.value(), ())
         self.values.show_text(", ".join(map(exact, own)), chosen=True)
@@ -137,10 +136,10 @@ class CurvePanel(Panel, Walkable, KeepsState):
 
     def _choose(self, kind: str) -> None:
         """Choosing the same again restarts a curve that was cancelled."""
-        self._chosen = kind
         if self._result is None:
             self._worker.cancel()
             self._asked = ()
+        self.store.choose(_AGAINST, kind)
         self.refresh_soon()
 
     def _ask(self, fit: Fit, against: str) -> None:
@@ -185,6 +184,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
 
     def _refuse(self, reason: str) -> None:
         self._result = None
+        self._report_stops()
         self._drop_expected()
         self._stop()
         self.chart.show_nothing(self.store.theme)
@@ -199,6 +199,8 @@ class CurvePanel(Panel, Walkable, KeepsState):
             return
         self._result, self._fresh = result, True
         self._draw(result)
+        self._stops = self._spread_values(result)
+        self._report_stops()
         self._ask_expected()
         name, self._to_press = self._to_press, ""
         if name:
@@ -244,7 +246,7 @@ class CurvePanel(Panel, Walkable, KeepsState):
     def press_when_ready(self, name: str) -> None:
         """For the menu's "best" and "play", which may be chosen before there is a curve."""
         if self.against.value() in (_ROWS, _NOISE, _MAP if name == "play" else None):
-            self._chosen = ""
+            self.store.choose(_AGAINST, "")
         self.refresh()
         if self._ready:
             getattr(self, name).click()
@@ -330,38 +332,17 @@ class CurvePanel(Panel, Walkable, KeepsState):
             self.play.setText("Play")
             self.store.end_gesture()
 
-    def kept_state(self) -> dict[str, Any]:
-        return {"against": self._chosen} if self._chosen else {}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self._stop()
-        self._choose(str(state.get("against", "")))
-
-    def start_walk(self) -> None:
-        self._walk_start = self.walk_place()
-
-    def walk_start(self) -> float:
-        return self._walk_start
-
-    def walk_place(self) -> float:
-        settings, fit = self.store.settings, self.store.fit
-        sweeps = settings.sweeps()
-        label = self._chosen if self._chosen in sweeps else next(iter(sweeps), "")
-        return (setting_of(settings, label, fit) or 0) if label else 0
-
-    def walk_stops(self) -> Sequence[float]:
-        """A few values, evenly spread along the chart."""
-        if not (self._ready and isinstance(self._result, Curve) and self._result.is_sweep):
+    def _spread_values(self, result: Curve | GridScores) -> Sequence[float]:
+        """A few of a sweep's values, evenly spread along the chart."""
+        if not (isinstance(result, Curve) and result.is_sweep):
             return ()
-        if len(self._result.values) <= _CLICKER_STOPS:
-            return self._result.values
-        first, last = (self.chart.place(self._result.values[end]) for end in (0, -1))
-        return sorted({self.chart.nearest(x) for x in np.linspace(first, last, _CLICKER_STOPS)})
+        if len(result.values) <= _WALK_STOPS:
+            return result.values
+        first, last = (self.chart.place(result.values[end]) for end in (0, -1))
+        return sorted({self.chart.nearest(x) for x in np.linspace(first, last, _WALK_STOPS)})
 
-    def walk_to(self, place: float) -> None:
-        self._stop()
-        self._set(place)
-        self.store.end_gesture()
+    def _report_stops(self) -> None:
+        self.store.stops["sweep"] = self._stops if self._ready else ()
 
     def _drop_requests(self) -> None:
         """Stop playing, and forget a "Best" that still waits for its curve."""
@@ -373,6 +354,26 @@ class CurvePanel(Panel, Walkable, KeepsState):
         for worker in (self._worker, self._nested_worker):
             if worker.busy:
                 worker.cancel()
+
+
+def _swept_label(store: Store) -> str:
+    return store.view.option(_AGAINST, list(store.settings.sweeps()) or [""])
+
+
+def _swept_value(store: Store) -> float:
+    label = _swept_label(store)
+    return (setting_of(store.settings, label, store.fit) or 0) if label else 0
+
+
+def _sweep_to(store: Store, value: float) -> None:
+    if label := _swept_label(store):
+        side, settings = store.view.side, store.settings
+        store.edit(f"Change {label}", lambda s: s.with_model(side, settings.at(label, value)))
+
+
+WALKS["sweep"] = Walk(
+    "The sweep along the curve", "scores", ends_on_result=False, place=_swept_value, go_to=_sweep_to
+)
 
 
 def _kinds(settings: Learner, rows: RowKind) -> dict[str, str]:

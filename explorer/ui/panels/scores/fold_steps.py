@@ -17,13 +17,14 @@ from explorer.scene.stages.scores import Scores
 from explorer.scene.stages.shown_fold import ShownFold, shown_fold
 from explorer.ui.jobs.task import Task
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.lesson_hooks import WalkPlayer, add_walk
+from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.player import WalkPlayer
 from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
 
 _STEP_MILLISECONDS = 1500
-add_walk("folds", "The folds, one by one", tab="scores")
+WALKS["folds"] = Walk("The folds, one by one", "scores", "fold-by-fold", ends_on_result=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,15 +40,14 @@ class FoldStepsPanel(Panel):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted, store.scored, store.changed)
-        self.player = WalkPlayer("folds", "fold", _STEP_MILLISECONDS)
+        self.player = WalkPlayer(store, "folds", "fold", _STEP_MILLISECONDS)
         self.player.last_word = "all"
-        self.player.ends_on_result = False  # the last stop shows no fold
         self.player.moved.connect(self.refresh_soon)
-        self.player.restored.connect(self._forget_points)
+        store.replaced.connect(self._forget_points)
         self.table = ReadOnlyTable(
             "fold-scores", "Scores of the folds", 6, "Click a fold to see it on the canvas."
         )
-        self.table.picked.connect(self._pick)
+        self.table.picked.connect(self.player.go_to)
         self.sentence = paragraph()
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.add(self.player, self.table, self.sentence)
@@ -63,21 +63,22 @@ class FoldStepsPanel(Panel):
         hint = "" if fit is None else fit.hint or fold_hint(fit.problem.examples, validation)
         if fit is None or hint:
             self._worker.cancel()
-            self.player.set_length(0, 0)
+            self.player.set_length(0)
             self._refuse(hint)
             return
-        last, index = fold_count(fit.problem.examples, validation), self.player.index
-        ended = 0 < index == self.player.slider.maximum()
+        last = fold_count(fit.problem.examples, validation)
         # New points deal the folds anew, and whoever edits them needs to see them all.
         points = (store.scene.data, store.scene.features)
         edited, self._points = self._points not in ((), points), points
-        self.player.set_length(last + 1, last if ended or edited else index)
+        self.player.set_length(last + 1)
+        if edited:
+            self.player.go_to(last)
         key = (store.fits, validation, self.player.index)
         self._worker.request(key, partial(_step, *key))
         self._show()
 
     def _forget_points(self) -> None:
-        """Those of the lesson's next step are no edit."""
+        """The points of a scene that comes with its own view are no edit."""
         self._points = ()
 
     def _take(self, step: _FoldStep) -> None:
@@ -89,9 +90,8 @@ class FoldStepsPanel(Panel):
         self._show()
 
     def _show(self) -> None:
-        store, step, scores = self.store, self._step, self.store.score
+        step, scores = self._step, self.store.score
         self._put_on_canvas(step.shown if step else None)
-        self.player.restyle(store.theme)
         self.player.setVisible(self.player.isEnabled())
         if step is None or scores is None:
             self.table.hide()
@@ -124,10 +124,6 @@ class FoldStepsPanel(Panel):
                 self.sentence,
                 "Each point was held out once. The canvas shows the model of them all.",
             )
-
-    def _pick(self, index: int) -> None:
-        self.player.pause()
-        self.player.slider.setValue(index)
 
     def _put_on_canvas(self, shown: ShownFold | None) -> None:
         if shown is not self.store.highlights.fold and self.store.row_fold is None:

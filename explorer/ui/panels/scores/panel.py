@@ -20,18 +20,28 @@ from explorer.ui.panels.scores.runs import RunsPanel
 from explorer.ui.panels.scores.score_table import SIDES, ScoreTable
 from explorer.ui.panels.scores.validation import ValidationPanel
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import Collapsible, DropDown, button
+from explorer.ui.widgets.controls import DropDown, button
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import describe, paragraph, say
 
 _CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
+_SECTIONS = (
+    ("bias-variance", "Bias and variance", "Splits the true error into its three causes."),
+    ("validation", "Held-out points and folds", "How the model is tested."),
+    ("experiments", "Experiments", "Ways to make the model fail."),
+    ("fold-by-fold", "Fold by fold", "Each fold's model, on the canvas."),
+    ("kept-results", "Kept results", "Models that you kept, to compare."),
+    ("roc", "ROC and threshold", "Trades misses for false alarms."),
+    ("confusion", "Confusion matrix", "Which classes are taken for which."),
+)
 
 
 class ScoresPanel(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.scored, store.changed, margin=10)
+        super().__init__(store, store.scored, store.changed, store.choices_changed, margin=10)
         self.table = ScoreTable()
         self.verdict = paragraph("verdict")
         self.notes = paragraph()
@@ -41,7 +51,6 @@ class ScoresPanel(Panel):
         self.curve.noted.connect(self._show_notes)
         self.rows = DropDown("Rows of the confusion matrix", "Which predictions are counted.")
         self.rows.chosen.connect(self._choose_rows)
-        self._chosen_rows = ""
         self.grid = ConfusionGrid()
         self.grid.picked.connect(self._select)
         self._scroll = QScrollArea(widgetResizable=True)
@@ -60,23 +69,22 @@ class ScoresPanel(Panel):
             RunsPanel(store),
         )
         self.bias_variance = BiasVariancePanel(store)
-        self.folds = [
-            Collapsible(
-                "Bias and variance",
-                "Splits the true error into its three causes.",
-                self.bias_variance,
-            ),
-            Collapsible("Held-out points and folds", "How the model is tested.", self.validation),
-            Collapsible("Experiments", "Ways to make the model fail.", self.experiments),
-            Collapsible("Fold by fold", "Each fold's model, on the canvas.", self.fold_steps),
-            Collapsible("Kept results", "Models that you kept, to compare.", self.runs),
-            Collapsible("ROC and threshold", "Trades misses for false alarms.", self.roc),
-            Collapsible(
-                "Confusion matrix", "Which classes are taken for which.", self._matrix, True
-            ),
-        ]
+        contents: dict[str, QWidget] = {
+            "bias-variance": self.bias_variance,
+            "validation": self.validation,
+            "experiments": self.experiments,
+            "fold-by-fold": self.fold_steps,
+            "kept-results": self.runs,
+            "roc": self.roc,
+            "confusion": self._matrix,
+        }
+        self.sections = {
+            name: CollapsibleSection(store, name, title, tip, contents[name], name == "confusion")
+            for name, title, tip in _SECTIONS
+        }
         # What comes and goes lies below the curve, which must hold still while it is dragged.
-        self.add(self.table, self.remedy, self.curve, self.verdict, self.notes, *self.folds)
+        self.add(self.table, self.remedy, self.curve, self.verdict, self.notes)
+        self.add(*self.sections.values())
         self.column.addStretch(1)
         for scored in (self.table, self.verdict, self.notes, self._matrix, self.roc):
             Veil(scored, store.score_worker)
@@ -91,21 +99,21 @@ class ScoresPanel(Panel):
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         kinds = scores.available if scores else ()
-        self.folds[-1].setVisible(bool(kinds))
+        self.sections["confusion"].setVisible(bool(kinds))
         if scores is not None and kinds:
             whose = f"{SIDES[store.view.side]}:" if len(both) == 2 else "On the"
             self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
-            self.rows.show_value(self._chosen_rows if self._chosen_rows in kinds else kinds[-1])
+            self.rows.show_value(store.view.option("scored-rows", kinds[::-1]))
             self.roc.show_rows(self.rows.value())
             self._count(scores)
 
-    def unfold(self, panel: QWidget) -> None:
-        """Open the fold that holds a panel, and scroll to it."""
-        for fold in self.folds:
-            if fold.content in (panel, self.fold_steps):  # whose picture would stay on the canvas
-                fold.set_open(fold.content is panel)
-        matrix = self.folds[-1:] * (panel is self.roc)  # it moves with the threshold
-        self._keeper.reveal(*matrix, *(fold for fold in self.folds if fold.content is panel))
+    def open_section(self, name: str) -> None:
+        """Open a section by its id, and scroll to it."""
+        # An open fold-by-fold section would keep its picture on the canvas.
+        opened = self.store.view.sections | {"fold-by-fold": False} | {name: True}
+        self.store.edit_view(sections=opened)
+        wanted = ("confusion", name) if name == "roc" else (name,)  # it moves with the threshold
+        self._keeper.reveal(*(self.sections[each] for each in wanted))
 
     def _apply_remedy(self) -> None:
         assert self._remedy is not None
@@ -133,16 +141,17 @@ class ScoresPanel(Panel):
             self._scroll.setFixedHeight(self.grid.height() + 16)
 
     def _choose_rows(self, kind: str) -> None:
-        self._chosen_rows, self._selected = kind, None
+        self._selected = None
         self._follow_selection()
-        self.refresh_soon()
+        self.store.choose("scored-rows", kind)
 
     def _select(self, true: int, predicted: int) -> None:
         if scores := self.store.score:
             rows = scores.cell_rows(self.rows.value(), true, predicted)
             self._selected = scores.fit.problem.data.row_numbers[rows]
             counted = self.rows.value() == "cross-validated"
-            self.store.select_numbers(self._selected, cross_validated=counted)
+            self.store.select_numbers(self._selected)
+            self.store.highlight(cross_validated=counted)
 
     def _follow_selection(self) -> None:
         """The cell stays picked while the selection lies within it."""

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
@@ -21,7 +20,6 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import SegmentedButtons
 from explorer.ui.widgets.form import Form, editing_slider, stack
 from explorer.ui.widgets.ids import set_id
-from explorer.ui.widgets.lesson_hooks import KeepsState
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say, shortened, tooltip
 
@@ -46,12 +44,11 @@ class _Scored:
     note: str = ""  # says so, if those are not the ones that the confusion matrix counts
 
 
-class RocPanel(Panel, KeepsState):
-    state_name = "roc"
+class RocPanel(Panel):
     handled = Signal(QWidget)  # itself, before an edit that may move it from under the pointer
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.scored, store.changed)
+        super().__init__(store, store.scored, store.changed, store.choices_changed)
         self.kinds = SegmentedButtons(_KINDS)
         self.kinds.chosen.connect(self.choose_kind)
         self.chart = RocChart()
@@ -71,7 +68,6 @@ class RocPanel(Panel, KeepsState):
         self.reading.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._parts = stack(self.kinds, self.chart, form, self.reading)
         self.add(self._parts, self.hint)
-        self._kind: RocKind = "roc"
         self._rows: ScoredRows = "cross-validated"
         self._scored: _Scored | None = None
         self._hint = ""
@@ -79,15 +75,12 @@ class RocPanel(Panel, KeepsState):
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._refuse)
 
+    @property
+    def _kind(self) -> RocKind:
+        return "precision" if self.store.view.choices.get("roc-kind") == "precision" else "roc"
+
     def choose_kind(self, kind: RocKind) -> None:
-        self._kind = kind
-        self.refresh_soon()
-
-    def kept_state(self) -> dict[str, Any]:
-        return {} if self._kind == "roc" else {"kind": self._kind}
-
-    def restore_state(self, state: dict[str, Any]) -> None:
-        self.choose_kind("precision" if state.get("kind") == "precision" else "roc")
+        self.store.choose("roc-kind", kind)
 
     def show_rows(self, rows: ScoredRows) -> None:
         """The curve is of the same predictions as the confusion matrix."""

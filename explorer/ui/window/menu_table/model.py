@@ -55,8 +55,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
 
     def bias_and_variance() -> None:
         show_boundaries(store, True)
-        scores = workspace.open_tab("scores")
-        scores.unfold(scores.bias_variance)
+        workspace.open_tab("scores").open_section("bias-variance")
 
     return Menu(
         "&Model",

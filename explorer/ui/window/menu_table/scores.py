@@ -1,4 +1,4 @@
-"""The Model menu's entries that lead to the folds of the Scores tab."""
+"""The Model menu's entries that lead to the sections of the Scores tab."""
 
 from typing import Any
 
@@ -9,28 +9,28 @@ from explorer.ui.window.workspace import Workspace
 
 
 def score_actions(store: Store, workspace: Workspace) -> tuple[Action, ...]:
-    def unfolded(name: str) -> Any:
+    def opened(section: str) -> Any:
         tab = workspace.open_tab("scores")
-        tab.unfold(panel := getattr(tab, name))
-        return panel
+        tab.open_section(section)
+        return tab.sections[section].content
 
     return (
         Action(
             "fold-steps",
             "Step through the folds",
-            lambda: unfolded("fold_steps").player.slider.setValue(0),
+            lambda: opened("fold-by-fold").player.go_to(0),
             tip="Shows each fold of the cross-validation, with its own boundary and score.",
         ),
         Action(
             "roc",
             "ROC curve and threshold",
-            lambda: unfolded("roc"),
+            lambda: opened("roc"),
             tip="For two classes: drag the threshold, and trade misses for false alarms.",
         ),
         Action(
             "keep-result",
             KEEP_TITLE,
-            lambda: unfolded("runs").keep(),
+            lambda: opened("kept-results").keep(),
             ("Ctrl+K",),
             KEEP_TIP,
         ),

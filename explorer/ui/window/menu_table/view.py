@@ -134,7 +134,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 lambda: enlarger.toggle(),
                 ("F9", "Z"),
                 "Fills the window with the one under the pointer.",
-                checked=lambda: enlarger.name,
+                checked=lambda: store.view.enlarged,
             ),
             Menu(
                 "&Go to",

@@ -1,0 +1,75 @@
+"""Adds lessons to a window: the player, the editor, homework, marking and their menu."""
+
+from pathlib import Path
+
+from explorer.scene.storage.file import Json
+from explorer.teaching.editor.author import LessonAuthor
+from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson, save_lesson
+from explorer.teaching.lessons.lesson import Lesson
+from explorer.teaching.marker.marker import Marker
+from explorer.teaching.menu import lessons_menu
+from explorer.teaching.player.homework_keeper import HomeworkKeeper
+from explorer.teaching.player.player import LessonPlayer
+from explorer.teaching.player.strip import LessonStrip
+from explorer.ui.actions import Menu
+from explorer.ui.window.extension import EXTENSIONS, Extension
+from explorer.ui.window.main_window import MainWindow
+
+
+class Teaching(Extension):
+    noun, kind, format = "lesson", Lesson, LESSON_FORMAT
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window, store, preferences = window, window.store, window.preferences
+        self.strip = LessonStrip(store, window.layer_actions)
+        self.player = LessonPlayer(window, self.strip)
+        self.author = LessonAuthor(window, store, preferences, self.player)
+        self.homework = HomeworkKeeper(window, store, preferences, self.player, self.strip)
+        self.marker = Marker(window, store, preferences, self.player)
+        self.player.moved.connect(self.changed)
+        window.display.presenting_changed.connect(self._follow_presenting)
+
+    def _follow_presenting(self) -> None:
+        self.strip.layers.setVisible(self._window.display.presenting)
+
+    def _choose_lesson(self) -> None:
+        window = self._window
+        if path := window.preferences.file_to_open(window, "Open lesson", "Lessons (*.json)"):
+            window.opener.open_path(path)
+
+    def decode(self, entries: Json) -> Lesson:
+        return decode_lesson(entries)
+
+    def save(self, path: Path, document: Lesson) -> None:
+        save_lesson(path, document)
+
+    def open(self, document: Lesson, path: Path | None) -> None:
+        self.player.play(document, path)
+
+    def menus(self) -> list[Menu]:
+        parts = (self.player, self.author, self.homework, self.marker)
+        return [lessons_menu(*parts, self._choose_lesson)]
+
+    @property
+    def title(self) -> str:
+        return self.player.title
+
+    def unsaved(self) -> Lesson | None:
+        return self.author.unsaved_lesson
+
+    def confirm_recovery(self) -> bool:
+        return self.author.confirm_discard()
+
+    def recover(self, document: Lesson) -> None:
+        self.author.take_up(document, None, unsaved=True)
+        self.author.show_editor()
+
+    def confirm_discard(self) -> bool:
+        return all(part.confirm_discard() for part in (self.author, self.homework, self.marker))
+
+    def keep_now(self) -> None:
+        self.homework.keep_now()
+
+
+EXTENSIONS.append(Teaching)

@@ -1,0 +1,53 @@
+"""A title that opens and closes a part of a panel."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+
+from explorer.ui.state.store import Store
+from explorer.ui.widgets.ids import set_id
+from explorer.ui.widgets.text import describe
+
+
+class CollapsibleSection(QWidget):
+    """It is open or closed as the view's `sections` say, and a click on its title edits those."""
+
+    def __init__(
+        self, store: Store, name: str, title: str, tip: str, content: QWidget, opened: bool = False
+    ) -> None:
+        """`name` is its stable id. It is `opened` while the view does not mention it."""
+        super().__init__()
+        self._store, self.name, self.content, self._usually_open = store, name, content, opened
+        set_id(self, name)
+        self._button = QToolButton()
+        self._button.setText(title)
+        self._button.setCheckable(True)
+        self._button.setProperty("role", "section")
+        self._button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        describe(self._button, title, tip)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self._button)
+        layout.addWidget(content)
+        self._button.toggled.connect(self.set_open)
+        store.layout_changed.connect(self._draw)
+        self._draw()
+
+    @property
+    def is_open(self) -> bool:
+        return self._store.view.sections.get(self.name, self._usually_open)
+
+    def set_open(self, opened: bool) -> None:
+        if opened != self.is_open:
+            self._store.edit_view(sections=self._store.view.sections | {self.name: opened})
+
+    def suggest(self, opened: bool, insist: bool) -> None:
+        """Open or close it for the user. Only with `insist` does that overrule the view."""
+        if insist or self.name not in self._store.view.sections:
+            self.set_open(opened)
+
+    def _draw(self) -> None:
+        opened = self.is_open
+        self._button.setChecked(opened)
+        self._button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
+        self.content.setVisible(opened)
