@@ -47,7 +47,7 @@ def start(window, start=MainWindow.start):
             print("ready", flush=True)
         elif canvas.picture().results.get("regions") and not drawn:
             drawn.append(print("drawn", flush=True))
-        if drawn and window.store.score and window.store.score.cv_accuracy is not None:
+        if drawn and window.store.score and window.store.score.cv_score is not None:
             print("scored", flush=True)
             os._exit(0)
     canvas.painted.connect(lambda: QTimer.singleShot(0, look))

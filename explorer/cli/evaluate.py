@@ -116,16 +116,16 @@ def _result_json(result: Result) -> dict[str, Any]:
     def counts(kind: ScoredRows) -> object:
         return scores.confusion(kind).counts.tolist() if kind in scores.available else None
 
-    validated = scores.cv_accuracy is not None
+    validated = scores.cv_score is not None
     entries = {
         "settings": scores.fit.settings.json_values(),
         "trained_rows": scores.fit.trained_count,
         "scored_rows": len(scores.fit.scored),
-        "train_accuracy": scores.train_accuracy,
-        "cv_accuracy": scores.cv_accuracy,
+        "train_accuracy": scores.train_score,
+        "cv_accuracy": scores.cv_score,
         "cv_spread": scores.cv_spread,
         "beats_baseline": scores.beats_baseline,
-        "test_accuracy": scores.test_accuracy,
+        "test_accuracy": scores.test_score,
         "confusion": counts("cross-validated"),
         "train_confusion": counts("training"),
         "test_confusion": counts("test"),
@@ -164,7 +164,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "sweep": points,
         "best": curve.best,
         "tied_for_best": tied,
-        "nested_accuracy": None if result.nested is None else result.nested.accuracy,
+        "nested_accuracy": None if result.nested is None else result.nested.score,
     }
 
 

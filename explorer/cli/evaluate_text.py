@@ -72,11 +72,11 @@ def _accuracies(results: Sequence[Result]) -> list[str]:
     rows = [["Accuracy", "training", "cross-validated", "test"]]
     for result in results:
         scores = result.scores
-        shares = (scores.train_accuracy, scores.cv_accuracy, scores.test_accuracy)
+        shares = (scores.train_score, scores.cv_score, scores.test_score)
         rows.append([result.title, *map(_share, shares)])
     baseline = f"Baseline: always {first.baseline_class}"
     rows.append([baseline, _share(first.baseline), "", _share(first.test_baseline)])
-    return _table(rows if first.test_accuracy is not None else [row[:-1] for row in rows])
+    return _table(rows if first.test_score is not None else [row[:-1] for row in rows])
 
 
 def _true_errors(results: Sequence[Result], bayes_error: float) -> list[str]:

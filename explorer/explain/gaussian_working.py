@@ -18,7 +18,7 @@ _TOO_FAR = "The probe is too far from every class for a calculator."
 
 def covariance_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
     """How the covariance is worked out, and which features take no part in it."""
-    model, names = why.fit.model, why.fit.problem.names
+    model, names = why.fit.classifier, why.fit.problem.names
     assert model is not None
     lines = ["A class's covariance divides by its number of rows n, and not by n − 1."]
     if shared:
@@ -32,7 +32,7 @@ def covariance_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
 
 def gaussian_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
     """For covariances that are not singular. One that is `shared` is given once."""
-    model = why.fit.model
+    model = why.fit.classifier
     assert isinstance(model, GaussianModel) and why.winner is not None
     x, means, factors = (
         flat(model.space.transform(why.vector)),
@@ -71,7 +71,7 @@ def _standardized(factor: Floats) -> tuple[Floats, Floats, Bools]:
 def _lines(
     why: Explanation, x: Floats, means: Floats, shared: bool, rounded: Rounder
 ) -> tuple[list[str], list[str]]:
-    model = why.fit.model
+    model = why.fit.classifier
     assert isinstance(model, GaussianModel) and why.winner is not None
     gaussians, blocks, scores, squares = model.gaussians, [], [], []
     by_axes = [factor.shape != (2, 2) or not _is_moderate(factor) for factor in gaussians.factors]

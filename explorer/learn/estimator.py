@@ -12,7 +12,7 @@ from explorer.core.child_process import interruptibly
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import is_dense, recentred_space
 
@@ -44,7 +44,7 @@ def _fit_quietly(estimator: Any, *arguments: object) -> Any:
     return estimator
 
 
-class EstimatorModel(Model):
+class EstimatorModel(Classifier):
     """Fits `estimator` to the normalized rows, and asks it about every pixel."""
 
     _query_cost = 1  # a slower estimator is given fewer queries between reports of progress

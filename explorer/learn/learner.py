@@ -14,10 +14,10 @@ from explorer.core.row_kinds import ANY_ROWS, RowKind, RowKinds, Targets
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
 from explorer.core.targets import Classes
 from explorer.core.wording import exact
-from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.model import Model
 from explorer.learn.parameters import Parameter, Parameterized, parameter
 from explorer.learn.ranges import Choices, LinearRange, NumberRange, PerFeature, WholeRange
+from explorer.learn.scoring import CrossValidation, SettingScores
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 
 
@@ -213,7 +213,7 @@ class Learner(Parameterized, ABC):
         examples: Examples,
         validation: Validation,
         progress: Progress,
-    ) -> Accuracies | None:
+    ) -> SettingScores | None:
         """The scores that refitting at each value would give, by a quicker way; or None."""
         return None
 

@@ -1,4 +1,4 @@
-"""What every fitted classifier offers."""
+"""What every fitted model offers, and what a classifier adds."""
 
 from abc import ABC, abstractmethod
 from copy import copy
@@ -35,7 +35,7 @@ def as_class_targets(points: Matrix, codes: Ints) -> tuple[Matrix, Ints, Floats 
 class Raster:
     """The class at every pixel of a viewport."""
 
-    model: "Model"
+    model: "Classifier"
     plane: Plane
     viewport: Viewport
     winners: Array  # uint8 (height, width), indices into `model.classes`
@@ -43,15 +43,64 @@ class Raster:
 
 
 class Model(ABC):
-    """A fitted classifier, as `Learner.fit` returns it. It never changes, so threads may share it.
-
-    A subclass calls `__init__` and writes `classify`. The regions, the working and the scores all
-    come from that one method, so they cannot disagree. The other methods are optional: override
-    `probabilities` or `class_scores` to say more, and `_paint` to draw the regions sooner.
+    """What `Learner.fit` returns: a `Classifier` or a `Regressor`. It never changes, so threads may
+    share it.
 
     Everywhere, `queries` has shape (queries, features) and is in data units: the model applies
     `space.transform` itself. It is a CSR matrix if the kind of row is `sparse`. A slow method calls
     `progress` with the share that is done, which is where it can be cancelled.
+    """
+
+    space: ModelSpace
+    vectors: Matrix  # the training rows in data units
+    notices: tuple[Notice, ...] = ()
+    next_step: str = ""  # for someone who has placed too few points for this model
+    recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
+    sample_size: int | None = None  # how many rows it learnt from, if it took a sample of them
+
+    @abstractmethod
+    def predict(self, queries: Matrix, progress: Progress = unwatched) -> Array:
+        """A label for each query, of the kind that the training rows have."""
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly the memory that it holds apart from the data, for the size of a cache."""
+        return int(8 * (3 * self.vectors.size + 4 * self.vectors.shape[0]))
+
+    def fitted_value(self, name: str) -> float | None:
+        """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
+        return None
+
+    def _plane(self) -> tuple[Floats, float] | None:
+        """As `plane`, in model space."""
+        return None
+
+    def plane(self) -> tuple[Floats, float] | None:
+        """w and b in data units, if the model is flat in those.
+
+        w · x + b is a regressor's prediction. Of two classes, the later wins where it is above 0.
+        """
+        plane = None if self.space.radial else self._plane()
+        if plane is None:
+            return None
+        w = plane[0] * self.space.stretch
+        return w, float(plane[1] - w @ self.space.offset)
+
+    def importances(self) -> Floats | None:
+        """Each feature's share of the model's work, if it has such a measure."""
+        return None
+
+    def training_notes(self, wrong: Ints) -> tuple[str, ...]:
+        """What may surprise about the training score; `wrong` are the rows that it misses."""
+        return ()
+
+
+class Classifier(Model):
+    """A model of classes.
+
+    A subclass calls `__init__` and writes `classify`. The regions, the working and the scores all
+    come from that one method, so they cannot disagree. The other methods are optional: override
+    `probabilities` or `class_scores` to say more, and `_paint` to draw the regions sooner.
 
     Args:
         rows: The training rows.
@@ -59,14 +108,8 @@ class Model(ABC):
         threshold: With two classes, the later is predicted where `class_scores` reaches this.
     """
 
-    space: ModelSpace
     classes: Ints  # the distinct training labels, ascending
     codes: Ints  # per training row, an index into `classes`
-    vectors: Matrix  # the training rows in data units
-    notices: tuple[Notice, ...] = ()
-    next_step: str = ""  # for someone who has placed too few points for this model
-    recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
-    sample_size: int | None = None  # how many rows it learnt from, if it took a sample of them
 
     # What `class_scores` gives: its name in a sentence, and whether it runs from 0 to 1.
     score_name, score_is_share = "probability", True
@@ -140,45 +183,16 @@ class Model(ABC):
         room = np.where(gaps < 0, self.threshold, 1 - self.threshold) if self.score_is_share else 1
         return np.asarray(abs(gaps) / np.maximum(room, 1e-300).clip(abs(gaps)))
 
-    @property
-    def nbytes(self) -> int:
-        """Roughly the memory that it holds apart from the data, for the size of a cache."""
-        return int(8 * (3 * self.vectors.size + 4 * len(self.codes)))
-
     def is_like(self, other: "Model") -> bool:
         """Whether a raster of `other` is worth passing to `raster` as `previous`."""
         return other is self
 
-    def fitted_value(self, name: str) -> float | None:
-        """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
-        return None
-
-    def _plane(self) -> tuple[Floats, float] | None:
-        """As `plane`, in model space. It is asked only of two classes."""
-        return None
-
     def plane(self) -> tuple[Floats, float] | None:
-        """w and b in data units, where the later of two classes wins if w · x + b is above 0.
-
-        None unless the boundary is flat in data units.
-        """
-        plane = self._plane() if len(self.classes) == 2 and not self.space.radial else None
-        if plane is None:
-            return None
-        w = plane[0] * self.space.stretch
-        return w, float(plane[1] - w @ self.space.offset)
-
-    def importances(self) -> Floats | None:
-        """Each feature's share of the model's work, if it has such a measure."""
-        return None
+        return super().plane() if len(self.classes) == 2 else None
 
     def term_weights(self) -> tuple[str, Floats] | None:
         """How strongly each term marks each class, (classes, terms), and what that measures."""
         return None
-
-    def training_notes(self, wrong: Ints) -> tuple[str, ...]:
-        """What may surprise about the training score; `wrong` are the misclassified rows."""
-        return ()
 
     def draft(self, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
         """The regions at a few pixels, to stand in while the full picture is worked out."""
@@ -256,3 +270,9 @@ class Model(ABC):
             labels[down, across] = pixel_labels(
                 *self.verdicts(queries, portion(progress, index, len(parts)))
             )
+
+
+def as_classifier(model: Model) -> Classifier:
+    """A model that is known to have been fitted to classes."""
+    assert isinstance(model, Classifier)
+    return model

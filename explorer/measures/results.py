@@ -15,12 +15,12 @@ def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) 
     scores = training_scores(fit, portion(progress, 0, 2))
     if kind != "cv_accuracy":
         return {
-            "train_accuracy": scores.train_accuracy,
-            "test_accuracy": scores.test_accuracy,
+            "train_accuracy": scores.train_score,
+            "test_accuracy": scores.test_score,
             "baseline": scores.baseline,
         }[kind]
     validate = partial(cross_validated, scores, scene.validation, portion(progress, 1, 2))
-    return fit.memo.get("cv accuracy", lambda: validate().cv_accuracy, scene.validation)
+    return fit.memo.get("cv accuracy", lambda: validate().cv_score, scene.validation)
 
 
 def curve_of(label: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> Curve:

@@ -25,7 +25,7 @@ class Run:
     source: Document  # the work that the scene was a step of
     unsaved: bool
     training_rows: int
-    accuracies: dict[ScoredRows, float]
+    by_rows: dict[ScoredRows, float]
     auc: float | None
     number: int = 0  # in the table, from 1
 
@@ -98,7 +98,7 @@ def scored_runs(
             training_scores(fit, at_start(part)), scene.validation, part
         )
         runs.append(
-            Run(scene, side, source, unsaved, len(fit.problem.train), scores.accuracies, scores.auc)
+            Run(scene, side, source, unsaved, len(fit.problem.train), scores.by_rows, scores.auc)
         )
     if not runs:
         raise InputError(f"There is no result to keep. {fits[0].hint}")
@@ -118,10 +118,7 @@ def runs_table(runs: Sequence[Run]) -> TextTable:
             str(run.training_rows),
             run.folds,
             str(run.scene.validation.seed),
-            *(
-                percent(run.accuracies[rows]) if rows in run.accuracies else ""
-                for rows in SCORED_ROWS
-            ),
+            *(percent(run.by_rows[rows]) if rows in run.by_rows else "" for rows in SCORED_ROWS),
             "" if run.auc is None else figure(run.auc),
         ]
         for run in runs

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from explorer.core.arrays import Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import unwatched
-from explorer.learn.accuracies import CrossValidation
 from explorer.learn.estimator import EstimatorModel
 from explorer.learn.evaluation.folds import each_fold
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier, as_classifier
 from explorer.learn.registry import PerLearner, is_registered
+from explorer.learn.scoring import CrossValidation
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.script.source import ScriptSource
@@ -34,18 +34,18 @@ class ClassifierScript:
             return [f"{self.source.use('sklearn.dummy.DummyClassifier')}()"]
         return [self.source.estimator(estimator)]
 
-    def every_fit(self) -> Iterator[tuple[Model, Matrix]]:
+    def every_fit(self) -> Iterator[tuple[Classifier, Matrix]]:
         """Each model that the script must match, with the rows that it is scored on."""
-        model, problem = self.fit.model, self.fit.problem
+        model, problem = self.fit.classifier, self.fit.problem
         assert model is not None
         yield model, problem.vectors[[*problem.train, *problem.test]]
-        if self.result.accuracy is not None:
+        if self.result.score is not None:
             for fold, _ in each_fold(problem.examples, self.scene.validation, unwatched):
-                yield self.fit.settings.fit(fold.rows), fold.test_vectors
+                yield as_classifier(self.fit.settings.fit(fold.rows)), fold.test_vectors
 
     @property
     def threshold(self) -> float | None:
-        return None if self.fit.model is None else self.fit.model.threshold
+        return None if self.fit.classifier is None else self.fit.classifier.threshold
 
     @property
     def classifier(self) -> str:

@@ -156,7 +156,7 @@ def score_lines(own: ClassifierScript) -> list[str]:
         lines.append('print("test_accuracy:", choosing.fit(X_all, y).score(X_all_test, y_test))')
     elif len(fit.problem.test):
         lines.append('print("test_accuracy:", model.score(X_test, y_test))')
-    if result.accuracy is None:
+    if result.score is None:
         return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
     labels = fit.problem.examples.labels
     if (own.needs_two_classes or own.threshold is not None) and any(

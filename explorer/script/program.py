@@ -48,7 +48,7 @@ def python_script(scene: Scene, fits: Sequence[Fit] = (), progress: Progress = u
         for fit, result in zip(fits, results, strict=True)
     ]
     paragraphs = [[*position_lines(source, problem), *canvas_lines(scene, scripts, view)]]
-    if any(result.accuracy is not None for result in results):
+    if any(result.score is not None for result in results):
         paragraphs.append(fold_lines(source, validation))
     for side, own in enumerate(scripts):
         heading = [f"print({own.fit.settings.summary()!r})"] if len(fits) > 1 else []

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.progress import Progress, portion
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 
 # Cells less likely than this are left out. Together they hold about a ten-thousandth.
 _NEGLIGIBLE = 3e-8
@@ -83,7 +83,7 @@ class Quadrature:
     def points(self, features: Plane) -> Floats:
         return np.vstack([grid.points(features) for grid in self._grids])
 
-    def labels(self, model: Model, features: Plane, progress: Progress) -> Ints:
+    def labels(self, model: Classifier, features: Plane, progress: Progress) -> Ints:
         """What `model.predict` gives for the `points`, by way of its quicker regions."""
         winners = [
             model.raster(

@@ -103,7 +103,7 @@ def test_qda_names_the_class_without_a_covariance_where_lda_fits(settings, secon
 def test_a_fold_that_cannot_be_fitted_gives_a_hint():
     fit = points_fit([*SPREAD, (5, 5), (6, 7), (8, 6)], "AAAABBB", Qda())
     scores = cross_validated(training_scores(fit), Validation("loo"))
-    assert scores.train_accuracy == 1 and scores.cv_accuracy is None
+    assert scores.train_score == 1 and scores.cv_score is None
     assert scores.hint.startswith("A training fold cannot be fitted. Class ")
 
 

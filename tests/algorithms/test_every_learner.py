@@ -92,7 +92,7 @@ def test_a_sweep_gives_the_scores_of_each_value(kind):
         values = settings.sweep_values(label, examples, Validation(3))[1:4:2]
         curve = sweep(examples, settings, label, Validation(3), values=values)
         expected = [
-            cross_validate(examples, settings.at(label, v), Validation(3)).accuracy for v in values
+            cross_validate(examples, settings.at(label, v), Validation(3)).score for v in values
         ]
         assert curve.validation.tolist() == pytest.approx(expected)
 

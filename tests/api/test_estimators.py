@@ -98,7 +98,7 @@ def test_the_window_has_its_regions_and_scores_beside_another_model(launch, esti
     expected = clone(estimator).fit(POINTS, Y).predict(shot.positions[clear])
     assert shot.names()[clear].tolist() == expected.astype(str).tolist()
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    assert app.store.score.cv_accuracy == np.mean(
+    assert app.store.score.cv_score == np.mean(
         cross_val_predict(estimator, POINTS, Y, cv=folds) == Y
     )
     app.click((5, 5), modifier=Qt.KeyboardModifier.ShiftModifier)

@@ -79,7 +79,7 @@ def test_k_thins_out_past_50_at_one_query_per_fold_or_fewer(monkeypatch, normali
     assert len(asked) == queries
     assert curve.values[:52] == (*range(1, 51), 60, 72)
     assert curve.values[-1] == 240
-    assert curve.validation[51] == cross_validate(examples, settings, Validation()).accuracy
+    assert curve.validation[51] == cross_validate(examples, settings, Validation()).score
 
 
 @pytest.mark.parametrize("examples", [scattered(400), on_a_grid(400)])
@@ -123,14 +123,14 @@ def test_each_point_of_the_learning_curve_is_a_training_limit():
     assert curve.train.tolist() == [1] * len(curve.values)
     for size, accuracy in zip(curve.values, curve.validation, strict=True):
         limited = Validation(max_train_size=size)
-        assert accuracy == cross_validate(examples, Knn(1), limited).accuracy
+        assert accuracy == cross_validate(examples, Knn(1), limited).score
 
 
 def test_knn_decays_as_noise_features_come_in():
     examples, settings = scattered(150, features=2), Knn(feature_weights=(4, 1))
     curve = noise_curve(examples, settings, Validation())
     assert curve.values[0] == 0
-    assert curve.validation[0] == cross_validate(examples, settings, Validation()).accuracy
+    assert curve.validation[0] == cross_validate(examples, settings, Validation()).score
     assert curve.validation[-1] < curve.validation[0] - 0.1
 
 

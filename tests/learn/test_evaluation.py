@@ -54,7 +54,7 @@ def test_predictions_are_those_of_a_pipeline_on_the_same_folds(settings, estimat
     expected = cross_val_predict(*arguments, cv=splitter(validation))
     result = cross_validate(examples, replace(settings, normalize=normalize), validation)
     assert result.predictions.tolist() == expected.tolist()
-    assert result.accuracy == np.mean(expected == examples.labels)
+    assert result.score == np.mean(expected == examples.labels)
     assert result.spread == pytest.approx(
         cross_val_score(*arguments, cv=splitter(validation)).std()
     )
@@ -125,10 +125,10 @@ def test_the_smallest_training_fold_is_known_without_splitting(validation):
 def test_classes_that_are_all_too_small_for_the_folds_get_a_hint():
     examples = scattered(11)
     result = cross_validate(examples, Knn(1), Validation(5))
-    assert result.accuracy is None
+    assert result.score is None
     assert result.predictions is None
     assert "largest class has 4 training rows, too few for 5 folds" in result.hint
-    assert cross_validate(examples, Knn(1), Validation(4)).accuracy is not None
+    assert cross_validate(examples, Knn(1), Validation(4)).score is not None
     assert "two" in cross_validate(examples.take([0]), Knn(), Validation("loo")).hint
 
 

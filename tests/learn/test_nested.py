@@ -49,7 +49,7 @@ def searched(examples, estimator, grid, validation):
 def test_a_nested_sweep_is_scikit_learns(settings, label, estimator, name, simplest_first, seed):
     examples, validation = scattered(72, seed=seed), Validation(3)
     score = nested_sweep(examples, settings, label, sorted(simplest_first), validation)
-    assert score.accuracy == searched(examples, estimator, {name: simplest_first}, validation)
+    assert score.score == searched(examples, estimator, {name: simplest_first}, validation)
 
 
 def test_a_nested_map_is_scikit_learns():
@@ -57,7 +57,7 @@ def test_a_nested_map_is_scikit_learns():
     grid = grid_scores(examples, settings, validation)
     cells = [{"C": [x], "gamma": [y]} for y in grid.ys for x in grid.xs]
     score = nested_grid(examples, settings, validation)
-    assert score.accuracy == searched(examples, SVC(), cells, validation)
+    assert score.score == searched(examples, SVC(), cells, validation)
 
 
 def test_on_coin_flips_the_best_k_flatters_and_the_nested_score_does_not():
@@ -67,7 +67,7 @@ def test_on_coin_flips_the_best_k_flatters_and_the_nested_score_does_not():
         examples = Examples(random.normal(size=(60, 4)), np.arange(60) % 2, ("heads", "tails"))
         curve = sweep(examples, Knn(), "k", Validation())
         best.append(curve.validation.max())
-        nested.append(nested_sweep(examples, Knn(), "k", curve.values, Validation()).accuracy)
+        nested.append(nested_sweep(examples, Knn(), "k", curve.values, Validation()).score)
     assert np.mean(best) > 0.56
     assert np.mean(nested) == pytest.approx(0.5, abs=0.04)
 
@@ -76,14 +76,14 @@ def test_five_folds_replace_leave_one_out_and_the_sentence_says_so():
     loo, five = (
         nested_sweep(scattered(), Knn(), "k", [1, 5, 9], Validation(folds)) for folds in ("loo", 5)
     )
-    assert loo.accuracy == five.accuracy
+    assert loo.score == five.score
     assert "each of 5 folds chooses its own k" in loo.sentence("k")
     assert "each fold chooses its own k" in five.sentence("k")
 
 
 def test_a_few_rows_are_scored_and_one_row_is_not():
     examples = Examples(np.array([[0.0], [1], [10], [11]]), np.array([0, 0, 1, 1]), ("A", "B"))
-    assert nested_sweep(examples, Knn(), "k", [1], Validation("loo")).accuracy == 1
+    assert nested_sweep(examples, Knn(), "k", [1], Validation("loo")).score == 1
     assert nested_sweep(examples.take([0]), Knn(), "k", [1], Validation("loo")) is None
 
 
@@ -94,7 +94,7 @@ def test_only_the_sampled_rows_are_scored():
     predicted = cross_val_predict(
         KNeighborsClassifier(), examples.inputs, examples.labels, cv=folds
     )
-    assert score.accuracy == np.mean((predicted == examples.labels)[::2])
+    assert score.score == np.mean((predicted == examples.labels)[::2])
 
 
 def test_it_can_be_cancelled():

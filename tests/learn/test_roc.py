@@ -144,7 +144,7 @@ def test_a_users_estimator_is_scored_by_what_it_offers():
     mute = scores_of(
         points_fit(X, Y, UserEstimator(OutputCodeClassifier(GaussianNB(), random_state=1)))
     )
-    assert mute.auc is None and mute.cv_accuracy is not None
+    assert mute.auc is None and mute.cv_score is not None
 
 
 @every_classifier
@@ -177,7 +177,7 @@ def test_under_a_threshold_the_picture_the_working_and_the_curve_agree(kind):
         curve = sweep(examples, fit.settings, label, Validation(3), values=[3], test=examples)
         assert (
             curve.validation[0]
-            == cross_validate(examples, fit.settings.at(label, 3), Validation(3)).accuracy
+            == cross_validate(examples, fit.settings.at(label, 3), Validation(3)).score
         )
         assert curve.test[0] == curve.train[0]
 
@@ -185,7 +185,7 @@ def test_under_a_threshold_the_picture_the_working_and_the_curve_agree(kind):
 def test_with_three_classes_there_is_no_area_and_a_threshold_is_said_to_do_nothing():
     fit = sample_fit("iris", Knn(threshold=0.1))
     assert "no effect" in fit.notices()[0].text and scores_of(fit).auc is None
-    assert scores_of(fit).cv_accuracy == scores_of(sample_fit("iris", Knn())).cv_accuracy
+    assert scores_of(fit).cv_score == scores_of(sample_fit("iris", Knn())).cv_score
 
 
 def test_a_drag_scores_each_pixel_once_even_when_cancelled(monkeypatch):

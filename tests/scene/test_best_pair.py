@@ -105,14 +105,14 @@ def test_each_fold_is_scored_on_the_pair_that_its_training_rows_choose():
         model = KNeighborsClassifier().fit(points[train], labels[train])
         expected[test] = model.predict(points[test])
         fold = shown_fold([scores.fit], scene.validation, folds, index)
-        assert fold.scores[0].test_accuracy == np.mean(expected[test] == labels[test])
+        assert fold.scores[0].test_score == np.mean(expected[test] == labels[test])
         assert fold.fits[0].problem.axis_names == scene.features.inputs
     assert scores.cv_predictions.tolist() == expected.tolist()
     examples = scores.fit.problem.examples
     curve = sweep(examples, Knn(), "k", scene.validation, values=[5])
-    assert (curve.train[0], curve.validation[0]) == (scores.train_accuracy, scores.cv_accuracy)
+    assert (curve.train[0], curve.validation[0]) == (scores.train_score, scores.cv_score)
     noisy = noise_curve(examples, Knn(), scene.validation, counts=[0, 2])
-    assert noisy.validation[0] == scores.cv_accuracy
+    assert noisy.validation[0] == scores.cv_score
 
 
 def test_on_coin_flips_the_choice_gains_nothing_and_the_note_says_why():
@@ -121,9 +121,9 @@ def test_on_coin_flips_the_choice_gains_nothing_and_the_note_says_why():
         scene = with_best_pair(scene_of(*coin_flips(seed)))
         scores = scores_of(scene)
         own = scores_of(choose_axis(scene, 0, scene.features.x))
-        honest.append(scores.cv_accuracy)
-        kept.append(own.cv_accuracy)
-        assert f"every fold gives {100 * own.cv_accuracy:.3g}%" in " ".join(scores.notes)
+        honest.append(scores.cv_score)
+        kept.append(own.cv_score)
+        assert f"every fold gives {100 * own.cv_score:.3g}%" in " ".join(scores.notes)
     assert np.mean(honest) == pytest.approx(0.5, abs=0.05)
     assert np.mean(kept) > 0.63
 
@@ -142,7 +142,7 @@ def test_rows_held_out_afterwards_score_the_pair_that_the_others_choose():
     curve = sweep(
         problem.examples, Knn(), "k", Validation(), values=[5], test=problem.test_examples
     )
-    assert curve.test[0] == scores.test_accuracy == model.score(points[test], labels[test])
+    assert curve.test[0] == scores.test_score == model.score(points[test], labels[test])
     assert "The training rows alone choose" in " ".join(scores.notes)
 
 

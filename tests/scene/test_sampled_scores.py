@@ -41,10 +41,8 @@ def test_very_many_documents_are_scored_on_a_stated_sample(monkeypatch):
     rows, problem = some.fit.scored, some.fit.problem
     assert (len(rows), len(every.fit.scored)) == (40, len(problem.train))
     assert any("sample of 40" in notice.text for notice in some.fit.notices())
-    assert some.cv_accuracy == np.mean(every.cv_predictions[rows] == problem.labels[rows])
-    assert some.train_accuracy == np.mean(every.predictions[rows] == problem.labels[rows])
+    assert some.cv_score == np.mean(every.cv_predictions[rows] == problem.labels[rows])
+    assert some.train_score == np.mean(every.predictions[rows] == problem.labels[rows])
     curve = sweep(problem.examples, scene.models[0], "k", scene.validation, values=[5])
-    assert (curve.train[0], curve.validation[0]) == pytest.approx(
-        (some.train_accuracy, some.cv_accuracy)
-    )
+    assert (curve.train[0], curve.validation[0]) == pytest.approx((some.train_score, some.cv_score))
     assert len(scores_of(scene.with_model(0, NaiveBayes())).fit.scored) == len(problem.train)

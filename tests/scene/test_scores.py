@@ -35,7 +35,7 @@ def test_iris_at_k_1_follows_the_tie_rule_in_exact_arithmetic():
         squares = ((millimetres[test, None] - millimetres[train]) ** 2).sum(axis=2)
         expected[test] = labels[train][squares.argmin(axis=1)]
     assert scores.cv_predictions.tolist() == expected.tolist()
-    assert (scores.train_accuracy, scores.cv_accuracy, scores.baseline) == (0.92, 0.74, 1 / 3)
+    assert (scores.train_score, scores.cv_score, scores.baseline) == (0.92, 0.74, 1 / 3)
     assert "92%, not 100%, because 12 rows are stacked" in scores.notes[0]
     assert scores.ties_met
     assert "Ties were met" in scores.notes[1]
@@ -43,14 +43,14 @@ def test_iris_at_k_1_follows_the_tie_rule_in_exact_arithmetic():
 
 def test_k_1_overfits_the_moons_without_any_surprise():
     one, many = (scored(sample_scene("moons"), Knn(k)) for k in (1, 15))
-    assert one.train_accuracy == 1
-    assert one.cv_accuracy < many.cv_accuracy
+    assert one.train_score == 1
+    assert one.cv_score < many.cv_score
     assert one.notes == many.notes == ()
 
 
 def test_distance_votes_are_perfect_in_training_and_say_why():
     scores = scored(sample_scene("moons"), Knn(25, "distance"))
-    assert scores.train_accuracy == 1
+    assert scores.train_score == 1
     assert "100% at every k" in scores.notes[0]
 
 
@@ -73,8 +73,8 @@ def test_held_out_missing_and_unlabelled_rows_reach_no_fit():
     assert not {5, 9} & {*problem.train, *problem.test}
     train = problem.vectors[problem.train], problem.labels[problem.train]
     twin = make_pipeline(MinMaxScaler(), KNeighborsClassifier(3)).fit(*train)
-    assert scores.train_accuracy == twin.score(*train)
-    assert scores.test_accuracy == twin.score(
+    assert scores.train_score == twin.score(*train)
+    assert scores.test_score == twin.score(
         problem.vectors[problem.test], problem.labels[problem.test]
     )
     expected = cross_val_predict(twin, *train, cv=FOLDS)
@@ -86,7 +86,7 @@ def test_held_out_missing_and_unlabelled_rows_reach_no_fit():
 def test_every_cell_leads_back_to_its_rows(kind):
     scores = scored(hold_out(sample_scene("penguins"), 0.3), Knn(9))
     confusion, problem = scores.confusion(kind), scores.fit.problem
-    accuracies = (scores.train_accuracy, scores.cv_accuracy, scores.test_accuracy)
+    accuracies = (scores.train_score, scores.cv_score, scores.test_score)
     assert confusion.accuracy == accuracies[scores.available.index(kind)]
     predictions = scores.cv_predictions if kind == "cross-validated" else scores.predictions
     for (true, predicted), count in np.ndenumerate(confusion.counts):
@@ -100,7 +100,7 @@ def test_new_folds_replace_the_old_results():
     scores = scored(sample_scene("iris"), Knn(1))
     assert cross_validated(scores, Validation(10)).notes == scores.notes
     impossible = cross_validated(scores, replace(scores.validation, folds=51))
-    assert (impossible.cv_accuracy, impossible.available) == (None, ("training",))
+    assert (impossible.cv_score, impossible.available) == (None, ("training",))
     assert "too few for 51 folds" in impossible.hint
 
 
@@ -110,7 +110,7 @@ def test_a_k_above_the_rows_of_a_fold_is_mentioned():
 
 def test_an_empty_scene_has_a_hint_and_no_scores():
     scores = scored(blank_scene(), Knn())
-    assert (scores.train_accuracy, scores.baseline, scores.available) == (None, None, ())
+    assert (scores.train_score, scores.baseline, scores.available) == (None, None, ())
     assert scores.confusion("training").counts.size == 0
     assert scores.hint == scores.fit.hint != ""
 

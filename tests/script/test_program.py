@@ -60,10 +60,10 @@ def run_and_compare(scene, *models, **validation):
         exec(compile(source, "script.py", "exec"), variables)
     lines, fit = output.getvalue().splitlines(), fit_scene(scene)[-1]
     scores, problem = cross_validated(training_scores(fit), scene.validation), fit.problem
-    assert lines[-1] == str(scores.cv_accuracy)
-    assert f"train_accuracy: {scores.train_accuracy}" in lines
-    assert scores.test_accuracy is None or f"test_accuracy: {scores.test_accuracy}" in lines
-    if scores.cv_accuracy is not None:
+    assert lines[-1] == str(scores.cv_score)
+    assert f"train_accuracy: {scores.train_score}" in lines
+    assert scores.test_score is None or f"test_accuracy: {scores.test_score}" in lines
+    if scores.cv_score is not None:
         assert variables["predicted"].tolist() == scores.cv_predictions[problem.train].tolist()
     for suffix, rows in row_groups(problem).items():
         np.testing.assert_allclose(variables[f"points{suffix}"], problem.positions[rows], atol=1e-6)
@@ -205,7 +205,7 @@ def test_the_script_runs_on_its_own_and_is_short(tmp_path):
         timeout=120,
     )
     scores = cross_validated(training_scores(fit_scene(sample_scene("moons"))[0]), Validation())
-    assert float(done.stdout.splitlines()[-1]) == scores.cv_accuracy
+    assert float(done.stdout.splitlines()[-1]) == scores.cv_score
     assert "import explorer" not in source
     assert "from explorer" not in source
     assert len(source[source.index("def draw_points") :].splitlines()) < 45

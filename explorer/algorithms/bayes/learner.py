@@ -13,7 +13,7 @@ from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model, Raster
+from explorer.learn.model import Classifier, Raster
 from explorer.learn.parameters import normalization
 from explorer.learn.pixels.pixel_labels import PixelLabels
 from explorer.learn.registry import register
@@ -24,7 +24,7 @@ from explorer.learn.vectors.space import is_dense, learn_space
 from .regions import paint_bayes
 
 
-class BayesModel(Model):
+class BayesModel(Classifier):
     """Fitted naive Bayes."""
 
     # On points only: (classes, features), in normalized units.

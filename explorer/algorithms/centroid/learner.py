@@ -10,7 +10,7 @@ from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.parameters import normalization
 from explorer.learn.registry import register
 from explorer.learn.tallies import against_the_rest
@@ -20,7 +20,7 @@ from explorer.learn.vectors.space import is_dense, lengths, recentred_space
 TIE_TOLERANCE = 1e-12  # squared distances that differ by no more than this share are equal
 
 
-class CentroidModel(Model):
+class CentroidModel(Classifier):
     """The class whose mean is nearest, by Euclidean distance in model space."""
 
     recentring = "each"

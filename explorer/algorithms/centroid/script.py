@@ -4,7 +4,7 @@ from explorer.core.arrays import Matrix
 from explorer.core.progress import unwatched
 from explorer.learn.evaluation.folds import each_fold
 from explorer.learn.gaussians import unvarying
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
 from .learner import TIE_TOLERANCE, NearestCentroid
@@ -49,16 +49,16 @@ class CentroidScript(ClassifierScript):
 
     def _is_plain(self) -> bool:
         fit, problem = self.fit, self.fit.problem
-        assert fit.model is not None
-        if not _suits_scikit_learn(fit.model, problem.vectors[problem.usable]):
+        assert fit.classifier is not None
+        if not _suits_scikit_learn(fit.classifier, problem.vectors[problem.usable]):
             return False
-        return self.result.accuracy is None or all(
+        return self.result.score is None or all(
             _suits_scikit_learn(fit.settings.fit(fold.rows), fold.test_vectors)
             for fold, _ in each_fold(problem.examples, self.scene.validation, unwatched)
         )
 
 
-def _suits_scikit_learn(model: Model, queries: Matrix) -> bool:
+def _suits_scikit_learn(model: Classifier, queries: Matrix) -> bool:
     """It refuses one class, warns of a feature without spread, and leaves ties to rounding."""
     constant = unvarying(model.space.transform(model.vectors), model.codes)
     return len(model.classes) > 1 and not len(constant) and not model.classify(queries)[1].any()

@@ -11,13 +11,6 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import counted
-from explorer.learn.accuracies import (
-    Accuracies,
-    CrossValidation,
-    failed_fold_hint,
-    from_predictions,
-    with_validation,
-)
 from explorer.learn.evaluation.folds import (
     Fold,
     each_fold,
@@ -27,6 +20,13 @@ from explorer.learn.evaluation.folds import (
     fold_of_each_row,
 )
 from explorer.learn.evaluation.roc import later_class_scores
+from explorer.learn.scoring import (
+    CrossValidation,
+    SettingScores,
+    failed_fold_hint,
+    from_predictions,
+    with_validation,
+)
 from explorer.learn.vectors.encoding import Examples, TrainingRows, Unchanged
 
 from .multi_k import check_each_k_by_fold, predict_each_k
@@ -136,7 +136,7 @@ def score_each_k(
     ks: Sequence[int],
     validation: Validation,
     progress: Progress,
-) -> Accuracies | None:
+) -> SettingScores | None:
     """One neighbour query per fold serves every k; where nothing is learnt, one serves all.
 
     None if some k is above the rows of a fold, since it then differs from fold to fold.
@@ -153,13 +153,13 @@ def score_each_k(
         if validation.folds != "loo":
             tests = [np.flatnonzero(folds == fold) for fold in range(validation.folds)]
         on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
-        scored = Accuracies(on_training.mean(axis=1))
+        scored = SettingScores(on_training.mean(axis=1))
         return with_validation(scored, right.astype(float), tests, validation)
     some = examples.scored_rows
     on_training = (
         predict_each_k(whole, vectors[some], ks, portion(progress, 0, 2)).labels == labels[some]
     )
-    scored = Accuracies(on_training.mean(axis=1), hint=hint)
+    scored = SettingScores(on_training.mean(axis=1), hint=hint)
     if scored.hint:
         return scored
     answers = np.zeros((len(ks), len(examples)))

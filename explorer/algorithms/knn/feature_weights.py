@@ -170,7 +170,7 @@ def score_learning(
 
     learnt = nested_score(examples, choose, validation, progress)
     plain = nested_score(examples, lambda *_: equal, validation, at_start(progress))
-    return WeightsScore(learnt.accuracy, plain.accuracy) if learnt and plain else None
+    return WeightsScore(learnt.score, plain.score) if learnt and plain else None
 
 
 def _scaling(name: str, factor: float | None) -> str:

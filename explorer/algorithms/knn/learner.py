@@ -15,11 +15,11 @@ from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
-from explorer.learn.accuracies import Accuracies, CrossValidation
 from explorer.learn.evaluation.cross_validation import score_predictions
 from explorer.learn.model import Model, Raster
 from explorer.learn.pixels.pixel_labels import OPEN, TIED, PixelLabels
 from explorer.learn.registry import register
+from explorer.learn.scoring import CrossValidation, SettingScores
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.scene.stages.fit import Fit
 
@@ -201,7 +201,7 @@ class Knn(KnnSettings):
         examples: Examples,
         validation: Validation,
         progress: Progress,
-    ) -> Accuracies | None:
+    ) -> SettingScores | None:
         if self.threshold is not None:
             return None
         if self.condense:  # once for each fold, and not once for each k too

@@ -8,7 +8,7 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.wording import counted, percent
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.tallies import lead, tally, top_class
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import ModelSpace, lengths
@@ -19,7 +19,7 @@ from .settings import KnnSettings
 from .votes import vote_weights
 
 
-class KnnPredictor(Model):
+class KnnPredictor(Classifier):
     """Classifies rows by the vote of their neighbours."""
 
     settings: KnnSettings

@@ -1,8 +1,8 @@
 """kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
 
 from explorer.core.settings import Validation
-from explorer.learn.accuracies import CrossValidation
 from explorer.learn.evaluation.folds import fewest_training_rows
+from explorer.learn.scoring import CrossValidation
 from explorer.scene.stages.fit import Fit
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 from explorer.script.source import ScriptSource, number_list
@@ -152,9 +152,7 @@ def _needs_brute_force(
 ) -> bool:
     problem, settings = fit.problem, model.settings
     documents, weighted = problem.kind.sparse, settings.votes != "uniform"
-    if result.accuracy is not None and model.k >= fewest_training_rows(
-        problem.examples, validation
-    ):
+    if result.score is not None and model.k >= fewest_training_rows(problem.examples, validation):
         return True  # scikit-learn refuses a k above the rows of a fold
     if settings.class_weights == "balanced" or settings.condense:
         return True  # which it does not offer

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Matrix
 from explorer.learn.estimator import fitted
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.vectors.space import is_dense
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
@@ -26,7 +26,7 @@ class LogisticScript(ClassifierScript):
     def _plain(self) -> Any:
         from sklearn.linear_model import LogisticRegression
 
-        model = self.fit.model
+        model = self.fit.classifier
         assert isinstance(model, LogisticModel)
         if is_dense(model.vectors) and model.estimator.coef_.size <= _MOST_NEWTON_WEIGHTS:
             plain = LogisticRegression(solver="newton-cholesky", tol=1e-10, max_iter=1000)
@@ -37,7 +37,7 @@ class LogisticScript(ClassifierScript):
         strength = {"alpha": 1 / C} if hasattr(plain, "alpha") else {"C": C}
         return plain.set_params(class_weight=model.estimator.class_weight, **strength)
 
-    def _agrees(self, model: Model, queries: Matrix) -> bool:
+    def _agrees(self, model: Classifier, queries: Matrix) -> bool:
         """Whether every query gets the same class, by more than the two solvers differ."""
         if len(model.classes) < 2:
             return True

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.solvers.one_against_one import rows_to_learn
 from explorer.learn.tallies import top_class
 from explorer.learn.vectors.encoding import TrainingRows
@@ -20,7 +20,7 @@ from .training import trained_machines
 _MOST_UNWATCHED = 4_000_000  # kernel values worked out with no report of progress
 
 
-class SvmPredictor(Model):
+class SvmPredictor(Classifier):
     """Classifies rows by one machine for each pair of classes."""
 
     settings: SvmSettings

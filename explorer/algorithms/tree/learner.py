@@ -15,7 +15,7 @@ from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.core.wording import counted, figure
 from explorer.learn.estimator import fitted
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model, Raster, as_class_targets
+from explorer.learn.model import Classifier, Raster, as_class_targets
 from explorer.learn.parameters import normalization
 from explorer.learn.pixels.pixel_grid import aligned_grid
 from explorer.learn.pixels.pixel_labels import OPEN, PixelLabels
@@ -43,7 +43,7 @@ class Splits:
     depths: Ints  # (splits,), 0 at the root
 
 
-class TreeModel(Model):
+class TreeModel(Classifier):
     """A fitted tree, with its rules and its cuts."""
 
     recentring = "each and widened"

@@ -10,16 +10,16 @@ from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, UnsolvedError
 from explorer.core.progress import Progress, at_start, portion, unwatched
 from explorer.core.settings import Validation
-from explorer.learn.accuracies import (
-    Accuracies,
+from explorer.learn.evaluation.folds import each_fold, fold_hint
+from explorer.learn.evaluation.roc import later_class_scores
+from explorer.learn.learner import Learner
+from explorer.learn.scoring import (
     CrossValidation,
+    SettingScores,
     failed_fold_hint,
     from_predictions,
     with_validation,
 )
-from explorer.learn.evaluation.folds import each_fold, fold_hint
-from explorer.learn.evaluation.roc import later_class_scores
-from explorer.learn.learner import Learner
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 
 
@@ -57,7 +57,7 @@ def score_each(
     validation: Validation,
     progress: Progress,
     with_training: bool = True,
-) -> Accuracies:
+) -> SettingScores:
     """The accuracies of many settings on the same folds, each of which is encoded once.
 
     A setting that has no optimum in some fold gets NaN, and its cause is in `refusals`.
@@ -100,7 +100,7 @@ def score_predictions(
     validation: Validation,
     progress: Progress,
     with_training: bool = True,
-) -> Accuracies:
+) -> SettingScores:
     """As `score_each`, given what fits `count` settings and predicts, (count, queries)."""
     labels, train, some = examples.labels, np.empty(0), examples.scored_rows
     if with_training:
@@ -109,7 +109,7 @@ def score_predictions(
         predicted = predict(rows, rows.vectors[some], portion(progress, 0, 4))
         train = examples.target.row_scores(predicted, labels[some]).mean(axis=1)
         progress = _after_first_quarter(progress)
-    scored = Accuracies(train, hint=fold_hint(examples, validation))
+    scored = SettingScores(train, hint=fold_hint(examples, validation))
     if scored.hint:
         return scored
     answers = np.zeros((count, len(examples)))

@@ -11,12 +11,12 @@ from explorer.core.errors import InputError, Remedy
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.core.wording import figure, listed, percent
-from explorer.learn.accuracies import Accuracies, spread_over_folds
 from explorer.learn.evaluation.cross_validation import cross_validate, score_each
 from explorer.learn.evaluation.folds import each_fold, fewest_training_rows, fold_hint
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange
+from explorer.learn.scoring import SettingScores, spread_over_folds
 from explorer.learn.vectors.encoding import Examples, Unchanged
 from explorer.learn.vectors.noise import noise_like, with_noise
 from explorer.learn.vectors.space import is_dense
@@ -143,7 +143,7 @@ def _no_curve(parameter: str, hint: str, remedy: Remedy | None = None) -> Curve:
     return Curve(parameter, (), np.empty(0), None, None, hint, remedy)
 
 
-def _refusal_hint(scored: Accuracies, where: str) -> tuple[str, Remedy | None]:
+def _refusal_hint(scored: SettingScores, where: str) -> tuple[str, Remedy | None]:
     """The hint, with the first reason why some settings have no score, and its remedy."""
     if not scored.refusals:
         return scored.hint, None
@@ -304,11 +304,11 @@ def noise_curve(
             **{name: [*own, *added] for name, own in settings.feature_lists().items()}
         )
         result = cross_validate(noisy, widened, validation, portion(part, 0, 2))
-        if result.accuracy is None:
+        if result.score is None:
             return _no_curve(NOISE_FEATURES, result.hint, result.remedy)
         vectors = noisy.vectors()
         model = widened.fit(noisy.training_rows(vectors, noisy.labels, validation.seed))
         on_training = np.mean(model.predict(vectors, portion(part, 1, 2)) == noisy.labels)
-        points.append((on_training, result.accuracy, result.spread))
+        points.append((on_training, result.score, result.spread))
     train, accuracy, spread = np.array(points, dtype=float).T
     return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread)

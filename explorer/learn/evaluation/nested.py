@@ -22,12 +22,12 @@ from explorer.learn.vectors.encoding import Examples
 
 @dataclass(frozen=True)
 class NestedScore:
-    accuracy: float
+    score: float
     folds: str  # as a sentence names them: "each fold", or "each of 5 folds" if not the user's
 
     def sentence(self, chosen: str) -> str:
         """The error on new rows, and why it is not the least one. `chosen` is such as "k"."""
-        return expectation(chosen, percent(1 - self.accuracy), self.folds)
+        return expectation(chosen, percent(1 - self.score), self.folds)
 
 
 def expectation(chosen: str, error: str = "…", folds: str = "each fold") -> str:

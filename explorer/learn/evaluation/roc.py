@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 
 
-def later_class_scores(model: Model, queries: Matrix, progress: Progress) -> Floats:
+def later_class_scores(model: Classifier, queries: Matrix, progress: Progress) -> Floats:
     """For a model of the labels 0 and 1, or of one of them. NaN if it gives no scores."""
     if len(model.classes) == 1:
         sure = 1.0 if model.classes[0] else 0.0 if model.score_is_share else -1.0

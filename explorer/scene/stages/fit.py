@@ -15,7 +15,7 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.row_kinds import serves
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier, Model
 from explorer.scene.scene import Scene
 from explorer.scene.stages.advice import (
     chosen_pair,
@@ -48,9 +48,14 @@ class Fit:
         return Memo()
 
     @property
+    def classifier(self) -> Classifier | None:
+        """The model, if it is one of classes."""
+        return self.model if isinstance(self.model, Classifier) else None
+
+    @property
     def classes(self) -> tuple[ClassStyle, ...]:
         """A style for each of `model.classes`."""
-        labels = () if self.model is None else self.model.classes
+        labels = () if self.classifier is None else self.classifier.classes
         return tuple(self.problem.classes[label] for label in labels)
 
     @property

@@ -60,7 +60,7 @@ def own_pairs_note(fit: Fit, validation: Validation, progress: Progress) -> tupl
     note = (
         f"Each fold chooses its own pair of columns, and {others:,} of {len(own):,} chose another."
     )
-    kept = cross_validate(problem.examples_as_plotted, fit.settings, validation, progress).accuracy
+    kept = cross_validate(problem.examples_as_plotted, fit.settings, validation, progress).score
     if kept is not None:
         note += (
             f" Keeping {listed(plotted)} in every fold gives {percent(kept)}, which tends to be "

@@ -12,10 +12,10 @@ from explorer.core.errors import Remedy
 from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
 from explorer.core.wording import as_printed, listed, percent
-from explorer.learn.accuracies import CrossValidation
 from explorer.learn.evaluation.confusion import Confusion, confusion_of
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
+from explorer.learn.scoring import CrossValidation
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.pairs import own_pairs_note, refit_on_pair
 from explorer.scene.stages.truth import EDITED, TrueError, true_error
@@ -44,15 +44,15 @@ class Scores:
     fit: Fit
     class_names: tuple[str, ...]
     predictions: Ints  # of the fit itself, on training and test rows alike
-    train_accuracy: float | None = None
-    test_accuracy: float | None = None
+    train_score: float | None = None
+    test_score: float | None = None
     baseline: float | None = None  # the most frequent class's share of the training rows
     baseline_class: str = ""
     test_baseline: float | None = None  # that class's share of the test rows
     test_fit: Fit | None = None  # what predicts the test rows, if it is not `fit`
     validation: Validation | None = None  # None until cross-validation has been tried
     cv_predictions: Ints | None = None
-    cv_accuracy: float | None = None
+    cv_score: float | None = None
     cv_spread: float | None = None
     cv_roc: PooledRoc | None = None  # of two classes
     ties_met: bool = False
@@ -62,20 +62,20 @@ class Scores:
     notes: tuple[str, ...] = ()
 
     @property
-    def accuracies(self) -> dict[ScoredRows, float]:
-        scores = (self.train_accuracy, self.cv_accuracy, self.test_accuracy)
+    def by_rows(self) -> dict[ScoredRows, float]:
+        scores = (self.train_score, self.cv_score, self.test_score)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
         return {kind: score for kind, score in kinds if score is not None}
 
     @property
     def beats_baseline(self) -> bool | None:
         """Whether the cross-validated accuracy does. None without one, or with one class."""
-        if self.cv_accuracy is None or len(self.fit.classes) < 2:
+        if self.cv_score is None or len(self.fit.classes) < 2:
             return None
         # Counted on the same rows, which may be a sample of the training rows.
         target, labels = self.fit.problem.target, self.fit.problem.labels[self.fit.scored]
         baseline = target.constant_score(target.baseline(labels), labels)
-        return target.is_better(self.cv_accuracy, baseline)
+        return target.is_better(self.cv_score, baseline)
 
     @property
     def true_accuracy(self) -> float | None:
@@ -85,7 +85,7 @@ class Scores:
     @property
     def available(self) -> tuple[ScoredRows, ...]:
         """The rows on which a confusion matrix can be had."""
-        return tuple(self.accuracies)
+        return tuple(self.by_rows)
 
     def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
         """The data rows, their true classes and their predicted ones."""
@@ -148,7 +148,7 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     usual = target.baseline(labels[problem.train])
     scores = replace(
         scores,
-        train_accuracy=target.score(scores.predictions[fit.scored], labels[fit.scored]),
+        train_score=target.score(scores.predictions[fit.scored], labels[fit.scored]),
         baseline=target.constant_score(usual, labels[problem.train]),
         baseline_class=target.value_text(usual),
         notes=fit.model.training_notes(np.flatnonzero(~right[problem.train]))
@@ -162,7 +162,7 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     predicted, labels = scores.predictions[problem.test], problem.labels[problem.test]
     return replace(
         scores,
-        test_accuracy=None if UNLABELLED in predicted else target.score(predicted, labels),
+        test_score=None if UNLABELLED in predicted else target.score(predicted, labels),
         test_baseline=target.constant_score(usual, labels),
     )
 
@@ -198,7 +198,7 @@ def cross_validated(
     scores = replace(
         scores,
         cv_predictions=predictions,
-        cv_accuracy=result.accuracy,
+        cv_score=result.score,
         cv_spread=result.spread,
         cv_roc=_pooled_roc(fit, result, validation, at_start(progress)),
         ties_met=result.ties_met,
@@ -262,7 +262,7 @@ def scores_table(results: Sequence[Scores]) -> TextTable:
         model, target = scores.fit.settings.summary(), scores.fit.problem.target
         lines += [
             [model, kind, target.score_text(accuracy), scores.right(kind)]
-            for kind, accuracy in scores.accuracies.items()
+            for kind, accuracy in scores.by_rows.items()
         ]
         if scores.true_accuracy is not None:
             lines.append([model, "true", percent(scores.true_accuracy), ""])

@@ -40,14 +40,14 @@ class ShownFold:
 
     def sentence(self, side: int) -> str:
         scores, opening = self.scores[side], f"Fold {self.index + 1:,} of {self.count:,}"
-        if scores.test_accuracy is None:
+        if scores.test_score is None:
             return f"{opening} cannot be fitted."
         solid = counted(len(scores.fit.problem.train), "solid point")
         if (own := scores.fit.problem.features.inputs) != self.whole.features.inputs:
             opening += f" chooses {listed(own)}"
         return (
             f"{opening}: it learns from {solid}, and of the hollow ones gets "
-            f"{scores.right('test')} right ({percent(scores.test_accuracy)})."
+            f"{scores.right('test')} right ({percent(scores.test_score)})."
         )
 
 

@@ -11,7 +11,7 @@ from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
 from explorer.core.wording import percent
 from explorer.learn.evaluation.cross_validation import cross_validate
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier, as_classifier
 from explorer.learn.vectors.documents import LatentPlane, Vocabulary
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.scene.stages.document_problem import plotted_terms
@@ -45,13 +45,13 @@ class _TwoAxes:
         return self._project(self._vocabulary.transform(self._documents[inputs]))
 
 
-def plotted_model(fit: Fit) -> Model:
+def plotted_model(fit: Fit) -> Classifier:
     """The fit's classifier, trained on the rows' places on the canvas."""
     problem, rows = fit.problem, fit.problem.train
     plotted = TrainingRows(
         problem.positions[rows], problem.labels[rows], fit.seed, problem.class_names
     )
-    return fit.memo.get("two-axis model", partial(fit.settings.fit, plotted))
+    return fit.memo.get("two-axis model", lambda: as_classifier(fit.settings.fit(plotted)))
 
 
 def plotted_sentence(fit: Fit, validation: Validation, progress: Progress) -> str:
@@ -71,7 +71,7 @@ def _comparison(fit: Fit, validation: Validation, progress: Progress) -> str:
         problem.examples,
     )
     two, full = (
-        cross_validate(examples, fit.settings, validation, portion(progress, part, 2)).accuracy
+        cross_validate(examples, fit.settings, validation, portion(progress, part, 2)).score
         for part, examples in enumerate(tried)
     )
     if two is None or full is None:

@@ -19,7 +19,7 @@ def board_height(scene: Scene, theme: Theme) -> int:
 def _columns(scores: Scores, theme: Theme) -> list[tuple[str, float, str]]:
     """Each has the colour of its line on the error curve."""
     colours = {"training": theme.ink, "cross-validated": theme.accent, "test": theme.visited}
-    columns = [(f"{kind} error", 1 - a, colours[kind]) for kind, a in scores.accuracies.items()]
+    columns = [(f"{kind} error", 1 - a, colours[kind]) for kind, a in scores.by_rows.items()]
     if scores.truth is not None:
         columns.append(("true error", scores.truth.error, theme.truth))
     return columns

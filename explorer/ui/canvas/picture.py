@@ -63,7 +63,7 @@ def plot_rect(
 
 
 def score_line(scores: Scores, with_true: bool = False) -> str:
-    parts = [f"{kind} {percent(value)}" for kind, value in scores.accuracies.items()]
+    parts = [f"{kind} {percent(value)}" for kind, value in scores.by_rows.items()]
     if with_true and scores.true_accuracy is not None:
         parts.append(f"true {percent(scores.true_accuracy)}")
     return "accuracy: " + " · ".join(parts) if parts else ""

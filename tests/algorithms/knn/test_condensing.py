@@ -87,7 +87,7 @@ def test_a_sweep_equals_refitting_even_past_the_number_of_prototypes():
     examples, ks = sample_fit("moons").problem.examples, [1, 4, 55, 150]
     curve = sweep(examples, Knn(condense=True), "k", Validation(), values=ks)
     assert curve.validation.tolist() == [
-        cross_validate(examples, Knn(k, condense=True), Validation()).accuracy for k in ks
+        cross_validate(examples, Knn(k, condense=True), Validation()).score for k in ks
     ]
 
 

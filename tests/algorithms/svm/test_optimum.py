@@ -130,4 +130,4 @@ def test_a_refused_fold_gives_no_score_but_a_remedy(monkeypatch):
     (fit,) = fit_scene(scene_of(MOONS, LATER, Svm(kernel="rbf")))
     monkeypatch.setattr(one_against_one, "_checked", lambda *_: None)
     scores = cross_validated(training_scores(fit), Validation())
-    assert scores.cv_accuracy is None and scores.remedy == "lower-c"
+    assert scores.cv_score is None and scores.remedy == "lower-c"

@@ -147,7 +147,7 @@ class Student:
             "test_accuracy": lambda: percent(
                 np.mean(self.predict(X, y, self.test[0]) == self.test[1])
             ),
-            "cv_accuracy": lambda: percent(self.cv_accuracy()),
+            "cv_accuracy": lambda: percent(self.cv_score()),
             "searched_weights_accuracy": lambda: percent(self.searched_weights_accuracy()),
             "baseline": lambda: percent(np.unique(y, return_counts=True)[1].max() / len(y)),
             "prediction": lambda: self.predict(X, y, self.probe)[0],

@@ -262,7 +262,7 @@ def test_noise_and_the_choice_of_k():
     assert found[0] > found[1] + 5
     step = STEPS["choosing-k"]
     ks = (step.scene.models[0].k, *map(int, step.stops))
-    small, best, large = (Student(changed(step.scene, k=k), 0).cv_accuracy() for k in ks)
+    small, best, large = (Student(changed(step.scene, k=k), 0).cv_score() for k in ks)
     assert best > max(small, large) + 0.05
     assert shown(step.scene, "best_k") == str(ks[1])
 

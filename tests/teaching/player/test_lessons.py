@@ -33,7 +33,7 @@ def test_figures_follow_the_model(app):
     app.menu("lesson-2")
     app.type_into("k value", "15")
     assert (
-        f"k = 15, kNN gets {percent(app.store.score.train_accuracy)}"
+        f"k = 15, kNN gets {percent(app.store.score.train_score)}"
         in app.teaching.strip.words.text.text()
     )
 

@@ -159,4 +159,4 @@ def test_the_best_value_is_offered_with_its_nested_error(launch, small):
     app = launch(small)
     curve, examples = app.tab("scores").curve, app.store.fit.problem.examples
     nested = nested_sweep(examples, Knn(), "k", range(1, 33), small.validation)
-    assert f"its own k, the error is {100 * (1 - nested.accuracy):g}%" in curve.note.text()
+    assert f"its own k, the error is {100 * (1 - nested.score):g}%" in curve.note.text()

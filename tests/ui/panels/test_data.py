@@ -72,7 +72,7 @@ def test_the_gallery_offers_the_score_that_its_first_pair_then_gets(launch, tabl
     press_ok(app, dialog)
     assert app.scene.features.inputs == (pair.x, pair.y)
     assert app.scene.features.chooses_pair == (place == 0)
-    assert place or f"scores {100 * app.store.score.cv_accuracy:g}%." in caption
+    assert place or f"scores {100 * app.store.score.cv_score:g}%." in caption
 
 
 def test_all_features_and_principal_components(launch, table):
@@ -83,7 +83,7 @@ def test_all_features_and_principal_components(launch, table):
     )
     app.push("More than two features")
     app.push("Use all features")
-    assert shown(app, "cv_accuracy") == pytest.approx(validated(KNeighborsClassifier(5), X, y))
+    assert shown(app, "cv_score") == pytest.approx(validated(KNeighborsClassifier(5), X, y))
     app.push("Principal components")
     candidates = [abs(PCA(2).fit_transform(each)) for each in (X, scale(X))]
     assert any(np.allclose(abs(app.store.positions), each) for each in candidates)
@@ -106,4 +106,4 @@ def test_a_category_column_joins_one_hot(launch, table):
     press_ok(app, dialog)
     X, y = arrays(table, NUMBERS[1:])
     X = np.hstack([X, table.data.column("colour").values[:, None] == ["red", "green", "blue"]])
-    assert shown(app, "cv_accuracy") == pytest.approx(validated(KNeighborsClassifier(5), X, y))
+    assert shown(app, "cv_score") == pytest.approx(validated(KNeighborsClassifier(5), X, y))

@@ -80,7 +80,7 @@ def test_what_is_kept_is_what_was_asked_for_however_soon_it_changes(launch):
     app.store.tune("k", k=99)
     app.settle()
     (run,) = app.tab("scores").runs.runs
-    assert (run.title, percent(run.accuracies["cross-validated"])) == (
+    assert (run.title, percent(run.by_rows["cross-validated"])) == (
         "kNN, k = 1",
         expected(app, 1),
     )

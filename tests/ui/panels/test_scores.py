@@ -22,8 +22,8 @@ def test_show_overfitting_scores_both_models_and_names_the_one_that_overfits(app
     X, y = arrays(app.scene)
     for side, k in enumerate((1, 15)):
         model = KNeighborsClassifier(k)
-        assert shown(app, "train_accuracy", side) == near(model.fit(X, y).score(X, y))
-        assert shown(app, "cv_accuracy", side) == near(validated(model, X, y))
+        assert shown(app, "train_score", side) == near(model.fit(X, y).score(X, y))
+        assert shown(app, "cv_score", side) == near(validated(model, X, y))
     panel = app.tab("scores")
     assert panel.verdict.text().startswith("The left model overfits")
     assert panel.table.baseline.text() == "Baseline (always A): 50%"
@@ -33,7 +33,7 @@ def test_no_model_is_said_to_overfit_where_k_1_does_as_well(launch):
     points = np.random.default_rng(0).normal(size=(40, 2)) + np.repeat([[0], [20]], 20, axis=0)
     app = launch(scene_of(points, ["A"] * 20 + ["B"] * 20))
     app.menu("overfit")
-    assert shown(app, "cv_accuracy") == 1
+    assert shown(app, "cv_score") == 1
     assert not app.tab("scores").verdict.isVisible()
 
 
@@ -41,28 +41,28 @@ def test_the_two_surprises_are_explained(launch):
     app = launch("iris")
     panel = app.tab("scores")
     app.type_into("k value", "1")
-    assert shown(app, "train_accuracy") == 0.92
+    assert shown(app, "train_score") == 0.92
     assert "12 rows are stacked" in panel.notes.text()
     app.menu("sample-moons")
     app.type_into("k value", "30")
     app.choose("Votes", "distance")
-    assert shown(app, "train_accuracy") == 1
+    assert shown(app, "train_score") == 1
     assert "100% at every k" in app.tab("scores").notes.text()
 
 
 def test_held_out_points_are_scored_and_kept_from_the_folds(app):
     panel = app.tab("scores")
-    assert not panel.table.figures[0, "test_accuracy"].isVisible()
+    assert not panel.table.figures[0, "test_score"].isVisible()
     app.push("Held-out points and folds")
     app.type_into("Held-out share value", "30")
     (X, y), test = arrays(app.scene), app.scene.data.held_out
     assert np.unique(y[test], return_counts=True)[1].tolist() == [30, 30]
     model = KNeighborsClassifier(5).fit(X[~test], y[~test])
-    assert shown(app, "test_accuracy") == near(model.score(X[test], y[test]))
-    assert shown(app, "cv_accuracy") == near(validated(model, X[~test], y[~test]))
+    assert shown(app, "test_score") == near(model.score(X[test], y[test]))
+    assert shown(app, "cv_score") == near(validated(model, X[~test], y[~test]))
     assert panel.validation.counts.text() == "140 rows to train on, 60 to test on."
     app.choose("Folds", "loo")
-    assert shown(app, "cv_accuracy") == near(validated(model, X[~test], y[~test], LeaveOneOut()))
+    assert shown(app, "cv_score") == near(validated(model, X[~test], y[~test], LeaveOneOut()))
     app.type_into("Seed value", "7", panel)
     assert app.scene.data.held_out.sum() == 60
     assert (app.scene.data.held_out != test).any()
@@ -96,12 +96,12 @@ def test_a_cell_of_the_confusion_matrix_selects_its_points(app):
 def test_flipped_labels_and_noise_features_reach_the_scores(app):
     app.tab("scores")
     app.push("Experiments")
-    before, (_, labels) = shown(app, "cv_accuracy"), arrays(app.scene)
+    before, (_, labels) = shown(app, "cv_score"), arrays(app.scene)
     app.push("Add noise features")
     X, y = arrays(app.scene)
     assert X.shape == (200, 7)
-    assert shown(app, "cv_accuracy") == near(validated(KNeighborsClassifier(5), X, y))
-    assert shown(app, "cv_accuracy") < before
+    assert shown(app, "cv_score") == near(validated(KNeighborsClassifier(5), X, y))
+    assert shown(app, "cv_score") < before
     app.menu("undo")
     app.push("Flip some labels")
     assert np.sum(arrays(app.scene)[1] != labels) == 10
@@ -127,7 +127,7 @@ def test_too_few_points_give_one_hint_on_every_curve(launch, scene, hint):
         for kind, _ in panel.curve.against.options:
             app.choose("Error against", kind)
             panel.grab()
-            assert panel.table.figures[0, "cv_accuracy"].text() == "–"
+            assert panel.table.figures[0, "cv_score"].text() == "–"
             assert panel.curve.note.isVisible()
             assert not panel.curve.best.isEnabled()
 

@@ -98,7 +98,7 @@ def test_the_copied_script_prints_the_score_on_show(app, tmp_path, monkeypatch):
     run = subprocess.run(
         [sys.executable, "copied.py"], cwd=tmp_path, capture_output=True, check=True, timeout=120
     )
-    assert float(run.stdout.split()[-1]) == pytest.approx(app.store.score.cv_accuracy)
+    assert float(run.stdout.split()[-1]) == pytest.approx(app.store.score.cv_score)
 
 
 @pytest.mark.parametrize("answer", ["Finish, then quit", "Quit now", "Cancel"])

@@ -120,7 +120,7 @@ def test_abandoned_fits_do_not_hold_up_the_one_that_is_wanted(launch, monkeypatc
     wait_until(lambda: not app.canvas.picture().stale and not app.canvas.busy, 30)
     problem, scores = app.store.fit.problem, app.store.score
     expected = KNeighborsClassifier(7).fit(problem.vectors, problem.labels)
-    assert scores.accuracies["training"] == expected.score(problem.vectors, problem.labels)
+    assert scores.by_rows["training"] == expected.score(problem.vectors, problem.labels)
     release.set()
     app.settle()
     assert app.store.fit.settings == Knn(7)

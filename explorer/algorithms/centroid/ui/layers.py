@@ -20,8 +20,8 @@ def _centroid_positions(fit: Fit) -> Floats:
     """The axes are linear in what the model sees, so a centroid lies at its rows' mean position."""
 
     def means() -> Floats:
-        assert fit.model is not None
-        codes, positions = fit.model.codes, fit.problem.positions[fit.problem.train]
+        assert fit.classifier is not None
+        codes, positions = fit.classifier.codes, fit.problem.positions[fit.problem.train]
         sums = np.column_stack([np.bincount(codes, axis) for axis in positions.T])
         return np.asarray(sums / np.bincount(codes)[:, None])
 

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array, Bools
 from explorer.core.progress import Progress
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.model import Model, Raster
+from explorer.learn.model import Classifier, Raster
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 
 
@@ -18,9 +18,11 @@ class RecentRasters:
 
     def __init__(self) -> None:
         self._recent: deque[Raster] = deque(maxlen=4)  # two canvases, before and after an edit
-        self._turns: WeakKeyDictionary[Model, threading.Lock] = WeakKeyDictionary()
+        self._turns: WeakKeyDictionary[Classifier, threading.Lock] = WeakKeyDictionary()
 
-    def raster(self, model: Model, plane: Plane, viewport: Viewport, progress: Progress) -> Raster:
+    def raster(
+        self, model: Classifier, plane: Plane, viewport: Viewport, progress: Progress
+    ) -> Raster:
         """As `model.raster`. After a drag, only what differs from the last picture is redone."""
         turn = self._turns.setdefault(model, threading.Lock())
         while not turn.acquire(timeout=0.01):

@@ -10,7 +10,7 @@ from explorer.core.arrays import Array, Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.progress import Progress
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.model import Model, Raster
+from explorer.learn.model import Classifier, Raster
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 from explorer.ui.canvas.drawing.rasters import RecentRasters, edges
 from explorer.ui.jobs.task import Task
@@ -31,7 +31,12 @@ class RegionColours:
     shaded: bool = False
 
     def regions(
-        self, model: Model, plane: Plane, viewport: Viewport, task: Task, rasters: RecentRasters
+        self,
+        model: Classifier,
+        plane: Plane,
+        viewport: Viewport,
+        task: Task,
+        rasters: RecentRasters,
     ) -> PlotImage:
         """The exact picture. While it takes long, coarse ones are published."""
         drafts = list(_DRAFTS)

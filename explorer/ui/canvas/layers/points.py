@@ -200,7 +200,7 @@ class CrossValidatedMistakes(_OfRows):
 
     def compute(self, state: PlotState, task: Task) -> Scores:
         scores = cross_validated(training_scores(state.fit), state.scene.validation, task.progress)
-        if scores.cv_accuracy is None:
+        if scores.cv_score is None:
             raise InputError(scores.hint)
         return scores
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.progress import Progress, portion
 from explorer.core.wording import percent
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.halves import disagreement, half_models
@@ -26,7 +26,7 @@ from explorer.ui.theme import Theme, faded
 
 @dataclass(frozen=True, eq=False)
 class _Refits:
-    models: list[Model]
+    models: list[Classifier]
     caption: str
 
 

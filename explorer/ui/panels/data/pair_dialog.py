@@ -116,10 +116,10 @@ def _gallery(scene: Scene, task: Task) -> _Gallery:
     (fit,) = fit_scene(with_pair(alone, best.x, best.y, names), (), at_start(task.progress))
     result = cross_validate(fit.problem.examples, fit.settings, scene.validation, task.progress)
     expected = result.hint
-    if result.accuracy is not None:
+    if result.score is not None:
         expected = (
             f"When each fold chooses its own first pair, {fit.settings.full_title()} scores "
-            f"{percent(result.accuracy)}. That is the fair figure, because the best of many "
+            f"{percent(result.score)}. That is the fair figure, because the best of many "
             "ratings is partly luck."
         )
     return _Gallery(pairs, names, f"{caption}\n{expected}")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.classes import ClassStyle
 from explorer.core.row_kinds import Documents
 from explorer.explain.terms import TermWeight, largest_weights
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.scene.stages.fit import Fit
 from explorer.ui.jobs.task import Task
 from explorer.ui.panels.registry import Section
@@ -49,7 +49,9 @@ class TellingTermsPanel(Panel):
 
 
 def _terms(fit: Fit | None, task: Task) -> _Terms:
-    weighed = fit.model.term_weights() if fit and fit.model and len(fit.classes) > 1 else None
+    weighed = (
+        fit.classifier.term_weights() if fit and fit.classifier and len(fit.classes) > 1 else None
+    )
     if fit is None or weighed is None:
         return "", []
     return weighed[0], [
@@ -67,8 +69,8 @@ def _panel(store: Store) -> QWidget:
 
 
 def _applies(store: Store) -> bool:
-    model = store.shown_fit.model if store.shown_fit else None
-    return model is not None and type(model).term_weights is not Model.term_weights
+    model = store.shown_fit.classifier if store.shown_fit else None
+    return model is not None and type(model).term_weights is not Classifier.term_weights
 
 
 TELLING_TERMS = Section(_panel, _applies, row_kinds=(Documents,))

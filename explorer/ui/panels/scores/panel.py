@@ -171,7 +171,7 @@ def _remedy_of(scores: Scores, for_curve: Remedy | None) -> Remedy | None:
 
 def _too_few_for_folds(scores: Scores) -> bool:
     fit, validation = scores.fit, scores.validation
-    if scores.cv_accuracy is not None or validation is None or fit.model is None:
+    if scores.cv_score is not None or validation is None or fit.model is None:
         return False
     return len(fit.problem.train) > 1 and bool(fold_hint(fit.problem.examples, validation))
 
@@ -184,8 +184,8 @@ def _overfitting(left: Scores | None, right: Scores | None) -> str:
         return 0.0 if first is None or second is None else round(first - second, 9)
 
     for side, sign in zip(SIDES, (1, -1), strict=True):
-        on_own, on_new = sign * lead("train_accuracy"), sign * lead("cv_accuracy")
-        if on_own >= _CLEAR_LEAD and on_new <= -_CLEAR_LEAD and sign * lead("test_accuracy") <= 0:
+        on_own, on_new = sign * lead("train_score"), sign * lead("cv_score")
+        if on_own >= _CLEAR_LEAD and on_new <= -_CLEAR_LEAD and sign * lead("test_score") <= 0:
             return (
                 f"The {side.lower()} model overfits: it is better on the points that it learnt "
                 "from, and worse on new ones."

@@ -160,7 +160,7 @@ class RocPanel(Panel):
 
 
 def _scored(scores: Scores, rows: ScoredRows, task: Task) -> _Scored:
-    model = scores.fit.model
+    model = scores.fit.classifier
     if model is None or not model.is_binary:
         raise InputError(scores.fit.hint or "These curves need exactly two classes.")
     if rows == "cross-validated" and (pooled := scores.cv_roc) is not None:

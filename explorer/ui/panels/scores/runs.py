@@ -42,7 +42,7 @@ class RunsTable(ReadOnlyTable):
 
     def show_runs(self, runs: list[Run], present: Run | None) -> None:
         """Runs without the score that is sorted by come last."""
-        tested = any("test" in run.accuracies for run in runs)
+        tested = any("test" in run.by_rows for run in runs)
         headers = list(_HEADERS[: 4 + tested])
         if self._column >= len(headers):
             self._column, self._descending = 0, False
@@ -83,13 +83,11 @@ def _by_title(run: Run) -> list[object]:
 
 
 def _by_score(rows: ScoredRows, descending: bool, run: Run) -> float:
-    return run.accuracies[rows] * (-1 if descending else 1) if rows in run.accuracies else math.inf
+    return run.by_rows[rows] * (-1 if descending else 1) if rows in run.by_rows else math.inf
 
 
 def _line(run: Run, with_data: bool) -> list[str]:
-    scores = (
-        percent(run.accuracies[rows]) if rows in run.accuracies else "–" for rows in SCORED_ROWS
-    )
+    scores = (percent(run.by_rows[rows]) if rows in run.by_rows else "–" for rows in SCORED_ROWS)
     return [str(run.number), f"{run.scene.data.name}: " * with_data + run.title, *scores]
 
 

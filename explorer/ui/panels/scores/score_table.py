@@ -15,9 +15,9 @@ from explorer.ui.widgets.text import describe, paragraph, plain_label, say, shor
 
 SIDES = ("Left", "Right")
 _FIGURES: dict[str, tuple[ScoredRows | Literal["true"], str]] = {
-    "train_accuracy": ("training", "Right on the points that it learnt from, which flatters it."),
-    "cv_accuracy": ("cross-validated", "Right on each fold, after learning from the other folds."),
-    "test_accuracy": ("test", "Right on the held-out points, which it never saw."),
+    "train_score": ("training", "Right on the points that it learnt from, which flatters it."),
+    "cv_score": ("cross-validated", "Right on each fold, after learning from the other folds."),
+    "test_score": ("test", "Right on the held-out points, which it never saw."),
     "true_accuracy": ("true", "Right on all the points that the generator could ever give."),
 }
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -79,7 +79,7 @@ class ScoreTable(QWidget):
             label.setVisible(len(scores) > 1)
             _style(label, f"font-weight: {'bold' if side == active else 'normal'}")
         size = theme.pixels({2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores)))
-        colours = {"cv_accuracy": theme.accent, "true_accuracy": theme.truth}
+        colours = {"cv_score": theme.accent, "true_accuracy": theme.truth}
         for (side, field), label in self.figures.items():
             own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
             for each in (label, count):

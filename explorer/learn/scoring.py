@@ -16,7 +16,7 @@ class CrossValidation:
     """Where the rows cannot be cross-validated, `hint` says why and the rest is empty."""
 
     predictions: Ints | None = None  # a label per example; UNLABELLED outside a sample
-    accuracy: float | None = None  # the share of all rows predicted right
+    score: float | None = None  # the mean of the target's `row_scores` over all rows
     spread: float | None = None  # see `spread_over_folds`
     hint: str = ""
     remedy: Remedy | None = None  # for what `hint` tells of
@@ -29,7 +29,7 @@ class CrossValidation:
 
 
 @dataclass(frozen=True, eq=False)
-class Accuracies:
+class SettingScores:
     """One entry per setting. `train` is the score of a fit to all the rows."""
 
     train: Floats
@@ -45,7 +45,7 @@ def _tested(right: Floats, tests: list[Ints]) -> Floats:
 
 
 def spread_over_folds(right: Floats, tests: list[Ints], validation: Validation) -> Floats:
-    """The standard deviation of the folds' accuracies, for `right` of shape (..., rows).
+    """The standard deviation of the folds' scores, for `right` of shape (..., rows).
 
     A fold of one row scores 0 or 1, so under leave-one-out it is the standard error instead.
     """
@@ -60,9 +60,9 @@ def failed_fold_hint(error: InputError) -> str:
 
 
 def with_validation(
-    scored: Accuracies, right: Floats, tests: list[Ints], validation: Validation
-) -> Accuracies:
-    """`scored` with the cross-validated accuracies, from row scores of shape (settings, rows)."""
+    scored: SettingScores, right: Floats, tests: list[Ints], validation: Validation
+) -> SettingScores:
+    """`scored` with the cross-validated scores, from row scores of shape (settings, rows)."""
     spread = spread_over_folds(right, tests, validation)
     return replace(scored, validation=_tested(right, tests).mean(axis=1), spread=spread)
 
@@ -82,5 +82,5 @@ def from_predictions(
     spread = float(spread_over_folds(right, tests, validation))
     if class_scores is not None and np.isnan(_tested(class_scores, tests)).any():
         class_scores = None
-    accuracy = float(_tested(right, tests).mean())
-    return CrossValidation(predictions, accuracy, spread, class_scores=class_scores)
+    score = float(_tested(right, tests).mean())
+    return CrossValidation(predictions, score, spread, class_scores=class_scores)
