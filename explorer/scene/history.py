@@ -85,9 +85,11 @@ class History:
 
     @property
     def unsaved(self) -> bool:
-        """Whether closing would lose work: edits of the points, or any edit of a saved scene."""
+        """Whether closing would lose work: edited points, results, notes, or a changed file."""
         revision = self._revision
-        return revision is not revision.source.saved if self.path else revision.handmade
+        if self.path:
+            return revision is not revision.source.saved
+        return revision.handmade or self.scene.has_written_work
 
     @property
     def undo_label(self) -> str | None:
@@ -110,6 +112,7 @@ class History:
     ) -> None:
         """Make `scene` the current one. Consecutive edits with the same `gesture` undo as one."""
         handmade = self._revision.handmade or (handmade and scene.data is not self.scene.data)
+        scene = _with_edit_noted(self.scene, scene, label)
         self._advance(label, scene, Revision(self._revision.source, handmade), gesture)
 
     def open(self, label: str, scene: Scene, path: Path | None, handmade: bool = False) -> None:
@@ -150,6 +153,16 @@ class History:
             scene = replace(scene, view=self.scene.view)  # panning is not undone
         self._remember(other, step.label)
         self.scene, self._revision, self._gesture = scene, step.revision, None
+
+
+def _with_edit_noted(before: Scene, after: Scene, label: str) -> Scene:
+    """Notes an edit of the table in `data_edits`, from which a report tells what was done to it."""
+    restored = any(result.scene.data is after.data for result in after.results)
+    if after.data is before.data or restored:
+        return after
+    if after.recipe not in (None, before.recipe):  # the points are new
+        return replace(after, data_edits=())
+    return replace(after, data_edits=tuple(dict.fromkeys((*after.data_edits, label))))
 
 
 def same_view(first: Scene, second: Scene) -> bool:

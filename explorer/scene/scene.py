@@ -35,6 +35,39 @@ class Probe:
     text: str = ""
 
 
+@dataclass(frozen=True, eq=False)
+class KeptResult:
+    """The scores of one model, kept to compare with others and to go back to.
+
+    Attributes:
+        number: Its name in the table of results, from 1.
+        scene: The scene as it was, without results or a report of its own.
+        side: Which of that scene's models was scored.
+        scores: The target's score on the "training", "cross-validated" and "test" rows, if any.
+    """
+
+    number: int
+    scene: "Scene"
+    side: int
+    training_rows: int
+    scores: dict[str, float]
+    auc: float | None
+
+    @property
+    def settings(self) -> Learner:
+        return self.scene.models[self.side]
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    """What the user wrote and chose for the report."""
+
+    name: str = ""
+    title: str = ""
+    notes: str = ""
+    tuning: bool | None = None  # whether it has tuning curves; None goes by the size of the table
+
+
 @dataclass(frozen=True)
 class Scene:
     data: Dataset
@@ -54,11 +87,19 @@ class Scene:
     test_share: float = 0.0  # the share that was last asked to be held out
     sweep_values: dict[str, tuple[int | float, ...]] = field(default_factory=dict)  # by label
     options: ByType = field(default_factory=ByType)  # of the OPTION_TYPES
+    data_edits: tuple[str, ...] = ()  # the names of the edits that have changed the table
+    results: tuple[KeptResult, ...] = ()
+    report: ReportOptions = field(default_factory=ReportOptions)
 
     @property
     def has_separators(self) -> bool:
         """Whether a line has been drawn by hand."""
         return self.guess is not None or bool(self.candidates)
+
+    @property
+    def has_written_work(self) -> bool:
+        """Whether it has kept results or words for the report, which no table can give back."""
+        return bool(self.results or self.report.notes)
 
     def offers(self, offer: Offer) -> bool:
         """Whether an algorithm, layer, tool, tab or menu entry serves the rows and the target."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from explorer.scene.storage.file import Json
+from explorer.scene.storage.data import Json
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson

@@ -21,7 +21,7 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.settings import Recipe, Terms, Validation
 from explorer.scene.features import Features
 from explorer.scene.opening import blank_documents_scene, blank_scene, sample_scene
-from explorer.scene.scene import Probe, Scene
+from explorer.scene.scene import KeptResult, Probe, ReportOptions, Scene
 from explorer.scene.storage import file as scenefile
 from explorer.scene.storage.file import load_scene, save_scene
 from explorer.tables.samples import SAMPLES
@@ -101,11 +101,21 @@ def path(tmp_path):
 
 
 def test_every_field_comes_back(path):
-    scene = newest_scene()
+    scene = replace(newest_scene(), data_edits=("Relabel",))
     plain = Scene(blank_scene().data, Features())
+    relabelled = replace(scene, data=replace(scene.data, labels=np.array([0, 0, -1, 1])))
+    earlier = (relabelled, scene, sample_scene("novels"), relabelled)
+    results = [KeptResult(at, each, 0, 3, {"test": 0.5}, None) for at, each in enumerate(earlier)]
+    scene = replace(scene, results=tuple(results), report=ReportOptions("Zoë", "<b>", "a\nb", True))
     assert all(getattr(scene, each.name) != getattr(plain, each.name) for each in fields(Scene))
     save_scene(path, scene)
-    assert_same_scene(load_scene(path), scene)
+    loaded = load_scene(path)
+    assert_same_scene(replace(loaded, results=scene.results), scene)
+    for got, wanted in zip(loaded.results, results, strict=True):
+        assert_same_scene(got.scene, wanted.scene)
+        assert vars(got) | {"scene": None} == vars(wanted) | {"scene": None}
+    tables = json.loads(path.read_bytes())["results"]["tables"]
+    assert [list(each) for each in tables] == [["data_change"], ["data"]]
 
 
 def test_samples_blank_scenes_and_the_other_models_come_back(path):

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.scene.data_change import DataChange, column_layout, difference
-from explorer.scene.storage.file import Json, convert, decode_data, encode_data
+from explorer.scene.storage.data import Json, convert, decode_data, encode_data
 
 
 @dataclass

@@ -1,9 +1,8 @@
 """A scene as JSON and back. The format is described in docs/files.md."""
 
 import math
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, fields, is_dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, is_dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
@@ -13,26 +12,28 @@ import numpy as np
 
 from explorer.core.arrays import Array
 from explorer.core.checks import require_number
-from explorer.core.classes import MARKERS, MAX_CLASSES, ClassStyle
-from explorer.core.dataset import LARGEST_VALUE, UNLABELLED, Column, Dataset, Kind, strings
+from explorer.core.dataset import LARGEST_VALUE, Dataset
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.core.viewport import require_bounds
 from explorer.core.wording import listed
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, is_registered, learners
+from explorer.scene.data_change import same_data
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings
 from explorer.scene.options import OPTION_TYPES
-from explorer.scene.scene import CANDIDATE_LETTERS, Scene
+from explorer.scene.scene import CANDIDATE_LETTERS, KeptResult, ReportOptions, Scene
 from explorer.scene.stages.framing import can_be_drawn
+from explorer.scene.storage.changes import changed_data, encode_change
+from explorer.scene.storage.data import Json, convert, decode_data, encode_data, require
 from explorer.tables.writing import write_atomically
 
 SCENE_FORMAT = "boundary-explorer-scene"
 MOST_BYTES = 1_000_000_000
 T = TypeVar("T")
-Json = dict[str, Any]
 _VALUES_AT_ONCE = 50_000
+_NOT_CHOICES = ("data", "options", "data_edits", "results", "report")
 
 
 def choices_from_version_2(entries: Json) -> Json:
@@ -53,101 +54,31 @@ MIGRATIONS: dict[str, tuple[Callable[[Json], Json], ...]] = {
 }
 
 
-@dataclass
-class _StoredColumn:
-    name: str
-    kind: Kind
-    values: list[Any]
-
-
-@dataclass
-class _StoredData:
-    name: str
-    label: str | None
-    classes: tuple[ClassStyle, ...]
-    columns: list[_StoredColumn]
-    labels: list[int]
-    row_numbers: list[int]
-    held_out: list[int]  # row numbers
-    notices: tuple[Notice, ...] = ()
-
-
-def _require(condition: object, otherwise: str) -> None:
-    if not condition:
-        raise InputError(otherwise)
-
-
-def convert(value: object, kind: type[T], name: str) -> T:
-    """JSON values as `kind`, refusing wrong types and misspelt keys."""
-    if is_dataclass(kind) and isinstance(value, dict):
-        unknown = sorted(value.keys() - {field.name for field in fields(kind)})
-        _require(not unknown, f"{name} has an unknown entry, {''.join(unknown[:1])!r}.")
-    try:
-        return msgspec.convert(value, kind)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{name}: {str(error).rstrip('.')}.") from None
-
-
 def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else NotImplemented
 
 
-def encode_data(data: Dataset, encode: Callable[[Array], Any] = np.ndarray.tolist) -> Json:
-    return {
-        "name": data.name,
-        "label": data.label,
-        "classes": data.classes,
-        "columns": [_StoredColumn(c.name, c.kind, encode(c.values)) for c in data.columns],
-        "labels": encode(data.labels),
-        "row_numbers": encode(data.row_numbers),
-        "held_out": encode(data.row_numbers[data.held_out]),
-        "notices": data.notices,
-    }
+@dataclass
+class _StoredResult:
+    number: int
+    side: int
+    training_rows: int
+    scores: dict[str, float]
+    auc: float | None
+    scene: dict[str, Any]  # without its data
+    table: int | None = None  # a place in `tables`; None is the data of the scene that is saved
 
 
-def _decode_column(stored: _StoredColumn) -> Column:
-    where = f"column {stored.name!r}"
-    if stored.kind != "number":
-        return Column(stored.name, stored.kind, strings(convert(stored.values, list[str], where)))
-    values = np.array(convert(stored.values, list[float | None], where), dtype=float)
-    _require(not np.any(np.abs(values) > LARGEST_VALUE), f"{where} has a value that is too large.")
-    return Column(stored.name, "number", values)
-
-
-def decode_data(entry: object) -> Dataset:
-    stored = convert(entry, _StoredData, "data")
-    columns = tuple(map(_decode_column, stored.columns))
-    sizes = {len(stored.labels), len(stored.row_numbers), *(len(c.values) for c in columns)}
-    _require(len(sizes) == 1, "the columns differ in length.")
-    names = [stored.label, *(column.name for column in columns)]
-    _require(len(set(names)) == len(names), "two columns share a name.")
-    class_names = {style.name for style in stored.classes} - {""}
-    _require(len(class_names) == len(stored.classes), "class names are blank or repeated.")
-    _require(len(class_names) <= MAX_CLASSES, f"the limit is {MAX_CLASSES} classes.")
-    for style in stored.classes:
-        known = re.fullmatch("#[0-9a-fA-F]{6}", style.colour) and style.marker in MARKERS
-        _require(known, f"class {style.name!r} has an unknown colour or marker.")
-    allowed = range(UNLABELLED, len(stored.classes))
-    _require(all(label in allowed for label in set(stored.labels)), "a row names no class.")
-    bounded = all(0 < number < 2**62 for number in stored.row_numbers + stored.held_out)
-    _require(bounded and np.all(np.diff(stored.row_numbers) > 0), "row numbers are out of order.")
-    numbers = np.array(stored.row_numbers, dtype=np.int64)
-    return Dataset(
-        name=stored.name,
-        columns=columns,
-        label=stored.label,
-        classes=stored.classes,
-        labels=np.array(stored.labels, dtype=np.intp),
-        row_numbers=numbers,
-        held_out=np.isin(numbers, stored.held_out),
-        notices=stored.notices,
-    )
+@dataclass
+class _StoredResults:
+    kept: list[_StoredResult] = field(default_factory=list)
+    tables: list[dict[str, Any]] = field(default_factory=list)  # "data" or "data_change"
 
 
 def decode_settings(entry: Json) -> Learner:
     values = dict(entry)
     algorithm = values.pop("algorithm", None)
-    _require(algorithm in list(learners()), f"{algorithm!r} is not an algorithm.")
+    require(algorithm in list(learners()), f"{algorithm!r} is not an algorithm.")
     values = {name: math.inf if value == "inf" else value for name, value in values.items()}
     return convert(values, learners()[algorithm], algorithm)
 
@@ -159,7 +90,9 @@ def _in_full(value: Any) -> Any:
 
 def left_out_notice(scene: Scene) -> Notice | None:
     """What a file of this scene lacks: it names registered classifiers, and holds no code."""
-    own = [model.summary() for model in scene.models if not is_registered(model)]
+    scenes = (scene, *(result.scene for result in scene.results))
+    models = (model for each in scenes for model in each.models if not is_registered(model))
+    own = list(dict.fromkeys(model.summary() for model in models))
     text = f"The model {listed(own)} was left out of the saved file, which cannot hold code."
     return Notice(text) if own else None
 
@@ -170,17 +103,17 @@ def storable(scene: Scene) -> Scene:
         return scene
     usual = default_settings(default_learner().name, scene.features)
     models = tuple(model if is_registered(model) else usual for model in scene.models)
-    return replace(
-        scene, models=models, data=replace(scene.data, notices=(*scene.data.notices, notice))
-    )
+    results = tuple(each for each in scene.results if all(map(is_registered, each.scene.models)))
+    data = replace(scene.data, notices=(*scene.data.notices, notice))
+    return replace(scene, models=models, results=results, data=data)
 
 
 def encode_choices(scene: Scene) -> Json:
-    """Everything in the scene but its data, as plain JSON values."""
+    """The scene without its data and the record of work on it, as plain JSON values."""
     entries = {
         f.name: _in_full(getattr(scene, f.name))
         for f in fields(scene)
-        if f.name not in ("data", "options")
+        if f.name not in _NOT_CHOICES
     }
     for kind in OPTION_TYPES:
         entries |= asdict(scene.options[kind])
@@ -198,9 +131,7 @@ def with_choices(scene: Scene, entries: Mapping[str, Any]) -> Scene:
         own = {each.name: entries.pop(each.name) for each in fields(kind) if each.name in entries}
         scene = scene.with_options(convert(asdict(scene.options[kind]) | own, kind, "the scene"))
     for name, value in entries.items():
-        _require(
-            name in kinds and name not in ("data", "options"), f"{name!r} is not part of a scene."
-        )
+        require(name in kinds and name not in _NOT_CHOICES, f"{name!r} is not part of a scene.")
         if name == "models":
             changes[name] = tuple(map(decode_settings, convert(value, list[Json], name)))
         else:
@@ -210,25 +141,25 @@ def with_choices(scene: Scene, entries: Mapping[str, Any]) -> Scene:
 
 def _checked(scene: Scene) -> Scene:
     data, features = scene.data, scene.features
-    _require(1 <= len(scene.models) <= 2, "a scene has one model or two.")
+    require(1 <= len(scene.models) <= 2, "a scene has one model or two.")
     features.kind.check(data, (features.x, features.y), features.columns)
     for model in scene.models:
         for weights in model.feature_lists().values():
             matches = len(weights) == len(feature_names(data, features))
-            _require(matches, "the feature weights do not match the features.")
+            require(matches, "the feature weights do not match the features.")
     for value in scene.probe.values.values() if scene.probe else ():
         require_number("The probe", value, -LARGEST_VALUE, LARGEST_VALUE)
     most = len(CANDIDATE_LETTERS)
-    _require(len(scene.candidates) <= most, f"a scene has {most} candidate separators at most.")
+    require(len(scene.candidates) <= most, f"a scene has {most} candidate separators at most.")
     for line in scene.candidates:
         for value in line:
             require_number("A candidate separator", value, -LARGEST_VALUE, LARGEST_VALUE)
-        _require(line[:2] != line[2:], "a candidate separator needs two different points.")
+        require(line[:2] != line[2:], "a candidate separator needs two different points.")
     require_number("test_share", scene.test_share, 0, 1)
     if scene.view is not None:
         require_bounds(scene.view)
         x0, x1, y0, y1 = scene.view
-        _require(x0 < x1 and y0 < y1, "the view runs backwards.")
+        require(x0 < x1 and y0 < y1, "the view runs backwards.")
         if not can_be_drawn(scene.view):
             told = Notice(
                 "The saved view is too small or too large to draw, so all points are shown."
@@ -237,14 +168,73 @@ def _checked(scene: Scene) -> Scene:
     return scene
 
 
+def encode_without_data(scene: Scene) -> Json:
+    """The entries of a scene file, apart from `data`."""
+    entries = encode_choices(scene)
+    if scene.data_edits:
+        entries["data_edits"] = scene.data_edits
+    if scene.report != ReportOptions():
+        entries["report"] = asdict(scene.report)
+    if scene.results:
+        entries["results"] = _encode_results(scene)
+    return entries
+
+
+def _encode_results(scene: Scene) -> _StoredResults:
+    """Each table is stored once, and as a change to the scene's own where that is shorter."""
+    stored, tables = _StoredResults(), list[Dataset]()
+    for result in scene.results:
+        data, place = result.scene.data, None
+        if not same_data(data, scene.data):
+            place = next(
+                (at for at, each in enumerate(tables) if same_data(each, data)), len(tables)
+            )
+        if place == len(tables):
+            tables.append(data)
+            change = encode_change(scene.data, data)
+            stored.tables.append({"data_change": change} if change else {"data": encode_data(data)})
+        figures = (result.number, result.side, result.training_rows, result.scores, result.auc)
+        stored.kept.append(_StoredResult(*figures, encode_without_data(result.scene), place))
+    return stored
+
+
+def _decode_results(entry: object, own: Dataset) -> tuple[KeptResult, ...]:
+    stored = convert(entry, _StoredResults, "results")
+    tables: dict[int | None, Dataset] = {None: own}
+    for place, table in enumerate(stored.tables):
+        change = table.get("data_change")
+        tables[place] = changed_data(own, change) if change else decode_data(table.get("data"))
+    results = []
+    for each in stored.kept:
+        require(each.table in tables, f"kept result {each.number} names no table.")
+        scene = _decode_with_data(each.scene, tables[each.table])
+        require(0 <= each.side < len(scene.models), f"kept result {each.number} names no model.")
+        results.append(
+            KeptResult(each.number, scene, each.side, each.training_rows, each.scores, each.auc)
+        )
+    return tuple(results)
+
+
+def _decode_with_data(entries: Json, data: Dataset) -> Scene:
+    choices = dict(entries)
+    edits = convert(choices.pop("data_edits", ()), tuple[str, ...], "data_edits")
+    for name in ("features", "models"):
+        require(name in choices, f"the entry {name!r} is missing.")
+    features = convert(choices["features"], get_type_hints(Scene)["features"], "features")
+    return with_choices(Scene(data, features, data_edits=edits), choices)
+
+
 def decode_scene(entries: Json, data: Dataset | None = None) -> Scene:
     """`data` stands in for the entry of that name."""
-    for name in (*["data"] * (data is None), "features", "models"):
-        _require(name in entries, f"the entry {name!r} is missing.")
-    choices = {name: value for name, value in entries.items() if name != "data"}
-    features = convert(entries["features"], get_type_hints(Scene)["features"], "features")
-    return with_choices(
-        Scene(decode_data(entries["data"]) if data is None else data, features), choices
+    choices = dict(entries)
+    stored, results, report = (choices.pop(name, {}) for name in ("data", "results", "report"))
+    if data is None:
+        require("data" in entries, "the entry 'data' is missing.")
+        data = decode_data(stored)
+    return replace(
+        _decode_with_data(choices, data),
+        results=_decode_results(results, data),
+        report=convert(report, ReportOptions, "report"),
     )
 
 
@@ -260,7 +250,7 @@ def write_json(path: Path, format_name: str, entries: Json) -> None:
 def read_json(path: Path, decoders: Mapping[str, Callable[[Json], T]]) -> T:
     """Read one of our files with the decoder for its format."""
     try:
-        _require(path.stat().st_size <= MOST_BYTES, f"{path.name} is over the limit of 1 GB.")
+        require(path.stat().st_size <= MOST_BYTES, f"{path.name} is over the limit of 1 GB.")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path.name}: {error.strerror}.") from None
@@ -275,11 +265,11 @@ def decode_json(content: bytes, file: str, decoders: Mapping[str, Callable[[Json
         raise InputError(f"{file} is damaged: {error}.") from None
     format_name = entries.pop("format", None) if isinstance(entries, dict) else None
     kinds = " or ".join(name.removeprefix("boundary-explorer-") for name in decoders)
-    _require(format_name in list(decoders), f"{file} is not a Boundary Explorer {kinds}.")
+    require(format_name in list(decoders), f"{file} is not a Boundary Explorer {kinds}.")
     version = entries.pop("version", None)
-    _require(type(version) is int and version > 0, f"{file} is damaged: it has no version.")
+    require(type(version) is int and version > 0, f"{file} is damaged: it has no version.")
     latest = latest_version(str(format_name))
-    _require(
+    require(
         version <= latest,
         f"{file} was saved by a newer Boundary Explorer (format {version}; this one reads "
         f"up to {latest}). Update the program to open it.",
@@ -303,7 +293,7 @@ def save_scene(path: Path, scene: Scene, progress: Progress = unwatched) -> None
         return msgspec.Raw(b"[" + b",".join(lists) + b"]")
 
     data = encode_data(scene.data, encode)
-    write_json(path, SCENE_FORMAT, encode_choices(scene) | {"data": data})
+    write_json(path, SCENE_FORMAT, encode_without_data(scene) | {"data": data})
 
 
 def load_scene(path: Path) -> Scene:

@@ -15,13 +15,11 @@ from explorer.core.errors import InputError
 from explorer.scene.data_change import row_arrays, with_row_arrays
 from explorer.scene.scene import Scene
 from explorer.scene.storage.changes import changed_data, encode_change
+from explorer.scene.storage.data import Json, decode_data, encode_data
 from explorer.scene.storage.file import (
     SCENE_FORMAT,
-    Json,
-    decode_data,
     decode_scene,
-    encode_choices,
-    encode_data,
+    encode_without_data,
     storable,
     write_json,
 )
@@ -77,7 +75,7 @@ class LargeSceneWriter:
             self._base = data
         empty = data.take(np.empty(0, dtype=np.intp))
         entries = {"data": encode_data(empty), "rows": self._rows.name, "change": change}
-        write_json(self._path, SCENE_FORMAT, encode_choices(scene) | entries)
+        write_json(self._path, SCENE_FORMAT, encode_without_data(scene) | entries)
         for stale in set(self._path.parent.glob("*.rows")) - {self._rows}:
             stale.unlink()
 

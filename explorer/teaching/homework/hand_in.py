@@ -12,11 +12,10 @@ import msgspec
 
 from explorer.core.errors import InputError
 from explorer.scene.scene import Scene
+from explorer.scene.storage.data import Json, convert
 from explorer.scene.storage.file import (
     MIGRATIONS,
-    Json,
     choices_from_version_2,
-    convert,
     decode_json,
     latest_version,
     storable,

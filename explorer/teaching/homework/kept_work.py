@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from explorer.core.errors import InputError
-from explorer.scene.storage.file import Json
+from explorer.scene.storage.data import Json
 from explorer.teaching.homework.hand_in import HandIn, load_hand_in, save_hand_in
 from explorer.teaching.homework.students import id_key, name_key
 from explorer.teaching.lessons.lesson import Lesson

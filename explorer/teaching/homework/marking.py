@@ -8,7 +8,7 @@ from explorer.core.progress import Cancelled, Progress, portion, unwatched
 from explorer.measures.checks import Judgement
 from explorer.measures.figures import figure_values
 from explorer.scene.stages.fit import Fit, fit_scene
-from explorer.scene.storage.file import Json
+from explorer.scene.storage.data import Json
 from explorer.teaching.homework.answer_words import answer_in_words
 from explorer.teaching.homework.asked import as_asked, digest, same_choice, what_changed
 from explorer.teaching.homework.hand_in import Answer, HandIn, decode_answer

@@ -13,14 +13,8 @@ import msgspec
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
-from explorer.scene.storage.file import (
-    MIGRATIONS,
-    MOST_BYTES,
-    Json,
-    convert,
-    latest_version,
-    read_json,
-)
+from explorer.scene.storage.data import Json, convert
+from explorer.scene.storage.file import MIGRATIONS, MOST_BYTES, latest_version, read_json
 from explorer.tables.writing import write_atomically
 from explorer.teaching.lessons.lesson import Lesson, Question, Step, require_check
 from explorer.teaching.lessons.markup import used_pictures

@@ -11,7 +11,8 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Scene
-from explorer.scene.storage.file import Json, choices_from_version_2, convert, encode_choices
+from explorer.scene.storage.data import Json, convert
+from explorer.scene.storage.file import choices_from_version_2, encode_choices
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
 from explorer.view.view import END, View

@@ -10,14 +10,8 @@ from explorer.scene.data_change import same_data
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Scene
 from explorer.scene.storage.changes import changed_data, encode_change
-from explorer.scene.storage.file import (
-    Json,
-    convert,
-    decode_scene,
-    encode_choices,
-    encode_data,
-    with_choices,
-)
+from explorer.scene.storage.data import Json, convert, encode_data
+from explorer.scene.storage.file import decode_scene, encode_choices, with_choices
 
 
 @dataclass

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from explorer.core.errors import InputError
 from explorer.core.wording import listed
-from explorer.scene.storage.file import Json
+from explorer.scene.storage.data import Json
 from explorer.teaching.homework.asked import questions_as_asked, same_choice, what_changed
 from explorer.teaching.homework.hand_in import (
     HAND_IN_SUFFIX,

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.scene.storage.file import Json
+from explorer.scene.storage.data import Json
 from explorer.ui.actions import Menu
 
 

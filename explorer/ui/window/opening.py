@@ -29,7 +29,8 @@ from explorer.scene.opening import (
     with_choices_of,
 )
 from explorer.scene.scene import Scene
-from explorer.scene.storage.file import SCENE_FORMAT, Json, decode_scene, read_json
+from explorer.scene.storage.data import Json
+from explorer.scene.storage.file import SCENE_FORMAT, decode_scene, read_json
 from explorer.tables.formats.signatures import TABLE_PATTERNS, is_own_file
 from explorer.tables.options import GUESS, Reading, ReadOptions
 from explorer.ui.canvas.tool import tool_named
@@ -199,7 +200,10 @@ class Opener(QObject):
         elif isinstance(content, Scene) and table is None:
             self._take_scene(content, loaded.path)
         elif isinstance(content, Scene) and table is not None:
-            scene = content if table.adjust else with_choices_of(self._store.own.scene, content)
+            own, earlier = self._store.own.scene, self._tables.get(self._store.own.source)
+            scene = content if table.adjust else with_choices_of(own, content)
+            if earlier is not None and earlier.origin == table.origin:  # it is read again
+                scene = replace(scene, results=own.results, report=own.report)
             if self.replace_work("Open a table", scene, handmade=loaded.path is None):
                 self._tables[self._store.history.source] = table
                 self._store.history.source.tables.update(filter(None, [loaded.path]))

@@ -19,7 +19,8 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Recipe, Validation
 from explorer.scene.edits import rows as edits
 from explorer.scene.opening import generated_scene, sample_scene
-from explorer.scene.storage.file import encode_data, save_scene
+from explorer.scene.storage.data import encode_data
+from explorer.scene.storage.file import save_scene
 from explorer.teaching.homework.asked import questions_as_asked
 from explorer.teaching.homework.downloads import files_in
 from explorer.teaching.homework.gradebook import gradebook_text

@@ -5,7 +5,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.wording import percent
-from explorer.scene.opening import blank_scene, sample_scene
+from explorer.scene.opening import blank_scene
+from explorer.scene.storage.file import save_scene
 from tests.ui.panels.scoring import arrays, click_on, validated
 from tests.ui.panels.working import click_cell
 
@@ -54,22 +55,33 @@ def test_a_click_goes_back_to_the_points_too_and_can_be_undone(app, runs):
     assert len(app.scene.data) == 201 and not runs.table.selectionModel().hasSelection()
 
 
-def test_a_result_of_other_work_is_not_saved_over_the_open_file(app, runs, tmp_path):
-    app.store.open("Open", sample_scene("iris"), tmp_path / "iris.json")
+def test_results_are_saved_with_their_own_table_and_not_listed_under_another(app, runs, tmp_path):
+    assert runs.source.text() == "On Moons, predicting class"
+    score = expected(app, 1)
+    app.click((2, 1.8))
+    app.store.history.mark_saved(tmp_path / "mine.json")
+    save_scene(tmp_path / "mine.json", app.scene)
+    app.window.opener.open_sample("iris")
     app.settle()
+    assert not runs.table.runs and not app.store.history.unsaved
     app.press("Ctrl+K")
-    assert runs.table.model().index(3, 1).data() == "Iris: kNN, k = 5"
+    assert runs.source.text().startswith("On Iris") and app.store.history.unsaved
+    app.menu("undo")
+    app.window.opener.open_path(tmp_path / "mine.json")
+    app.settle()
+    assert runs.table.model().index(1, 3).data() == score and len(app.scene.data) == 201
     click_cell(app, runs.table, 1)
-    assert app.scene.models == (Knn(1),) and app.store.history.path is None
+    assert app.scene.models == (Knn(1),) and len(app.scene.data) == 200
+    assert len(app.scene.results) == 3
 
 
 def test_a_result_is_kept_once_and_can_be_removed(app, runs):
     app.press("Ctrl+K")
-    assert [run.number for run in runs.runs] == [1, 2, 3]
+    assert [run.number for run in app.scene.results] == [1, 2, 3]
     app.push("Remove", runs)
     app.menu("compare")
     app.push("Keep this result")
-    assert [(run.number, run.side) for run in runs.runs] == [(1, 0), (2, 0), (4, 0), (5, 1)]
+    assert [(run.number, run.side) for run in app.scene.results] == [(1, 0), (2, 0), (3, 0), (4, 1)]
 
 
 def test_what_is_kept_is_what_was_asked_for_however_soon_it_changes(launch):
@@ -79,8 +91,8 @@ def test_what_is_kept_is_what_was_asked_for_however_soon_it_changes(launch):
     keep()
     app.store.tune("k", k=99)
     app.settle()
-    (run,) = app.tab("scores").runs.runs
-    assert (run.title, percent(run.by_rows["cross-validated"])) == (
+    (run,) = app.scene.results
+    assert (run.settings.full_title(), percent(run.scores["cross-validated"])) == (
         "kNN, k = 1",
         expected(app, 1),
     )
@@ -89,4 +101,4 @@ def test_what_is_kept_is_what_was_asked_for_however_soon_it_changes(launch):
 def test_without_a_model_there_is_a_reason(launch):
     app = launch(blank_scene())
     app.menu("keep-result")
-    assert "no result to keep" in app.banner and not app.tab("scores").runs.runs
+    assert "no result to keep" in app.banner and not app.scene.results

@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.scene.storage.file import encode_choices, encode_data
+from explorer.scene.storage.data import encode_data
+from explorer.scene.storage.file import encode_choices
 from explorer.ui.state.highlights import Highlights
 from tests.driving import LEFT, RIGHT, pause
 

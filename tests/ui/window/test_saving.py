@@ -3,7 +3,8 @@ import threading
 import numpy as np
 import pytest
 
-from explorer.scene.storage.file import encode_choices, encode_data, load_scene, save_scene
+from explorer.scene.storage.data import encode_data
+from explorer.scene.storage.file import encode_choices, load_scene, save_scene
 from explorer.ui.window import saving
 
 
@@ -103,7 +104,7 @@ def test_an_edit_made_while_a_large_scene_is_written_is_still_unsaved(
     launch, replies, tmp_path, monkeypatch
 ):
     app, path, release = launch(), tmp_path / "large.json", threading.Event()
-    monkeypatch.setattr(saving, "MANY_VALUES", 0)
+    monkeypatch.setattr(saving, "is_large", lambda data: True)
     monkeypatch.setattr(saving, "save_scene", lambda *all: (release.wait(60), save_scene(*all)))
     app.click((0.5, 1.4))
     count = len(app.scene.data)

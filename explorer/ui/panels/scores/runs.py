@@ -2,14 +2,25 @@
 
 import math
 import re
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.core.wording import percent
-from explorer.scene.runs import SCORED_ROWS, Run, runs_table, scored_runs
+from explorer.core.wording import listed
+from explorer.scene.history import Document
+from explorer.scene.results import (
+    SCORED_ROWS,
+    back_to,
+    description,
+    is_result_of,
+    results_table,
+    score_text,
+    scored_results,
+    table_text,
+    with_results,
+)
+from explorer.scene.scene import KeptResult
 from explorer.scene.stages.scores import ScoredRows
 from explorer.tables.text_table import TextTable
 from explorer.ui.jobs.worker import Worker
@@ -20,7 +31,7 @@ from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
 
 KEEP_TITLE = "Keep this result"
-KEEP_TIP = "Adds the model and its scores to a table, to compare with others and to go back to."
+KEEP_TIP = "Adds the model and its scores to a table that is saved with the scene."
 _HEADERS = ("#", "Model", "Train", "CV", "Test")
 
 
@@ -34,15 +45,15 @@ class RunsTable(ReadOnlyTable):
             8,
             "Click a result to go back to it, or a heading to sort.",
         )
-        self.runs: list[Run] = []  # as they are listed
-        self._present: Run | None = None
+        self.runs: list[KeptResult] = []  # as they are listed
+        self._present: KeptResult | None = None
         self._column, self._descending = 0, False
         self.horizontalHeader().setSectionsClickable(True)
         self.horizontalHeader().sectionClicked.connect(self._sort_by)
 
-    def show_runs(self, runs: list[Run], present: Run | None) -> None:
+    def show_runs(self, runs: list[KeptResult], present: KeptResult | None) -> None:
         """Runs without the score that is sorted by come last."""
-        tested = any("test" in run.by_rows for run in runs)
+        tested = any("test" in run.scores for run in runs)
         headers = list(_HEADERS[: 4 + tested])
         if self._column >= len(headers):
             self._column, self._descending = 0, False
@@ -56,7 +67,7 @@ class RunsTable(ReadOnlyTable):
             runs.sort(key=partial(_by_score, SCORED_ROWS[self._column - 2], self._descending))
         headers[self._column] += " ▾" if self._descending else " ▴"
         self.runs, self._present = runs, present
-        mixed = len({run.scene.data.name for run in runs}) > 1
+        mixed = len({table_text(run.scene) for run in runs}) > 1
         lines = [_line(run, mixed)[: len(headers)] for run in runs]
         self.fill(
             headers,
@@ -68,27 +79,32 @@ class RunsTable(ReadOnlyTable):
 
     def _sort_by(self, column: int) -> None:
         """Scores start with the best."""
-        self._descending = not self._descending if column == self._column else column >= 2
+        best_is_high = column >= 2 and self.runs[0].scene.data.target.is_better(1, 0)
+        self._descending = not self._descending if column == self._column else best_is_high
         self._column = column
         self.show_runs(self.runs, self._present)
 
     def text_table(self) -> TextTable:
-        return runs_table(self.runs)
+        return results_table(self.runs)
 
 
-def _by_title(run: Run) -> list[object]:
+def _by_title(run: KeptResult) -> list[object]:
     """So that k = 3 comes before k = 15."""
-    parts = re.split(r"(\d+(?:\.\d+)?)", run.title.casefold())
+    parts = re.split(r"(\d+(?:\.\d+)?)", run.settings.full_title().casefold())
     return [float(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
-def _by_score(rows: ScoredRows, descending: bool, run: Run) -> float:
-    return run.by_rows[rows] * (-1 if descending else 1) if rows in run.by_rows else math.inf
+def _by_score(rows: ScoredRows, descending: bool, run: KeptResult) -> float:
+    return run.scores[rows] * (-1 if descending else 1) if rows in run.scores else math.inf
 
 
-def _line(run: Run, with_data: bool) -> list[str]:
-    scores = (percent(run.by_rows[rows]) if rows in run.by_rows else "–" for rows in SCORED_ROWS)
-    return [str(run.number), f"{run.scene.data.name}: " * with_data + run.title, *scores]
+def _line(run: KeptResult, with_table: bool) -> list[str]:
+    title, data = run.settings.full_title(), run.scene.data
+    return [
+        str(run.number),
+        f"{data.label or data.name}: {title}" if with_table else title,
+        *(score_text(run, rows) or "–" for rows in SCORED_ROWS),
+    ]
 
 
 class RunsPanel(Panel):
@@ -101,53 +117,50 @@ class RunsPanel(Panel):
         self.table = RunsTable()
         self.table.picked.connect(self._go_back)
         self.details = paragraph(quiet=True)
-        self.add(row(self.keep_button, self.remove), self.table, self.details)
-        self.runs: list[Run] = []
-        self._kept_so_far = 0
+        self.source = paragraph(quiet=True)
+        self.add(row(self.keep_button, self.remove), self.source, self.table, self.details)
 
-    def _run_of(self, side: int) -> Run | None:
-        return next((run for run in self.runs if run.is_of(self.store.scene, side)), None)
+    def _present(self) -> KeptResult | None:
+        scene, side = self.store.scene, self.store.view.side
+        return next((each for each in scene.results if is_result_of(each, scene, side)), None)
 
     def refresh(self) -> None:
-        present = self._run_of(self.store.view.side)
-        self.table.show_runs(self.runs, present)
-        self.table.setVisible(bool(self.runs))
+        present, results = self._present(), self.store.scene.results
+        self.table.show_runs(list(results), present)
+        self.table.setVisible(bool(results))
         self.remove.setEnabled(present is not None)
-        say(self.details, present.description() if present else "")
+        say(self.source, *dict.fromkeys(f"On {table_text(each.scene)}" for each in results))
+        say(self.details, description(present) if present else "")
 
     def keep(self) -> None:
         """Both models, if there are two. Scores that have not come yet are worked out apart."""
-        store, history = self.store, self.store.history
+        store = self.store
         worker = Worker(store.workers, "Scoring the result to keep")
         worker.done.connect(self._add)
         worker.refused.connect(store.told)
         for signal in (worker.done, worker.refused):
             signal.connect(worker.retire)
-        known = (store.scene, history.source, history.unsaved, store.fits, store.scores)
-        worker.request(object(), lambda task: scored_runs(*known, task.progress))
+        source, known = store.history.source, (store.scene, store.fits, store.scores)
+        worker.request(object(), lambda task: (source, scored_results(*known, task.progress)))
 
-    def _add(self, runs: list[Run]) -> None:
-        told = "This result has been kept already."
-        for run in runs:
-            if not any(each.is_of(run.scene, run.side) for each in self.runs):
-                self._kept_so_far += 1
-                self.runs.append(replace(run, number=self._kept_so_far))
-                told = f"Kept as result {self._kept_so_far}."
-        self.store.announced.emit(told)
-        self.refresh_soon()
+    def _add(self, scored: tuple[Document, list[KeptResult]]) -> None:
+        store, (source, new) = self.store, scored
+        if source is not store.history.source:
+            store.told.emit("The result was not kept, because other work was opened meanwhile.")
+            return
+        count = len(store.scene.results)
+        store.edit("Keep the result", lambda scene: with_results(scene, new))
+        numbers = [each.number for each in store.scene.results[count:]]
+        kept = f"Kept as {'result' if len(numbers) == 1 else 'results'} {listed(numbers)}."
+        store.announced.emit(kept if numbers else "This result has been kept already.")
 
     def _remove(self) -> None:
-        present = self._run_of(self.store.view.side)
-        self.runs = [run for run in self.runs if run is not present]
-        self.refresh_soon()
+        present = self._present()
+        others = tuple(each for each in self.store.scene.results if each is not present)
+        self.store.set("Remove the result", results=others)
 
     def _go_back(self, place: int) -> None:
-        """One undo step. A scene of other work must not be saved over the present file."""
-        store, run = self.store, self.table.runs[place]
-        label = f"Go back to result {run.number}"
+        result = self.table.runs[place]
         self.handled.emit(self)
-        if run.source is store.history.source:
-            store.edit(label, lambda scene: run.scene, handmade=run.unsaved)
-        else:
-            store.open(label, run.scene, handmade=run.unsaved or store.history.unsaved)
-        store.edit_view(side=run.side)
+        if self.store.edit(f"Go back to result {result.number}", partial(back_to, result)):
+            self.store.edit_view(side=result.side)
