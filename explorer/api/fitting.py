@@ -20,6 +20,7 @@ from explorer.learn.learner import Learner
 from explorer.learn.model import Model
 from explorer.learn.user_estimator import cloned, errors_of, estimator_title
 from explorer.learn.vectors.encoding import TrainingRows
+from explorer.tables.arrays import flattened_images
 
 
 class Classifier:
@@ -105,7 +106,8 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Any) -> Classifier:
     """Fit a classifier to labelled rows.
 
     Args:
-        X: Rows of shape (rows, features): an array, lists or a DataFrame.
+        X: Rows of shape (rows, features): an array, lists or a DataFrame. Or images, of shape
+            (rows, height, width), which a scikit-learn model gets as they are.
         y: A label for each row, of shape (rows,).
         settings: `Knn(...)`, `Svm(...)`, or any scikit-learn classifier or pipeline, which is
             cloned.
@@ -185,7 +187,7 @@ def _rows(name: str, given: Any) -> Floats:
     try:
         if np.iscomplexobj(given):
             raise TypeError("it holds complex numbers")
-        rows = np.array(given, dtype=float, order="C")
+        rows = np.array(flattened_images(given)[0], dtype=float, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         cause = str(error).splitlines()[0].rstrip(".")
         raise InputError(f"{name} must be rows of numbers, all of one length: {cause}.") from None

@@ -48,11 +48,13 @@ def picture(
     layers: Sequence[str] | None = None,
     size: tuple[int, int] = (800, 600),
     theme: str = "light",
+    *,
+    image_shape: tuple[int, int] | str | None = None,
 ) -> Image:
     """Draw the points and the model's regions. It needs no display.
 
     Args:
-        X, y, model: As for `explorer.show`.
+        X, y, model, image_shape: As for `explorer.show`.
         layers: Names such as "regions" and "margin"; by default those that the window starts with.
         size: Width and height in pixels.
         theme: "light" or "dark".
@@ -70,9 +72,8 @@ def picture(
     names = (
         None if layers is None else [layers] if isinstance(layers, str) else list(map(str, layers))
     )
-    drawing = partial(
-        _drawn, scene_from(X, y, model), names, (int(size[0]), int(size[1])), theme == "dark"
-    )
+    scene = scene_from(X, y, model, image_shape)
+    drawing = partial(_drawn, scene, names, (int(size[0]), int(size[1])), theme == "dark")
     # In a process of its own, so that the caller's thread, Qt and display play no part.
     return Image(lambda suffix: in_child_process(partial(drawing, suffix)))
 

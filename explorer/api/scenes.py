@@ -10,17 +10,23 @@ from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.learn.learner import Learner
 from explorer.learn.user_estimator import UserEstimator, cloned
+from explorer.scene.edits.images import with_image_shape
 from explorer.scene.opening import blank_scene, table_scene
 from explorer.scene.scene import Scene
 from explorer.tables.arrays import from_arrays
+from explorer.tables.columns.pixels import parse_image_shape
 
 
-def scene_from(X: Any, y: Any, model: Any) -> Scene:
+def scene_from(X: Any, y: Any, model: Any, image_shape: Any = None) -> Scene:
     """With a model, it learns from every column, as it does in `explorer.fit`."""
     load_algorithms()
     if X is None and y is not None:
         raise InputError("y was given without X.")
     scene = blank_scene() if X is None else table_scene(from_arrays(X, y))
+    if image_shape is not None:
+        is_pair = isinstance(image_shape, list | tuple)
+        typed = "x".join(map(str, image_shape)) if is_pair else str(image_shape)
+        scene = with_image_shape(scene, parse_image_shape(typed))
     if model is None:
         return scene
     if not scene.features.kind.own_columns:

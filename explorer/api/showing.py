@@ -1,5 +1,6 @@
 """`explorer.show`: the window on the caller's points, and the points as they were left."""
 
+import math
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from explorer.core.dataset import Dataset
 from explorer.core.wording import counted
 from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.scene import Scene
+from explorer.tables.arrays import flattened_images
 
 _OTHER_BINDINGS = ("PyQt5.QtCore", "PyQt6.QtCore", "PySide2.QtCore")
 
@@ -26,10 +28,11 @@ class EditedPoints:
         self._data, self._labels = data, labels
         self._frame = type(X) if hasattr(X, "iloc") and hasattr(X, "columns") else None
         self._names = {str(name): name for name in X.columns} if self._frame else {}
+        self._image_shape = np.shape(X)[1:] if flattened_images(X)[1] else ()
 
     @property
     def X(self) -> Any:
-        """An array with a row per point; a DataFrame if one was given."""
+        """An array with a row per point; a DataFrame or images if those were given."""
         columns = self._data().columns
         if self._frame is not None:
             return self._frame(
@@ -37,7 +40,9 @@ class EditedPoints:
             )
         if len(columns) == 1 and columns[0].kind == "text":
             return columns[0].values.copy()
-        return np.column_stack([column.values for column in columns])
+        rows = np.column_stack([column.values for column in columns])
+        fits = self._image_shape and math.prod(self._image_shape) == len(columns)
+        return rows.reshape(len(rows), *self._image_shape) if fits else rows
 
     @property
     def y(self) -> Array:
@@ -61,23 +66,30 @@ class EditedPoints:
         return f"<{counted(len(self._data()), 'point')}, as .X and .y>"
 
 
-def show(X: Any = None, y: Any = None, model: Any = None) -> EditedPoints:
+def show(
+    X: Any = None,
+    y: Any = None,
+    model: Any = None,
+    *,
+    image_shape: tuple[int, int] | str | None = None,
+) -> EditedPoints:
     """Open the window on your own points, and get them back as you leave them.
 
     It waits until the window is closed, unless Qt's event loop is running already.
 
     Args:
-        X: Rows of shape (rows, features): an array, lists or a DataFrame. Without it the canvas
-            is empty.
+        X: Rows of shape (rows, features): an array, lists or a DataFrame. Or images, of shape
+            (rows, height, width). Without it the canvas is empty.
         y: A label for each row, or the name of a column of `X`.
         model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn classifier or pipeline; or a
             list of two, to compare side by side. Without it, the window opens on the most
             telling pair of columns.
+        image_shape: (height, width) if the columns are pixels, or "none"; guessed by default.
 
     Example:
         >>> X, y = show([[1, 1], [5, 4]], ["low", "high"], Knn(k=1))  # doctest: +SKIP
     """
-    scene = scene_from(X, y, model)
+    scene = scene_from(X, y, model, image_shape)
     if model is None:
         scene = with_best_pair(scene)
     labels = given_labels(X, y, scene.data)

@@ -115,6 +115,11 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
         metavar="A,B,...",
         help="more spellings of a missing value, such as -999;\nCOLUMN=VALUE is for one column",
     )
+    add(
+        "--image-shape",
+        metavar="HxW",
+        help="the numeric columns are pixels, as in 28x28;\nor none (default: guessed)",
+    )
     _add_generator(parser, command)
     if command == "describe":
         return

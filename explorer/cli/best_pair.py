@@ -6,7 +6,7 @@ from explorer.cli.columns import column_names
 from explorer.core.errors import InputError
 from explorer.core.wording import listed
 from explorer.scene.edits.pair import with_best_pair
-from explorer.scene.features import best_pair, default_features, pair_candidates
+from explorer.scene.features import best_pair, pair_candidates, plain_features
 from explorer.scene.scene import Scene
 
 
@@ -18,7 +18,7 @@ def asks_for_best(scene: Scene, flags: Namespace) -> bool:
 
 def with_usual_pair(scene: Scene) -> Scene:
     """The model learns from two axes, if the table has them, ready for `with_flagged_pair`."""
-    features = default_features(scene.data)
+    features = plain_features(scene.data)
     return scene.with_features(features) if features.y else scene
 
 

@@ -72,11 +72,11 @@ def _note_idle_folds(flags: Namespace, notes: list[str]) -> None:
 def _describe(flags: Namespace, notes: list[str]) -> None:
     from explorer.tables.description import describe, description_text
 
-    data = watched("Reading", lambda progress: load_data(flags, notes, progress))
+    data, shape = watched("Reading", lambda progress: load_data(flags, notes, progress))
     notes += [notice.text for notice in data.notices]
-    for notice in codes_notices(data, data.names("number")):
+    for notice in codes_notices(data, () if shape else data.names("number")):
         notes.append(f"{notice.text} Try {codes_flag(data, likely_codes(data.columns))}.")
-    _finish(_as_json(describe(data)) if flags.json else description_text(data), notes)
+    _finish(_as_json(describe(data, shape)) if flags.json else description_text(data, shape), notes)
 
 
 def _explain(flags: Namespace, notes: list[str]) -> None:

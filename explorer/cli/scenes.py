@@ -28,13 +28,15 @@ from explorer.cli.model_flags import (
     idle_model_flags,
 )
 from explorer.cli.sources import locate
+from explorer.core.arrays import ImageShape
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
-from explorer.core.row_kinds import Documents
+from explorer.core.row_kinds import Documents, Images
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out
+from explorer.scene.edits.images import with_image_shape
 from explorer.scene.edits.second_table import with_test_table
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings, sample_scene, table_scene
@@ -42,6 +44,7 @@ from explorer.scene.options import OPTION_TYPES
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.storage.file import load_scene
 from explorer.tables.columns.missing import with_missing
+from explorer.tables.columns.pixels import images_in, parse_image_shape, pixel_names
 from explorer.tables.formats.signatures import is_own_file
 from explorer.tables.options import NO_LABEL
 
@@ -68,13 +71,28 @@ def _scene_or_path(file: str) -> Scene | Path:
     return load_scene(source) if is_own_file(source) else source
 
 
-def load_data(flags: Namespace, notes: list[str], progress: Progress) -> Dataset:
-    """The rows alone, which can be described even if they make no scene."""
+def load_data(
+    flags: Namespace, notes: list[str], progress: Progress
+) -> tuple[Dataset, ImageShape | None]:
+    """The rows, which can be described even if they make no scene; and their shape as images."""
     found = _read(flags, notes, progress)
     if isinstance(found, Dataset):
         refuse_recipe_flags(flags)
-        return found
-    return _with_data_flags(with_recipe_flags(found, flags, notes), flags).data
+        images = images_in(found)
+        data, shape = found, None if images is None else images.shape
+    else:
+        scene = _with_data_flags(with_recipe_flags(found, flags, notes), flags)
+        data, shape = scene.data, scene.features.image_shape
+    if flags.image_shape is not None and (shape := _flagged_shape(flags)):
+        Images(pixel_names(data.columns, shape), shape).check(data, (), ())
+    return data, shape
+
+
+def _flagged_shape(flags: Namespace) -> ImageShape | None:
+    try:
+        return parse_image_shape(flags.image_shape)
+    except InputError as error:
+        raise InputError(f"--image-shape: {error}") from None
 
 
 def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -> Scene:
@@ -149,6 +167,9 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     }
     term_flags = [flag for flag, value in values.items() if value is not None]
     texts = scene.data.names("text")
+    shape = None if flags.image_shape is None else _flagged_shape(flags)
+    if flags.image_shape is not None and shape is None:
+        scene = with_image_shape(scene, None)
     if asks_for_best(scene, flags):
         scene = with_usual_pair(scene)
     elif flags.features is not None:
@@ -157,6 +178,9 @@ def _with_features(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
     elif term_flags and texts and not isinstance(scene.features.kind, Documents):
         scene = with_documents(scene, texts[0])
         notes.append(f"Because of {term_flags[0]}, the model learns from the text in {texts[0]!r}.")
+    if shape is not None:
+        named = flags.features is not None and "," in flags.features
+        scene = with_image_shape(scene, shape, scene.features.inputs if named else ())
     features = scene.features
     if not isinstance(features.kind, Documents):
         notes += [f"{flag} has no effect: the features are not documents." for flag in term_flags]
@@ -185,6 +209,8 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
             flag, names = "--" + name.replace("_", "-"), feature_names(scene.data, scene.features)
             if isinstance(rows, Documents):
                 raise InputError(f"{flag} does not apply to documents; see --term-weights.")
+            if rows.own_columns:
+                raise InputError(f"{flag} does not apply to {rows.noun}s; add --image-shape none.")
             if len(given[name]) != len(names):
                 raise InputError(
                     f"{flag} has {counted(len(given[name]), 'weight')} but the "

@@ -11,3 +11,4 @@ Bools: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 # Rows by features: `Floats`, or for documents a SciPy CSR matrix, which has no type stubs.
 Matrix: TypeAlias = Any
+ImageShape: TypeAlias = tuple[int, int]  # height and width, in pixels

@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from explorer.core.arrays import Array, Bools, Ints
+from explorer.core.arrays import Array, Bools, ImageShape, Ints
 from explorer.core.classes import MAX_CLASSES, ClassStyle, in_class_order, styled
 from explorer.core.errors import InputError, Notice
 from explorer.core.targets import Classes, Target
@@ -62,6 +62,7 @@ class Dataset:
     row_numbers: Ints  # increasing, from 1; a row keeps its number when others are deleted
     held_out: Bools  # test rows, which no fit sees
     notices: tuple[Notice, ...] = ()  # what reading the file did on the user's behalf
+    image_shape: ImageShape | None = None  # if the rows came as an array of images; not saved
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, TypeAlias, get_args
 
+from explorer.core.arrays import ImageShape
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize
 from explorer.core.targets import Target
+from explorer.core.wording import counted
 
 _MOST_LISTED_VALUES = 8
 
@@ -36,6 +38,8 @@ class RowKind(ABC):
             then keeps the origin in view, and kNN starts with the cosine.
         sparse: Whether the vectors are a SciPy CSR matrix of very many columns, nearly all 0.
             Such a vector, or a weight for each column, is too long to print.
+        one_scale: Whether all features are in one unit, as pixels are. One that hardly varies is
+            then not enlarged in a projection, and no value stands out as a code for "missing".
         why_no_plane: A sentence that says why a place on the canvas is not a row that could be
             classified, or "" if it is one. It also explains the layers that are switched off.
     """
@@ -53,6 +57,7 @@ class RowKind(ABC):
     usual_normalization: ClassVar[Normalize | None] = None
     by_direction: ClassVar[bool] = False
     sparse: ClassVar[bool] = False
+    one_scale: ClassVar[bool] = False
     why_no_plane: ClassVar[str] = ""
 
     @property
@@ -129,6 +134,35 @@ class Documents(RowKind):
 
     def row_text(self, data: Dataset, row: int) -> list[str]:
         return [data.column(self.column).text(row)]
+
+
+@dataclass(frozen=True)
+class Images(RowKind):
+    """A row is an image of `shape`, whose pixels are in `columns`, line by line from the top."""
+
+    columns: tuple[str, ...]
+    shape: ImageShape
+
+    noun, feature_noun, axes_noun = "image", "pixel", "pixels"
+    probe_flag, probe_request = "--at with a value for each pixel,", "Draw an image first."
+    probe_place = "an image, or draw one in the Images tab,"
+    no_rows_hint = "There are no images left. Undo, or open a sample."
+    first_tab = "images"
+    one_scale = True
+    why_no_plane = "Images are classified on all their pixels, which two axes cannot show."
+
+    @property
+    def own_columns(self) -> tuple[str, ...]:
+        return self.columns
+
+    def check(self, data: Dataset, axes: Sequence[str], columns: Sequence[str]) -> None:
+        height, width = self.shape
+        numbers = sum(column.kind == "number" for column in data.select(self.columns))
+        if min(self.shape) < 1 or not height * width == numbers == len(self.columns):
+            raise InputError(
+                f"An image of {height}x{width} has {counted(height * width, 'pixel')}, but there "
+                f"{'is' if numbers == 1 else 'are'} {counted(numbers, 'numeric column')} for them."
+            )
 
 
 RowKinds: TypeAlias = tuple[type[RowKind], ...]

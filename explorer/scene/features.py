@@ -7,14 +7,15 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints
+from explorer.core.arrays import Bools, Floats, ImageShape, Ints
 from explorer.core.dataset import UNLABELLED, Column, Dataset
 from explorer.core.errors import InputError
-from explorer.core.row_kinds import Documents, Numbers, RowKind
+from explorer.core.row_kinds import Documents, Images, Numbers, RowKind
 from explorer.core.settings import Terms
 from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.encoding import median_of
 from explorer.tables.columns.kinds import counts_rows
+from explorer.tables.columns.pixels import images_in
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100
@@ -37,10 +38,13 @@ class Features:
     missing: Missing = "fill"
     score_all: bool = False  # however many documents there are
     chosen_from: tuple[str, ...] = ()  # the columns among which the program chose x and y
+    image_shape: ImageShape | None = None  # if `columns` are the pixels of images
 
     @property
     def kind(self) -> RowKind:
-        """What a row is. Ask this, and never `text`, which is only how a file stores it."""
+        """What a row is. Ask this, and never `text` or `image_shape`, by which a file stores it."""
+        if self.image_shape is not None:
+            return Images(self.columns, self.image_shape)
         return Numbers() if self.text is None else Documents(self.text)
 
     @property
@@ -59,7 +63,7 @@ class Features:
 
     @property
     def fills(self) -> bool:
-        return self.missing != "drop" and not self.kind.own_columns
+        return self.missing != "drop" and not self.kind.sparse
 
     @property
     def plots_columns(self) -> bool:
@@ -75,6 +79,16 @@ class Features:
 
 
 def default_features(data: Dataset) -> Features:
+    """All the pixels of images, and for any other table its `plain_features`."""
+    images = images_in(data)
+    return plain_features(data) if images is None else image_features(images)
+
+
+def image_features(images: Images) -> Features:
+    return Features(columns=images.columns, use_all=True, projection=True, image_shape=images.shape)
+
+
+def plain_features(data: Dataset) -> Features:
     """Documents if that is what the table holds, else the first two columns of measurements."""
     if data.text_column is not None:
         return Features(text=data.text_column, projection=True)

@@ -1,12 +1,13 @@
 """Arrays, lists and DataFrames as a data set."""
 
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Array
+from explorer.core.arrays import Array, ImageShape
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.wording import counted, exact, listed
@@ -75,6 +76,17 @@ def _column(name: str, values: Array) -> Column:
     return Column(name, "number", numbers)
 
 
+def flattened_images(X: Any) -> tuple[Any, ImageShape | None]:
+    """An array or a list of images as rows of pixels, with their shape. Anything else stays."""
+    with suppress(ValueError):  # rows of different lengths are refused later
+        shape = getattr(X, "shape", ())
+        if isinstance(X, list | tuple) and X:
+            shape = (len(X), *np.shape(X[0]))
+        if len(shape) > 2 and shape[3:] in ((), (1,)):
+            return np.reshape(X, (shape[0], shape[1] * shape[2])), (shape[1], shape[2])
+    return X, None
+
+
 def _named_columns(X: Any) -> tuple[list[str], list[Array]]:
     if isinstance(X, dict):
         return list(map(str, X)), [_array(values, "X") for values in X.values()]
@@ -104,6 +116,7 @@ def _labels(y: Any, rows: int) -> Array:
 
 def from_arrays(X: Any, y: Any = None) -> Dataset:
     """`y` is the labels or the name of a column of X. Without it, named columns are searched."""
+    X, image_shape = flattened_images(X)
     given, arrays = _named_columns(X)
     if not arrays or any(values.ndim != 1 or len(values) != len(arrays[0]) for values in arrays):
         raise InputError("X must have one or more columns, all of the same length.")
@@ -140,4 +153,5 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
     columns = [_column(*named) for named in by_name.items()]
     if len(columns) == 1 and columns[0].kind == "identifier":  # short documents
         columns = [Column(columns[0].name, "text", columns[0].values)]
-    return new_dataset("Data", columns, label, [_text(value) for value in labels], notices)
+    data = new_dataset("Data", columns, label, [_text(value) for value in labels], notices)
+    return replace(data, image_shape=image_shape)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.core.arrays import ImageShape
 from explorer.core.dataset import UNLABELLED, Column, Dataset, Kind
 from explorer.core.wording import counted, figure, listed
 
@@ -21,7 +22,7 @@ def _range(column: Column) -> dict[str, Any]:
     }
 
 
-def describe(data: Dataset) -> dict[str, Any]:
+def describe(data: Dataset, image_shape: ImageShape | None = None) -> dict[str, Any]:
     return {
         "rows": len(data),
         "label": data.label,
@@ -31,6 +32,7 @@ def describe(data: Dataset) -> dict[str, Any]:
         "categories": list(data.names("category")),
         "identifiers": list(data.names("identifier")),
         "text": data.text_column,
+        "image_shape": image_shape and list(image_shape),
     }
 
 
@@ -43,7 +45,7 @@ def _aligned(rows: list[list[str]]) -> list[str]:
     ]
 
 
-def description_text(data: Dataset) -> str:
+def description_text(data: Dataset, image_shape: ImageShape | None = None) -> str:
     facts = describe(data)
     lines = [f"{data.name}: {counted(len(data), 'row')}", ""]
     lines.append("No class column" if data.label is None else f"Class column: {data.label}")
@@ -51,7 +53,9 @@ def description_text(data: Dataset) -> str:
     if facts["unlabelled"]:
         classes.append(["(unlabelled)", f"{facts['unlabelled']:,}"])
     lines += _aligned(classes)
-    if facts["features"]:
+    if image_shape is not None:  # a line for each pixel would bury the rest
+        lines += ["", f"Images: {image_shape[0]} × {image_shape[1]} pixels"]
+    elif facts["features"]:
         rows = [["", "min", "max", "missing"]]
         for name, span in facts["features"].items():
             ends = ["-" if span[end] is None else figure(span[end], 6) for end in ("min", "max")]

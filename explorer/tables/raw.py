@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from explorer.core.arrays import Array
+from explorer.core.arrays import Array, ImageShape
 from explorer.core.dataset import Kind
 from explorer.core.errors import Notice
 from explorer.core.wording import exact
@@ -31,6 +31,7 @@ class RawTable:
     class_among: set[int] | None = None  # the only columns that the format allows as the class
     sparse: bool = False  # features that no row uses are left out
     keeps_spellings: bool = False  # 'Oak' is not read as 'oak', since another table will decide
+    image_shape: ImageShape | None = None  # if the file holds an array of images
     notices: list[Notice] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     # How the cells were found, where the format leaves a choice.

@@ -32,6 +32,7 @@ SAMPLES = {
     "breast-cancer": Sample(
         "Breast cancer", "Thirty measures of the cell nuclei of 569 benign or malignant tumours."
     ),
+    "digits": Sample("Digits", "1,797 handwritten digits, as images of 8 × 8 pixels."),
     "novels": Sample(
         "Three novels",
         "Counts of three words in three novels, to work out cosine similarity by hand.",

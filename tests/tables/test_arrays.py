@@ -55,7 +55,7 @@ def test_a_label_named_like_a_column_is_renamed():
         ([[1, 2], [3, 4]], ["a"], "X has 2 rows but y has 1 label"),
         ([[1, 2], [3, 4]], [[0, 1], [1, 0]], "one label per row"),
         ([], None, "no rows"),
-        (np.zeros((2, 2, 2)), None, "3 dimensions"),
+        (np.zeros((2, 2, 2, 2)), None, "4 dimensions"),
         ("iris.csv", None, "type str"),
         ([[1, np.inf]], None, "inf in row 1"),
         ([[1j, 2]], None, "complex"),

@@ -223,6 +223,7 @@ def test_description():
         "categories": [],
         "identifiers": ["id"],
         "text": None,
+        "image_shape": None,
     }
     lines = [line.split() for line in description_text(data).splitlines()]
     for line in (["y", "4", "8", "1"], ["(unlabelled)", "1"], ["Identifiers:", "id"]):

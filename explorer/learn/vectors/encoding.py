@@ -34,14 +34,14 @@ class Unchanged:
 
 
 class Components:
-    """The first two principal components of the z-scored features."""
+    """The first two principal components of the features, which are z-scored if `scaled`."""
 
-    def __init__(self, inputs: Floats) -> None:
+    def __init__(self, inputs: Floats, scaled: bool = True) -> None:
         self.mean: Floats = inputs.mean(axis=0)
         deviations = inputs.std(axis=0)
         # Rounding can give a constant a deviation, and underflow can take a tiny one away.
         varies = (np.ptp(inputs, axis=0) > 0) & (deviations > 0)
-        self.spread: Floats = np.where(varies, deviations, 1.0)
+        self.spread: Floats = np.where(varies & scaled, deviations, 1.0)
         self.directions: Floats = np.zeros((2, inputs.shape[1]))
         self.explained: Floats = np.zeros(2)  # each component's share of the variance
         if varies.any():

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from explorer.core.errors import Remedy
+from explorer.scene.edits.images import with_image_shape
 from explorer.scene.scene import Scene
 from explorer.tables.columns.missing import (
     Codes,
@@ -115,6 +116,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "The model learns from every column, and the canvas shows a slice of it.",
         "--features all",
         partial(_with_features, use_all=True),
+    ),
+    "not-images": RemedyEdit(
+        "They are not images",
+        "Treats the columns as ordinary numbers.",
+        "",  # the guess is seldom wrong, so the commands do not advise against it
+        lambda scene, sides: with_image_shape(scene, None),
     ),
     "score-all": RemedyEdit(
         "Score them all",

@@ -19,7 +19,7 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
     """Say so when one feature's range decides nearly all of every distance."""
     raw = settings.measures_distances and settings.normalize == "none"
     remedied = any(notice.remedy for notice in model.notices)
-    if not raw or remedied or problem.kind.sparse or model.space.cosine:
+    if not raw or remedied or problem.kind.own_columns or model.space.cosine:
         return ()
     ranges: Floats = np.ptp(problem.vectors[problem.train], axis=0)
     spans = ranges * model.space.stretch

@@ -1,7 +1,7 @@
 """The first stage: a data set and a choice of features become a `Problem`."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,7 @@ from explorer.core.classes import in_class_order
 from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.progress import Progress, unwatched
-from explorer.core.row_kinds import Documents, Numbers
+from explorer.core.row_kinds import Documents, Images, Numbers
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.vectors.encoding import (
     Components,
@@ -29,6 +29,7 @@ from explorer.scene.features import (
     usable_rows,
 )
 from explorer.scene.stages.document_problem import encode_documents
+from explorer.scene.stages.image_problem import ImageProblem
 from explorer.scene.stages.problem import Problem
 from explorer.tables.columns.missing import codes_notices
 
@@ -61,6 +62,19 @@ def encode_numbers(problem: Problem, progress: Progress) -> Problem:
     return replace(problem, inputs=inputs, learn_encoding=partial(fill, problem.learn_encoding))
 
 
+def encode_images(problem: Problem, progress: Progress) -> Problem:
+    """Pixels are numbers. The notice on the projection stays the last."""
+    shape = problem.features.image_shape
+    assert shape is not None
+    text = f"Each row is read as an image of {shape[0]} × {shape[1]} pixels."
+    others = [name for name in problem.data.names("number") if name not in problem.features.columns]
+    text += f" The model does not use {listed(others, 3)}." if others else ""
+    notices = (Notice(text, "not-images"), *problem.notices)
+    problem = encode_numbers(replace(problem, notices=notices), progress)
+    common = {each.name: getattr(problem, each.name) for each in fields(problem)}
+    return ImageProblem(**common, shape=shape)
+
+
 def unprepared(data: Dataset, features: Features) -> Problem:
     """The rows and classes without vectors: all that is left where `prepare` refuses."""
     usable = usable_rows(data, features)
@@ -81,7 +95,7 @@ def unprepared(data: Dataset, features: Features) -> Problem:
         names=(),
         positions=column_positions(data, features) if features.plots_columns else nowhere,
         axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
-        notices=codes_notices(data, features.inputs)
+        notices=codes_notices(data, () if features.kind.one_scale else features.inputs)
         + _about_missing_values(data, features, usable),
     )
 
@@ -96,7 +110,7 @@ def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> t
     left_out = f"{counted(len(lost), 'row')} left out"
     which = f"{'row' if len(lost) == 1 else 'rows'} {listed(lost)}"
     if not features.fills:
-        remedy: Remedy | None = None if features.kind.own_columns else "fill"
+        remedy: Remedy | None = None if features.kind.sparse else "fill"
         return (Notice(f"{left_out} for missing values in {columns}: {which}.", remedy),)
     sentences = []
     if filled := np.count_nonzero(missing_counts(data, features)[usable]):
@@ -111,12 +125,13 @@ def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> t
 
 
 def _with_components(problem: Problem) -> Problem:
-    components = Components(problem.inputs[problem.rows_for_axes()])
+    scaled, noun = not problem.kind.one_scale, problem.kind.feature_noun
+    components = Components(problem.inputs[problem.rows_for_axes()], scaled)
     positions = components.transform(problem.inputs)
     positions[~problem.usable] = np.nan
     told = Notice(
         f"A projection: the first two principal components of "
-        f"{counted(len(problem.names), 'z-scored feature')} keep "
+        f"{counted(len(problem.names), f'z-scored {noun}' if scaled else noun)} keep "
         f"{percent(min(1.0, components.explained.sum()))} of the variance."
     )
     problem = replace(
@@ -132,4 +147,5 @@ def _with_components(problem: Problem) -> Problem:
 _ENCODERS: dict[type, Callable[[Problem, Progress], Problem]] = {
     Numbers: encode_numbers,
     Documents: encode_documents,
+    Images: encode_images,
 }

@@ -109,6 +109,8 @@ def _label(
             return LabelGuess(columns[place].name)
     among = None if table.class_among is None else {columns[i].name for i in table.class_among}
     unmarked = [column for place, column in enumerate(columns) if place not in table.literal]
+    if among is None and table.image_shape:
+        return LabelGuess(None)
     return guess_label(unmarked, groups, among)
 
 
@@ -200,6 +202,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         )
     data = new_dataset(title, columns, label.name, class_names)
     data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))
+    data = replace(data, image_shape=table.image_shape)
     resolved = replace(
         options,
         separator=table.separator,

@@ -15,6 +15,7 @@ from explorer.core.errors import Notice
 from explorer.core.wording import listed
 from explorer.tables.columns.kinds import are_whole, is_predictions, marks_split, words_of
 from explorer.tables.columns.one_hot import OneHot
+from explorer.tables.columns.pixels import pixels_among
 from explorer.tables.quoting import shown
 
 _CLASS_WORDS = {"class", "classes", "label", "labels", "target", "classe", "clase", "klasse"}
@@ -282,6 +283,10 @@ def guess_label(
     columns: Sequence[Column], groups: Sequence[OneHot] = (), among: Collection[str] | None = None
 ) -> LabelGuess:
     """`among` names the only columns that the format allows as the class."""
+    if among is None and (pixels := pixels_among(columns)):
+        columns = [column for column in columns if column.name not in pixels]
+        groups = [group for group in groups if pixels.isdisjoint(group.names)]
+        among = {columns[0].name} if len(columns) == 1 else None
     candidates = _all_candidates(columns, groups if among is None else ())
     if not candidates:
         return LabelGuess(None)

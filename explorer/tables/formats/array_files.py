@@ -18,6 +18,7 @@ from explorer.tables.limits import MOST_CELLS, require_bytes, require_shape
 from explorer.tables.quoting import shown
 
 _DEEPEST = 4
+_MOST_OBLONG = 3  # a longer item is more likely a signal with several channels
 _MOST_ARRAYS = 10_000
 
 Named = Iterator[tuple[str, Any]]
@@ -96,12 +97,22 @@ def _text(value: Any) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _holds_images(shape: tuple[int, ...]) -> bool:
+    """Whether an array is (images, height, width), perhaps with an axis for its one colour."""
+    if len(shape) < 3 or shape[3:] not in ((), (1,)):
+        return False
+    shorter, longer = sorted(shape[1:3])
+    return shorter > 3 and longer <= _MOST_OBLONG * shorter
+
+
 def _matrix(value: Any) -> Array | None:
     """Numbers or text, with a row for each item; None for anything else."""
     if not isinstance(value, np.ndarray) or value.dtype.kind not in "biufSUOM":
         return None
     _require_size(value.shape)
-    # A row vector becomes a column, and a picture a row of pixels.
+    if value.dtype.kind in "biuf" and _holds_images(value.shape):
+        return value.reshape(value.shape[:3])
+    # A row vector becomes a column, and any other item a row of its values.
     matrix = value.reshape(value.size if value.size == max(value.shape) else len(value), -1)
     if matrix.dtype.kind in "biuf":
         return matrix
@@ -116,7 +127,7 @@ def _matrix(value: Any) -> Array | None:
 def read_matrices(content: bytes) -> Iterator[tuple[str, Array | None]]:
     """Each array's name, with its matrix of numbers or of `str` objects, or None if it is neither.
 
-    Single values and empty arrays are left out.
+    Images keep their three axes. Single values and empty arrays are left out.
     """
     size = 0
     for count, (name, value) in enumerate(_arrays(content)):

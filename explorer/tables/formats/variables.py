@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Array
+from explorer.core.arrays import Array, ImageShape
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import listed
@@ -32,6 +32,7 @@ _CLASS_NAME = re.compile(
 class _Variable:
     name: str
     values: Array  # a matrix of numbers or of CELL; a vector is one column
+    image_shape: ImageShape | None = None  # if each row of the matrix is an image
 
     @property
     def is_vector(self) -> bool:
@@ -60,7 +61,12 @@ def _variables(content: bytes, progress: Progress) -> tuple[list[_Variable], lis
         else:
             found.append((name, matrix.astype(CELL) if matrix.dtype == object else matrix))
     names = distinct_names([tidy(name) or "array" for name, _ in found])
-    return [_Variable(n, values) for n, (_, values) in zip(names, found, strict=True)], others
+    return [_variable(n, values) for n, (_, values) in zip(names, found, strict=True)], others
+
+
+def _variable(name: str, values: Array) -> _Variable:
+    shape = (values.shape[1], values.shape[2]) if values.ndim == 3 else None
+    return _Variable(name, values.reshape(len(values), -1), shape)
 
 
 def _without_one_hot(variable: _Variable) -> _Variable:
@@ -111,7 +117,7 @@ def _around(
 
     require_shape(len(values[:most_rows]), values.shape[1] + len(beside))
     names = list(map(tidy, heads[0].values[:, 0])) if heads else [""] * values.shape[1]
-    table = RawTable(names, _columns(values[:most_rows]))
+    table = RawTable(names, _columns(values[:most_rows]), image_shape=matrix.image_shape)
     if beside:
         table.class_among = set(range(len(names), len(names) + len(beside)))
         if values.dtype != CELL:
