@@ -6,7 +6,8 @@ import numpy as np
 
 from explorer.scene.scene import Scene
 from explorer.scene.stages.framing import EMPTY_VIEW, centre_and_span
-from explorer.scene.stages.guess import with_candidate
+
+from .drawn_lines import with_candidate
 
 _SVM_ANSWER = frozenset({"regions", "margin", "support-vectors", "mistakes"})
 _CANDIDATE_DEGREES = (90, 55, 125, 20, 160)  # across the view, so that no two start alike

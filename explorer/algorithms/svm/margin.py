@@ -15,8 +15,8 @@ from explorer.explain.terms import TermWeight, largest_weights
 from explorer.learn.model import Model
 from explorer.learn.vectors.space import is_dense
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.guess import chosen_pair
 
+from .drawn_lines import chosen_pair
 from .learner import Svm, SvmModel
 from .separator import SupportOnly, margin_feet, plane_in_data_units, separator_of
 

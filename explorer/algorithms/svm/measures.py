@@ -18,9 +18,9 @@ from explorer.measures.searches import Challenge, other_models
 from explorer.scene.edits.rows import add_points
 from explorer.scene.scene import CANDIDATE_LETTERS, Scene
 from explorer.scene.stages.fit import Fit, fit_scene
-from explorer.scene.stages.guess import best_candidate, chosen_pair, judge_candidates, judge_guess
 from explorer.view.hiding import BOUNDARY, MARGIN
 
+from .drawn_lines import best_candidate, chosen_pair, judge_candidates, judge_guess
 from .learner import Svm
 from .margin import margin_of
 

@@ -3,13 +3,13 @@ import pytest
 from sklearn.svm import SVC
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.svm.drawn_lines import judge_guess
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.svm.margin import feet_of, margin_of, support_only
 from explorer.algorithms.svm.working import objective, probe_sum, row_line
 from explorer.core.errors import InputError
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import explain
-from explorer.scene.stages.guess import judge_guess
 from tests.scene.small_fits import at, points_fit, sample_fit
 
 GAP = [[np.nan, np.nan], [0, 0], [0, 10], [-2, 5], [4, 0], [4, 10], [6, 5]], "AAAABBB"

@@ -13,7 +13,6 @@ from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.guess import chosen_pair
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -27,6 +26,7 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import shortened
 from explorer.view.hiding import BOUNDARY
 
+from ..drawn_lines import chosen_pair
 from ..learner import Svm, SvmModel
 from ..margin import Margin, feet_of, margin_of
 

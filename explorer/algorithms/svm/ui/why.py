@@ -10,7 +10,6 @@ from explorer.core.wording import figure
 from explorer.explain.formulas import MOST_TERMS
 from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.guess import chosen_pair, judge_guess
 from explorer.ui.actions import Action
 from explorer.ui.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
 from explorer.ui.state.store import Change, Store
@@ -21,6 +20,7 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import heading, paragraph, say, unbroken_terms
 
+from ..drawn_lines import chosen_pair, judge_guess
 from ..explanation import SvmExplanation
 from ..guessing import add_candidate, finish_guessing, reveal_answer, start_guess
 from ..learner import Svm

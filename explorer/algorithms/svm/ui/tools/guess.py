@@ -6,9 +6,10 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.scene.scene import Scene
-from explorer.scene.stages.guess import Line, with_candidate
-from explorer.ui.canvas.layers.candidates import handles
 from explorer.ui.canvas.tool import REACH, Tool
+
+from ...drawn_lines import Line, with_candidate
+from ..candidates import handles
 
 
 class DrawSeparator(Tool):

@@ -9,16 +9,17 @@ from PySide6.QtGui import QColor
 from explorer.core.arrays import Floats
 from explorer.core.wording import counted, figure
 from explorer.scene.scene import CANDIDATE_LETTERS, Scene
-from explorer.scene.stages.guess import Guess, Line, judge_candidates
 from explorer.ui.canvas.drawing.clipping import segments_within
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
-from explorer.ui.canvas.layers.guess import extended
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
 from explorer.view.hiding import MARGIN
+
+from ..drawn_lines import Guess, Line, judge_candidates
+from .guess import extended
 
 # On light and on dark paper. None is the blue or the orange of the first two classes.
 _COLOURS = (

@@ -6,13 +6,14 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.scene.scene import Scene
-from explorer.scene.stages.guess import judge_guess
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.theme import faded
 from explorer.view.hiding import NOTHING
+
+from ..drawn_lines import judge_guess
 
 
 class GuessedLine(Layer):

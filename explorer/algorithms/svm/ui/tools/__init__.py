@@ -1,0 +1,1 @@
+"""Its mouse tools."""
