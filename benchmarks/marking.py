@@ -6,13 +6,13 @@ Run as `python -m benchmarks.marking`. The target is a ratio of at most 12.
 
 import shutil
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.timing import duration, median_time, print_header, print_row
 from explorer.algorithms import load_algorithms
+from explorer.algorithms.svm.options import with_margins
 from explorer.teaching.homework.asked import questions_as_asked
 from explorer.teaching.homework.course_import import import_text, roster_report
 from explorer.teaching.homework.downloads import files_in
@@ -44,7 +44,7 @@ def write_class(folder: Path, lesson: Lesson, students: int) -> None:
                 k = int(random.integers(1, 30))
                 scene = scene.with_model(0, scene.models[0].with_values(k=k))
             elif question.check == "separate":
-                scene = replace(
+                scene = with_margins(
                     scene, guess=tuple(random.normal([2.5, 1.5, 6.2, 5.5], 0.1).tolist())
                 )
             elif question.check == "prose":

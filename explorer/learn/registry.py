@@ -15,6 +15,8 @@ def register(learner: L) -> L:
     """A decorator that offers a `Learner` in the window, on the command line and in scenes."""
     if "name" not in vars(learner):
         learner.name = learner.__module__.split(".")[2]
+    if any(each.title == learner.title and each is not learner for each in _learners.values()):
+        raise ValueError(f"Two classifiers have the title {learner.title!r}.")
     if _learners.setdefault(learner.name, learner) is not learner:
         raise ValueError(f"Two classifiers are named {learner.name!r}.")
     return learner

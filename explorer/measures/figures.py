@@ -228,10 +228,10 @@ for _place, _rank in enumerate(["smallest", "second smallest", "third smallest"]
 
 @live_figure("lift_mistakes", "How many lifted points lie on the wrong side of the plane", BOUNDARY)
 def _lift_mistakes(scene: Scene, fit: Fit, progress: Progress) -> str:
-    return f"{len(lift_of(fit.problem, scene.margin_pair).mistakes):,}"
+    return f"{len(lift_of(fit.problem, scene.chosen_classes).mistakes):,}"
 
 
 @live_figure("lift_radius", "The radius of the circle under the plane's cut", BOUNDARY)
 def _lift_radius(scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    circle = lift_of(fit.problem, scene.margin_pair).circle
+    circle = lift_of(fit.problem, scene.chosen_classes).circle
     return circle and figure(circle[1], 3)

@@ -80,5 +80,5 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     models = tuple(model.for_other_data(rows) for model in earlier.models)
     # Guessing a separator switches the answer's layers off, and the guess stays behind.
     layers = earlier.layers | (scene.layers - default_layers())
-    layers |= default_layers() if earlier.has_separators else frozenset()
+    layers |= default_layers() if earlier.hides_answer() else frozenset()
     return replace(scene, models=models, layers=layers, validation=validation)

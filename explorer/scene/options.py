@@ -1,9 +1,11 @@
 """The entries that an algorithm's folder adds to every scene."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeAlias
 
 from explorer.learn.parameters import Parameterized
+
+Line: TypeAlias = tuple[float, float, float, float]  # x, y, x, y on the canvas, in data units
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class SceneOptions(Parameterized):
     @property
     def chosen_classes(self) -> tuple[str, str] | None:
         """The names of the two classes to show in a picture that can show only two, if chosen."""
+        return None
+
+    @property
+    def drawn_line(self) -> Line | None:
+        """A straight boundary that the user has drawn, if there is one."""
         return None
 
 

@@ -12,7 +12,7 @@ from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, feature_names
-from explorer.scene.options import OPTION_TYPES, SceneOptions
+from explorer.scene.options import OPTION_TYPES, Line, SceneOptions
 
 
 def default_layers() -> frozenset[str]:
@@ -20,7 +20,6 @@ def default_layers() -> frozenset[str]:
     return frozenset({"regions", "ties", "mistakes", "disagreement", *own})
 
 
-CANDIDATE_LETTERS = "ABCDE"
 GeometryKind: TypeAlias = Literal["angles", "arrows", "points", "lift"]
 
 
@@ -76,9 +75,6 @@ class Scene:
     validation: Validation = field(default_factory=Validation)
     probe: Probe | None = None  # the pinned one
     layers: frozenset[str] = field(default_factory=default_layers)
-    margin_pair: tuple[str, str] | None = None  # class names; None is the first pair
-    guess: tuple[float, float, float, float] | None = None  # a student's separator: x, y, x, y
-    candidates: tuple[tuple[float, float, float, float], ...] = ()  # separators to choose among
     model_view: bool = False  # "as the model sees it" in place of data units
     geometry: GeometryKind | None = None  # what the Geometry tab shows; None leaves the tab out
     geometry_axes: tuple[str, ...] = ()  # three columns or terms, for a diagram in 3-D
@@ -92,9 +88,22 @@ class Scene:
     report: ReportOptions = field(default_factory=ReportOptions)
 
     @property
-    def has_separators(self) -> bool:
-        """Whether a line has been drawn by hand."""
-        return self.guess is not None or bool(self.candidates)
+    def _each_options(self) -> list[SceneOptions]:
+        return [self.options[kind] for kind in OPTION_TYPES]
+
+    @property
+    def chosen_classes(self) -> tuple[str, str] | None:
+        """The two classes for a picture that can show only two. None stands for the first two."""
+        return next(filter(None, (each.chosen_classes for each in self._each_options)), None)
+
+    @property
+    def drawn_line(self) -> Line | None:
+        """A straight boundary that the user has drawn, if there is one."""
+        return next(filter(None, (each.drawn_line for each in self._each_options)), None)
+
+    def hides_answer(self, tool: str = "") -> bool:
+        """Whether the user is guessing the boundary, or is about to with that mouse tool."""
+        return any(each.hides_answer(self.layers, tool) for each in self._each_options)
 
     @property
     def has_written_work(self) -> bool:
@@ -121,8 +130,8 @@ class Scene:
     def with_each_options(self, change: Callable[[SceneOptions], SceneOptions]) -> "Scene":
         """With the options of every algorithm passed through `change`."""
         scene = self
-        for kind in OPTION_TYPES:
-            scene = scene.with_options(change(self.options[kind]))
+        for each in self._each_options:
+            scene = scene.with_options(change(each))
         return scene
 
     def with_layer(self, name: str, shown: bool) -> "Scene":
@@ -140,7 +149,8 @@ class Scene:
             return scene
         keeps_probe = features.use_all or not features.kind.fills_plane
         probe = self.probe if keeps_probe else None
-        return replace(scene, view=None, guess=None, candidates=(), probe=probe)
+        scene = scene.with_each_options(lambda options: options.for_new_axes())
+        return replace(scene, view=None, probe=probe)
 
     def _carried(self, settings: Learner, scene: "Scene") -> Learner:
         for entry, values in settings.feature_lists().items():

@@ -2,7 +2,6 @@
 
 from explorer.core.errors import Notice
 from explorer.explain.explanation import Explanation
-from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 
@@ -28,8 +27,7 @@ NOT_YET = "Hidden for now."
 
 def hidden_by_guessing(scene: Scene, tool: str) -> frozenset[str]:
     """While the user guesses a separator, the model's scores and prediction are hidden."""
-    about_to = tool == "guess" and not scene.layers & BOUNDARY
-    return SCORES | PREDICTION if about_to or answer_is_hidden(scene) else NOTHING
+    return SCORES | PREDICTION if scene.hides_answer(tool) else NOTHING
 
 
 def shown_explanations(

@@ -8,6 +8,7 @@ import pytest
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.svm.options import with_margins
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Validation
@@ -93,9 +94,10 @@ def test_a_score_must_come_from_the_same_rows_and_folds():
 
 def test_a_line_is_judged_by_its_mistakes_and_its_margin():
     assert (
-        "2 mistakes" in judged("separate", START, replace(START, guess=(0, 0.5, 4, 0.5))).sentence
+        "2 mistakes"
+        in judged("separate", START, with_margins(START, guess=(0, 0.5, 4, 0.5))).sentence
     )
-    upright = replace(START, guess=(1, 0, 1, 1))
+    upright = with_margins(START, guess=(1, 0, 1, 1))
     assert judged("separate", START, upright, 2).solved
     assert not judged("separate", START, upright, 2.1).solved
 
@@ -127,7 +129,7 @@ def test_any_check_and_any_figure_cope_with_any_scene():
     everything = " ".join(f"{{{name}}}" for name in figure_meanings())
     for base in bases:
         for model in map(usual, learners().values()):
-            scene = replace(base, models=(model, model), guess=(0, 0, 1, 1))
+            scene = with_margins(replace(base, models=(model, model)), guess=(0, 0, 1, 1))
             fits = fit_scene(scene)
             assert "{" not in filled(everything, scene, fits)
             for check in CHECKS:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from explorer.algorithms.svm.options import with_margins
 from explorer.core.classes import MAX_CLASSES
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
@@ -128,9 +129,11 @@ def test_a_blank_or_taken_name_is_refused(penguins, name, cause):
 
 
 def test_renaming_and_recolouring_keep_the_rest_of_a_class(penguins):
-    scene = class_edits.rename_class(replace(penguins, margin_pair=("Adelie", "Gentoo")), 0, "Z")
+    scene = class_edits.rename_class(
+        with_margins(penguins, margin_pair=("Adelie", "Gentoo")), 0, "Z"
+    )
     scene = class_edits.recolour_class(scene, 0, "#101010")
-    assert scene.margin_pair == ("Z", "Gentoo")
+    assert scene.chosen_classes == ("Z", "Gentoo")
     assert scene.data.classes[0] == replace(penguins.data.classes[0], name="Z", colour="#101010")
 
 

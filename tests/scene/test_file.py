@@ -13,6 +13,7 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.knn.kdtree.options import KdOptions
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.svm.options import MarginOptions, with_margins
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.by_type import ByType
 from explorer.core.classes import ClassStyle
@@ -59,19 +60,17 @@ def unusual_scene():
         validation=Validation("loo", 7, 3),
         probe=Probe({"a": 0.25}, "a sentence"),
         layers=frozenset({"voronoi", "slack"}),
-        margin_pair=("1", "z"),
-        guess=(0.0, 1.0, 2.0, 3.5),
         model_view=True,
         view=(-1.0, 1.0, 2.0, 4.0),
         recipe=Recipe("xor", 4, 0.1, 0.2, 3),
         test_share=0.25,
-        options=ByType().with_value(KdOptions(2)),
+        options=ByType(frozenset({KdOptions(2), MarginOptions(("1", "z"), (0.0, 1.0, 2.0, 3.5))})),
     )
 
 
 def newest_scene():
     """With the entries that format 1 lacks. It is what fixtures/scene-v2.json holds."""
-    scene = unusual_scene()
+    scene = with_margins(unusual_scene(), candidates=((0.0, 1.0, 2.0, 3.5), (1.0, 1.0, 1.0, 2.0)))
     return replace(
         scene,
         features=replace(scene.features, missing="fill-all"),
@@ -79,8 +78,7 @@ def newest_scene():
         sweep_values={"C": (0.5, 2.0)},
         geometry="arrows",
         geometry_axes=("a", "b\nc", "site"),
-        candidates=((0.0, 1.0, 2.0, 3.5), (1.0, 1.0, 1.0, 2.0)),
-        options=ByType().with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
+        options=scene.options.with_value(KdOptions(2, kd_axis="second", kd_median="lower")),
     )
 
 

@@ -1,18 +1,18 @@
 """The mistakes and the margin of a line drawn by hand: a student's guess, or a candidate."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import dataclass
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, figure, listed
-from explorer.scene.scene import CANDIDATE_LETTERS, Scene
+from explorer.scene.options import Line
+from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 
-Line: TypeAlias = tuple[float, float, float, float]  # x, y, x, y on the canvas, in data units
+from .options import CANDIDATE_LETTERS, margins, with_margins
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,8 @@ def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Gue
 
 def judge_candidates(scene: Scene, fit: Fit) -> dict[str, Guess]:
     """By letter."""
-    lettered = zip(CANDIDATE_LETTERS, scene.candidates, strict=False)
-    return {letter: judge_guess(fit, scene.margin_pair, line) for letter, line in lettered}
+    lettered = zip(CANDIDATE_LETTERS, margins(scene).candidates, strict=False)
+    return {letter: judge_guess(fit, scene.chosen_classes, line) for letter, line in lettered}
 
 
 def best_candidate(judged: dict[str, Guess]) -> str:
@@ -88,10 +88,8 @@ def best_candidate(judged: dict[str, Guess]) -> str:
 def with_candidate(scene: Scene, place: int, line: Line | None) -> Scene:
     """None removes the candidate at that place."""
     new: Sequence[Line] = () if line is None else (line,)
-    candidates = (*scene.candidates[:place], *new, *scene.candidates[place + 1 :])
-    if len(candidates) > len(CANDIDATE_LETTERS):
-        raise InputError(f"There can be {len(CANDIDATE_LETTERS)} candidate separators at most.")
-    return replace(scene, candidates=candidates)
+    old = margins(scene).candidates
+    return with_margins(scene, candidates=(*old[:place], *new, *old[place + 1 :]))
 
 
 def _axis_stretch(fit: Fit) -> Floats | None:

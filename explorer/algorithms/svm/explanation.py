@@ -103,14 +103,14 @@ class SvmExplanation(Explanation):
                 for it in self.contests
             ]
             lines += [*text_table([["below 0", "above 0", "decision", "winner"], *cells]), ""]
-        margin = margin_of(fit, scene.margin_pair)
+        margin = margin_of(fit, scene.chosen_classes)
         return [*lines, *probe_sum(margin, self.vector), "", *self.model_lines(fit, scene)]
 
     @classmethod
     def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:
         if len(fit.classes) < 2:
             return []
-        margin = margin_of(fit, scene.margin_pair)
+        margin = margin_of(fit, scene.chosen_classes)
         names, lines = fit.class_names, list(margin.sentences)
         if margin.equation and not fit.problem.kind.sparse:
             lines.append(margin.equation)

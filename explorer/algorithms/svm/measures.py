@@ -16,34 +16,35 @@ from explorer.measures.checks import check
 from explorer.measures.figures import live_figure
 from explorer.measures.searches import Challenge, other_models
 from explorer.scene.edits.rows import add_points
-from explorer.scene.scene import CANDIDATE_LETTERS, Scene
+from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.view.hiding import BOUNDARY, MARGIN
 
 from .drawn_lines import best_candidate, chosen_pair, judge_candidates, judge_guess
 from .learner import Svm
 from .margin import margin_of
+from .options import CANDIDATE_LETTERS, with_margins
 
 
 @live_figure("support_vectors", "The number of support vectors of the margin shown", MARGIN)
 def _support_count(scene: Scene, fit: Fit, progress: Progress) -> str:
-    return f"{len(margin_of(fit, scene.margin_pair, progress).support):,}"
+    return f"{len(margin_of(fit, scene.chosen_classes, progress).support):,}"
 
 
 @live_figure("margin_width", "The width of the margin", MARGIN)
 def _margin_width(scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    width = margin_of(fit, scene.margin_pair, progress).width
+    width = margin_of(fit, scene.chosen_classes, progress).width
     return figure(width, 3) if math.isfinite(width) else None
 
 
 @live_figure("violators", "The number of points inside the margin or on the wrong side", MARGIN)
 def _violators(scene: Scene, fit: Fit, progress: Progress) -> str:
-    return f"{len(margin_of(fit, scene.margin_pair, progress).violators):,}"
+    return f"{len(margin_of(fit, scene.chosen_classes, progress).violators):,}"
 
 
 def _plane_part(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
     """Of w·x + b in data units, where the model has two features: 0 and 1 are w, and 2 is b."""
-    plane = margin_of(fit, scene.margin_pair, progress).plane()
+    plane = margin_of(fit, scene.chosen_classes, progress).plane()
     return str([*plane[0], plane[1]][place]) if plane and len(plane[0]) == 2 else None
 
 
@@ -77,7 +78,7 @@ def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     scene, features = challenge.scene, challenge.scene.features
     if not features.plots_columns or not features.y or fit.model is None:
         return
-    pair = fit.model.classes[list(chosen_pair(fit, scene.margin_pair))]
+    pair = fit.model.classes[list(chosen_pair(fit, scene.chosen_classes))]
     data = scene.data.take(np.isin(scene.data.labels, pair))
     for normalize in dict.fromkeys((fit.settings.normalize, "zscore")):
         hard = Svm(C=math.inf).with_values(normalize=normalize)
@@ -88,7 +89,7 @@ def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
         if margin.w is not None and margin.b is not None and margin.w.any():
             x, y = -margin.b * margin.w / (margin.w @ margin.w)
             dx, dy = margin.w / np.hypot(*margin.w)
-            yield replace(scene, guess=(x, y, x - dy, y + dx))
+            yield with_margins(scene, guess=(x, y, x - dy, y + dx))
 
 
 def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
@@ -96,8 +97,8 @@ def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     scene, problem = challenge.scene, fit.problem
     if not scene.features.plots_columns or fit.model is None:
         return
-    labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.margin_pair)]
-    support = margin_of(fit, scene.margin_pair).support
+    labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.chosen_classes)]
+    support = margin_of(fit, scene.chosen_classes).support
     first, second = (problem.positions[support[problem.labels[support] == n]] for n in labels)
     for share, copies, target in product((0.3, 0.1, 0.01), (1, 20), second[:3]):
         place = target + share * (first.mean(axis=0) - target)
@@ -113,9 +114,9 @@ def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
 def _separate(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model(but="C")
-    if attempt.scene.guess is None:
+    if attempt.scene.drawn_line is None:
         return False, "Drag a line across the canvas."
-    guess = judge_guess(attempt.fit, attempt.start.margin_pair, attempt.scene.guess)
+    guess = judge_guess(attempt.fit, attempt.start.chosen_classes, attempt.scene.drawn_line)
     if len(guess.mistakes):
         return False, f"Your line makes {counted(len(guess.mistakes), 'mistake')}."
     if attempt.target and float(figure(guess.width, 3)) < attempt.target:
@@ -138,7 +139,7 @@ def _narrow_margin(attempt: Attempt) -> Outcome:
         not (kept and np.array_equal(data.held_out[old], before.held_out)),
         "removed or relabelled points",
     )
-    pair = attempt.start.margin_pair
+    pair = attempt.start.chosen_classes
     width = margin_of(attempt.fit, pair, attempt.progress).width
     goal = attempt.target
     if goal is None:
@@ -157,7 +158,7 @@ def _narrow_margin(attempt: Attempt) -> Outcome:
 )
 def _support_vectors(attempt: Attempt) -> Outcome:
     attempt.keep_points()
-    pair = attempt.start.margin_pair
+    pair = attempt.start.chosen_classes
     count = len(margin_of(attempt.fit, pair, attempt.progress).support)
     goal = attempt.target
     if goal is None:

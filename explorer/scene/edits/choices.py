@@ -58,7 +58,3 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
     features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False, chosen_from=())
     scene = replace(scene.with_features(features, data), recipe=recipe, view=None)
     return hold_out(scene, scene.test_share) if scene.test_share else scene
-
-
-def answer_is_hidden(scene: Scene) -> bool:
-    return scene.has_separators and not scene.layers & {"margin", "regions"}

@@ -52,9 +52,7 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
     if name.strip() == old.name:
         return scene
     name = _valid_name(scene.data, name)
-    if scene.margin_pair is not None:
-        first, second = (name if member == old.name else member for member in scene.margin_pair)
-        scene = replace(scene, margin_pair=(first, second))
+    scene = scene.with_each_options(lambda options: options.with_class_renamed(old.name, name))
     scene = _restyled(scene, label, replace(old, name=name))
     return scene.with_data(replace(scene.data, classes=coloured_by_name(scene.data.classes, label)))
 
@@ -95,7 +93,8 @@ def choose_class_column(scene: Scene, name: str) -> Scene:
         features = _keeping_an_axis(features, default_features(data), name)
     else:
         features = replace(features, columns=remaining, chosen_from=())
-    return replace(scene.with_features(features, data), margin_pair=None, recipe=None)
+    scene = scene.with_each_options(lambda options: options.for_new_target())
+    return replace(scene.with_features(features, data), recipe=None)
 
 
 def _keeping_an_axis(old: Features, usual: Features, lost: str) -> Features:

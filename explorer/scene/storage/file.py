@@ -23,7 +23,7 @@ from explorer.scene.data_change import same_data
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings
 from explorer.scene.options import OPTION_TYPES
-from explorer.scene.scene import CANDIDATE_LETTERS, KeptResult, ReportOptions, Scene
+from explorer.scene.scene import KeptResult, ReportOptions, Scene
 from explorer.scene.stages.framing import can_be_drawn
 from explorer.scene.storage.changes import changed_data, encode_change
 from explorer.scene.storage.data import Json, convert, decode_data, encode_data, require
@@ -149,12 +149,6 @@ def _checked(scene: Scene) -> Scene:
             require(matches, "the feature weights do not match the features.")
     for value in scene.probe.values.values() if scene.probe else ():
         require_number("The probe", value, -LARGEST_VALUE, LARGEST_VALUE)
-    most = len(CANDIDATE_LETTERS)
-    require(len(scene.candidates) <= most, f"a scene has {most} candidate separators at most.")
-    for line in scene.candidates:
-        for value in line:
-            require_number("A candidate separator", value, -LARGEST_VALUE, LARGEST_VALUE)
-        require(line[:2] != line[2:], "a candidate separator needs two different points.")
     require_number("test_share", scene.test_share, 0, 1)
     if scene.view is not None:
         require_bounds(scene.view)

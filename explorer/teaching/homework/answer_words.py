@@ -32,10 +32,8 @@ def _changes(start: Scene, scene: Scene) -> list[str]:
             if grown
             else "edited points"
         )
-    if scene.guess is not None and scene.guess != start.guess:
-        changes.append(
-            "a line through ({}, {}) and ({}, {})".format(*(figure(v, 3) for v in scene.guess))
-        )
+    if (line := scene.drawn_line) is not None and line != start.drawn_line:
+        changes.append("a line through ({}, {}) and ({}, {})".format(*(figure(v, 3) for v in line)))
     if scene.probe is not None and scene.probe != start.probe:
         place = ", ".join(figure(value, 3) for value in list(scene.probe.values.values())[:4])
         changes.append(

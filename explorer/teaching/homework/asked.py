@@ -52,7 +52,7 @@ def as_asked(step: Step) -> Json:
     if question is None:
         return {}
     options = [each.name for kind in OPTION_TYPES for each in fields(kind)]
-    asked = {name: scene[name] for name in ("probe", "guess", "margin_pair", *options)}
+    asked = {name: scene[name] for name in ("probe", *options)}
     asked |= {
         "check": question.check,
         "numbers": sorted(set(_NUMBER.findall(question.prompt))),

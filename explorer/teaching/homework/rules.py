@@ -30,13 +30,13 @@ def _counted_scene(step: Step, scene: Scene) -> Scene:
         for each in old.parameters() if type(old) is type(new) else ():
             changed = getattr(old, each.name) != getattr(new, each.name)
             forbid(changed and not can_change(step.view, each), f"changed {each.phrase}")
+    scene = scene.with_each_options(lambda own: own.as_answer(start.options[type(own)]))
     return replace(
         start,
         data=scene.data,
         features=scene.features,
         models=scene.models,
         probe=scene.probe,
-        guess=scene.guess,
         options=scene.options,
     )
 

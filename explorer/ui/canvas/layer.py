@@ -1,4 +1,4 @@
-"""What an overlay is, and what it may look at. Each lives in a file of `layers/`."""
+"""What an overlay is, and what it may look at. Each is in `layers/` or an algorithm's `ui/`."""
 
 import pkgutil
 from dataclasses import dataclass, field, replace
@@ -239,7 +239,10 @@ _layers: dict[str, Layer] = {}  # in drawing order
 
 def add_layers(*layers: Layer) -> None:
     """Give each a switch, a menu entry, a --layers name and a place in scenes and exports."""
-    known = _layers | {layer.name: layer for layer in layers}
+    known = dict(_layers)
+    for layer in layers:
+        if known.setdefault(layer.name, layer) is not layer:
+            raise ValueError(f"Two layers are named {layer.name!r}.")
     _layers.clear()
     _layers.update(sorted(known.items(), key=lambda entry: entry[1].order))
 

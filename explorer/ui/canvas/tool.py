@@ -42,7 +42,7 @@ class Tool:
     Attributes:
         name: Its id in views and lessons, which is the name of its file.
         title: Its entry in the Edit > Tool menu.
-        key: The key that chooses it.
+        key: The key that chooses it, which no other tool or menu entry may have.
         tip: One sentence that says how to use it.
         icon: The name of an SVG file in assets/icons. A tool that has one is on the toolbar.
         order: Its place in the menu and on the toolbar.

@@ -62,7 +62,7 @@ def test_a_guess_is_judged_before_the_answer_is_revealed(guessing):
     app, margin = guessing, guessing.tab("why").findChild(MarginPanel)
     assert margin.judgement.text() == "Your line makes no mistakes, and its margin is 1 wide."
     assert not margin.equation.isVisible()
-    x0, y0, _, _ = app.scene.guess
+    x0, y0, _, _ = app.scene.drawn_line
     app.drag((x0, y0), (x0, 1.4))
     assert margin.judgement.text().startswith("Your line makes 1 mistake.")
     app.push("Reveal")
@@ -73,5 +73,5 @@ def test_a_guess_is_judged_before_the_answer_is_revealed(guessing):
 def test_a_guess_can_be_finished_under_another_classifier(guessing):
     guessing.menu("knn")
     guessing.push("Finish")
-    assert guessing.scene.guess is None
+    assert guessing.scene.drawn_line is None
     assert "regions" in guessing.scene.layers

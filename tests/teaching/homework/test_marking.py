@@ -15,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.svm.options import with_margins
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe, Validation
 from explorer.scene.edits import rows as edits
@@ -90,7 +91,7 @@ def worked_answers(student):
         1: f"{distances.min():.2f}",
         2: str(vote + 1),
         3: noisy.with_model(0, Knn(max(scores, key=scores.get))),
-        4: replace(EXAMPLE.steps[4].scene, guess=(2.5, 1.5, 6.2, 5.5)),
+        4: with_margins(EXAMPLE.steps[4].scene, guess=(2.5, 1.5, 6.2, 5.5)),
         5: "2/5",
         6: "Room for error.",
     }

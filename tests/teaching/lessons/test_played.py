@@ -16,6 +16,7 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.knn.feature_weights import search_weights
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.algorithms.svm.options import with_margins
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.wording import figure, percent
 from explorer.measures.checks import judge
@@ -182,7 +183,7 @@ def placing(label, *places):
 
 
 def drawing(*line):
-    return lambda scene: replace(scene, guess=line)
+    return lambda scene: with_margins(scene, guess=line)
 
 
 def learning_weights(scene):

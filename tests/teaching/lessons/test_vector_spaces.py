@@ -17,6 +17,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from explorer.algorithms.svm.options import margins
 from explorer.learn.evaluation.curves import noise_curve
 from explorer.measures.figures import NOT_APPLICABLE, figure_values, figures_in
 from explorer.scene.stages.fit import fit_scene
@@ -281,7 +282,7 @@ def test_three_separators_and_the_widest_margin():
     scene = scene_of("which-separator")
     X, y = table(scene)
     widths = []
-    for x0, y0, x1, y1 in scene.candidates:
+    for x0, y0, x1, y1 in margins(scene).candidates:
         beyond = (X - (x0, y0)) @ (y0 - y1, x1 - x0) / np.hypot(x1 - x0, y1 - y0)
         assert np.array_equal(beyond > 0, y == "A")
         widths.append(2 * np.abs(beyond).min())

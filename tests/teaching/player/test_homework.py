@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from explorer.algorithms.svm.options import with_margins
 from explorer.teaching.homework.hand_in import load_hand_in
 from explorer.teaching.homework.kept_work import KeptWork
 from explorer.teaching.homework.students import students_copy
@@ -121,7 +122,7 @@ def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_ru
     app.settle()
     assert "as they began" in words.verdict.text()
     player.go_to(4)
-    app.store.set("Draw", guess=(2.5, 1.5, 6.2, 5.5))
+    app.store.edit("Draw", lambda scene: with_margins(scene, guess=(2.5, 1.5, 6.2, 5.5)))
     app.settle()
     assert words.verdict.text() == "What you leave on the canvas is your answer."
     app.store.tune("C", C=2)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from scipy.ndimage import maximum_filter, minimum_filter
 
+from explorer.algorithms.svm.options import with_margins
 from explorer.core.dataset import Column, new_dataset
 from explorer.scene.opening import table_scene
 from explorer.scene.scene import Probe
@@ -23,14 +24,14 @@ LABELS = np.array(list("ABC" * 6))
 TWO = np.where(POINTS @ (1, 1) > 10, "B", "A")
 
 
-def scene_of(points, labels, *models, layers=None, at=None, **entries):
+def scene_of(points, labels, *models, layers=None, at=None, guess=None, **entries):
     points = np.array(points, float)
     columns = [
         Column(name, "number", points[:, i]) for i, name in enumerate("xyz"[: points.shape[1]])
     ]
     scene = table_scene(new_dataset("Table", columns, "class", [str(each) for each in labels]))
     return replace(
-        scene,
+        with_margins(scene, guess=guess),
         models=models or scene.models,
         layers=scene.layers if layers is None else frozenset(layers),
         probe=at and Probe(dict(zip("xyz", map(float, at), strict=False))),

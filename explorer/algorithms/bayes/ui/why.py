@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from explorer.scene.edits.choices import answer_is_hidden
 from explorer.ui.panels.registry import WHY_SECTIONS, Section
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
@@ -65,7 +64,7 @@ def _line(shown: Likelihoods, theme: Theme, code: int) -> list[Cell]:
 
 
 def _applies(store: Store) -> bool:
-    why, hidden = store.explanation, answer_is_hidden(store.scene)
+    why, hidden = store.explanation, store.scene.hides_answer()
     answered = why is not None and why.winner is not None and not hidden
     return isinstance(store.settings, NaiveBayes) and answered
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 
 from explorer.core.arrays import Floats
 from explorer.core.wording import figure
-from explorer.scene.edits.choices import answer_is_hidden
 from explorer.ui.panels.registry import WHY_SECTIONS, Section
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
@@ -136,7 +135,7 @@ def _decimals(number: float) -> str:
 
 
 def _applies(store: Store) -> bool:
-    return isinstance(store.settings, Knn) and not answer_is_hidden(store.scene)
+    return isinstance(store.settings, Knn) and not store.scene.hides_answer()
 
 
 WHY_SECTIONS.append(Section(VotePanel, _applies))

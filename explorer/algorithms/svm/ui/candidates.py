@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor
 
 from explorer.core.arrays import Floats
 from explorer.core.wording import counted, figure
-from explorer.scene.scene import CANDIDATE_LETTERS, Scene
+from explorer.scene.options import Line
+from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.clipping import segments_within
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -18,7 +19,8 @@ from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
 from explorer.view.hiding import MARGIN
 
-from ..drawn_lines import Guess, Line, judge_candidates
+from ..drawn_lines import Guess, judge_candidates
+from ..options import CANDIDATE_LETTERS, margins
 from .guess import extended
 
 # On light and on dark paper. None is the blue or the orange of the first two classes.
@@ -51,13 +53,13 @@ class Candidates(Layer):
     needs_model = False
 
     def concerns(self, scene: Scene, side: int) -> bool:
-        return bool(scene.candidates)
+        return bool(margins(scene).candidates)
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         theme, mapping, painter = plot.theme, plot.mapping, plot.painter
         if mapping.units.moves_points:
             return
-        lines, radius = state.scene.candidates, theme.pixels(_BADGE)
+        lines, radius = margins(state.scene).candidates, theme.pixels(_BADGE)
         for line, colours in zip(lines, _COLOURS, strict=False):
             ends = extended(mapping.pixels(np.reshape(line, (2, 2))))
             plot.segments(ends[None], theme.pen(colours[theme.dark], 2.5))
@@ -83,10 +85,10 @@ class CandidateMargins(Layer):
     gives_away = MARGIN
 
     def concerns(self, scene: Scene, side: int) -> bool:
-        return bool(scene.candidates)
+        return bool(margins(scene).candidates)
 
     def key(self, state: PlotState) -> object:
-        return (state.fit, state.scene.margin_pair, state.scene.candidates)
+        return (state.fit, state.scene.chosen_classes, margins(state.scene).candidates)
 
     def compute(self, state: PlotState, task: Task) -> _Judged:
         return state.fit.problem.positions, judge_candidates(state.scene, state.fit)

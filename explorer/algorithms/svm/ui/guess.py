@@ -24,15 +24,15 @@ class GuessedLine(Layer):
     gives_away = NOTHING
 
     def concerns(self, scene: Scene, side: int) -> bool:
-        return scene.guess is not None
+        return scene.drawn_line is not None
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
-        line, theme, mapping = state.scene.guess, plot.theme, plot.mapping
+        line, theme, mapping = state.scene.drawn_line, plot.theme, plot.mapping
         assert line is not None
         if mapping.units.moves_points:
             return
         try:
-            guess = judge_guess(state.fit, state.scene.margin_pair, line)
+            guess = judge_guess(state.fit, state.scene.chosen_classes, line)
         except InputError:
             return
         left, right, middle = (
@@ -49,11 +49,13 @@ class GuessedLine(Layer):
         plot.markers(mapping.pixels(np.reshape(line, (2, 2))), [handle])
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
-        assert state.scene.guess is not None
+        assert state.scene.drawn_line is not None
         if mapping.units.moves_points:
             return "Your line is in data units: switch back to them to see it."
         try:
-            return judge_guess(state.fit, state.scene.margin_pair, state.scene.guess).sentence
+            return judge_guess(
+                state.fit, state.scene.chosen_classes, state.scene.drawn_line
+            ).sentence
         except InputError as error:
             return str(error)
 

@@ -29,6 +29,7 @@ from explorer.view.hiding import BOUNDARY
 from ..drawn_lines import chosen_pair
 from ..learner import Svm, SvmModel
 from ..margin import Margin, feet_of, margin_of
+from ..options import margins, with_margins
 
 _RING_SIZES = 6
 
@@ -54,11 +55,11 @@ class _PairChoice(Panel):
         self._pairs.setVisible(len(names) > 2)
         if fit and len(names) > 2:
             self._pairs.offer((pair, " | ".join(pair)) for pair in combinations(names, 2))
-            first, second = chosen_pair(fit, self.store.scene.margin_pair)
+            first, second = chosen_pair(fit, self.store.scene.chosen_classes)
             self._pairs.show_value((names[first], names[second]))
 
     def _choose(self, pair: tuple[str, str]) -> None:
-        self.store.set("Choose a margin", margin_pair=pair)
+        self.store.edit("Choose a margin", lambda scene: with_margins(scene, margin_pair=pair))
 
 
 class _OfTwoClasses(Layer):
@@ -86,12 +87,12 @@ class MarginBand(_OfTwoClasses):
     order = 30
 
     def key(self, state: PlotState) -> object:
-        return (state.picture_key, state.scene.margin_pair)
+        return (state.picture_key, state.scene.chosen_classes)
 
     def compute(self, state: PlotState, task: Task) -> _Band:
         model, fit = state.model, state.fit
         assert isinstance(model, SvmModel)
-        pair = chosen_pair(fit, state.scene.margin_pair)
+        pair = chosen_pair(fit, state.scene.chosen_classes)
         grid = contour_grid(state.viewport, _contour_cells(model, state))
         values = model.pair_grid(state.plane, grid, model.pairs.index(pair), task.progress)
         contours = Contours(grid, values)
@@ -120,7 +121,7 @@ class _OfMarginRows(_OfTwoClasses):
     gives_away = BOUNDARY
 
     def key(self, state: PlotState) -> object:
-        return (state.fit, state.scene.margin_pair)
+        return (state.fit, state.scene.chosen_classes)
 
 
 class Slack(_OfMarginRows):
@@ -135,7 +136,7 @@ class Slack(_OfMarginRows):
 
     def compute(self, state: PlotState, task: Task) -> tuple[Floats, Floats]:
         problem = state.fit.problem
-        margin = margin_of(state.fit, state.scene.margin_pair, task.progress)
+        margin = margin_of(state.fit, state.scene.chosen_classes, task.progress)
         picks = np.array([[name == axis for axis in problem.axis_names] for name in problem.names])
         return problem.positions[margin.violators], feet_of(margin, task.progress) @ picks
 
@@ -156,7 +157,7 @@ class SupportVectors(_OfMarginRows):
     row_kinds = ANY_ROWS
 
     def compute(self, state: PlotState, task: Task) -> Margin:
-        return margin_of(state.fit, state.scene.margin_pair, task.progress)
+        return margin_of(state.fit, state.scene.chosen_classes, task.progress)
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Margin) -> None:
         fit, theme = result.fit, plot.theme
@@ -180,7 +181,7 @@ class SupportVectors(_OfMarginRows):
     def caption(self, state: PlotState, mapping: PlotMapping, result: Margin) -> str:
         if _is_crowded(mapping, result.fit):
             return "Zoom in to see the support vectors, which are too many to ring here."
-        guessed = np.isfinite(result.width) and state.scene.has_separators
+        guessed = np.isfinite(result.width) and margins(state.scene).has_separators
         return f"The SVM's margin is {figure(result.width, 3)} wide." if guessed else ""
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
@@ -209,7 +210,7 @@ class NormalArrow(_OfMarginRows):
     def compute(self, state: PlotState, task: Task) -> tuple[Floats, Floats, str]:
         """Its tail, which lies on the boundary amid the support vectors, w and its label."""
         margin, problem = (
-            margin_of(state.fit, state.scene.margin_pair, task.progress),
+            margin_of(state.fit, state.scene.chosen_classes, task.progress),
             state.fit.problem,
         )
         if (plane := margin.plane()) is None or margin.w is None or not margin.w.any():

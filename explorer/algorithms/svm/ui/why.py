@@ -8,7 +8,6 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.wording import figure
 from explorer.explain.formulas import MOST_TERMS
-from explorer.scene.edits.choices import answer_is_hidden
 from explorer.scene.stages.fit import Fit
 from explorer.ui.actions import Action
 from explorer.ui.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
@@ -25,6 +24,7 @@ from ..explanation import SvmExplanation
 from ..guessing import add_candidate, finish_guessing, reveal_answer, start_guess
 from ..learner import Svm
 from ..margin import Margin, margin_of
+from ..options import margins, with_margins
 from ..working import ROW_HEADERS, objective, probe_sum, row_line
 
 _IN_TABLE_ORDER = 20
@@ -66,7 +66,7 @@ class MarginPanel(Panel):
 
     def refresh(self) -> None:
         store, scene, fit = self.store, self.store.scene, self.store.shown_fit
-        explanation, hidden = _explanation(store), answer_is_hidden(scene)
+        explanation, hidden = _explanation(store), scene.hides_answer()
         several = explanation is not None and len(explanation.contests) > 1 and not hidden
         self.contests.setVisible(several)
         signs = "Below 0 the vote goes to the earlier class. Click a pair to see its margin."
@@ -74,22 +74,22 @@ class MarginPanel(Panel):
         if explanation is not None and several:
             line = partial(_contest, explanation, store.theme)
             pairs = [(contest.first, contest.second) for contest in explanation.contests]
-            picked = pairs.index(chosen_pair(explanation.fit, scene.margin_pair))
+            picked = pairs.index(chosen_pair(explanation.fit, scene.chosen_classes))
             self.contests.fill(["Contest", "Decision"], len(pairs), line, picked=picked)
-        if fit is None or scene.guess is None:
+        if fit is None or scene.drawn_line is None:
             self._judging.cancel()
             self._judge("")
         else:
-            guessed = (fit, scene.margin_pair, scene.guess)
+            guessed = (fit, scene.chosen_classes, scene.drawn_line)
             self._judging.request(guessed, lambda task: judge_guess(*guessed).sentence)
-        self.guess.setVisible(scene.guess is None and scene.features.plots_columns)
+        self.guess.setVisible(scene.drawn_line is None and scene.features.plots_columns)
         self.reveal.setVisible(hidden)
-        self.finish.setVisible(scene.has_separators)
+        self.finish.setVisible(margins(scene).has_separators)
         if hidden:
             self._worker.cancel()
-            self._refuse(_challenge(fit, scene.margin_pair))
+            self._refuse(_challenge(fit, scene.chosen_classes))
         elif fit is not None and isinstance(fit.settings, Svm):
-            pair = scene.margin_pair
+            pair = scene.chosen_classes
             self._worker.request((fit, pair), lambda task: margin_of(fit, pair, task.progress))
             self._show_probe_sum()
         else:
@@ -101,7 +101,7 @@ class MarginPanel(Panel):
         if explanation is not None and place < len(explanation.contests):
             contest, classes = explanation.contests[place], explanation.fit.classes
             pair = (classes[contest.first].name, classes[contest.second].name)
-            self.store.set("Choose a margin", margin_pair=pair)
+            self.store.edit("Choose a margin", lambda scene: with_margins(scene, margin_pair=pair))
 
     def _judge(self, sentence: str) -> None:
         say(self.judgement, sentence)
@@ -200,7 +200,7 @@ def _explanation(store: Store) -> SvmExplanation | None:
 
 
 def _applies(store: Store) -> bool:
-    return isinstance(store.settings, Svm) or store.scene.has_separators
+    return isinstance(store.settings, Svm) or margins(store.scene).has_separators
 
 
 def _actions(store: Store, tabs: TabHost) -> list[Action]:
@@ -232,7 +232,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "remove-candidates",
             "Remove the candidates",
             partial(_finish, store),
-            enabled=lambda: store.scene.candidates,
+            enabled=lambda: margins(store.scene).candidates,
         ),
     ]
 

@@ -101,7 +101,7 @@ class GeometryPanel(Panel):
         self._kind = name
         if store.shown_fit is not None:
             probe = None if name == "lift" else store.probe
-            chosen = (scene.geometry_axes, scene.margin_pair, store.highlights.neighbour)
+            chosen = (scene.geometry_axes, scene.chosen_classes, store.highlights.neighbour)
             inputs = DiagramInputs(store.shown_fit, probe, *chosen, store.hidden)
             self._worker.request((name, inputs), partial(_make, kind, inputs))
 

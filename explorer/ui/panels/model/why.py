@@ -1,6 +1,5 @@
 """Why the probe gets its class."""
 
-from explorer.scene.edits.choices import answer_is_hidden
 from explorer.ui.panels.model.probe_fields import ProbeFields
 from explorer.ui.panels.model.tally import TallyBars
 from explorer.ui.panels.registry import WHY_SECTIONS, Sections
@@ -24,7 +23,7 @@ class WhyPanel(Panel):
 
     def refresh(self) -> None:
         store, fit = self.store, self.store.shown_fit
-        kind, hidden = store.scene.features.kind, answer_is_hidden(store.scene)
+        kind, hidden = store.scene.features.kind, store.scene.hides_answer()
         explanation = None if hidden else store.explanation
         self.probe.setVisible(not kind.own_columns)
         self.sections.refresh()

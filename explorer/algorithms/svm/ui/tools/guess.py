@@ -1,14 +1,14 @@
 """Draws a separator of the student's own, or moves one end of it or of a candidate."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.scene.options import Line
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.tool import REACH, Tool
 
-from ...drawn_lines import Line, with_candidate
+from ...drawn_lines import with_candidate
+from ...options import margins, with_margins
 from ..candidates import handles
 
 
@@ -22,10 +22,11 @@ class DrawSeparator(Tool):
         self._candidate: int | None = None  # the place of the one in hand
         scene, mapping, theme = self.store.scene, self.canvas.mapping, self.store.theme
         lines: dict[int | None, Floats] = {
-            place: handles(line, mapping, theme) for place, line in enumerate(scene.candidates)
+            place: handles(line, mapping, theme)
+            for place, line in enumerate(margins(scene).candidates)
         }
-        if scene.guess is not None:
-            lines[None] = mapping.pixels(np.reshape(scene.guess, (2, 2)))
+        if scene.drawn_line is not None:
+            lines[None] = mapping.pixels(np.reshape(scene.drawn_line, (2, 2)))
         reach = float(theme.pixels(1.5 * REACH))
         for place, ends in lines.items():
             gaps = np.linalg.norm(ends - self.press.pixel, axis=1)
@@ -36,7 +37,7 @@ class DrawSeparator(Tool):
 
     def _with_line(self, scene: Scene, line: Line | None) -> Scene:
         if self._candidate is None:
-            return replace(scene, guess=line)
+            return with_margins(scene, guess=line)
         return with_candidate(scene, self._candidate, line)
 
     def drag(self, pixel: Floats) -> None:

@@ -1,10 +1,12 @@
-"""With the teaching package deleted, the window starts and the other commands work."""
+"""With teaching or algorithms' folders deleted, the window starts and the other commands work."""
 
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 CHECKOUT = Path(__file__).parents[1]
 PROGRAM = """
@@ -20,6 +22,7 @@ from explorer.ui.application import application
 from explorer.ui.window import launch
 
 assert Path(explorer.__file__).parent.parent == Path.cwd()
+deleted = set(sys.argv[1:])
 assert not {"handout", "mark"} & COMMANDS.keys()
 Path("new.csv").write_text("x,y\\n0,0\\n")
 flags = {
@@ -47,15 +50,18 @@ timer.timeout.connect(look)
 timer.start()
 launch.own_folder = lambda: Path("home")
 assert main([]) == 0
-assert "explorer.teaching" not in sys.modules  # an editable install would still find it
+# An editable install would still find them.
+loaded = [name.split(".") for name in sys.modules if name.startswith("explorer.")]
+assert not [parts for parts in loaded if deleted & set(parts)]
 """
 
 
-def test_the_rest_runs(tmp_path):
+@pytest.mark.parametrize("deleted", [("teaching", "svm"), ("teaching", "knn")], ids=" ".join)
+def test_the_rest_runs(tmp_path, deleted):
     for name in ("explorer", "assets", "data"):
-        shutil.copytree(CHECKOUT / name, tmp_path / name, ignore=shutil.ignore_patterns("teaching"))
+        shutil.copytree(CHECKOUT / name, tmp_path / name, ignore=shutil.ignore_patterns(*deleted))
     done = subprocess.run(
-        [sys.executable, "-c", PROGRAM],
+        [sys.executable, "-c", PROGRAM, *deleted],
         cwd=tmp_path,
         env=os.environ | {"QT_QPA_PLATFORM": "offscreen"},
         capture_output=True,
