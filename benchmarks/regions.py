@@ -62,6 +62,34 @@ def compare(name: str, rows: int, settings: Learner, rival: Any, target: int) ->
     return slow / fast, wrong
 
 
+def regions_time(rows: int, settings: Knn) -> float:
+    points, labels = moons(rows)
+    view = Viewport(bounds_around(points), SIDE, SIDE)
+    return median_time(
+        lambda: fit_model(points, labels, settings).raster(Plane(), nudged(view)), repeats=7
+    )
+
+
+def minkowski() -> int:
+    """Against Manhattan's time. Returns how many pixels of a sample differ from scikit-learn's."""
+    print_header("Minkowski", "ours", "Manhattan", "ratio", "target", "wrong pixels")
+    wrong = 0
+    for rows, k in ((200, 1), (200, 15), (2000, 15)):
+        points, labels = moons(rows)
+        view = Viewport(bounds_around(points), SIDE, SIDE)
+
+        manhattan = regions_time(rows, Knn(k, metric="manhattan"))
+        for p in (1.1, 1.5, 3, 8, 50):
+            settings = Knn(k, metric="minkowski", p=p)
+            ours = fit_model(points, labels, settings).raster(Plane(), view).winners.ravel()
+            rival = KNeighborsClassifier(k, p=p).fit(points, labels)
+            differ = int(np.count_nonzero(ours[::97] != rival.predict(view.positions[::97])))
+            own, wrong = regions_time(rows, settings), wrong + differ
+            times = duration(own), duration(manhattan), f"{own / manhattan:.1f}x"
+            print_row(f"{rows} rows, k={k}, p={p}", *times, "2x", str(differ))
+    return wrong
+
+
 def drag() -> None:
     """One of 2,000 points crosses the picture; each frame is a refit and a redraw."""
     points, labels = moons(2000)
@@ -113,9 +141,11 @@ def main() -> int:
         ),
     ]
     print()
+    differing = minkowski()
+    print()
     drag()
     drag_threshold()
-    return int(any(wrong for _, wrong in results))
+    return int(differing > 0 or any(wrong for _, wrong in results))
 
 
 if __name__ == "__main__":

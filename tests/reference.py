@@ -34,6 +34,10 @@ def distances(train, queries, settings: Knn):
         table = ((unit(asked)[:, None] - unit(points)) ** 2).sum(axis=2) / 2
         table[~asked.any(axis=1)[:, None] | ~points.any(axis=1)] = 1
         return np.where(table < 1e-12, 0, table)
+    if settings.metric == "minkowski":  # through logarithms, in which no power underflows
+        with np.errstate(divide="ignore"):
+            logs = settings.p * np.log(abs(asked[:, None] - points))
+        return np.exp(np.logaddexp.reduce(logs, axis=2) / settings.p)
     order = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}[settings.metric]
     return np.linalg.norm(asked[:, None] - points, order, axis=2)
 

@@ -1,6 +1,7 @@
 """A neighbour's distance and vote as formulas with the numbers filled in, a line a string."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -8,10 +9,11 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.rounding import Rounded, Rounder, datum, with_enough_digits
+from explorer.core.wording import exact
 from explorer.explain.formulas import flat, joined_terms, largest_terms, left_out, length_formula
 from explorer.scene.stages.fit import Fit
 
-from .neighbours import COSINE_ZERO
+from .neighbours import COSINE_ZERO, p_norm
 from .predictor import KnnPredictor
 from .settings import Votes
 from .votes import Vote
@@ -29,7 +31,7 @@ _Working: TypeAlias = tuple[list[str], list[float]]  # the lines, and the answer
 def distance_formula(fit: Fit, vector: Matrix, vote: Vote, place: int) -> tuple[str, ...]:
     """How far the neighbour at `place` in the vote is from the probe; 0 is the nearest."""
     assert isinstance(fit.model, KnnPredictor)
-    metric, space = fit.model.settings.metric, fit.model.space
+    metric, space = fit.model.settings.distance, fit.model.space
     problem, row = fit.problem, int(vote.rows[place])
     raw = vector, problem.vectors[row : row + 1]
     probe, other = (flat(space.normalized(each)) for each in raw)
@@ -41,7 +43,9 @@ def distance_formula(fit: Fit, vector: Matrix, vote: Vote, place: int) -> tuple[
     shown = largest_terms(sizes)
 
     def work(rounded: Rounder) -> _Working:
-        if metric == "cosine":
+        if isinstance(metric, float):
+            lines, own = _minkowski_lines(probe, other, weights, sizes, metric, distance, rounded)
+        elif metric == "cosine":
             lines, own = _cosine_lines(probe, other, weights, sizes, distance, rounded)
         else:
             lines, own = _difference_lines(probe, other, weights, sizes, metric, distance, rounded)
@@ -95,6 +99,39 @@ def _difference_lines(
         f"= {outer.format(joined_terms(list(map(str, values)), len(others), rest, joint))}",
         f"= {Rounded(distance)}",
     ], [math.sqrt(total) if squared else total]
+
+
+def _minkowski_lines(
+    probe: Floats,
+    other: Floats,
+    weights: Floats,
+    gaps: Floats,
+    p: float,
+    distance: float,
+    rounded: Rounder,
+) -> _Working:
+    """The powers themselves are not written out, since with a large p they overflow."""
+    shown, power, weighted = largest_terms(gaps), exact(p), bool(np.any(weights != 1))
+    term = "(√{} × |{} − {}|)" if weighted else "|{1} − {2}|"
+    terms, values = [], []
+    for i in shown:
+        weight, first, second = rounded(weights[i]), rounded(probe[i]), rounded(other[i])
+        terms.append(term.format(weight, first, second.operand))
+        values.append(rounded(math.sqrt(weight) * abs(first - second)))
+    if len(others := left_out(gaps, shown)):  # they stand as one gap, which counts as much
+        values.append(rest := rounded(float(p_norm(list(others), p))))
+        terms.append(f"{rest}")
+    more = f" [the last is for {len(others):,} more]" if len(others) else ""
+
+    def total(parts: Sequence[object]) -> str:
+        return f"({' + '.join(f'{part}^{power}' for part in parts) or 0})^(1/{power})"
+
+    return [
+        f"distance = (sum of {term.format('weight', 'probe', 'row')}^p)^(1/p)",
+        f"= {total(terms)}{more}",
+        f"= {total(values)}",
+        f"= {Rounded(distance)}",
+    ], [float(p_norm(list(np.array([0.0, *values])), p))]
 
 
 def _cosine_lines(

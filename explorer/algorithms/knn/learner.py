@@ -14,7 +14,7 @@ from explorer.core.progress import Progress
 from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
 from explorer.core.viewport import Plane, Viewport
-from explorer.core.wording import counted
+from explorer.core.wording import counted, figure
 from explorer.learn.evaluation.cross_validation import score_predictions
 from explorer.learn.model import Model, Raster
 from explorer.learn.pixels.pixel_labels import OPEN, TIED, PixelLabels
@@ -83,7 +83,7 @@ class CondensedModel(KnnModel):
     def __init__(self, rows: TrainingRows, settings: KnnSettings) -> None:
         space = settings.space_for(rows.vectors)
         kept = hart_prototypes(
-            space.transform(rows.vectors), rows.labels, settings.metric, rows.progress
+            space.transform(rows.vectors), rows.labels, settings.distance, rows.progress
         )
         super().__init__(
             replace(rows, vectors=rows.vectors[kept], labels=rows.labels[kept]), settings, space
@@ -118,11 +118,12 @@ class Knn(KnnSettings):
         k: How many neighbours vote: from 1 up, or "all".
         votes: A neighbour's weight at distance d: "uniform", "distance" (1/d),
             "distance-squared" (1/d²) or "gaussian".
-        metric: "euclidean", "manhattan", "chebyshev" or "cosine".
+        metric: "euclidean", "manhattan", "chebyshev", "cosine" or "minkowski".
         feature_weights: A weight of 0 or more for each feature; None means all 1.
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
         class_weights: "balanced" multiplies a row's vote by n / (classes × its class's n).
         threshold: Of two classes, the later wins where its share of the vote is at least this.
+        p: The power in Minkowski's distance, from 1 up to `math.inf`.
         condense: Keep only Hart's prototypes, which are chosen for k = 1.
 
     Example:
@@ -143,6 +144,7 @@ class Knn(KnnSettings):
     def summary(self) -> str:
         votes = "" if self.votes == "uniform" else f", {self.votes} votes"
         metric = "" if self.metric == "euclidean" else f", {self.metric}"
+        metric += f" p = {figure(self.p)}" if self.metric == "minkowski" else ""
         return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense
 
     def full_title(self) -> str:

@@ -1,8 +1,8 @@
 """Distances in model space, and the nearest rows under the tie rule."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -50,6 +50,9 @@ def distance_table(
 
 def paired_distances(points: Floats, queries: Floats, metric: Metric) -> Floats:
     """Between dense rows that broadcast against each other, with the features last."""
+    if isinstance(metric, float):
+        features = range(points.shape[-1])
+        return p_norm([abs(points[..., at] - queries[..., at]) for at in features], metric)
     combine = np.maximum if metric == "chebyshev" else np.add
     magnitude = np.abs if metric in ("manhattan", "chebyshev") else np.square
     total: Floats
@@ -69,6 +72,16 @@ def paired_distances(points: Floats, queries: Floats, metric: Metric) -> Floats:
         total[total < COSINE_ZERO] = 0
         total[is_zero(points) | is_zero(queries)] = 1
     return total
+
+
+def p_norm(gaps: Sequence[Floats], p: float) -> Floats:
+    """(Σ gap^p)^(1/p) of arrays of gaps from 0 up, which broadcast against each other.
+
+    The largest gap is the unit, so that no power overflows or underflows.
+    """
+    largest = reduce(np.maximum, gaps)
+    unit = np.where(largest > 0, largest, 1)
+    return np.asarray(largest * sum((gap / unit) ** p for gap in gaps) ** (1 / p))
 
 
 def is_zero(units: Floats) -> Bools:
@@ -100,7 +113,11 @@ def _sparse_table(
     for part in blocks(len(pairs), 8 * BLOCK // (int(np.diff(queries.indptr).max()) + 1)):
         asked, rows = np.divmod(pairs[part], points.shape[0])
         gaps = abs(points[rows] - queries[asked])
-        if metric == "chebyshev":
+        if isinstance(metric, float):
+            largest = gaps.max(axis=1).toarray().ravel()
+            shares = gaps.data / largest.repeat(np.diff(gaps.indptr))
+            table[asked, rows] = largest * row_sums(gaps, shares**metric) ** (1 / metric)
+        elif metric == "chebyshev":
             table[asked, rows] = gaps.max(axis=1).toarray().ravel()
         else:
             table[asked, rows] = (

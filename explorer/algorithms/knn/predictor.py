@@ -35,7 +35,7 @@ class KnnPredictor(Classifier):
         self.settings = settings
         self.points: Matrix = space.transform(vectors)  # the training rows in model space
         self.memo = rows.memo
-        self.search = search_among(self.points, settings.metric, self.memo)
+        self.search = search_among(self.points, settings.distance, self.memo)
         self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
         self.balanced = bool(np.any(self.class_weights != 1))
         count = len(self.codes)
@@ -123,7 +123,7 @@ class KnnPredictor(Classifier):
             yield slice(None), np.bincount(self.codes)[None] * self.class_weights
         else:
             for part in blocks(placed.shape[0], self.search.table_block, progress):
-                table = distance_table(self.points, placed[part], self.settings.metric)
+                table = distance_table(self.points, placed[part], self.settings.distance)
                 codes = np.broadcast_to(self.codes, table.shape)
                 yield (
                     part,

@@ -1,6 +1,7 @@
 """kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
 
 from explorer.core.settings import Validation
+from explorer.core.wording import exact
 from explorer.learn.evaluation.folds import fewest_training_rows
 from explorer.learn.scoring import CrossValidation
 from explorer.scene.stages.fit import Fit
@@ -32,7 +33,17 @@ def gaussian_votes(d):
     return np.exp(-((d / np.where(reach > 0, reach, 1)) ** 2) / 2)
 """,
 }
+_MOST_PLAIN_POWER = 10
 _MINKOWSKI = """
+def minkowski(A, B, p={p}):
+    d = []
+    for a in A{dense}:
+        gaps = np.abs(B{dense} - a)
+        unit = np.maximum(gaps.max(axis=1), 1e-300)  # so that no power overflows
+        d.append(unit * ((gaps / unit[:, None]) ** p).sum(axis=1) ** (1 / p))
+    return np.array(d)
+"""
+_BY_SCIPY = """
 def {name}(A, B):
     return cdist(A{dense}, B{dense}, {scipy_name!r})
 """
@@ -139,8 +150,10 @@ def _classifier(
         arguments.append("weights='distance'")
     elif settings.votes != "uniform":
         arguments.append(f"weights={source.define(_VOTES[settings.votes])}")
-    if settings.metric != "euclidean":
-        arguments.append(f"metric={settings.metric!r}")
+    if isinstance(settings.distance, float):
+        arguments.append(f"metric='minkowski', p={exact(settings.p)}")
+    elif settings.distance != "euclidean":
+        arguments.append(f"metric={settings.distance!r}")
     elif not documents:
         # Its brute force expands the square, which loses digits far from the origin.
         arguments.append("algorithm='kd_tree'")
@@ -160,7 +173,9 @@ def _needs_brute_force(
         return True  # the folds, or the test rows' own pair, were not watched for ties
     if weighted and (documents or settings.metric == "cosine"):
         return True  # there its distance between equal rows is not exactly 0
-    if documents and settings.metric == "chebyshev":
+    if isinstance(settings.distance, float) and (documents or settings.p > _MOST_PLAIN_POWER):
+        return True  # it lacks that for sparse rows, and large powers overflow
+    if documents and settings.distance == "chebyshev":
         return True  # which it lacks for sparse rows
     if result.ties_met or (weighted and result.votes_tied):
         return True
@@ -172,14 +187,14 @@ def _distances(source: ScriptSource, settings: KnnSettings, documents: bool) -> 
     if settings.metric == "cosine" and documents:
         source.use("sklearn.metrics.pairwise.cosine_similarity")
         return source.define(_SPARSE_COSINE)
+    dense = ".toarray()" if documents else ""
+    if isinstance(settings.distance, float):
+        return source.define(_MINKOWSKI.format(p=exact(settings.p), dense=dense))
     source.use("scipy.spatial.distance.cdist")
     if settings.metric == "cosine":
         source.use("sklearn.preprocessing.normalize")
         return source.define(_COSINE)
+    scipy_name = "cityblock" if settings.distance == "manhattan" else settings.distance
     return source.define(
-        _MINKOWSKI.format(
-            name=settings.metric,
-            dense=".toarray()" if documents else "",
-            scipy_name="cityblock" if settings.metric == "manhattan" else settings.metric,
-        )
+        _BY_SCIPY.format(name=settings.distance, dense=dense, scipy_name=scipy_name)
     )

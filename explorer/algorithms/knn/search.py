@@ -24,6 +24,7 @@ from .neighbours import (
     is_zero,
     nearest,
     paired_distances,
+    tie_reach,
     tied_with_next,
     unfilled,
 )
@@ -33,6 +34,7 @@ from .shortlist import Shortlist
 _MOST_KEPT = 500_000  # coordinates, in an array that is kept for the next value of k
 _MOST_KEPT_NEIGHBOURS = 1_000_000  # 16 MB
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
+_BY_SHARED_TERMS = ("euclidean", "manhattan", "cosine")  # of sparse rows, many at once
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +80,8 @@ class NeighbourSearch:
         count, features = self.points.shape
         if not is_dense(self.points):
             return max(1, 4 * BLOCK // int(count))
+        if isinstance(self.metric, float):
+            return max(1, BLOCK // int(count * max(1, features // 16)))
         by_scipy = features > MOST_TREE_FEATURES and self.metric in ("manhattan", "chebyshev")
         return max(1, BLOCK // int(count * (1 if by_scipy else max(1, features // 4))))
 
@@ -126,7 +130,7 @@ class NeighbourSearch:
                 yield part, shortlist.nearest(queries[part], k)
         else:
             for part in blocks(
-                count, max(size, 24) if dots and self.metric != "chebyshev" else size, progress
+                count, max(size, 24) if dots and self.metric in _BY_SHARED_TERMS else size, progress
             ):
                 yield (
                     part,
@@ -154,6 +158,8 @@ class NeighbourSearch:
         return known[1:]
 
     def _by_tree(self, queries: Floats, k: int, width: int) -> Neighbours:
+        if isinstance(self.metric, float):
+            return self._by_lower_bound(queries, k, width, self.metric)
         held, tree = self._tree(k)
         width = min(width, len(held))
         asked = np.pad(queries, ((0, 0), (0, 1))) if self.metric == "cosine" else queries
@@ -171,6 +177,25 @@ class NeighbourSearch:
             again = unsure[open_ended]
             for part in blocks(len(again), BLOCK // (4 * width)):
                 fill(found, again[part], self._by_tree(queries[again[part]], k, 4 * width))
+        return found
+
+    def _by_lower_bound(self, queries: Floats, k: int, width: int, p: float) -> Neighbours:
+        """For Minkowski's distance, whose powers could overflow in the tree.
+
+        The tree finds the nearest rows by a plain distance that is never the larger of the two.
+        """
+        held, tree = self._tree(k)
+        width = min(2 * width, len(held))
+        bounds, places = tree.query(queries, width, p=2 if p < 2 else np.inf)
+        rows = np.sort(held[places], axis=1)
+        table = paired_distances(self.points.take(rows, axis=0), queries[:, None], p)
+        found = first_of(rows, table, k)[0]
+        if width < len(held):
+            reach = found.distances[:, -1] * (1 + tie_reach(len(self.points)))
+            again = np.flatnonzero(bounds[:, -1] <= reach)
+            for part in blocks(len(again), BLOCK // (4 * width)):
+                wider = self._by_lower_bound(queries[again[part]], k, 2 * width, p)
+                fill(found, again[part], wider)
         return found
 
 

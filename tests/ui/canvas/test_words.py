@@ -147,8 +147,9 @@ def test_documents_on_two_terms_are_counted_arrows(launch):
     app = launch(scene.with_features(replace(scene.features, projection=False, x="the", y="and")))
     texts = scene.data.column("text").values
     words = [text.lower().replace(",", " ").replace(".", " ").split() for text in texts]
-    neither = sum("the" not in each and "and" not in each for each in words)
-    assert f"×{neither}" in written(app)
+    neither = ["the" not in each and "and" not in each for each in words]
+    by_class = np.bincount(scene.data.labels[neither])
+    assert "|".join(map(str, by_class)) in "|".join(written(app))
     assert "A projection" in app.banner
     shot = Shot(app)
     assert shot.inked()[shot.near((1, 0.5), 2)].any()  # on the way to (2, 1)
@@ -160,7 +161,7 @@ def test_the_label_of_the_probe_leaves_a_count_readable(launch):
     terms = replace(scene.features, projection=False, x="terrible", y="well")
     app = launch(scene.with_features(terms))
     before = Shot(app)
-    count = before.near(before.step * (30, 14), 8)  # beside the documents at the origin
+    count = before.near(before.step * (0, -33), 8)  # below the documents at the origin
     assert before.inked()[count].any()
     app.type_into("Sentence", "a wonderful film, not dull")
     assert "probe: positive" in written(app)

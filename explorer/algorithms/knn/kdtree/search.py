@@ -11,7 +11,7 @@ from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress, unwatched
 from explorer.learn.vectors.space import is_dense
 
-from ..neighbours import COSINE_ZERO, TIE_TOLERANCE, distances, in_order, tie_reach
+from ..neighbours import COSINE_ZERO, TIE_TOLERANCE, distances, in_order, p_norm, tie_reach
 from ..settings import Metric
 from .tree import NO_NODE, KdTree, splitting_columns
 
@@ -72,6 +72,8 @@ def search(
 
 def _across(gaps: list[float], metric: Metric) -> float:
     """The least distance to anything that is at least these gaps away along distinct axes."""
+    if isinstance(metric, float):
+        return float(p_norm(list(np.array(gaps)), metric))
     if metric == "manhattan":
         return sum(gaps)
     if metric == "chebyshev":

@@ -308,5 +308,5 @@ def distances_computed(
 
 def _wanted(fit: Fit) -> tuple[int, Metric]:
     if isinstance(fit.model, KnnModel):
-        return fit.model.k, fit.model.settings.metric
+        return fit.model.k, fit.model.settings.distance
     return 1, "euclidean"

@@ -76,7 +76,7 @@ def reach_of(
         # Any rows would do. The nearest shield the surroundings, and a sample the distance.
         nearby = rows
         if len(rows) > 2 * wanted:
-            gaps = distances(model.points, place[None], model.settings.metric)[rows]
+            gaps = distances(model.points, place[None], model.settings.distance)[rows]
             order = np.argpartition(gaps, wanted)
             nearby = rows[np.append(order[:wanted], order[wanted :: len(rows) // wanted])]
         listed = np.append(index, nearby)[:, None]

@@ -6,6 +6,7 @@ Arrays are (candidates, down, across, cells): each cell is cut into `down` by `a
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -13,11 +14,12 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.learn.pixels.pixel_grid import EPSILON, AlignedGrid, PixelGrid
 from explorer.learn.vectors.space import ModelSpace
 
-from ..neighbours import COSINE_ZERO, paired_distances, tie_reach
+from ..neighbours import COSINE_ZERO, p_norm, paired_distances, tie_reach
 from ..settings import Metric
 
 Range = tuple[Floats, Floats]  # least and greatest
 _SINGLE_ERROR = 4e-6  # over 60 roundings of single precision
+_MOST_POWER = 60  # with a larger p, the powers of the nearer rows would underflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +89,11 @@ class AlignedBounds(DistanceBounds):
         )
 
     def _combined(self, gaps: list[Floats], base: Floats) -> Floats:
+        if isinstance(self.metric, float):
+            endless = np.isinf(base)  # the padding, of which no share can be taken
+            sides = [gaps[0][:, None], gaps[1][:, :, None]]
+            sides += [] if self.rest is None else [np.where(endless, 0, base)[:, None]]
+            return np.where(endless[:, None], np.inf, p_norm(sides, self.metric))
         if self.metric == "chebyshev":
             return _outer(np.maximum(gaps[0], base), gaps[1], np.maximum)
         if self.metric == "manhattan":
@@ -100,6 +107,8 @@ class AlignedBounds(DistanceBounds):
         What all distances gain together cancels, so the bounds stay tight far from the data.
         Each cell has a unit of its own, in which single precision is enough, and quicker.
         """
+        if isinstance(self.metric, float):
+            return self._powers(parts, self.metric)
         if self.metric == "chebyshev":
             return self.distances(parts)
         squared = self.metric == "euclidean"
@@ -136,6 +145,36 @@ class AlignedBounds(DistanceBounds):
             highs.append(np.maximum(at_low, at_high, out=at_high))
         lows[0] += _single((base - slack) / unit)[:, None]
         highs[0] += _single((base + slack) / unit)[:, None]
+        return _outer(lows[0], lows[1]), _outer(highs[0], highs[1])
+
+    def _powers(self, parts: Parts, p: float) -> Range:
+        """As `keys`, of Minkowski distances to the power p, in a unit that keeps those below 1."""
+        if p > _MOST_POWER:
+            return self.distances(parts)
+        gaps = []  # per axis, from both ends of each part to the candidates and to the spot
+        for axis, pixels in enumerate((parts.columns, parts.lines)):
+            places = self.places[axis][parts.rows]
+            low, high = _ends(self.pixels[axis], pixels)
+            middle = ((low + high) / 2).clip(places.min(axis=0), places.max(axis=0))
+            spot = places[0] if parts.anchored else middle
+            gaps.append([(abs(end - places[:, None]), abs(end - spot)) for end in (low, high)])
+        rest = np.zeros((1, 1)) if self.rest is None else self.rest[parts.rows]
+        furthest = (own.max(axis=(0, 1)) for ends in gaps for own, _ in ends)
+        unit = reduce(np.maximum, furthest, np.maximum(rest.max(axis=0), 1e-150))
+        margin = 2 * p * self.reach
+        lows, highs = [], []
+        for ends in gaps:
+            (first, first_spot), (last, last_spot) = (
+                ((own / unit) ** p, (common / unit) ** p) for own, common in ends
+            )
+            slack = margin * (first + last + (first_spot + last_spot)) + 1e-300
+            # A power of 1 or more is convex, so each term is monotonic along its axis.
+            first, last = first - first_spot, last - last_spot
+            lows.append(np.minimum(first, last) - slack)
+            highs.append(np.maximum(first, last) + slack)
+        base = (parts.padding + (rest / unit) ** p)[:, None]
+        lows[0] += base * (1 - margin)
+        highs[0] += base * (1 + margin)
         return _outer(lows[0], lows[1]), _outer(highs[0], highs[1])
 
 
@@ -180,7 +219,10 @@ class BallBounds(DistanceBounds):
         if self.space.cosine:
             return units[0], chords
         roots = np.sqrt(self.space.weights)
-        gain = np.linalg.norm(roots) if self.metric == "manhattan" else roots.max()
+        below_two = self.metric == "manhattan" or (
+            isinstance(self.metric, float) and self.metric < 2
+        )
+        gain = np.linalg.norm(roots) if below_two else roots.max()
         return units[0] * roots, chords * gain
 
     def distances(self, parts: Parts) -> Range:

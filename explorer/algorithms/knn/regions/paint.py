@@ -61,7 +61,7 @@ class _RegionPainter:
         self.model, self.plane, self.viewport, self.axes = model, plane, viewport, axes
 
     def bounds(self, points: Floats, lines: slice, columns: slice) -> DistanceBounds:
-        space, metric, axes = self.model.space, self.model.settings.metric, self.axes
+        space, metric, axes = self.model.space, self.model.settings.distance, self.axes
         if axes is not None and not space.radial:
             return AlignedBounds(
                 points, metric, replace(axes, xs=axes.xs[columns], ys=axes.ys[lines])
@@ -127,7 +127,7 @@ def _by_angle(model: KnnPredictor, axes: AlignedGrid, progress: Progress) -> Pix
     edges, line = wedges.edges, np.zeros(1)
     bounds = BallBounds(
         model.points,
-        model.settings.metric,
+        model.settings.distance,
         model.space,
         lambda turns, _: wedges.directions(turns),
         (edges[:-1], edges[1:]),

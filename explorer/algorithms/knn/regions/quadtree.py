@@ -208,7 +208,7 @@ class Quadtree:
         """Single pixels where something is tied or nearly so, by the model's own arithmetic."""
         model, rows = self.model, pixels.rows.T
         points = model.points.take(rows, axis=0)
-        table = paired_distances(points, queries[:, None], model.settings.metric)
+        table = paired_distances(points, queries[:, None], model.settings.distance)
         table[~pixels.real.T] = np.inf
         order = ranked(table)[0][:, : pixels.needed.max()]
         weights = vote_weights(np.take_along_axis(table, order, axis=1), model.settings.votes)

@@ -34,7 +34,7 @@ class DimensionsPanel(Panel):
         self.chart.setFixedHeight(theme.pixels(170))
         self.chart.setBackground(theme.paper)
         knn = settings if isinstance(settings, Knn) else Knn(1)
-        k, metric = 500 if knn.k == "all" else min(knn.k, 500), knn.metric
+        k, metric = 500 if knn.k == "all" else min(knn.k, 500), knn.distance
         self._worker.request(
             (k, metric, theme), lambda task: dimension_curve(500, k, metric, progress=task.progress)
         )

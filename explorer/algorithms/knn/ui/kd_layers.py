@@ -26,8 +26,7 @@ from explorer.ui.widgets.text import plain_label
 from ..kdtree.options import MOST_LEVELS, KdOptions, why_no_partitions
 from ..kdtree.steps import SearchSteps, StepSequence, tree_fit, tree_of
 from ..kdtree.tree import NO_NODE, KdTree
-from ..learner import Knn, model_rows
-from ..settings import Metric
+from ..learner import model_rows
 from .kd_highlight import KdHighlight
 from .partitions import Partitions
 from .shapes import ball
@@ -215,10 +214,8 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: StepSequence) -> None
     if isinstance(walk, SearchSteps):
         drawn.rings(plot, walk.rows[reached.measured], theme.visited, 2)
         drawn.rings(plot, reached.best_rows, theme.ink, 2.4)
-        settings, position = walk.fit.settings, walk.fit.problem.probe_position(walk.probe)
-        metric: Metric = settings.metric if isinstance(settings, Knn) else "euclidean"
-        space, viewport = _space(state), state.viewport
-        outlines = ball(space, metric, state.plane, viewport, position, reached.radius)
+        position = walk.fit.problem.probe_position(walk.probe)
+        outlines = ball(walk.fit, state.viewport, position, reached.radius)
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
 
 

@@ -22,7 +22,7 @@ _LINE_WEIGHTS = 8
 class Neighbourhood(ProbeLayer):
     name = "neighbours"
     title = "Neighbourhood"
-    tip = "Joins the probe to its k nearest points, and draws the ball that just holds them."
+    tip = "Joins the probe to its k nearest points. With two features, a ball just holds them."
     order = 60
     models = (Knn,)
     gives_away = PREDICTION
@@ -33,8 +33,10 @@ class Neighbourhood(ProbeLayer):
             return
         if state.highlights.stepping:
             return
-        if explanation.fit.problem.kind.fills_plane:
-            _paint_ball(plot, state, explanation, explanation.vote)
+        theme, radius = plot.theme, float(explanation.vote.distances[-1])
+        outlines = ball(explanation.fit, state.viewport, explanation.position, radius)
+        edge = theme.pen(theme.ink, 1.4)
+        plot.area(map(plot.mapping.pixels, outlines), faded(theme.ink, 0.06), edge)
         _paint_lines(plot, state, explanation, explanation.vote)
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
@@ -44,18 +46,6 @@ class Neighbourhood(ProbeLayer):
             if count > MOST_LINES
             else ""
         )
-
-
-def _paint_ball(
-    plot: PlotPainter, state: PlotState, explanation: KnnExplanation, vote: Vote
-) -> None:
-    fit, theme = explanation.fit, plot.theme
-    assert fit.model is not None and isinstance(fit.settings, Knn)
-    plane, radius = fit.problem.plane(explanation.probe), float(vote.distances[-1])
-    outlines = ball(
-        fit.model.space, fit.settings.metric, plane, state.viewport, explanation.position, radius
-    )
-    plot.area(map(plot.mapping.pixels, outlines), faded(theme.ink, 0.06), theme.pen(theme.ink, 1.4))
 
 
 def _paint_lines(

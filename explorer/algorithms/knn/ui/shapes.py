@@ -7,14 +7,15 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.vectors.space import ModelSpace
+from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.drawing.clipping import corners
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
 
 from ..neighbours import distances
+from ..predictor import KnnPredictor
 from ..settings import Metric
 
 _TURN = np.linspace(0, 2 * np.pi, 720, endpoint=False)  # holds the corners of boxes and diamonds
-_MOST_GRID_NUMBERS = 400_000
 
 
 def _directions(angles: Floats) -> Floats:
@@ -25,17 +26,17 @@ def is_whole_space(plane: Plane) -> bool:
     return plane == Plane()
 
 
-def ball(
-    space: ModelSpace,
-    metric: Metric,
-    plane: Plane,
-    viewport: Viewport,
-    position: Floats,
-    radius: float,
-) -> list[Floats]:
-    """Outlines of where the canvas is within `radius` of `position`, as the model measures."""
-    if not 0 < radius < np.inf:
+def ball(fit: Fit, viewport: Viewport, position: Floats, radius: float) -> list[Floats]:
+    """Outlines of where the canvas is within `radius` of `position`, as a fitted kNN measures.
+
+    There are none unless the canvas shows all of the model's features as numbers. Otherwise a
+    point that is drawn inside the outline could be far away.
+    """
+    problem, model = fit.problem, fit.model
+    shown = problem.kind.fills_plane and set(problem.names) <= set(problem.axis_names)
+    if not (isinstance(model, KnnPredictor) and shown and 0 < radius < np.inf):
         return []
+    space, metric, plane = model.space, model.settings.distance, problem.plane(None)
     if not space.radial:
         return [_affine_ball(space, metric, plane, viewport, position, radius)]
     centre = space.transform(plane.lift(position[None]))
@@ -45,8 +46,7 @@ def ball(
 
     if is_whole_space(plane):
         return wedges(space, viewport, lambda places: away(places) <= radius, position[None])
-    side = int(np.clip(np.sqrt(_MOST_GRID_NUMBERS / len(plane.origin)), 8, 160))
-    grid = contour_grid(viewport, side)
+    grid = contour_grid(viewport, 160)
     return Contours(grid, away(grid.positions)).band(-1, radius)
 
 

@@ -41,7 +41,7 @@ class Voronoi(Layer):
         model = state.model
         assert isinstance(model, KnnModel)
         straight = (
-            model.settings.metric == "euclidean"
+            model.settings.distance == "euclidean"
             and not model.space.radial
             and model.space.weights.all()
             and is_whole_space(state.plane)

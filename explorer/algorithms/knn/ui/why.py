@@ -100,7 +100,7 @@ class VotePanel(Panel):
 
 def _is_euclidean_at_unit_length(settings: Knn) -> bool:
     """Other metrics, and weights applied to unit vectors, rank differently from the cosine."""
-    plain = settings.metric == "euclidean" and settings.feature_weights is None
+    plain = settings.distance == "euclidean" and settings.feature_weights is None
     return settings.metric == "cosine" or (plain and settings.normalize == "length")
 
 

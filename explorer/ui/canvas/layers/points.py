@@ -5,16 +5,14 @@ import numpy as np
 from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import UNLABELLED
-from explorer.core.errors import InputError
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.scores import Scores, cross_validated, training_scores
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.stacks import find_stacks, paint_stacks, write_counts
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
-from explorer.ui.canvas.layers.row_labels import MOST_NUMBERED
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
 from explorer.view.hiding import EVERYTHING
@@ -74,9 +72,11 @@ class Points(_OfRows):
         if dropped := _dropped(state):
             plot.markers(pixels[dropped], [Symbol("circle", radius / 3, theme.rule)])
             pixels[dropped] = np.nan
+        stacks, classes = find_stacks(plot, pixels, radius), data.labels % len(styles)
+        paint_stacks(plot, stacks, classes, data.held_out, styles)
+        pixels[stacks.stacked] = np.nan
         plot.markers(pixels, symbols, kinds)
-        if on_terms and len(data) > MOST_NUMBERED:
-            _count_stacks(plot, pixels)
+        write_counts(plot, stacks, classes, styles)
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         entries, radius = [], 4.5 * theme.scale
@@ -85,14 +85,6 @@ class Points(_OfRows):
         if (scene.data.labels == UNLABELLED).any():
             entries.append((_unlabelled(_neutral(theme), radius, theme), "no label (as predicted)"))
         return entries
-
-
-def _count_stacks(plot: PlotPainter, pixels: Floats) -> None:
-    """Counts of two terms put most documents on a few spots."""
-    point_pixels, counts = np.unique(pixels[plot.mapping.holds(pixels)], axis=0, return_counts=True)
-    for place in np.argsort(-counts, kind="stable")[:MOST_NUMBERED]:
-        if counts[place] > 1:
-            plot.label(point_pixels[place], f"×{counts[place]:,}", plot.theme.quiet)
 
 
 def _dropped(state: PlotState) -> list[int]:
@@ -187,36 +179,6 @@ def _cross(radius: float, colour: str, theme: Theme) -> Symbol:
     return Symbol("cross", radius, line=colour, line_width=max(1.0, 0.36 * radius))
 
 
-class CrossValidatedMistakes(_OfRows):
-    name = "cv-mistakes"
-    title = "Cross-validated mistakes"
-    tip = "Frames the points that get a wrong class when they are left out of the training."
-    order = 56
-    needs_model = rare = True
-    gives_away = EVERYTHING
-
-    def key(self, state: PlotState) -> object:
-        return (state.fit, state.scene.validation)
-
-    def compute(self, state: PlotState, task: Task) -> Scores:
-        scores = cross_validated(training_scores(state.fit), state.scene.validation, task.progress)
-        if scores.cv_score is None:
-            raise InputError(scores.hint)
-        return scores
-
-    def paint(self, plot: PlotPainter, state: PlotState, result: Scores) -> None:
-        problem = result.fit.problem
-        pixels = plot.mapping.point_pixels(problem.positions[result.wrong_rows("cross-validated")])
-        plot.markers(pixels, [_diamond(2.1 * plot.marker_radius(len(problem.data)), plot.theme)])
-
-    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
-        return [(_diamond(6 * theme.scale, theme), "cross-validated mistake")]
-
-
-def _diamond(radius: float, theme: Theme) -> Symbol:
-    return Symbol("diamond", radius, line=theme.alarm, line_width=1.5 * theme.scale)
-
-
 class Selection(_OfRows):
     name = "selection"
     title = "Selection"
@@ -235,4 +197,4 @@ class Selection(_OfRows):
         )
 
 
-add_layers(Points(), Predicted(), Mistakes(), CrossValidatedMistakes(), Selection())
+add_layers(Points(), Predicted(), Mistakes(), Selection())

@@ -2,7 +2,6 @@
 
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage
-from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.region_colours import RegionColours
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
@@ -22,16 +21,6 @@ class Regions(Layer):
     def compute(self, state: PlotState, task: Task) -> PlotImage:
         return _colouring(state).regions(
             state.model, state.plane, state.viewport, task, state.rasters
-        )
-
-    def caption(self, state: PlotState, mapping: PlotMapping, result: PlotImage) -> str:
-        problem = state.fit.problem
-        if not problem.is_slice:
-            return ""
-        through = "the pinned probe" if state.scene.probe else "the medians"
-        return (
-            f"A slice of {len(problem.names):,} features through {through}. "
-            "The points do not lie in it."
         )
 
 

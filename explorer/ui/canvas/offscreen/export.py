@@ -117,7 +117,8 @@ class PictureLayout:
         if not self.hidden & SCORES:
             scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
             scores = with_truth(scores, known_recipe(scene), progress)
-        notes = () if scene.features.plots_columns else (fit.problem.projection_text(),)
+        told = scene.features.plots_columns or fit.problem.is_slice  # a slice has its own caption
+        notes = () if told else (fit.problem.projection_text(),)
         return Picture(size, mapping, legend, state, results, scores, notes, self.title_height)
 
 
