@@ -221,6 +221,7 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
         add("--json", action="store_true", help="print one JSON object")
     if command == "evaluate":
         add("--cm", action="store_true", help="the confusion matrix and the per-class report")
+    if command in ("evaluate", "report"):
         swept = {each.label.lower(): each.label for _, each in all_parameters() if each.simpler}
         add(
             "--sweep",
@@ -228,6 +229,7 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
             type=lambda text: swept.get(text.lower(), text),
             help="the scores over a range of this setting",
         )
+    if command == "evaluate":
         add("--values", metavar="A,B,...", help="the values for --sweep, such as 1,3,5")
         add(
             "--plot",
@@ -243,6 +245,11 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
         add("--theme", choices=("light", "dark"), type=str.lower, help="default: light")
     if command == "report":
         add("-o", "--output", required=True, metavar="OUT", help="a .pdf or .html")
+        add("--name", metavar="TEXT", help="your name, which stands under the title")
+        add("--title", metavar="TEXT", help="default: the name of the table")
+        add("--notes", metavar="TEXT", help="your own words, which come first")
+        tuning = "add each model's tuning chart; default: yes with a name or kept results"
+        add("--tuning", choices=("yes", "no"), type=str.lower, help=tuning)
     if command == "predict":
         add("--new", required=True, metavar="TABLE", help="the rows; they need no class column")
     if command in ("predict", "script"):

@@ -157,10 +157,13 @@ def _render(flags: Namespace, notes: list[str]) -> None:
         raise InputError(f"{flags.command} draws one algorithm, or two side by side.")
     if not report:
         _note_idle_folds(flags, notes)
-    from explorer.cli.render import render
+    from explorer.cli.render import render, write_report
 
-    size, dark = (None, False) if report else (flags.size, flags.theme == "dark")
-    say(notes + [notice.text for notice in render(scene, out, size, flags.layers, dark)])
+    if report:
+        notices = write_report(scene, out, flags)
+    else:
+        notices = render(scene, out, flags.size, flags.layers, flags.theme == "dark")
+    say(notes + [notice.text for notice in notices])
 
 
 def _script(flags: Namespace, notes: list[str]) -> None:

@@ -70,6 +70,10 @@ class Target(ABC):
     def value_text(self, value: Any) -> str:
         """A label or a prediction as it is printed."""
 
+    def spread_text(self, labels: Array) -> str:
+        """A phrase that tells which values there are."""
+        return f"from {self.value_text(labels.min())} to {self.value_text(labels.max())}"
+
     @abstractmethod
     def describe(self, labels: Array) -> dict[str, Any]:
         """The entries of `describe --json` that tell how the values are spread."""
@@ -132,6 +136,11 @@ class Classes(Target):
 
     def value_text(self, value: int) -> str:
         return self.names[value]
+
+    def spread_text(self, labels: Ints) -> str:
+        sizes = self.describe(labels)["classes"]
+        named = listed([f"{name} ({counted(size, 'row')})" for name, size in sizes.items()], 12)
+        return f"{counted(len(sizes), 'class', 'classes')}, {named}"
 
     def describe(self, labels: Ints) -> dict[str, Any]:
         sizes = zip(self.names, np.bincount(labels).tolist(), strict=False)

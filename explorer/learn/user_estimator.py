@@ -1,10 +1,11 @@
 """A scikit-learn classifier or pipeline of the user's own, as a `Learner`."""
 
+import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -37,9 +38,20 @@ def errors_of(estimator: Any) -> Iterator[None]:
         ) from error
 
 
+def _steps(estimator: Any) -> list[Any]:
+    steps = (step for _, step in getattr(estimator, "steps", [("", estimator)]))
+    return [step for step in steps if step not in (None, "passthrough")]
+
+
 def estimator_title(estimator: Any) -> str:
-    steps = [step for _, step in getattr(estimator, "steps", [("", estimator)])]
-    return " → ".join(type(step).__name__ for step in steps if step not in (None, "passthrough"))
+    return " → ".join(type(step).__name__ for step in _steps(estimator))
+
+
+def _with_settings(step: Any) -> str:
+    """Such as "SVC(C=10)": scikit-learn's own repr names the settings that are not defaults."""
+    name, text = type(step).__name__, " ".join(repr(step).split())
+    has_settings = text.startswith(f"{name}(") and text != f"{name}()"
+    return re.sub(r" at 0x\w+", "", text) if has_settings else name
 
 
 def cloned(estimator: Any) -> Any:
@@ -99,8 +111,12 @@ class UserEstimator(Learner):
     def __hash__(self) -> int:
         return id(self.estimator)
 
+    @cached_property
+    def _title(self) -> str:
+        return " → ".join(map(_with_settings, _steps(self.estimator)))
+
     def summary(self) -> str:
-        return estimator_title(self.estimator)
+        return self._title
 
     def fit(self, rows: TrainingRows) -> "UserModel":
         return UserModel(rows, self)

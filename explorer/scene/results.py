@@ -8,7 +8,7 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.row_kinds import Documents
 from explorer.core.settings import Validation
-from explorer.core.wording import figure, listed
+from explorer.core.wording import counted, figure, listed
 from explorer.learn.learner import Learner
 from explorer.scene.data_change import same_data
 from explorer.scene.features import Features
@@ -44,14 +44,15 @@ def scored_results(
     return results
 
 
+def scored_alike(first: Scene, second: Scene) -> bool:
+    """Whether they have the same rows, features and folds, so that only their models differ."""
+    same_choices = (first.features, first.validation) == (second.features, second.validation)
+    return same_choices and same_data(first.data, second.data)
+
+
 def is_result_of(result: KeptResult, scene: Scene, side: int) -> bool:
     """Whether that model of the scene has the result's scores."""
-    own = result.scene
-    return (
-        result.settings == scene.models[side]
-        and (own.features, own.validation) == (scene.features, scene.validation)
-        and same_data(own.data, scene.data)
-    )
+    return result.settings == scene.models[side] and scored_alike(result.scene, scene)
 
 
 def with_results(scene: Scene, new: Sequence[KeptResult]) -> Scene:
@@ -100,11 +101,13 @@ def changed_settings(settings: Learner) -> str:
     return ", ".join(f"{name} = {values[name]}" for name in changed)
 
 
-def description(result: KeptResult) -> str:
-    scene = result.scene
+def setting_text(result: KeptResult) -> str:
+    """A sentence on the table, the features, the rows and the folds behind the scores."""
+    scene, held_out = result.scene, int(result.scene.data.held_out.sum())
+    tested = f" and {held_out:,} held out" if held_out else ""
     return (
-        f"{result.settings.full_title()}. On {table_text(scene)} from "
-        f"{features_text(scene.features)}; {result.training_rows:,} training rows; "
+        f"On {table_text(scene)} from {features_text(scene.features)}; "
+        f"{counted(result.training_rows, 'training row')}{tested}; "
         f"{folds_text(scene.validation)}, seed {scene.validation.seed}."
     )
 

@@ -15,9 +15,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
+from sklearn.svm import SVC
 
 import explorer
 from explorer.api.scenes import scene_from
+from explorer.learn.user_estimator import UserEstimator
 from explorer.scene.storage.file import load_scene
 from tests.reference import pixel_centres
 from tests.ui.canvas.drawn import POINTS, TWO, Shot, captions, shrink
@@ -140,3 +142,9 @@ def test_a_saved_scene_keeps_the_data_and_says_that_the_model_was_left_out(launc
     saved = load_scene(tmp_path / "a.json")
     assert saved.data.columns[1].values.tolist() == POINTS[:, 1].tolist()
     assert "Perceptron was left out" in launch(saved).banner
+
+
+def test_two_estimators_of_one_class_are_told_apart_by_their_settings():
+    pair = (SVC(), make_pipeline(StandardScaler(), SVC(C=10, kernel="poly")))
+    titles = [UserEstimator(each).full_title() for each in pair]
+    assert titles == ["SVC", "StandardScaler → SVC(C=10, kernel='poly')"]

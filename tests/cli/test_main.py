@@ -36,7 +36,7 @@ def calls(monkeypatch):
         monkeypatch.setitem(sys.modules, module, fake)
 
     stand_in("explorer.ui.window.launch", 0, "run_window")
-    stand_in("explorer.cli.render", (), "render")
+    stand_in("explorer.cli.render", (), "render", "write_report")
     stand_in("explorer.cli.plot", None, "plot_confusion", "plot_curves")
     return made
 

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
+from explorer.core.wording import percent
+
 
 @pytest.fixture
 def books(tmp_path):
@@ -56,3 +58,21 @@ def test_a_script_is_written_as_utf_8(run, books, tmp_path):
     assert (tmp_path / "figure.py").read_text("utf-8").strip() == run(
         "script --k 1", books
     ).out.strip()
+
+
+def test_a_named_report_has_the_tuning_and_its_fair_score(run, tmp_path):
+    out, given = tmp_path / "out.html", "penguins --features all --normalize zscore --k 1"
+    nested = run(f"evaluate {given} --sweep k --json").json["results"]["knn"]["nested_accuracy"]
+    run(f"report {given} --name <i>Ann --title Birds --notes 1<2 -o", out)
+    page = out.read_text("utf-8")
+    for part in (
+        "<h1>Birds</h1>\n<p>&lt;i&gt;Ann</p>",
+        "<p>1&lt;2</p>",
+        "Adelie (152 rows)",
+        "scaled by z-score",
+        f">{percent(nested)}</td></tr>",
+        "This model has k = 1.",
+    ):
+        assert part in page
+    assert page.count("<img") == 2
+    assert "needs" in run("report iris --sweep C -o", out).err

@@ -1,10 +1,10 @@
 """Copies and saves the table, chart or working that has the focus or was right-clicked."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMenuBar, QWidget
 from shiboken6 import isValid
@@ -17,6 +17,7 @@ from explorer.ui.actions import Action
 from explorer.ui.application import application
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.exportable import Drawable, Tabular, chart_painting
+from explorer.ui.widgets.ids import id_of
 from explorer.ui.widgets.pictures import painted_image, save_picture
 from explorer.ui.window.exports import Exporter
 
@@ -43,6 +44,27 @@ class Copier(QObject):
 
     def _is(self, kind: type) -> bool:
         return isinstance(self._target(), kind)
+
+    def _shown_charts(self) -> Iterator[QWidget]:
+        # isinstance with a protocol is too slow for every widget of the window.
+        charts = (each for each in self._window.findChildren(QWidget) if hasattr(each, "redrawn"))
+        return (each for each in charts if each.isVisible() and _has_numbers(each))
+
+    def _has_chart(self) -> bool:
+        return next(self._shown_charts(), None) is not None
+
+    def _charts(self) -> list[QWidget]:
+        """Those on show. The enlarged one, the focused one and those in sight come first."""
+        target, enlarged = self._target(), self._store.view.enlarged
+        return sorted(
+            self._shown_charts(),
+            key=lambda chart: (
+                not enlarged or id_of(chart) != enlarged,
+                chart is not target,
+                chart.visibleRegion().isEmpty(),
+                chart.mapTo(self._window, QPoint()).y(),
+            ),
+        )
 
     def _title(self) -> str:
         kinds = ((Drawable, "chart"), (Tabular, "table"), (QLabel, "text"))
@@ -76,21 +98,20 @@ class Copier(QObject):
         )
 
     def save_actions(self) -> tuple[Action, ...]:
-        tip = "Click a chart or a table first."
         return (
             Action(
                 "export-chart",
                 "Chart…",
                 partial(self._run, self._save_chart),
-                tip=tip,
-                enabled=partial(self._is, Drawable),
+                tip="A chart of the open tab, as a picture.",
+                enabled=self._has_chart,
             ),
             Action(
                 "export-numbers",
                 "Numbers as CSV…",
                 partial(self._run, self._save_numbers),
-                tip=tip,
-                enabled=partial(self._is, Tabular),
+                tip="Of the table or chart that has the focus, or else of the first chart.",
+                enabled=lambda: self._is(Tabular) or self._has_chart(),
             ),
         )
 
@@ -112,7 +133,8 @@ class Copier(QObject):
             for each in self.format_actions()
         ]
         chart, numbers = self.save_actions()
-        entries += [("Save chart…", chart)] * self._is(Drawable) + [("Save as CSV…", numbers)]
+        entries += [("Save chart…", chart)] if self._target() in self._charts() else []
+        entries.append(("Save as CSV…", numbers))
         for title, action in entries:
             menu.addAction(title, action.run)
         menu.popup(event.globalPos())
@@ -124,16 +146,10 @@ class Copier(QObject):
         except InputError as error:
             self._store.told.emit(str(error))
 
-    def _table(self) -> TextTable:
-        target = self._target()
-        if not isinstance(target, Tabular) or not (table := target.text_table()).count:
-            raise InputError("There is nothing in it yet.")
-        return table
-
     def _copy(self) -> str:
         target = self._target()
         if isinstance(target, Drawable):
-            self._table()
+            _table_of(target)
             QApplication.clipboard().setImage(
                 painted_image(*chart_painting(target, _CHART_SIZE, self._store.theme.dark))
             )
@@ -150,28 +166,37 @@ class Copier(QObject):
         return ""
 
     def _copy_table(self, write: Callable[[TextTable], str]) -> str:
-        table = self._table()
+        table = _table_of(self._target())
         QApplication.clipboard().setText(write(table))
         return f"Copied {counted(table.count, 'row')}."
 
     def _save_chart(self) -> str:
-        chart = self._target()
-        self._table()
-        assert isinstance(chart, Drawable)
-        chosen = self._exporter.choose_picture(
-            "Export chart", chart.accessibleName().lower(), _CHART_SIZE
-        )
-        if chosen is None:
+        charts = self._charts()
+        names = [chart.accessibleName() for chart in charts]
+        if (chosen := self._exporter.choose_picture("Export chart", _CHART_SIZE, names)) is None:
             return ""
         path, options = chosen
+        chart = charts[options.chart]
+        assert isinstance(chart, Drawable)
         save_picture(path, *chart_painting(chart, options.size, options.dark))
         return f"Wrote {path.name}."
 
     def _save_numbers(self) -> str:
-        text, target = self._table().delimited(","), self._target()
+        target = self._target() if self._is(Tabular) else self._charts()[0]
         assert target is not None
+        text = _table_of(target).delimited(",")
         if path := self._exporter.choose_file(
             "Export numbers", target.accessibleName().lower(), ".csv"
         ):
             write_for_excel(path, text)
         return f"Wrote {path.name}." if path else ""
+
+
+def _has_numbers(widget: QWidget) -> bool:
+    return isinstance(widget, Tabular) and widget.text_table().count > 0
+
+
+def _table_of(widget: QWidget | None) -> TextTable:
+    if not isinstance(widget, Tabular) or not (table := widget.text_table()).count:
+        raise InputError("There is nothing in it yet.")
+    return table

@@ -1,7 +1,7 @@
 """Takes the points, the picture and the script out of the window."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
+from explorer.core.progress import at_start
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.ui.canvas.offscreen.animation import Animation
@@ -118,14 +119,17 @@ class Exporter(QObject):
         return self._preferences.file_to_save(self._window, title, name, *suffixes)
 
     def choose_picture(
-        self, title: str, ending: str, size: QSize
+        self, title: str, size: QSize, charts: Sequence[str] = ()
     ) -> tuple[Path, PictureOptions] | None:
-        dialog = PictureDialog(self._window, title, size, self._store.theme.dark, self._preferences)
-        if (options := dialog.answer()) and (
-            path := self.choose_file(title, ending, options.suffix)
-        ):
-            return path, options
-        return None
+        """`charts` are the names of those to choose among, if it is a chart that is saved."""
+        dark = self._store.theme.dark
+        options = PictureDialog(self._window, title, size, dark, self._preferences, charts).answer()
+        if options is None:
+            return None
+        path = self.choose_file(
+            title, charts[options.chart].lower() if charts else "", options.suffix
+        )
+        return None if path is None else (path, options)
 
     def _as_shown(self, height: int) -> QSize:
         """Of the shape that the canvas has on screen."""
@@ -161,7 +165,7 @@ class Exporter(QObject):
             write(None)
 
     def picture(self) -> None:
-        if chosen := self.choose_picture("Export picture", "", self._as_shown(_PICTURE_HEIGHT)):
+        if chosen := self.choose_picture("Export picture", self._as_shown(_PICTURE_HEIGHT)):
             path, options = chosen
             layout = self._layout(
                 options.size, options.dark, path.suffix.lower() in VECTOR_SUFFIXES
@@ -169,22 +173,25 @@ class Exporter(QObject):
             self._draw(layout, partial(_save_finished, path))
 
     def report(self) -> None:
-        from explorer.ui.window.report import PICTURE_SIZE, report_body, save_report
+        from explorer.ui.window.report.contents import Report, report_of
+        from explorer.ui.window.report.dialog import ReportDialog
+        from explorer.ui.window.report.document import picture_size, save_report
 
+        store = self._store
+        if not ReportDialog(self._window, store).exec():
+            return
         if (path := self.choose_file("Export report", "report", ".pdf", ".html")) is None:
             return
-        scene, fits, layout = (
-            self._store.scene,
-            self._store.fits,
-            self._layout(QSize(*PICTURE_SIZE), False),
-        )
+        scene, fits, varied = store.scene, store.fits, str(store.view.choices.get("curve-against"))
+        layout = self._layout(QSize(*picture_size(scene)), False)
 
-        def work_out(task: Task) -> tuple[FinishedPicture, str]:
-            picture = layout.picture(scene, fits, task.progress)
-            return picture, report_body(picture)
+        def work_out(task: Task) -> Report:
+            return report_of(
+                layout.picture(scene, fits, at_start(task.progress)), varied, task.progress
+            )
 
-        def save(parts: tuple[FinishedPicture, str]) -> str:
-            save_report(path, *parts)
+        def save(report: Report) -> str:
+            save_report(path, report)
             return _announce(path)
 
         self._run("Writing the report", work_out, save)

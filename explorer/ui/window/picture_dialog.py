@@ -1,5 +1,6 @@
 """Asks for the format, size and theme of a picture that is about to be saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSize, Qt
@@ -30,17 +31,27 @@ class PictureOptions:
     suffix: str
     size: QSize
     dark: bool
+    chart: int = 0  # a place among the charts that were offered
 
 
 class PictureDialog(Dialog):
     def __init__(
-        self, parent: QWidget, title: str, shown: QSize, dark: bool, preferences: Preferences
+        self,
+        parent: QWidget,
+        title: str,
+        shown: QSize,
+        dark: bool,
+        preferences: Preferences,
+        charts: Sequence[str] = (),
     ) -> None:
         """`shown` is the size offered in the shape on screen. The last choices are remembered."""
         super().__init__(title, parent)
         self._preferences = preferences
         self._sizes = {_SHOWN: ("As on screen", shown)} | _SIZES
         form = Form()
+        tip = "The charts of the open tab."
+        self.chart = form.add("Chart", DropDown("Chart", tip, enumerate(charts)))
+        form.show_row(self.chart, charts)
         self.format = form.add(
             "Format", DropDown("Format", "Shapes stay sharp at any size.", _FORMATS)
         )
@@ -80,7 +91,9 @@ class PictureDialog(Dialog):
 
     def _options(self) -> PictureOptions:
         size = QSize(self.sides[0].value(), self.sides[1].value())
-        return PictureOptions(self.format.value(), size, self.theme.value())
+        return PictureOptions(
+            self.format.value(), size, self.theme.value(), self.chart.value() or 0
+        )
 
     def answer(self) -> PictureOptions | None:
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from explorer.ui.window.picture_dialog import PictureDialog
+from explorer.ui.window.report.dialog import ReportDialog
 
 
 def picture_options(suffix=".png", size=None, dark=False):
@@ -31,7 +32,7 @@ class Replies:
 
     def reply(self):
         dialog = QApplication.activeModalWidget()
-        if isinstance(dialog, PictureDialog):
+        if isinstance(dialog, PictureDialog | ReportDialog):
             self.waiting.popleft()(dialog)
             dialog.accept()
             return

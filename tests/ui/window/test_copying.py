@@ -56,7 +56,8 @@ def test_a_right_click_offers_the_formats(app):
 
 
 def test_the_curve_is_saved_with_its_numbers(app, replies, tmp_path):
-    app.tab("scores").curve.chart.setFocus()
+    app.tab("scores")
+    app.canvas.setFocus()  # a click on the chart would change k
     replies(picture_options(".svg", (900, 600), dark=True), tmp_path / "curve", tmp_path / "curve")
     app.menu("export-chart")
     app.menu("export-numbers")

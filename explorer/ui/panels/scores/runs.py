@@ -7,16 +7,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.core.wording import listed
+from explorer.core.wording import counted, listed
 from explorer.scene.history import Document
 from explorer.scene.results import (
     SCORED_ROWS,
     back_to,
-    description,
     is_result_of,
     results_table,
     score_text,
     scored_results,
+    setting_text,
     table_text,
     with_results,
 )
@@ -67,8 +67,7 @@ class RunsTable(ReadOnlyTable):
             runs.sort(key=partial(_by_score, SCORED_ROWS[self._column - 2], self._descending))
         headers[self._column] += " ▾" if self._descending else " ▴"
         self.runs, self._present = runs, present
-        mixed = len({table_text(run.scene) for run in runs}) > 1
-        lines = [_line(run, mixed)[: len(headers)] for run in runs]
+        lines = [_line(run, runs)[: len(headers)] for run in runs]
         self.fill(
             headers,
             len(lines),
@@ -98,13 +97,14 @@ def _by_score(rows: ScoredRows, descending: bool, run: KeptResult) -> float:
     return run.scores[rows] * (-1 if descending else 1) if rows in run.scores else math.inf
 
 
-def _line(run: KeptResult, with_table: bool) -> list[str]:
-    title, data = run.settings.full_title(), run.scene.data
-    return [
-        str(run.number),
-        f"{data.label or data.name}: {title}" if with_table else title,
-        *(score_text(run, rows) or "–" for rows in SCORED_ROWS),
-    ]
+def _line(run: KeptResult, among: list[KeptResult]) -> list[str]:
+    """The title names the target and counts the features, where those tell the results apart."""
+    title, scene = run.settings.full_title(), run.scene
+    if any(table_text(each.scene) != table_text(scene) for each in among):
+        title = f"{scene.data.label or scene.data.name}: {title}"
+    elif any(each.scene.features.inputs != scene.features.inputs for each in among):
+        title = f"{title}; {counted(len(scene.features.inputs), 'feature')}"
+    return [str(run.number), title, *(score_text(run, rows) or "–" for rows in SCORED_ROWS)]
 
 
 class RunsPanel(Panel):
@@ -130,7 +130,8 @@ class RunsPanel(Panel):
         self.table.setVisible(bool(results))
         self.remove.setEnabled(present is not None)
         say(self.source, *dict.fromkeys(f"On {table_text(each.scene)}" for each in results))
-        say(self.details, description(present) if present else "")
+        told = (present.settings.full_title(), setting_text(present)) if present else ()
+        say(self.details, *told)
 
     def keep(self) -> None:
         """Both models, if there are two. Scores that have not come yet are worked out apart."""

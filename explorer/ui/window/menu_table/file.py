@@ -36,7 +36,7 @@ def file_menu(
             "export-report",
             "Report…",
             lambda: exporter.report(),
-            tip="The picture, settings, scores and working, as PDF or HTML.",
+            tip="Your notes, the data, scores, tuning and kept results, as PDF or HTML.",
         ),
         *copier.save_actions(),
         None,

@@ -1,0 +1,1 @@
+"""The report: what it says, how it is written to a file, and the dialog that comes first."""
