@@ -190,6 +190,11 @@ class Classifier(Model):
     def plane(self) -> tuple[Floats, float] | None:
         return super().plane() if len(self.classes) == 2 else None
 
+    def linear_weights(self) -> Floats | None:
+        """If each class has a score w · x + b, its w in model space: (classes, features)."""
+        plane = self._plane() if len(self.classes) == 2 else None
+        return None if plane is None else np.vstack([-plane[0], plane[0]])
+
     def term_weights(self) -> tuple[str, Floats] | None:
         """How strongly each term marks each class, (classes, terms), and what that measures."""
         return None

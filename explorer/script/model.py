@@ -61,11 +61,10 @@ def fill_steps(source: ScriptSource, problem: Problem) -> list[str]:
 
 def component_steps(source: ScriptSource, problem: Problem) -> list[str]:
     count = min(2, problem.inputs.shape[1], len(problem.train))
-    steps = [
-        *fill_steps(source, problem),
-        f"{source.use('sklearn.preprocessing.StandardScaler')}()",
-        f"{source.use('sklearn.decomposition.PCA')}({count}, random_state=0)",
-    ]
+    steps = fill_steps(source, problem)
+    if not problem.kind.one_scale:
+        steps.append(f"{source.use('sklearn.preprocessing.StandardScaler')}()")
+    steps.append(f"{source.use('sklearn.decomposition.PCA')}({count}, random_state=0)")
     if count < 2:
         transformer = source.use("sklearn.preprocessing.FunctionTransformer")
         steps.append(f"{transformer}(lambda X: np.pad(X, [(0, 0), (0, 1)]))")

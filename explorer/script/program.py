@@ -71,6 +71,8 @@ def _data_lines(problem: Problem) -> list[str]:
     lines = [text_list("classes", [style.name for style in problem.classes])]
     if not problem.kind.own_columns:
         lines.append(text_list("features", input_names(problem.data, problem.features)))
+    if shape := problem.features.image_shape:
+        lines.append(f"# Each row is an image: plt.imshow(X[0].reshape{shape}) shows the first.")
     lines.append("# X holds the training rows, and y each one's place in `classes`.")
     for suffix, rows in row_groups(problem).items():
         lines.append(array(f"X{suffix}", problem.inputs[rows]))

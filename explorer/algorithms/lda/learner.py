@@ -47,6 +47,10 @@ class LdaModel(GaussianModel):
     def _plane(self) -> tuple[Floats, float]:
         return self.estimator.coef_[0], float(self.estimator.intercept_[0])
 
+    def linear_weights(self) -> Floats:
+        w = self.estimator.coef_
+        return np.vstack([-w, w]) if len(w) == 1 else np.asarray(w)
+
     def _deviations(self) -> Floats:
         return np.asarray(self.space.transform(self.vectors) - self.estimator.means_[self.codes])
 

@@ -42,9 +42,12 @@ class LogisticModel(EstimatorModel):
     def _plane(self) -> tuple[Floats, float]:
         return self.estimator.coef_[0], float(self.estimator.intercept_[0])
 
-    def term_weights(self) -> tuple[str, Floats]:
+    def linear_weights(self) -> Floats:
         w = self.estimator.coef_
-        return "its weight in the class's score", np.vstack([-w, w]) if len(w) == 1 else w
+        return np.vstack([-w, w]) if len(w) == 1 else np.asarray(w)
+
+    def term_weights(self) -> tuple[str, Floats]:
+        return "its weight in the class's score", self.linear_weights()
 
 
 @register

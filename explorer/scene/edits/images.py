@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.core.arrays import ImageShape
+from explorer.core.arrays import Floats, ImageShape
 from explorer.core.row_kinds import Images
 from explorer.scene.edits.rows import append_rows
 from explorer.scene.features import image_features, plain_features
@@ -37,8 +37,7 @@ def with_image_shape(scene: Scene, shape: ImageShape | None, pixels: Sequence[st
     return replace(scene.with_features(features), probe=None, geometry=None)
 
 
-def add_probe_image(scene: Scene, label: int) -> Scene:
-    """The pinned probe becomes a training row of that class."""
-    assert scene.probe is not None
-    values = {name: np.array([value]) for name, value in scene.probe.values.items()}
+def add_image(scene: Scene, image: Floats, label: int) -> Scene:
+    """As a training row of that class. The probe is unpinned, since it would lie on the row."""
+    values = dict(zip(scene.features.inputs, image.reshape(-1, 1), strict=True))
     return replace(scene.with_data(append_rows(scene.data, values, np.array([label]))), probe=None)

@@ -10,6 +10,8 @@ from explorer.scene.scene import Probe
 from explorer.scene.stages.image_style import ImageStyle, learn_style
 from explorer.scene.stages.problem import Problem
 
+_SAMPLED_PAIRS = 500
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ImageProblem(Problem):
@@ -25,6 +27,12 @@ class ImageProblem(Problem):
     def typical(self) -> Floats:
         """An empty image."""
         return np.full(len(self.names), self.style.paper)
+
+    @cached_property
+    def usual_distance(self) -> float:
+        """The median Euclidean distance between two images that are picked at random."""
+        first, second = np.random.default_rng(0).choice(self.rows_for_axes(), (2, _SAMPLED_PAIRS))
+        return float(np.median(np.linalg.norm(self.vectors[first] - self.vectors[second], axis=1)))
 
     def image(self, row: int) -> Floats:
         """Of the row at that index: (height, width)."""

@@ -110,12 +110,16 @@ def learn_style(vectors: Floats, rows: Ints, shape: ImageShape) -> ImageStyle:
 
 
 def paper_and_ink(images: Floats) -> tuple[float, float]:
-    """The two ends of the pixels' range. Paper is the one that the corners are nearer to."""
+    """The two ends of the pixels' range. Paper is the one that the corners are nearer to.
+
+    In photographs, few pixels are as plain as paper. There the higher value is white, as is usual.
+    """
     low, high = float(images.min()), float(images.max())
     if low == high:
         return low, low + max(1, abs(low))
     corners = np.median(images[:, [0, 0, -1, -1], [0, -1, 0, -1]])
-    return (low, high) if corners <= (low + high) / 2 else (high, low)
+    plain = np.mean(images < low + (high - low) / 10)
+    return (low, high) if corners <= (low + high) / 2 and plain > 0.3 else (high, low)
 
 
 def _ends(inked: Bools) -> Ints:

@@ -32,6 +32,7 @@ from explorer.scene.stages.document_problem import encode_documents
 from explorer.scene.stages.image_problem import ImageProblem
 from explorer.scene.stages.problem import Problem
 from explorer.tables.columns.missing import codes_notices
+from explorer.tables.columns.pixels import is_pixel_name
 
 _FILLED_WITH = {True: "median", False: "most frequent category"}  # by "is it a number?"
 
@@ -63,14 +64,16 @@ def encode_numbers(problem: Problem, progress: Progress) -> Problem:
 
 
 def encode_images(problem: Problem, progress: Progress) -> Problem:
-    """Pixels are numbers. The notice on the projection stays the last."""
+    """Pixels are encoded as numbers are. Unless the table says that they are pixels, we say so."""
     shape = problem.features.image_shape
     assert shape is not None
-    text = f"Each row is read as an image of {shape[0]} × {shape[1]} pixels."
-    others = [name for name in problem.data.names("number") if name not in problem.features.columns]
-    text += f" The model does not use {listed(others, 3)}." if others else ""
-    notices = (Notice(text, "not-images"), *problem.notices)
-    problem = encode_numbers(replace(problem, notices=notices), progress)
+    data, pixels = problem.data, set(problem.features.columns)
+    others = [name for name in data.names("number", "category") if name not in pixels]
+    if others or not (data.image_shape == shape or is_pixel_name(problem.features.columns[0])):
+        text = f"Each row is read as an image of {shape[0]} × {shape[1]} pixels."
+        text += f" The model does not use {listed(others, 3)}." if others else ""
+        problem = replace(problem, notices=(Notice(text, "not-images"), *problem.notices))
+    problem = encode_numbers(problem, progress)
     common = {each.name: getattr(problem, each.name) for each in fields(problem)}
     return ImageProblem(**common, shape=shape)
 

@@ -40,6 +40,11 @@ def shapes_for(count: int, shortest_side: int = 2) -> list[ImageShape]:
     return sorted(shapes, key=max)
 
 
+def is_pixel_name(name: str) -> bool:
+    """Such as pixel12, pixel_3_4 or 3x4."""
+    return bool(_PIXEL_NAME.fullmatch(_NUMBER.sub("#", name)))
+
+
 def pixel_names(columns: Sequence[Column], shape: ImageShape | None = None) -> tuple[str, ...]:
     """The numeric columns; unless they fit `shape`, without a few that are named differently."""
     names = [column.name for column in columns if column.kind == "number"]
@@ -99,7 +104,7 @@ def guess_shape(columns: Sequence[Column]) -> ImageShape | None:
     first, last = ([*map(int, _NUMBER.findall(columns[at].name[-40:]))] for at in (0, -1))
     if max(first, default=0) > 2:  # years or wavelengths; a class may be column 1
         return None
-    if _PIXEL_NAME.fullmatch(patterns.pop()):
+    if is_pixel_name(columns[0].name):
         spans = tuple(end - start + 1 for start, end in zip(first, last, strict=True))
         for height, width in shapes:
             if spans == (height, width) or (len(spans) == 1 and height == width):

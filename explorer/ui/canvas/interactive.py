@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 from explorer.core.arrays import Floats
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
+from explorer.explain.galleries import row_tile
 from explorer.scene.scene import Scene
 from explorer.scene.stages.framing import panned
 from explorer.ui.canvas.canvas import Canvas
@@ -34,6 +35,7 @@ from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.gaussian_drag import DragGaussian, handle_at
 from explorer.ui.canvas.tool import BRUSH, MousePress, Tool, row_at, tool_named
 from explorer.ui.canvas.tools.probe import probe_at
+from explorer.ui.charts.gallery import tile_html
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.text import shortened, tooltip
 
@@ -219,14 +221,20 @@ class InteractiveCanvas(Canvas):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             row = row_at(self, _pixel(QPointF(event.pos())))
-            text = "" if row is None else describe_row(self.store.scene, row)
-            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            QToolTip.showText(event.globalPos(), "" if row is None else self._tip(row), self)
             return True
         if isinstance(event, QNativeGestureEvent):
             if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
                 self._zoom(1 + event.value(), _pixel(event.position()))
             return True
         return bool(super().viewportEvent(event))
+
+    def _tip(self, row: int) -> str:
+        fit, text = self.store.fit, tooltip(describe_row(self.store.scene, row))
+        tile = row_tile(fit.problem, row) if fit and self.store.is_current(fit) else None
+        return (
+            text if tile is None else f"{text}<p>{tile_html(tile, self.store.theme.pixels(84))}</p>"
+        )
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._gesture is not None:

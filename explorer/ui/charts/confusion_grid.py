@@ -1,6 +1,7 @@
 """Draws a confusion matrix, with each class's precision, recall and F1 under it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -26,6 +27,7 @@ from explorer.ui.widgets.text import describe, shortened, tooltip
 
 _LINE = 22
 _NARROWEST_CELL = 26
+_MOST_AT_FULL_SIZE, _SMALLER = 8, 0.8  # so that ten digits fit beside the canvas
 _LONGEST_NAME = 24
 _MEASURES = ("precision", "recall", "F1")
 _MEANINGS = (
@@ -70,6 +72,8 @@ class ConfusionGrid(QWidget):
     def show_confusion(
         self, confusion: Confusion, styles: tuple[ClassStyle, ...], theme: Theme
     ) -> None:
+        if len(styles) > _MOST_AT_FULL_SIZE:
+            theme = replace(theme, scale=_SMALLER * theme.scale)
         self.confusion, self._styles, self._theme, self._cell = confusion, styles, theme, None
         self.setFixedHeight(theme.pixels(_LINE) * (2 * len(styles) + 3) + theme.pixels(10))
         self._metrics = metrics = QFontMetricsF(theme.font())

@@ -135,14 +135,15 @@ class ReadOnlyTable(QTableView):
             stretches = column == lines.wide and not scrolls
             header.setSectionResizeMode(column, modes.Stretch if stretches else modes.Fixed)
             if column == lines.wide:
-                texts = ["a longer term"]
+                texts, icon = ["a longer term"], 0
             else:
-                cells = (lines.cells(place)[column] for place in places)
-                texts = [cell for cell in cells if isinstance(cell, str)]
+                cells = [lines.cells(place)[column] for place in places]
+                texts = [cell if isinstance(cell, str) else cell[1] for cell in cells]
+                icon = any(isinstance(cell, tuple) for cell in cells) * (self.rowHeight(0) + 4)
                 texts = ["0" + max(texts, key=len, default="")] if title == "Row" else texts
             if not stretches:
                 width = max(map(self.fontMetrics().horizontalAdvance, (title, *texts)))
-                header.resizeSection(column, width + 12)
+                header.resizeSection(column, width + icon + 12)
 
     def text_table(self) -> TextTable:
         cells = self._lines.line

@@ -5,9 +5,11 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget
 
+from explorer.core.row_kinds import Images
 from explorer.ui.canvas.geometry.panel import GeometryPanel
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.documents.panel import DocumentsPanel, has_terms
+from explorer.ui.panels.images.panel import ImagesPanel
 from explorer.ui.panels.model.why import WhyPanel
 from explorer.ui.panels.registry import TABS, Tab, add_tab
 from explorer.ui.panels.scores.panel import ScoresPanel
@@ -31,6 +33,16 @@ add_tab(
         DocumentsPanel,
         has_terms,
         MARGIN,
+    )
+)
+add_tab(
+    Tab(
+        "images",
+        "Images",
+        "Draw an image, and see the pictures that decide its class.",
+        ImagesPanel,
+        gives_away=BOUNDARY,
+        row_kinds=(Images,),
     )
 )
 add_tab(

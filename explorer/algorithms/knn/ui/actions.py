@@ -12,7 +12,7 @@ from ..overfitting import show_overfitting
 
 
 def is_knn_on_points(store: Store) -> bool:
-    return isinstance(store.settings, Knn) and store.scene.features.text is None
+    return isinstance(store.settings, Knn) and not store.scene.features.kind.own_columns
 
 
 def _toggle_condensing(store: Store) -> None:

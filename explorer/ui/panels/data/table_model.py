@@ -14,10 +14,12 @@ from PySide6.QtGui import QColor
 from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
 from explorer.explain.formulas import normalization_formula, scaled, scaling_of
+from explorer.explain.galleries import row_tile
 from explorer.scene.edits.rows import type_cell
 from explorer.scene.edits.typed_rows import add_rows, split_rows, type_class
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
+from explorer.ui.charts.gallery import tile_html, tile_icon
 from explorer.ui.state.store import Store
 from explorer.ui.theme import mix
 from explorer.ui.widgets.markers import class_icon
@@ -104,6 +106,8 @@ class TableModel(QAbstractTableModel):
         across = orientation == Qt.Orientation.Horizontal
         if role == _Role.TextAlignmentRole:
             return _LEFT if across and not self.fields[section].numeric else _RIGHT
+        if not across and role in (_Role.DecorationRole, _Role.ToolTipRole):
+            return self._picture(section, role)
         if role != _Role.DisplayRole:
             return None
         if across:
@@ -111,6 +115,13 @@ class TableModel(QAbstractTableModel):
         if section == len(self.dataset):
             return "new"
         return f"{self.dataset.row_numbers[section]}{' test' * int(self.dataset.held_out[section])}"
+
+    def _picture(self, row: int, role: int) -> Any:
+        """An image stands beside its row's number, and larger in the tooltip."""
+        tile = row_tile(self._fit.problem, row) if self._fit and row < len(self.dataset) else None
+        if tile is None:
+            return None
+        return tile_icon(tile) if role == _Role.DecorationRole else tile_html(tile, 140)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable

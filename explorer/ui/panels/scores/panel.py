@@ -11,6 +11,7 @@ from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.stages.scores import Scores
 from explorer.ui.charts.confusion_grid import ConfusionGrid
 from explorer.ui.jobs.staleness import Veil
+from explorer.ui.panels.images.selected import SelectedImages
 from explorer.ui.panels.scores.bias_variance import BiasVariancePanel
 from explorer.ui.panels.scores.curve import CurvePanel
 from explorer.ui.panels.scores.experiments import ExperimentsPanel
@@ -57,7 +58,8 @@ class ScoresPanel(Panel):
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(self.grid)
-        self._matrix = stack(self.rows, self._scroll)
+        self.images = SelectedImages(store)
+        self._matrix = stack(self.rows, self.images, self._scroll)
         self._counted: tuple[object, ...] = ()
         self._selected: Ints | None = None
         store.highlighted.connect(self._follow_selection)
@@ -99,6 +101,7 @@ class ScoresPanel(Panel):
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         kinds = scores.available if scores else ()
+        self.images.setVisible(store.scene.offers(SelectedImages))
         self.sections["confusion"].setVisible(bool(kinds))
         if scores is not None and kinds:
             whose = f"{SIDES[store.view.side]}:" if len(both) == 2 else "On the"

@@ -12,6 +12,7 @@ from explorer.tables.samples import SAMPLES
 from explorer.ui.actions import Action, Menu
 from explorer.ui.panels.data.panel import DataPanel, set_features
 from explorer.ui.panels.data.samples import ANOTHER_TIP, PLAY_TIP
+from explorer.ui.panels.images.shape_dialog import ImageShapeDialog, image_shapes
 from explorer.ui.panels.scores.experiments import add_noise, flip_some
 from explorer.ui.state.store import Store
 from explorer.ui.window.opening import Opener
@@ -85,6 +86,13 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 lambda: panel.pick_columns(),
                 enabled=_has_more_columns,
                 row_kinds=(Numbers,),
+            ),
+            Action(
+                "image-shape",
+                "Read rows as images…",
+                lambda: ImageShapeDialog(store, panel).open(),
+                tip="Says whether the numeric columns are pixels, and of which height and width.",
+                enabled=lambda: image_shapes(store.scene),
             ),
             feature_switch("use_all", "Use all features"),
             feature_switch("projection", "Principal components"),

@@ -1,0 +1,50 @@
+"""The weights and the support vectors of one pair of classes, as pictures."""
+
+import numpy as np
+
+from explorer.core.wording import counted
+from explorer.explain.explanation import Explanation
+from explorer.explain.galleries import GALLERIES, Gallery, row_tiles, signed_tiles
+from explorer.scene.scene import Scene
+from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.image_problem import ImageProblem
+
+from .drawn_lines import chosen_pair
+from .learner import Svm, SvmModel
+
+_SHOWN_OF_EACH_CLASS = 5
+
+
+def _closest_pair(model: SvmModel, why: Explanation) -> int:
+    """Of the winner's contests, the one that went least well for it."""
+    values, (firsts, seconds) = model.pair_values(why.vector)[0], model.machines.pair_classes
+    leads = np.where(seconds == why.winner, values, np.where(firsts == why.winner, -values, np.inf))
+    return int(leads.argmin())
+
+
+def _pair(scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None) -> list[Gallery]:
+    problem, model = fit.problem, fit.model
+    assert isinstance(problem, ImageProblem) and isinstance(model, SvmModel)
+    pair, note = model.pairs.index(chosen_pair(fit, scene.chosen_classes)), ""
+    if why and why.winner is not None and len(model.pairs) > 1 and not scene.chosen_classes:
+        pair, note = _closest_pair(model, why), " This pair is the probe's closest contest."
+    first, second = (fit.classes[code].name for code in model.pairs[pair])
+    support, coefficients = model.pair_support(pair)
+    order = np.argsort(-abs(coefficients), kind="stable")
+    sides = (order[side[order]] for side in (coefficients < 0, coefficients > 0))
+    strongest = np.concatenate([side[:_SHOWN_OF_EACH_CLASS] for side in sides])
+    galleries = [
+        Gallery(
+            f"Support vectors of {first} against {second}",
+            row_tiles(problem, problem.train[support[strongest]]),
+            f"The margin rests on {counted(len(support), 'image')}; these push it hardest.{note}",
+        )
+    ]
+    if (normals := model.machines.normals) is not None:
+        note = f"Ink on a blue pixel speaks for {second}, and ink on a red one for {first}."
+        weights = signed_tiles(problem, normals[[pair]], [None])
+        galleries.append(Gallery(f"The weights of {first} against {second}", weights, note))
+    return galleries
+
+
+GALLERIES.register(Svm, _pair)
