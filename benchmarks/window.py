@@ -166,9 +166,11 @@ def bare_frames(hand: Hand) -> list[float]:
     import pyqtgraph as pg
 
     fit, viewport = hand.store.fit, hand.canvas.mapping.viewport
-    winners = fit.model.raster(fit.problem.plane(None), viewport).winners
+    winners = np.zeros((viewport.height, viewport.width), np.uint8)
+    if fit.problem.kind.fills_plane:
+        winners = fit.model.raster(fit.problem.plane(None), viewport).winners
     picture = np.array([(199, 224, 238), (250, 234, 199)], np.uint8)[winners]
-    brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[fit.problem.labels]
+    brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[fit.problem.labels % 2]
     points, (x0, x1, y0, y1) = fit.problem.positions.copy(), viewport.bounds
     plot, image = pg.PlotWidget(), pg.ImageItem(axisOrder="row-major")
     scatter = pg.ScatterPlotItem(size=7, pen=None)

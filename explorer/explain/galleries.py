@@ -104,13 +104,14 @@ GALLERIES = PerLearner[Galleries](_model_galleries)
 def galleries_of(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None = None
 ) -> list[Gallery]:
-    """The pictures that show how the model decides, or else some rows; none if not images."""
-    problem = fit.problem
-    if not isinstance(problem, ImageProblem):
+    """The pictures that show how the model decides; none if the rows are not images."""
+    if not isinstance(fit.problem, ImageProblem) or fit.model is None or len(fit.classes) < 2:
         return []
-    has_contest = fit.model is not None and len(fit.classes) > 1
-    if has_contest and (own := GALLERIES[fit.settings](scene, fit, why, neighbour)):
-        return own
+    return GALLERIES[fit.settings](scene, fit, why, neighbour)
+
+
+def examples_of(problem: Problem) -> Gallery:
+    """The first image of each class, or without classes the first images."""
     firsts = np.unique(problem.labels[problem.train], return_index=True)[1]
     rows = problem.train[firsts] if len(firsts) > 1 else np.flatnonzero(problem.usable)
-    return [Gallery("Some of the images", row_tiles(problem, rows[:MOST_TILES]))]
+    return Gallery("Some of the images", row_tiles(problem, rows[:MOST_TILES]))

@@ -82,6 +82,8 @@ def table_text(scene: Scene) -> str:
 
 def features_text(features: Features) -> str:
     names, terms = listed(features.inputs, 8), features.terms
+    if shape := features.image_shape:
+        return f"images of {shape[0]} × {shape[1]} pixels"
     if isinstance(features.kind, Documents):
         return f"{names}: {terms.weights}, nwords {terms.nwords}, nchars {terms.nchars}"
     return f"two components of {names}" if features.projection and not features.use_all else names

@@ -43,6 +43,12 @@ def distance_table(
     """From every query to every point, (queries, points). `dots` is for many sparse queries."""
     if is_dense(points) and points.shape[1] > MOST_TREE_FEATURES and metric in _SCIPY_NAMES:
         return np.asarray(spatial().distance.cdist(queries, points, _SCIPY_NAMES[metric]))
+    if is_dense(points) and points.size > 8 * BLOCK and not isinstance(metric, float):
+        # The differences from a few rows at a time stay in the processor's cache.
+        parts = blocks(len(points), max(1, BLOCK // (2 * points.shape[1])))
+        return np.hstack(
+            [paired_distances(points[None, at], queries[:, None], metric) for at in parts]
+        )
     if is_dense(points):
         return paired_distances(points[None], queries[:, None], metric)
     return _sparse_table(points, queries, metric, dots or partial(dot_table, points))

@@ -7,6 +7,8 @@ from PySide6.QtCore import QTimer
 
 from explorer.core.arrays import Floats
 from explorer.core.wording import figure
+from explorer.explain.galleries import row_tile
+from explorer.ui.charts.gallery import tile_icon
 from explorer.ui.panels.registry import WHY_SECTIONS, Section
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
@@ -121,8 +123,10 @@ def _measures(explanation: KnnExplanation, vote: Vote) -> dict[str, Floats]:
 def _line(explanation: KnnExplanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
     style = explanation.fit.classes[vote.codes[place]]
     numbers = [each[place] for each in _measures(explanation, vote).values()]
+    problem, row = explanation.fit.problem, vote.rows[place]
+    number, tile = str(problem.data.row_numbers[row]), row_tile(problem, row)
     return [
-        str(explanation.fit.problem.data.row_numbers[vote.rows[place]]),
+        number if tile is None else (tile_icon(tile), number),
         (class_icon(style, theme), style.name),
         *("–" if np.isnan(number) else _decimals(number) for number in numbers),
         figure(vote.weights[place]) if _votes(explanation, place) else "none",

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 from explorer.core.arrays import Floats
 from explorer.core.wording import counted, figure, listed
 from explorer.explain.explanation import Explanation
-from explorer.explain.galleries import Gallery, Tile, galleries_of
+from explorer.explain.galleries import Gallery, Tile, examples_of, galleries_of
 from explorer.scene.edits.images import add_image
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit
@@ -114,6 +114,8 @@ class ImagesPanel(Panel):
     def _show_galleries(self, fit: Fit | None, why: Explanation | None) -> None:
         store = self.store
         shown = [] if fit is None else galleries_of(store.scene, fit, why, store.view.neighbour)
+        if not shown and (problem := self._problem):
+            shown = [examples_of(problem)]
         for place, each in enumerate(self.galleries):
             each.setVisible(place < len(shown))
             if place < len(shown):

@@ -27,6 +27,7 @@ from explorer.ui.charts.confusion_grid import confusion_table
 from explorer.ui.charts.curve_chart import setting_of
 from explorer.ui.panels.scores.score_table import SIDES
 from explorer.ui.window.report.data_section import data_section, preparation_notices, rows_section
+from explorer.ui.window.report.images import example_images, mistaken_images, model_images
 from explorer.ui.window.report.markup import blocks, table, tag
 from explorer.view.hiding import SCORES
 
@@ -70,6 +71,7 @@ def report_of(picture: FinishedPicture, varied: str | None, progress: Progress) 
     if notes := options.notes.strip():
         parts += [tag("h2", "Notes"), *blocks(notes.splitlines())]
     parts += data_section(scene, state.fit.problem)
+    parts += example_images(state.fit.problem)
     names = _model_names(halves)
     parts += [tag("h2", "Results"), *_overview(halves, names, tunings), picture]
     if not state.hidden & SCORES:
@@ -141,8 +143,11 @@ def _model(half: Picture, name: str, tuning: Tuning | None) -> Iterator[Part]:
     yield tag("h3", "Scores") + TextTable.of(head, lines).html()
     yield tag("p", scores.hint, *scores.notes)
     yield from _confusions(scores)
+    yield from mistaken_images(scores)
     if tuning is not None:
         yield from _tuning(tuning)
+    if not state.hidden:
+        yield from model_images(state.scene, fit, state.explanation)
     if state.explanation is not None:
         yield tag("h3", "The working for the probe")
         yield from blocks(working_lines(state.explanation, state.scene))
