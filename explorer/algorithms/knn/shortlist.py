@@ -18,6 +18,7 @@ from .neighbours import (
 from .settings import Metric
 
 _TABLE_SIZE = 1 << 20  # entries of one product
+_MOST_NARROW, _MOST_LEVELS = 200, 100
 _CACHED_VALUES = 1 << 15  # so many stay in the processor's cache from one operation to the next
 
 
@@ -41,7 +42,11 @@ class Shortlist:
         self._points, self._held, self._metric = points, held, metric
         self._rows = rows = points if len(held) == len(points) else points[held]
         self._slots = 1 << len(held).bit_length()
-        self._whole = metric == "euclidean" and _are_small_whole_numbers(rows, self._slots)
+        # Wide rows of many levels, such as images, seldom tie: single precision is quicker.
+        ties_often = rows.shape[1] <= _MOST_NARROW or np.ptp(rows[:100]) <= _MOST_LEVELS
+        self._whole = (
+            metric == "euclidean" and ties_often and _are_small_whole_numbers(rows, self._slots)
+        )
         self._precision: type[np.floating] = np.float32
         self._factors: dict[object, Array] = {}  # the rows' side of the product, by number type
         # Products lose least near the origin, and single precision needs a scale near 1.

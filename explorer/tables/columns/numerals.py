@@ -19,6 +19,7 @@ MISSING_TEXT = frozenset(
     {"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 )
 _MISSING_NUMBER = {word.lower() for word in MISSING_TEXT} | {"none", "-", "--", "–", "—", "."}
+_MOST_LEVELS = 200
 _OTHER_MARK = {".": ",", ",": "."}
 _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _SYMBOL = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[$€£¥₹%]$")
@@ -112,6 +113,11 @@ def guess_notation(columns: Sequence[Array], separator: str | None) -> Notation:
 
 def _plain_numbers(cells: list[str], decimal: str) -> Floats | None:
     """The quick way, for a column with nothing unusual in it."""
+    if len(cells) > 10 * _MOST_LEVELS and len(set(cells[:: len(cells) // 500])) < _MOST_LEVELS:
+        levels = list(set(cells))  # as of pixels or ratings: each is read once
+        if 2 * len(levels) < len(cells) and (values := _plain_numbers(levels, decimal)) is not None:
+            known = dict(zip(levels, values.tolist(), strict=True))
+            return np.fromiter(map(known.__getitem__, cells), float, len(cells))
     joined = "".join(cells)
     if "_" in joined or _OTHER_MARK[decimal] in joined:  # float() takes 1_0 for 10
         return None

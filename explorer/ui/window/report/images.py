@@ -54,7 +54,7 @@ def _gallery(gallery: Gallery) -> str:
 def _line(tiles: Sequence[Tile]) -> str:
     cells = []
     for tile in tiles:
-        words = [tile.style.name if tile.style else "", *tile.caption.splitlines()]
+        words = [f"class {tile.style.name}" if tile.style else "", *tile.caption.splitlines()]
         if tile.row is not None and f"row {tile.row}" not in words:
             words.append(f"row {tile.row}")
         under = "<br>".join(map(html.escape, filter(None, words)))
