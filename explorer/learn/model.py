@@ -42,6 +42,19 @@ class Raster:
     tied: Bools | None  # (height, width) where the vote was tied; None if nowhere
 
 
+@dataclass(frozen=True, eq=False)
+class LinearScore:
+    """w · x + b in model space: above 0 for class `later`, and below 0 for class `earlier`.
+
+    Both are indices into the model's classes. An `earlier` of None stands for all the others.
+    """
+
+    earlier: int | None
+    later: int
+    w: Floats
+    b: float
+
+
 class Model(ABC):
     """What `Learner.fit` returns: a `Classifier` or a `Regressor`. It never changes, so threads may
     share it.
@@ -57,6 +70,7 @@ class Model(ABC):
     next_step: str = ""  # for someone who has placed too few points for this model
     recentring: Recentring | None = None  # how `space` came to be, if by `recentred_space`
     sample_size: int | None = None  # how many rows it learnt from, if it took a sample of them
+    summary: str = ""  # in place of the settings' summary in a title, if the fit tells more
 
     @abstractmethod
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Array:
@@ -166,6 +180,13 @@ class Classifier(Model):
         moved.threshold, moved._plain = threshold, plain
         return moved
 
+    def unshared_copy(self) -> Self:
+        """A copy without a threshold or any kept result, for a subclass to alter."""
+        other = copy(self)
+        other.threshold, other._score_images = None, ScoreImages()
+        vars(other).pop("_plain", None)
+        return other
+
     def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats | None:
         """Each class's probability, (queries, classes); None if the model has none."""
         return None
@@ -194,6 +215,11 @@ class Classifier(Model):
         """If each class has a score w · x + b, its w in model space: (classes, features)."""
         plane = self._plane() if len(self.classes) == 2 else None
         return None if plane is None else np.vstack([-plane[0], plane[0]])
+
+    def linear_scores(self) -> list[LinearScore]:
+        """The straight lines that it decides by, if each is a contest between two sides."""
+        plane = self._plane() if len(self.classes) == 2 else None
+        return [] if plane is None else [LinearScore(0, 1, *plane)]
 
     def term_weights(self) -> tuple[str, Floats] | None:
         """How strongly each term marks each class, (classes, terms), and what that measures."""

@@ -117,3 +117,7 @@ class NearestCentroid(Learner):
 
     def fit(self, rows: TrainingRows) -> CentroidModel:
         return CentroidModel(rows, self)
+
+    @property
+    def is_linear(self) -> bool:
+        return True

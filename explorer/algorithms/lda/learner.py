@@ -102,3 +102,7 @@ class Lda(Learner):
 
     def fit(self, rows: TrainingRows) -> LdaModel:
         return LdaModel(rows, self)
+
+    @property
+    def is_linear(self) -> bool:
+        return True

@@ -10,6 +10,7 @@ from explorer.core.errors import UnsolvedError
 from explorer.core.settings import Normalize
 from explorer.learn.estimator import EstimatorModel, is_slow_to_factor
 from explorer.learn.learner import Learner
+from explorer.learn.losses import Objective
 from explorer.learn.parameters import normalization, parameter
 from explorer.learn.ranges import LogRange
 from explorer.learn.registry import register
@@ -71,3 +72,11 @@ class Logistic(Learner):
 
     def fit(self, rows: TrainingRows) -> LogisticModel:
         return LogisticModel(rows, self, self.C)
+
+    @property
+    def is_linear(self) -> bool:
+        return True
+
+    @property
+    def objective(self) -> Objective:
+        return Objective("log", self.C)

@@ -10,6 +10,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize
+from explorer.core.viewport import Plane
 from explorer.core.wording import counted
 
 # Coordinates in model space stop here, so that their squares stay finite.
@@ -101,6 +102,14 @@ class ModelSpace:
         """Rows in data units as the model sees them."""
         weighted = self.weighted(vectors)
         return unit_rows(weighted) if self.cosine else weighted
+
+    def on_plane(self, w: Floats, b: float, plane: Plane) -> Floats:
+        """The score w · x + b of model space, as `[0] × x + [1] × y + [2]` on the canvas.
+
+        The space must not be `radial`.
+        """
+        steps = np.array([plane.across, plane.up, plane.origin - self.offset])
+        return np.asarray(steps @ (w * self.stretch) + (0, 0, b))
 
 
 def learn_space(

@@ -1,14 +1,18 @@
 """A small pyqtgraph plot in the product's look, which reports clicks in place of panning."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, Self
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPen, QTransform, QWheelEvent
 
+from explorer.core.arrays import Floats
+from explorer.core.classes import ClassStyle
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
+from explorer.ui.widgets.markers import marker_path
 
 
 class Chart(pg.PlotWidget):  # type: ignore[misc]
@@ -95,6 +99,20 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.addItem(dot)
         return dot
 
+    def markers(self, places: Floats, style: ClassStyle, radius: float) -> None:
+        """A class's own marker at each of the places, (count, 2)."""
+        shape, colour = _unit_marker(style.marker), self.theme.solid(style.colour)
+        size = 2 * self.theme.pixels(radius)
+        self.plotItem.addItem(
+            pg.ScatterPlotItem(pos=places, symbol=shape, size=size, brush=colour, pen=None)
+        )
+
+    def ring(self, colour: str) -> Any:
+        """A ring that is nowhere until it is placed with `setData`. Exports leave it out."""
+        ring = pg.ScatterPlotItem(size=self.theme.pixels(17), brush=None, pen=self.pen(colour))
+        self.plotItem.addItem(ring)
+        return ring
+
     def words(self, text: str, x: float, y: float, anchor: tuple[float, float], colour: str) -> Any:
         item = pg.TextItem(text, colour, anchor=anchor)
         item.setFont(self.theme.font(0.88))
@@ -140,15 +158,22 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         event.ignore()
 
 
+@cache
+def _unit_marker(marker: str) -> QPainterPath:
+    """One path for each shape, since pyqtgraph keeps its bitmaps by the path's identity."""
+    return marker_path(marker, 0.5)
+
+
 def _paint_in_pixels(painter: QPainter, shape: Any, plot: QRectF) -> None:
     if isinstance(shape, pg.FillBetweenItem):
         painter.fillPath(shape.mapToScene(shape.path()), shape.brush())
         return
     if isinstance(shape, pg.ScatterPlotItem):
         for spot in shape.points():
-            disc = QPainterPath()
-            disc.addEllipse(shape.mapToScene(spot.pos()), spot.size() / 2, spot.size() / 2)
-            painter.fillPath(disc, spot.brush())
+            own = spot.symbol()
+            marker = own if isinstance(own, QPainterPath) else _unit_marker("circle")
+            marker = QTransform.fromScale(spot.size(), spot.size()).map(marker)
+            painter.fillPath(marker.translated(shape.mapToScene(spot.pos())), spot.brush())
         return
     if isinstance(shape, pg.InfiniteLine):
         pen, path = shape.pen, QPainterPath(QPointF(shape.scenePos().x(), plot.top()))

@@ -60,6 +60,7 @@ class TabHost(Protocol):
 
 TABS: dict[str, Tab] = {}
 WHY_SECTIONS: list[Section] = []
+TRAINING_SECTIONS: list[Section] = []
 DOCUMENT_SECTIONS: list[Section] = []
 MODEL_ACTIONS: list[Callable[[Store, TabHost], Iterable[Action]]] = []
 

@@ -33,6 +33,7 @@ class Highlights:
 
     selection: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     neighbour: int | None = None  # the row that is picked in a list of the probe's nearest
+    pointed: int | None = None  # the row whose dot is lit in a chart
     stepping: bool = False  # steps are being shown, which the probe's lines and label would hide
     fold: ShownFold | None = (
         None  # of the cross-validation; the canvas shows it in the scene's place

@@ -21,6 +21,7 @@ class Walk:
         ends_on_result: The last stop sums the walk up, so a still picture should show that one.
         place: Gives the present place, for a walk whose place is a setting of the scene.
         go_to: Changes that setting.
+        start: The first place, if the setting counts from another number than 1.
     """
 
     title: str
@@ -29,6 +30,7 @@ class Walk:
     ends_on_result: bool = True
     place: Callable[[Store], float] | None = None
     go_to: Callable[[Store, float], None] | None = None
+    start: int = 1
 
 
 WALKS: dict[str, Walk] = {}

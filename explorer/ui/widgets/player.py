@@ -5,14 +5,14 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton, QWidget
 
 from explorer.ui.state.store import Store
-from explorer.ui.state.walks import walk_to
+from explorer.ui.state.walks import WALKS, place_in, walk_to
 from explorer.ui.widgets.markers import named_icon
 from explorer.ui.widgets.text import describe, plain_label
 from explorer.view.view import END
 
 
 class WalkPlayer(QWidget):
-    """Buttons and a slider that show the view's place in a walk, and edit it."""
+    """Buttons and a slider that show the place in a walk, and edit it."""
 
     moved = Signal(int)  # the new `index`
 
@@ -22,7 +22,7 @@ class WalkPlayer(QWidget):
         """`name` is the walk's id in `WALKS`. Its steps are called `noun`, counted from `first`."""
         super().__init__()
         self._store, self._name, self._first = store, name, first
-        self._first = first
+        self._start = WALKS[name].start
         self.last_word = ""  # for a last step that sums up the others, and is not counted
         self._sliding = False
         self.index = 0  # of the step on show, from 0
@@ -45,18 +45,23 @@ class WalkPlayer(QWidget):
         self.play.clicked.connect(self.toggle)
         self.slider.sliderPressed.connect(self.pause)
         self.slider.valueChanged.connect(self._slid)
-        store.choices_changed.connect(self._follow_view)
+        (store.changed if WALKS[name].place else store.choices_changed).connect(self._follow_view)
         store.replaced.connect(self.pause)
         store.theme_changed.connect(self._draw)
         self.set_length(0)
 
     def set_length(self, length: int) -> None:
         """Say how many steps there are; 0 while there is nothing to walk through."""
-        self._store.stops[self._name] = range(1, length + 1)
+        self._store.stops[self._name] = range(self._start, self._start + length)
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, max(0, length - 1))
         self.setEnabled(length > 0)
         self._draw()
+
+    def set_interval(self, milliseconds: int) -> None:
+        """How long each step is shown while it plays."""
+        if milliseconds != self._timer.interval():
+            self._timer.setInterval(milliseconds)
 
     def go_to(self, index: int) -> None:
         self.pause()
@@ -64,7 +69,7 @@ class WalkPlayer(QWidget):
 
     def _slid(self, index: int) -> None:
         self._sliding = True
-        walk_to(self._store, self._name, index + 1)
+        walk_to(self._store, self._name, index + self._start)
         self._sliding = False
 
     def _follow_view(self) -> None:
@@ -78,7 +83,7 @@ class WalkPlayer(QWidget):
     def _draw(self) -> None:
         theme = self._store.theme
         with QSignalBlocker(self.slider):
-            self.slider.setValue(min(self._store.view.places.get(self._name, 1), END) - 1)
+            self.slider.setValue(int(min(place_in(self._store, self._name), END)) - self._start)
         self.index = self.slider.value()
         self.back.setIcon(named_icon("back", theme))
         self.forward.setIcon(named_icon("forward", theme))

@@ -14,6 +14,7 @@ from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
+from explorer.ui.canvas.drawing.lines import arrow_caption, arrow_scale
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
@@ -225,33 +226,15 @@ class NormalArrow(_OfMarginRows):
     ) -> None:
         (tail, w, label), theme = result, plot.theme
         start, end = plot.mapping.pixels(
-            np.array([tail, tail + w * _shrinking(plot.mapping, tail, w)])
+            np.array([tail, tail + w * arrow_scale(plot.mapping, tail, w)])
         )
-        beyond = 7 * theme.scale * (end - start) / np.linalg.norm(end - start)  # arrows stop short
-        plot.arrows(start, (end + beyond)[None], theme.pen(theme.accent, 2.5))
+        plot.arrow(start, end, theme.pen(theme.accent, 2.5))
         plot.label(end, label, theme.accent, bold=True)
 
     def caption(
         self, state: PlotState, mapping: PlotMapping, result: tuple[Floats, Floats, str]
     ) -> str:
-        factor, (across, up) = _shrinking(mapping, *result[:2]), np.abs(mapping.per_pixel)
-        scaled = "" if factor == 1 else f"The arrow is {figure(factor)} × w. "
-        askew = (
-            ""
-            if abs(across / up - 1) < 0.05
-            else "w looks square to the boundary only when both axes have one scale."
-        )
-        return (scaled + askew).strip()
-
-
-def _shrinking(mapping: PlotMapping, tail: Floats, w: Floats) -> float:
-    """1 if an arrow of w can be seen whole; otherwise a round factor that makes it so."""
-    length = float(np.linalg.norm(w / mapping.per_pixel))
-    if length >= 25 and mapping.holds(mapping.pixels(tail + w)):
-        return 1
-    wanted = 0.3 * min(mapping.width, mapping.height) / length
-    power = 10.0 ** np.floor(np.log10(wanted))
-    return float(max(lead * power for lead in (1, 2, 5) if lead * power <= wanted))
+        return arrow_caption(mapping, arrow_scale(mapping, *result[:2]))
 
 
 def _is_crowded(mapping: PlotMapping, fit: Fit) -> bool:

@@ -77,6 +77,11 @@ class PlotPainter:
         for tails in (np.broadcast_to(origin, tips.shape), barbs + aside, barbs - aside):
             self.segments(np.stack([tails, tips], axis=1), pen)
 
+    def arrow(self, tail: Floats, tip: Floats, pen: QPen) -> None:
+        """One that reaches its tip."""
+        if length := np.hypot(*(tip - tail)):
+            self.arrows(tail, (tip + 7 * self.theme.scale * (tip - tail) / length)[None], pen)
+
     def curves(self, curves: Iterable[Floats], pen: QPen) -> None:
         """Lines through many points each."""
         for curve in curves:
