@@ -1,9 +1,13 @@
 """A cache that belongs to one value, such as a fit or a window, and goes when that value goes."""
 
+import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from explorer.core.progress import Progress
+
 T = TypeVar("T")
+_POLL_SECONDS = 0.05
 
 
 class Memo:
@@ -14,6 +18,7 @@ class Memo:
 
     def __init__(self) -> None:
         self._kept: dict[Hashable, tuple[object, Any]] = {}
+        self._locks: dict[Hashable, threading.Lock] = {}
 
     def get(self, work: Hashable, compute: Callable[[], T], inputs: object = None) -> T:
         """What `compute` returns, which is called only if `inputs` differ from the last time.
@@ -28,6 +33,19 @@ class Memo:
             kept = self._kept[work] = (inputs, compute())
         result: T = kept[1]
         return result
+
+    def get_in_turn(self, work: Hashable, compute: Callable[[], T], progress: Progress) -> T:
+        """As `get`, for slow work: a second thread waits for the first one's result.
+
+        It calls `progress` meanwhile, so it can be cancelled. If the first fails, it takes over.
+        """
+        lock = self._locks.setdefault(work, threading.Lock())
+        while not lock.acquire(timeout=_POLL_SECONDS):
+            progress(0.0)
+        try:
+            return self.get(work, compute)
+        finally:
+            lock.release()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, ()

@@ -56,8 +56,9 @@ class Shortlist:
 
     @property
     def block(self) -> int:
-        """How many queries to take at once."""
-        return max(64, _TABLE_SIZE // len(self._held))
+        """How many queries to take at once: more for wide rows, which each product reads whole."""
+        count, features = self._rows.shape
+        return max(64, _TABLE_SIZE // count, min(features // 2, 4 * _TABLE_SIZE // count))
 
     def nearest(self, queries: Floats, k: int) -> Neighbours:
         if self._whole and _are_small_whole_numbers(queries, self._slots):

@@ -113,7 +113,7 @@ def guess_notation(columns: Sequence[Array], separator: str | None) -> Notation:
 
 def _plain_numbers(cells: list[str], decimal: str) -> Floats | None:
     """The quick way, for a column with nothing unusual in it."""
-    if len(cells) > 10 * _MOST_LEVELS and len(set(cells[:: len(cells) // 500])) < _MOST_LEVELS:
+    if len(cells) > 5 * _MOST_LEVELS and len(set(cells[:: len(cells) // 500])) < _MOST_LEVELS:
         levels = list(set(cells))  # as of pixels or ratings: each is read once
         if 2 * len(levels) < len(cells) and (values := _plain_numbers(levels, decimal)) is not None:
             known = dict(zip(levels, values.tolist(), strict=True))

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QImage,
     QKeyEvent,
     QMouseEvent,
+    QPaintEngine,
     QPainter,
     QPaintEvent,
     QPixmap,
@@ -76,8 +77,9 @@ def paint_tile(painter: QPainter, tile: Tile, room: QRectF, theme: Theme) -> QRe
     )
     box.moveCenter(room.center())
     box = QRectF(box.toRect())
-    # Enlarged here, since a viewer of SVG or PDF would blur the pixels.
-    painter.drawImage(box, _enlarged(tile, round(2 * room.width())))
+    # A viewer of SVG or PDF would blur the pixels, so it gets them enlarged.
+    on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    painter.drawImage(box, image if on_screen else _enlarged(tile, round(4 * room.height())))
     painter.setPen(theme.pen(theme.rule))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(box)
