@@ -4,11 +4,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET, RowKinds, Targets
+from explorer.view.view import View
+
+
+def in_any_view(view: View) -> bool:
+    return True
+
+
+def with_control(control: str) -> Callable[[View], bool]:
+    return lambda view: view.shows(control)
 
 
 @dataclass(frozen=True)
 class Action:
-    """A menu entry. It is disabled for other `row_kinds`, and left out for other `targets`."""
+    """A menu entry. It is disabled for other `row_kinds`, and left out for other `targets`.
+
+    A key that also types, such as "." or "D", may be pressed by someone who means to write. So in
+    a view that offers only some controls, it works only if `typed_keys_work` says so.
+    """
 
     name: str
     title: str
@@ -22,6 +35,7 @@ class Action:
     on_toolbar: bool = False  # with its title, for as long as the classifier can be chosen
     row_kinds: RowKinds = ANY_ROWS
     targets: Targets = ANY_TARGET
+    typed_keys_work: Callable[[View], bool] = lambda view: False
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from explorer.teaching.editor.dialog import LessonEditor
 from explorer.teaching.editor.progress_dialog import with_progress
 from explorer.teaching.editor.review import LessonReview
 from explorer.teaching.handouts.pdf import write_handout
+from explorer.teaching.homework.asked import changes_to_marks, with_identity
 from explorer.teaching.homework.students import students_copy
 from explorer.teaching.lessons.file import save_lesson
 from explorer.teaching.lessons.lesson import Lesson, Step
@@ -38,7 +39,13 @@ from explorer.ui.window.saving import (
 _EMPTY = Lesson("My lesson", ())
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)"
 _MEND, _SAVE_ANYWAY = "Go to the step", "Save anyway"
-_MOST_FAULTS = 4
+_SAME, _NEW = "Yes, the same", "No, new homework"
+_MOST_LINES = 4
+
+
+def _paragraphs(lines: list[str], opening: str = "") -> str:
+    more = f"And {len(lines) - _MOST_LINES} more." if len(lines) > _MOST_LINES else ""
+    return "\n\n".join(filter(None, [opening, *lines[:_MOST_LINES], more]))
 
 
 class LessonAuthor(QObject):
@@ -73,6 +80,7 @@ class LessonAuthor(QObject):
         """Make it the draft. Steps get their numbers as names, so that they can be reordered."""
         named = zip(lesson.steps, lesson.step_names, strict=True)
         lesson = replace(lesson, steps=tuple(replace(step, name=name) for step, name in named))
+        lesson = with_identity(lesson)
         self.draft, self._path, self._saved = lesson, path, None if unsaved else lesson
         self._overruled = set()
         if self.editor is not None:
@@ -182,19 +190,45 @@ class LessonAuthor(QObject):
         if not new:
             return True
         lines = [f"Step {index + 1}: {fault}" for index, fault in new.values()]
-        if len(lines) > _MOST_FAULTS:
-            lines[_MOST_FAULTS:] = [f"And {len(lines) - _MOST_FAULTS} more."]
-        answer = ask(self._asker, "\n\n".join(lines), (_MEND, _SAVE_ANYWAY, CANCEL))
+        answer = ask(self._asker, _paragraphs(lines), (_MEND, _SAVE_ANYWAY, CANCEL))
         if answer == _MEND:
             self.show_editor(next(iter(new.values()))[0])
         elif answer == _SAVE_ANYWAY:
             self._overruled |= new.keys()
         return answer == _SAVE_ANYWAY
 
+    def _to_save(self) -> Lesson | None:
+        """The draft, with an id if it is homework. None if the lecturer would rather not save.
+
+        Homework that was saved before may have been handed out, so they are told what will change.
+        """
+        lesson, before = self.draft, self._saved
+        if not lesson.homework:
+            return lesson
+        fresh = replace(lesson, id=uuid.uuid4().hex, first_asked={})
+        if not lesson.id:
+            return fresh
+        if before is None:
+            return lesson
+        if before.title.split() != lesson.title.split():
+            question = (
+                f"The title was “{shortened(before.title, 60)}”. Is this still that homework, with "
+                "its hand-ins and marks?"
+            )
+            if (answer := ask(self._asker, question, (_SAME, _NEW, CANCEL))) != _SAME:
+                return fresh if answer == _NEW else None
+        if changes := changes_to_marks(before, lesson):
+            told = _paragraphs(changes, "If you have handed this homework out:")
+            return lesson if ask(self._asker, told, (SAVE, CANCEL)) == SAVE else None
+        return lesson
+
     def save(self, choose_file: bool) -> bool:
         path, parent = self._path, self._asker
-        if not self._confirm_faults():
+        if not self._confirm_faults() or (lesson := self._to_save()) is None:
             return False
+        # New homework must not replace the file that the old one's hand-ins are marked with.
+        if self.draft.id not in ("", lesson.id):
+            path = None
         if path is not None and not choose_file:
             answer = ask_if_changed(parent, path, self._stamp)
             if answer == CANCEL:
@@ -209,10 +243,14 @@ class LessonAuthor(QObject):
             return False
         try:
             with waiting():
-                save_lesson(path, self.draft)
+                save_lesson(path, lesson)
         except InputError as error:
             tell(parent, f"{error} Your lesson is still open.")
             return False
+        if lesson is not self.draft:
+            self._edited(lesson)
+            if self.editor is not None:
+                self.editor.show_lesson(lesson, self.editor.steps.currentRow())
         self._saved, self._path, self._stamp = self.draft, path, file_stamp(path)
         player = self._player
         if same_file(player.path, path):

@@ -33,7 +33,7 @@ class LessonEditor(Dialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
         self._lesson = Lesson("", ())
         self.title = QLineEdit(placeholderText="The lesson's title")
-        describe(self.title, "Lesson title", "Shown in the title bar. Hand-ins are known by it.")
+        describe(self.title, "Lesson title", "Shown in the title bar, and on hand-ins.")
         self.title.textEdited.connect(self._retitle)
         tip = "Students' answers are kept on their computers, and they can hand them in."
         self.homework = switch("Homework", tip, self._set_homework)

@@ -8,7 +8,14 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted
 from explorer.measures.checks import CHECKS, Judgement, judge
-from explorer.measures.figures import PLACEHOLDER, figure_meanings, figure_values
+from explorer.measures.figures import (
+    HIDDEN,
+    PLACEHOLDER,
+    concealing,
+    figure_meanings,
+    figure_values,
+    figures_in,
+)
 from explorer.measures.searches import Challenge
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import fit_scene
@@ -17,7 +24,12 @@ from explorer.teaching.homework.students import personal_step, why_not_personal
 from explorer.teaching.lessons.lesson import MOST_CHARACTERS, Lesson, Question, Step
 from explorer.teaching.lessons.markup import formulas_in, pictures_in
 from explorer.teaching.lessons.typesetting import typeset
-from explorer.teaching.lessons.written import answer_figures, right_choice, right_number
+from explorer.teaching.lessons.written import (
+    answer_figures,
+    right_choice,
+    right_number,
+    with_answer_hidden,
+)
 from explorer.view.view import View
 
 _TRIAL_STUDENTS = ("first", "second", "third", "fourth", "fifth")
@@ -42,6 +54,20 @@ def text_faults(step: Step) -> Iterator[str]:
             for name in PLACEHOLDER.findall(latex):
                 if "_" in name and name in figures and f"\\live{{{name}}}" not in latex:
                     yield f"In a formula, write \\live{{{name}}} for the figure {{{name}}}."
+
+
+def _giveaway_faults(step: Step) -> Iterator[str]:
+    """Homework hides a figure that is its answer. These are the cases where that is not enough."""
+    question = step.question
+    if question is None or not (names := answer_figures(question)):
+        return
+    values = figure_values(names, step.scene, (), with_answer_hidden(step).view.hidden)
+    written = figures_in([step.text, question.prompt, question.hint])
+    for name in figures_in([str(question.answer)]):
+        if not concealing(name) or (name in written and values[name] != HIDDEN):
+            yield f"The answer {{{name}}} cannot be hidden, so students may read it off the window."
+    if any(values[name] == HIDDEN for name in figures_in(question.choices)):
+        yield "A choice holds a figure that is hidden with the answer, so it will read “?”."
 
 
 def _written_fault(step: Step, question: Question, progress: Progress) -> str:
@@ -143,4 +169,5 @@ class LessonReview:
             self._tried.append((*asked, fault))
         if fault.startswith(_NOT_FOUND) and asked in self._solved:
             fault = ""
-        return [*filter(None, [fault]), *text_faults(step)]
+        giveaways = _giveaway_faults(step) if lesson.homework else ()
+        return [*filter(None, [fault]), *giveaways, *text_faults(step)]

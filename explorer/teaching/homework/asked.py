@@ -11,8 +11,9 @@ from explorer.core.wording import exact, listed
 from explorer.measures.checks import CHECKS
 from explorer.scene.data_change import column_layout, row_arrays
 from explorer.scene.options import OPTION_TYPES
-from explorer.scene.storage.file import Json, encode_choices, storable
-from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.scene.storage.data import Json
+from explorer.scene.storage.file import encode_choices, storable
+from explorer.teaching.lessons.lesson import Lesson, Question, Step
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _PHRASES = {
@@ -121,18 +122,41 @@ def same_choice(text: str, then: Json, now: Json) -> str:
     return places.get(text, text)
 
 
-def changed_questions(before: Lesson, after: Lesson) -> dict[int, str]:
-    """`what_changed` for each question that both have and that changed, by its index in `after`."""
-    then, now = questions_as_asked(before), questions_as_asked(after)
-    changes = {
-        i: what_changed(then.get(n, {}), now.get(n, {})) for i, n in enumerate(after.step_names)
-    }
-    return {index: change for index, change in changes.items() if change}
+def changes_to_marks(before: Lesson, after: Lesson) -> list[str]:
+    """A sentence for each question whose hand-ins `after` would mark otherwise than `before`."""
+    earlier = dict(zip(before.step_names, before.steps, strict=True))
+    sentences = []
+    for number, (name, step) in enumerate(zip(after.step_names, after.steps, strict=True), start=1):
+        old = earlier.get(name)
+        if old is None or old.question is None or step.question is None:
+            continue
+        if change := what_changed(as_asked(old), as_asked(step)):
+            sentences.append(
+                f"Step {number} has changed: {change}. Answers to the earlier question will be "
+                "left for you to mark."
+            )
+        elif _marked_by(old.question) != _marked_by(step.question):
+            sentences.append(
+                f"Step {number} has another right answer, tolerance or number of points. Earlier "
+                "answers will be marked by the new ones."
+            )
+    return sentences
 
 
-def with_first_asked(before: Lesson, after: Lesson) -> Lesson:
-    """`after`, remembering what each question that it changes for the first time was."""
-    then, now = questions_as_asked(before), questions_as_asked(after)
-    changed = {name: then[name] for name in now if then.get(name, now[name]) != now[name]}
-    first = changed | after.first_asked
-    return after if first == after.first_asked else replace(after, first_asked=first)
+def _marked_by(question: Question) -> tuple[object, ...]:
+    """A choice counts by its words, since the choices may be reordered. A model answer does not."""
+    answer = None if question.check == "prose" else question.answer
+    if question.check == "choice" and isinstance(answer, float | int):
+        answer = dict(enumerate(question.choices, start=1)).get(int(answer))
+    return answer, question.target, question.tolerance, question.points
+
+
+def with_identity(lesson: Lesson) -> Lesson:
+    """Homework that is known by its title, made ready to be edited.
+
+    That title becomes its id. Its questions are recorded too, since its hand-ins may be of version
+    1, which do not say what was asked.
+    """
+    if lesson.id or not lesson.homework:
+        return lesson
+    return replace(lesson, id=lesson.identity, first_asked=questions_as_asked(lesson))

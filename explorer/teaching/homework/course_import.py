@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import re
+from collections.abc import Iterator
 
 from explorer.core.errors import InputError
 from explorer.core.wording import counted, exact
@@ -108,30 +109,41 @@ def missing_grades(marking: Marking) -> str:
     return ""
 
 
+def _hand_in_lines(marking: Marking, matching: Matching) -> Iterator[str]:
+    rows = {place: matching.roster.students[row] for row, place in matching.hand_ins.items()}
+    for place, own in enumerate(marking.students):
+        who = with_id(own.student, own.student_id)
+        if why := matching.unmatched.get(place):
+            points = f"{exact(own.total)} of {exact(marking.out_of)}"
+            yield f"Matched no one: {who}, with {points} in {own.submission.file}: {why}"
+        elif not rows[place].is_named_in(own.submission.hand_in):
+            yield f"Matched only by the account that uploaded it: {who} as {rows[place].label}."
+        if notes := notes_on(marking.lesson, own):  # the file to import has no column for these
+            yield f"Note on {who}: {notes}"
+
+
 def roster_report(marking: Marking) -> list[str]:
-    """A line for each hand-in that matched no one or has notes, and each missing student."""
+    """A line for each hand-in to look into, for each missing student, and on the file to import."""
     if (matching := marking.matching) is None:
         return []
-    lines = []
-    for place, why in matching.unmatched.items():
-        own = marking.students[place]
-        points = f"{exact(own.total)} of {exact(marking.out_of)}"
-        who = f"{with_id(own.student, own.student_id)}, with {points}"
-        lines.append(f"Matched no one: {who} in {own.submission.file}: {why}")
-    for own in marking.students:  # the file to import has no column for these
-        if notes := notes_on(marking.lesson, own):
-            lines.append(f"Note on {with_id(own.student, own.student_id)}: {notes}")
-    for row, enrolled in enumerate(matching.roster.students):
-        if row not in matching.hand_ins:
-            what = (
-                "Has a file that was left out or matched no one"
-                if row in matching.in_doubt
-                else "Handed nothing in"
-            )
-            lines.append(f"{what}: {enrolled.label}.")
+    roster, title = matching.roster, marking.lesson.title
+    lines = list(_hand_in_lines(marking, matching))
+    for row, enrolled in enumerate(roster.students):
+        if row in matching.hand_ins:
+            continue
+        if row in matching.in_doubt:
+            lines.append(f"Has a file that was left out or matched no one: {enrolled.label}.")
+        else:
+            lines.append(f"Handed nothing in: {enrolled.label}.")
     if gaps := missing_grades(marking):
         lines.append(gaps)
-    if (maximum := _maximum(marking, matching.roster)) != marking.out_of:
+    if roster.kind == "canvas" and _canvas_column(roster, title) is None:
+        lines.append(
+            f"The roster has no assignment called “{title}”, or several, so the grades are in a "
+            f"new column, out of {exact(marking.out_of)}. To fill an assignment that you have, "
+            "give it that name in Canvas and export the roster again."
+        )
+    if (maximum := _maximum(marking, roster)) != marking.out_of:
         lines.append(
             f"The roster marks this out of {exact(maximum)}, so the totals out of "
             f"{exact(marking.out_of)} are scaled to that."

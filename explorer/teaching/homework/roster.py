@@ -14,6 +14,7 @@ from explorer.core.wording import listed
 from explorer.tables.cells.decoding import decode
 from explorer.tables.guard import unguarded
 from explorer.teaching.homework.downloads import Account
+from explorer.teaching.homework.hand_in import HandIn
 from explorer.teaching.homework.students import id_key, name_key, name_words
 from explorer.teaching.homework.submissions import LeftOut, Submission, replaced_by
 
@@ -37,6 +38,11 @@ class Enrolled:
         """The name, with an ID that tells it from a namesake's."""
         known = next(iter(self.ids), self.account)
         return f"{self.name} ({known})" if self.name and known else self.name or known
+
+    def is_named_in(self, hand_in: HandIn) -> bool:
+        """Whether the name or the ID that the student typed is this row's."""
+        same_name = _any_order(hand_in.student) == _any_order(self.name)
+        return same_name or id_key(hand_in.student_id) in map(id_key, self.ids)
 
 
 @dataclass(frozen=True)

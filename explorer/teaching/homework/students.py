@@ -12,6 +12,7 @@ from explorer.scene.scene import Scene
 from explorer.tables.generators import generate
 from explorer.teaching.lessons.lesson import Lesson, Step
 from explorer.teaching.lessons.markup import used_pictures
+from explorer.teaching.lessons.written import with_answer_hidden
 
 MOST_NAME_CHARACTERS = 100
 
@@ -81,7 +82,7 @@ def _without_answer(step: Step) -> Step:
         return step
     limit = question.check in CHECKS and CHECKS[question.check].target_is_limit
     asked = replace(question, answer=None, success="", target=question.target if limit else None)
-    step = replace(step, question=asked, reveal="")
+    step = replace(with_answer_hidden(step), question=asked, reveal="")
     if step.view.hidden:  # the neighbour that the author had picked out would not be seen anyway
         step = replace(step, view=replace(step.view, neighbour=None))
     return replace(step, pictures=used_pictures(step))

@@ -1,6 +1,6 @@
 """Keeps the points and comments that the lecturer types, for the window and for `mark`."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -62,24 +62,27 @@ def _read_lines(path: Path) -> tuple[list[_Line], int]:
 def with_typed_marks(home: Path, marking: Marking) -> Marking:
     """The marking with all that was ever typed for its students.
 
-    A mark follows a student to a file that came another way, unless two rows could be theirs.
+    A mark follows a student to a file that came another way, and to one that their account
+    uploaded under another ID, unless two rows could be theirs.
     """
     path = typed_marks_path(home, marking.lesson)
     lines, damaged = _read_lines(path)
-    by_person: dict[tuple[str, str], dict[str, TypedMark]] = defaultdict(dict)
+    latest: dict[tuple[str | None, str | None, str], TypedMark] = {}  # None stands for any
     for line in lines:
-        by_source = by_person[line.person, line.step]
-        by_source.pop(line.source, None)  # so that the last entry is the last typed
-        by_source[line.source] = line.mark
-    rows = Counter(own.submission.person for own in marking.students)
+        for owner in ((line.person, line.source), (line.person, None), (None, line.source)):
+            latest[*owner, line.step] = line.mark
+    people = Counter(own.submission.person for own in marking.students)
+    sources = Counter(own.submission.source for own in marking.students)
     names, students = marking.lesson.step_names, []
     for own in marking.students:
         person, source, marks = own.submission.person, own.submission.source, dict(own.marks)
+        owners: list[tuple[str | None, str | None]] = [(person, source)]
+        if people[person] == 1:
+            owners.append((person, None))
+        if own.submission.account and sources[source] == 1:
+            owners.append((None, source))
         for index, mark in own.marks.items():
-            by_source = by_person.get((person, names[index]), {})
-            typed = by_source.get(source)
-            if typed is None and rows[person] == 1:
-                typed = next(reversed(by_source.values()), None)
+            typed = next(filter(None, (latest.get((*each, names[index])) for each in owners)), None)
             if typed is not None and (typed.points is not None or typed.comment):
                 marks[index] = replace(mark, typed=typed)
         students.append(replace(own, marks=marks))

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from explorer.core.errors import InputError
 from explorer.core.wording import exact
 from explorer.measures.checks import Judgement
-from explorer.measures.figures import NOT_APPLICABLE, figures_in, with_values
+from explorer.measures.figures import NOT_APPLICABLE, concealing, figures_in, with_values
 from explorer.scene.edits.rows import parse_number
-from explorer.teaching.lessons.lesson import Question
+from explorer.teaching.lessons.lesson import Question, Step
 
 MOST_ANSWER_CHARACTERS = 4000
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
@@ -47,6 +47,19 @@ def answer_figures(question: Question) -> list[str]:
     if not isinstance(question.answer, str) or question.check == "prose":
         return []
     return figures_in([question.answer, *question.choices])
+
+
+def with_answer_hidden(step: Step) -> Step:
+    """With a view that also hides all from which a live answer could be read off."""
+    question = step.question
+    if question is None or question.check == "prose" or not isinstance(question.answer, str):
+        return step
+    hidden = step.view.hidden.union(*map(concealing, figures_in([question.answer])))
+    return (
+        step
+        if hidden == step.view.hidden
+        else replace(step, view=replace(step.view, hidden=hidden))
+    )
 
 
 def _answer_text(question: Question, values: Mapping[str, str]) -> str:

@@ -170,7 +170,9 @@ class LessonPlayer(QObject):
         self._set_scene_and_view()
         self._show(afresh=True)
         if not self._window.enlarger.isVisible():
-            workspace.area.active.setFocus()
+            (
+                self._strip.words.answer_field(shown.step.question) or workspace.area.active
+            ).setFocus()
 
     def _set_scene_and_view(self) -> None:
         store, view = self._store, opening_view(self._shown, self._store.own_view.widths)

@@ -17,6 +17,7 @@ from explorer.teaching.lessons.written import (
     judge_written,
     right_choice,
     typed_number,
+    with_answer_hidden,
 )
 
 _KEPT = "Your answer is kept."
@@ -36,7 +37,8 @@ class ShownStep:
 
     @property
     def hidden(self) -> frozenset[str]:
-        return self.step.hidden(self.revealed)
+        step = with_answer_hidden(self.step) if self.lesson.homework else self.step
+        return step.hidden(self.revealed)
 
     @property
     def awaits_reveal(self) -> bool:

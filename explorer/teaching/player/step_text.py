@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QTextCursor
 from PySide6.QtWidgets import (
     QButtonGroup,
     QGridLayout,
@@ -100,10 +100,19 @@ class StepText(QWidget):
         self.number.setText(shown.typed)
         with QSignalBlocker(self.prose):
             self.prose.setPlainText(shown.typed)
+        self.prose.moveCursor(QTextCursor.MoveOperation.End)
         self._group.setExclusive(False)
         for place, choice in enumerate(self.choices, start=1):
             choice.button.setChecked(shown.typed == str(place))
         self._group.setExclusive(True)
+
+    def answer_field(self, question: Question | None) -> QWidget | None:
+        """Where the answer is typed or ticked, unless it is given on the canvas."""
+        if question is None:
+            return None
+        if question.check == "choice" and question.choices:
+            return self._group.checkedButton() or self.choices[0].button
+        return {"number": self.number, "prose": self.prose}.get(question.check)
 
     def height_at(self, width: int) -> int:
         for holder in (*self.choices, self._choosing, self._foot, self):
@@ -196,7 +205,7 @@ class StepText(QWidget):
         text = self.prose.toPlainText()
         if len(text) > MOST_ANSWER_CHARACTERS:  # so that the student sees where it was cut
             self.prose.setPlainText(text[:MOST_ANSWER_CHARACTERS])
-            self.prose.moveCursor(self.prose.textCursor().MoveOperation.End)
+            self.prose.moveCursor(QTextCursor.MoveOperation.End)
         else:
             self.answered.emit(text)
 

@@ -200,7 +200,7 @@ class InteractiveCanvas(Canvas):
             self.zoom(factor, self.mapping.positions(pixel))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, rect = Qt.Key(event.key()), self.mapping.rect
+        key, rect, view = Qt.Key(event.key()), self.mapping.rect, self.store.view
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         pixel = _pixel(rect.center()) if self._pointer is None else self._pointer
         if self._gesture is not None:
@@ -212,7 +212,7 @@ class InteractiveCanvas(Canvas):
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._begin(self._tool, MousePress(pixel, other=shift))
             self._finish()
-        elif key == Qt.Key.Key_Space:
+        elif key == Qt.Key.Key_Space and (view.shows("tools") or view.tool == "probe"):
             self._begin(tool_named("probe"), MousePress(pixel))
             self._finish()
         else:

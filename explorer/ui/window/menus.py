@@ -1,5 +1,6 @@
 """Makes the menus and the toolbar from the table, and keeps their entries true."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from explorer.ui.window.preferences import Preferences
 
 # macOS moves these to the application's menu. Left to itself, Qt would guess from the titles.
 _MAC_ROLES = {"about": QAction.MenuRole.AboutRole, "quit": QAction.MenuRole.QuitRole}
+_TYPED_KEY = re.compile(r"(Shift\+)?.|Del|Backspace")
 
 
 class Menus(QObject):
@@ -156,6 +158,7 @@ class Menus(QObject):
                 action.setText(literal(title))
             action.setVisible(bool(title) and isinstance(scene.data.target, entry.targets))
             action.setEnabled(scene.offers(entry) and (not entry.enabled or bool(entry.enabled())))
+            self._set_keys(entry)
         shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
             shown |= {
@@ -163,6 +166,12 @@ class Menus(QObject):
             }
         for handle, visible in shown.items():
             handle.setVisible(visible)
+
+    def _set_keys(self, entry: Action) -> None:
+        if typed := set(filter(_TYPED_KEY.fullmatch, entry.keys)):
+            view, action = self._store.view, self.actions[entry.name]
+            works = view.controls is None or entry.typed_keys_work(view)
+            action.setShortcuts(shortcuts([k for k in entry.keys if works or k not in typed]))
 
     def _list_recent(self) -> None:
         self.recent.clear()

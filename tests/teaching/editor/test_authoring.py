@@ -4,8 +4,10 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from explorer.teaching.lessons.file import load_lesson
-from explorer.teaching.lessons.lesson import Question
+from explorer.algorithms.knn.learner import Knn
+from explorer.teaching.lessons.file import load_lesson, save_lesson
+from explorer.teaching.lessons.lesson import Lesson, Question, Step
+from explorer.teaching.player.name_dialog import NameDialog
 from tests.driving import wait_until
 from tests.teaching.lessons.test_text import png
 
@@ -200,6 +202,29 @@ def test_the_editor_writes_homework_and_its_students_copy(app, editor, replies, 
     assert (mine.steps[1].question, theirs.steps[1].question) == (replace(asked, answer=3), asked)
     assert (theirs.homework, theirs.steps[1].personal) == (True, True)
     assert theirs.step_names == mine.step_names
+
+
+def test_saved_homework_keeps_its_identity_and_its_changes_are_told(app, replies, tmp_path):
+    author, path = app.teaching.author, tmp_path / "one.json"
+    step = Step("Count", "", app.scene, name="n", question=Question("2 + 2?", "number", answer=4))
+    save_lesson(path, Lesson("Wek 1", (step,), homework=True))  # as released, without an id
+    app.teaching.player.play(load_lesson(path), path)
+    app.settle()
+    app.window.findChild(NameDialog).reject()
+    app.menu("edit-lesson")
+    seven = replace(step, scene=app.scene.with_model(0, Knn(7)))
+    author.editor.edited.emit(replace(author.draft, title="Neighbours", steps=(seven,)))
+    replies("Yes, the same", "Save")
+    assert author.save(choose_file=False)
+    assert "Step 1 has changed: k from 5 to 7." in replies.asked[-1]
+    saved = load_lesson(path)
+    assert (saved.identity, saved.first_asked["n"]["model1.k"]) == ("Wek 1", 5)
+
+    author.editor.edited.emit(replace(author.draft, title="Week 2"))
+    replies("No, new homework", tmp_path / "two.json")
+    assert author.save(choose_file=False)
+    assert load_lesson(tmp_path / "two.json").identity not in ("Wek 1", "Week 2")
+    assert load_lesson(path).title == "Neighbours"
 
 
 def test_a_handout_is_printed_from_the_menu_and_the_theme_comes_back(app, replies, tmp_path):

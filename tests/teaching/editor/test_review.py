@@ -12,6 +12,7 @@ from explorer.scene.edits.rows import add_points
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.teaching.editor.review import LessonReview, question_fault, text_faults
+from explorer.teaching.homework.students import students_copy
 from explorer.teaching.lessons.file import (
     HOMEWORK,
     LECTURE,
@@ -20,6 +21,7 @@ from explorer.teaching.lessons.file import (
     bundled_lessons,
 )
 from explorer.teaching.lessons.lesson import Lesson, Question, Step
+from explorer.teaching.player.reading import ShownStep
 from explorer.view.view import View
 
 MOONS = sample_scene("moons").with_model(0, Knn(1))
@@ -92,3 +94,19 @@ def test_formulas_and_pictures_that_would_not_show():
     assert "cannot be read" in unreadable
     assert r"\live{margin_width}" in figure
     assert not list(text_faults(replace(step, plain=True)))
+
+
+@pytest.mark.parametrize(
+    ("answer", "text", "hidden", "warned"),
+    [
+        ("{cv_accuracy}", "It is {cv_accuracy}.", {"scores"}, False),
+        ("{baseline}", "It is {baseline}.", {"scores"}, True),
+        ("{k}", "", set(), True),
+    ],
+)
+def test_a_figure_that_is_an_answer_is_hidden_or_else_warned_of(answer, text, hidden, warned):
+    step = Step("", text, sample_scene("iris"), question=Question("?", "number", answer=answer))
+    lesson = Lesson("Quiz", (step,), homework=True)
+    assert students_copy(lesson).steps[0].view.hidden == hidden
+    assert ShownStep(lesson, 0, step).hidden == hidden | {"advice"}
+    assert ("cannot be hidden" in "".join(LessonReview().faults(step, lesson))) == warned

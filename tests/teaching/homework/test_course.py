@@ -11,7 +11,7 @@ import pytest
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.errors import InputError
-from explorer.teaching.homework.asked import changed_questions, with_first_asked
+from explorer.teaching.homework.asked import changes_to_marks, with_identity
 from explorer.teaching.homework.course_import import import_text, roster_report
 from explorer.teaching.homework.downloads import files_in
 from explorer.teaching.homework.feedback import write_feedback
@@ -91,12 +91,12 @@ def test_an_answer_to_a_changed_question_is_left_for_the_lecturer(tmp_path, step
     save_lesson(tmp_path / ".copy.json", students_copy(QUIZ))
     hand_in(tmp_path / "a.json", load_lesson(tmp_path / ".copy.json"), "Ann", {0: "4"})
     give(tmp_path / "released.json", "Bo", asked={})
-    changed = with_first_asked(QUIZ, QUIZ.with_step(0, step))
+    changed = with_identity(QUIZ).with_step(0, step)
     save_lesson(tmp_path / ".own.json", changed)
     ann, bo = marked(load_lesson(tmp_path / ".own.json"), tmp_path).students
     assert points(ann) == points(bo) == [None if change else 2]
     assert change in ann.marks[0].note
-    assert changed_questions(QUIZ, changed) == ({0: change} if change else {})
+    assert (f"changed: {change}." in "".join(changes_to_marks(QUIZ, changed))) == bool(change)
 
 
 def test_reordered_choices_are_followed_and_a_new_question_costs_nothing(tmp_path):
@@ -287,3 +287,17 @@ def test_statistics_count_equal_numbers_as_one_answer(tmp_path):
     assert question_statistics(marked(QUIZ, tmp_path)) == [
         "Q1 Count: 2 of 7 right, 4 wrong, 1 not answered. Commonest wrong: “0.5” by 3, “3” by 1."
     ]
+
+
+def test_a_typed_mark_follows_an_account_to_another_id_and_a_stranger_is_pointed_out(tmp_path):
+    path = tmp_path / "in" / "leeann_7_1_work.json"
+    path.parent.mkdir()
+    give(path, "Ann Lee", "s1")
+    marking = marked(QUIZ, path.parent)
+    marking = marking.with_mark(0, 0, marking.students[0].marks[0].with_points(0.5))
+    keep_typed_mark(tmp_path, marking, 0, 0)
+    give(path, "Annie", "annie@example.org")
+    assert with_typed_marks(tmp_path, marked(QUIZ, path.parent)).students[0].total == 0.5
+    _, report = imported(tmp_path, 'Student,ID,SIS User ID,Section\n"Lee, Ann",7,s1,A\n')
+    assert "uploaded it: Annie (annie@example.org) as Lee, Ann (s1)." in report
+    assert "no assignment called “Week 1”" in report

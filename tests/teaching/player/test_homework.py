@@ -94,10 +94,10 @@ def test_answers_survive_moving_closing_and_a_crash(sit, tmp_path):
         lambda: any("Room" in p.read_text() for p in tmp_path.glob("home/homework/*/*.json"))
     )
     assert answers_shown(app) == answers_shown(sit("Ann Lee")) == GIVEN
-    QTest.keyClicks(app.teaching.strip.words.prose, "More ")
+    QTest.keyClicks(app.teaching.strip.words.prose, " more")
     app.settle()
     assert app.window.close()
-    assert answers_shown(sit("ann lee"))[-1] == "More Room"
+    assert answers_shown(sit("ann lee"))[-1] == "Room more"
     assert answers_shown(sit("Bo")) == NONE
 
 
@@ -328,3 +328,23 @@ def test_a_kept_answer_to_a_changed_question_is_pointed_out_until_it_is_seen(
         assert ("has changed" in dialog.answers.toPlainText()) == pointed_out
         dialog.reject()
         app.teaching.player.go_to(5)
+
+
+def test_typing_goes_to_the_answer_and_keys_change_only_what_is_offered(sit):
+    app = sit("Ann")
+    app.window.activateWindow()  # which a window manager does when the dialog closes
+    wait_until(app.window.isActiveWindow)
+    go_to, words = app.teaching.player.go_to, app.teaching.strip.words
+    for index, field in ((6, words.prose), (1, words.number)):
+        go_to(index)
+        app.settle()
+        assert app.window.focusWidget() is field
+    before = app.scene
+    app.canvas.setFocus()
+    for key in (".", ",", "]", "D", "E", "N", "O", "V", "2", "Shift+G", "Space"):
+        app.press(key)
+    assert app.scene == before and (app.store.view.tool, app.store.view.label) == ("pan", 0)
+    go_to(3)  # which offers k
+    app.settle()
+    app.press("]")
+    assert app.scene.models[0].k == 2

@@ -227,6 +227,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             ("Shift+G",),
             "A lettered line to vote on. Drag its letters; a right-click removes it.",
             enabled=lambda: store.scene.features.plots_columns,
+            typed_keys_work=lambda view: view.shows("tools") or view.tool == "guess",
         ),
         Action(
             "remove-candidates",

@@ -100,6 +100,8 @@ class ScoresPanel(Panel):
         self.table.show_scores(both, store.view.side, store.theme)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
+        if store.scene.results:  # those of a scene that was opened must not go unseen
+            self.sections["kept-results"].suggest(True, insist=False)
         kinds = scores.available if scores else ()
         self.images.setVisible(store.scene.offers(SelectedImages))
         self.sections["confusion"].setVisible(bool(kinds))

@@ -98,12 +98,12 @@ def _by_score(rows: ScoredRows, descending: bool, run: KeptResult) -> float:
 
 
 def _line(run: KeptResult, among: list[KeptResult]) -> list[str]:
-    """The title names the target and counts the features, where those tell the results apart."""
+    """The title names the target and counts the columns, where those tell the results apart."""
     title, scene = run.settings.full_title(), run.scene
     if any(table_text(each.scene) != table_text(scene) for each in among):
         title = f"{scene.data.label or scene.data.name}: {title}"
     elif any(each.scene.features.inputs != scene.features.inputs for each in among):
-        title = f"{title}; {counted(len(scene.features.inputs), 'feature')}"
+        title = f"{title}; {counted(len(scene.features.inputs), 'column')}"
     return [str(run.number), title, *(score_text(run, rows) or "–" for rows in SCORED_ROWS)]
 
 

@@ -9,7 +9,7 @@ from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.panels.data.panel import DataPanel, set_features
 from explorer.ui.panels.data.samples import ANOTHER_TIP, PLAY_TIP
 from explorer.ui.panels.images.shape_dialog import ImageShapeDialog, image_shapes
@@ -56,6 +56,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 ("D",),
                 ANOTHER_TIP,
                 enabled=lambda: store.scene.recipe,
+                typed_keys_work=with_control("data"),
             ),
             Action(
                 "play-samples",
@@ -65,6 +66,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 PLAY_TIP,
                 checked=lambda: panel.samples.playing,
                 enabled=lambda: store.scene.recipe,
+                typed_keys_work=with_control("data"),
             ),
             Action(
                 "read-again",

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from explorer.scene.edits.rows import delete_rows, relabel
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.canvas.tool import Tool, all_tools
 from explorer.ui.panels.data.class_bar import ClassBar
 from explorer.ui.state.store import Store
@@ -45,6 +45,7 @@ def edit_menu(
             lambda: store.view.tool == tool.name,
             lambda: tool.suits(store.scene),
             targets=tool.targets,
+            typed_keys_work=with_control("tools"),
         )
 
     def _class(label: int) -> Action:
@@ -59,6 +60,7 @@ def edit_menu(
             (str(label + 1),),
             checked=lambda: store.view.label == label,
             retitled=title,
+            typed_keys_work=with_control("classes"),
         )
 
     classes = (
@@ -111,6 +113,7 @@ def edit_menu(
                 lambda: relabel_selected(store),
                 ("L",),
                 enabled=lambda: _has_selection() and _has_classes(),
+                typed_keys_work=with_control("tools"),
             ),
             Action(
                 "delete",
@@ -118,6 +121,7 @@ def edit_menu(
                 lambda: delete_selected(store),
                 ("Del", "Backspace"),
                 enabled=_has_selection,
+                typed_keys_work=lambda view: view.shows("tools") or view.tool == "select",
             ),
             Action("clear", "Delete all points", lambda: clear_points(store)),
             None,

@@ -6,14 +6,16 @@ from explorer.core.row_kinds import Numbers
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import learners
+from explorer.measures.searches import can_change
 from explorer.scene.edits.choices import side_by_side
 from explorer.scene.edits.remedies import REMEDIES
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.panels.registry import MODEL_ACTIONS
 from explorer.ui.panels.scores.bias_variance import show_boundaries
 from explorer.ui.state.store import Store
 from explorer.ui.window.menu_table.scores import score_actions
 from explorer.ui.window.workspace import Workspace
+from explorer.view.view import View
 
 
 def model_menu(store: Store, workspace: Workspace) -> Menu:
@@ -35,6 +37,10 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
     def can_sweep() -> bool:
         return bool(store.settings.sweeps())
 
+    def offers_setting(view: View) -> bool:
+        swept = next(iter(store.settings.sweeps().values()), None)
+        return swept is not None and can_change(view, swept)
+
     def step(verb: str, steps: int, *keys: str) -> Action:
         return Action(
             verb.lower(),
@@ -43,6 +49,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             keys,
             enabled=can_sweep,
             retitled=lambda: f"{verb} {next(iter(store.settings.sweeps()), 'the main setting')}",
+            typed_keys_work=offers_setting,
         )
 
     def on_curve(name: str, title: str, button: str) -> Action:
@@ -74,6 +81,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 "Draws the boundaries from fresh samples, and splits the true error into its "
                 "causes.",
                 row_kinds=(Numbers,),
+                typed_keys_work=with_control("scores"),
             ),
             Action(
                 "balanced",

@@ -2,7 +2,7 @@
 
 from explorer.scene.scene import GeometryKind
 from explorer.scene.stages.axis_units import why_no_model_view
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Action, Menu, in_any_view, with_control
 from explorer.ui.canvas.geometry.panel import DIAGRAMS, show_diagram
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.canvas.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
@@ -84,9 +84,14 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 "Zoom in",
                 lambda: workspace.area.active.zoom(1.5),
                 ("+", "=", "Ctrl++", "Ctrl+="),
+                typed_keys_work=in_any_view,
             ),
             Action(
-                "zoom-out", "Zoom out", lambda: workspace.area.active.zoom(1 / 1.5), ("-", "Ctrl+-")
+                "zoom-out",
+                "Zoom out",
+                lambda: workspace.area.active.zoom(1 / 1.5),
+                ("-", "Ctrl+-"),
+                typed_keys_work=in_any_view,
             ),
             Action(
                 "fit",
@@ -95,6 +100,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 ("F", "Ctrl+0"),
                 "Brings every point into view.",
                 "fit",
+                typed_keys_work=in_any_view,
             ),
             Action(
                 "model-view",
@@ -103,6 +109,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 ("N",),
                 checked=lambda: store.scene.model_view,
                 enabled=lambda: not why_no_model_view(store.scene, store.view.side),
+                typed_keys_work=with_control("layers"),
             ),
             Menu("&Layers", tuple(map(_layer, switchable_layers()))),
             Menu("Ge&ometry", tuple(map(diagram, DIAGRAMS))),
@@ -135,6 +142,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 ("F9", "Z"),
                 "Fills the window with the one under the pointer.",
                 checked=lambda: store.view.enlarged,
+                typed_keys_work=in_any_view,
             ),
             Menu(
                 "&Go to",
