@@ -100,7 +100,9 @@ def test_pairwise_decisions_are_positive_for_the_later_class():
     reference.fit(fit.model.vectors, fit.model.codes)
     why = explain(fit, fit.problem.probe_at(7.5, 3))
     decisions = [contest.decision for contest in why.contests]
-    assert decisions == pytest.approx(-reference.decision_function([[7.5, 3]])[0])
+    # libsvm keeps its kernel in single precision. The optima of the last two are small fractions.
+    assert decisions == pytest.approx(-reference.decision_function([[7.5, 3]])[0], rel=1e-5)
+    assert decisions[1:] == pytest.approx([(60 * 7.5 - 50 * 3 - 179) / 29, 12 + 2.4 - 12.36], 1e-9)
     assert why.tally.tolist() == [0, 1, 2]
 
 

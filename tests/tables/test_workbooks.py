@@ -169,7 +169,7 @@ def test_a_reader_that_hangs_is_ended(monkeypatch):
 
     with pytest.raises(Cancelled):
         run_reader(lambda: time.sleep(600), cancel)
-    monkeypatch.setattr(isolation, "_LEAST_SECONDS", 0.1)
+    monkeypatch.setattr(isolation, "_LEAST_SECONDS", 1)
     with pytest.raises(InputError, match="took too long"):
         run_reader(lambda: time.sleep(600))
     assert [process.poll() is not None for process in started] == [True, True]

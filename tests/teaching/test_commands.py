@@ -91,7 +91,8 @@ def test_mark_takes_a_roster_and_the_typed_marks_and_writes_feedback(run, tmp_pa
     ("words", "cause"),
     [
         ("handout week.json", "required: -o"),
-        ("handout week.json -o week.json", "must end in .pdf"),
+        ("handout week.json -o week.json", "an input of this command"),
+        ("handout week.json -o week.txt", "must end in .pdf"),
         ("handout week.json -o no/a.pdf", "no folder"),
         ("handout knitting -o a.pdf", "the lessons are 01-similar-things"),
         ("handout gone.json -o a.pdf", "Cannot read gone.json"),

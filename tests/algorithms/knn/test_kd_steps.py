@@ -14,7 +14,7 @@ SIX = [[2, 3], [5, 4], [9, 6], [4, 7], [8, 1], [7, 2]]
 
 
 def test_building_speaks_of_row_numbers_and_data_units():
-    fit = points_fit([[np.nan, 0], *SIX], "AABABAB", Knn(1, normalize="minmax"))
+    fit = points_fit([[np.nan, np.nan], *SIX], "AABABAB", Knn(1, normalize="minmax"))
     walk = building_steps(fit)
     assert [step.kind for step in walk] == ["split"] * 3 + ["leaf"] * 3
     assert "row 3, so split at x = 5: 2 rows on the low side and 3 on" in walk[0].sentence

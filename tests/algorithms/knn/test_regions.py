@@ -15,6 +15,7 @@ from explorer.algorithms.knn.learner import Knn, KnnModel
 from explorer.algorithms.knn.regions import paint, quadtree
 from explorer.algorithms.knn.settings import Metric, Votes
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.vectors.encoding import TrainingRows
 from tests import reference
 from tests.algorithms.problems import CUTS, Case, random_case, random_knn, seeds, ties_of
 from tests.fitting import fit_model
@@ -25,8 +26,10 @@ VIEW = Viewport((-2, 3, -1.5, 2), 211, 157)
 RANK = quadtree.Quadtree.rank
 
 
-def assert_exact(case, knn):
-    raster = fit_model(case.vectors, case.labels, knn).raster(case.plane, case.viewport)
+def assert_exact(case, knn, rows=None):
+    """Models that are fitted to the same `rows` share what they keep."""
+    model = knn.fit(rows or TrainingRows(case.vectors, case.labels, 0))
+    raster = model.raster(case.plane, case.viewport)
     winners, tied = reference.knn_verdicts(case.vectors, case.labels, case.pixels, knn)
     np.testing.assert_array_equal(raster.winners.ravel(), winners)
     np.testing.assert_array_equal(ties_of(raster).ravel(), tied)
@@ -85,17 +88,18 @@ def test_bounds_that_are_kept_serve_other_values_of_k(metric, cut, seed):
     random = np.random.default_rng(seed)
     case = random_case(random, cut, longest_side=70)
     knn = random_knn(random, case.vectors.shape[1], metric=metric, votes="uniform")
+    rows = TrainingRows(case.vectors, case.labels, 0)
     with patch.object(paint, "RANKED_ROWS", range(4001)):
         for k in (*random.integers(1, len(case.labels) + 1, 3).tolist(), "all"):
-            assert_exact(case, knn.with_values(k=k))
+            assert_exact(case, knn.with_values(k=k), rows)
 
 
 def test_the_bounds_are_ranked_once_for_a_view():
+    rows, view = TrainingRows(*MOONS, 0), Viewport((-2, 3, -1, 2), 90, 70)
     with patch.object(quadtree.Quadtree, "rank", autospec=True, side_effect=RANK) as rank:
         for k in (3, 8, 41, 200):
-            ours = explorer.fit(*MOONS, Knn(k)).regions((-2, 3, -1, 2), (90, 70))
-            centres = pixel_centres((-2, 3, -1, 2), 90, 70)
-            theirs = KNeighborsClassifier(k).fit(*MOONS).predict(centres)
+            ours = Knn(k).fit(rows).raster(Plane(), view).winners
+            theirs = KNeighborsClassifier(k).fit(*MOONS).predict(pixel_centres(view.bounds, 90, 70))
             np.testing.assert_array_equal(ours.ravel(), theirs)
     assert rank.call_count == 1
 

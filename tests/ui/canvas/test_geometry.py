@@ -145,7 +145,7 @@ def test_a_hidden_boundary_keeps_the_plane_back_and_a_senseless_angle_is_ignored
 def test_a_step_starts_at_its_own_stage_and_moves_gradually(launch):
     app = launch()
     novels = replace(sample_scene("novels"), geometry="angles")
-    view = play(app, large(CIRCLES, states={"geometry player": {"place": 5}}), large(novels))
+    view = play(app, large(CIRCLES, places={"geometry": 5}), large(novels))
     wait_until(lambda: view.diagram)
     assert view.stage == 4
     app.press("PgDown")

@@ -94,7 +94,7 @@ def test_half_typed_text_does_not_reach_the_next_classifier(launch):
 def test_the_old_classifiers_curves_do_not_set_the_new_one(launch):
     app = launch(replace(sample_scene("moons"), models=(Svm(),)))
     scores = app.tab("scores")
-    scores.unfold(scores.roc)
+    scores.open_section("roc")
     app.settle()
     assert scores.curve.best.isEnabled()
     assert scores.roc.chart.isVisible()

@@ -74,7 +74,7 @@ def test_tries_on_a_full_disk_leave_no_litter_and_keep_the_recovered_copy(tmp_pa
         raise OSError(errno.ENOSPC, "No space left on device")
 
     killed = Autosave(tmp_path, print)
-    killed.keep(sample_scene("iris"), None)
+    killed.keep(sample_scene("iris"), {})
     killed.flush()
     killed._slot.release()
     told = []
@@ -83,7 +83,7 @@ def test_tries_on_a_full_disk_leave_no_litter_and_keep_the_recovered_copy(tmp_pa
     large = table_scene(from_arrays(np.zeros((3000, 70)), np.arange(3000) % 2))
     with monkeypatch.context() as patch:
         patch.setattr(np, "save", full)
-        autosave.keep(large, None, then_discard=recovered)
+        autosave.keep(large, {}, then_discard=recovered)
         for _ in range(3):
             autosave.flush()
             autosave.try_again()
@@ -93,6 +93,6 @@ def test_tries_on_a_full_disk_leave_no_litter_and_keep_the_recovered_copy(tmp_pa
     autosave.try_again()
     autosave.flush()
     assert (autosave.failure, recovered.written) == ("", None)
-    assert len(autosave._slot.read()[0].data) == 3000
+    assert len(autosave._slot.read([])[0].data) == 3000
     for each in (killed, autosave):
         each.close()
