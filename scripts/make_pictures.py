@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from explorer.algorithms.svm.learner import Svm
@@ -107,6 +108,15 @@ def sentence(window: MainWindow) -> None:
     window.store.set("Probe", probe=Probe(text="Todos tienen derecho a una casa"))
 
 
+def drawn_digit(window: MainWindow) -> None:
+    pad, left = window.workspace.open_tab("images").pad, Qt.MouseButton.LeftButton
+    corners = [(36, 42), (46, 24), (68, 17), (88, 26), (92, 50), (68, 84), (36, 116), (106, 114)]
+    QTest.mousePress(pad, left, pos=QPoint(*corners[0]))
+    for corner in corners:
+        QTest.mouseMove(pad, QPoint(*corner))
+    QTest.mouseRelease(pad, left, pos=QPoint(*corners[-1]))
+
+
 def lesson(window: MainWindow) -> None:
     window.menus.actions["lesson-4"].trigger()
 
@@ -122,4 +132,5 @@ if __name__ == "__main__":
     shoot("overfitting", "moons", overfitting)
     shoot("bias-variance", "moons", bias_and_variance)
     shoot("documents", "languages", sentence)
+    shoot("images", "digits", drawn_digit)
     shoot("lesson", "moons", lesson)
