@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
-from explorer.core.wording import counted
+from explorer.core.wording import counted, listed
 from explorer.measures.checks import CHECKS, Judgement, judge
 from explorer.measures.figures import (
     HIDDEN,
@@ -17,6 +17,7 @@ from explorer.measures.figures import (
     figures_in,
 )
 from explorer.measures.searches import Challenge
+from explorer.scene.results import scored_alike
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.teaching.homework.rules import judge_homework
@@ -56,7 +57,19 @@ def text_faults(step: Step) -> Iterator[str]:
                     yield f"In a formula, write \\live{{{name}}} for the figure {{{name}}}."
 
 
-def _giveaway_faults(step: Step) -> Iterator[str]:
+def _unhidden_in(name: str, step: Step, lesson: Lesson) -> list[int]:
+    """The numbers of the steps that show the same model's figure. Only a question never reveals."""
+    return [
+        number
+        for number, other in enumerate(lesson.steps, start=1)
+        if (other.personal, other.scene.models) == (step.personal, step.scene.models)
+        and scored_alike(other.scene, step.scene)
+        and other.text_place != "alone"
+        and not (other.question and concealing(name) & with_answer_hidden(other).view.hidden)
+    ]
+
+
+def _giveaway_faults(step: Step, lesson: Lesson) -> Iterator[str]:
     """Homework hides a figure that is its answer. These are the cases where that is not enough."""
     question = step.question
     if question is None or not (names := answer_figures(question)):
@@ -66,6 +79,11 @@ def _giveaway_faults(step: Step) -> Iterator[str]:
     for name in figures_in([str(question.answer)]):
         if not concealing(name) or (name in written and values[name] != HIDDEN):
             yield f"The answer {{{name}}} cannot be hidden, so students may read it off the window."
+        elif others := _unhidden_in(name, step, lesson):
+            yield (
+                f"The answer {{{name}}} can be read off step {listed(others)}, with the same "
+                "model. Change that model, or if it is a question, hide it in the Clicker tab."
+            )
     if any(values[name] == HIDDEN for name in figures_in(question.choices)):
         yield "A choice holds a figure that is hidden with the answer, so it will read “?”."
 
@@ -169,5 +187,5 @@ class LessonReview:
             self._tried.append((*asked, fault))
         if fault.startswith(_NOT_FOUND) and asked in self._solved:
             fault = ""
-        giveaways = _giveaway_faults(step) if lesson.homework else ()
+        giveaways = _giveaway_faults(step, lesson) if lesson.homework else ()
         return [*filter(None, [fault]), *giveaways, *text_faults(step)]

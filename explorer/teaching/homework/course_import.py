@@ -4,10 +4,11 @@ import csv
 import html
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from explorer.core.errors import InputError
-from explorer.core.wording import counted, exact
+from explorer.core.wording import counted, exact, listed
 from explorer.tables.guard import unguarded
 from explorer.teaching.homework.gradebook import (
     cell_text,
@@ -111,6 +112,7 @@ def missing_grades(marking: Marking) -> str:
 
 def _hand_in_lines(marking: Marking, matching: Matching) -> Iterator[str]:
     rows = {place: matching.roster.students[row] for row, place in matching.hand_ins.items()}
+    noted = defaultdict(list)  # a changed question gives a whole class the same note
     for place, own in enumerate(marking.students):
         who = with_id(own.student, own.student_id)
         if why := matching.unmatched.get(place):
@@ -119,7 +121,8 @@ def _hand_in_lines(marking: Marking, matching: Matching) -> Iterator[str]:
         elif not rows[place].is_named_in(own.submission.hand_in):
             yield f"Matched only by the account that uploaded it: {who} as {rows[place].label}."
         if notes := notes_on(marking.lesson, own):  # the file to import has no column for these
-            yield f"Note on {who}: {notes}"
+            noted[notes].append(who)
+    yield from (f"Note on {listed(each, len(each))}: {notes}" for notes, each in noted.items())
 
 
 def roster_report(marking: Marking) -> list[str]:

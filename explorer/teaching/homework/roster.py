@@ -19,6 +19,7 @@ from explorer.teaching.homework.students import id_key, name_key, name_words
 from explorer.teaching.homework.submissions import LeftOut, Submission, replaced_by
 
 MOST_ROSTER_BYTES = 20_000_000
+_MOST_TITLE_LINES = 10
 # Headings, as `name_key` gives them.
 _NAMES = {"student", "fullname", "name", "firstname", "lastname", "surname"}
 _IDS = {"id", "idnumber", "studentid", "studentnumber", "username", "sisuserid", "sisloginid"}
@@ -42,7 +43,7 @@ class Enrolled:
     def is_named_in(self, hand_in: HandIn) -> bool:
         """Whether the name or the ID that the student typed is this row's."""
         same_name = _any_order(hand_in.student) == _any_order(self.name)
-        return same_name or id_key(hand_in.student_id) in map(id_key, self.ids)
+        return same_name or _id_key(hand_in.student_id) in map(_id_key, self.ids)
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,13 @@ class Roster:
         return keys.index(name_key(heading)) if name_key(heading) in keys else None
 
 
+def _is_header(line: str) -> bool:
+    """A title or a "sep=" line may stand above it."""
+    return any(name_key(cell) in _NAMES | _IDS for cell in re.split("[,;\t]", line))
+
+
 def _rows(path: Path) -> list[list[str]]:
-    """The rows that are not blank, all as long as the first."""
+    """The rows that are not blank, from the header on, all as long as that."""
     try:
         with path.open("rb") as file:
             content = file.read(MOST_ROSTER_BYTES + 1)
@@ -72,12 +78,14 @@ def _rows(path: Path) -> list[list[str]]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InputError("it is a workbook or a zip; export the gradebook as CSV.")
     text = decode(content, None).text.lstrip("\ufeff\r\n") if content else ""
-    separator = max(",;\t", key=text.partition("\n")[0].count)
+    lines = io.StringIO(text, newline="").readlines()
+    start = next((at for at, line in enumerate(lines[:_MOST_TITLE_LINES]) if _is_header(line)), 0)
+    separator = max(",;\t", key=lines[start].count) if lines else ","
     try:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True)
+        reader = csv.reader(lines[start:], delimiter=separator, strict=True)
         rows = [row for row in reader if "".join(row).strip()]
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num:,} is not valid CSV ({error}).") from None
+        raise InputError(f"line {start + reader.line_num:,} is not valid CSV ({error}).") from None
     for row in rows:
         if "".join(row[len(rows[0]) :]).strip():
             raise InputError(f"the row of “{row[0][:40]}” has more cells than there are headings.")
@@ -87,18 +95,22 @@ def _rows(path: Path) -> list[list[str]]:
 
 
 def _roster(header: list[str], rows: list[list[str]]) -> Roster:
+    kept = [place for place, heading in enumerate(header) if not _MOODLE_GRADES.search(heading)]
+    header, *rows = ([row[place] for place in kept] for row in (header, *rows))
     keys = list(map(name_key, header))
     kind: Literal["canvas", "worksheet", "gradebook"] = "gradebook"
-    grades = (place for place, heading in enumerate(header) if _MOODLE_GRADES.search(heading))
-    identifying, account, possible = next(grades, len(header)), None, []
+    identifying, account, possible = len(header), None, []
     if {"id", "section"} <= set(keys) and keys[0] in ("student", "lastname"):
         kind, identifying, account = "canvas", keys.index("section") + 1, keys.index("id")
         possible = next((row for row in rows if row[0].strip() == "Points Possible"), [])
-        rows = [row for row in rows if row is not possible and "".join(row[:identifying]).strip()]
+        rows = [row for row in rows if row is not possible]
+    elif "Points Possible" in (cell.strip() for row in rows[:2] for cell in row):
+        raise InputError("its columns are not in Canvas's order; export the gradebook again.")
     elif {"identifier", "grade"} <= set(keys):
         kind, identifying, account = "worksheet", keys.index("grade"), keys.index("identifier")
     elif (
         rows
+        and keys
         and all(re.fullmatch(r"\D+\d+", row[0]) for row in rows)
         and keys[0] not in _IDS | _NAMES
     ):
@@ -117,14 +129,15 @@ def _roster(header: list[str], rows: list[list[str]]) -> Roster:
             "it has no column of names, IDs or e-mail addresses. Export the gradebook from Moodle "
             "or Canvas as CSV."
         )
-    if not rows:
+    naming = [*names, *ids] if account is None else [*names, *ids, account]
+    if not (rows := [row for row in rows if any(row[place].strip() for place in naming)]):
         raise InputError("it lists no students.")
     students = tuple(
         Enrolled(
             tuple(row),
-            " ".join(unguarded(row[place]) for place in names).strip(),
+            " ".join(word for place in names for word in unguarded(row[place]).split()),
             tuple(row[place].strip() for place in ids if row[place].strip()),
-            "" if account is None else "".join(filter(str.isdigit, row[account])),
+            "" if account is None else "".join(re.findall(r"\d+", row[account])[:1]),
         )
         for row in rows
     )
@@ -151,6 +164,11 @@ class Matching:
     in_doubt: frozenset[int]  # rows that one of those, or a file that was left out, may be of
 
 
+def _id_key(student_id: str) -> str:
+    """The same for "00123", "123" and "123.0", since a spreadsheet takes such an ID as a number."""
+    return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", id_key(student_id))
+
+
 def _any_order(name: str) -> str:
     """The same for "Ann Lee" and "Lee, Ann", but not for "An Nlee"."""
     return " ".join(sorted(name_words(name)))
@@ -167,7 +185,7 @@ class _Index:
             self._rows["name", _any_order(student.name)].add(row)
             self._rows["account", student.account].add(row)
             for each in student.ids:
-                self._rows["id", id_key(each)].add(row)
+                self._rows["id", _id_key(each)].add(row)
 
     def _find(self, kind: str, key: str) -> set[int]:
         return self._rows.get((kind, key), set()) if key else set()
@@ -189,7 +207,7 @@ class _Index:
         Without a doubt there is exactly one row.
         """
         hand_in, account = submission.hand_in, submission.account
-        given = id_key(hand_in.student_id)
+        given = _id_key(hand_in.student_id)
         by_name, by_id = self._find("name", _any_order(hand_in.student)), self._find("id", given)
         by_id = by_id or by_name & self._find("account", given)
         uploader = self.uploader(account)

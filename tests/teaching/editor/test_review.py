@@ -110,3 +110,14 @@ def test_a_figure_that_is_an_answer_is_hidden_or_else_warned_of(answer, text, hi
     assert students_copy(lesson).steps[0].view.hidden == hidden
     assert ShownStep(lesson, 0, step).hidden == hidden | {"advice"}
     assert ("cannot be hidden" in "".join(LessonReview().faults(step, lesson))) == warned
+
+
+def test_another_step_that_shows_the_answer_is_named():
+    plain = Step("", "", sample_scene("iris"))
+    asked = replace(plain, question=Question("?", "number", answer="{cv_accuracy}"))
+    hiding = replace(
+        plain, question=Question("?", "prose"), view=View(hidden=frozenset({"scores"}))
+    )
+    other = replace(plain, scene=sample_scene("wine"))
+    (fault,) = LessonReview().faults(asked, Lesson("", (hiding, asked, plain, other), True))
+    assert "read off step 3, with" in fault

@@ -228,12 +228,28 @@ def test_an_unfinished_total_is_not_imported_as_a_grade(tmp_path):
         ("Name\n", "no students"),
         ('Name\n"A', "not valid CSV"),
         ("Name\nLee, Ann\n", "more cells"),
+        ("Section,ID,Student\n,,Points Possible\nA,7,Ann\n", "Canvas's order"),
     ],
 )
 def test_a_file_that_is_no_roster_is_refused(tmp_path, text, cause):
     (tmp_path / "r.csv").write_text(text)
     with pytest.raises(InputError, match=f"r.csv as a roster: .*{cause}"):
         read_roster(tmp_path / "r.csv")
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        'sep=,\nStudent,ID,SIS User ID,Section\n"Lee, Ann",7.0,12.0,A\n"Lee, Ann",70.0,13.0,A\n',
+        "Class of 2030\nQuiz (Real);Name;ID number\npoints;;\n-;Ann Lee;12\n-;Ann Lee;13\n",
+    ],
+)
+def test_a_roster_that_went_through_a_spreadsheet_gives_the_same_match(tmp_path, roster):
+    (tmp_path / "in").mkdir()
+    give(tmp_path / "in" / "leeann_7_1_work.json", "Ann Lee", "0012")
+    rows, report = imported(tmp_path, roster)
+    assert ["2" in row for row in rows[-2:]] == [True, False]
+    assert report.count("Handed nothing in") == 1 and "Matched" not in report
 
 
 def zipped(files):
