@@ -10,7 +10,7 @@ Normalize = Literal["none", "minmax", "zscore", "length"]
 ClassWeights = Literal["none", "balanced"]
 TermWeights = Literal["counts", "binary", "tfidf"]
 Shape = Literal[
-    "blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes", "gaussians"
+    "blobs", "moons", "circles", "xor", "spirals", "unequal-scales", "stripes", "gaussians", "sine"
 ]
 MAX_SEED = 2**32 - 1
 MOST_POINTS = 1_000_000
@@ -107,7 +107,10 @@ class Recipe:
             require_whole("The number of Gaussians", len(self.gaussians), 2, MOST_GAUSSIANS)
         elif self.gaussians:
             raise InputError(f"The shape {self.shape!r} takes no Gaussians.")
+        if self.label_noise and not self.class_count:
+            raise InputError(f"The shape {self.shape!r} has no classes, so no label can be flipped.")
 
     @property
     def class_count(self) -> int:
-        return len(self.gaussians) or (3 if self.shape == "blobs" else 2)
+        """0 for a shape whose points have a quantity in place of a class."""
+        return len(self.gaussians) or {"blobs": 3, "sine": 0}.get(self.shape, 2)

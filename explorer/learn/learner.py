@@ -1,4 +1,4 @@
-"""A classifier with its settings, before it is fitted."""
+"""An algorithm with its settings, before it is fitted."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,12 +7,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.arrays import Array, Floats, Ints, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.row_kinds import ANY_ROWS, RowKind, RowKinds, Targets
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
-from explorer.core.targets import Classes
+from explorer.core.targets import Classes, Target
 from explorer.core.wording import exact
 from explorer.learn.model import Model
 from explorer.learn.parameters import Parameter, Parameterized, parameter
@@ -33,6 +33,7 @@ class Learner(Parameterized, ABC):
         name: Its id in scenes and for --algorithms; by default the name of its folder.
         title: Its name in lists and in the titles of pictures.
         tip: One sentence that says how it decides.
+        quantity_tip: The same for a quantity, if it predicts classes too.
         row_kinds: The kinds of row that it can learn from. It is offered only for those.
         targets: The kinds of target that it can predict. It is offered only for those.
         order: Its place in lists. The first algorithm is the default one.
@@ -49,6 +50,7 @@ class Learner(Parameterized, ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     tip: ClassVar[str]
+    quantity_tip: ClassVar[str] = ""
     row_kinds: ClassVar[RowKinds] = ANY_ROWS
     targets: ClassVar[Targets] = (Classes,)
     order: ClassVar[int] = 100
@@ -69,6 +71,7 @@ class Learner(Parameterized, ABC):
         title="Weigh",
         control="algorithm",
         rare=True,
+        targets=(Classes,),
     )
     threshold: float | None = parameter(
         None,
@@ -77,6 +80,7 @@ class Learner(Parameterized, ABC):
         control="algorithm",
         rare=True,
         in_form=False,
+        targets=(Classes,),
     )
 
     @property
@@ -94,7 +98,8 @@ class Learner(Parameterized, ABC):
                 is where it can be cancelled. Every random choice uses `rows.seed`.
 
         Returns:
-            The fitted model, which applies `normalize` itself.
+            The fitted model, which applies `normalize` itself: a `Classifier`, or a `Regressor`
+            if `rows.target` is a quantity.
 
         Raises:
             InputError: If these rows cannot be fitted. The user reads its message.
@@ -128,6 +133,15 @@ class Learner(Parameterized, ABC):
     def for_rows(self, kind: RowKind) -> Self:
         """These default settings, changed to suit that kind of row."""
         return self.with_values(normalize=kind.usual_normalization or self.normalize)
+
+    def for_target(self, target: Target) -> Self:
+        """These settings, with those that mean nothing for that target at their defaults."""
+        idle = {each.name: each.default for each in self.parameters() if not each.suits(target)}
+        return self.with_values(**idle)
+
+    def tip_for(self, target: Target) -> str:
+        """Its `tip`, in words that suit the target."""
+        return self.tip if isinstance(target, Classes) else self.quantity_tip or self.tip
 
     def for_comparison(self) -> Self:
         """These default settings, as the second half of "Side by side" starts with them."""
@@ -196,7 +210,7 @@ class Learner(Parameterized, ABC):
         rows: TrainingRows,
         queries: Matrix,
         progress: Progress,
-    ) -> Ints:
+    ) -> Array:
         """The predicted labels at each ascending value of a sweep, (values, queries)."""
         parts = (portion(progress, index, len(values)) for index in range(len(values)))
         return np.array(

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Literal, Self
 
+from explorer.core.row_kinds import ANY_TARGET, Targets
+from explorer.core.targets import Target
 from explorer.learn.ranges import Choices, LogRange, NumberRange, Values
 
 
@@ -38,6 +40,11 @@ class Parameter:
     rare: bool
     alias: Alias | None
     in_form: bool
+    targets: Targets = ANY_TARGET
+
+    def suits(self, target: Target) -> bool:
+        """Whether it means anything for that target. If not, it is not shown."""
+        return isinstance(target, self.targets)
 
     @property
     def flag(self) -> str:
@@ -63,6 +70,7 @@ def parameter(
     rare: bool = False,
     alias: Alias | None = None,
     in_form: bool = True,
+    targets: Targets = ANY_TARGET,
 ) -> Any:
     """Declare a field of a `Learner` as a parameter.
 
@@ -78,11 +86,12 @@ def parameter(
         rare: Its control is shown only while it is not at its default.
         alias: Another way to give it, such as σ for gamma.
         in_form: Its control is among the model's. Otherwise a tab or a menu has one.
+        targets: The kinds of target for which it has a meaning.
     """
     declared = Parameter(
         "", default, values, tip, title, label, simpler, control, only_with, rare, alias, in_form
     )
-    return field(default=default, metadata={"parameter": declared})
+    return field(default=default, metadata={"parameter": replace(declared, targets=targets)})
 
 
 @dataclass(frozen=True)

@@ -177,6 +177,22 @@ class LogRange(NumberRange):
 
 
 @dataclass(frozen=True)
+class LogRangeFromZero(NumberRange):
+    """0, and then numbers on a logarithmic slider."""
+
+    logarithmic = True
+
+    def stops(self, rows: int) -> Sequence[float]:
+        return [0.0, *log_stops(self.low, self.high)]
+
+    def sweep_values(self) -> Sequence[float]:
+        return log_stops(self.low, self.high, (1, 3))
+
+    def _check_number(self, name: str, value: Any) -> None:
+        require_number(name, value, 0)
+
+
+@dataclass(frozen=True)
 class LinearRange(NumberRange):
     """Any finite number, on a slider with even steps."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.errors import InputError, Remedy
 from explorer.core.settings import Validation
 from explorer.learn.vectors.encoding import Examples
@@ -15,7 +15,7 @@ from explorer.learn.vectors.encoding import Examples
 class CrossValidation:
     """Where the rows cannot be cross-validated, `hint` says why and the rest is empty."""
 
-    predictions: Ints | None = None  # a label per example; UNLABELLED outside a sample
+    predictions: Array | None = None  # a label per example; unknown outside a sample
     score: float | None = None  # the mean of the target's `row_scores` over all rows
     spread: float | None = None  # see `spread_over_folds`
     hint: str = ""
@@ -68,7 +68,7 @@ def with_validation(
 
 
 def from_predictions(
-    predictions: Ints,
+    predictions: Array,
     examples: Examples,
     tests: list[Ints],
     validation: Validation,

@@ -30,6 +30,11 @@ def column_layout(data: Dataset) -> list[tuple[str, str]]:
     return [(column.name, column.kind) for column in data.columns]
 
 
+def same_layout(first: Dataset, second: Dataset) -> bool:
+    """Whether they have the same columns and the same kind of target."""
+    return first.target.task == second.target.task and column_layout(first) == column_layout(second)
+
+
 def _differ(before: Array, after: Array) -> Bools:
     """Per entry, whether it changed. Two missing numbers (NaN) count as equal."""
     return np.asarray((before != after) & ((before == before) | (after == after)))
@@ -39,7 +44,7 @@ def same_rows(first: Dataset, second: Dataset) -> bool:
     """Whether the values, labels and test rows are equal. Names and colours may differ."""
     return first is second or (
         len(first) == len(second)
-        and column_layout(first) == column_layout(second)
+        and same_layout(first, second)
         and not any(map(np.any, map(_differ, row_arrays(first), row_arrays(second))))
     )
 
@@ -87,7 +92,7 @@ class DataChange:
 
 def difference(base: Dataset, target: Dataset) -> DataChange:
     """The change that turns `base` into `target`. If their columns differ, every row is new."""
-    if column_layout(base) != column_layout(target):
+    if not same_layout(base, target):
         return DataChange(base.row_numbers, target)
     stays = np.isin(base.row_numbers, target.row_numbers, assume_unique=True)
     kept = np.isin(target.row_numbers, base.row_numbers, assume_unique=True)

@@ -1,5 +1,7 @@
-"""Made-up points in the shapes that courses use to tell classifiers apart."""
+"""Made-up points in the shapes that courses use to tell models apart."""
 
+from explorer.core.arrays import Array
+from explorer.core.dataset import quantity_dataset
 from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_uppercase
@@ -20,6 +22,7 @@ SHAPE_TITLES: dict[Shape, str] = {
     "unequal-scales": "Unequal scales",
     "stripes": "Stripes",
     "gaussians": "Gaussian classes",
+    "sine": "Sine wave",
 }
 AXES = ("x", "y")
 # Short enough to check by hand, and the same whatever a platform's sine rounds to.
@@ -114,10 +117,24 @@ def _gaussian_points(recipe: Recipe, random: np.random.RandomState) -> tuple[Flo
     return points, classes
 
 
-def draw_points(recipe: Recipe) -> tuple[Floats, Ints]:
-    """The points and their labels. One seed gives the same points at any noise, only moved."""
+def sine_wave(x: Floats) -> Floats:
+    """The true function behind the shape "sine", whose x runs from 0 to 1."""
+    return np.sin(2 * np.pi * x)
+
+
+def _sine_points(recipe: Recipe, random: np.random.RandomState) -> tuple[Floats, Floats]:
+    # Many rows get more decimals, so that two seldom share an x and k = 1 can meet them all.
+    x = random.random_sample(recipe.size).round(max(_DECIMALS, 2 * len(str(recipe.size))))
+    y = (sine_wave(x) + recipe.noise * random.standard_normal(recipe.size)).round(_DECIMALS) + 0.0
+    return np.column_stack([x, y]), y
+
+
+def draw_points(recipe: Recipe) -> tuple[Floats, Array]:
+    """Places on the canvas, and labels. One seed gives the same points at any noise, only moved."""
     # RandomState's stream, unlike Generator's, is promised never to change.
     random = np.random.RandomState(recipe.seed)
+    if not recipe.class_count:
+        return _sine_points(recipe, random)
     points, classes = (_gaussian_points if recipe.gaussians else _shape_points)(recipe, random)
     shifts = random.randint(1, recipe.class_count, recipe.size)
     flipped = random.permutation(recipe.size)[: round(recipe.label_noise * recipe.size)]
@@ -133,5 +150,7 @@ def generate(recipe: Recipe) -> Dataset:
     """Every class is listed, even one that got no point."""
     points, labels = draw_points(recipe)
     columns = [Column(name, "number", points[:, axis].copy()) for axis, name in enumerate(AXES)]
+    if not recipe.class_count:
+        return quantity_dataset(SHAPE_TITLES[recipe.shape], columns[:1], columns[1])
     unlabelled = new_dataset(SHAPE_TITLES[recipe.shape], columns, "class", [""] * recipe.size)
     return replace(unlabelled, classes=class_styles(recipe), labels=labels.astype(np.intp))

@@ -2,11 +2,16 @@
 
 The average model predicts what most of those models do. Bias is its true error less the Bayes
 error, and variance is the models' mean true error less its own: the two effects of James,
-"Variance and bias for general loss functions" (2003).
+"Variance and bias for general loss functions" (2003). For a quantity the average model is
+the models' mean, and the same two differences are the usual squared bias and variance.
 """
 
+from explorer.core.targets import Classes, Quantity, Target
+from explorer.truth.sine import NoisyCurve
+from explorer.learn.model import as_classifier
+from explorer.core.wording import figure
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 import numpy as np
@@ -23,7 +28,7 @@ from explorer.learn.model import Model
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.tables.generators import draw_points
 from explorer.truth.quadrature import Regrets
-from explorer.truth.recipes import population_of
+from explorer.truth.recipes import answers_everywhere, judge_of, population_of
 
 T = TypeVar("T")
 RESAMPLES = 25  # odd, so that two classes never tie in the average model
@@ -41,6 +46,10 @@ class FreshSamples:
     features: Plane  # takes the generator's x and y to the model's features
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...]
+
+    @property
+    def target(self) -> Target:
+        return Classes(self.class_names) if self.recipe.class_count else Quantity()
 
     def rows(self, index: int) -> TrainingRows:
         seed = int(np.random.SeedSequence([self.recipe.seed, index]).generate_state(1)[0])
@@ -93,6 +102,7 @@ class BiasVariance:
     average_error: float  # the true error of the average model
     mean_error: float
     samples: int  # that could be fitted
+    target: Target = field(default_factory=Classes)
 
     @property
     def bias(self) -> float:
@@ -104,7 +114,15 @@ class BiasVariance:
         return round(self.mean_error - self.average_error, 12)
 
     def texts(self) -> tuple[str, str, str, str]:
-        """Noise, bias, variance and their sum in per cent, rounded so that they add up."""
+        """Noise, bias, variance and their sum, rounded so that they add up."""
+        if isinstance(self.target, Quantity):
+            decimals = max(0, 3 - int(np.floor(np.log10(self.mean_error or 1))))
+            low, middle, high = np.round([self.bayes_error, self.average_error, self.mean_error], decimals)
+            first, second, third, whole = (
+                f"{part:.{decimals}f}" if high < 1e12 else figure(part)
+                for part in (low, middle - low, high - middle, high)
+            )
+            return first, second, third, whole
         noise, average, mean = (
             round(1000 * as_printed(each))
             for each in (self.bayes_error, self.average_error, self.mean_error)
@@ -116,8 +134,22 @@ class BiasVariance:
         return first, second, third, whole
 
 
-def _counted(answers: Iterator[Ints], regrets: Regrets, settings: int) -> list[BiasVariance]:
+def _averaged(answers: Iterator[Floats], truth: NoisyCurve, settings: int) -> list[BiasVariance]:
+    total, errors = np.zeros((settings, truth.steps)), []
+    for values in answers:
+        total += values
+        errors.append([truth.error(each) for each in values])
+    count, means = len(errors), np.mean(errors, axis=0).tolist()
+    return [
+        BiasVariance(truth.bayes_error, truth.error(average), mean, count, Quantity())
+        for average, mean in zip(total / count, means, strict=True)
+    ]
+
+
+def _counted(answers: Iterator[Array], regrets: Regrets | NoisyCurve, settings: int) -> list[BiasVariance]:
     """Each of `answers` holds one sample's labels, (settings, points)."""
+    if isinstance(regrets, NoisyCurve):
+        return _averaged(answers, regrets, settings)
     classes, points = regrets.table.shape
     vote, errors = MajorityVote(classes - 1, (settings, points)), []
     for labels in answers:
@@ -132,23 +164,24 @@ def _counted(answers: Iterator[Ints], regrets: Regrets, settings: int) -> list[B
 def bias_and_variance(
     samples: FreshSamples, settings: Learner, count: int = RESAMPLES, progress: Progress = unwatched
 ) -> BiasVariance:
-    quadrature = population_of(samples.recipe).quadrature
+    recipe = samples.recipe
 
-    def answer(rows: TrainingRows, progress: Progress) -> Ints:
-        return quadrature.labels(settings.fit(rows), samples.features, progress)[None]
+    def answer(rows: TrainingRows, progress: Progress) -> Array:
+        return answers_everywhere(settings.fit(rows), recipe, samples.features, progress)[None]
 
-    return _counted(each_fitted(samples.rows, count, answer, progress), quadrature.regrets, 1)[0]
+    return _counted(each_fitted(samples.rows, count, answer, progress), judge_of(recipe), 1)[0]
 
 
 @dataclass(frozen=True, eq=False)
 class BiasVarianceCurve:
-    curve: Curve  # its `true` accuracies are the means over the samples, and it has no others
+    curve: Curve  # its `true` scores are the means over the samples, and it has no others
     parts: tuple[BiasVariance, ...]  # for each of the curve's values
 
     @classmethod
     def along(cls, axis: Curve, parts: Sequence[BiasVariance]) -> "BiasVarianceCurve":
-        means = 1 - np.array([each.mean_error for each in parts])
-        return cls(replace(axis, true=means, bayes_error=parts[0].bayes_error), tuple(parts))
+        target, least = parts[0].target, parts[0].bayes_error
+        means = target.error(np.array([each.mean_error for each in parts]))
+        return cls(replace(axis, true=means, bayes_error=least, target=target), tuple(parts))
 
 
 def _usual_values(samples: FreshSamples, settings: Learner, label: str) -> Sequence[float]:
@@ -158,12 +191,15 @@ def _usual_values(samples: FreshSamples, settings: Learner, label: str) -> Seque
     values = settings.sweep_values(label, examples, Validation(seed=samples.recipe.seed))
     if len(values) <= _CHART_VALUES:
         return values
-    calm = np.array([v for v in values if not settings.at(label, v).ties_are_likely(2)] or values)
+    calm = np.array([v for v in values if not (samples.class_names and settings.at(label, v).ties_are_likely(2))] or values)
     wanted = np.geomspace(calm[0], calm[-1], _CHART_VALUES)
     return sorted(set(calm[np.abs(np.log(calm / wanted[:, None])).argmin(axis=1)].tolist()))
 
 
-def _chart_points(samples: FreshSamples) -> tuple[Floats, Regrets]:
+def _chart_points(samples: FreshSamples) -> tuple[Floats, Regrets | NoisyCurve]:
+    if not samples.recipe.class_count:
+        truth = NoisyCurve(samples.recipe.noise, _CHART_POINTS)
+        return truth.points(samples.features), truth
     return population_of(samples.recipe).quadrature.thinned(_CHART_POINTS, samples.features)
 
 
@@ -179,11 +215,11 @@ def over_values(
     values = sorted({checked(label, v) for v in wanted or _usual_values(samples, settings, label)})
     points, regrets = _chart_points(samples)
 
-    def answer(rows: TrainingRows, progress: Progress) -> Ints:
+    def answer(rows: TrainingRows, progress: Progress) -> Array:
         return settings.predict_each(label, values, rows, points, progress)
 
     parts = _counted(each_fitted(samples.rows, RESAMPLES, answer, progress), regrets, len(values))
-    return BiasVarianceCurve.along(swept_curve(settings.swept(label), values), parts)
+    return BiasVarianceCurve.along(swept_curve(settings.swept(label), values, samples.target), parts)
 
 
 def over_sizes(
@@ -192,7 +228,7 @@ def over_sizes(
     """As the training sets grow. Sizes at which none can be fitted are left out."""
     points, regrets = _chart_points(samples)
 
-    def answer(rows: TrainingRows, progress: Progress) -> Ints:
+    def answer(rows: TrainingRows, progress: Progress) -> Array:
         return settings.fit(rows).predict(points, progress)[None]
 
     parts, reason = {}, ""

@@ -1,5 +1,11 @@
 """The population of each recipe, worked out once."""
 
+from explorer.core.arrays import Array
+from explorer.core.progress import Progress
+from explorer.core.viewport import Plane
+from explorer.learn.model import Model, as_classifier
+from explorer.truth.quadrature import Regrets
+from explorer.truth.sine import NoisyCurve
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,9 +21,25 @@ def unsampled(recipe: Recipe) -> Recipe:
 
 
 def population_of(recipe: Recipe) -> Population:
+    """For a recipe of classes."""
     return _population(unsampled(recipe))
 
 
 @lru_cache(maxsize=4)
 def _population(recipe: Recipe) -> Population:
     return GaussianClasses(recipe) if recipe.gaussians else NoisyShape(recipe)
+
+
+def judge_of(recipe: Recipe) -> Regrets | NoisyCurve:
+    """What gives the least possible error, and the true error of `answers_everywhere`."""
+    return population_of(recipe).quadrature.regrets if recipe.class_count else NoisyCurve(recipe.noise)
+
+
+def answers_everywhere(model: Model, recipe: Recipe, features: Plane, progress: Progress) -> Array:
+    """The model's labels at the places from which a true error is summed.
+
+    `features` takes the generator's x and y to the model's features.
+    """
+    if not recipe.class_count:
+        return model.predict(NoisyCurve(recipe.noise).points(features), progress)
+    return population_of(recipe).quadrature.labels(as_classifier(model), features, progress)

@@ -1,11 +1,12 @@
 """Cross-validation: every row is predicted by a model that never saw it."""
 
+from explorer.learn.model import Classifier
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.core.arrays import Ints, Matrix
+from explorer.core.arrays import Array, Matrix
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, UnsolvedError
 from explorer.core.progress import Progress, at_start, portion, unwatched
@@ -39,13 +40,13 @@ def cross_validate(
 def _by_refitting(
     examples: Examples, learner: Learner, validation: Validation, progress: Progress
 ) -> CrossValidation:
-    predictions = np.full(len(examples), UNLABELLED)
+    predictions = examples.target.blank(len(examples))
     scores = np.full(len(examples), np.nan)
     tests = []
     for fold, part in each_fold(examples, validation, progress):
         model = learner.fit(fold.rows)
         predictions[fold.test] = model.predict(fold.test_vectors, portion(part, 0, 2))
-        if len(examples.class_names) == 2:
+        if isinstance(model, Classifier) and len(examples.class_names) == 2:
             scores[fold.test] = later_class_scores(model, fold.test_vectors, portion(part, 1, 2))
         tests.append(fold.test)
     return from_predictions(predictions, examples, tests, validation, scores)
@@ -58,14 +59,14 @@ def score_each(
     progress: Progress,
     with_training: bool = True,
 ) -> SettingScores:
-    """The accuracies of many settings on the same folds, each of which is encoded once.
+    """The scores of many settings on the same folds, each of which is encoded once.
 
     A setting that has no optimum in some fold gets NaN, and its cause is in `refusals`.
     """
     refusals: dict[int, InputError] = {}
 
-    def predict(rows: TrainingRows, test: Matrix, progress: Progress) -> Ints:
-        answers = np.full((len(candidates), test.shape[0]), UNLABELLED)
+    def predict(rows: TrainingRows, test: Matrix, progress: Progress) -> Array:
+        answers = examples.target.blank((len(candidates), test.shape[0]))
         for index, learner in enumerate(candidates):
             part = portion(progress, index, len(candidates))
             part(0)
@@ -96,7 +97,7 @@ def score_each(
 def score_predictions(
     examples: Examples,
     count: int,
-    predict: Callable[[TrainingRows, Matrix, Progress], Ints],
+    predict: Callable[[TrainingRows, Matrix, Progress], Array],
     validation: Validation,
     progress: Progress,
     with_training: bool = True,

@@ -1,7 +1,8 @@
-"""Training and validation accuracy as one thing varies: a setting, the rows or the noise."""
+"""Training and validation scores as one thing varies: a setting, the rows or the noise."""
 
+from explorer.core.targets import Classes, Target
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -28,7 +29,7 @@ _LEARNING_CURVE_POINTS = 10
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Accuracies, one for each of the ascending `values`.
+    """Scores, one for each of the ascending `values`.
 
     Where the rows cannot be cross-validated, `validation` and `spread` are None and `hint` says
     why. Where not even a model can be fitted, `values` is empty too.
@@ -41,13 +42,14 @@ class Curve:
     spread: Floats | None  # over the folds
     hint: str = ""
     remedy: Remedy | None = None  # for what `hint` tells of
-    # Where two models are compared, the name and the cross-validated accuracies of each.
+    # Where two models are compared, the name and the cross-validated scores of each.
     compared: tuple[tuple[str, Floats], ...] = ()
     overfitting_end: Literal["low", "high"] = "high"
     logarithmic: bool = False  # whether the values call for a logarithmic axis
     test: Floats | None = None  # on the held-out rows, of the model fitted to all training rows
-    true: Floats | None = None  # that model's accuracy on all the points that a generator can give
+    true: Floats | None = None  # that model's score on all the points that a generator can give
     bayes_error: float | None = None  # the least error that any model can have on those
+    target: Target = field(default_factory=Classes)  # which says what a score is
 
     @property
     def is_sweep(self) -> bool:
@@ -56,24 +58,24 @@ class Curve:
 
     @property
     def best_index(self) -> int | None:
-        """The highest validation accuracy, or else test accuracy; of equals, the simplest."""
+        """The best validation score, or else test score; of equals, the simplest."""
         scores = self.test if self.validation is None else self.validation
         if scores is None:
             return None
-        equals = np.flatnonzero(scores == scores.max())
+        equals = self._best_places(scores)
         return int(equals[-1 if self.overfitting_end == "low" else 0])
 
     @property
     def best(self) -> float | None:
         return None if self.best_index is None else self.values[self.best_index]
 
+    def _best_places(self, scores: Floats) -> list[int]:
+        best = self.target.best_score(scores)
+        return [at for at, score in enumerate(scores) if not self.target.is_better(best, score)]
+
     def best_values(self, scores: Floats | None) -> list[float]:
-        """All the values that tie for the highest of `scores`."""
-        return (
-            []
-            if scores is None
-            else [self.values[i] for i in np.flatnonzero(scores == scores.max())]
-        )
+        """All the values that tie for the best of `scores`."""
+        return [] if scores is None else [self.values[at] for at in self._best_places(scores)]
 
     def verdict(self, expected: str = "") -> str:
         """Where the error is least, with any tie, and what the test rows say of that value.
@@ -96,24 +98,25 @@ class Curve:
         elif test is not None:
             sentences.append(
                 f"The test rows had no say, and their error at {chosen} is "
-                f"{percent(1 - test[best])}."
+                f"{self.target.error_text(test[best])}."
             )
-            if test[best] < test.max():
+            if best not in self._best_places(test):
                 sentences.append(self._least("test", test))
         return " ".join(filter(None, sentences))
 
     def _least(self, name: str, scores: Floats | None) -> str:
         assert scores is not None
         best = [figure(value, 3) for value in self.best_values(scores)]
+        least = self.target.error_text(self.target.best_score(scores))
         return (
-            f"The least {name} error, {percent(1 - scores.max())}, is at "
+            f"The least {name} {self.target.error_name}, {least}, is at "
             f"{self.parameter} = {listed(best, 5)}{', which tie' if len(best) > 1 else ''}."
         )
 
 
 @dataclass(frozen=True, eq=False)
 class GridScores:
-    """`validation[j, i]` is the accuracy at `xs[i]` and `ys[j]`; NaN and None come with a hint."""
+    """`validation[j, i]` is the score at `xs[i]` and `ys[j]`; NaN and None come with a hint."""
 
     labels: tuple[str, str]  # of the two parameters
     xs: tuple[float, ...]
@@ -121,13 +124,14 @@ class GridScores:
     validation: Floats | None
     hint: str = ""
     remedy: Remedy | None = None
+    target: Target = field(default_factory=Classes)
 
     @property
     def best(self) -> tuple[float, float] | None:
         """(x, y); of equals, the smallest y and then the smallest x."""
         if self.validation is None:
             return None
-        row, column = divmod(int(np.nanargmax(self.validation)), len(self.xs))
+        row, column = np.argwhere(self.validation == self.target.best_score(self.validation))[0]
         return self.xs[column], self.ys[row]
 
     def verdict(self, expected: str = "") -> str:
@@ -135,8 +139,8 @@ class GridScores:
         if self.validation is None or self.best is None:
             return ""
         x, y = (f"{n} = {figure(v, 3)}" for n, v in zip(self.labels, self.best, strict=True))
-        least = percent(1 - np.nanmax(self.validation))
-        return f"The least error, {least}, is at {x} and {y}. {expected}".strip()
+        least = self.target.error_text(self.target.best_score(self.validation))
+        return f"The least {self.target.error_name}, {least}, is at {x} and {y}. {expected}".strip()
 
 
 def _no_curve(parameter: str, hint: str, remedy: Remedy | None = None) -> Curve:
@@ -188,12 +192,12 @@ def sweep(
             predicted = settings.predict_each(
                 label, values, rows, encoding.transform(test.inputs), portion(progress, 1, 2)
             )
-            tested = (predicted == test.labels).mean(axis=1)
+            tested = examples.target.row_scores(predicted, test.labels).mean(axis=1)
     except InputError as error:
         return _no_curve(label, str(error), error.remedy)
     hint, remedy = _refusal_hint(scored, f"at {label} = {listed(refused, 5)}" if refused else "")
     return replace(
-        swept_curve(swept, values),
+        swept_curve(swept, values, examples.target),
         train=scored.train[kept],
         validation=None if scored.validation is None else scored.validation[kept],
         spread=None if scored.spread is None else scored.spread[kept],
@@ -203,7 +207,7 @@ def sweep(
     )
 
 
-def swept_curve(swept: Parameter, values: Sequence[float]) -> Curve:
+def swept_curve(swept: Parameter, values: Sequence[float], target: Target) -> Curve:
     """The axis of a sweep, with no scores yet."""
     return Curve(
         swept.label,
@@ -212,14 +216,15 @@ def swept_curve(swept: Parameter, values: Sequence[float]) -> Curve:
         None,
         None,
         overfitting_end="high" if swept.simpler == "lower" else "low",
-        logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic,
+        logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic and 0 not in values,
+        target=target,
     )
 
 
 def grid_scores(
     examples: Examples, settings: Learner, validation: Validation, progress: Progress = unwatched
 ) -> GridScores:
-    """Validation accuracy over every other value of the two parameters of `sweep_grid`."""
+    """The validation score at every other value of the two parameters of `sweep_grid`."""
     labels = settings.sweep_grid()
     assert labels is not None
     if hint := fold_hint(examples, validation):
@@ -231,7 +236,8 @@ def grid_scores(
     candidates = [settings.at(labels[0], x).at(labels[1], y) for y in ys for x in xs]
     scored = score_each(examples, candidates, validation, progress, with_training=False)
     grid = None if scored.validation is None else scored.validation.reshape(len(ys), len(xs))
-    return GridScores(labels, xs, ys, grid, *_refusal_hint(scored, "in the cells with a dash"))
+    hint, remedy = _refusal_hint(scored, "in the cells with a dash")
+    return GridScores(labels, xs, ys, grid, hint, remedy, examples.target)
 
 
 def learning_curve(
@@ -239,13 +245,13 @@ def learning_curve(
 ) -> Curve:
     """Each point is cross-validation under that `max_train_size`.
 
-    Its training accuracy is that of the folds' models on their own samples. Sizes too small to
+    Its training score is that of the folds' models on their own samples. Sizes too small to
     fit are left out.
     """
     if hint := fold_hint(examples, validation):
         return _no_curve(TRAINING_ROWS, hint)
     most = fewest_training_rows(examples, validation)
-    least = min(most, max(2 * len(np.unique(examples.labels)), most // 100))
+    least = min(most, max(2 * len(np.unique(examples.target.strata(examples.labels))), most // 100))
     sizes = np.unique(np.geomspace(least, most, _LEARNING_CURVE_POINTS).round()).astype(int)
     points: dict[int, tuple[float, float, float]] = {}
     for index, size in enumerate(sizes.tolist()):
@@ -258,8 +264,8 @@ def learning_curve(
             hint = str(error)
     if not points:
         return _no_curve(TRAINING_ROWS, hint)
-    train, accuracy, spread = np.array(list(points.values())).T
-    return Curve(TRAINING_ROWS, tuple(points), train, accuracy, spread, overfitting_end="low")
+    train, scores, spread = np.array(list(points.values())).T
+    return Curve(TRAINING_ROWS, tuple(points), train, scores, spread, overfitting_end="low", target=examples.target)
 
 
 def _learning_point(
@@ -285,7 +291,7 @@ def noise_curve(
     progress: Progress = unwatched,
     counts: Sequence[int] = NOISE_COUNTS,
 ) -> Curve:
-    """Accuracy as more and more irrelevant features join the real ones."""
+    """The score as more and more irrelevant features join the real ones."""
     real = examples.inputs if examples.inputs.ndim == 2 else examples.vectors()
     if not is_dense(real) or real.ndim != 2:
         return _no_curve(NOISE_FEATURES, "Noise features apply to points, not to documents.")
@@ -308,7 +314,7 @@ def noise_curve(
             return _no_curve(NOISE_FEATURES, result.hint, result.remedy)
         vectors = noisy.vectors()
         model = widened.fit(noisy.training_rows(vectors, noisy.labels, validation.seed))
-        on_training = np.mean(model.predict(vectors, portion(part, 1, 2)) == noisy.labels)
+        on_training = noisy.target.score(model.predict(vectors, portion(part, 1, 2)), noisy.labels)
         points.append((on_training, result.score, result.spread))
-    train, accuracy, spread = np.array(points, dtype=float).T
-    return Curve(NOISE_FEATURES, tuple(counts), train, accuracy, spread)
+    train, scores, spread = np.array(points, dtype=float).T
+    return Curve(NOISE_FEATURES, tuple(counts), train, scores, spread, target=examples.target)

@@ -1,11 +1,12 @@
 """Which rows train and which test in each fold, and their vectors."""
 
+from explorer.core.targets import target_of
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.core.arrays import Ints, Matrix
+from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
 from explorer.learn.libraries import load_scikit_learn
@@ -41,17 +42,16 @@ def fewest_training_rows(examples: Examples, validation: Validation) -> int:
     return min(len(examples) - largest_test, validation.max_train_size or len(examples))
 
 
-def stratified_sample(rows: Ints, labels: Ints, size: int | None, seed: int) -> Ints:
-    """At most `size` of `rows` with the classes in proportion, in their order."""
+def stratified_sample(rows: Ints, labels: Array, size: int | None, seed: int) -> Ints:
+    """At most `size` of `rows` with any classes in proportion, in their order."""
     if size is None or size >= len(rows):
         return rows
     load_scikit_learn()
     from sklearn.utils import resample
 
     # Unlike train_test_split, this accepts classes of one row and sizes below the class count.
-    sample: Ints = resample(
-        rows, replace=False, n_samples=size, stratify=labels[rows], random_state=seed
-    )
+    strata = target_of(labels).strata(labels[rows])
+    sample: Ints = resample(rows, replace=False, n_samples=size, stratify=strata, random_state=seed)
     return np.sort(sample)
 
 

@@ -4,6 +4,7 @@ The best of many cross-validated scores is partly luck. So each fold makes the c
 its training rows alone, and its test rows score the result.
 """
 
+from explorer.core.targets import Target
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -22,12 +23,13 @@ from explorer.learn.vectors.encoding import Examples
 
 @dataclass(frozen=True)
 class NestedScore:
+    target: Target
     score: float
     folds: str  # as a sentence names them: "each fold", or "each of 5 folds" if not the user's
 
     def sentence(self, chosen: str) -> str:
         """The error on new rows, and why it is not the least one. `chosen` is such as "k"."""
-        return expectation(chosen, percent(1 - self.score), self.folds)
+        return expectation(chosen, self.target.error_text(self.score), self.folds)
 
 
 def expectation(chosen: str, error: str = "…", folds: str = "each fold") -> str:
@@ -44,7 +46,7 @@ def nested_score(
     validation: Validation,
     progress: Progress = unwatched,
 ) -> NestedScore | None:
-    """The cross-validated accuracy of the settings that `choose` gives for each fold.
+    """The cross-validated score of the settings that `choose` gives for each fold.
 
     `choose` may look at the fold's training rows alone, and gets the way to split them again.
     Five folds replace leave-one-out, which would repeat the whole search for every row.
@@ -65,7 +67,7 @@ def nested_score(
     except InputError:
         return None
     folds = "each fold" if used is validation else f"each of {used.folds} folds"
-    return NestedScore(float(np.concatenate(right).mean()), folds)
+    return NestedScore(examples.target, float(np.concatenate(right).mean()), folds)
 
 
 def nested_sweep(

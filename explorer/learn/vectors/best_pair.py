@@ -1,9 +1,10 @@
-"""Finds the two columns that tell the classes apart best.
+"""Finds the two columns that tell most about the target.
 
 Rating every pair with kNN would be too slow, so the pairs are first compared on a coarse grid,
 and kNN rates the most promising. The generated script repeats these steps (`script/best_pair.py`).
 """
 
+from explorer.core.targets import Quantity, target_of
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -25,18 +26,19 @@ REPEAT_PENALTY = 0.15
 @dataclass(frozen=True)
 class RatedPair:
     columns: tuple[int, int]  # ascending places among the columns
-    accuracy: float  # of the rows that ranked the pairs, so the best pair's is too high
+    # Of the rows that ranked the pairs, so the best pair's is too high. For a quantity it is R².
+    accuracy: float
     penalty: float  # for values that repeat, which pile the points up in lines
 
 
-def sample_rows(rows: Ints, labels: Ints) -> Ints:
-    """At most MOST_ROWS of `rows`, evenly spaced within each class. `labels` is of all rows."""
+def sample_rows(rows: Ints, labels: Array) -> Ints:
+    """At most MOST_ROWS of `rows`, evenly spaced in order of label. `labels` is of all rows."""
     by_class = rows[np.argsort(labels[rows], kind="stable")]
     count = min(len(rows), MOST_ROWS)
     return np.sort(by_class[np.arange(count) * len(rows) // max(count, 1)])
 
 
-def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[RatedPair]:
+def rated_pairs(columns: Sequence[Floats], labels: Array, rows: Ints) -> list[RatedPair]:
     """The most promising pairs, the best first, judged by `rows` alone.
 
     `columns` and `labels` have an entry for every row of the table. NaN is a missing value.
@@ -45,7 +47,7 @@ def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[Rat
     table = np.column_stack([column[rows] for column in columns])
     for column in np.flatnonzero(np.isnan(table).any(axis=0)):
         table[np.isnan(table[:, column]), column] = median_of(table[:, column])
-    members = labels[rows, None] == np.unique(labels[rows])
+    members = _members(labels[rows])
     apart = _separation(table, members)
     kept = np.sort(np.argsort(-apart, kind="stable")[:MOST_COLUMNS])
     table, apart = table[:, kept], apart[kept]
@@ -65,31 +67,41 @@ def rated_pairs(columns: Sequence[Floats], labels: Ints, rows: Ints) -> list[Rat
     return sorted(pairs, key=lambda pair: -round(pair.accuracy - pair.penalty, 9))
 
 
+def _members(labels: Array) -> Array:
+    """Whether each row is in each class, (rows, classes); or a quantity's z-scores, (rows, 1)."""
+    if isinstance(target_of(labels), Quantity):
+        return _z_scores(labels[:, None])
+    return np.asarray(labels[:, None] == np.unique(labels))
+
+
 def _z_scores(table: Floats) -> Floats:
     deviations = table.std(axis=0)
     varies = (np.ptp(table, axis=0) > 0) & (deviations > 0)
     return np.asarray((table - table.mean(axis=0)) / np.where(varies, deviations, np.inf))
 
 
-def _separation(table: Floats, members: Bools) -> Floats:
-    """Per column, how far apart the classes' means lie. `members` is (rows, classes)."""
+def _separation(table: Floats, members: Array) -> Floats:
+    """Per column, how far apart the classes' means lie, or how it correlates with a quantity."""
     sums = members.T @ _z_scores(table)
-    return np.asarray((sums**2 / members.sum(axis=0)[:, None]).sum(axis=0).round(6))
+    return np.asarray((sums**2 / np.maximum((members**2).sum(axis=0), 1)[:, None]).sum(axis=0).round(6))
 
 
-def _grid_accuracy(table: Floats, members: Bools) -> Floats:
-    """Per pair of columns, the chance that a row has the class of a random row in its cell."""
+def _grid_accuracy(table: Floats, members: Array) -> Floats:
+    """Per pair of columns, the chance that a row has the class of a random row in its cell.
+
+    For a quantity, the same sum is the share of its variance that the cells' means explain.
+    """
     edges = np.quantile(table, np.arange(1, BINS) / BINS, axis=0)
     bins = (table > edges[:, None]).sum(axis=0)
     in_bin = (bins[:, :, None] == np.arange(BINS)).reshape(len(table), -1).astype(float)
-    squares = sum((in_bin[rows].T @ in_bin[rows]) ** 2 for rows in members.T)
+    squares = sum((in_bin[each != 0].T * each[each != 0] @ in_bin[each != 0]) ** 2 for each in members.T)
     right = squares / np.maximum(in_bin.T @ in_bin, 1)
     width = table.shape[1]
     return np.asarray(right.reshape(width, BINS, width, BINS).sum(axis=(1, 3)) / len(table))
 
 
-def _knn_accuracy(points: Floats, members: Bools, scratch: Array) -> float:
-    """The leave-one-out accuracy of kNN: its mean on the raw values and on z-scores.
+def _knn_accuracy(points: Floats, members: Array, scratch: Array) -> float:
+    """The leave-one-out accuracy or R² of kNN: its mean on the raw values and on z-scores.
 
     `scratch` is float32 of shape (2, rows, rows), and is overwritten.
     """
@@ -109,7 +121,10 @@ def _knn_accuracy(points: Floats, members: Bools, scratch: Array) -> float:
         keys |= np.arange(count, dtype=np.int32)
         keys.partition(k - 1, axis=1)
         votes = members[keys[:, :k] & ROW_BITS].sum(axis=1)
-        right.append(members[np.arange(count), votes.argmax(axis=1)])
+        if members.dtype == bool:
+            right.append(members[np.arange(count), votes.argmax(axis=1)])
+        else:
+            right.append(1 - (members - votes / k) ** 2)
     return float(np.mean(right))
 
 
@@ -131,7 +146,7 @@ class FilledPair:
 class PairChooser:
     """Chooses the best pair for any rows of one table, and remembers its answers."""
 
-    def __init__(self, columns: Mapping[str, Floats], labels: Ints) -> None:
+    def __init__(self, columns: Mapping[str, Floats], labels: Array) -> None:
         self._columns, self._labels = columns, labels
         self._chosen: dict[bytes, tuple[str, str]] = {}
 

@@ -43,10 +43,10 @@ def flip_labels(scene: Scene, share: float) -> Scene:
     if not share:
         return scene
     data = scene.data
-    trains = usable_rows(data, scene.features) & ~data.held_out & (data.labels != UNLABELLED)
+    trains = usable_rows(data, scene.features) & ~data.held_out & data.labelled
     rows = np.flatnonzero(trains)
     present = np.unique(data.labels[rows])
-    if len(present) < 2:
+    if len(present) < 2 or not data.classes:
         raise InputError("Flipping labels needs training rows of two classes.")
     # Seeded by the labels too: with the seed alone, flipping again would flip the same rows back.
     fingerprint = zlib.crc32(data.labels.astype("<i8").tobytes())

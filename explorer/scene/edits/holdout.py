@@ -18,7 +18,8 @@ def hold_out(scene: Scene, share: float) -> Scene:
     """
     require_number("The test share", share, 0, 1)
     data = scene.data
-    labels = np.where(usable_rows(data, scene.features), data.labels, UNLABELLED)
+    takes_part = usable_rows(data, scene.features) & data.labelled
+    labels = np.where(takes_part, data.target.strata(data.labels), UNLABELLED)
     held_out = _stratified_share(labels, share, scene.validation.seed)
     if not np.array_equal(held_out, data.held_out):
         scene = scene.with_data(replace(data, held_out=held_out))

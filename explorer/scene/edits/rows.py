@@ -1,5 +1,6 @@
 """Edits to rows. Each returns a new scene; `rows` are indices into the data set."""
 
+from explorer.scene.features import plots_target
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from explorer.scene.scene import Probe, Scene
 
 
 def append_rows(
-    data: Dataset, values: Mapping[str, Array], labels: Ints, held_out: bool = False
+    data: Dataset, values: Mapping[str, Array], labels: Array, held_out: bool = False
 ) -> Dataset:
     """Columns that `values` does not name are left blank."""
     count = len(labels)
@@ -27,14 +28,17 @@ def append_rows(
     return replace(
         data,
         columns=tuple(map(extended, data.columns)),
-        labels=np.append(data.labels, labels),
+        labels=np.append(data.labels, labels.astype(data.labels.dtype)),
         row_numbers=np.append(data.row_numbers, first_number + np.arange(count)),
         held_out=np.append(data.held_out, np.full(count, held_out)),
     )
 
 
-def add_points(scene: Scene, positions: Floats, label: int) -> Scene:
-    """In a slice, new points take the pinned probe's hidden values, else the medians."""
+def add_points(scene: Scene, positions: Floats, label: float) -> Scene:
+    """`label` is their class or their value. Where the target is plotted, their heights are.
+
+    In a slice, new points take the pinned probe's hidden values, else the medians.
+    """
     features = _plotted_columns(scene)
     count = len(positions)
     values = dict(zip(features, positions.T, strict=True))
@@ -44,7 +48,8 @@ def add_points(scene: Scene, positions: Floats, label: int) -> Scene:
         for column in training.select(hidden):
             value = _hidden_value(column, scene.probe or Probe())
             values[column.name] = np.full(count, value, dtype=column.values.dtype)
-    return scene.with_data(append_rows(scene.data, values, np.full(count, label)))
+    labels = positions[:, 1] if plots_target(scene.data, scene.features) else np.full(count, label)
+    return scene.with_data(append_rows(scene.data, values, labels))
 
 
 def _hidden_value(column: Column, probe: Probe) -> float | str:
@@ -62,7 +67,7 @@ def _plotted_columns(scene: Scene) -> tuple[str, str]:
     return scene.features.x, scene.features.y
 
 
-def add_document(scene: Scene, text: str, label: int) -> Scene:
+def add_document(scene: Scene, text: str, label: float) -> Scene:
     kind = scene.features.kind
     if not isinstance(kind, Documents) or not text.strip():
         raise InputError("Type a document first.")
@@ -88,7 +93,12 @@ def set_values(scene: Scene, rows: Ints, values: Mapping[str, object]) -> Scene:
 
 
 def move_points(scene: Scene, rows: Ints, positions: Floats) -> Scene:
-    return set_values(scene, rows, dict(zip(_plotted_columns(scene), positions.T, strict=True)))
+    """Where the target is plotted, a point's new height is its new value."""
+    scene = set_values(scene, rows, dict(zip(_plotted_columns(scene), positions.T, strict=True)))
+    if not plots_target(scene.data, scene.features):
+        return scene
+    labelled = scene.data.labelled[rows]
+    return relabel(scene, rows[labelled], positions[labelled, 1])
 
 
 def parse_number(text: str) -> float:
@@ -111,7 +121,7 @@ def type_cell(scene: Scene, row: int, column: str, text: str) -> Scene:
     return set_values(scene, np.array([row]), {column: value})
 
 
-def relabel(scene: Scene, rows: Ints, label: int) -> Scene:
+def relabel(scene: Scene, rows: Ints, label: float | Floats) -> Scene:
     if np.all(scene.data.labels[rows] == label):
         return scene
     return scene.with_data(replace(scene.data, labels=_overwritten(scene.data.labels, rows, label)))

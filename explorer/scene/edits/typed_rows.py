@@ -1,5 +1,6 @@
 """Rows that are typed or pasted into the data table."""
 
+from explorer.core.targets import Quantity
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -59,6 +60,9 @@ def with_class_named(scene: Scene, name: str) -> tuple[Scene, int]:
 
 
 def type_class(scene: Scene, row: int, name: str) -> Scene:
+    """`name` is what was typed in the target's column: a class, or a quantity's value."""
+    if isinstance(scene.data.target, Quantity):
+        return relabel(scene, np.array([row]), _values(scene.data.label_column(), [name.strip()]))
     scene, label = with_class_named(scene, name.strip())
     return relabel(scene, np.array([row]), label)
 
@@ -91,7 +95,7 @@ def _in_table_order(data: Dataset, rows: Sequence[Sequence[str]]) -> list[list[s
 
 
 def add_rows(scene: Scene, rows: Sequence[Sequence[str]]) -> Scene:
-    """Cells in the order of the columns, and then the class if any. The view takes them in."""
+    """Cells in the order of the columns, and then the label if any. The view takes them in."""
     if not 0 < len(rows) <= MOST_PASTED_ROWS:
         raise InputError(f"Paste from 1 to {MOST_PASTED_ROWS:,} rows; File > Open reads more.")
     *columns, names = zip(*_in_table_order(scene.data, rows), strict=True)
@@ -99,6 +103,9 @@ def add_rows(scene: Scene, rows: Sequence[Sequence[str]]) -> Scene:
         column.name: _values(column, cells)
         for column, cells in zip(scene.data.columns, columns, strict=True)
     }
+    if isinstance(scene.data.target, Quantity):
+        labels = _values(scene.data.label_column(), names)
+        return replace(scene.with_data(append_rows(scene.data, values, labels)), view=None)
     start = len(scene.data)
     scene = scene.with_data(append_rows(scene.data, values, np.full(len(names), UNLABELLED)))
     for name in dict.fromkeys(names):

@@ -1,5 +1,6 @@
 """Documents as vectors of terms, as places on the canvas and as probes."""
 
+from explorer.core.targets import Quantity, target_of
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -139,8 +140,10 @@ def plotted_terms(
     return axes[0], axes[1]
 
 
-def _most_telling(vectors: Matrix, labels: Ints, place: int) -> Ints:
+def _most_telling(vectors: Matrix, labels: Array, place: int) -> Ints:
     """Terms by how well they mark the class at this place by size, and then by how common."""
+    if isinstance(target_of(labels), Quantity):  # the higher half stands against the lower
+        labels = labels > np.median(labels)
     classes, sizes = np.unique(labels, return_counts=True)
     inside = labels == classes[np.argsort(-sizes, kind="stable")[place % len(classes)]]
     everywhere = vectors.getnnz(axis=0)

@@ -1,14 +1,17 @@
 """The second stage: a model fitted to a problem, redone only when its own inputs change."""
 
+from explorer.core.targets import Quantity
+from explorer.learn.regressor import Regressor
+from explorer.core.wording import exact
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Array, Ints
 from explorer.core.classes import ClassStyle
-from explorer.core.dataset import UNLABELLED
+from explorer.core.dataset import Column
 from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
@@ -18,6 +21,7 @@ from explorer.learn.libraries import load_modules
 from explorer.learn.model import Classifier, Model
 from explorer.scene.scene import Scene
 from explorer.scene.stages.advice import (
+    advice,
     chosen_pair,
     new_rows,
     rare_class,
@@ -53,6 +57,11 @@ class Fit:
         return self.model if isinstance(self.model, Classifier) else None
 
     @property
+    def regressor(self) -> Regressor | None:
+        """The model, if it is one of a quantity."""
+        return self.model if isinstance(self.model, Regressor) else None
+
+    @property
     def classes(self) -> tuple[ClassStyle, ...]:
         """A style for each of `model.classes`."""
         labels = () if self.classifier is None else self.classifier.classes
@@ -80,14 +89,14 @@ class Fit:
             return problem.train
         return problem.train[self.settings.to_score(problem.examples).scored_rows]
 
-    def predictions(self, progress: Progress = unwatched) -> Ints:
-        """Per row of the data, an index into `problem.classes`, or UNLABELLED. Computed once.
+    def predictions(self, progress: Progress = unwatched) -> Array:
+        """Per row of the data, a label as in `problem.labels`, or unknown. Computed once.
 
         Training rows outside `scored` are passed over.
         """
 
-        def predict() -> Ints:
-            predicted = np.full(len(self.problem.data), UNLABELLED)
+        def predict() -> Array:
+            predicted = self.problem.target.blank(len(self.problem.data))
             rows = np.delete(
                 np.arange(len(predicted)), np.setdiff1d(self.problem.train, self.scored)
             )
@@ -99,15 +108,17 @@ class Fit:
     def predicted_names(
         self, progress: Progress = unwatched, rows: Ints | None = None
     ) -> list[str]:
-        """Of those rows, or all. One that is left out gets ""."""
-        names = [*(style.name for style in self.problem.classes), ""]
+        """Of those rows, or all, as cells of a table. One that is left out gets ""."""
         labels = self._predicted(
             np.arange(len(self.problem.data)) if rows is None else rows, progress
         )
-        return [names[label] for label in labels]
+        if self.regressor is not None:
+            return Column("", "number", labels).texts()
+        names = [*self.problem.class_names, ""]
+        return [names[label] if self.model else "" for label in labels]
 
-    def _predicted(self, rows: Ints, progress: Progress) -> Ints:
-        usable, predicted = self.problem.usable[rows], np.full(len(rows), UNLABELLED)
+    def _predicted(self, rows: Ints, progress: Progress) -> Array:
+        usable, predicted = self.problem.usable[rows], self.problem.target.blank(len(rows))
         if self.model is not None and usable.any():
             predicted[usable] = self.model.predict(self.problem.vectors[rows[usable]], progress)
         return predicted
@@ -118,7 +129,7 @@ class Fit:
         if self.model is None:
             return ""
         starting = len(self.problem.train) < _FIRST_POINTS and self.problem.features.plots_columns
-        if len(self.model.classes) > 1:
+        if len(self.classes) != 1:
             return self.model.next_step if starting else ""
         if starting:
             return "For a boundary, add a point of another class: a right-click does it."
@@ -131,10 +142,7 @@ class Fit:
         if in_window and self.remedy:  # the canvas gives the cause
             notices = (Notice(f"{self.settings.summary()} was not fitted.", self.remedy), *notices)
         if model is not None and not (in_window and self.next_step):
-            given = (problem, self.settings, model)
-            notices += (
-                model.notices + threshold_notice(*given) + swamping(*given) + rare_class(*given)
-            )
+            notices += model.notices + advice(problem, self.settings, model)
         if len(self.scored) < len(problem.train):
             sample = f"a stratified sample of {len(self.scored):,} of the {len(problem.train):,}"
             notices += (
@@ -172,6 +180,8 @@ def _nothing_to_learn(problem: Problem) -> str:
         return "Every row has a missing value in a column in use; choose other columns."
     if len(problem.test):
         return "Every labelled row is held out, so there is nothing to learn from."
+    if isinstance(problem.target, Quantity):
+        return "No row has a value to predict yet: type some, or choose another target column."
     return "No row has a class yet: label some, or choose a class column."
 
 
@@ -220,6 +230,6 @@ def _at_another_threshold(fits: Iterable[Fit], settings: Learner, seed: int) -> 
         alike = (
             fit.seed == seed and fit.settings.with_values(threshold=settings.threshold) == settings
         )
-        if alike and fit.model is not None:
-            return Fit(fit.problem, settings, seed, fit.model.with_threshold(settings.threshold))
+        if alike and fit.classifier is not None:
+            return Fit(fit.problem, settings, seed, fit.classifier.with_threshold(settings.threshold))
     return None

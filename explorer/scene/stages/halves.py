@@ -22,14 +22,17 @@ def half_models(fit: Fit, progress: Progress = unwatched) -> list[Model]:
 
     def half(index: int) -> TrainingRows:
         rows = np.random.default_rng([fit.seed, index // 2]).permutation(problem.train)
-        by_class = rows[np.argsort(problem.labels[rows], kind="stable")]
+        by_class = rows[np.argsort(problem.target.strata(problem.labels[rows]), kind="stable")]
         return problem.training_rows(np.sort(by_class[index % 2 :: 2]), fit.seed)
 
     return list(each_fitted(half, 2 * SPLITS, lambda rows, _: fit.settings.fit(rows), progress))
 
 
 def disagreement(fit: Fit, models: list[Model], progress: Progress = unwatched) -> float | None:
-    """The share of the rows on which a split's two models differ; None if some could not be had."""
+    """The error of one half's model against the other's; None if some could not be had.
+
+    For classes it is the share of the rows on which the two differ.
+    """
     if len(models) < 2 * SPLITS:
         return None
     rows = fit.problem.train[:: 1 + len(fit.problem.train) // _MOST_COMPARED]
@@ -37,4 +40,5 @@ def disagreement(fit: Fit, models: list[Model], progress: Progress = unwatched) 
         model.predict(fit.problem.vectors[rows], portion(progress, index, len(models)))
         for index, model in enumerate(models)
     ]
-    return float(np.not_equal(labels[::2], labels[1::2]).mean())
+    target = fit.problem.target
+    return target.error(target.score(np.concatenate(labels[::2]), np.concatenate(labels[1::2])))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Array, Floats
 from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
@@ -21,10 +21,10 @@ from explorer.scene.stages.fit import Fit, fit_problem
 class Pair:
     x: str
     y: str
-    accuracy: float | None  # on the rows that ranked it; None without two classes
+    accuracy: float | None  # or a quantity's R², on the rows that ranked it; None if all are alike
     few_values: bool  # it was clearly marked down for values that repeat
     positions: Floats  # of a sample of the rows
-    labels: Ints  # indices into the data set's classes, or UNLABELLED
+    labels: Array  # as in the data set
 
 
 def ranked_pairs(data: Dataset) -> list[Pair]:
@@ -32,7 +32,7 @@ def ranked_pairs(data: Dataset) -> list[Pair]:
     names, rows = pair_candidates(data), np.flatnonzero(~data.held_out)
     if len(names) < 2 or not len(rows):
         raise InputError("There are no two numeric columns with values to compare.")
-    columns, labelled = data.select(names), rows[data.labels[rows] != UNLABELLED]
+    columns, labelled = data.select(names), rows[data.labelled[rows]]
     is_ranked = len(np.unique(data.labels[labelled])) > 1
     shown = sample_rows(rows, data.labels)
     values = [column.values for column in columns]
@@ -63,8 +63,8 @@ def own_pairs_note(fit: Fit, validation: Validation, progress: Progress) -> tupl
     kept = cross_validate(problem.examples_as_plotted, fit.settings, validation, progress).score
     if kept is not None:
         note += (
-            f" Keeping {listed(plotted)} in every fold gives {percent(kept)}, which tends to be "
-            "too high, because the rows that score the pair also chose it."
+            f" Keeping {listed(plotted)} in every fold gives {problem.target.score_text(kept)}, which "
+            "tends to be too good, because the rows that score the pair also chose it."
         )
     return (note,)
 

@@ -1,12 +1,14 @@
 """How well a fit does on its training rows, on held-out rows and under cross-validation."""
 
+from explorer.core.wording import figure
+from explorer.core.targets import Quantity, Target
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import Remedy
 from explorer.core.progress import Progress, at_start, unwatched
@@ -36,22 +38,23 @@ class PooledRoc:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Predictions have an entry per data row: an index into `class_names`, or UNLABELLED.
+    """Predictions have an entry per data row: a label as in `Problem.labels`, or unknown.
 
-    Without a model the scores are None and `hint` says why.
+    A score is the target's: an accuracy, or a mean squared error. Without a model the scores
+    are None and `hint` says why.
     """
 
     fit: Fit
     class_names: tuple[str, ...]
-    predictions: Ints  # of the fit itself, on training and test rows alike
+    predictions: Array  # of the fit itself, on training and test rows alike
     train_score: float | None = None
     test_score: float | None = None
-    baseline: float | None = None  # the most frequent class's share of the training rows
-    baseline_class: str = ""
-    test_baseline: float | None = None  # that class's share of the test rows
+    baseline: float | None = None  # the training rows' score of always giving one answer
+    baseline_class: str = ""  # that answer: the most frequent class, or the mean
+    test_baseline: float | None = None  # that answer's score on the test rows
     test_fit: Fit | None = None  # what predicts the test rows, if it is not `fit`
     validation: Validation | None = None  # None until cross-validation has been tried
-    cv_predictions: Ints | None = None
+    cv_predictions: Array | None = None
     cv_score: float | None = None
     cv_spread: float | None = None
     cv_roc: PooledRoc | None = None  # of two classes
@@ -62,6 +65,10 @@ class Scores:
     notes: tuple[str, ...] = ()
 
     @property
+    def target(self) -> Target:
+        return self.fit.problem.target
+
+    @property
     def by_rows(self) -> dict[ScoredRows, float]:
         scores = (self.train_score, self.cv_score, self.test_score)
         kinds = zip(get_args(ScoredRows), scores, strict=True)
@@ -69,8 +76,8 @@ class Scores:
 
     @property
     def beats_baseline(self) -> bool | None:
-        """Whether the cross-validated accuracy does. None without one, or with one class."""
-        if self.cv_score is None or len(self.fit.classes) < 2:
+        """Whether the cross-validated score does. None without one, or with one class."""
+        if self.cv_score is None or len(self.fit.classes) == 1:
             return None
         # Counted on the same rows, which may be a sample of the training rows.
         target, labels = self.fit.problem.target, self.fit.problem.labels[self.fit.scored]
@@ -83,12 +90,19 @@ class Scores:
         return None if self.truth is None else 1 - as_printed(self.truth.error)
 
     @property
+    def true_score(self) -> float | None:
+        """To be printed beside the other scores."""
+        if self.truth is not None and isinstance(self.target, Quantity):
+            return self.truth.error
+        return self.true_accuracy
+
+    @property
     def available(self) -> tuple[ScoredRows, ...]:
-        """The rows on which a confusion matrix can be had."""
+        """The rows that have a score."""
         return tuple(self.by_rows)
 
-    def _scored(self, kind: ScoredRows) -> tuple[Ints, Ints, Ints]:
-        """The data rows, their true classes and their predicted ones."""
+    def scored(self, kind: ScoredRows) -> tuple[Ints, Array, Array]:
+        """The data rows, their true labels and their predicted ones; empty if not `available`."""
         problem = self.fit.problem
         rows = problem.test if kind == "test" else self.fit.scored
         predictions = self.cv_predictions if kind == "cross-validated" else self.predictions
@@ -96,23 +110,30 @@ class Scores:
             return rows[:0], rows[:0], rows[:0]
         return rows, problem.labels[rows], predictions[rows]
 
+    def r_squared(self, kind: ScoredRows) -> float | None:
+        """Of a quantity, 1 − MSE / variance over those rows. None unless their values vary."""
+        labels = self.scored(kind)[1]
+        if not (isinstance(self.target, Quantity) and len(labels) and np.ptp(labels) and labels.var()):
+            return None
+        return 1 - self.by_rows[kind] / float(labels.var())
+
     def confusion(self, kind: ScoredRows) -> Confusion:
         """All zeros unless `kind` is among the `available`."""
-        _, labels, predictions = self._scored(kind)
+        _, labels, predictions = self.scored(kind)
         return confusion_of(labels, predictions, self.class_names)
 
     def right(self, kind: ScoredRows) -> str:
         """'190 of 200', or "" unless `kind` is among the `available`."""
-        rows, labels, predictions = self._scored(kind)
+        rows, labels, predictions = self.scored(kind)
         return f"{np.count_nonzero(labels == predictions):,} of {len(rows):,}" if len(rows) else ""
 
     def wrong_rows(self, kind: ScoredRows) -> Ints:
-        rows, labels, predictions = self._scored(kind)
+        rows, labels, predictions = self.scored(kind)
         return np.asarray(rows[labels != predictions])
 
     def cell_rows(self, kind: ScoredRows, true: int, predicted: int) -> Ints:
         """The data rows that one cell of the confusion matrix counts."""
-        rows, labels, predictions = self._scored(kind)
+        rows, labels, predictions = self.scored(kind)
         return np.asarray(rows[(labels == true) & (predictions == predicted)])
 
     @property
@@ -122,7 +143,7 @@ class Scores:
     def roc(self, kind: ScoredRows, progress: Progress = unwatched) -> RocCurve | None:
         """None unless those rows are of two classes, which the model can score."""
         fit = (kind == "test" and self.test_fit) or self.fit
-        model, rows = fit.model, self._scored(kind)[0]
+        model, rows = fit.classifier, self.scored(kind)[0]
         if kind == "cross-validated":
             return None if self.cv_roc is None else self.cv_roc.curve
         if model is None or not model.is_binary or not len(rows):
@@ -131,9 +152,9 @@ class Scores:
 
 
 def _roc_of(fit: Fit, rows: Ints, class_scores: Floats | None) -> RocCurve | None:
-    if class_scores is None or fit.model is None or not fit.model.is_binary:
+    if class_scores is None or fit.classifier is None or not fit.classifier.is_binary:
         return None
-    return roc_curve(class_scores, fit.problem.labels[rows] == 1, fit.model.score_is_share)
+    return roc_curve(class_scores, fit.problem.labels[rows] == 1, fit.classifier.score_is_share)
 
 
 def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
@@ -162,7 +183,7 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
     predicted, labels = scores.predictions[problem.test], problem.labels[problem.test]
     return replace(
         scores,
-        test_score=None if UNLABELLED in predicted else target.score(predicted, labels),
+        test_score=target.score(predicted, labels) if target.known(predicted).all() else None,
         test_baseline=target.constant_score(usual, labels),
     )
 
@@ -193,7 +214,7 @@ def cross_validated(
     result = cross_validate(fit.problem.examples, fit.settings, validation, progress)
     if result.predictions is None:
         return replace(scores, hint=result.hint, remedy=result.remedy)
-    predictions = np.full(len(fit.problem.labels), UNLABELLED)
+    predictions = scores.target.blank(len(fit.problem.labels))
     predictions[fit.problem.train] = result.predictions
     scores = replace(
         scores,
@@ -211,9 +232,12 @@ def cross_validated(
     )
     if scores.beats_baseline is not False:
         return scores
+    answering = f"{scores.baseline_class!r} is right at least as often"
+    if isinstance(scores.target, Quantity):
+        answering = f"the mean, {scores.baseline_class}, has no larger an error"
     told = (
         f"{fit.settings.summary()} is no better than the baseline: on new rows, always answering "
-        f"{scores.baseline_class!r} is right at least as often."
+        f"{answering}."
     )
     return replace(scores, notes=(told, *scores.notes))
 
@@ -227,7 +251,7 @@ def _pooled_roc(
     the other. Pooling such scores can turn a good model's curve upside down.
     """
     problem, folds, note = fit.problem, validation.folds, ""
-    if result.class_scores is None or fit.model is None or not fit.model.is_binary:
+    if result.class_scores is None or fit.classifier is None or not fit.classifier.is_binary:
         return None
     smallest = int(np.bincount(problem.examples.labels).min())
     if folds == "loo" or folds > smallest:
@@ -257,11 +281,13 @@ def with_truth(scores: Scores, recipe: Recipe | None, progress: Progress = unwat
 
 
 def scores_table(results: Sequence[Scores]) -> TextTable:
+    if results and isinstance(results[0].target, Quantity):
+        return _errors_table(results)
     lines = []
     for scores in results:
-        model, target = scores.fit.settings.summary(), scores.fit.problem.target
+        model = scores.fit.settings.summary()
         lines += [
-            [model, kind, target.score_text(accuracy), scores.right(kind)]
+            [model, kind, percent(accuracy), scores.right(kind)]
             for kind, accuracy in scores.by_rows.items()
         ]
         if scores.true_accuracy is not None:
@@ -269,3 +295,31 @@ def scores_table(results: Sequence[Scores]) -> TextTable:
     if results and (truth := results[0].truth) is not None:
         lines.append(["Bayes classifier", "true", percent(1 - as_printed(truth.bayes_error)), ""])
     return TextTable.of(["model", "rows", "accuracy", "right"], lines)
+
+
+def _errors_table(results: Sequence[Scores]) -> TextTable:
+    """A quantity's mean squared errors, each with its root and its R²."""
+
+    def line(model: str, rows: str, error: float, share: float | None = None) -> list[str]:
+        return [model, rows, figure(error), figure(error**0.5), r_squared_text(share)]
+
+    lines, first = [], results[0]
+    for scores in results:
+        model = scores.fit.settings.summary()
+        lines += [line(model, k, error, scores.r_squared(k)) for k, error in scores.by_rows.items()]
+        if scores.truth is not None:
+            lines.append(line(model, "true", scores.truth.error))
+    for rows, error in (("training", first.baseline), ("test", first.test_baseline)):
+        if error is not None:
+            lines.append(line(f"Baseline: always {first.baseline_class}", rows, error))
+    if first.truth is not None:
+        lines.append(line("The true function", "true", first.truth.bayes_error))
+    return TextTable.of(["model", "rows", "MSE", "root MSE", "R²"], lines)
+
+
+def r_squared_text(share: float | None) -> str:
+    """To three decimals, or "" for None. Only a perfect fit reads as 1."""
+    if share is None:
+        return ""
+    shown = round(share, 3) + 0.0
+    return f"{min(shown, 0.999) if share < 1 - 1e-12 else shown:.3f}" if share > -1000 else figure(share)

@@ -1,5 +1,6 @@
 """One fold of the cross-validation, as fits that the canvas can show in place of the scene's."""
 
+from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -45,6 +46,9 @@ class ShownFold:
         solid = counted(len(scores.fit.problem.train), "solid point")
         if (own := scores.fit.problem.features.inputs) != self.whole.features.inputs:
             opening += f" chooses {listed(own)}"
+        if isinstance(scores.target, Quantity):
+            error = scores.target.score_text(scores.test_score)
+            return f"{opening}: it learns from {solid}, and its MSE on the hollow ones is {error}."
         return (
             f"{opening}: it learns from {solid}, and of the hollow ones gets "
             f"{scores.right('test')} right ({percent(scores.test_score)})."

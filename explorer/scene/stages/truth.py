@@ -1,5 +1,6 @@
 """The truth behind a scene's points. It belongs to the recipe, and outlasts edits by hand."""
 
+from explorer.truth.sine import NoisyCurve
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -25,7 +26,7 @@ from explorer.truth.bias_variance import (
     FreshSamples,
     bias_and_variance,
 )
-from explorer.truth.recipes import population_of
+from explorer.truth.recipes import answers_everywhere, judge_of, population_of
 
 NOT_GENERATED = "The truth is known only for generated points: nobody knows what lies behind these."
 EDITED = "The points were edited by hand. The truth is still that of their generator."
@@ -72,7 +73,6 @@ def is_edited(recipe: Recipe, data: Dataset) -> bool:
     if len(data) != recipe.size:
         return True
     points, labels = draw_points(recipe)
-    names = np.array([style.name for style in true_classes(recipe, data)], dtype=object)
     # Another platform's sine can round a last decimal the other way.
     in_place = all(
         np.allclose(column.values, points[:, axis], rtol=0, atol=1.5e-4)
@@ -80,6 +80,9 @@ def is_edited(recipe: Recipe, data: Dataset) -> bool:
             data.select([name for name in AXES if name in data.names("number")])
         )
     )
+    if not recipe.class_count:
+        return not (in_place and np.allclose(data.labels, labels, rtol=0, atol=1.5e-4))
+    names = np.array([style.name for style in true_classes(recipe, data)], dtype=object)
     return not (in_place and np.array_equal(data.class_names(), names[labels]))
 
 
@@ -88,18 +91,19 @@ class TrueError:
     """How a fitted model does on all the points that its generator could give."""
 
     error: float
-    bayes_error: float
+    bayes_error: float  # the least possible; for a quantity, the variance of the noise
     edited: bool  # it learnt from points that were edited by hand
 
 
 def _error_of(model: Model, recipe: Recipe, problem: Problem, progress: Progress) -> float:
-    quadrature = population_of(recipe).quadrature
-    labels = quadrature.labels(model, _features(problem), progress)
-    return quadrature.regrets.error(true_codes(recipe, problem).take(labels))
+    labels = answers_everywhere(model, recipe, _features(problem), progress)
+    if recipe.class_count:
+        labels = true_codes(recipe, problem).take(labels)
+    return judge_of(recipe).error(labels)
 
 
 def bayes_error(recipe: Recipe) -> float:
-    return population_of(recipe).quadrature.bayes_error
+    return judge_of(recipe).bayes_error
 
 
 def true_error(recipe: Recipe | None, fit: Fit, progress: Progress = unwatched) -> TrueError | None:
@@ -123,12 +127,15 @@ def with_true_errors(
     seed: int,
     progress: Progress = unwatched,
 ) -> Curve:
-    """The curve with its floor, and if it is a sweep with the true accuracy at each value."""
+    """The curve with its floor, and if it is a sweep with the true score at each value."""
     curve = replace(curve, bayes_error=bayes_error(recipe))
     if not curve.is_sweep or not curve.values:
         return curve
     rows, label = problem.training_rows(problem.train, seed), curve.parameter
-    if len(problem.train) > _ROWS_FOR_REGIONS:
+    if isinstance(truth := judge_of(recipe), NoisyCurve):
+        points = truth.points(_features(problem))
+        errors = list(map(truth.error, settings.predict_each(label, curve.values, rows, points, progress)))
+    elif len(problem.train) > _ROWS_FOR_REGIONS:
         quadrature = population_of(recipe).quadrature
         points, codes = quadrature.points(_features(problem)), true_codes(recipe, problem)
         answers = settings.predict_each(label, curve.values, rows, points, progress)
@@ -140,7 +147,7 @@ def with_true_errors(
             model = settings.at(label, value).fit(rows)
             part = portion(progress, index, len(curve.values))
             errors.append(_error_of(model, recipe, problem, part))
-    return replace(curve, true=1 - np.array(errors))
+    return replace(curve, true=problem.target.error(np.array(errors)))
 
 
 def fresh_samples(scene: Scene, fit: Fit) -> FreshSamples:

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
-from explorer.scene.data_change import DataChange, column_layout, difference
+from explorer.scene.data_change import DataChange, difference, same_layout
 from explorer.scene.storage.data import Json, convert, decode_data, encode_data
 
 
@@ -34,12 +34,12 @@ def changed_data(base: Dataset, entry: object) -> Dataset:
     """`base` with a stored change applied. Raises InputError if the change does not fit it."""
     stored = convert(entry, _StoredChange, "data_change")
     rows = decode_data(stored.rows)
-    if column_layout(rows) != column_layout(base):
+    if not same_layout(rows, base):
         raise InputError("data_change has other columns than the data that it changes.")
     if not set(stored.removed) <= set(base.row_numbers.tolist()):
         raise InputError("data_change removes a row that is not there.")
     replaced = np.array([*stored.removed, *rows.row_numbers], dtype=np.int64)
     data = DataChange(replaced, rows).apply(base)
-    if np.any(data.labels >= len(data.classes)):
+    if data.target.task == "classify" and np.any(data.labels >= len(data.classes)):
         raise InputError("data_change leaves a row that names no class.")
     return data
