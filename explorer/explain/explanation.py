@@ -1,4 +1,4 @@
-"""Why the probe gets its class, read from the same model that draws the regions."""
+"""Why the probe gets its prediction, read from the same model that draws the regions."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
@@ -9,7 +9,7 @@ from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.progress import Progress, unwatched
 from explorer.core.rounding import apart
 from explorer.core.wording import listed, percent
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.registry import PerLearner
 from explorer.learn.tallies import VOTE_TOLERANCE
 from explorer.scene.scene import Probe, Scene
@@ -18,18 +18,20 @@ from explorer.scene.stages.fit import Fit
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """The class of one probe, and why it gets it.
+    """The prediction for one probe, and why it gets it.
 
     The Why? tab, the report and `explain` all show this value. To say more than the probabilities,
-    subclass it as a frozen dataclass whose new fields have defaults, override `worked_out`, and
-    call `EXPLANATIONS.register(TheLearner, TheSubclass)`.
+    subclass it as a frozen dataclass whose new fields have defaults, override `worked_out` for
+    classes or `estimated` for a quantity, and call `EXPLANATIONS.register(TheLearner, TheSubclass)`.
 
     Attributes:
         fit: The fit that is explained.
         probe: What is classified.
         vector: The probe in data units, of shape (1, features).
         position: The probe on the canvas, of shape (2,); NaN if the data has no vectors.
-        winner: The prediction, as an index into `fit.classes`; None if there is a `hint`.
+        winner: A predicted class, as an index into `fit.classes`; otherwise None.
+        value: The predicted value of a quantity; otherwise None. Where the target is plotted, it
+            is also the height of `position`.
         hint: A sentence that says why there is no prediction, or "".
         verdict: One sentence that gives the prediction and its reason.
         tied: Whether another class did just as well.
@@ -46,6 +48,7 @@ class Explanation:
     vector: Matrix
     position: Floats
     winner: int | None = None
+    value: float | None = None
     hint: str = ""
     verdict: str = ""
     tied: bool = False
@@ -66,7 +69,7 @@ class Explanation:
             A copy with at least `winner` and `verdict` filled in. The winner must be that of
             `Model.classify`; a threshold is applied afterwards.
         """
-        model = self.fit.model
+        model = self.fit.classifier
         assert model is not None
         winners, tied = model.classify(self.vector)
         winner, shares = int(winners[0]), model.probabilities(self.vector)
@@ -80,6 +83,26 @@ class Explanation:
         elif shares[0, winner] < shares.max() * (1 - 1e-9):
             verdict = f"{name} is the model's prediction, though it has only {chance}."
         return replace(self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=shares[0])
+
+    def estimated(self, value: float, progress: Progress) -> Self:
+        """Work out the reasons for a quantity's predicted `value`, which is filled in already.
+
+        Returns:
+            A copy with a `verdict`, which may start with `predicts`.
+        """
+        return replace(self, verdict=f"{self.predicts}.")
+
+    @property
+    def prediction_text(self) -> str:
+        """The class or the value as it is printed, or "" if there is a `hint`."""
+        if self.value is not None:
+            return self.fit.problem.target.value_text(self.value)
+        return "" if self.winner is None else self.fit.class_names[self.winner]
+
+    @property
+    def predicts(self) -> str:
+        """The opening of a verdict on a quantity."""
+        return f"The model predicts {self.fit.problem.data.label} = {self.prediction_text}"
 
     @property
     def shows_tally(self) -> bool:
@@ -130,11 +153,15 @@ def explain(fit: Fit, probe: Probe, progress: Progress = unwatched) -> Explanati
     start = replace(start, notes=problem.probe_notes(probe))
     if hint := problem.why_unclassifiable(probe, vector):
         return replace(start, hint=hint)
+    if not isinstance(model, Classifier):
+        value = float(model.predict(vector, progress)[0])
+        position = np.array([position[0], value]) if problem.plots_target else position
+        return replace(start, value=value, position=position).estimated(value, progress)
     why = start.worked_out(progress)
     return why if model.threshold is None else _against_threshold(why, model, model.threshold)
 
 
-def _against_threshold(why: Explanation, model: Model, threshold: float) -> Explanation:
+def _against_threshold(why: Explanation, model: Classifier, threshold: float) -> Explanation:
     """The classifier's own reasons stand, and the threshold has the last word."""
     scores = model.class_scores(why.vector)
     assert scores is not None

@@ -13,6 +13,7 @@ from explorer.learn.vectors.space import ModelSpace, is_dense, lengths, unit_row
 from explorer.scene.stages.fit import Fit
 
 MOST_TERMS = 4
+_MOST_AVERAGED = 9
 
 
 def flat(vector: Matrix) -> Floats:
@@ -93,6 +94,44 @@ def linear_working(
         f"= {_signed_sum([*filled, *more, str(offset)])}",
         f"= {total}",
     ], total
+
+
+def mean_working(values: Floats, mean: float, weights: Floats | None = None) -> tuple[str, ...]:
+    """A mean or a weighted mean with the numbers filled in. Of many values, the first are shown."""
+    count = len(values)
+    shown = count if count <= _MOST_AVERAGED else _MOST_AVERAGED - 1
+
+    def work(rounded: Rounder) -> tuple[tuple[str, ...], list[float]]:
+        first = list(map(rounded, values[:shown]))
+        if weights is None:
+            rest = rounded(values[shown:].sum())
+            terms = joined_terms([each.operand for each in first], count - shown, rest)
+            return (f"mean = ({terms}) / {count} = {Rounded(mean)}",), [(sum(first) + rest) / count]
+        pairs = list(zip(map(rounded, weights[:shown]), first, strict=True))
+        rest, light = rounded(weights[shown:] @ values[shown:]), rounded(weights[shown:].sum())
+        above = joined_terms([f"{w} × {value.operand}" for w, value in pairs], count - shown, rest)
+        below = joined_terms([str(w) for w, _ in pairs], count - shown, light)
+        top = rounded(sum(w * value for w, value in pairs) + rest)
+        bottom = rounded(sum(w for w, _ in pairs) + light)
+        return (
+            "mean = sum of weight × value / sum of weights",
+            f"= ({above}) / ({below})",
+            f"= {top} / {bottom} = {Rounded(mean)}",
+        ), [top / bottom]
+
+    return with_enough_digits(work, [mean])
+
+
+def equation_working(
+    title: str, w: Floats, b: float, x: Floats, names: Sequence[str], value: float
+) -> tuple[str, ...]:
+    """`linear_working`, with the fewest digits that lead to `value`."""
+
+    def work(rounded: Rounder) -> tuple[tuple[str, ...], list[float]]:
+        lines, total = linear_working(title, w, b, x, names, rounded)
+        return (*lines[:-1], f"= {Rounded(value)}"), [total]
+
+    return with_enough_digits(work, [value])
 
 
 def normalization_formula(fit: Fit, row: int, feature: int) -> tuple[str, ...]:

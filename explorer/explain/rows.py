@@ -19,7 +19,7 @@ from explorer.scene.stages.shown_fold import ShownFold, shown_fold
 
 @dataclass(frozen=True, eq=False)
 class ExplainedRow:
-    """Why a row gets its class from each of a scene's models."""
+    """Why a row gets its prediction from each of a scene's models."""
 
     explanations: tuple[Explanation, ...]
     fold: ShownFold | None  # the fold that tests it; None for a row that no model learns from
@@ -57,11 +57,11 @@ def explain_row(
             fits = [refit_on_pair(fit, pair, portion(progress, 0, 2)) for fit in fits]
             problem = fits[0].problem
     else:
-        how = "has no class, so the model did not learn from it."
+        how = f"has no {problem.target.noun}, so the model did not learn from it."
     if whole.features.chooses_pair and problem.names != whole.names:
         how += f" Its training rows choose {listed(problem.names)} as their best pair."
-    label = problem.labels[row]
-    whose = f", of class {problem.classes[label].name}," if label >= 0 else ""
+    label, target = problem.labels[row], problem.target
+    whose = f", of {target.noun} {target.value_text(label)}," if target.known(label) else ""
     explained = (explain(fit, problem.probe_on(row), portion(progress, 1, 2)) for fit in fits)
     note = f"Row {number}{whose} {how}"
     return ExplainedRow(tuple(replace(why, notes=(note, *why.notes)) for why in explained), fold)

@@ -1,5 +1,6 @@
 """Cross-validation and the sweep over k, with one neighbour query serving many answers."""
 
+from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,8 +30,9 @@ from explorer.learn.scoring import (
 )
 from explorer.learn.vectors.encoding import Examples, TrainingRows, Unchanged
 
-from .multi_k import check_each_k_by_fold, predict_each_k
-from .predictor import KnnPredictor
+from .multi_k import predict_each_k, predict_each_k_by_fold
+from .predictor import KnnPredictor, NeighbourModel
+from .regressor import KnnRegressor
 from .settings import KnnSettings
 
 _EVERY_K_UP_TO = 50
@@ -40,6 +42,10 @@ _TIES_MET = (
     "Ties were met at the k-th distance. The earlier row counts as the nearer; "
     "scikit-learn has no such rule and may score differently."
 )
+
+
+def _fitted(rows: TrainingRows, settings: KnnSettings) -> NeighbourModel:
+    return (KnnRegressor if isinstance(rows.target, Quantity) else KnnPredictor)(rows, settings)
 
 
 def k_values(examples: Examples, validation: Validation) -> list[int]:
@@ -74,13 +80,13 @@ def validate_knn(
 ) -> CrossValidation:
     """Cross-validation that also notices ties, and leaves one out without refitting."""
     count = len(examples)
-    predictions = np.full(count, UNLABELLED)
+    predictions = examples.target.blank(count)
     crowded, tied = np.zeros((2, count), dtype=bool)
     shares = np.full(count, np.nan)
     tests: list[Ints] = []
 
     def run(fold: Fold, progress: Progress) -> None:
-        model = KnnPredictor(fold.rows, settings)
+        model = _fitted(fold.rows, settings)
         if model.k < len(fold.train):
             result = predict_each_k(model, fold.test_vectors, [model.k], progress)
             predictions[fold.test] = result.labels[0]
@@ -88,14 +94,15 @@ def validate_knn(
             shares[fold.test] = result.shares
         else:
             predictions[fold.test] = model.predict(fold.test_vectors, progress)
-        if len(examples.class_names) == 2 and (model.k == len(fold.train) or not model.is_binary):
+        two_classes = len(examples.class_names) == 2
+        if two_classes and isinstance(model, KnnPredictor) and (model.k == len(fold.train) or not model.is_binary):
             shares[fold.test] = later_class_scores(model, fold.test_vectors, at_start(progress))
         tests.append(fold.test)
 
     minmax = settings.normalize == "minmax"
     unscaled = settings.with_values(normalize="none") if minmax else settings
     if validation.folds == "loo" and one_fit_serves_all(examples, unscaled, validation):
-        model = KnnPredictor(TrainingRows(examples.inputs, examples.labels), settings)
+        model = _fitted(TrainingRows(examples.inputs, examples.labels), settings)
         ks = [min(model.k, count - 1)]
         result = predict_each_k(model, examples.inputs, ks, portion(progress, 0, 1 + minmax), True)
         predictions[:], crowded[:], tied[:] = result.labels[0], result.crowded, result.tied
@@ -144,30 +151,28 @@ def score_each_k(
     if ks[-1] > _largest_k(examples, validation):
         return None
     settings = settings.with_values(k=ks[-1])
-    labels, vectors = examples.labels, examples.vectors()
-    whole = KnnPredictor(TrainingRows(vectors, labels), settings)
+    labels, vectors, row_scores = examples.labels, examples.vectors(), examples.target.row_scores
+    whole = _fitted(TrainingRows(vectors, labels), settings)
     hint = fold_hint(examples, validation)
     tests: list[Ints] = []
     if not hint and one_fit_serves_all(examples, settings, validation):
         folds = fold_of_each_row(examples, validation)
         if validation.folds != "loo":
             tests = [np.flatnonzero(folds == fold) for fold in range(validation.folds)]
-        on_training, right = check_each_k_by_fold(whole, ks, folds, progress)
-        scored = SettingScores(on_training.mean(axis=1))
-        return with_validation(scored, right.astype(float), tests, validation)
+        by_all, by_others = predict_each_k_by_fold(whole, ks, folds, progress)
+        scored = SettingScores(row_scores(by_all, labels).mean(axis=1))
+        return with_validation(scored, row_scores(by_others, labels), tests, validation)
     some = examples.scored_rows
-    on_training = (
-        predict_each_k(whole, vectors[some], ks, portion(progress, 0, 2)).labels == labels[some]
-    )
-    scored = SettingScores(on_training.mean(axis=1), hint=hint)
+    by_all = predict_each_k(whole, vectors[some], ks, portion(progress, 0, 2)).labels
+    scored = SettingScores(row_scores(by_all, labels[some]).mean(axis=1), hint=hint)
     if scored.hint:
         return scored
     answers = np.zeros((len(ks), len(examples)))
     try:
         for fold, part in each_fold(examples, validation, portion(progress, 1, 2)):
-            model = KnnPredictor(fold.rows, settings)
+            model = _fitted(fold.rows, settings)
             predictions = predict_each_k(model, fold.test_vectors, ks, part).labels
-            answers[:, fold.test] = examples.target.row_scores(predictions, labels[fold.test])
+            answers[:, fold.test] = row_scores(predictions, labels[fold.test])
             tests.append(fold.test)
     except InputError as error:
         return replace(scored, hint=failed_fold_hint(error))

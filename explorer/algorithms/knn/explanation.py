@@ -1,5 +1,8 @@
-"""Why kNN gives the probe its class: the neighbours and their vote."""
+"""Why kNN gives the probe its prediction: the neighbours, and their vote or their mean."""
 
+from .predictor import NeighbourModel
+from .regressor import KnnRegressor
+from explorer.explain.formulas import equation_working, flat, mean_working
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -32,12 +35,34 @@ _MOST_LISTED = 50
 class KnnExplanation(Explanation):
     vote: Vote | None = None
     ranking: Vote | None = None  # `vote`; with few rows, followed by the others at weight 0
+    line: tuple[Floats, float] | None = None  # a local line's w and b, in data units if it is flat
 
     tally_key, tally_title, tally_is_shares = "votes", "", False
 
     def worked_out(self, progress: Progress) -> Self:
         assert isinstance(self.fit.model, KnnModel)
         return replace(self, **_by_neighbours(self, self.fit.model, progress))
+
+    def estimated(self, value: float, progress: Progress) -> Self:
+        model = self.fit.model
+        assert isinstance(model, KnnRegressor)
+        why = replace(self, **_with_vote(self, model, progress))
+        assert why.vote is not None
+        values, weights = self.fit.problem.labels[why.vote.rows], why.vote.weights
+        if model.k == 1:
+            number = self.fit.problem.data.row_numbers[why.vote.rows[0]]
+            return replace(why, verdict=f"{self.predicts}, the value of the nearest neighbour, row {number}.")
+        uniform = model.settings.votes == "uniform"
+        neighbours = f"the {model.k:,} nearest neighbours"
+        if model.settings.local == "linear":
+            shape = "line" if len(self.fit.problem.names) == 1 else "plane"
+            verdict = f"{self.predicts}, on the {shape} that best fits {neighbours}."
+            return replace(why, verdict=verdict, **_on_local_line(why, model, why.vote, value))
+        return replace(
+            why,
+            verdict=f"{self.predicts}, the {'' if uniform else 'weighted '}mean of {neighbours}.",
+            working=mean_working(values, value, None if uniform else weights),
+        )
 
     @property
     def deciding_rows(self) -> Ints:
@@ -46,10 +71,10 @@ class KnnExplanation(Explanation):
     def formula(self, place: int) -> tuple[str, ...]:
         """The distance and the vote of the row at `place` in `ranking`."""
         model = self.fit.model
-        assert self.vote and self.ranking and isinstance(model, KnnModel)
+        assert self.vote and self.ranking and isinstance(model, NeighbourModel)
         distance = distance_formula(self.fit, self.vector, self.ranking, place)
         if place < len(self.vote.rows):
-            weight = model.class_weights[self.vote.codes[place]]
+            weight = model.class_weights[self.vote.codes[place]] if isinstance(model, KnnModel) else 1
             return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
         return (*distance, "no vote: it is not among the k nearest")
 
@@ -62,7 +87,8 @@ class KnnExplanation(Explanation):
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         fit, options = self.fit, scene.options[KdOptions]
         root = model_rows(fit)[tree_of(fit, options=options).row[0]]
-        return {
+        line = {} if self.line is None else {"local_w": self.line[0].tolist(), "local_b": self.line[1]}
+        return super().json_entries(scene) | line | {
             "neighbours": _neighbours(self),
             "distances_computed": 0
             if self.hint
@@ -77,30 +103,50 @@ class KnnExplanation(Explanation):
 EXPLANATIONS.register(Knn, KnnExplanation)
 
 
-def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> dict[str, Any]:
-    fit, settings = start.fit, model.settings
-    found = model.neighbours(start.vector, progress=progress)
-    rows, nearest = found.rows[0], found.distances[0]
-    weights = vote_weights(found.distances, settings.votes)
-    weights = weights * model.class_weights[model.codes[found.rows]]
-    tallies = tally(model.codes[found.rows], weights, len(model.classes))
-    winners, tied = top_class(tallies)
-    winner, votes = int(winners[0]), tallies[0]
+def _with_vote(start: Explanation, model: NeighbourModel, progress: Progress) -> dict[str, Any]:
+    """The entries that tell who the neighbours are."""
+    query = model.space.transform(start.vector)
+    vote = ranking = _vote_of(start, model, model.k, progress)
+    count = model.points.shape[0]
+    if model.k < count <= FEW_ROWS and not start.fit.problem.kind.sparse:
+        weights = np.pad(vote.weights, (0, count - model.k))
+        ranking = replace(_vote_of(start, model, count, progress), weights=weights, crowded=False)
+    notes = start.notes + _vote_notes(start.fit, model, vote, query)
+    return {"vote": vote, "ranking": ranking, "notes": notes}
+
+
+def _vote_of(start: Explanation, model: NeighbourModel, k: int, progress: Progress) -> Vote:
+    found = model.neighbours(start.vector, k, progress)
+    rows, nearest, codes = found.rows[0], found.distances[0], found.rows[0, :0]
+    weights = vote_weights(found.distances, model.settings.votes)[0]
+    if isinstance(model, KnnModel):
+        codes = model.codes[rows]
+        weights = weights * model.class_weights[codes]
     query = model.space.transform(start.vector)
     angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
-    vote = Vote(
-        model_rows(fit)[rows],
-        model.codes[rows],
-        nearest,
-        weights[0],
-        bool(found.crowded[0]),
-        *angles,
-    )
+    return Vote(model_rows(start.fit)[rows], codes, nearest, weights, bool(found.crowded[0]), *angles)
 
-    ranking = vote
-    if model.k < len(model.codes) <= FEW_ROWS and not fit.problem.kind.sparse:
-        ranking = _all_rows(start, model, vote, query)
 
+def _on_local_line(why: Explanation, model: KnnRegressor, vote: Vote, value: float) -> dict[str, Any]:
+    problem, space = why.fit.problem, model.space
+    rows = np.searchsorted(problem.train, vote.rows)
+    centres, levels, slopes = model.local_lines(rows[None], vote.weights[None])
+    w, b, title = slopes[0], float(levels[0] - slopes[0] @ centres[0]), problem.data.label or ""
+    if space.radial:
+        working = equation_working(title, w, b, flat(space.transform(why.vector)), problem.names, value)
+        return {"working": ("With the rows at unit length:", *working)}
+    w = w * space.stretch
+    b -= float(w @ space.offset)
+    working = equation_working(title, w, b, flat(why.vector), problem.names, value)
+    return {"line": (w, b), "working": working}
+
+
+def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> dict[str, Any]:
+    fit, settings, entries = start.fit, model.settings, _with_vote(start, model, progress)
+    vote = entries["vote"]
+    tallies = tally(vote.codes[None], vote.weights[None], len(model.classes))
+    winners, tied = top_class(tallies)
+    winner, votes = int(winners[0]), tallies[0]
     name, uniform = (
         class_in_sentence(fit, winner),
         settings.votes == "uniform" and not model.balanced,
@@ -123,27 +169,10 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
 
         counts = with_enough_digits(parts, [share], percent)
         verdict = f"{name} wins with {percent(share)} of the weighted vote ({counts})."
-    notes = start.notes + _vote_notes(fit, model, vote, query)
-    return {
-        "winner": winner,
-        "verdict": verdict,
-        "tied": bool(tied[0]),
-        "notes": notes,
-        "tally": votes,
-        "vote": vote,
-        "ranking": ranking,
-    }
+    return entries | {"winner": winner, "verdict": verdict, "tied": bool(tied[0]), "tally": votes}
 
 
-def _all_rows(start: Explanation, model: KnnModel, vote: Vote, query: Matrix) -> Vote:
-    found = model.neighbours(start.vector, len(model.codes))
-    rows, gaps = found.rows[0], found.distances[0]
-    angles = _angles(model, query, rows, gaps) if model.space.radial else (None, None)
-    weights = np.pad(vote.weights, (0, len(rows) - model.k))
-    return Vote(model_rows(start.fit)[rows], model.codes[rows], gaps, weights, False, *angles)
-
-
-def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
+def _angles(model: NeighbourModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
     """The cosine similarities, and the Euclidean distances between the unit vectors."""
     if not model.space.cosine:
         nearest = distances(unit_rows(model.points[rows]), unit_rows(query), "cosine")
@@ -155,7 +184,7 @@ def _angles(model: KnnModel, query: Matrix, rows: Ints, nearest: Floats) -> tupl
     return similarities, chords
 
 
-def _vote_notes(fit: Fit, model: KnnModel, vote: Vote, query: Matrix) -> tuple[str, ...]:
+def _vote_notes(fit: Fit, model: NeighbourModel, vote: Vote, query: Matrix) -> tuple[str, ...]:
     notes, votes = [], model.settings.votes
     if model.space.cosine and not lengths(query)[0]:
         notes.append(
@@ -177,7 +206,8 @@ def _vote_notes(fit: Fit, model: KnnModel, vote: Vote, query: Matrix) -> tuple[s
             f"More rows tie at distance {figure(vote.distances[-1])} than k = {model.k:,} has "
             "room for. Of equally distant rows, the earlier row counts as nearer."
         )
-    if model.k == len(model.codes) > 1 and votes == "uniform" and not model.balanced:
+    alike = np.ptp(vote.weights) == 0 and votes == "uniform" and model.settings.local == "mean"
+    if model.k == model.points.shape[0] > 1 and alike:
         notes.append(
             "Every row has an equal vote, so the answer is the same everywhere. Weight the votes "
             "by distance to let near rows count for more."
@@ -198,7 +228,7 @@ def _neighbours(why: KnnExplanation) -> list[dict[str, Any]]:
     for place, row in enumerate(vote.rows.tolist()):
         entry: dict[str, Any] = {
             "row": int(problem.data.row_numbers[row]),
-            "class": names[vote.codes[place]],
+            problem.target.noun: names[vote.codes[place]] if names else float(problem.labels[row]),
             "distance": finite(vote.distances[place]),
             "weight": finite(vote.weights[place]),
         }
@@ -223,6 +253,7 @@ def _vote_lines(why: KnnExplanation, options: KdOptions) -> list[str]:
     lines = ["", *text_table([heads, *cells])]
     if len(neighbours) > _MOST_LISTED:
         lines.append(f"  and {len(neighbours) - _MOST_LISTED:,} more; --json lists them all")
+    lines += ["", *(f"  {line}" for line in why.working)] if why.working else []
     lines += ["", f"The nearest neighbour, row {neighbours[0]['row']}:"]
     lines += [f"  {line}" for line in why.formula(0)]
     computed = counted(distances_computed(why.fit, why.probe, options=options), "distance")

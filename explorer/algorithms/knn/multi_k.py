@@ -11,10 +11,12 @@ from explorer.core.progress import Progress, blocks, portion, unwatched
 from explorer.learn.tallies import tally, top_class
 
 from .neighbours import Neighbours
-from .predictor import KnnPredictor
+from .predictor import KnnPredictor, NeighbourModel
+from .regressor import KnnRegressor
 from .votes import vote_weights
 
 _NEIGHBOURS_AT_ONCE = 500_000
+_LEAST_WIDTH = 25  # a query with few neighbours still needs a tally for each class
 _TALLIES_AT_ONCE = 1 << 15  # few enough to stay in the processor's cache
 
 
@@ -27,7 +29,7 @@ class MultiKPrediction:
 
 
 def predict_each_k(
-    model: KnnPredictor,
+    model: NeighbourModel,
     queries: Matrix,
     ks: Sequence[int],
     progress: Progress = unwatched,
@@ -35,11 +37,10 @@ def predict_each_k(
 ) -> MultiKPrediction:
     """`ks` ascend. With `leave_out_own_row`, query i is training row i and may not vote."""
     count, reach = queries.shape[0], ks[-1] + leave_out_own_row
-    classes = model.classes.astype(np.min_scalar_type(int(model.classes[-1])))
-    labels = np.empty((len(ks), count), dtype=classes.dtype)
+    labels = _room_for(model, (len(ks), count))
     crowded, tied = np.zeros((2, count), dtype=bool)
     shares = np.full(count, np.nan)
-    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, len(classes)))
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, _LEAST_WIDTH))
     starts = range(0, count, step)
     for index, start in enumerate(starts):
         part = slice(start, start + step)
@@ -50,29 +51,29 @@ def predict_each_k(
             # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
             others[others.all(axis=1), -1] = False
             rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
-        winners, tied[part] = _winners(model, rows, distances, ks)
-        labels[:, part], crowded[part] = classes[winners], found.crowded
-        if model.is_binary and len(ks) == 1:
+        labels[:, part], tied[part] = _labels(model, queries[part], rows, distances, ks)
+        crowded[part] = found.crowded
+        if isinstance(model, KnnPredictor) and model.is_binary and len(ks) == 1:
             weights = vote_weights(distances, model.settings.votes)
             tallies = tally(model.codes[rows], weights, 2) * model.class_weights
             shares[part] = tallies[:, 1] / tallies.sum(axis=1)
     return MultiKPrediction(labels, crowded, tied, shares)
 
 
-def check_each_k_by_fold(
-    model: KnnPredictor, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
-) -> tuple[Bools, Bools]:
-    """Whether each training row is predicted right, (values of k, rows): by all the rows, and by
-    those outside its own fold. `folds` names each row's fold.
+def predict_each_k_by_fold(
+    model: NeighbourModel, ks: Sequence[int], folds: Ints, progress: Progress = unwatched
+) -> tuple[Array, Array]:
+    """Each training row's predictions, (values of k, rows): by all the rows, and by those outside
+    its own fold. `folds` names each row's fold.
 
     One query serves both, so the model's space must not depend on which rows it was fitted to.
     """
-    count, k, class_count = len(folds), ks[-1], len(model.classes)
+    count, k = len(folds), ks[-1]
     # Enough for most rows to find k neighbours in other folds; the rest ask again.
     own_share = np.bincount(folds).max() / count
     reach = min(count, 1 + math.ceil((k + 2 * math.sqrt(k * own_share)) / (1 - own_share)))
-    by_all, by_others = np.empty((2, len(ks), count), dtype=bool)
-    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, class_count))
+    by_all, by_others = _room_for(model, (2, len(ks), count))
+    step = max(1, _NEIGHBOURS_AT_ONCE // max(reach, _LEAST_WIDTH))
     starts = range(0, count, step)
     for index, start in enumerate(starts):
         asking = np.arange(start, min(start + step, count))
@@ -82,14 +83,13 @@ def check_each_k_by_fold(
         nearest = found.rows[:, :k], found.distances[:, :k]
         outside = _outside_own_fold(model, folds, asking, found, k, portion(part, 2, 4))
         part(0.75)
-        for right, (rows, distances) in ((by_all, nearest), (by_others, outside)):
-            winners, _ = _winners(model, rows, distances, ks)
-            right[:, start : start + step] = winners == model.codes[asking]
+        for labels, (rows, distances) in ((by_all, nearest), (by_others, outside)):
+            labels[:, start : start + step], _ = _labels(model, model.vectors[asking], rows, distances, ks)
     return by_all, by_others
 
 
 def _outside_own_fold(
-    model: KnnPredictor, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
+    model: NeighbourModel, folds: Ints, asking: Ints, found: Neighbours, k: int, progress: Progress
 ) -> tuple[Ints, Floats]:
     """The k nearest rows of other folds, and their distances, for the training rows `asking`."""
     outside = folds[found.rows] != folds[asking, None]
@@ -105,6 +105,25 @@ def _outside_own_fold(
             model, folds, short, wider, k, progress
         )
     return rows, distances
+
+
+def _room_for(model: NeighbourModel, shape: tuple[int, ...]) -> Array:
+    """An array for the model's predictions, of the narrowest type that holds them."""
+    if isinstance(model, KnnPredictor):
+        return np.empty(shape, dtype=np.min_scalar_type(int(model.classes[-1])))
+    return np.empty(shape)
+
+
+def _labels(
+    model: NeighbourModel, queries: Matrix, rows: Ints, distances: Floats, ks: Sequence[int]
+) -> tuple[Array, Bools]:
+    """The predictions from these nearest rows, and whether the vote at the largest k was tied."""
+    if isinstance(model, KnnRegressor):
+        values = model.values_at_each_k(model.space.transform(queries), rows, distances, ks)
+        return values, np.zeros(len(rows), bool)
+    assert isinstance(model, KnnPredictor)
+    winners, tied = _winners(model, rows, distances, ks)
+    return model.classes[winners], tied
 
 
 def _winners(

@@ -33,7 +33,7 @@ class Vote:
     """The k neighbours, nearest first."""
 
     rows: Ints  # indices into the data set
-    codes: Ints  # indices into `fit.classes`
+    codes: Ints  # indices into `fit.classes`; empty for a quantity
     distances: Floats
     weights: Floats
     crowded: bool  # a row as near as the k-th was left out

@@ -1,5 +1,6 @@
 """A data set as JSON and back, with the checks that all stored values go through."""
 
+from explorer.core.targets import Task
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -30,10 +31,11 @@ class _StoredData:
     label: str | None
     classes: tuple[ClassStyle, ...]
     columns: list[_StoredColumn]
-    labels: list[int]
+    labels: list[Any]
     row_numbers: list[int]
     held_out: list[int]  # row numbers
     notices: tuple[Notice, ...] = ()
+    task: Task = "classify"
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -62,6 +64,7 @@ def encode_data(data: Dataset, encode: Callable[[Array], Any] = np.ndarray.tolis
         "row_numbers": encode(data.row_numbers),
         "held_out": encode(data.row_numbers[data.held_out]),
         "notices": data.notices,
+        "task": data.target.task,
     }
 
 
@@ -72,6 +75,15 @@ def _decode_column(stored: _StoredColumn) -> Column:
     values = np.array(convert(stored.values, list[float | None], where), dtype=float)
     require(not np.any(np.abs(values) > LARGEST_VALUE), f"{where} has a value that is too large.")
     return Column(stored.name, "number", values)
+
+
+def _decode_labels(stored: _StoredData) -> Array:
+    if stored.task == "regress":
+        require(stored.label and not stored.classes, "a quantity has a name and no classes.")
+        return _decode_column(_StoredColumn(stored.label or "", "number", stored.labels)).values
+    labels, allowed = convert(stored.labels, list[int], "labels"), range(UNLABELLED, len(stored.classes))
+    require(all(label in allowed for label in set(labels)), "a row names no class.")
+    return np.array(labels, dtype=np.intp)
 
 
 def decode_data(entry: object) -> Dataset:
@@ -87,8 +99,6 @@ def decode_data(entry: object) -> Dataset:
     for style in stored.classes:
         known = re.fullmatch("#[0-9a-fA-F]{6}", style.colour) and style.marker in MARKERS
         require(known, f"class {style.name!r} has an unknown colour or marker.")
-    allowed = range(UNLABELLED, len(stored.classes))
-    require(all(label in allowed for label in set(stored.labels)), "a row names no class.")
     bounded = all(0 < number < 2**62 for number in stored.row_numbers + stored.held_out)
     require(bounded and np.all(np.diff(stored.row_numbers) > 0), "row numbers are out of order.")
     numbers = np.array(stored.row_numbers, dtype=np.int64)
@@ -97,7 +107,7 @@ def decode_data(entry: object) -> Dataset:
         columns=columns,
         label=stored.label,
         classes=stored.classes,
-        labels=np.array(stored.labels, dtype=np.intp),
+        labels=_decode_labels(stored),
         row_numbers=numbers,
         held_out=np.isin(numbers, stored.held_out),
         notices=stored.notices,
