@@ -1,8 +1,9 @@
 """The scores and curves of `evaluate`, and their JSON."""
 
+from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, get_args
 
 from explorer.cli.model_flags import needed_for
 from explorer.core.errors import InputError
@@ -95,52 +96,72 @@ def evaluation(
 
 def evaluation_json(results: Sequence[Result], validation: Validation) -> dict[str, Any]:
     first = results[0].scores
-    problem = first.fit.problem
+    problem, suffix, least = first.fit.problem, "", "bayes_error"
+    if isinstance(first.target, Quantity):
+        suffix, least = "_mse", "noise_variance"
     return {
+        "task": first.target.task,
+        "label": problem.data.label,
         "features": problem.features.inputs,
         "classes": first.class_names,
         "rows_used": len(problem.train) + len(problem.test),
         "train_rows": len(problem.train),
         "test_rows": len(problem.test),
         **asdict(validation),
-        "baseline": first.baseline,
-        "test_baseline": first.test_baseline,
-        **({} if first.truth is None else {"bayes_error": first.truth.bayes_error}),
+        f"baseline{suffix}": first.baseline,
+        f"test_baseline{suffix}": first.test_baseline,
+        **({} if first.truth is None else {least: first.truth.bayes_error}),
         "results": {result.key: _result_json(result) for result in results},
     }
 
 
-def _result_json(result: Result) -> dict[str, Any]:
-    scores, curve = result.scores, result.curve
-
+def _class_entries(scores: Scores) -> dict[str, Any]:
     def counts(kind: ScoredRows) -> object:
         return scores.confusion(kind).counts.tolist() if kind in scores.available else None
 
     validated = scores.cv_score is not None
-    entries = {
-        "settings": scores.fit.settings.json_values(),
-        "trained_rows": scores.fit.trained_count,
-        "scored_rows": len(scores.fit.scored),
-        "train_accuracy": scores.train_score,
-        "cv_accuracy": scores.cv_score,
-        "cv_spread": scores.cv_spread,
-        "beats_baseline": scores.beats_baseline,
-        "test_accuracy": scores.test_score,
+    return {
         "confusion": counts("cross-validated"),
         "train_confusion": counts("training"),
         "test_confusion": counts("test"),
         "report": _report_json(scores.confusion("cross-validated")) if validated else None,
         "auc": scores.auc,
         "auc_folds": None if scores.cv_roc is None else scores.cv_roc.folds,
+    }
+
+
+def _quantity_entries(scores: Scores) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for prefix, kind in zip(("train", "cv", "test"), get_args(ScoredRows), strict=True):
+        error = scores.by_rows.get(kind)
+        entries[f"{prefix}_rmse"] = None if error is None else error**0.5
+        entries[f"{prefix}_r2"] = scores.r_squared(kind)
+    return entries
+
+
+def _result_json(result: Result) -> dict[str, Any]:
+    scores, curve, settings, target = result.scores, result.curve, result.scores.fit.settings, result.scores.target
+    key, regresses = target.score_key, isinstance(target, Quantity)
+    true_key, values = "true_mse" if regresses else "true_error", settings.json_values()
+    entries = {
+        "settings": {p.name: values[p.name] for p in settings.parameters() if p.suits(target)},
+        "trained_rows": scores.fit.trained_count,
+        "scored_rows": len(scores.fit.scored),
+        f"train_{key}": scores.train_score,
+        f"cv_{key}": scores.cv_score,
+        "cv_spread": scores.cv_spread,
+        "beats_baseline": scores.beats_baseline,
+        f"test_{key}": scores.test_score,
+        **(_quantity_entries if regresses else _class_entries)(scores),
         "ties_met": scores.ties_met,
         "hint": scores.hint or None,
     }
     entries |= EXPLANATIONS[scores.fit.settings].model_entries(scores.fit)
     if scores.truth is not None:
-        entries["true_error"] = scores.truth.error
+        entries[true_key] = scores.truth.error
     if (parts := result.resampled) is not None:
         entries |= {
-            "mean_true_error": parts.mean_error,
+            f"mean_{true_key}": parts.mean_error,
             "bias": parts.bias,
             "variance": parts.variance,
         }
@@ -149,12 +170,12 @@ def _result_json(result: Result) -> dict[str, Any]:
     points = [
         {
             "value": value,
-            "train_accuracy": float(curve.train[place]),
-            "cv_accuracy": None if curve.validation is None else float(curve.validation[place]),
+            f"train_{key}": float(curve.train[place]),
+            f"cv_{key}": None if curve.validation is None else float(curve.validation[place]),
             "cv_spread": None if curve.spread is None else float(curve.spread[place]),
-            "test_accuracy": None if curve.test is None else float(curve.test[place]),
+            f"test_{key}": None if curve.test is None else float(curve.test[place]),
             **(
-                {} if curve.true is None else {"true_error": round(1 - float(curve.true[place]), 9)}
+                {} if curve.true is None else {true_key: round(target.error(float(curve.true[place])), 9)}
             ),
         }
         for place, value in enumerate(curve.values)
@@ -164,7 +185,7 @@ def _result_json(result: Result) -> dict[str, Any]:
         "sweep": points,
         "best": curve.best,
         "tied_for_best": tied,
-        "nested_accuracy": None if result.nested is None else result.nested.score,
+        f"nested_{key}": None if result.nested is None else result.nested.score,
     }
 
 

@@ -1,7 +1,11 @@
 """The results of `evaluate` as text."""
 
+import numpy as np
+from explorer.core.targets import Quantity, Target
+from explorer.scene.stages.scores import r_squared_text
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import get_args
 
 from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
@@ -31,12 +35,12 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
     return lines
 
 
-def _share(value: float | None) -> str:
-    return "-" if value is None else percent(value)
+def _score(target: Target, value: float | None) -> str:
+    return "-" if value is None else target.score_text(value)
 
 
 def evaluation_text(results: Sequence[Result], validation: Validation, confusion: bool) -> str:
-    blocks = [_heading(results[0].scores, validation), _accuracies(results)]
+    blocks = [_heading(results[0].scores, validation), *_score_tables(results)]
     if (truth := results[0].scores.truth) is not None:
         blocks.append(_true_errors(results, truth.bayes_error))
     for result in results:
@@ -60,40 +64,58 @@ def _heading(scores: Scores, validation: Validation) -> list[str]:
     sample = "" if limit is None else f", training on {counted(limit, 'row')} at most"
     classes = counted(len(scores.class_names), "class", "classes")
     lines = [
-        f"{problem.data.name}: {rows}, {classes}",
+        f"{problem.data.name}: {rows}, {classes if scores.class_names else f'predicting {problem.data.label}'}",
         f"Features: {features}",
         f"Cross-validation: {folds}, seed {validation.seed}{sample}",
     ]
     return [printable(line) for line in lines]
 
 
-def _accuracies(results: Sequence[Result]) -> list[str]:
-    first = results[0].scores
-    rows = [["Accuracy", "training", "cross-validated", "test"]]
-    for result in results:
-        scores = result.scores
-        shares = (scores.train_score, scores.cv_score, scores.test_score)
-        rows.append([result.title, *map(_share, shares)])
-    baseline = f"Baseline: always {first.baseline_class}"
-    rows.append([baseline, _share(first.baseline), "", _share(first.test_baseline)])
-    return _table(rows if first.test_score is not None else [row[:-1] for row in rows])
+def _score_tables(results: Sequence[Result]) -> list[list[str]]:
+    first, kinds = results[0].scores, get_args(ScoredRows)
+    baselines = (first.baseline, None, first.test_baseline)
+
+    def table(title: str, cell: Callable[[Scores, ScoredRows], str], baseline: Callable[[float], str] | None) -> list[str]:
+        rows = [[title, *kinds]]
+        for result in results:
+            scores = result.scores
+            rows.append([result.title, *(cell(scores, k) if k in scores.by_rows else "-" for k in kinds)])
+        if baseline is not None:
+            cells = ["" if score is None else baseline(score) for score in baselines]
+            rows.append([f"Baseline: always {first.baseline_class}", *cells])
+        return _table(rows if first.test_score is not None else [row[:-1] for row in rows])
+
+    if not isinstance(first.target, Quantity):
+        return [table("Accuracy", lambda scores, kind: percent(scores.by_rows[kind]), percent)]
+
+    def root(error: float) -> str:
+        return figure(error**0.5)
+
+    return [
+        table("Mean squared error (MSE)", lambda scores, kind: figure(scores.by_rows[kind]), figure),
+        table("Root of the MSE", lambda scores, kind: root(scores.by_rows[kind]), root),
+        table("R²", lambda scores, kind: r_squared_text(scores.r_squared(kind)) or "-", None),
+    ]
 
 
 def _true_errors(results: Sequence[Result], bayes_error: float) -> list[str]:
-    resampled = results[0].resampled is not None
+    resampled, target = results[0].resampled is not None, results[0].scores.target
+    title, bias, least = "Error", "+ bias", "Bayes error"
+    if isinstance(target, Quantity):
+        title, bias, least = "MSE", "+ bias²", "The noise's variance"
     rows = [
-        ["Error on new points", "true", *["noise", "+ bias", "+ variance", "= mean"] * resampled]
+        [f"{title} on new points", "true", *["noise", bias, "+ variance", "= mean"] * resampled]
     ]
     for result in results:
         truth, parts = result.scores.truth, result.resampled
         rows.append(
             [
                 result.title,
-                _share(truth.error if truth else None),
+                _score(target, truth.error if truth else None),
                 *(parts.texts() if parts else ()),
             ]
         )
-    rows.append(["Bayes error, the least possible", percent(bayes_error), *[""] * 4 * resampled])
+    rows.append([f"{least}, the least possible", target.score_text(bayes_error), *[""] * 4 * resampled])
     return _table(rows)
 
 
@@ -109,23 +131,15 @@ def _sweep(title: str, curve: Curve) -> list[str]:
             "",
         ]
     ]
+    target, true = curve.target, curve.true
+    if true is not None and not isinstance(target, Quantity):  # so that it and the error sum to 100%
+        true = np.array([1 - as_printed(round(1 - score, 9)) for score in true])
+    columns = [curve.train, curve.validation, curve.spread]
+    columns += [scores for scores in (curve.test, true) if scores is not None]
     for place, value in enumerate(curve.values):
-        rows.append(
-            [
-                figure(value),
-                percent(curve.train[place]),
-                _share(None if curve.validation is None else curve.validation[place]),
-                _share(None if curve.spread is None else curve.spread[place]),
-                *([] if curve.test is None else [percent(curve.test[place])]),
-                *(
-                    []
-                    if curve.true is None
-                    else [percent(1 - as_printed(round(1 - curve.true[place], 9)))]
-                ),
-                "best" if place == curve.best_index else "",
-            ]
-        )
-    return [f"{title}: accuracy as {curve.parameter} varies", *_table(rows)]
+        cells = [_score(target, None if each is None else each[place]) for each in columns]
+        rows.append([figure(value), *cells, "best" if place == curve.best_index else ""])
+    return [f"{title}: {target.score_name} as {curve.parameter} varies", *_table(rows)]
 
 
 def _confusion(result: Result, kind: ScoredRows) -> list[str]:

@@ -1,4 +1,4 @@
-"""`explain`: why the probe gets its class, for people or as JSON."""
+"""`explain`: why the probe gets its prediction, for people or as JSON."""
 
 import json
 from collections.abc import Sequence
@@ -64,12 +64,12 @@ def _entries(why: Explanation, scene: Scene) -> Json:
     fit = why.fit
     entries: Json = {
         "algorithm": fit.settings.name,
-        "prediction": None if why.winner is None else fit.class_names[why.winner],
-        "tie": why.tied,
+        "prediction": why.value if why.winner is None else fit.class_names[why.winner],
         "verdict": why.verdict or why.hint,
         "notes": list(why.notes),
-        why.tally_key: _tally(why),
     }
+    if fit.classifier is not None:
+        entries |= {"tie": why.tied, why.tally_key: _tally(why)}
     if why.hint:
         entries["hint"] = why.hint
     return entries | fit.problem.probe_entries(why.probe) | why.json_entries(scene)

@@ -1,5 +1,7 @@
 """From flags to the settings of models, terms and folds."""
 
+from explorer.core.dataset import Dataset
+from explorer.learn.registry import learners
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
@@ -88,6 +90,28 @@ def _condition(parameter: Parameter | Alias) -> str:
         return ""
     name, values = parameter.only_with
     return f"--{name.replace('_', '-')} {' or '.join(values)}"
+
+
+def refuse_other_targets(models: Sequence[Learner], data: Dataset) -> None:
+    """Raise an InputError for an algorithm or a flag that does not suit the kind of target."""
+    target = data.target
+    for model in models:
+        if not isinstance(target, model.targets):
+            able = [name for name, kind in learners().items() if isinstance(target, kind.targets)]
+            raise InputError(
+                f"{model.title} does not suit this target: {what_it_is(data)}. "
+                f"Use --algorithms {' or '.join(able)}."
+            )
+        for each in model.parameters():
+            if not each.suits(target) and getattr(model, each.name) != each.default:
+                raise InputError(f"{each.flag} does not apply here: {what_it_is(data)}.")
+
+
+def what_it_is(data: Dataset) -> str:
+    """The kind of the target, and the flag that changes it."""
+    if data.target.task == "regress":
+        return f"{data.label!r} is a quantity (--cut makes classes of it)"
+    return f"{data.label!r} holds classes (--task regress takes numbers as a quantity)"
 
 
 def idle_model_flags(models: Sequence[Learner], flags: Namespace) -> list[str]:

@@ -1,10 +1,14 @@
 """From FILE and the flags to a scene."""
 
+from explorer.tables.columns.quantities import cut_into_classes
+from explorer.core.targets import Task
+from explorer.tables.columns.quantities import cuts_of
+from explorer.scene.edits.target import cut_data, data_for_task, with_retargeted
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from explorer.cli.arguments import read_options
+from explorer.cli.arguments import read_options, task_to_read
 from explorer.cli.best_pair import (
     asks_for_best,
     unused_columns_note,
@@ -26,6 +30,7 @@ from explorer.cli.model_flags import (
     flagged_validation,
     flagged_values,
     idle_model_flags,
+    refuse_other_targets,
 )
 from explorer.cli.sources import locate
 from explorer.core.arrays import ImageShape
@@ -61,7 +66,17 @@ def _read(flags: Namespace, notes: list[str], progress: Progress) -> Scene | Dat
 
     reading = read_table(found, options, progress)
     notes += reading.doubts
-    return reading.data
+    return _with_task(reading.data, flags)
+
+
+def _with_task(data: Dataset, flags: Namespace) -> Dataset:
+    """--task and --cut. A table that has been cut already is left as it is."""
+    if flags.cut is None:
+        return data_for_task(data, flags.task) if flags.task else data
+    try:
+        return data if cuts_of(data) else cut_data(data, flags.cut)
+    except InputError as error:
+        raise InputError(f"--cut: {error}") from None
 
 
 def _scene_or_path(file: str) -> Scene | Path:
@@ -99,7 +114,7 @@ def load_flagged_scene(flags: Namespace, notes: list[str], progress: Progress) -
     found = _read(flags, notes, progress)
     if isinstance(found, Scene):
         return with_flags(found, flags, notes, progress)
-    if not found.class_sizes().any():
+    if not found.labelled.any():
         raise InputError(f"{found.name} has no class column; name one with --label.")
     scene = with_flags(table_scene(found), flags, notes, progress)
     if flags.features is None:
@@ -135,15 +150,16 @@ def with_flags(
 
 
 def _with_data_flags(scene: Scene, flags: Namespace) -> Scene:
-    """--label and --na-values, which apply to a sample or a saved scene as they do to a table."""
-    scene = _with_label(scene, flags.label)
-    return scene.with_data(with_missing(scene.data, flags.na_values or ()))
+    """The flags that apply to a sample or a saved scene as they do to a table."""
+    scene = _with_label(scene, flags.label, task_to_read(flags))
+    scene = scene.with_data(with_missing(scene.data, flags.na_values or ()))
+    return with_retargeted(scene, _with_task(scene.data, flags))
 
 
-def _with_label(scene: Scene, typed: str | None) -> Scene:
+def _with_label(scene: Scene, typed: str | None, task: Task | None) -> Scene:
     if typed is None or typed == NO_LABEL:
         return scene
-    return choose_class_column(scene, resolve(typed, column_names(scene.data)))
+    return choose_class_column(scene, resolve(typed, column_names(scene.data)), task)
 
 
 def second_table(scene: Scene, flags: Namespace, flag: str, progress: Progress) -> Dataset:
@@ -153,7 +169,10 @@ def second_table(scene: Scene, flags: Namespace, flag: str, progress: Progress) 
     file = getattr(flags, flag)
     try:
         if isinstance(found := _scene_or_path(file), Scene):
-            return with_missing(_with_label(found, scene.data.label).data, flags.na_values or ())
+            cuts = cuts_of(scene.data)
+            found = _with_label(found, scene.data.label, "regress" if cuts else scene.data.target.task)
+            data = with_missing(found.data, flags.na_values or ())
+            return cut_into_classes(data, cuts) if cuts and not data.classes else data
         return read_second_table(found, scene.data, read_options(flags), progress)
     except InputError as error:
         raise InputError(f"--{flag} {file}: {error}") from None
@@ -196,6 +215,7 @@ def _with_models(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
             kept.get(name) or default_settings(name, scene.features) for name in flags.algorithms
         )
     models = tuple(flagged_settings(model, flags) for model in models)
+    refuse_other_targets(models, scene.data)
     notes += idle_model_flags(models, flags)
     rows = scene.features.kind
     for model in models:

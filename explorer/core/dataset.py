@@ -1,4 +1,4 @@
-"""The user's table: columns of features, and a class for each row."""
+"""The user's table: columns of features, and a label to predict for each row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,11 +11,11 @@ import numpy as np
 from explorer.core.arrays import Array, Bools, ImageShape, Ints
 from explorer.core.classes import MAX_CLASSES, ClassStyle, in_class_order, styled
 from explorer.core.errors import InputError, Notice
-from explorer.core.targets import Classes, Target
+from explorer.core.targets import UNLABELLED as UNLABELLED
+from explorer.core.targets import Target, target_of
 from explorer.core.wording import exact, listed
 
 Kind = Literal["number", "category", "text", "identifier"]
-UNLABELLED = -1
 # Squared distances between larger values would overflow.
 LARGEST_VALUE = 1e100
 # Those across a narrower feature would underflow to 0.
@@ -55,10 +55,12 @@ class Dataset:
     """
 
     name: str
-    columns: tuple[Column, ...]  # all but the class column; names are distinct
-    label: str | None  # the class column's name, or None if the table had none
+    columns: tuple[Column, ...]  # all but the target's; names are distinct
+    label: str | None  # the target column's name, or None if the table had none
     classes: tuple[ClassStyle, ...]  # as the toolbar lists them; a class may have no rows
-    labels: Ints  # per row, an index into `classes` or UNLABELLED
+    # Per row, an index into `classes` or UNLABELLED. For a quantity they are floats, with NaN where
+    # a row has none, and there are no `classes`.
+    labels: Array
     row_numbers: Ints  # increasing, from 1; a row keeps its number when others are deleted
     held_out: Bools  # test rows, which no fit sees
     notices: tuple[Notice, ...] = ()  # what reading the file did on the user's behalf
@@ -97,14 +99,26 @@ class Dataset:
     @cached_property
     def target(self) -> Target:
         """The kind of value that `labels` holds."""
-        return Classes(tuple(style.name for style in self.classes))
+        return target_of(self.labels, [style.name for style in self.classes])
+
+    @property
+    def labelled(self) -> Bools:
+        """Per row, whether it has a label."""
+        return self.target.known(self.labels)
+
+    def label_column(self) -> Column:
+        """The labels as a column of the table: a quantity's numbers, or the names of classes."""
+        if self.target.task == "regress":
+            return Column(self.label or "", "number", self.labels)
+        return Column(self.label or "", "category", self.class_names())
 
     def class_names(self) -> Array:
         """Each row's class name, "" if it has none."""
         return strings([*(style.name for style in self.classes), ""])[self.labels]
 
     def class_sizes(self) -> Ints:
-        return np.bincount(self.labels[self.labels != UNLABELLED], minlength=len(self.classes))
+        codes = self.target.strata(self.labels[self.labelled])
+        return np.bincount(codes, minlength=len(self.classes))[: len(self.classes)]
 
     def take(self, rows: Ints | Bools) -> "Dataset":
         return replace(
@@ -148,3 +162,11 @@ def new_dataset(
         held_out=np.zeros(len(labels), dtype=bool),
         notices=tuple(notices),
     )
+
+
+def quantity_dataset(
+    name: str, columns: Sequence[Column], target: Column, notices: Sequence[Notice] = ()
+) -> Dataset:
+    """A data set in which the numbers of `target` are to be predicted."""
+    unlabelled = new_dataset(name, columns, target.name, [""] * len(target.values), notices)
+    return replace(unlabelled, labels=target.values)

@@ -20,6 +20,7 @@ Remedy = Literal[
     "no-threshold",
     "lower-c",
     "scale-gamma",
+    "quantity",
     "not-images",
 ]
 

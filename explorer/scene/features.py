@@ -1,5 +1,6 @@
 """Which columns are plotted, and which the model learns from."""
 
+from explorer.core.targets import Quantity
 import re
 from dataclasses import dataclass, field
 from itertools import islice
@@ -29,7 +30,7 @@ class Features:
     """For documents, `x` and `y` name terms and the projection is on latent components."""
 
     x: str = ""
-    y: str = ""  # "" where the table has no second numeric column
+    y: str = ""  # "" for no second feature; a quantity is then the vertical axis itself
     columns: tuple[str, ...] = ()  # what "all features" and the projection draw on
     use_all: bool = False
     projection: bool = False
@@ -134,7 +135,7 @@ def pair_candidates(data: Dataset) -> tuple[str, ...]:
 
 def best_pair(data: Dataset, candidates: tuple[str, ...]) -> tuple[str, str] | None:
     """Of these numeric columns, by the training rows. None if there is nothing to choose by."""
-    rows = np.flatnonzero((data.labels != UNLABELLED) & ~data.held_out)
+    rows = np.flatnonzero(data.labelled & ~data.held_out)
     if len(candidates) < 3 or not len(rows) or not np.ptp(data.labels[rows]):
         return None
     columns = {column.name: column.values for column in data.select(candidates)}
@@ -239,14 +240,29 @@ def filled_coordinates(data: Dataset, features: Features) -> Bools:
     return filled & usable_rows(data, features)[:, None] if filled.any() else filled
 
 
+def plots_target(data: Dataset, features: Features) -> bool:
+    """Whether the vertical axis is the quantity to predict, so that a model is a curve."""
+    return features.plots_columns and not features.y and isinstance(data.target, Quantity)
+
+
+def column_axes(data: Dataset, features: Features) -> tuple[str, str]:
+    """The names of the axes when they are columns."""
+    return features.x, (data.label or "") if plots_target(data, features) else features.y
+
+
 def column_positions(data: Dataset, features: Features) -> Floats:
-    """Where each row lies when the axes are columns; NaN for a row that is left out."""
+    """Where each row lies when the axes are columns; NaN for a row that is left out.
+
+    Where the target is plotted, a row that has no value has NaN for its height.
+    """
     positions = np.zeros((len(data), 2))
+    if plots_target(data, features):
+        positions[:, 1] = data.labels
     for axis, name in enumerate((features.x, features.y)):
         if name:
             positions[:, axis] = values = data.column(name).values
             if features.fills and (missing := np.isnan(values)).any():
-                training = ~data.held_out & (data.labels != UNLABELLED)
+                training = ~data.held_out & data.labelled
                 positions[missing, axis] = median_of(values[training])
     positions[~usable_rows(data, features)] = np.nan
     return positions

@@ -1,5 +1,8 @@
 """The scene that a table, a sample, a generator or an empty canvas starts as."""
 
+from explorer.tables.samples import SINE_SAMPLE
+from explorer.core.targets import Classes
+from explorer.core.dataset import quantity_dataset
 from dataclasses import replace
 from typing import Any
 
@@ -34,7 +37,7 @@ def default_settings(algorithm: str, features: Features) -> Learner:
 
 
 def table_scene(data: Dataset) -> Scene:
-    if not data.classes:  # something to paint with
+    if isinstance(data.target, Classes) and not data.classes:  # something to paint with
         data = replace(data, classes=styled("AB"), label=data.label or data.unused_name("class"))
     features = default_features(data)
     return Scene(data, features, (default_settings(default_learner().name, features),))
@@ -43,6 +46,8 @@ def table_scene(data: Dataset) -> Scene:
 def sample_scene(name: str) -> Scene:
     if name not in SAMPLES:
         raise InputError(f"There is no sample {name!r}; the samples are {', '.join(SAMPLES)}.")
+    if name == "sine":
+        return generated_scene(SINE_SAMPLE)
     scene = table_scene(load_sample(name))
     if name in _WORKED_EXAMPLES:
         algorithm, values, probe = _WORKED_EXAMPLES[name]
@@ -65,6 +70,11 @@ def blank_scene() -> Scene:
     return table_scene(new_dataset("Untitled", columns, "class", ()))
 
 
+def blank_regression_scene() -> Scene:
+    x, y = (Column(name, "number", np.empty(0)) for name in ("x", "y"))
+    return table_scene(quantity_dataset("Untitled", [x], y))
+
+
 def blank_documents_scene() -> Scene:
     return table_scene(new_dataset("Untitled", [Column("text", "text", strings([]))], "class", ()))
 
@@ -77,7 +87,7 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     rows, validation = len(scene.data), replace(earlier.validation, max_train_size=None)
     if validation.folds == "loo" and rows > _MOST_LEFT_OUT_SINGLY:
         validation = replace(validation, folds=Validation.folds)
-    models = tuple(model.for_other_data(rows) for model in earlier.models)
+    models = tuple(model.for_other_data(rows).for_target(scene.data.target) for model in earlier.models)
     # Guessing a separator switches the answer's layers off, and the guess stays behind.
     layers = earlier.layers | (scene.layers - default_layers())
     layers |= default_layers() if earlier.hides_answer() else frozenset()

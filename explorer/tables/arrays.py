@@ -1,5 +1,7 @@
 """Arrays, lists and DataFrames as a data set."""
 
+from explorer.core.targets import Task
+from explorer.tables.columns.quantities import is_quantity, with_target
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
@@ -114,7 +116,15 @@ def _labels(y: Any, rows: int) -> Array:
     return labels
 
 
-def from_arrays(X: Any, y: Any = None) -> Dataset:
+def _target_column(name: str, labels: Array, task: Task | None) -> Column:
+    """Numbers if they are a quantity. Otherwise texts, spelt as the caller gave them."""
+    numeric = task != "classify" and all(isinstance(each, Real | None) for each in labels.tolist())
+    if numeric and (task or is_quantity(Column(name, "number", labels.astype(float)))):
+        return _column(name, labels)
+    return Column(name, "category", strings([_text(value) for value in labels]))
+
+
+def from_arrays(X: Any, y: Any = None, task: Task | None = None) -> Dataset:
     """`y` is the labels or the name of a column of X. Without it, named columns are searched."""
     X, image_shape = flattened_images(X)
     given, arrays = _named_columns(X)
@@ -132,7 +142,7 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
     if y is None and any(given):
         candidates = [_column(*named) for named in by_name.items()]
         groups = one_hot_groups(candidates)
-        guess = guess_label(candidates, groups)
+        guess = guess_label(candidates, groups, task=task)
         y = guess.name
         notices += [Notice(doubt) for doubt in [guess.doubt("by giving its name as y")] if doubt]
         if group := next((group for group in groups if group.name == y), None):
@@ -153,5 +163,7 @@ def from_arrays(X: Any, y: Any = None) -> Dataset:
     columns = [_column(*named) for named in by_name.items()]
     if len(columns) == 1 and columns[0].kind == "identifier":  # short documents
         columns = [Column(columns[0].name, "text", columns[0].values)]
-    data = new_dataset("Data", columns, label, [_text(value) for value in labels], notices)
+    data = new_dataset("Data", columns, label, [""] * rows, notices)
+    if label is not None:
+        data = with_target(data, _target_column(label, labels, task), task)
     return replace(data, image_shape=image_shape)

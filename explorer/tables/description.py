@@ -26,8 +26,9 @@ def describe(data: Dataset, image_shape: ImageShape | None = None) -> dict[str, 
     return {
         "rows": len(data),
         "label": data.label,
-        **data.target.describe(data.labels[data.labels != UNLABELLED]),
-        "unlabelled": int((data.labels == UNLABELLED).sum()),
+        "task": data.target.task,
+        **data.target.describe(data.labels[data.labelled]),
+        "unlabelled": int((~data.labelled).sum()),
         "features": {name: _range(data.column(name)) for name in data.names("number")},
         "categories": list(data.names("category")),
         "identifiers": list(data.names("identifier")),
@@ -48,8 +49,10 @@ def _aligned(rows: list[list[str]]) -> list[str]:
 def description_text(data: Dataset, image_shape: ImageShape | None = None) -> str:
     facts = describe(data)
     lines = [f"{data.name}: {counted(len(data), 'row')}", ""]
-    lines.append("No class column" if data.label is None else f"Class column: {data.label}")
+    role = "Quantity to predict" if "target" in facts else "Class column"
+    lines.append("No class column" if data.label is None else f"{role}: {data.label}")
     classes = [[name, f"{size:,}"] for name, size in facts["classes"].items()]
+    classes += [[name, figure(at, 6)] for name, at in facts.get("target", {}).items() if at is not None]
     if facts["unlabelled"]:
         classes.append(["(unlabelled)", f"{facts['unlabelled']:,}"])
     lines += _aligned(classes)

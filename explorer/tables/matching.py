@@ -1,5 +1,7 @@
 """A second table, brought to the column names, kinds and classes of a first one."""
 
+from explorer.tables.columns.kinds import holds_numbers
+from explorer.tables.columns.quantities import cut_into_classes, cuts_of
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -117,7 +119,8 @@ def _orders(
         # Between equals: where the first table has its class, if its name tells; else at an end.
         as_in_first = numbered is not None and int(numbered[1]) == place + 1
         unlikely = -1.0 if as_in_first else 0 if place == len(columns) else 0.2 if place else 0.1
-        misfit = before[place] + after[place] + 2 * _unknown_share(cells, classes) + unlikely
+        strange = _unknown_share(cells, classes) if classes else _misfit(cells, first.label_column())
+        misfit = before[place] + after[place] + 2 * strange + unlikely
         yield _Order(misfit, columns, place)
 
 
@@ -249,6 +252,12 @@ def _with_classes_of(first: Dataset, data: Dataset) -> Dataset:
     return new_dataset(data.name, data.columns, data.label, class_names, notices)
 
 
+def _has_numbers(table: RawTable, name: str | None) -> bool:
+    if name not in table.names:
+        return False
+    return holds_numbers(_sample(table.columns[table.names.index(name)]), Notation())
+
+
 def assemble_like(
     first: Dataset, first_options: ReadOptions, table: RawTable, title: str, progress: Progress
 ) -> Dataset:
@@ -265,11 +274,13 @@ def assemble_like(
     else:
         _name_by_name(table, first)
     unsettled = table.separator and guess_notation(table.columns, table.separator).unproven
+    cuts = cuts_of(first) if _has_numbers(table, first.label) else []
     options = ReadOptions(
         decimal=first_options.decimal if unsettled else None,
         label=first.label if first.label in table.names else NO_LABEL,
         kinds=_kinds(table, first, first_options.na_values),
         na_values=first_options.na_values,
+        task="regress" if cuts else first.target.task,
     )
     table.keeps_spellings = True
     reading = assemble(table, title, options, progress)
@@ -278,4 +289,5 @@ def assemble_like(
     notices = [notice for notice in reading.data.notices if notice not in idle]
     notices += map(Notice, reading.doubts)
     columns = tuple(_with_categories_of(first, column) for column in reading.data.columns)
-    return _with_classes_of(first, replace(reading.data, columns=columns, notices=tuple(notices)))
+    data = replace(reading.data, columns=columns, notices=tuple(notices))
+    return cut_into_classes(data, cuts) if cuts else _with_classes_of(first, data)

@@ -1,5 +1,6 @@
 """What the user may say about a file, and what reading it gives back."""
 
+from explorer.core.targets import Task
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -68,13 +69,14 @@ class ReadOptions:
     decimal: str | None = None
     skip_rows: int | None = None  # rows above the table, blank ones and comments included
     header: bool | None = None
-    label: str | None = None  # the class column's name, or NO_LABEL
+    label: str | None = None  # the target column's name, or NO_LABEL
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # by column; other names are ignored
     sheet: str | None = None  # or a matrix, of a file that has several
     preview_rows: int | None = None  # keep only so many rows, and stop reading early
     encoding: str | None = None
     unnamed: End | None = None  # the column that a header one cell short leaves out
     na_values: tuple[str, ...] = ()  # more spellings of a missing value: VALUE or COLUMN=VALUE
+    task: Task | None = None  # whether the label is a class or a quantity
 
     def __post_init__(self) -> None:
         if self.separator and (len(self.separator) != 1 or self.separator in "\"'\r\n"):
@@ -91,6 +93,8 @@ class ReadOptions:
             object.__setattr__(self, "encoding", _encoding_named(self.encoding))
         if self.unnamed is not None:
             require_choice("The unnamed column", self.unnamed, End)
+        if self.task is not None:
+            require_choice("The task", self.task, Task)
         for name, kind in self.kinds.items():
             require_choice(f"The kind of column {name!r}", kind, Kind)
 

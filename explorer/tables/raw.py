@@ -18,7 +18,7 @@ from explorer.tables.options import End
 
 # A quarter of the memory of `str` objects, for short cells.
 CELL = np.dtypes.StringDType()
-Role = Kind | Literal["class"]
+Role = Kind | Literal["class", "quantity"]
 _INVISIBLE = re.compile("[\x00\u200b\u2060\ufeff]")
 
 

@@ -1,5 +1,9 @@
 """The tables that come with the program. data/CREDITS.md says where each is from."""
 
+from explorer.core.dataset import quantity_dataset
+from explorer.core.settings import Recipe
+from explorer.core.targets import Task
+from explorer.tables.generators import generate
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,13 +17,15 @@ from explorer.core.errors import InputError
 
 @dataclass(frozen=True)
 class Sample:
-    """The last column is the class; the others are numbers unless `kinds` says otherwise."""
+    """The last column is the target; the others are numbers unless `kinds` says otherwise."""
 
     title: str
     description: str
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    task: Task = "classify"
 
 
+SINE_SAMPLE = Recipe("sine", size=40)
 SAMPLES = {
     "moons": Sample("Moons", "Two noisy half-moons, on which k = 1 overfits."),
     "iris": Sample("Iris", "Sepal and petal sizes of 150 irises of three species."),
@@ -33,6 +39,12 @@ SAMPLES = {
         "Breast cancer", "Thirty measures of the cell nuclei of 569 benign or malignant tumours."
     ),
     "digits": Sample("Digits", "1,797 handwritten digits, as images of 8 × 8 pixels."),
+    "sine": Sample("Sine wave", "A noisy wave: predict a number, and watch k = 1 overfit.", task="regress"),
+    "diabetes": Sample(
+        "Diabetes",
+        "Ten measures of 442 patients, and a number for how far their illness went in a year.",
+        task="regress",
+    ),
     "novels": Sample(
         "Three novels",
         "Counts of three words in three novels, to work out cosine similarity by hand.",
@@ -66,7 +78,11 @@ def load_sample(name: str) -> Dataset:
     if name not in SAMPLES:
         raise InputError(f"There is no sample {name!r}; the samples are {', '.join(SAMPLES)}.")
     sample = SAMPLES[name]
+    if name == "sine":
+        return generate(SINE_SAMPLE)
     with (files("explorer.data") / f"{name}.csv").open("r", encoding="utf-8") as file:
         *features, (label, *class_names) = zip(*csv.reader(file), strict=True)
     columns = [_column(head, sample.kinds.get(head, "number"), cells) for head, *cells in features]
+    if sample.task == "regress":
+        return quantity_dataset(sample.title, columns, _column(label, "number", class_names))
     return new_dataset(sample.title, columns, label, class_names)

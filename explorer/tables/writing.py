@@ -102,7 +102,7 @@ def _reads_back(text: str, data: Dataset) -> bool:
     return (
         not reading.doubts
         and read.label == data.label
-        and np.array_equal(read.class_names(), data.class_names())
+        and _same_column(read.label_column(), data.label_column())
         and len(read.columns) >= len(data.columns)
         and all(map(_same_column, read.columns, data.columns))
     )
@@ -112,22 +112,23 @@ def csv_text(data: Dataset, predictions: Sequence[str] | None = None) -> str:
     """Plain names where the reader's guesses give the same table back; else 'name [role]'."""
     heads: list[tuple[str, Role]] = [(column.name, column.kind) for column in data.columns]
     columns: list[Sequence[str]] = [_cells(column) for column in data.columns]
+    target: Role = "quantity" if data.target.task == "regress" else "class"
     if data.label is not None:
-        heads.append((data.label, "class"))
-        columns.append(list(map(_cell, data.class_names())))
+        heads.append((data.label, target))
+        columns.append(_cells(data.label_column()))
     if predictions is not None:
-        heads.append((data.unused_name(PREDICTIONS), "category"))
-        columns.append(list(map(_cell, predictions)))
+        heads.append((data.unused_name(PREDICTIONS[data.target.task]), "category"))
+        columns.append(predictions if target == "quantity" else list(map(_cell, predictions)))
     body = "".join(map(_line, zip(*columns, strict=True)))
 
     def header(*roles: Role) -> str:
         return _line(_cell(marked(name, role) if role in roles else name) for name, role in heads)
 
     # The fewest marks first, since other programs take them for part of the name.
-    for names in dict.fromkeys([header(), header("identifier"), header("identifier", "class")]):
+    for names in dict.fromkeys([header(), header("identifier"), header("identifier", target)]):
         if not len(data) or _reads_back(names + body, data):
             return names + body
-    return header("class", *get_args(Kind)) + body
+    return header(target, *get_args(Kind)) + body
 
 
 def write_csv(path: Path, data: Dataset, predictions: Sequence[str] | None = None) -> None:

@@ -11,7 +11,7 @@ from explorer.core.dataset import SMALLEST_RANGE
 from explorer.core.errors import InputError
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, unwatched
-from explorer.core.targets import Classes, Target
+from explorer.core.targets import Target, target_of
 from explorer.learn.vectors.space import is_dense
 
 
@@ -86,10 +86,10 @@ class Filled:
 
 @dataclass(frozen=True, eq=False)
 class TrainingRows:
-    """What a classifier is fitted to."""
+    """What a model is fitted to."""
 
     vectors: Matrix  # (rows, features): finite numbers, or a CSR matrix of documents
-    labels: Ints
+    labels: Array  # whole numbers for classes, and floats for a quantity
     seed: int = 0  # for every random choice
     class_names: tuple[str, ...] = ()  # by label
     feature_names: tuple[str, ...] = ()
@@ -108,6 +108,10 @@ class TrainingRows:
         else:
             vectors = self.vectors.tocsr().astype(float, copy=False)
         object.__setattr__(self, "vectors", vectors)
+
+    @property
+    def target(self) -> Target:
+        return target_of(self.labels, self.class_names)
 
     def class_name(self, label: int) -> str:
         """As a message quotes it."""
@@ -132,8 +136,8 @@ class Examples:
     """Labelled rows before encoding: what cross-validation splits."""
 
     inputs: Array  # (rows, features) numbers, or (rows,) of whatever names a document
-    labels: Ints  # indices into `class_names`
-    class_names: tuple[str, ...]  # in class order
+    labels: Array  # indices into `class_names`, or a quantity's values
+    class_names: tuple[str, ...] = ()  # in class order
     learn_encoding: LearnEncoding = Unchanged
     feature_names: tuple[str, ...] = ()  # of the encoded columns, where all folds share them
     scored: Ints | None = None  # the rows that scores count, if not all; all are trained on
@@ -144,7 +148,7 @@ class Examples:
 
     @property
     def target(self) -> Target:
-        return Classes(self.class_names)
+        return target_of(self.labels, self.class_names)
 
     @property
     def scored_rows(self) -> Ints:
@@ -157,7 +161,7 @@ class Examples:
         """All the rows, under an encoding learnt from them all."""
         return self.learn_encoding(self.inputs).transform(self.inputs)
 
-    def training_rows(self, vectors: Matrix, labels: Ints, seed: int) -> TrainingRows:
+    def training_rows(self, vectors: Matrix, labels: Array, seed: int) -> TrainingRows:
         """Encoded rows, such as those of a fold, with these examples' names."""
         return TrainingRows(
             vectors, labels, seed, self.class_names, self.feature_names, memo=self.memo

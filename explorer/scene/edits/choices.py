@@ -1,11 +1,12 @@
 """Edits to what is plotted and to the models."""
 
+from explorer.core.targets import Quantity
 from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.core.settings import Recipe
 from explorer.learn.learner import Learner
-from explorer.learn.registry import learners
+from explorer.learn.registry import default_learner, learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.opening import default_settings
 from explorer.scene.scene import Scene
@@ -14,8 +15,16 @@ from explorer.tables.generators import generate
 
 
 def choose_axis(scene: Scene, axis: int, name: str) -> Scene:
-    """Choosing the other axis's column swaps the two. Any other choice is the user's own pair."""
+    """Choosing the other axis's column swaps the two. Any other choice is the user's own pair.
+
+    Choosing a quantity that is the target leaves one feature, and makes the model a curve.
+    """
     names = [scene.features.x, scene.features.y]
+    if isinstance(scene.data.target, Quantity):
+        if name == scene.data.label:  # the target is plotted upward, against x alone
+            name, axis = "", 1
+        elif axis and name == names[0] and not names[1]:
+            return scene
     if swaps := name == names[1 - axis]:
         names[1 - axis] = names[axis]
     names[axis] = name
@@ -32,7 +41,7 @@ def choose_algorithm(scene: Scene, side: int, algorithm: str, earlier: Learner |
     if scene.features.kind.usual_normalization is None:
         settings = settings.with_values(normalize=present.normalize)
     settings = settings.with_values(class_weights=present.class_weights)
-    return scene.with_model(side, settings)
+    return scene.with_model(side, settings.for_target(scene.data.target))
 
 
 def side_by_side(scene: Scene, last_settings: Callable[[str], Learner | None]) -> Scene:
@@ -47,6 +56,13 @@ def side_by_side(scene: Scene, last_settings: Callable[[str], Learner | None]) -
     return scene.with_model(1, scene.models[1].for_comparison())
 
 
+def with_suitable_models(scene: Scene) -> Scene:
+    """After a change of target: the default algorithm replaces one that cannot predict it."""
+    usual = default_settings(default_learner().name, scene.features)
+    models = (model if scene.offers(model) else usual for model in scene.models)
+    return replace(scene, models=tuple(model.for_target(scene.data.target) for model in models))
+
+
 def regenerate(scene: Scene, recipe: Recipe) -> Scene:
     """The classes keep the names and colours that they were given."""
     data = generate(recipe)
@@ -54,7 +70,8 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
         styles = true_classes(recipe, scene.data)
         if len({style.name for style in styles}) == len(styles):
             data = replace(data, classes=styles)
-    x, y = (column.name for column in data.columns[:2])
-    features = replace(scene.features, x=x, y=y, columns=(x, y), use_all=False, chosen_from=())
-    scene = replace(scene.with_features(features, data), recipe=recipe, view=None)
+    columns = tuple(column.name for column in data.columns)
+    x, y = [*columns, ""][:2]
+    features = replace(scene.features, x=x, y=y, columns=columns, use_all=False, chosen_from=())
+    scene = replace(with_suitable_models(scene.with_features(features, data)), recipe=recipe, view=None)
     return hold_out(scene, scene.test_share) if scene.test_share else scene

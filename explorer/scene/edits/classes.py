@@ -1,5 +1,8 @@
 """Edits to the classes. `label` is an index into the data set's classes."""
 
+from explorer.core.targets import Task
+from explorer.scene.edits.choices import with_suitable_models
+from explorer.tables.columns.quantities import with_target
 from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
@@ -26,6 +29,8 @@ def _valid_name(data: Dataset, name: str) -> str:
 def add_class(scene: Scene, name: str | None = None) -> Scene:
     """The new class comes last; without a name it takes the first free letter."""
     data = scene.data
+    if data.target.task == "regress":
+        raise InputError(f"{data.label!r} is a quantity, which has no classes.")
     if len(data.classes) >= MAX_CLASSES:
         raise InputError(f"The limit is {MAX_CLASSES} classes.")
     if name is None:
@@ -71,20 +76,19 @@ def remove_class(scene: Scene, label: int) -> Scene:
     )
 
 
-def choose_class_column(scene: Scene, name: str) -> Scene:
-    """Take the classes from another column; the present ones become a column themselves."""
+def choose_class_column(scene: Scene, name: str, task: Task | None = None) -> Scene:
+    """Predict another column; the present labels become a column themselves.
+
+    Without a `task`, the column's values decide whether it is a quantity.
+    """
     data = scene.data
     if name == data.label:
         return scene
     chosen = data.column(name)
     columns = [column for column in data.columns if column is not chosen]
-    if data.label is not None and np.any(data.labels != UNLABELLED):
-        columns.append(_as_column(data.label, data.class_names().tolist()))
-    data = replace(
-        new_dataset(data.name, columns, name, chosen.texts()),
-        row_numbers=data.row_numbers,
-        held_out=data.held_out,
-    )
+    if data.label is not None and data.labelled.any():
+        columns.append(_as_column(data.label, data.label_column().texts()))
+    data = with_target(replace(data, columns=tuple(columns), notices=()), chosen, task)
     features = scene.features
     remaining = tuple(column for column in features.columns if column != name)
     if name in (features.x, features.y, *features.kind.own_columns) or (
@@ -94,7 +98,8 @@ def choose_class_column(scene: Scene, name: str) -> Scene:
     else:
         features = replace(features, columns=remaining, chosen_from=())
     scene = scene.with_each_options(lambda options: options.for_new_target())
-    return replace(scene.with_features(features, data), recipe=None)
+    scene = with_suitable_models(scene.with_features(features, data))
+    return replace(scene, view=scene.view if features.y else None, recipe=None)
 
 
 def _keeping_an_axis(old: Features, usual: Features, lost: str) -> Features:

@@ -1,6 +1,9 @@
 """The one-click remedies that notices offer, each with its flag for the command line."""
 
 import math
+import shlex
+from explorer.scene.edits.target import predict_likely_quantity
+from explorer.tables.columns.quantities import likely_quantity
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
@@ -65,6 +68,11 @@ def _codes_flag(scene: Scene) -> str:
 def _codes_as_missing(scene: Scene, sides: Collection[int]) -> Scene:
     data = with_missing(scene.data, column_entries(_codes_in_use(scene)))
     return replace(scene.with_data(data), view=None)
+
+
+def _quantity_flag(scene: Scene) -> str:
+    column = likely_quantity(scene.data.columns)
+    return "" if column is None else f"--label {shlex.quote(column.name)}"
 
 
 REMEDIES: dict[Remedy, RemedyEdit] = {
@@ -146,6 +154,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         'Sets gamma to "scale", which follows the spread of the features.',
         "--gamma scale",
         partial(_tuned, gamma="scale"),
+    ),
+    "quantity": RemedyEdit(
+        "Predict the number",
+        "Makes that column the target, and the present class an ordinary column.",
+        _quantity_flag,
+        lambda scene, sides: predict_likely_quantity(scene),
     ),
     "loo": RemedyEdit(
         "Use leave-one-out",

@@ -1,5 +1,7 @@
 """Edits that bring in the rows of a second table, to test on or to predict."""
 
+from explorer.core.targets import Quantity
+from explorer.scene.edits.target import data_for_task
 from dataclasses import replace
 
 import numpy as np
@@ -17,12 +19,18 @@ from explorer.tables.quoting import shown
 
 def with_test_table(scene: Scene, other: Dataset) -> Scene:
     """The rows of `other` are added as test rows, in place of a held-out share."""
-    if not np.any(other.labels != UNLABELLED):
-        raise InputError(f"{other.name} has no row with a class, so it cannot be a test set.")
+    if not other.labelled.any():
+        noun = scene.data.target.noun
+        raise InputError(f"{other.name} has no row with a {noun}, so it cannot be a test set.")
     if scene.test_share:
         scene = hold_out(scene, 0)
     data = scene.data
     values = _matched_columns(scene, other)
+    other = data_for_task(other, data.target.task)
+    notices = [Notice(f"{other.name}: {notice.text}") for notice in other.notices]
+    if isinstance(data.target, Quantity):
+        data = append_rows(data, values, other.labels, held_out=True)
+        return scene.with_data(replace(data, notices=(*data.notices, *notices)))
     known = {style.name for style in data.classes}
     sizes = other.class_sizes()
     names = [style.name for style, size in zip(other.classes, sizes, strict=True) if size]
@@ -40,7 +48,6 @@ def with_test_table(scene: Scene, other: Dataset) -> Scene:
         classes.append(new_class(name, classes))
     index = {style.name: code for code, style in enumerate(classes)}
     recode = np.array([*(index.get(s.name, UNLABELLED) for s in other.classes), UNLABELLED])
-    notices = [Notice(f"{other.name}: {notice.text}") for notice in other.notices]
     if new:
         notices.append(
             Notice(
@@ -53,7 +60,7 @@ def with_test_table(scene: Scene, other: Dataset) -> Scene:
 
 
 def with_new_rows(scene: Scene, other: Dataset) -> Scene:
-    """The rows of `other` come last, without a class. Columns that only they have are kept."""
+    """The rows of `other` come last, without a label. Columns that only they have are kept."""
     values, data = _matched_columns(scene, other), scene.data
     known = {name.casefold() for name in (data.label or "", *(each.name for each in data.columns))}
     extra = [column for column in other.columns if column.name.casefold() not in known]
@@ -62,7 +69,7 @@ def with_new_rows(scene: Scene, other: Dataset) -> Scene:
     )
     values |= {column.name: column.values for column in extra}
     data = append_rows(
-        replace(data, columns=(*data.columns, *blank)), values, np.full(len(other), UNLABELLED)
+        replace(data, columns=(*data.columns, *blank)), values, data.target.blank(len(other))
     )
     notices = [Notice(f"{other.name}: {notice.text}") for notice in other.notices]
     return replace(scene.with_data(replace(data, notices=(*data.notices, *notices))), view=None)

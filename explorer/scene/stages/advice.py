@@ -6,13 +6,22 @@ from explorer.core.arrays import Floats
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, figure, listed
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier, Model
 from explorer.scene.stages.problem import Problem
 
 SWAMPING_RATIO = 20
 _RARE_RATIO = 4  # of the largest class to the smallest
 _FEWEST_TO_BE_RARE = 30
 _MOST_ROWS_OF_AN_EXERCISE = 30
+
+
+def advice(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
+    """What the user should know about these settings on these rows."""
+    swamped = swamping(problem, settings, model)
+    if not isinstance(model, Classifier):
+        return swamped
+    given = (problem, settings, model)
+    return threshold_notice(*given) + swamped + rare_class(*given)
 
 
 def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
@@ -37,7 +46,7 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
     return (Notice(text, "minmax"),)
 
 
-def rare_class(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
+def rare_class(problem: Problem, settings: Learner, model: Classifier) -> tuple[Notice, ...]:
     if not settings.heeds_class_sizes:
         return ()
     sizes = np.bincount(problem.labels[problem.train])[model.classes]
@@ -54,7 +63,7 @@ def rare_class(problem: Problem, settings: Learner, model: Model) -> tuple[Notic
     return (Notice(text, "balanced"),)
 
 
-def threshold_notice(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
+def threshold_notice(problem: Problem, settings: Learner, model: Classifier) -> tuple[Notice, ...]:
     if settings.threshold is None:
         return ()
     text = "The threshold has no effect, since it needs exactly two classes."
@@ -82,7 +91,7 @@ def new_rows(problem: Problem) -> tuple[Notice, ...]:
         return ()
     rows = counted(len(problem.unlabelled), "row")
     return (
-        Notice(f"Predictions for {rows} without a class are drawn in pale tones.", "predictions"),
+        Notice(f"Predictions for {rows} without a {problem.target.noun} are drawn in pale tones.", "predictions"),
     )
 
 

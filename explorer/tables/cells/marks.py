@@ -7,7 +7,7 @@ from typing import cast, get_args
 from explorer.core.dataset import Kind
 from explorer.tables.raw import Role
 
-_MARKED = re.compile(rf"(.+) \[({'|'.join([*get_args(Kind), 'class'])})\]", re.DOTALL)
+_MARKED = re.compile(rf"(.+) \[({'|'.join([*get_args(Kind), 'class', 'quantity'])})\]", re.DOTALL)
 _ORANGE_TYPES: dict[str, Kind] = {
     "c": "number",
     "continuous": "number",
@@ -36,7 +36,7 @@ def _orange_role(type_name: str, flags: Sequence[str]) -> Role | None:
     # A discrete column may list its values in place of a type.
     kind = _ORANGE_TYPES.get(type_name, "category" if type_name else None)
     if {"class", "c"} & set(flags):
-        return kind if kind == "number" else "class"
+        return "quantity" if kind == "number" else "class"
     if {"meta", "m", "ignore", "i", "weight", "w"} & set(flags):
         return kind if kind == "text" else "identifier"
     return kind

@@ -1,5 +1,8 @@
-"""A raw table as a data set: each column gets its kind, and one becomes the class."""
+"""A raw table as a data set: each column gets its kind, and one becomes the target."""
 
+from explorer.core.dataset import quantity_dataset
+from explorer.core.targets import Task
+from explorer.tables.columns.quantities import is_quantity, not_a_number
 from dataclasses import replace
 
 import numpy as np
@@ -43,14 +46,16 @@ def _texts(cells: list[str], missing: frozenset[str] = frozenset()) -> Array:
     return strings([tidied[cell] for cell in cells])
 
 
+def _strays(raw: Array, values: Floats) -> list[tuple[str, int]]:
+    """The cells that are neither usable numbers nor missing, each with its row from 1."""
+    unread = np.flatnonzero(~(np.abs(values) <= LARGEST_VALUE))
+    cells = zip(cells_of(raw[unread]), (unread + 1).tolist(), strict=True)
+    return [(cell.strip(), row) for cell, row in cells if not is_missing_number(cell)]
+
+
 def _numbers(name: str, raw: Array, values: Floats) -> tuple[Column, Notice | None]:
     usable = np.abs(values) <= LARGEST_VALUE
-    unread = np.flatnonzero(~usable)
-    strays = [
-        f"{shown(cell.strip())} in row {row + 1}"
-        for row, cell in zip(unread, cells_of(raw[unread]), strict=True)
-        if not is_missing_number(cell)
-    ]
+    strays = [f"{shown(cell)} in row {row}" for cell, row in _strays(raw, values)]
     column = Column(name, "number", np.where(usable, values, np.nan))
     if not strays:
         return column, None
@@ -71,7 +76,7 @@ def _column(
 ) -> tuple[Column, Notice | None]:
     """The kind is the user's choice, else what the file declares, else a guess."""
     role = options.kinds.get(name) or table.declared.get(place)
-    kind = "category" if role == "class" else role
+    kind = "category" if role == "class" else "number" if role == "quantity" else role
     raw = _without_words(table.columns[place], spellings_for(name, options.na_values))
     cells = without_unit(cells_of(raw)) if raw.dtype == CELL else None
     if kind == "number" or (kind is None and (cells is None or holds_numbers(cells, notation))):
@@ -97,21 +102,37 @@ def _named(wanted: str, names: list[str]) -> str:
 
 
 def _label(
-    table: RawTable, columns: list[Column], groups: list[OneHot], wanted: str | None
+    table: RawTable, columns: list[Column], groups: list[OneHot], options: ReadOptions
 ) -> LabelGuess:
+    wanted = options.label
     if wanted == NO_LABEL:
         return LabelGuess(None)
     if wanted:
         names = [column.name for column in columns] + [group.name for group in groups]
         return LabelGuess(_named(wanted, names))
     for place, role in table.declared.items():
-        if role == "class":
+        if role in ("class", "quantity"):
             return LabelGuess(columns[place].name)
     among = None if table.class_among is None else {columns[i].name for i in table.class_among}
     unmarked = [column for place, column in enumerate(columns) if place not in table.literal]
     if among is None and table.image_shape:
         return LabelGuess(None)
-    return guess_label(unmarked, groups, among)
+    return guess_label(unmarked, groups, among, options.task)
+
+
+def _task(table: RawTable, place: int, column: Column, options: ReadOptions) -> Task:
+    """The user's choice, else what the file declares, else what the values suggest."""
+    declared = table.declared.get(place) == "quantity"
+    return options.task or ("regress" if declared or is_quantity(column) else "classify")
+
+
+def _quantity(table: RawTable, place: int, name: str, options: ReadOptions, notation: Notation) -> Column:
+    """Unlike a feature, a target with a stray word is refused: its rows would drop out unseen."""
+    column, _ = _column(table, place, name, replace(options, kinds={name: "number"}), notation)
+    raw = _without_words(table.columns[place], spellings_for(name, options.na_values))
+    for cell, row in _strays(raw, column.values):
+        raise not_a_number(name, cell, row)
+    return blanked(column, options.na_values)
 
 
 def _classes(
@@ -171,19 +192,22 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
 
     notices, doubts = list(table.notices), list(table.doubts)
     groups = [] if table.class_among or table.literal else one_hot_groups(columns)
-    label = _label(table, columns, groups, options.label)
-    class_names = [""] * len(table.columns[0])
+    label = _label(table, columns, groups, options)
+    class_names, quantity = [""] * len(table.columns[0]), None
     if group := next((group for group in groups if group.name == label.name), None):
         columns = [column for column in columns if column not in group.members]
         class_names = group.column().values.tolist()
         notices.append(group.notice())
     elif label.name is not None:
         place = names.index(label.name)
-        del columns[place]
+        task = _task(table, place, columns.pop(place), options)
         strays.pop(label.name, None)
         del respellings[label.name]
-        class_names, remarks = _classes(table, place, label.name, options)
-        notices += remarks
+        if task == "regress":
+            quantity = _quantity(table, place, label.name, options, notation)
+        else:
+            class_names, remarks = _classes(table, place, label.name, options)
+            notices += remarks
     identifiers = (names[i] for i, role in table.declared.items() if role == "identifier")
     columns = _with_documents(columns, {*options.kinds, *identifiers})
 
@@ -192,7 +216,9 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         notices.append(Notice(f"Cells that are no numbers are also in {listed(more)}.", "import"))
     notices += [notice for each in respellings.values() for notice in each][:_MOST_COLUMN_NOTICES]
     notices += label.notices
-    doubts += filter(None, [label.doubt(how_to_choose("--label"))])
+    data = new_dataset(title, columns, label.name, class_names)
+    data = data if quantity is None else quantity_dataset(title, columns, quantity)
+    doubts += filter(None, [label.doubt(how_to_choose("--label"), data.target.task)])
     if notation.unproven:
         value = exact(number(notation.unproven, notation.decimal) or 0)
         doubts.append(
@@ -200,7 +226,6 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
             "whether its mark sets off decimals or thousands; choose the decimal mark "
             f"{how_to_choose('--decimal')}."
         )
-    data = new_dataset(title, columns, label.name, class_names)
     data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))
     data = replace(data, image_shape=table.image_shape)
     resolved = replace(

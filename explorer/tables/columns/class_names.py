@@ -60,13 +60,13 @@ def likely_typos(data: Dataset) -> list[Notice]:
 
 
 def rows_without_a_class(data: Dataset) -> list[Notice]:
-    rows = data.row_numbers[data.labels == UNLABELLED].tolist()
+    rows = data.row_numbers[~data.labelled].tolist()
     if not 0 < len(rows) < len(data):
         return []
     text = (
-        f"{counted(len(rows), 'row')} without a class, left out of training and scores: "
+        f"{counted(len(rows), 'row')} without a {data.target.noun}, left out of training and scores: "
         f"{'row' if len(rows) == 1 else 'rows'} {listed(rows)}."
     )
-    if data.class_sizes().max() == 1 < len(rows) and rows[0] > 1:
+    if data.class_sizes().max(initial=0) == 1 < len(rows) and rows[0] > 1:
         text += " If a class is written only at the top of its group, fill it down."
     return [Notice(text)]

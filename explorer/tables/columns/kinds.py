@@ -10,7 +10,7 @@ from explorer.core.classes import MAX_CLASSES
 from explorer.core.dataset import LARGEST_VALUE, Kind
 from explorer.tables.columns.numerals import Notation, is_missing_number, parse_numbers
 
-PREDICTIONS = "predicted class"
+PREDICTIONS = {"classify": "predicted class", "regress": "predicted value"}  # by task
 _ID_WORDS = {"id", "uuid", "guid", "rowid", "rownames", "userid", "customerid", "passengerid"}
 _COUNTER_WORDS = {
     *("index", "idx", "no", "nr", "num", "number", "nummer", "numero", "número", "numéro", "row"),
@@ -36,7 +36,7 @@ def words_of(name: str) -> list[str]:
 
 
 def is_predictions(name: str) -> bool:
-    return name.startswith(PREDICTIONS)
+    return name.startswith(tuple(PREDICTIONS.values()))
 
 
 def is_named_as_documents(name: str) -> bool:

@@ -1,5 +1,7 @@
-"""Which column is the class. Every candidate is weighed by its name, its place and its values."""
+"""Which column is the target. Every candidate is weighed by its name, its place and its values."""
 
+from explorer.core.targets import Task
+from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
@@ -61,12 +63,13 @@ class LabelGuess:
     rivals: tuple[str, ...] = ()  # those that could as well be the class, as a message names them
     notices: tuple[Notice, ...] = ()
 
-    def doubt(self, how_to_choose: str) -> str | None:
+    def doubt(self, how_to_choose: str, task: Task = "classify") -> str | None:
         if not self.rivals:
             return None
+        role = "class column" if task == "classify" else "value to predict"
         others = " or ".join(listed(self.rivals, most=3).rsplit(" and ", 1))
         return (
-            f"{self.name!r} is taken as the class column, but it could be {others}; "
+            f"{self.name!r} is taken as the {role}, but it could be {others}; "
             f"choose {how_to_choose}."
         )
 
@@ -215,6 +218,11 @@ class _Candidate:
         )
 
     @property
+    def is_evident(self) -> bool:
+        """Whether more than its few values speaks for it."""
+        return self.is_words or self.is_first or self.is_last or self.name_score > 0
+
+    @property
     def title(self) -> str:
         if self.group is None:
             return shown(self.name)
@@ -280,9 +288,12 @@ def _why_unlabelled(last: _Candidate) -> Notice:
 
 
 def guess_label(
-    columns: Sequence[Column], groups: Sequence[OneHot] = (), among: Collection[str] | None = None
+    columns: Sequence[Column], groups: Sequence[OneHot] = (), among: Collection[str] | None = None, task: Task | None = None
 ) -> LabelGuess:
-    """`among` names the only columns that the format allows as the class."""
+    """`among` names the only columns that the format allows as the target.
+
+    With a `task` of "classify", no quantity is taken for want of a class.
+    """
     if among is None and (pixels := pixels_among(columns)):
         columns = [column for column in columns if column.name not in pixels]
         groups = [group for group in groups if pixels.isdisjoint(group.names)]
@@ -304,11 +315,50 @@ def guess_label(
         for each in candidates[-1:]
         if each.is_split and each not in eligible
     ]
-    if not eligible:
+    best, *others = sorted(eligible, key=lambda each: each.score)[::-1] or [None]  # the later of equals
+    quantity = None if task == "classify" else _quantity(columns, among, task)
+    if quantity is not None and (guess := _as_target(quantity, columns, best, task)):
+        return guess
+    if best is None:
         return LabelGuess(None, notices=(*notices, _why_unlabelled(candidates[-1])))
-    best, *others = sorted(eligible, key=lambda each: each.score)[::-1]  # the later of equals
-    rivals = tuple(each.title for each in others if each.rivals(best))
-    is_evident = best.is_words or best.is_first or best.is_last or best.name_score > 0
-    if not rivals and not is_evident and among is None:
+    rivals = tuple(each.title for each in others if each and each.rivals(best))
+    if not rivals and not best.is_evident and among is None:
         rivals = ("a feature like the others",)
+    if quantity is not None and among is None and _is_worth_offering(quantity, columns, best):
+        said = f"{shown(best.name)} is taken as the class. To predict a number, {shown(quantity.name)}"
+        notices.append(Notice(f"{said} can be the target instead.", "quantity"))
     return LabelGuess(best.name, rivals, tuple(notices))
+
+
+def _quantity(columns: Sequence[Column], among: Collection[str] | None, task: Task | None) -> Column | None:
+    if among is None:
+        return likely_quantity(columns, any_numbers=task == "regress")
+    allowed = (column for column in columns if column.name in among)
+    return next((each for each in allowed if task or is_quantity(each)), None) if len(among) == 1 else None
+
+
+def _as_target(
+    quantity: Column, columns: Sequence[Column], best: _Candidate | None, task: Task | None
+) -> LabelGuess | None:
+    """The quantity, if it is a likelier target than the `best` of the classes."""
+    rank, inner = outcome_rank(quantity, columns), [c for c in columns if c.kind in ("number", "category")]
+    if best is None or best.column is quantity:
+        said = f"No column looks like a class, so {shown(quantity.name)} is taken as the value to predict."
+        return LabelGuess(quantity.name, notices=() if rank == 2 or task else (Notice(said, "import"),))
+    if rank == 2 and (not best.is_named or best.rank < 2):
+        return LabelGuess(quantity.name, (best.title,) * best.is_named)
+    if best.name_score > 0 and (best.is_named or best.is_last or not rank):
+        return None
+    if task:
+        return LabelGuess(quantity.name)
+    if quantity is inner[-1]:
+        likelier = rank or not best.is_evident
+    else:  # as in Auto: the outcome comes first, and the last column holds codes
+        likelier = quantity is inner[0] and not best.is_words and not best.is_yes_or_no
+    said = f"{shown(quantity.name)} is taken as the value to predict, but {best.title} could be a class."
+    return LabelGuess(quantity.name, notices=(Notice(said, "import"),)) if likelier else None
+
+
+def _is_worth_offering(quantity: Column, columns: Sequence[Column], best: _Candidate) -> bool:
+    unnamed = best.name_score <= 0 and best.group is None
+    return unnamed and bool(outcome_rank(quantity, columns) or not best.is_first)

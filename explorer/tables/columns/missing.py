@@ -54,15 +54,14 @@ def blanked(column: Column, na_values: Iterable[str]) -> Column:
 
 
 def with_missing(data: Dataset, na_values: Sequence[str]) -> Dataset:
-    """The data set with `na_values` made missing. A row whose class is one has no class."""
+    """The data set with `na_values` made missing. A row whose label is one has no label."""
     if not na_values:
         return data
-    names = Column(data.label or "", "category", strings([style.name for style in data.classes]))
-    gone = np.flatnonzero(blanked(names, na_values).missing())
+    gone = blanked(data.label_column(), na_values).missing()
     return replace(
         data,
         columns=tuple(blanked(column, na_values) for column in data.columns),
-        labels=np.where(np.isin(data.labels, gone), UNLABELLED, data.labels),
+        labels=np.where(gone, data.target.unknown, data.labels),
     )
 
 

@@ -1,5 +1,6 @@
 """The kd-tree step by step: its building and its search, each step with a sentence."""
 
+from explorer.core.targets import Classes
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -69,7 +70,8 @@ def tree_fit(fit: Fit) -> Fit:
     def as_one_class() -> Fit:
         labels = np.where(problem.usable & ~problem.data.held_out, 0, UNLABELLED)
         grey = ClassStyle("no class", COLOURS["grey"], "circle")
-        return fit_problem(replace(problem, labels=labels, classes=(grey,)), fit.settings)
+        settings = fit.settings.for_target(Classes())
+        return fit_problem(replace(problem, labels=labels, classes=(grey,)), settings)
 
     return fit.memo.get("as one class", as_one_class)
 

@@ -70,6 +70,7 @@ class ParameterForm(Form):
                 each.values,
             )
             shown = settings.uses(each) and store.view.shows(each.control)
+            shown &= each.suits(store.scene.data.target)
             shown &= not (each.rare and value == each.default)
             self.show_row(control, shown)
             any_shown |= shown
