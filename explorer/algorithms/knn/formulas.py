@@ -14,7 +14,7 @@ from explorer.explain.formulas import flat, joined_terms, largest_terms, left_ou
 from explorer.scene.stages.fit import Fit
 
 from .neighbours import COSINE_ZERO, p_norm
-from .predictor import KnnPredictor
+from .predictor import NeighbourModel
 from .settings import Votes
 from .votes import Vote
 
@@ -30,7 +30,7 @@ _Working: TypeAlias = tuple[list[str], list[float]]  # the lines, and the answer
 
 def distance_formula(fit: Fit, vector: Matrix, vote: Vote, place: int) -> tuple[str, ...]:
     """How far the neighbour at `place` in the vote is from the probe; 0 is the nearest."""
-    assert isinstance(fit.model, KnnPredictor)
+    assert isinstance(fit.model, NeighbourModel)
     metric, space = fit.model.settings.distance, fit.model.space
     problem, row = fit.problem, int(vote.rows[place])
     raw = vector, problem.vectors[row : row + 1]

@@ -1,5 +1,8 @@
 """k-nearest neighbours."""
 
+from explorer.core.targets import Classes, Quantity
+from explorer.core.arrays import Array
+from .regressor import KnnRegressor
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -114,6 +117,8 @@ class CondensedModel(KnnModel):
 class Knn(KnnSettings):
     """k-nearest neighbours: a point gets the class that most of its neighbours have.
 
+    For a quantity, it gets the mean of their values.
+
     Args:
         k: How many neighbours vote: from 1 up, or "all".
         votes: A neighbour's weight at distance d: "uniform", "distance" (1/d),
@@ -124,6 +129,7 @@ class Knn(KnnSettings):
         class_weights: "balanced" multiplies a row's vote by n / (classes × its class's n).
         threshold: Of two classes, the later wins where its share of the vote is at least this.
         p: The power in Minkowski's distance, from 1 up to `math.inf`.
+        local: For a quantity: "mean", or "linear" for weighted least squares through the neighbours.
         condense: Keep only Hart's prototypes, which are chosen for k = 1.
 
     Example:
@@ -133,19 +139,23 @@ class Knn(KnnSettings):
 
     title = "kNN"
     tip = "k-nearest neighbours: a point gets the class that most of its neighbours have."
+    quantity_tip = "k-nearest neighbours: a point gets the mean of its neighbours' values."
+    targets = (Classes, Quantity)
     order = 10
     has_button = compares_rows = measures_distances = can_tie = True
     default_layers = ("neighbours",)
     tabs = ("kd-tree", "weights")
 
-    def fit(self, rows: TrainingRows) -> KnnModel:
+    def fit(self, rows: TrainingRows) -> KnnModel | KnnRegressor:
+        if isinstance(rows.target, Quantity):
+            return KnnRegressor(rows, self)
         return (CondensedModel if self.condense else KnnModel)(rows, self)
 
     def summary(self) -> str:
         votes = "" if self.votes == "uniform" else f", {self.votes} votes"
         metric = "" if self.metric == "euclidean" else f", {self.metric}"
         metric += f" p = {figure(self.p)}" if self.metric == "minkowski" else ""
-        return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense
+        return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense + ", local line" * (self.local == "linear")
 
     def full_title(self) -> str:
         weighted = len(set(self.feature_weights or ())) > 1
@@ -187,13 +197,13 @@ class Knn(KnnSettings):
         rows: TrainingRows,
         queries: Matrix,
         progress: Progress,
-    ) -> Ints:
+    ) -> Array:
         if self.threshold is not None:
             return super().predict_each(label, values, rows, queries, progress)
         model = self.with_values(k=int(values[-1])).fit(rows)
         ks, places = np.unique(np.minimum(values, model.k).astype(int), return_inverse=True)
         return np.asarray(
-            predict_each_k(model, queries, ks.tolist(), progress).labels[places], np.intp
+            predict_each_k(model, queries, ks.tolist(), progress).labels[places], rows.labels.dtype
         )
 
     def quick_sweep(

@@ -8,7 +8,7 @@ from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.wording import counted, percent
-from explorer.learn.model import Classifier
+from explorer.learn.model import Classifier, Model
 from explorer.learn.tallies import lead, tally, top_class
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import ModelSpace, lengths
@@ -19,26 +19,18 @@ from .settings import KnnSettings
 from .votes import vote_weights
 
 
-class KnnPredictor(Classifier):
-    """Classifies rows by the vote of their neighbours."""
+class NeighbourModel(Model):
+    """What kNN is for any target: the training rows, and the search among them."""
 
     settings: KnnSettings
-    score_name = "share of the vote"
 
-    def __init__(
-        self, rows: TrainingRows, settings: KnnSettings, space: ModelSpace | None = None
-    ) -> None:
-        """`space` is learnt from the rows unless it is given."""
-        vectors = rows.vectors
-        space = space or settings.space_for(vectors)
-        super().__init__(rows, space, settings.threshold)
+    def _hold(self, rows: TrainingRows, settings: KnnSettings) -> None:
+        """Call it once `space` is set."""
         self.settings = settings
-        self.points: Matrix = space.transform(vectors)  # the training rows in model space
+        self.points: Matrix = self.space.transform(rows.vectors)  # the training rows in model space
         self.memo = rows.memo
         self.search = search_among(self.points, settings.distance, self.memo)
-        self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
-        self.balanced = bool(np.any(self.class_weights != 1))
-        count = len(self.codes)
+        count = len(rows.labels)
         self.k: int = count if settings.k == "all" else min(int(settings.k), count)
         if settings.k not in ("all", self.k):
             limit = counted(count, "prototype" if settings.condense else "training row")
@@ -53,11 +45,29 @@ class KnnPredictor(Classifier):
         self, queries: Matrix, k: int | None = None, progress: Progress = unwatched
     ) -> Neighbours:
         """The nearest training rows: `k` of them (at most all), by default the model's own k."""
-        k = self.k if k is None else min(k, len(self.codes))
+        k = self.k if k is None else min(k, self.points.shape[0])
         found = unfilled(queries.shape[0], k)
         for part, some in self.search.blocks(self.space.transform(queries), k, progress):
             fill(found, part, some)
         return found
+
+    def fitted_value(self, name: str) -> float | None:
+        return self.k if name == "k" else None
+
+
+class KnnPredictor(NeighbourModel, Classifier):
+    """Classifies rows by the vote of their neighbours."""
+
+    score_name = "share of the vote"
+
+    def __init__(
+        self, rows: TrainingRows, settings: KnnSettings, space: ModelSpace | None = None
+    ) -> None:
+        """`space` is learnt from the rows unless it is given."""
+        super().__init__(rows, space or settings.space_for(rows.vectors), settings.threshold)
+        self._hold(rows, settings)
+        self.class_weights = settings.weights_of(self.codes)  # they multiply each row's vote
+        self.balanced = bool(np.any(self.class_weights != 1))
 
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
         winners, tied = np.empty(queries.shape[0], np.intp), np.empty(queries.shape[0], bool)
@@ -76,9 +86,6 @@ class KnnPredictor(Classifier):
         for part, tallies in self._tallies(queries, progress):
             shares[part] = tallies[:, 1] / tallies.sum(axis=1)
         return shares
-
-    def fitted_value(self, name: str) -> float | None:
-        return self.k if name == "k" else None
 
     def training_notes(self, wrong: Ints) -> tuple[str, ...]:
         settings = self.settings

@@ -1,5 +1,6 @@
 """The parameters of k-nearest neighbours."""
 
+from explorer.core.targets import Classes, Quantity
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -64,6 +65,15 @@ class KnnSettings(Learner):
         control="metric",
         only_with=("metric", ("minkowski",)),
     )
+    local: Literal["mean", "linear"] = parameter(
+        "mean",
+        Choices({"mean": "Their mean", "linear": "A line through them"}),
+        "What is made of the neighbours' values: their mean, or the line that fits them best.",
+        title="Answer",
+        label="local model",
+        control="votes",
+        targets=(Quantity,),
+    )
     condense: bool = parameter(
         False,
         OnOff(),
@@ -71,6 +81,7 @@ class KnnSettings(Learner):
         control="algorithm",
         rare=True,
         in_form=False,
+        targets=(Classes,),
     )
 
     @property

@@ -1,5 +1,6 @@
 """The rows of a scene as vectors, as places on the canvas and as probes."""
 
+from explorer.scene.features import plots_target
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -14,7 +15,7 @@ from explorer.core.errors import InputError, Notice
 from explorer.core.memo import Memo
 from explorer.core.rounding import datum
 from explorer.core.row_kinds import RowKind
-from explorer.core.targets import Classes, Target
+from explorer.core.targets import Target, target_of
 from explorer.core.viewport import Plane
 from explorer.core.wording import counted, listed
 from explorer.learn.vectors.best_pair import PairChooser
@@ -46,7 +47,7 @@ class Problem:
     data: Dataset
     features: Features
     classes: tuple[ClassStyle, ...]  # those that have usable rows, in class order
-    labels: Ints  # indices into `classes`; UNLABELLED also for rows left out
+    labels: Array  # indices into `classes`, or a quantity's values; unknown for rows left out
     usable: Bools
     inputs: Array  # before encoding: numbers, or documents
     vectors: Matrix
@@ -66,15 +67,15 @@ class Problem:
 
     @cached_property
     def train(self) -> Ints:
-        return np.flatnonzero((self.labels != UNLABELLED) & ~self.data.held_out)
+        return np.flatnonzero(self.target.known(self.labels) & ~self.data.held_out)
 
     @cached_property
     def test(self) -> Ints:
-        return np.flatnonzero((self.labels != UNLABELLED) & self.data.held_out)
+        return np.flatnonzero(self.target.known(self.labels) & self.data.held_out)
 
     @cached_property
     def unlabelled(self) -> Ints:
-        return np.flatnonzero((self.labels == UNLABELLED) & self.usable)
+        return np.flatnonzero(~self.target.known(self.labels) & self.usable)
 
     @property
     def kind(self) -> RowKind:
@@ -83,7 +84,12 @@ class Problem:
     @property
     def target(self) -> Target:
         """The kind of value that `labels` holds."""
-        return Classes(self.class_names)
+        return target_of(self.labels, self.class_names)
+
+    @property
+    def plots_target(self) -> bool:
+        """Whether the vertical axis is the quantity to predict, so that a model is a curve."""
+        return plots_target(self.data, self.features)
 
     @property
     def class_names(self) -> tuple[str, ...]:
