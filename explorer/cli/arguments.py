@@ -1,5 +1,6 @@
 """The commands and their flags. Those of the classifiers follow from their parameters."""
 
+from explorer.core.targets import Task
 import re
 import textwrap
 from argparse import (
@@ -98,7 +99,9 @@ def _add_data(parser: ArgumentParser, command: str) -> None:
         "file", nargs="?", metavar="FILE", help=f"a table, a saved scene or a sample's name{lesson}"
     )
     add("--csv", metavar="FILE", help="the same as FILE")
-    add("--label", metavar="COLUMN", help="the class column (default: guessed)")
+    add("--label", metavar="COLUMN", help="the column to predict (default: guessed)")
+    add("--task", **_one_of(Task), help="predict a class or a number (default: guessed)")
+    add("--cut", metavar="X,Y,...", help="make classes of a number: cut at these, or at median")
     add("--sheet", metavar="NAME", help="a workbook's sheet, or a matrix of a .mat or .npz file")
     add("--encoding", metavar="NAME", help="of a text file, such as cp1251, gbk or shift_jis")
     add(
@@ -212,7 +215,7 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
     if command not in ("describe", "evaluate", "predict"):
         probe = parser.add_argument_group("probe")
         add = (probe.add_mutually_exclusive_group() if command == "explain" else probe).add_argument
-        add("--at", metavar="X,Y,...", help="the point to classify: a value per feature")
+        add("--at", metavar="X,Y,...", help="the point to predict: a value per feature")
         add("--text", metavar="TEXT", help="the document to classify")
         if command == "explain":
             add("--row", type=_whole, metavar="N", help="row N, as cross-validation saw it")
@@ -342,6 +345,13 @@ def parse(words: Sequence[str]) -> Namespace:
     return flags
 
 
+def task_to_read(flags: Namespace) -> Task | None:
+    """A target that is to be cut into classes is read as a quantity first."""
+    if flags.cut is not None and flags.task == "regress":
+        raise InputError("--cut makes classes, so it cannot go with --task regress.")
+    return flags.task if flags.cut is None else "regress"
+
+
 def read_options(flags: Namespace) -> ReadOptions:
     """How the flags say that a table is to be read."""
     marks = {name: mark for mark, name in DECIMALS.items()}
@@ -352,4 +362,5 @@ def read_options(flags: Namespace) -> ReadOptions:
         header=_HEADERS.get(flags.header),
         decimal=marks.get(flags.decimal),
         na_values=tuple(flags.na_values or ()),
+        task=task_to_read(flags),
     )

@@ -1,5 +1,6 @@
 """The commands that print or write. Notes wait for success, so that a refusal is one line."""
 
+from explorer.cli.model_flags import what_it_is
 import io
 import json
 import sys
@@ -54,6 +55,8 @@ def _fits(scene: Scene, notes: list[str]) -> tuple[Fit, ...]:
     for fit in fits:
         if fit.model is None:
             raise InputError(with_flag(fit.hint, fit.remedy))
+        if reason := fit.problem.target.why_unlearnable(fit.problem.labels[fit.problem.train]):
+            raise InputError(reason)
         # A projection's notice comes last. It is about the picture, and here there is none.
         about_picture = fit.problem.notices[-1:] if fit.problem.project is not None else ()
         for notice in fit.notices():
@@ -86,7 +89,7 @@ def _explain(flags: Namespace, notes: list[str]) -> None:
     if flags.row is None:
         if scene.probe is None:
             wanted = scene.features.kind.probe_flag
-            raise InputError(f"explain needs something to classify: give {wanted} or --row N.")
+            raise InputError(f"explain needs something to predict: give {wanted} or --row N.")
         _note_idle_folds(flags, notes)
     fits = _fits(scene, notes)
     _finish(watched("Explaining", partial(explain, scene, flags.json, fits, flags.row)), notes)
@@ -96,6 +99,8 @@ def _evaluate(flags: Namespace, notes: list[str]) -> None:
     out = picture_path(flags.plot) if flags.plot else None
     scene = _scene(flags, notes)
     check_resamples(scene, flags.resamples)
+    if flags.cm and not scene.data.classes:
+        raise InputError(f"--cm does not apply here: {what_it_is(scene.data)}.")
     fits = _fits(scene, notes)
     results = watched(
         "Cross-validating",
@@ -138,7 +143,8 @@ def _predict(flags: Namespace, notes: list[str]) -> None:
     if out is not None:
         write_csv(out, new, names)
     if flags.json:
-        _finish(_as_json({"predictions": [name or None for name in names]}), notes)
+        read = str if fit.regressor is None else float
+        _finish(_as_json({"predictions": [read(name) if name else None for name in names]}), notes)
     elif out is None:
         _finish(csv_text(new, names), notes)
     else:

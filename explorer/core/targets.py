@@ -1,14 +1,20 @@
 """What a model predicts. Each kind of target is a type that answers for itself."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 import numpy as np
 
-from explorer.core.arrays import Array, Floats, Ints
+from explorer.core.arrays import Array, Bools, Floats, Ints
 from explorer.core.settings import Validation
-from explorer.core.wording import counted, listed, percent
+from explorer.core.wording import counted, exact, figure, listed, percent
+
+Task = Literal["classify", "regress"]
+AnyScore = TypeVar("AnyScore", float, Floats)
+UNLABELLED = -1  # the label of a row that has no class
+_LARGEST_QUANTITY = 1e60  # the spread of squared errors takes a fourth power
 
 
 class Target(ABC):
@@ -19,11 +25,35 @@ class Target(ABC):
 
     Attributes:
         noun: What one value is called in a sentence, such as "class".
+        task: Its name for --task and in JSON.
         score_name: What the mean of `row_scores` is called.
+        score_key: The same in JSON and in lessons, as in "cv_accuracy".
+        error_name: What `error` gives is called.
+        unknown: The label of a row that has none, and the prediction for a row that gets none.
     """
 
     noun: ClassVar[str]
+    task: ClassVar[Task]
     score_name: ClassVar[str]
+    score_key: ClassVar[str]
+    error_name: ClassVar[str]
+    unknown: ClassVar[float]
+
+    def blank(self, shape: int | tuple[int, ...]) -> Array:
+        """Labels that are all `unknown`."""
+        return np.full(shape, self.unknown)
+
+    @abstractmethod
+    def known(self, labels: Array) -> Bools:
+        """Per entry, whether it is not `unknown`."""
+
+    def why_unlearnable(self, labels: Array) -> str:
+        """A sentence that says why a model of these rows would tell nothing, or ""."""
+        return ""
+
+    @abstractmethod
+    def strata(self, labels: Array) -> Ints:
+        """Per row a group, from 0. A sample of the rows holds the groups in proportion."""
 
     @abstractmethod
     def why_no_folds(self, labels: Array, folds: int) -> str:
@@ -55,8 +85,20 @@ class Target(ABC):
         """Whether `score` is better than `other` by more than a rounding error."""
 
     @abstractmethod
+    def best_score(self, scores: Floats) -> float:
+        """The best of those that are not NaN."""
+
+    @abstractmethod
+    def error(self, score: AnyScore) -> AnyScore:
+        """From a score to an error, which is 0 at best; and from an error back to its score."""
+
+    @abstractmethod
     def score_text(self, score: float) -> str:
-        """A score as it is printed."""
+        """A score or an error as it is printed."""
+
+    def error_text(self, score: float) -> str:
+        """The error that goes with a score, as it is printed."""
+        return self.score_text(self.error(score))
 
     @abstractmethod
     def baseline(self, labels: Array) -> Any:
@@ -85,7 +127,14 @@ class Classes(Target):
 
     names: tuple[str, ...] = ()
 
-    noun, score_name = "class", "accuracy"
+    noun, task, unknown = "class", "classify", UNLABELLED
+    score_name, score_key, error_name = "accuracy", "accuracy", "error"
+
+    def known(self, labels: Ints) -> Bools:
+        return np.asarray(labels != UNLABELLED)
+
+    def strata(self, labels: Ints) -> Ints:
+        return labels
 
     def why_no_folds(self, labels: Ints, folds: int) -> str:
         # As in scikit-learn, one class that can reach every fold is enough.
@@ -127,6 +176,12 @@ class Classes(Target):
     def is_better(self, score: float, other: float) -> bool:
         return score > other + 1e-12
 
+    def best_score(self, scores: Floats) -> float:
+        return float(np.nanmax(scores))
+
+    def error(self, score: AnyScore) -> AnyScore:
+        return 1 - score
+
     def score_text(self, score: float) -> str:
         return percent(score)
 
@@ -145,3 +200,77 @@ class Classes(Target):
     def describe(self, labels: Ints) -> dict[str, Any]:
         sizes = zip(self.names, np.bincount(labels).tolist(), strict=False)
         return {"classes": {name: size for name, size in sizes if size}}
+
+
+@dataclass(frozen=True)
+class Quantity(Target):
+    """A label is a number, or NaN. The score is the mean squared error, so lower is better."""
+
+    noun, task, unknown = "value", "regress", np.nan
+    score_name, score_key, error_name = "MSE", "mse", "MSE"
+
+    def known(self, labels: Floats) -> Bools:
+        return ~np.isnan(labels)
+
+    def why_unlearnable(self, labels: Floats) -> str:
+        if len(labels) < 2:
+            return "Regression needs at least two training rows that have a value to predict."
+        if abs(labels).max() > _LARGEST_QUANTITY:
+            return f"The values to predict must lie within ±{_LARGEST_QUANTITY:g}; rescale them."
+        if not np.ptp(labels):
+            return f"Every training row has the value {exact(labels[0])}: there is nothing to learn."
+        return ""
+
+    def strata(self, labels: Floats) -> Ints:
+        return np.zeros(len(labels), dtype=np.intp)
+
+    def why_no_folds(self, labels: Floats, folds: int) -> str:
+        if len(labels) >= folds:
+            return ""
+        return (
+            f"There are {len(labels):,} training rows, too few for {folds} folds: add rows, or use "
+            f"{len(labels)} folds or leave-one-out."
+        )
+
+    def fold_numbers(self, labels: Floats, validation: Validation) -> Ints:
+        """As `KFold(shuffle=True)` draws them."""
+        count = len(labels)
+        if validation.folds == "loo":
+            return np.arange(count)
+        numbers = np.empty(count, dtype=np.intp)
+        shuffled = np.random.RandomState(validation.seed).permutation(count)
+        numbers[shuffled] = np.sort(np.arange(count) % validation.folds)
+        return numbers
+
+    def row_scores(self, predictions: Floats, labels: Floats) -> Floats:
+        # A high power can stray so far from the rows that its square would overflow.
+        return np.square((predictions - labels).clip(-1e70, 1e70))
+
+    def is_better(self, score: float, other: float) -> bool:
+        return score < other * (1 - 1e-9)
+
+    def best_score(self, scores: Floats) -> float:
+        return float(np.nanmin(scores))
+
+    def error(self, score: AnyScore) -> AnyScore:
+        return score
+
+    def score_text(self, score: float) -> str:
+        return figure(score)
+
+    def baseline(self, labels: Floats) -> float:
+        """The mean."""
+        return float(labels.mean())
+
+    def value_text(self, value: float) -> str:
+        return figure(value).replace("-", "−")
+
+    def describe(self, labels: Floats) -> dict[str, Any]:
+        measures = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}
+        spread = {name: float(of(labels)) if len(labels) else None for name, of in measures.items()}
+        return {"classes": {}, "target": spread}
+
+
+def target_of(labels: Array, class_names: Sequence[str] = ()) -> Target:
+    """Floating-point labels are a quantity's values, and whole ones are indices of classes."""
+    return Quantity() if labels.dtype.kind == "f" else Classes(tuple(class_names))

@@ -1,5 +1,6 @@
 """A scikit-learn estimator as a `Model`."""
 
+from explorer.learn.regressor import Regressor
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -103,3 +104,31 @@ class EstimatorModel(Classifier):
         for part, points in self._blocks(queries, progress):
             shares[part] = self._predict_proba(points)
         return shares
+
+
+class EstimatorRegressor(Regressor):
+    """As `EstimatorModel`, for a quantity."""
+
+    _query_cost = 1
+
+    def __init__(self, rows: TrainingRows, settings: Learner, estimator: Any) -> None:
+        super().__init__(rows, recentred_space(rows.vectors, settings.normalize, self.recentring))
+        self.estimator = estimator
+        self._fit(self.space.transform(self.vectors), rows)
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        """`points` are the rows in model space."""
+        self.estimator = fitted(self.estimator, points, self.labels)
+
+    def _predict(self, points: Matrix) -> Floats:
+        return np.asarray(self.estimator.predict(points), dtype=float)
+
+    def _parts(self, queries: Matrix, progress: Progress) -> Iterator[slice]:
+        width = queries.shape[1] if is_dense(queries) else 100
+        return blocks(queries.shape[0], NUMBERS_AT_ONCE // (width * self._query_cost), progress)
+
+    def predict(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        values = np.empty(queries.shape[0])
+        for part in self._parts(queries, progress):
+            values[part] = self._predict(self.space.transform(queries[part]))
+        return values

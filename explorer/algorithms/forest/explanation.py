@@ -1,5 +1,6 @@
-"""Why a forest gives the probe its class: the vote of its trees."""
+"""Why a forest gives the probe its prediction: the vote or the mean of its trees."""
 
+from explorer.explain.formulas import mean_working
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from explorer.core.wording import counted, percent
 from explorer.explain.explanation import EXPLANATIONS, Explanation, importance_entries
 from explorer.scene.scene import Scene
 
-from .learner import ForestModel, RandomForest
+from .learner import ForestModel, ForestRegressor, RandomForest
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,13 @@ class ForestExplanation(Explanation):
             self.fit.class_names[why.winner], shares[:, why.winner], why.tally[why.winner]
         )
         return replace(why, leaf_shares=shares, working=working)
+
+    def estimated(self, value: float, progress: Progress) -> Self:
+        model = self.fit.model
+        assert isinstance(model, ForestRegressor)
+        means = model.leaf_shares(self.vector)
+        verdict = f"{self.predicts}, the mean of the answers of {counted(len(means), 'tree')}."
+        return replace(self, verdict=verdict, leaf_shares=means, working=mean_working(means[:, 0], value))
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         return super().json_entries(scene) | importance_entries(self.fit)

@@ -1,5 +1,9 @@
 """A random forest, from scikit-learn."""
 
+from explorer.core.arrays import Array
+from explorer.core.targets import Classes, Quantity
+from explorer.learn.estimator import EstimatorRegressor, fitted
+from explorer.learn.model import Model
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,26 +42,19 @@ _ROWS_AT_ONCE = 20_000  # rows times trees, between two reports of progress
 _SWEPT_DEPTHS = (1, 2, 3, 4, 6, 8, 12, 16, 22)
 
 
-class ForestModel(EstimatorModel):
-    """A class's probability is its share of the query's leaf, averaged over the trees."""
+class FittedForest(Model):
+    """What a forest is for any target: its trees, and how they are grown."""
 
     recentring = "each and widened"
+    estimator: Any
 
-    def __init__(self, rows: TrainingRows, settings: "RandomForest") -> None:
-        from sklearn.ensemble import RandomForestClassifier
-
-        limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
-        estimator = RandomForestClassifier(settings.trees, random_state=rows.seed, **limits)
-        self._query_cost = max(1, settings.trees // 4)
-        super().__init__(rows, settings, estimator)
-
-    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+    def _grow(self, points: Matrix, labels: Array, progress: Progress) -> None:
         """A few trees at a time, which gives the very forest that one call would."""
         points, count = splittable(points), self.estimator.n_estimators
-        at_once = count if is_slow_fit(points) else _ROWS_AT_ONCE // len(self.codes)
-        for part in blocks(count, at_once, rows.progress):
+        at_once = count if is_slow_fit(points) else _ROWS_AT_ONCE // len(labels)
+        for part in blocks(count, at_once, progress):
             self.estimator.set_params(n_estimators=part.stop, warm_start=part.start > 0)
-            super()._fit(points, rows)
+            self.estimator = fitted(self.estimator, points, labels)
         self.estimator.set_params(warm_start=False)
 
     @cached_property
@@ -68,6 +65,52 @@ class ForestModel(EstimatorModel):
     @property
     def nbytes(self) -> int:
         return super().nbytes + sum(64 * tree.node_count + tree.value.nbytes for tree in self.trees)
+
+    def leaf_shares(self, query: Matrix) -> Floats:
+        """Each class's share of the leaf that one query reaches, (trees, classes).
+
+        For a quantity it is the leaf's mean, (trees, 1).
+        """
+        point = single_precision(self.space.transform(query))
+        return np.array([tree.predict(point)[0] for tree in self.trees])
+
+    def importances(self) -> Floats | None:
+        return np.asarray(self.estimator.feature_importances_) if self.trees else None
+
+
+class ForestRegressor(FittedForest, EstimatorRegressor):
+    """The prediction is the mean of the trees' predictions."""
+
+    has_steps = True
+
+    def __init__(self, rows: TrainingRows, settings: "RandomForest") -> None:
+        from sklearn.ensemble import RandomForestRegressor
+
+        limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
+        self._query_cost = settings.trees
+        super().__init__(rows, settings, RandomForestRegressor(settings.trees, random_state=rows.seed, **limits))
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        self._grow(points, self.labels, rows.progress)
+
+    def _predict(self, points: Matrix) -> Floats:
+        points = single_precision(points)
+        return np.asarray(sum(tree.predict(points)[:, 0] for tree in self.trees) / len(self.trees))
+
+
+class ForestModel(FittedForest, EstimatorModel):
+    """A class's probability is its share of the query's leaf, averaged over the trees."""
+
+    def __init__(self, rows: TrainingRows, settings: "RandomForest") -> None:
+        from sklearn.ensemble import RandomForestClassifier
+
+        limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
+        estimator = RandomForestClassifier(settings.trees, random_state=rows.seed, **limits)
+        self._query_cost = max(1, settings.trees // 4)
+        super().__init__(rows, settings, estimator)
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        self._grow(points, self.codes, rows.progress)
 
     def _predict_proba(self, points: Matrix) -> Floats:
         """The estimator's own sum, without the checks that it repeats for every tree."""
@@ -81,14 +124,6 @@ class ForestModel(EstimatorModel):
         assert shares is not None
         winners, (first, tied) = shares.argmax(axis=1), top_class(shares)
         return winners, tied & (winners == first)
-
-    def leaf_shares(self, query: Matrix) -> Floats:
-        """Each class's share of the leaf that one query reaches, (trees, classes)."""
-        point = single_precision(self.space.transform(query))
-        return np.array([tree.predict(point)[0] for tree in self.trees])
-
-    def importances(self) -> Floats | None:
-        return np.asarray(self.estimator.feature_importances_) if self.trees else None
 
     def _axes(self, plane: Plane, viewport: Viewport) -> AlignedGrid | None:
         """None where the leaves are not upright boxes on the canvas."""
@@ -123,6 +158,8 @@ class RandomForest(Learner):
 
     title = "Random forest"
     tip = "Random forest: many trees, each grown on a random redraw of the points, take a vote."
+    quantity_tip = "Random forest: the mean of many trees, each grown on a random redraw of the points."
+    targets = (Classes, Quantity)
     order = 90
     imports = ("sklearn.ensemble",)
     default_layers = ("forest-trees",)
@@ -140,8 +177,8 @@ class RandomForest(Learner):
     def for_other_data(self, rows: int) -> Self:
         return super().for_other_data(rows).with_values(min_leaf=leaf_size_for(self.min_leaf, rows))
 
-    def fit(self, rows: TrainingRows) -> ForestModel:
-        return ForestModel(rows, self)
+    def fit(self, rows: TrainingRows) -> ForestModel | ForestRegressor:
+        return (ForestRegressor if isinstance(rows.target, Quantity) else ForestModel)(rows, self)
 
     def summary(self) -> str:
         depth = f", depth {self.max_depth}" if self.max_depth else ""

@@ -1,5 +1,7 @@
 """Why an SVM gives the probe its class: the decision value of each pair of classes."""
 
+from .regressor import SvmRegressor
+from .tube_working import support_numbers, tube_lines, tube_working
 import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -72,7 +74,16 @@ class SvmExplanation(Explanation):
             self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=wins, contests=contests
         )
 
+    def estimated(self, value: float, progress: Progress) -> Self:
+        model = self.fit.model
+        assert isinstance(model, SvmRegressor)
+        verdict = f"{self.predicts}, in the middle of a tube that rests on {counted(len(model.support), 'support vector')}."
+        return replace(self, verdict=verdict, working=tube_working(self.fit, model, self.vector, value))
+
     def json_entries(self, scene: Scene) -> dict[str, Any]:
+        if isinstance(own := self.fit.model, SvmRegressor):
+            tube = {"support_vectors": support_numbers(self.fit, own), "alphas": own.weights.tolist()}
+            return tube | super().json_entries(scene)
         names, model, problem = self.fit.class_names, self.fit.model, self.fit.problem
         assert isinstance(model, SvmModel)
         support = problem.data.row_numbers[problem.train[np.sort(model.support)]]
@@ -94,6 +105,8 @@ class SvmExplanation(Explanation):
         return entries | super().json_entries(scene)
 
     def text_lines(self, scene: Scene) -> list[str]:
+        if self.value is not None:
+            return [*super().text_lines(scene), "", *self.model_lines(self.fit, scene)]
         if not self.contests:
             return []
         fit, names, lines = self.fit, self.fit.class_names, [""]
@@ -108,6 +121,8 @@ class SvmExplanation(Explanation):
 
     @classmethod
     def model_lines(cls, fit: Fit, scene: Scene) -> list[str]:
+        if isinstance(fit.model, SvmRegressor):
+            return tube_lines(fit, fit.model)
         if len(fit.classes) < 2:
             return []
         margin = margin_of(fit, scene.chosen_classes)

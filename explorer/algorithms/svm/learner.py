@@ -1,5 +1,7 @@
 """Support vector machines."""
 
+from explorer.core.targets import Classes, Quantity
+from .regressor import SvmRegressor
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -43,6 +45,8 @@ class SvmModel(SvmPredictor):
 class Svm(SvmSettings):
     """A support vector machine, as scikit-learn's `SVC`: the boundary with the widest margin.
 
+    For a quantity it is `SVR`.
+
     Args:
         C: The price of a point inside the margin; above 0. `math.inf` is the hard margin.
         kernel: "linear", "rbf" or "poly".
@@ -52,6 +56,7 @@ class Svm(SvmSettings):
         normalize: "none", "minmax", "zscore" or "length" (each row to unit length).
         class_weights: "balanced" multiplies a row's C by n / (classes × its class's n).
         threshold: Of two classes, the later wins where the decision value is at least this.
+        epsilon: For a quantity: the largest miss that costs nothing; 0 or more.
 
     Example:
         >>> Svm(C=10, kernel="rbf").summary()
@@ -60,18 +65,21 @@ class Svm(SvmSettings):
 
     title = "SVM"
     tip = "Support vector machine: the boundary that leaves the widest margin."
+    quantity_tip = "Support vector machine: the flattest curve that keeps the points near its tube."
+    targets = (Classes, Quantity)
     order = 20
     has_button = compares_rows = measures_distances = can_tie = True
     imports = ("sklearn.svm", "sklearn.metrics", "scipy.spatial")
     default_layers = ("support-vectors", "margin")
 
-    def fit(self, rows: TrainingRows) -> SvmModel:
-        return SvmModel(rows, self)
+    def fit(self, rows: TrainingRows) -> SvmModel | SvmRegressor:
+        return (SvmRegressor if isinstance(rows.target, Quantity) else SvmModel)(rows, self)
 
     def summary(self) -> str:
         kernel = {"linear": "linear", "rbf": "RBF", "poly": f"degree {self.degree}"}[self.kernel]
         margin = "hard margin" if math.isinf(self.C) else f"C = {figure(self.C, 3)}"
         title = f"SVM, {kernel}, {margin}"
+        title += f", ε = {figure(self.epsilon, 3)}" * (self.epsilon != SvmSettings.epsilon)
         if self.kernel == "linear" or isinstance(self.gamma, str):
             return title
         return f"{title}, gamma = {figure(self.gamma, 3)}"

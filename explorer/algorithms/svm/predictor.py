@@ -51,10 +51,7 @@ class SvmPredictor(Classifier):
             self.notices += self._advice()
 
     def _own_space(self, vectors: Matrix, settings: SvmSettings) -> ModelSpace:
-        # A shift changes a polynomial kernel, and gamma's "scale" unless all features share it.
-        if settings.kernel != "poly":
-            evenly = settings.kernel == "rbf" and settings.gamma == "scale"
-            self.recentring = "together" if evenly else "each"
+        self.recentring = settings.recentring
         return recentred_space(vectors, settings.normalize, self.recentring)
 
     def _class_weights(self) -> Floats:

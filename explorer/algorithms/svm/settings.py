@@ -1,7 +1,10 @@
 """The parameters of a support vector machine."""
 
+from explorer.core.targets import Quantity, Target
+from explorer.learn.ranges import LogRangeFromZero
+from explorer.learn.vectors.space import Recentring
 import math
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Literal, Self
 
 from explorer.core.settings import Normalize
@@ -64,9 +67,30 @@ class SvmSettings(Learner):
         only_with=_POLYNOMIAL,
     )
     normalize: Normalize = normalization()
+    _: KW_ONLY
+    epsilon: float = parameter(
+        0.1,
+        LogRangeFromZero(0.001, 1000),
+        "Half the tube's height, in the target's units. A miss within it costs nothing.",
+        title="ε",
+        control="C",
+        targets=(Quantity,),
+    )
+
+    @property
+    def recentring(self) -> Recentring | None:
+        """A shift changes a polynomial kernel, and gamma's "scale" unless all features share it."""
+        if self.kernel == "poly":
+            return None
+        return "together" if self.kernel == "rbf" and self.gamma == "scale" else "each"
+
+    def for_target(self, target: Target) -> Self:
+        """A quantity has no hard margin."""
+        soft = isinstance(target, Quantity) and math.isinf(self.C)
+        return super().for_target(target).with_values(C=SvmSettings.C if soft else self.C)
 
     def for_other_data(self, rows: int) -> Self:
-        """Few tables allow a hard margin, and a number for gamma is in the old table's units."""
+        """Few tables allow a hard margin, and numbers for gamma and ε are in the old units."""
         price = SvmSettings.C if math.isinf(self.C) else self.C
         gamma = self.gamma if isinstance(self.gamma, str) else SvmSettings.gamma
-        return super().for_other_data(rows).with_values(C=price, gamma=gamma)
+        return super().for_other_data(rows).with_values(C=price, gamma=gamma, epsilon=SvmSettings.epsilon)

@@ -1,5 +1,7 @@
 """Runs the SVM's solvers where they can be cancelled, and words their refusals."""
 
+from explorer.core.errors import InputError
+from explorer.learn.solvers.tube import Tube, solve_tube
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -43,18 +45,11 @@ def trained_machines(
         UnsolvedError: There is no optimum, or none was reached. It names the cause and a remedy.
     """
     points = for_libsvm(points)
-    gamma = resolved_gamma(settings.gamma, points)
-    kernel = KernelFunction(settings.kernel, gamma, settings.degree, settings.coef0)
+    kernel = kernel_for(settings, points)
     if len(class_weights) < 2:
         return Machines(kernel, points, codes, [], None)
     remedy = _remedy(settings, points)
-    largest = kernel_ceiling(kernel, lengths(points) ** 2).max()
-    if settings.kernel == "poly" and largest > _LARGEST_KERNEL:
-        raise UnsolvedError(
-            "The polynomial kernel overflows on these values; "
-            "normalize them, or lower the degree or gamma.",
-            None if remedy == "lower-c" else remedy,
-        )
+    _refuse_overflow(kernel, points, remedy)
     solve = partial(solve_pairs, points, codes, kernel, settings.C, class_weights, fit=fit_svc)
     try:
         elsewhere = can_be_cancelled() and is_slow_to_factor(points)
@@ -65,6 +60,37 @@ def trained_machines(
     except UnsolvedError as error:
         raise UnsolvedError(f"The SVM was not fitted. {error} {_ADVICE[remedy]}", remedy) from None
     return Machines(kernel, points, codes, solved, svc)
+
+
+def trained_tube(points: Matrix, values: Floats, settings: SvmSettings, progress: Progress) -> Tube:
+    """The optimum for a quantity. The rows are in model space, and `for_libsvm`.
+
+    Raises:
+        InputError: C is infinite, or no optimum was reached. It names the cause and a remedy.
+    """
+    if math.isinf(settings.C):
+        raise InputError("There is no hard margin for a quantity. Use a finite C.", "lower-c")
+    kernel, remedy = kernel_for(settings, points), _remedy(settings, points)
+    _refuse_overflow(kernel, points, remedy)
+    solve = partial(solve_tube, points, values, kernel, settings.C, settings.epsilon, fit=_fit_svr)
+    try:
+        return interruptibly(solve) if can_be_cancelled() and is_slow_to_factor(points) else solve(progress)
+    except UnsolvedError as error:
+        raise UnsolvedError(f"The SVM was not fitted. {error} {_ADVICE[remedy]}", remedy) from None
+
+
+def kernel_for(settings: SvmSettings, points: Matrix) -> KernelFunction:
+    gamma = resolved_gamma(settings.gamma, points)
+    return KernelFunction(settings.kernel, gamma, settings.degree, settings.coef0)
+
+
+def _refuse_overflow(kernel: KernelFunction, points: Matrix, remedy: Remedy) -> None:
+    if kernel.name == "poly" and kernel_ceiling(kernel, lengths(points) ** 2).max() > _LARGEST_KERNEL:
+        raise UnsolvedError(
+            "The polynomial kernel overflows on these values; "
+            "normalize them, or lower the degree or gamma.",
+            None if remedy == "lower-c" else remedy,
+        )
 
 
 def _remedy(settings: SvmSettings, points: Matrix) -> Remedy:
@@ -97,13 +123,21 @@ def quick_iterations(points: Matrix, class_count: int) -> int:
 
 def fit_svc(svc: Any, limit: int, points: Matrix, codes: Ints) -> Any:
     """As `fit_within`. A fit that does not end quickly is run where it can be cancelled."""
-    arguments = as_class_targets(points, codes)
     quick = quick_iterations(points, int(codes.max()) + 1)
+    return _fit_libsvm(svc, limit, quick, *as_class_targets(points, codes))
+
+
+def _fit_svr(svr: Any, limit: int, points: Matrix, values: Floats) -> Any:
+    """Its two hinges for each row cost about what a third class would."""
+    return _fit_libsvm(svr, limit, quick_iterations(points, 3), points, values)
+
+
+def _fit_libsvm(svc: Any, limit: int, quick: int, *arguments: Any) -> Any:
     if not can_be_cancelled() or quick >= limit:
         return fit_within(svc, limit, *arguments)
-    has_a_chance = 20 * quick > len(codes)
+    has_a_chance = 20 * quick > arguments[0].shape[0]
     if has_a_chance and fit_within(svc, quick, *arguments).fit_status_ == 0:
-        if 8 * svc.n_iter_.max() > quick:  # a few more steps of C, and it will be needed
+        if 8 * np.max(svc.n_iter_) > quick:  # a few more steps of C, and it will be needed
             start_spare_process()
         return svc
     return interruptibly(partial(fit_within, svc, limit, *arguments))

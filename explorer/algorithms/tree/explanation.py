@@ -1,5 +1,6 @@
-"""Why a decision tree gives the probe its class: the tests on the way to its leaf."""
+"""Why a decision tree gives the probe its prediction: the tests on the way to its leaf."""
 
+from explorer.explain.formulas import mean_working
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
@@ -19,18 +20,19 @@ from explorer.explain.explanation import (
 from explorer.learn.trees import single_precision
 from explorer.scene.scene import Scene
 
-from .learner import DecisionTree, TreeModel
+from .learner import DecisionTree, FittedTree, TreeModel, TreeRegressor
 
 
 @dataclass(frozen=True, eq=False)
 class TreeExplanation(Explanation):
     """Its `working` holds the tests from the root down, as they came out."""
 
+    leaf_mean: tuple[str, ...] = ()  # for a quantity, the arithmetic in the leaf
+
     tally_key, tally_title = "leaf_shares", "Share of the points in its box"
 
-    def worked_out(self, progress: Progress) -> Self:
-        model = self.fit.model
-        assert isinstance(model, TreeModel)
+    def _way_down(self, model: FittedTree) -> tuple[list[str], int]:
+        """The tests, and the leaf that they lead to."""
         fit, tree, space = self.fit, model.estimator.tree_, model.space
         nodes = tree.decision_path(single_precision(space.transform(self.vector))).indices.tolist()
         shown = space.normalized(self.vector) if space.radial else self.vector
@@ -44,7 +46,23 @@ class TreeExplanation(Explanation):
             # The tree compares in single precision, which can put a value on its threshold.
             limit = value if sign == "≤" and value > limit else limit
             path.append(f"{name} = {value} {sign} {limit}")
-        leaf = nodes[-1]
+        return path, nodes[-1]
+
+    def estimated(self, value: float, progress: Progress) -> Self:
+        model = self.fit.model
+        assert isinstance(model, TreeRegressor)
+        path, leaf = self._way_down(model)
+        values = self.fit.memo.get("leaf values", lambda: model.labels[model.rows_at(leaf)], leaf)
+        verdict = (
+            f"{self.predicts}: after {counted(len(path), 'test')} the probe reaches a leaf, and "
+            f"that is the mean of its {counted(len(values), 'training row')}."
+        )
+        return replace(self, verdict=verdict, working=tuple(path), leaf_mean=mean_working(values, value))
+
+    def worked_out(self, progress: Progress) -> Self:
+        fit, model = self.fit, self.fit.model
+        assert isinstance(model, TreeModel)
+        (path, leaf), tree = self._way_down(model), model.estimator.tree_
         winner, tied = int(model.node_winners[leaf]), bool(model.node_tied[leaf])
         shares, size = np.array(tree.value[leaf, 0]), int(tree.n_node_samples[leaf])
         held = model.class_counts(leaf)[winner]
@@ -61,6 +79,9 @@ class TreeExplanation(Explanation):
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         return {"path": list(self.working)} | importance_entries(self.fit)
+
+    def text_lines(self, scene: Scene) -> list[str]:
+        return [f"  {line}" for line in (*self.working, *self.leaf_mean)]
 
 
 EXPLANATIONS.register(DecisionTree, TreeExplanation)

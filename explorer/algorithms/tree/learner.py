@@ -1,5 +1,9 @@
 """A decision tree, from scikit-learn."""
 
+from abc import abstractmethod
+from explorer.core.targets import Classes, Quantity
+from explorer.learn.model import Model
+from explorer.learn.regressor import Regressor
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,41 +47,19 @@ class Splits:
     depths: Ints  # (splits,), 0 at the root
 
 
-class TreeModel(Classifier):
-    """A fitted tree, with its rules and its cuts."""
+class FittedTree(Model):
+    """What a tree is for any target: its nodes, its rules and its cuts."""
 
     recentring = "each and widened"
+    estimator: Any
 
-    def __init__(self, rows: TrainingRows, settings: "DecisionTree") -> None:
-        from sklearn.tree import DecisionTreeClassifier
+    @abstractmethod
+    def answer(self, node: int, class_names: Sequence[str]) -> str:
+        """What a node would predict as a leaf, as it is printed."""
 
-        vectors, labels, seed = rows.vectors, rows.labels, rows.seed
-        space = recentred_space(vectors, settings.normalize, self.recentring)
-        super().__init__(rows, space, settings.threshold)
-        points = splittable(self.space.transform(vectors))
-        tree = DecisionTreeClassifier(
-            **pruning(settings.max_depth, settings.min_leaf, len(labels)),
-            class_weight="balanced" if settings.class_weights == "balanced" else None,
-            random_state=seed,
-        )
-        self.estimator: Any = fitted(tree, *as_class_targets(points, self.codes))
-        self._shares: Floats = self.estimator.tree_.value[:, 0]
-        self._weights = settings.weights_of(labels)
-        self.node_winners, self.node_tied = top_class(self._shares)
-
-    def class_counts(self, node: int) -> Ints:
-        """How many training rows of each class reach a node."""
-        rows = self._shares[node] / self._weights
-        return np.asarray(
-            np.rint(rows / rows.sum() * self.estimator.tree_.n_node_samples[node]), int
-        )
-
-    @property
-    def node_classes(self) -> Ints:
-        """What each node would predict as a leaf, under any threshold in force."""
-        if self.threshold is None:
-            return self.node_winners
-        return (self._shares[:, 1] >= self.threshold).astype(np.intp)
+    @abstractmethod
+    def _grounds(self, leaf: int) -> str:
+        """The rows that a leaf's answer rests on, as its rule gives them."""
 
     def _leaves(self, queries: Matrix, progress: Progress) -> Ints:
         leaves = np.empty(queries.shape[0], np.intp)
@@ -86,31 +68,8 @@ class TreeModel(Classifier):
             leaves[part] = self.estimator.tree_.apply(points)
         return leaves
 
-    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
-        leaves = self._leaves(queries, progress)
-        return self.node_winners[leaves], self.node_tied[leaves]
-
-    def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
-        return lead(self._shares)[self._leaves(queries, progress)]
-
-    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
-        return self._shares[self._leaves(queries, progress)]
-
     def importances(self) -> Floats:
         return np.asarray(self.estimator.feature_importances_)
-
-    def _paint(
-        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
-    ) -> PixelLabels:
-        axes = None if self.space.radial else aligned_grid(self.space, plane, viewport)
-        if axes is None:
-            return super()._paint(plane, viewport, progress, previous)
-        # Between one threshold and the next nothing changes, so one pixel answers for all.
-        columns, widths = self._runs(axes.x_feature, axes.xs)
-        lines, heights = self._runs(axes.y_feature, axes.ys)
-        labels = np.full((len(lines), len(columns)), OPEN, np.uint8)
-        self.settle(labels, plane, viewport.xs[columns], viewport.ys[lines], progress)
-        return labels.repeat(widths, axis=1).repeat(heights, axis=0)
 
     def _runs(self, feature: int, coordinates: Floats) -> tuple[Ints, Ints]:
         """The start and the length of each run of coordinates that no threshold divides."""
@@ -170,8 +129,8 @@ class TreeModel(Classifier):
         return np.flatnonzero((node <= leaves) & (leaves <= last))
 
     def rules(self, feature_names: Sequence[str], class_names: Sequence[str]) -> str:
-        """The tree as indented text. `class_names` has a name for each of `classes`."""
-        tree, classes = self.estimator.tree_, self.node_classes
+        """The tree as indented text. `class_names` has a name for each of the model's classes."""
+        tree = self.estimator.tree_
         lines = []
         pending = [(0, 0, "")]
         while pending:
@@ -179,10 +138,7 @@ class TreeModel(Classifier):
             if heading:
                 lines.append("    " * (depth - 1) + heading)
             if tree.children_left[node] == LEAF:
-                winner, size = classes[node], int(tree.n_node_samples[node])
-                share = f"{self.class_counts(node)[winner]:,} of {counted(size, 'row')}"
-                tie = ", a tie" if self.node_tied[node] and self.threshold is None else ""
-                lines.append(f"{'    ' * depth}{class_names[winner]} ({share}{tie})")
+                lines.append(f"{'    ' * depth}{self.answer(node, class_names)} ({self._grounds(node)})")
                 continue
             test = " ≤ ".join(self.question(node, feature_names))
             pending.append((tree.children_right[node], depth + 1, "else:"))
@@ -230,6 +186,96 @@ class TreeModel(Classifier):
         return np.array(corners, float).reshape(-1, 2)
 
 
+class TreeModel(FittedTree, Classifier):
+    """A leaf answers with the class that most of its rows have."""
+
+    def __init__(self, rows: TrainingRows, settings: "DecisionTree") -> None:
+        from sklearn.tree import DecisionTreeClassifier
+
+        vectors, labels, seed = rows.vectors, rows.labels, rows.seed
+        space = recentred_space(vectors, settings.normalize, self.recentring)
+        super().__init__(rows, space, settings.threshold)
+        points = splittable(self.space.transform(vectors))
+        tree = DecisionTreeClassifier(
+            **pruning(settings.max_depth, settings.min_leaf, len(labels)),
+            class_weight="balanced" if settings.class_weights == "balanced" else None,
+            random_state=seed,
+        )
+        self.estimator = fitted(tree, *as_class_targets(points, self.codes))
+        self._shares: Floats = self.estimator.tree_.value[:, 0]
+        self._weights = settings.weights_of(labels)
+        self.node_winners, self.node_tied = top_class(self._shares)
+
+    def answer(self, node: int, class_names: Sequence[str]) -> str:
+        return class_names[self.node_classes[node]]
+
+    def _grounds(self, leaf: int) -> str:
+        size = counted(int(self.estimator.tree_.n_node_samples[leaf]), "row")
+        tie = ", a tie" if self.node_tied[leaf] and self.threshold is None else ""
+        return f"{self.class_counts(leaf)[self.node_classes[leaf]]:,} of {size}{tie}"
+
+    def class_counts(self, node: int) -> Ints:
+        """How many training rows of each class reach a node."""
+        rows = self._shares[node] / self._weights
+        return np.asarray(
+            np.rint(rows / rows.sum() * self.estimator.tree_.n_node_samples[node]), int
+        )
+
+    @property
+    def node_classes(self) -> Ints:
+        """What each node would predict as a leaf, under any threshold in force."""
+        if self.threshold is None:
+            return self.node_winners
+        return (self._shares[:, 1] >= self.threshold).astype(np.intp)
+
+    def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
+        leaves = self._leaves(queries, progress)
+        return self.node_winners[leaves], self.node_tied[leaves]
+
+    def confidence(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return lead(self._shares)[self._leaves(queries, progress)]
+
+    def probabilities(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return self._shares[self._leaves(queries, progress)]
+
+    def _paint(
+        self, plane: Plane, viewport: Viewport, progress: Progress, previous: Raster | None
+    ) -> PixelLabels:
+        axes = None if self.space.radial else aligned_grid(self.space, plane, viewport)
+        if axes is None:
+            return super()._paint(plane, viewport, progress, previous)
+        # Between one threshold and the next nothing changes, so one pixel answers for all.
+        columns, widths = self._runs(axes.x_feature, axes.xs)
+        lines, heights = self._runs(axes.y_feature, axes.ys)
+        labels = np.full((len(lines), len(columns)), OPEN, np.uint8)
+        self.settle(labels, plane, viewport.xs[columns], viewport.ys[lines], progress)
+        return labels.repeat(widths, axis=1).repeat(heights, axis=0)
+
+
+class TreeRegressor(FittedTree, Regressor):
+    """A leaf answers with the mean of its rows' values."""
+
+    has_steps = True
+
+    def __init__(self, rows: TrainingRows, settings: "DecisionTree") -> None:
+        from sklearn.tree import DecisionTreeRegressor
+
+        super().__init__(rows, recentred_space(rows.vectors, settings.normalize, self.recentring))
+        limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
+        points = splittable(self.space.transform(rows.vectors))
+        self.estimator = fitted(DecisionTreeRegressor(**limits, random_state=rows.seed), points, self.labels)
+        self.node_values: Floats = self.estimator.tree_.value[:, 0, 0]
+
+    def predict(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
+        return self.node_values[self._leaves(queries, progress)]
+
+    def answer(self, node: int, class_names: Sequence[str]) -> str:
+        return Quantity().value_text(self.node_values[node])
+
+    def _grounds(self, leaf: int) -> str:
+        return f"the mean of {counted(int(self.estimator.tree_.n_node_samples[leaf]), 'row')}"
+
+
 @register
 @dataclass(frozen=True)
 class DecisionTree(Learner):
@@ -238,6 +284,7 @@ class DecisionTree(Learner):
     name = "dt"
     title = "Decision tree"
     tip = "Decision tree: yes-or-no questions about one feature at a time."
+    targets = (Classes, Quantity)
     order = 30
     imports = ("sklearn.tree",)
     default_layers = ("tree-boxes",)
@@ -250,8 +297,8 @@ class DecisionTree(Learner):
     def for_other_data(self, rows: int) -> Self:
         return super().for_other_data(rows).with_values(min_leaf=leaf_size_for(self.min_leaf, rows))
 
-    def fit(self, rows: TrainingRows) -> TreeModel:
-        return TreeModel(rows, self)
+    def fit(self, rows: TrainingRows) -> TreeModel | TreeRegressor:
+        return (TreeRegressor if isinstance(rows.target, Quantity) else TreeModel)(rows, self)
 
     def summary(self) -> str:
         return "Decision tree" + (f", depth {self.max_depth}" if self.max_depth else "")

@@ -13,7 +13,7 @@ from explorer.explain.formulas import MOST_TERMS, joined_terms
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 
-from .learner import TreeModel
+from .learner import FittedTree, TreeModel, TreeRegressor
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class PlacedNode:
     folded: bool  # it stands for the nodes beneath it too
 
 
-def placed_nodes(model: TreeModel, top: int, most_ends: int, most_levels: int) -> list[PlacedNode]:
+def placed_nodes(model: FittedTree, top: int, most_ends: int, most_levels: int) -> list[PlacedNode]:
     """Lay out the subtree under `top`, with at most `most_ends` leaves and folded nodes.
 
     The nodes with most rows are unfolded first. Ends are evenly spaced, and parents centred.
@@ -58,26 +58,31 @@ def telling_part(name: str, names: Sequence[str]) -> str:
 
 
 def node_lines(fit: Fit, node: int) -> list[str]:
-    """How points reach a node, what it holds, its Gini impurity and what it does."""
+    """How points reach a node, what it holds, how mixed that is and what it does."""
     model, names = fit.model, fit.class_names
-    assert isinstance(model, TreeModel)
-    way = _box_in_words(fit, model, node)
-    counts = model.class_counts(node)
-    held = listed([f"{counts[code]:,} of {names[code]}" for code in np.flatnonzero(counts)])
+    assert isinstance(model, FittedTree)
+    way, tree = _box_in_words(fit, model, node), model.estimator.tree_
+    if isinstance(model, TreeModel):
+        counts = model.class_counts(node)
+        held = listed([f"{counts[code]:,} of {names[code]}" for code in np.flatnonzero(counts)])
+        impurity = _gini_line(fit, model, node)
+    else:
+        held = f"their mean is {model.answer(node, names)}"
+        impurity = f"MSE around that mean = {Rounded(_variance(fit, model, node))}"
     if model.children(node):
         deed = f"It asks: is {' ≤ '.join(model.question(node, fit.problem.names))}?"
     else:
-        deed = f"This leaf predicts {names[model.node_classes[node]]}."
-    rows = counted(int(counts.sum()), "row")
-    return [
-        f"Where {way}:" if way else "The root:",
-        f"{rows}: {held}",
-        _gini_line(fit, model, node),
-        deed,
-    ]
+        deed = f"This leaf predicts {model.answer(node, names)}."
+    rows = counted(int(tree.n_node_samples[node]), "row")
+    return [f"Where {way}:" if way else "The root:", f"{rows}: {held}", impurity, deed]
 
 
-def _box_in_words(fit: Fit, model: TreeModel, node: int) -> str:
+def _variance(fit: Fit, model: FittedTree, node: int) -> float:
+    """scikit-learn's own figure loses its digits on values far from 0."""
+    return float(fit.problem.labels[fit.problem.train[model.rows_at(node)]].var())
+
+
+def _box_in_words(fit: Fit, model: FittedTree, node: int) -> str:
     """'0.5 < x ≤ 2 and y ≤ 1'. A later answer about a feature narrows an earlier one."""
     limits: dict[str, list[str]] = {}
     for above, below in pairwise(model.path_to(node)):
@@ -118,13 +123,15 @@ def _gini_line(fit: Fit, model: TreeModel, node: int) -> str:
 def node_table(fit: Fit) -> TextTable:
     """A line for every node, numbered from 1."""
     model = fit.model
-    assert isinstance(model, TreeModel)
+    assert isinstance(model, FittedTree)
 
     def line(node: int) -> list[str]:
         below = [str(child + 1) for child in model.children(node)]
         asked = [" ≤ ".join(model.question(node, fit.problem.names)), *below] if below else [""] * 3
-        predicted = "" if below else fit.class_names[model.node_classes[node]]
-        return [str(node + 1), *asked, predicted, *map(str, model.class_counts(node))]
+        predicted = "" if below else model.answer(node, fit.class_names)
+        sizes = model.estimator.tree_.n_node_samples[[node]]
+        sizes = model.class_counts(node) if isinstance(model, TreeModel) else sizes
+        return [str(node + 1), *asked, predicted, **map(str, sizes)]
 
     headers = [
         "node",
@@ -132,6 +139,6 @@ def node_table(fit: Fit) -> TextTable:
         "yes",
         "no",
         "predicts",
-        *(f"rows of {n}" for n in fit.class_names),
+        **([f"rows of {n}" for n in fit.class_names] or ["rows"]),
     ]
     return TextTable(headers, model.estimator.tree_.node_count, line)

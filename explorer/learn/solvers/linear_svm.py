@@ -64,7 +64,7 @@ def linear_svm(
     v, shares = solve_hinge(problem, progress)
     if _has_no_direction(problem, shares):
         v, shares = np.zeros_like(v), _fewest_pushing(problem, shares, progress)
-    b = _middle_intercept(basis.features @ v[:-1], sides, problem.costs)
+    b = middle_intercept(sides - basis.features @ v[:-1], sides, problem.costs)
     if shrink < 1:
         b = round(b) + shrink * (b - round(b))
     w = basis.weights(shrink * v[:-1])
@@ -108,10 +108,11 @@ def _unpenalized(problem: HingeProblem) -> HingeProblem:
     return replace(problem, penalties=np.where(problem.penalties > 0, _LEAST_PENALTY, 0))
 
 
-def _middle_intercept(scores: Floats, sides: Floats, costs: Floats) -> float:
-    """The b that makes the hinge loss of `scores + b` least; of several, the middle one."""
-    # The loss bends at the b that puts a row on its margin, and its slope rises by that row's cost.
-    bends = sides - scores
+def middle_intercept(bends: Floats, sides: Floats, costs: Floats) -> float:
+    """The b that makes the hinge loss least; of several, the middle one.
+
+    `bends` has the b that puts each row on its margin. There the loss's slope rises by its cost.
+    """
     order = np.argsort(bends)
     shares = costs / costs.min()
     slopes = np.cumsum(shares[order]) - shares[sides > 0].sum()
