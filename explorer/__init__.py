@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from explorer.algorithms.knn.learner import Knn
+    from explorer.algorithms.linear.learner import Linear
     from explorer.algorithms.svm.learner import Svm
     from explorer.api.fitting import fit
     from explorer.api.pictures import picture
@@ -15,11 +16,12 @@ if TYPE_CHECKING:
 if ((_checkout := Path(__file__).parents[1]) / "assets" / "lessons").is_dir():
     __path__.append(str(_checkout))
 
-__all__ = ["Knn", "Svm", "fit", "picture", "show"]
+__all__ = ["Knn", "Linear", "Svm", "fit", "picture", "show"]
 
 # Loaded on first use, so that importing the package costs nothing.
 _HOMES = {
     "Knn": "algorithms.knn.learner",
+    "Linear": "algorithms.linear.learner",
     "Svm": "algorithms.svm.learner",
     "fit": "api.fitting",
     "picture": "api.pictures",

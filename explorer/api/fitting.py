@@ -1,5 +1,13 @@
-"""`explorer.fit`: the classifiers for scripts, with every argument checked."""
+"""`explorer.fit`: the models for scripts, with every argument checked."""
 
+from explorer.tables.columns.numerals import is_number
+from explorer.api.tasks import settled_task
+from explorer.core.dataset import Column
+from explorer.core.targets import Quantity, Task
+from explorer.learn.model import as_classifier
+from explorer.learn.vectors.encoding import Filled, Unchanged
+from explorer.tables.columns.quantities import is_quantity
+from collections.abc import Callable
 import copy
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +31,64 @@ from explorer.learn.vectors.encoding import TrainingRows
 from explorer.tables.arrays import flattened_images
 
 
+class _Own:
+    """One of our own models. As in a table, a missing value becomes the training rows' median."""
+
+    def __init__(self, settings: Learner, X: Any, labels: Array) -> None:
+        self.title, self._columns, vectors = settings.summary(), _column_names(X), _rows("X", X)
+        if len(labels) != len(vectors):
+            rows, given = counted(len(vectors), "row"), counted(len(labels), "label")
+            raise InputError(f"X has {rows} but y has {given}.")
+        self.width, gaps = vectors.shape[1], np.isnan(vectors)
+        if self.width and (empty := gaps.all(axis=1)).any():  # nothing is known of such a row
+            vectors, labels = vectors[~empty], labels[~empty]
+        self._training = vectors
+        self.model: Model = settings.fit(TrainingRows(self._filled(vectors), labels))
+
+    def _filled(self, rows: Floats) -> Floats:
+        if not np.isnan(rows).any():
+            return rows
+        return np.asarray(Filled((), Unchanged, self._training).transform(rows))
+
+    def predict(self, Q: Any) -> Array | None:
+        """None for no rows."""
+        queries = _rows("Q", _in_order(Q, self._columns))
+        if not len(queries):
+            return None
+        if queries.shape[1] != self.width:
+            given = counted(queries.shape[1], "feature")
+            raise InputError(f"Q has {given}, but the model was fitted on {self.width}.")
+        return self.model.predict(self._filled(queries))
+
+
+class _Users:
+    """A user's estimator, which takes the data as it was given: text and categories too."""
+
+    def __init__(self, estimator: Any, X: Any, y: Array) -> None:
+        self.title, self._estimator, self._columns = estimator_title(estimator), estimator, _column_names(X)
+        self.width = (*np.shape(X), 1, 1)[1]
+        with errors_of(estimator):
+            estimator.fit(_as_given(X), y)
+
+    def predict(self, Q: Any) -> Array | None:
+        """None for no rows."""
+        queries = _as_given(_in_order(Q, self._columns))
+        if not np.shape(queries)[:1] or not np.shape(queries)[0]:
+            return None
+        with errors_of(self._estimator):
+            if self._columns and not hasattr(queries, "columns"):
+                from pandas import DataFrame
+
+                queries = DataFrame(queries, columns=self._columns)
+            return np.asarray(self._estimator.predict(queries))
+
+
+def _at_every_pixel(predict: Callable[[Floats], Array], viewport: Viewport) -> Array:
+    pixels = viewport.positions
+    answers = np.concatenate([predict(pixels[part]) for part in blocks(len(pixels), 1 << 18)])
+    return answers.reshape(viewport.height, viewport.width)
+
+
 class Classifier:
     """A fitted classifier, as `explorer.fit` returns it.
 
@@ -30,12 +96,11 @@ class Classifier:
         classes: The distinct labels, in order.
     """
 
-    def __init__(self, title: str, model: Model, classes: Array, columns: list[Any]) -> None:
-        self._title, self._model, self._columns = title, model, columns
-        self.classes = classes
+    def __init__(self, fitted: _Own | _Users, classes: Array) -> None:
+        self._fitted, self.classes = fitted, classes
 
     def __repr__(self) -> str:
-        return f"<{self._title}; {counted(len(self.classes), 'class', 'classes')}>"
+        return f"<{self._fitted.title}; {counted(len(self.classes), 'class', 'classes')}>"
 
     def predict(self, Q: ArrayLike) -> Array:
         """The predicted label of each row.
@@ -47,13 +112,9 @@ class Classifier:
         Returns:
             Labels of shape (rows,).
         """
-        queries, width = _rows("Q", _in_order(Q, self._columns)), self._model.vectors.shape[1]
-        if not len(queries):
+        if (predicted := self._fitted.predict(Q)) is None:
             return self.classes[:0]
-        if queries.shape[1] != width:
-            given = counted(queries.shape[1], "feature")
-            raise InputError(f"Q has {given}, but the model was fitted on {width}.")
-        return self.classes[self._model.predict(queries)]
+        return self.classes[predicted] if isinstance(self._fitted, _Own) else predicted
 
     def regions(self, bounds: Sequence[float], size: Sequence[int]) -> Ints:
         """The prediction at the centre of every pixel, for a model of two features.
@@ -65,55 +126,51 @@ class Classifier:
         Returns:
             Indices into `classes`, of shape (height, width). Row 0 lies at y0.
         """
-        viewport = _viewport(self._model.vectors.shape[1], bounds, size)
-        return self._model.raster(Plane(), viewport).winners.astype(np.intp)
-
-
-class EstimatorClassifier(Classifier):
-    """A user's estimator, which takes the data as it was given: text and categories too."""
-
-    def __init__(self, estimator: Any, X: Any, y: Array, classes: Array) -> None:
-        self._title, self.classes = estimator_title(estimator), classes
-        self._estimator, self._columns = estimator, _column_names(X)
-        self._shape = np.shape(X)
-        with errors_of(estimator):
-            estimator.fit(_as_given(X), y)
-
-    def predict(self, Q: ArrayLike) -> Array:
-        queries = _as_given(_in_order(Q, self._columns))
-        if not np.shape(queries)[:1] or not np.shape(queries)[0]:
-            return self.classes[:0]
-        with errors_of(self._estimator):
-            if self._columns and not hasattr(queries, "columns"):
-                from pandas import DataFrame
-
-                queries = DataFrame(queries, columns=self._columns)
-            return np.asarray(self._estimator.predict(queries))
-
-    def regions(self, bounds: Sequence[float], size: Sequence[int]) -> Ints:
-        viewport = _viewport(self._shape[1] if len(self._shape) > 1 else 1, bounds, size)
-        pixels, order = viewport.positions, np.argsort(self.classes)
-        labels = np.concatenate(
-            [self.predict(pixels[part]) for part in blocks(len(pixels), 1 << 18)]
-        )
+        viewport = _viewport("regions", self._fitted.width, bounds, size)
+        if isinstance(self._fitted, _Own):
+            model = as_classifier(self._fitted.model)
+            return model.classes.take(model.raster(Plane(), viewport).winners)
+        labels, order = _at_every_pixel(self.predict, viewport), np.argsort(self.classes)
         if not np.isin(labels, self.classes).all():
-            raise InputError(f"{self._title} predicted a label that is not in y.")
-        places = np.searchsorted(self.classes, labels, sorter=order)
-        return np.asarray(order[places].reshape(viewport.height, viewport.width))
+            raise InputError(f"{self._fitted.title} predicted a label that is not in y.")
+        return np.asarray(order[np.searchsorted(self.classes, labels, sorter=order)])
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Any) -> Classifier:
-    """Fit a classifier to labelled rows.
+class Regressor:
+    """A fitted model of a quantity, as `explorer.fit` returns it."""
+
+    def __init__(self, fitted: _Own | _Users) -> None:
+        self._fitted = fitted
+
+    def __repr__(self) -> str:
+        return f"<{self._fitted.title}; regression>"
+
+    def predict(self, Q: ArrayLike) -> Floats:
+        """The predicted value of each row, of shape (rows,). `Q` is as for a classifier."""
+        predicted = self._fitted.predict(Q)
+        return np.empty(0) if predicted is None else np.asarray(predicted, dtype=float).ravel()
+
+    def surface(self, bounds: Sequence[float], size: Sequence[int]) -> Floats:
+        """The predicted value at the centre of every pixel, as `Classifier.regions` lays them out."""
+        return _at_every_pixel(self.predict, _viewport("surface", self._fitted.width, bounds, size))
+
+
+def fit(X: ArrayLike, y: ArrayLike, settings: Any, task: Task | None = None) -> Classifier | Regressor:
+    """Fit a model to labelled rows.
 
     Args:
         X: Rows of shape (rows, features): an array, lists or a DataFrame. Or images, of shape
             (rows, height, width), which a scikit-learn model gets as they are.
-        y: A label for each row, of shape (rows,).
-        settings: `Knn(...)`, `Svm(...)`, or any scikit-learn classifier or pipeline, which is
-            cloned.
+            For our own models, NaN is a missing value, and becomes the training rows' median.
+        y: A label for each row, of shape (rows,): a class, or a number to predict.
+        settings: `Knn(...)`, `Svm(...)`, `Linear(...)`, or any scikit-learn estimator or pipeline,
+            which is cloned.
+        task: "classify" or "regress". By default `settings` decides, if it suits only one of them;
+            otherwise numbers are a quantity if they are many and varied, as in a table.
 
     Returns:
-        The fitted classifier, with `classes`, `predict` and `regions`.
+        A classifier, with `classes`, `predict` and `regions`; or a regressor, with `predict` and
+        `surface`.
 
     Raises:
         ValueError: If the input cannot be used. Its one line names the cause.
@@ -122,17 +179,18 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Any) -> Classifier:
         >>> from explorer import Knn
         >>> fit([[1, 1], [5, 4]], ["low", "high"], Knn(k=1)).predict([[2, 2]]).tolist()
         ['low']
+        >>> fit([[1], [2], [4]], [2, 3, 7], Knn(k=2), task="regress").predict([[0]]).tolist()
+        [2.5]
     """
-    if not isinstance(settings, Learner):
-        estimator, (classes, labels) = cloned(settings), _classes(y)
-        return EstimatorClassifier(estimator, X, classes[labels], classes)
-    vectors = _rows("X", X)
-    classes, labels = _classes(y)
-    if len(labels) != len(vectors):
-        rows, given = counted(len(vectors), "row"), counted(len(labels), "label")
-        raise InputError(f"X has {rows} but y has {given}.")
-    model = settings.fit(TrainingRows(vectors, labels))
-    return Classifier(settings.summary(), model, classes, _column_names(X))
+    estimator = None if isinstance(settings, Learner) else cloned(settings)
+    task, labels = settled_task(task, [settings]), _labels(y)
+    if (values := _quantity(labels, task)) is not None:
+        if reason := Quantity().why_unlearnable(values):
+            raise InputError(reason)
+        return Regressor(_Own(settings, X, values) if estimator is None else _Users(estimator, X, values))
+    classes, codes = _classes(labels)
+    fitted = _Own(settings, X, codes) if estimator is None else _Users(estimator, X, classes[codes])
+    return Classifier(fitted, classes)
 
 
 def _as_given(rows: Any) -> Any:
@@ -163,9 +221,9 @@ def _in_order(rows: Any, columns: list[Any]) -> Any:
     return rows[columns]
 
 
-def _viewport(features: int, bounds: Sequence[float], size: Sequence[int]) -> Viewport:
+def _viewport(method: str, features: int, bounds: Sequence[float], size: Sequence[int]) -> Viewport:
     if features != 2:
-        raise InputError(f"regions needs a model of two features, not {features}.")
+        raise InputError(f"{method} needs a model of two features, not {features}.")
     try:
         x0, x1, y0, y1 = map(float, bounds)
     except (TypeError, ValueError):
@@ -195,8 +253,7 @@ def _rows(name: str, given: Any) -> Floats:
         return rows.reshape(0, 0)
     if rows.ndim != 2:
         raise InputError(f"{name} must have the shape (rows, features), not {rows.shape}.")
-    if not -LARGEST_VALUE <= rows.min(initial=0) <= rows.max(initial=0) <= LARGEST_VALUE:
-        row, column = np.argwhere(~(np.abs(rows) <= LARGEST_VALUE))[0]  # NaN too
+    for row, column in np.argwhere(np.abs(rows) > LARGEST_VALUE)[:1]:
         raise InputError(
             f"{name}[{row}, {column}] is {rows[row, column]}; "
             f"values must be finite and within ±{LARGEST_VALUE:g}."
@@ -211,8 +268,7 @@ def _is_missing(label: Any) -> bool:
         return True
 
 
-def _classes(y: ArrayLike) -> tuple[Array, Ints]:
-    """The distinct labels in class order, and each row's index into them."""
+def _labels(y: ArrayLike) -> Array:
     try:
         labels = np.asarray(y)
     except ValueError:
@@ -226,6 +282,25 @@ def _classes(y: ArrayLike) -> tuple[Array, Ints]:
     missing = list(map(_is_missing, originals)) if originals.dtype == object else labels != labels
     if np.any(missing):
         raise InputError(f"y[{np.argmax(missing)}] is missing; every row needs a label.")
+    return labels
+
+
+def _quantity(labels: Array, task: Task | None) -> Floats | None:
+    """The labels as numbers, or None if they are classes."""
+    if task == "classify":
+        return None
+    words = (row for row, label in enumerate(labels.tolist()) if not isinstance(label, Real))
+    if labels.dtype.kind not in "biuf" and (row := next(words, None)) is not None:
+        if task is None:
+            return None
+        row = next((at for at, each in enumerate(labels.tolist()) if not is_number(str(each))), row)
+        raise InputError(f"y[{row}] is {labels.tolist()[row]!r}, but regression needs numbers.")
+    values = labels.astype(float)
+    return values if task or is_quantity(Column("y", "number", values)) else None
+
+
+def _classes(labels: Array) -> tuple[Array, Ints]:
+    """The distinct labels in class order, and each row's index into them."""
     try:
         classes, codes = np.unique(labels, return_inverse=True)
     except TypeError:

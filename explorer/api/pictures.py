@@ -1,5 +1,6 @@
 """`explorer.picture`: the canvas as an image for a notebook or a file."""
 
+from explorer.core.targets import Task
 import os
 import warnings
 from collections.abc import Callable, Sequence
@@ -50,11 +51,12 @@ def picture(
     theme: str = "light",
     *,
     image_shape: tuple[int, int] | str | None = None,
+    task: Task | None = None,
 ) -> Image:
-    """Draw the points and the model's regions. It needs no display.
+    """Draw the points and the model's regions, curve or colour map. It needs no display.
 
     Args:
-        X, y, model, image_shape: As for `explorer.show`.
+        X, y, model, image_shape, task: As for `explorer.show`.
         layers: Names such as "regions" and "margin"; by default those that the window starts with.
         size: Width and height in pixels.
         theme: "light" or "dark".
@@ -72,7 +74,7 @@ def picture(
     names = (
         None if layers is None else [layers] if isinstance(layers, str) else list(map(str, layers))
     )
-    scene = scene_from(X, y, model, image_shape)
+    scene = scene_from(X, y, model, image_shape, task)
     drawing = partial(_drawn, scene, names, (int(size[0]), int(size[1])), theme == "dark")
     # In a process of its own, so that the caller's thread, Qt and display play no part.
     return Image(lambda suffix: in_child_process(partial(drawing, suffix)))

@@ -1,5 +1,7 @@
 """`explorer.show`: the window on the caller's points, and the points as they were left."""
 
+from explorer.core.targets import Quantity
+from explorer.core.targets import Task
 import math
 import sys
 import threading
@@ -46,7 +48,12 @@ class EditedPoints:
 
     @property
     def y(self) -> Array:
-        """The labels, of the type in which they were given; None for a point that has none."""
+        """The labels, of the type in which they were given; None for a point that has none.
+
+        A quantity's values are floats, with NaN for none.
+        """
+        if isinstance(self._data().target, Quantity):
+            return self._data().labels.copy()
         names = self._data().class_names().tolist()
         labels = {name: self._label(name) for name in set(names) - {""}}
         if len({isinstance(label, str) for label in labels.values()}) > 1:
@@ -72,6 +79,7 @@ def show(
     model: Any = None,
     *,
     image_shape: tuple[int, int] | str | None = None,
+    task: Task | None = None,
 ) -> EditedPoints:
     """Open the window on your own points, and get them back as you leave them.
 
@@ -81,15 +89,16 @@ def show(
         X: Rows of shape (rows, features): an array, lists or a DataFrame. Or images, of shape
             (rows, height, width). Without it the canvas is empty.
         y: A label for each row, or the name of a column of `X`.
-        model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn classifier or pipeline; or a
+        model: `Knn(...)`, `Svm(...)` or an unfitted scikit-learn estimator or pipeline; or a
             list of two, to compare side by side. Without it, the window opens on the most
             telling pair of columns.
         image_shape: (height, width) if the columns are pixels, or "none"; guessed by default.
+        task: "classify" or "regress"; by default as in `explorer.fit`.
 
     Example:
         >>> X, y = show([[1, 1], [5, 4]], ["low", "high"], Knn(k=1))  # doctest: +SKIP
     """
-    scene = scene_from(X, y, model, image_shape)
+    scene = scene_from(X, y, model, image_shape, task)
     if model is None:
         scene = with_best_pair(scene)
     labels = given_labels(X, y, scene.data)

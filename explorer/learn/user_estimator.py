@@ -1,5 +1,9 @@
-"""A scikit-learn classifier or pipeline of the user's own, as a `Learner`."""
+"""A scikit-learn estimator or pipeline of the user's own, as a `Learner`."""
 
+from explorer.core.arrays import Array
+from explorer.core.row_kinds import Targets
+from explorer.core.targets import Classes, Quantity, Task
+from explorer.learn.estimator import EstimatorRegressor
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -55,19 +59,26 @@ def _with_settings(step: Any) -> str:
 
 
 def cloned(estimator: Any) -> Any:
-    """An unfitted copy, after checking that it is a classifier."""
-    from sklearn.base import clone, is_regressor
+    """An unfitted copy, after checking that it is an estimator."""
+    from sklearn.base import clone
 
     usable = all(hasattr(estimator, name) for name in ("fit", "predict"))
     if not usable or isinstance(estimator, type):
         brief = " ".join(repr(estimator).split())[:60]
         raise InputError(
-            f"The model must be Knn(...), Svm(...) or a scikit-learn classifier, not {brief}."
+            f"The model must be Knn(...), Svm(...) or a scikit-learn estimator, not {brief}."
         )
-    if hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator):
-        raise InputError(f"{estimator_title(estimator)} is a regressor, not a classifier.")
     with errors_of(estimator):
         return clone(estimator, safe=False)
+
+
+def task_of(estimator: Any) -> Task | None:
+    """What an estimator says that it is for, if it does."""
+    from sklearn.base import is_classifier, is_regressor
+
+    if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__"):
+        return None
+    return "regress" if is_regressor(estimator) else "classify" if is_classifier(estimator) else None
 
 
 def _timed_fit(estimator: Any, inputs: Any, labels: Any) -> tuple[Any, float]:
@@ -102,6 +113,11 @@ class UserEstimator(Learner):
     columns: Mapping[str, Any] = field(default_factory=dict)  # a DataFrame's own names, by ours
     normalize: Normalize = normalization(rare=True)
     pace: _Pace = field(default_factory=_Pace, repr=False)
+    task: Task = "classify"
+
+    @property
+    def targets(self) -> Targets:  # type: ignore[override]
+        return (Quantity,) if self.task == "regress" else (Classes,)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, UserEstimator) and (
@@ -118,26 +134,18 @@ class UserEstimator(Learner):
     def summary(self) -> str:
         return self._title
 
-    def fit(self, rows: TrainingRows) -> "UserModel":
-        return UserModel(rows, self)
+    def fit(self, rows: TrainingRows) -> "UserModel | UserRegressor":
+        return (UserRegressor if self.task == "regress" else UserModel)(rows, self)
 
 
-class UserModel(EstimatorModel):
+class _Calls:
+    """Calls the user's estimator with the inputs that it expects, at a pace that can be cancelled."""
+
     def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
         self._pace = settings.pace
         self._columns, self._features = settings.columns, rows.feature_names
-        names = [
-            rows.class_names[label] if rows.class_names else label
-            for label in np.unique(rows.labels)
-        ]
-        given = [settings.labels.get(name, name) for name in names]
-        self._labels = np.array(given if len(set(map(type, given))) == 1 else list(map(str, names)))
-        self._order = np.argsort(self._labels)
-        super().__init__(rows, settings, cloned(settings.estimator))
-        if not hasattr(self.estimator, "predict_proba"):
-            self.score_name, self.score_is_share = "decision value", False
 
-    def _inputs(self, points: Matrix) -> Any:
+    def inputs(self, points: Matrix) -> Any:
         """A DataFrame again, with each one-hot group as the category that it came from."""
         if not self._columns or not self._features:
             return points.copy()  # the estimator may write into it
@@ -158,28 +166,73 @@ class UserModel(EstimatorModel):
         ]
         return DataFrame(columns | {self._features[at]: points[:, at] for at in added})
 
-    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+    def fitted(self, estimator: Any, points: Matrix, labels: Array) -> Any:
         """Where it can be ended, until it has proved quick on about as many rows."""
-        work = partial(_timed_fit, self.estimator, self._inputs(points), self._labels[self.codes])
-        self.estimator, seconds = interruptibly(work, slow=points.size > self._pace.quick_size)
+        work = partial(_timed_fit, estimator, self.inputs(points), labels)
+        estimator, seconds = interruptibly(work, slow=points.size > self._pace.quick_size)
         self._pace.quick_size = 1.2 * points.size if seconds < _QUICK_SECONDS else 0
-        with errors_of(self.estimator):
-            self._predict(points[:1])  # one that cannot predict has no picture either
+        return estimator
 
-    def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
-        """Each is as large as takes a moment, however slow the estimator is."""
-        start, count = 0, queries.shape[0] * (len(self.classes) > 1)
-        most = max(1, NUMBERS_AT_ONCE // (len(self.classes) + queries.shape[1]))
+    def parts(self, count: int, width: int, progress: Progress) -> Iterator[slice]:
+        """Of `count` queries. Each is as large as takes a moment, however slow the estimator is."""
+        start, most = 0, max(1, NUMBERS_AT_ONCE // width)
         while start < count:
             progress(start / count)
             size, began = min(self._pace.queries, most), time.monotonic()
-            part = slice(start, start + size)
-            yield part, self.space.transform(queries[part])
+            yield slice(start, start + size)
             start += size
             if time.monotonic() - began > _QUICK_SECONDS:
                 self._pace.queries = max(_FEWEST_QUERIES, size // 2)
             elif start <= count and time.monotonic() - began < _QUICK_SECONDS / 4:
                 self._pace.queries = 4 * size
+
+
+class UserRegressor(EstimatorRegressor):
+    has_steps = True  # for all that is known of it
+
+    def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
+        self._calls = _Calls(rows, settings)
+        super().__init__(rows, settings, cloned(settings.estimator))
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        self.estimator = self._calls.fitted(self.estimator, points, self.labels.copy())
+        self._predict(points[:1])  # one that cannot predict has no picture either
+
+    def _parts(self, queries: Matrix, progress: Progress) -> Iterator[slice]:
+        return self._calls.parts(queries.shape[0], queries.shape[1], progress)
+
+    def _predict(self, points: Matrix) -> Floats:
+        with errors_of(self.estimator):
+            predicted = self.estimator.predict(self._calls.inputs(points))
+            values = np.asarray(predicted, dtype=float).reshape(points.shape[0])
+            if not np.isfinite(values).all():
+                raise ValueError("it predicted a value that is no finite number")
+        return values
+
+
+class UserModel(EstimatorModel):
+    def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
+        self._calls = _Calls(rows, settings)
+        names = [
+            rows.class_names[label] if rows.class_names else label
+            for label in np.unique(rows.labels)
+        ]
+        given = [settings.labels.get(name, name) for name in names]
+        self._labels = np.array(given if len(set(map(type, given))) == 1 else list(map(str, names)))
+        self._order = np.argsort(self._labels)
+        super().__init__(rows, settings, cloned(settings.estimator))
+        if not hasattr(self.estimator, "predict_proba"):
+            self.score_name, self.score_is_share = "decision value", False
+
+    def _fit(self, points: Matrix, rows: TrainingRows) -> None:
+        self.estimator = self._calls.fitted(self.estimator, points, self._labels[self.codes])
+        with errors_of(self.estimator):
+            self._predict(points[:1])  # one that cannot predict has no picture either
+
+    def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
+        count, width = queries.shape[0] * (len(self.classes) > 1), len(self.classes) + queries.shape[1]
+        for part in self._calls.parts(count, width, progress):
+            yield part, self.space.transform(queries[part])
 
     def _codes_of(self, labels: Any) -> Ints:
         labels = np.asarray(labels).ravel()
@@ -190,12 +243,12 @@ class UserModel(EstimatorModel):
         return np.asarray(codes)
 
     def _predict(self, points: Matrix) -> Ints:
-        return self._codes_of(self.estimator.predict(self._inputs(points)))
+        return self._codes_of(self.estimator.predict(self._calls.inputs(points)))
 
     def _predict_proba(self, points: Matrix) -> Floats:
         shares = np.zeros((points.shape[0], len(self.classes)))
         codes = self._codes_of(getattr(self.estimator, "classes_", self._labels[self._order]))
-        shares[:, codes] = self.estimator.predict_proba(self._inputs(points))
+        shares[:, codes] = self.estimator.predict_proba(self._calls.inputs(points))
         return shares
 
     def classify(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:
@@ -212,5 +265,5 @@ class UserModel(EstimatorModel):
         scores = np.empty(queries.shape[0])
         with errors_of(self.estimator):
             for part, points in self._blocks(queries, progress):
-                scores[part] = np.ravel(self.estimator.decision_function(self._inputs(points)))
+                scores[part] = np.ravel(self.estimator.decision_function(self._calls.inputs(points)))
         return scores if self._order[1] else -scores  # its own later class may be our first

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.explain.explanation import explain
-from explorer.measures.results import probe_class
+from explorer.measures.results import probe_prediction
 from explorer.scene.data_change import same_rows
 from explorer.scene.features import usable_rows
 from explorer.scene.scene import Probe, Scene
@@ -71,14 +71,14 @@ class Attempt:
     def class_now(self, side: int = 0) -> str:
         explanation = explain(self.fits[side], self.probe, self.progress)
         if explanation.winner is None:
-            raise InputError(explanation.hint)
+            raise InputError(explanation.hint or "This question needs classes, not a quantity.")
         return explanation.fit.classes[explanation.winner].name
 
     def class_at_start(self) -> str:
         before, after = ([s.name for s in scene.data.classes] for scene in (self.start, self.scene))
         forbid(after[: len(before)] != before, "renamed or removed a class")
-        name = probe_class(self.start, self.first_fit, self.progress)
-        if name is None:
+        name = probe_prediction(self.start, self.first_fit, self.progress)
+        if name is None or not before:
             raise InputError("This question needs a step that starts with a classified probe.")
         return name
 

@@ -1,5 +1,9 @@
 """Goals that a student can reach by changing a scene, and whether a scene meets one."""
 
+from explorer.core.targets import Classes, Quantity
+from explorer.core.wording import figure
+from explorer.scene.stages.scores import ScoredRows
+from functools import partial
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -11,7 +15,7 @@ from explorer.core.progress import Progress, unwatched
 from explorer.core.wording import counted, percent
 from explorer.explain.explanation import explain
 from explorer.measures.attempt import Attempt, Forbidden, Outcome, forbid
-from explorer.measures.results import accuracy
+from explorer.measures.results import score_of
 from explorer.measures.searches import Search, other_models, other_probes, points_on_probe
 from explorer.scene.data_change import same_rows
 from explorer.scene.scene import Scene
@@ -163,16 +167,20 @@ def _probe_disagreement(attempt: Attempt) -> Outcome:
     return True, f"The left model says {left} and the right one says {right}."
 
 
-def _accuracy(kind: str, title: str, attempt: Attempt) -> Outcome:
+def _score(rows: ScoredRows, attempt: Attempt) -> float | None:
     attempt.keep_points()
     attempt.keep_rows_in_use()
-    if kind == "cv_accuracy":
+    if rows == "cross-validated":
         attempt.keep_folds()
-    share = accuracy(kind, attempt.scene, attempt.fit, attempt.progress)
-    if share is None:
+    return score_of(rows, attempt.scene, attempt.fit, attempt.progress)
+
+
+def _accuracy(rows: ScoredRows, title: str, attempt: Attempt) -> Outcome:
+    share = _score(rows, attempt)
+    if share is None or not isinstance(attempt.scene.data.target, Classes):
         return False, f"{title} cannot be measured on these rows."
-    if attempt.target is None and kind != "train_accuracy":
-        first = accuracy(kind, attempt.start, attempt.first_fit, attempt.progress) or 0.0
+    if attempt.target is None and rows != "training":
+        first = score_of(rows, attempt.start, attempt.first_fit, attempt.progress) or 0.0
         solved, goal = share > first, f"more than {percent(first)}"
     else:
         least = 100 if attempt.target is None else attempt.target
@@ -187,7 +195,7 @@ def _accuracy(kind: str, title: str, attempt: Attempt) -> Outcome:
     other_models,
 )
 def _train_accuracy(attempt: Attempt) -> Outcome:
-    return _accuracy("train_accuracy", "Training accuracy", attempt)
+    return _accuracy("training", "Training accuracy", attempt)
 
 
 @check(
@@ -196,7 +204,7 @@ def _train_accuracy(attempt: Attempt) -> Outcome:
     other_models,
 )
 def _cv_accuracy(attempt: Attempt) -> Outcome:
-    return _accuracy("cv_accuracy", "Cross-validated accuracy", attempt)
+    return _accuracy("cross-validated", "Cross-validated accuracy", attempt)
 
 
 @check(
@@ -206,4 +214,45 @@ def _cv_accuracy(attempt: Attempt) -> Outcome:
     other_models,
 )
 def _test_accuracy(attempt: Attempt) -> Outcome:
-    return _accuracy("test_accuracy", "Accuracy on the held-out points", attempt)
+    return _accuracy("test", "Accuracy on the held-out points", attempt)
+
+
+def _error(rows: ScoredRows, attempt: Attempt) -> Outcome:
+    error, target, title = _score(rows, attempt), attempt.scene.data.target, f"The {rows} MSE"
+    if error is None or not isinstance(target, Quantity):
+        return False, f"{title} cannot be measured on these rows."
+    if attempt.target is None:
+        first = score_of(rows, attempt.start, attempt.first_fit, attempt.progress)
+        solved = first is None or target.is_better(error, first)
+        goal = f"less than {figure(first or 0)}"
+    else:
+        # As it is shown. A curve through every point misses them by rounding errors, which are 0.
+        dust = 1e-20 * float(attempt.fit.problem.labels[attempt.fit.problem.train].var())
+        solved, goal = float(figure(error)) <= attempt.target + dust, f"{attempt.target:g} or less"
+    return solved, f"{title} is {figure(error)}{'' if solved else f'; the goal is {goal}'}."
+
+
+_ERRORS: dict[str, ScoredRows] = {"train-mse": "training", "cv-mse": "cross-validated", "test-mse": "test"}
+for _name, _rows in _ERRORS.items():
+    _meaning = f"Change the model to lower the {_rows} MSE. Target: the most (less than at the start)."
+    check(_name, _meaning, other_models)(partial(_error, _rows))
+
+
+@check(
+    "probe-above",
+    "Move the probe to where the predicted value is high. Target: the least value (more than at "
+    "the start).",
+    other_probes,
+)
+def _probe_above(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    why = explain(attempt.fit, attempt.probe, attempt.progress)
+    if why.value is None:
+        return False, why.hint or "This question needs a quantity, not classes."
+    if attempt.target is not None:
+        solved, goal = float(figure(why.value)) >= attempt.target, f"{attempt.target:g} or more"
+    else:
+        first = explain(attempt.first_fit, attempt.start.probe or attempt.probe, attempt.progress)
+        solved, goal = first.value is not None and why.value > first.value, f"more than {first.prediction_text}"
+    return solved, f"The prediction is {why.prediction_text}{'' if solved else f'; the goal is {goal}'}."

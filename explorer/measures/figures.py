@@ -1,9 +1,11 @@
 """Live figures: names in braces in a text, which are filled in from the present model."""
 
+from explorer.core.targets import Classes, Quantity
+from explorer.scene.stages.scores import ScoredRows, r_squared_text, training_scores
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
@@ -13,7 +15,7 @@ from explorer.core.wording import figure, percent
 from explorer.explain.angles import angle_text, scene_angles
 from explorer.explain.lift import lift_of
 from explorer.learn.registry import all_parameters
-from explorer.measures.results import accuracy, curve_of, probe_class
+from explorer.measures.results import curve_of, probe_prediction, score_of, scores_of
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.truth import bayes_error, known_recipe, resampled, true_error
@@ -70,7 +72,7 @@ def _figures() -> dict[str, LiveFigure]:
     for label in dict.fromkeys(each.label for _, each in all_parameters() if each.simpler):
         name = label.replace(" ", "_")
         figures[name] = LiveFigure(f"The model's {label}", partial(_setting, label))
-        meaning = f"The {label} with the best cross-validated accuracy"
+        meaning = f"The {label} with the best cross-validated score"
         figures[f"best_{name}"] = LiveFigure(meaning, partial(_best, label), SCORES)
     return figures
 
@@ -146,9 +148,28 @@ def _best(label: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
     return None if best is None else fit.settings.swept(label).values.text(best)
 
 
-def _accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    share = accuracy(kind, scene, fit, progress)
+def _accuracy(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    share = score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Classes) else None
     return None if share is None else percent(share)
+
+
+def _error(power: float, rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    error = score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Quantity) else None
+    return None if error is None else figure(error**power)
+
+
+def _r_squared(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    return r_squared_text(scores_of(rows, scene, fit, progress).r_squared(rows)) or None
+
+
+def _baseline(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    score = training_scores(fit, progress).baseline
+    return None if score is None else fit.problem.target.score_text(score)
+
+
+def _plane_part(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    plane = None if fit.regressor is None else fit.regressor.plane()
+    return None if plane is None else fit.problem.target.value_text((plane[0][0], plane[1])[place])
 
 
 _registered |= {
@@ -163,37 +184,47 @@ _registered |= {
         lambda scene, fit, _: f"{len(fit.problem.names):,}",
     ),
     "train_accuracy": LiveFigure(
-        "Accuracy on the training rows", partial(_accuracy, "train_accuracy"), SCORES
+        "Accuracy on the training rows", partial(_accuracy, "training"), SCORES
     ),
     "cv_accuracy": LiveFigure(
-        "Cross-validated accuracy", partial(_accuracy, "cv_accuracy"), SCORES
+        "Cross-validated accuracy", partial(_accuracy, "cross-validated"), SCORES
     ),
     "test_accuracy": LiveFigure(
-        "Accuracy on the held-out rows", partial(_accuracy, "test_accuracy"), SCORES
+        "Accuracy on the held-out rows", partial(_accuracy, "test"), SCORES
     ),
     "baseline": LiveFigure(
-        "Accuracy of always answering the most frequent class",
-        partial(_accuracy, "baseline"),
+        "The score of always answering the most frequent class, or the mean",
+        _baseline,
         shown_by=SCORES,
     ),
-    "prediction": LiveFigure("The class of the pinned probe", probe_class, PREDICTION, BOUNDARY),
+    "prediction": LiveFigure("The class or value of the pinned probe", probe_prediction, PREDICTION, BOUNDARY),
     "probe_x": LiveFigure("The pinned probe's place along the x axis", partial(_probe_place, 0)),
     "probe_y": LiveFigure("The pinned probe's place along the y axis", partial(_probe_place, 1)),
+    "line_slope": LiveFigure("A straight model of a quantity: its first feature's weight", partial(_plane_part, 0), BOUNDARY),
+    "line_intercept": LiveFigure("A straight model of a quantity: its value at 0", partial(_plane_part, 1), BOUNDARY),
 }
+_ROWS: dict[str, ScoredRows] = {"train": "training", "cv": "cross-validated", "test": "test"}
+for _prefix, _rows in _ROWS.items():
+    for _name, _title, _read in [
+        ("mse", "mean squared error", partial(_error, 1, _rows)),
+        ("rmse", "root of the mean squared error", partial(_error, 0.5, _rows)),
+        ("r2", "R²", partial(_r_squared, _rows)),
+    ]:
+        _registered[f"{_prefix}_{_name}"] = LiveFigure(f"A quantity: the {_rows} {_title}", _read, SCORES)
 
 
 @live_figure("bayes_error", "Generated points: the least error that any model can have", SCORES)
 def _bayes_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    return None if scene.recipe is None else percent(bayes_error(scene.recipe))
+    return None if scene.recipe is None else fit.problem.target.score_text(bayes_error(scene.recipe))
 
 
 @live_figure("true_error", "Generated points: the model's error on new points")
 def _true_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     truth = true_error(known_recipe(scene), fit, progress)
-    return None if truth is None else percent(truth.error)
+    return None if truth is None else fit.problem.target.score_text(truth.error)
 
 
-@live_figure("bias", "Generated points: what the average model adds to the Bayes error")
+@live_figure("bias", "Generated points: what the average model adds to the least error")
 def _bias(scene: Scene, fit: Fit, progress: Progress) -> str:
     return resampled(scene, fit, progress=progress).texts()[1]
 
@@ -206,6 +237,16 @@ def _variance(scene: Scene, fit: Fit, progress: Progress) -> str:
 @live_figure("mean_true_error", "Generated points: the true error, averaged over fresh samples")
 def _mean_true_error(scene: Scene, fit: Fit, progress: Progress) -> str:
     return resampled(scene, fit, progress=progress).texts()[3]
+
+
+# A quantity's names for the same figures, as `evaluate --json` has them.
+for _name, _same in [
+    ("baseline_mse", "baseline"),
+    ("noise_variance", "bayes_error"),
+    ("true_mse", "true_error"),
+    ("mean_true_mse", "mean_true_error"),
+]:
+    _registered[_name] = replace(_registered[_same], meaning=f"As {{{_same}}}, for a quantity")
 
 
 def _cosine(place: int, scene: Scene, fit: Fit, progress: Progress) -> str | None:

@@ -7,20 +7,21 @@ from explorer.explain.explanation import explain
 from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
-from explorer.scene.stages.scores import cross_validated, training_scores
+from explorer.scene.stages.scores import ScoredRows, Scores, cross_validated, training_scores
 
 
-def accuracy(kind: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> float | None:
-    """`kind` is train_accuracy, test_accuracy, cv_accuracy or baseline."""
+def scores_of(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress = unwatched) -> Scores:
+    """The fit's scores, cross-validated only if those are the `rows` that are wanted."""
     scores = training_scores(fit, portion(progress, 0, 2))
-    if kind != "cv_accuracy":
-        return {
-            "train_accuracy": scores.train_score,
-            "test_accuracy": scores.test_score,
-            "baseline": scores.baseline,
-        }[kind]
+    if rows != "cross-validated":
+        return scores
     validate = partial(cross_validated, scores, scene.validation, portion(progress, 1, 2))
-    return fit.memo.get("cv accuracy", lambda: validate().cv_score, scene.validation)
+    return fit.memo.get("cross-validated scores", validate, scene.validation)
+
+
+def score_of(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress = unwatched) -> float | None:
+    """An accuracy or a mean squared error, as the target has it."""
+    return scores_of(rows, scene, fit, progress).by_rows.get(rows)
 
 
 def curve_of(label: str, scene: Scene, fit: Fit, progress: Progress = unwatched) -> Curve:
@@ -32,6 +33,6 @@ def curve_of(label: str, scene: Scene, fit: Fit, progress: Progress = unwatched)
     return fit.memo.get(("curve", label), swept, (scene.validation, values))
 
 
-def probe_class(scene: Scene, fit: Fit, progress: Progress = unwatched) -> str | None:
-    winner = explain(fit, scene.probe, progress).winner if scene.probe else None
-    return None if winner is None else fit.classes[winner].name
+def probe_prediction(scene: Scene, fit: Fit, progress: Progress = unwatched) -> str | None:
+    """The pinned probe's class or value, as it is printed."""
+    return (explain(fit, scene.probe, progress).prediction_text or None) if scene.probe else None

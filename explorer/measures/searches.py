@@ -64,7 +64,8 @@ def _tuned(
 ) -> Iterator[Scene]:
     """With `together` parameters changed at once, each over `most` values."""
     settings = scene.models[0]
-    free = [each for each in settings.parameters() if can_change(challenge.view, each)]
+    meaningful = (each for each in settings.parameters() if each.suits(scene.data.target))
+    free = [each for each in meaningful if can_change(challenge.view, each)]
     for chosen in combinations(free, together):
         for values in product(*(_values(each, rows, most) for each in chosen)):
             try:

@@ -1,5 +1,7 @@
 """The live figures and the checks that kNN brings."""
 
+from explorer.core.rounding import datum
+from explorer.core.wording import listed
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -12,7 +14,7 @@ from explorer.explain.explanation import Explanation, explain
 from explorer.measures.attempt import Attempt, Outcome, forbid
 from explorer.measures.checks import check
 from explorer.measures.figures import live_figure
-from explorer.measures.results import accuracy, curve_of
+from explorer.measures.results import curve_of, score_of
 from explorer.measures.searches import MODEL_SEARCHES, Challenge, other_models, other_probes
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.fit import Fit
@@ -34,9 +36,15 @@ def _voted(scene: Scene, fit: Fit, progress: Progress) -> tuple[Explanation, Vot
 
 
 @live_figure("tally", "The votes for the pinned probe, class by class", PREDICTION)
-def _tally(scene: Scene, fit: Fit, progress: Progress) -> str:
+def _tally(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     votes = zip(fit.class_names, _voted(scene, fit, progress)[0].tally, strict=True)
-    return ", ".join(f"{figure(weight, 3)} for {name}" for name, weight in votes if weight)
+    return ", ".join(f"{figure(weight, 3)} for {name}" for name, weight in votes if weight) or None
+
+
+@live_figure("neighbour_values", "The values of the pinned probe's neighbours, nearest first", NOTHING, shown_by=PREDICTION)
+def _neighbour_values(scene: Scene, fit: Fit, progress: Progress) -> str | None:
+    values = fit.problem.labels[_voted(scene, fit, progress)[1].rows]
+    return None if fit.regressor is None else listed(list(map(datum, values)), 12)
 
 
 @live_figure(
@@ -87,7 +95,7 @@ def _distances_computed(scene: Scene, fit: Fit, progress: Progress) -> str | Non
 )
 def _searched_weights_accuracy(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     settings, examples = fit.settings, fit.problem.examples
-    if not isinstance(settings, Knn) or fit.model is None:
+    if not isinstance(settings, Knn) or fit.classifier is None:
         return None
     work = partial(score_learning, examples, settings, search_weights, scene.validation, progress)
     score = fit.memo.get(("searched weights", scene.validation), work)
@@ -115,7 +123,7 @@ def _search_cost(attempt: Attempt) -> Outcome:
 
 
 @check(
-    "best-k", "Set k to a value with the best cross-validated accuracy. No target.", other_models
+    "best-k", "Set k to a value with the best cross-validated score. No target.", other_models
 )
 def _best_k(attempt: Attempt) -> Outcome:
     attempt.keep_points()
@@ -125,12 +133,12 @@ def _best_k(attempt: Attempt) -> Outcome:
     if not isinstance(settings, Knn):
         return False, "This question needs kNN."
     curve = curve_of("k", attempt.start, attempt.fit, attempt.progress)
-    share = accuracy("cv_accuracy", attempt.scene, attempt.fit, attempt.progress)
+    share = score_of("cross-validated", attempt.scene, attempt.fit, attempt.progress)
     if curve.validation is None or share is None:
         return False, curve.hint
-    solved = bool(share >= curve.validation.max() - 1e-12)
+    solved = not curve.target.is_better(curve.target.best_score(curve.validation), share)
     rivals = "no k on the curve does better" if solved else "another k does better"
-    return solved, f"k = {settings.k} scores {percent(share)}, and {rivals}."
+    return solved, f"k = {settings.k} scores {curve.target.score_text(share)}, and {rivals}."
 
 
 def _other_weights(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
@@ -140,6 +148,7 @@ def _other_weights(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
         not isinstance(settings, Knn)
         or not challenge.view.shows("weights")
         or problem.kind.own_columns
+        or fit.classifier is None
     ):
         return
     count, rows = len(problem.names), problem.train
