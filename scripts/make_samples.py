@@ -53,7 +53,11 @@ def make_from_scikit_learn() -> None:
         write(name, header, ([*map(exact, row), target] for row, target in pairs))
     bunch = datasets.load_diabetes(scaled=False)
     pairs = zip(bunch.data, bunch.target, strict=True)
-    write("diabetes", [*bunch.feature_names, "progression"], (list(map(exact, (*row, y))) for row, y in pairs))
+    write(
+        "diabetes",
+        [*bunch.feature_names, "progression"],
+        (list(map(exact, (*row, y))) for row, y in pairs),
+    )
 
 
 def make_penguins(wheel: Path) -> None:

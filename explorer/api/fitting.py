@@ -1,15 +1,7 @@
 """`explorer.fit`: the models for scripts, with every argument checked."""
 
-from explorer.tables.columns.numerals import is_number
-from explorer.api.tasks import settled_task
-from explorer.core.dataset import Column
-from explorer.core.targets import Quantity, Task
-from explorer.learn.model import as_classifier
-from explorer.learn.vectors.encoding import Filled, Unchanged
-from explorer.tables.columns.quantities import is_quantity
-from collections.abc import Callable
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -17,18 +9,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from explorer.api.tasks import settled_task
 from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.classes import MAX_CLASSES, in_class_order
-from explorer.core.dataset import LARGEST_VALUE
+from explorer.core.dataset import LARGEST_VALUE, Column
 from explorer.core.errors import InputError
 from explorer.core.progress import blocks
+from explorer.core.targets import Quantity, Task
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted, listed
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model
+from explorer.learn.model import Model, as_classifier
 from explorer.learn.user_estimator import cloned, errors_of, estimator_title
-from explorer.learn.vectors.encoding import TrainingRows
+from explorer.learn.vectors.encoding import Filled, TrainingRows, Unchanged
 from explorer.tables.arrays import flattened_images
+from explorer.tables.columns.numerals import is_number
+from explorer.tables.columns.quantities import is_quantity
 
 
 class _Own:
@@ -65,7 +61,11 @@ class _Users:
     """A user's estimator, which takes the data as it was given: text and categories too."""
 
     def __init__(self, estimator: Any, X: Any, y: Array) -> None:
-        self.title, self._estimator, self._columns = estimator_title(estimator), estimator, _column_names(X)
+        self.title, self._estimator, self._columns = (
+            estimator_title(estimator),
+            estimator,
+            _column_names(X),
+        )
         self.width = (*np.shape(X), 1, 1)[1]
         with errors_of(estimator):
             estimator.fit(_as_given(X), y)
@@ -151,11 +151,13 @@ class Regressor:
         return np.empty(0) if predicted is None else np.asarray(predicted, dtype=float).ravel()
 
     def surface(self, bounds: Sequence[float], size: Sequence[int]) -> Floats:
-        """The predicted value at the centre of every pixel, as `Classifier.regions` lays them out."""
+        """The predicted value at the centre of every pixel, laid out as `Classifier.regions`."""
         return _at_every_pixel(self.predict, _viewport("surface", self._fitted.width, bounds, size))
 
 
-def fit(X: ArrayLike, y: ArrayLike, settings: Any, task: Task | None = None) -> Classifier | Regressor:
+def fit(
+    X: ArrayLike, y: ArrayLike, settings: Any, task: Task | None = None
+) -> Classifier | Regressor:
     """Fit a model to labelled rows.
 
     Args:
@@ -187,7 +189,9 @@ def fit(X: ArrayLike, y: ArrayLike, settings: Any, task: Task | None = None) -> 
     if (values := _quantity(labels, task)) is not None:
         if reason := Quantity().why_unlearnable(values):
             raise InputError(reason)
-        return Regressor(_Own(settings, X, values) if estimator is None else _Users(estimator, X, values))
+        return Regressor(
+            _Own(settings, X, values) if estimator is None else _Users(estimator, X, values)
+        )
     classes, codes = _classes(labels)
     fitted = _Own(settings, X, codes) if estimator is None else _Users(estimator, X, classes[codes])
     return Classifier(fitted, classes)

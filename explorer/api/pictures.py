@@ -1,6 +1,5 @@
 """`explorer.picture`: the canvas as an image for a notebook or a file."""
 
-from explorer.core.targets import Task
 import os
 import warnings
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ from typing import Any
 from explorer.api.scenes import scene_from
 from explorer.core.child_process import in_child_process
 from explorer.core.errors import InputError, Notice
+from explorer.core.targets import Task
 from explorer.scene.scene import Scene
 from explorer.tables.writing import write_atomically
 

@@ -1,26 +1,27 @@
 """The scene that arrays and a model stand for."""
 
-from explorer.api.tasks import settled_task
-from explorer.core.targets import Task
-from explorer.scene.opening import blank_regression_scene
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.algorithms import load_algorithms
+from explorer.api.tasks import settled_task
 from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
+from explorer.core.targets import Task
 from explorer.learn.learner import Learner
 from explorer.learn.user_estimator import UserEstimator, cloned
 from explorer.scene.edits.images import with_image_shape
-from explorer.scene.opening import blank_scene, table_scene
+from explorer.scene.opening import blank_regression_scene, blank_scene, table_scene
 from explorer.scene.scene import Scene
 from explorer.tables.arrays import from_arrays
 from explorer.tables.columns.pixels import parse_image_shape
 
 
-def scene_from(X: Any, y: Any, model: Any, image_shape: Any = None, task: Task | None = None) -> Scene:
+def scene_from(
+    X: Any, y: Any, model: Any, image_shape: Any = None, task: Task | None = None
+) -> Scene:
     """With a model, it learns from every column, as it does in `explorer.fit`."""
     load_algorithms()
     if X is None and y is not None:

@@ -1,7 +1,5 @@
 """`explorer.show`: the window on the caller's points, and the points as they were left."""
 
-from explorer.core.targets import Quantity
-from explorer.core.targets import Task
 import math
 import sys
 import threading
@@ -15,6 +13,7 @@ from explorer.api.scenes import given_labels, scene_from
 from explorer.core.arrays import Array
 from explorer.core.child_process import ChildProcess
 from explorer.core.dataset import Dataset
+from explorer.core.targets import Quantity, Task
 from explorer.core.wording import counted
 from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.scene import Scene

@@ -1,6 +1,5 @@
 """The commands and their flags. Those of the classifiers follow from their parameters."""
 
-from explorer.core.targets import Task
 import re
 import textwrap
 from argparse import (
@@ -20,6 +19,7 @@ from explorer.cli.lessons import LESSON_USAGES, add_lesson_arguments
 from explorer.cli.names import COMMANDS, PROGRAM
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe, Shape, TermWeights
+from explorer.core.targets import Task
 from explorer.learn.parameters import Parameter
 from explorer.learn.ranges import NumberRange, OnOff
 from explorer.learn.registry import all_parameters, default_learner, learners

@@ -47,13 +47,16 @@ def column_names(data: Dataset) -> list[str]:
 def _listed_columns(typed: str, data: Dataset) -> list[str]:
     """Split at commas, except those inside a column's name."""
     known, pieces, names = column_names(data), typed.split(","), []
+    role = "class column" if data.classes else "target"
     while pieces:
         longest = min(len(pieces), 1 + max(name.count(",") for name in known))
         spans = (n for n in range(longest, 1, -1) if _matches(",".join(pieces[:n]), known))
         span = next(spans, 1)
         name = resolve(",".join(pieces[:span]), known)
         if name == data.label:
-            raise InputError(f"{name!r} is the {'class column' if data.classes else 'target'}, so it cannot be a feature.")
+            raise InputError(
+                f"{name!r} is the {role}, so it cannot be a feature."
+            )
         if name in names:
             raise InputError(f"--features names {name!r} twice.")
         names.append(name)

@@ -1,6 +1,5 @@
 """The commands that print or write. Notes wait for success, so that a refusal is one line."""
 
-from explorer.cli.model_flags import what_it_is
 import io
 import json
 import sys
@@ -11,6 +10,7 @@ import numpy as np
 
 from explorer.cli.evaluate import evaluation, evaluation_json
 from explorer.cli.evaluate_text import evaluation_text
+from explorer.cli.model_flags import what_it_is
 from explorer.cli.scenes import load_data, load_flagged_scene, second_table
 from explorer.cli.sources import output_path, picture_path
 from explorer.cli.terminal import say, watched

@@ -1,6 +1,5 @@
 """The scores and curves of `evaluate`, and their JSON."""
 
-from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
@@ -9,6 +8,7 @@ from explorer.cli.model_flags import needed_for
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.core.settings import Validation
+from explorer.core.targets import Quantity
 from explorer.explain.explanation import EXPLANATIONS
 from explorer.learn.evaluation.confusion import Confusion
 from explorer.learn.evaluation.curves import Curve, sweep
@@ -140,7 +140,12 @@ def _quantity_entries(scores: Scores) -> dict[str, Any]:
 
 
 def _result_json(result: Result) -> dict[str, Any]:
-    scores, curve, settings, target = result.scores, result.curve, result.scores.fit.settings, result.scores.target
+    scores, curve, settings, target = (
+        result.scores,
+        result.curve,
+        result.scores.fit.settings,
+        result.scores.target,
+    )
     key, regresses = target.score_key, isinstance(target, Quantity)
     true_key, values = "true_mse" if regresses else "true_error", settings.json_values()
     entries = {
@@ -175,7 +180,9 @@ def _result_json(result: Result) -> dict[str, Any]:
             "cv_spread": None if curve.spread is None else float(curve.spread[place]),
             f"test_{key}": None if curve.test is None else float(curve.test[place]),
             **(
-                {} if curve.true is None else {true_key: round(target.error(float(curve.true[place])), 9)}
+                {}
+                if curve.true is None
+                else {true_key: round(target.error(float(curve.true[place])), 9)}
             ),
         }
         for place, value in enumerate(curve.values)

@@ -1,18 +1,18 @@
 """The results of `evaluate` as text."""
 
-import numpy as np
-from explorer.core.targets import Quantity, Target
-from explorer.scene.stages.scores import r_squared_text
 import unicodedata
 from collections.abc import Callable, Sequence
 from typing import get_args
 
+import numpy as np
+
 from explorer.cli.evaluate import Result
 from explorer.cli.terminal import printable
 from explorer.core.settings import Validation
+from explorer.core.targets import Quantity, Target
 from explorer.core.wording import as_printed, counted, figure, percent
 from explorer.learn.evaluation.curves import Curve
-from explorer.scene.stages.scores import ScoredRows, Scores
+from explorer.scene.stages.scores import ScoredRows, Scores, r_squared_text
 
 
 def _width(text: str) -> int:
@@ -63,8 +63,9 @@ def _heading(scores: Scores, validation: Validation) -> list[str]:
     limit = validation.max_train_size
     sample = "" if limit is None else f", training on {counted(limit, 'row')} at most"
     classes = counted(len(scores.class_names), "class", "classes")
+    target = classes if scores.class_names else f"predicting {problem.data.label}"
     lines = [
-        f"{problem.data.name}: {rows}, {classes if scores.class_names else f'predicting {problem.data.label}'}",
+        f"{problem.data.name}: {rows}, {target}",
         f"Features: {features}",
         f"Cross-validation: {folds}, seed {validation.seed}{sample}",
     ]
@@ -75,11 +76,17 @@ def _score_tables(results: Sequence[Result]) -> list[list[str]]:
     first, kinds = results[0].scores, get_args(ScoredRows)
     baselines = (first.baseline, None, first.test_baseline)
 
-    def table(title: str, cell: Callable[[Scores, ScoredRows], str], baseline: Callable[[float], str] | None) -> list[str]:
+    def table(
+        title: str,
+        cell: Callable[[Scores, ScoredRows], str],
+        baseline: Callable[[float], str] | None,
+    ) -> list[str]:
         rows = [[title, *kinds]]
         for result in results:
             scores = result.scores
-            rows.append([result.title, *(cell(scores, k) if k in scores.by_rows else "-" for k in kinds)])
+            rows.append(
+                [result.title, *(cell(scores, k) if k in scores.by_rows else "-" for k in kinds)]
+            )
         if baseline is not None:
             cells = ["" if score is None else baseline(score) for score in baselines]
             rows.append([f"Baseline: always {first.baseline_class}", *cells])
@@ -92,7 +99,9 @@ def _score_tables(results: Sequence[Result]) -> list[list[str]]:
         return figure(error**0.5)
 
     return [
-        table("Mean squared error (MSE)", lambda scores, kind: figure(scores.by_rows[kind]), figure),
+        table(
+            "Mean squared error (MSE)", lambda scores, kind: figure(scores.by_rows[kind]), figure
+        ),
         table("Root of the MSE", lambda scores, kind: root(scores.by_rows[kind]), root),
         table("R²", lambda scores, kind: r_squared_text(scores.r_squared(kind)) or "-", None),
     ]
@@ -115,7 +124,9 @@ def _true_errors(results: Sequence[Result], bayes_error: float) -> list[str]:
                 *(parts.texts() if parts else ()),
             ]
         )
-    rows.append([f"{least}, the least possible", target.score_text(bayes_error), *[""] * 4 * resampled])
+    rows.append(
+        [f"{least}, the least possible", target.score_text(bayes_error), *[""] * 4 * resampled]
+    )
     return _table(rows)
 
 
@@ -132,7 +143,9 @@ def _sweep(title: str, curve: Curve) -> list[str]:
         ]
     ]
     target, true = curve.target, curve.true
-    if true is not None and not isinstance(target, Quantity):  # so that it and the error sum to 100%
+    if true is not None and not isinstance(
+        target, Quantity
+    ):  # so that it and the error sum to 100%
         true = np.array([1 - as_printed(round(1 - score, 9)) for score in true])
     columns = [curve.train, curve.validation, curve.spread]
     columns += [scores for scores in (curve.test, true) if scores is not None]

@@ -1,18 +1,17 @@
 """From flags to the settings of models, terms and folds."""
 
-from explorer.core.dataset import Dataset
-from explorer.learn.registry import learners
 from argparse import Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
+from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.settings import Terms, Validation
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import Alias, Parameter, Parameterized
 from explorer.learn.ranges import Values
-from explorer.learn.registry import all_parameters
+from explorer.learn.registry import all_parameters, learners
 from explorer.scene.options import OPTION_TYPES
 
 

@@ -1,9 +1,5 @@
 """From FILE and the flags to a scene."""
 
-from explorer.tables.columns.quantities import cut_into_classes
-from explorer.core.targets import Task
-from explorer.tables.columns.quantities import cuts_of
-from explorer.scene.edits.target import cut_data, data_for_task, with_retargeted
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -38,11 +34,13 @@ from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
 from explorer.core.row_kinds import Documents, Images
+from explorer.core.targets import Task
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.images import with_image_shape
 from explorer.scene.edits.second_table import with_test_table
+from explorer.scene.edits.target import cut_data, data_for_task, with_retargeted
 from explorer.scene.features import feature_names
 from explorer.scene.opening import default_settings, sample_scene, table_scene
 from explorer.scene.options import OPTION_TYPES
@@ -50,6 +48,7 @@ from explorer.scene.scene import Probe, Scene
 from explorer.scene.storage.file import load_scene
 from explorer.tables.columns.missing import with_missing
 from explorer.tables.columns.pixels import images_in, parse_image_shape, pixel_names
+from explorer.tables.columns.quantities import cut_into_classes, cuts_of
 from explorer.tables.formats.signatures import is_own_file
 from explorer.tables.options import NO_LABEL
 
@@ -170,7 +169,9 @@ def second_table(scene: Scene, flags: Namespace, flag: str, progress: Progress) 
     try:
         if isinstance(found := _scene_or_path(file), Scene):
             cuts = cuts_of(scene.data)
-            found = _with_label(found, scene.data.label, "regress" if cuts else scene.data.target.task)
+            found = _with_label(
+                found, scene.data.label, "regress" if cuts else scene.data.target.task
+            )
             data = with_missing(found.data, flags.na_values or ())
             return cut_into_classes(data, cuts) if cuts and not data.classes else data
         return read_second_table(found, scene.data, read_options(flags), progress)

@@ -108,7 +108,9 @@ class Recipe:
         elif self.gaussians:
             raise InputError(f"The shape {self.shape!r} takes no Gaussians.")
         if self.label_noise and not self.class_count:
-            raise InputError(f"The shape {self.shape!r} has no classes, so no label can be flipped.")
+            raise InputError(
+                f"The shape {self.shape!r} has no classes, so no label can be flipped."
+            )
 
     @property
     def class_count(self) -> int:

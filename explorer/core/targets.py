@@ -218,7 +218,9 @@ class Quantity(Target):
         if abs(labels).max() > _LARGEST_QUANTITY:
             return f"The values to predict must lie within ±{_LARGEST_QUANTITY:g}; rescale them."
         if not np.ptp(labels):
-            return f"Every training row has the value {exact(labels[0])}: there is nothing to learn."
+            return (
+                f"Every training row has the value {exact(labels[0])}: there is nothing to learn."
+            )
         return ""
 
     def strata(self, labels: Floats) -> Ints:

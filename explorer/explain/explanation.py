@@ -22,7 +22,8 @@ class Explanation:
 
     The Why? tab, the report and `explain` all show this value. To say more than the probabilities,
     subclass it as a frozen dataclass whose new fields have defaults, override `worked_out` for
-    classes or `estimated` for a quantity, and call `EXPLANATIONS.register(TheLearner, TheSubclass)`.
+    classes or `estimated` for a quantity, and call
+    `EXPLANATIONS.register(TheLearner, TheSubclass)`.
 
     Attributes:
         fit: The fit that is explained.

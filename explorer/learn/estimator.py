@@ -1,6 +1,5 @@
 """A scikit-learn estimator as a `Model`."""
 
-from explorer.learn.regressor import Regressor
 import warnings
 from collections.abc import Iterator
 from functools import partial
@@ -14,6 +13,7 @@ from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.learn.learner import Learner
 from explorer.learn.model import Classifier
+from explorer.learn.regressor import Regressor
 from explorer.learn.vectors.encoding import TrainingRows
 from explorer.learn.vectors.space import is_dense, recentred_space
 

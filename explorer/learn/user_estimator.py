@@ -1,9 +1,5 @@
 """A scikit-learn estimator or pipeline of the user's own, as a `Learner`."""
 
-from explorer.core.arrays import Array
-from explorer.core.row_kinds import Targets
-from explorer.core.targets import Classes, Quantity, Task
-from explorer.learn.estimator import EstimatorRegressor
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -14,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled, Progress, unwatched
+from explorer.core.row_kinds import Targets
 from explorer.core.settings import Normalize
-from explorer.learn.estimator import NUMBERS_AT_ONCE, EstimatorModel
+from explorer.core.targets import Classes, Quantity, Task
+from explorer.learn.estimator import NUMBERS_AT_ONCE, EstimatorModel, EstimatorRegressor
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization
 from explorer.learn.vectors.encoding import TrainingRows
@@ -78,7 +76,9 @@ def task_of(estimator: Any) -> Task | None:
 
     if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__"):
         return None
-    return "regress" if is_regressor(estimator) else "classify" if is_classifier(estimator) else None
+    return (
+        "regress" if is_regressor(estimator) else "classify" if is_classifier(estimator) else None
+    )
 
 
 def _timed_fit(estimator: Any, inputs: Any, labels: Any) -> tuple[Any, float]:
@@ -139,7 +139,7 @@ class UserEstimator(Learner):
 
 
 class _Calls:
-    """Calls the user's estimator with the inputs that it expects, at a pace that can be cancelled."""
+    """Calls the user's estimator with the inputs that it expects, in parts that can be ended."""
 
     def __init__(self, rows: TrainingRows, settings: UserEstimator) -> None:
         self._pace = settings.pace
@@ -230,7 +230,10 @@ class UserModel(EstimatorModel):
             self._predict(points[:1])  # one that cannot predict has no picture either
 
     def _blocks(self, queries: Matrix, progress: Progress) -> Iterator[tuple[slice, Matrix]]:
-        count, width = queries.shape[0] * (len(self.classes) > 1), len(self.classes) + queries.shape[1]
+        count, width = (
+            queries.shape[0] * (len(self.classes) > 1),
+            len(self.classes) + queries.shape[1],
+        )
         for part in self._calls.parts(count, width, progress):
             yield part, self.space.transform(queries[part])
 
@@ -265,5 +268,7 @@ class UserModel(EstimatorModel):
         scores = np.empty(queries.shape[0])
         with errors_of(self.estimator):
             for part, points in self._blocks(queries, progress):
-                scores[part] = np.ravel(self.estimator.decision_function(self._calls.inputs(points)))
+                scores[part] = np.ravel(
+                    self.estimator.decision_function(self._calls.inputs(points))
+                )
         return scores if self._order[1] else -scores  # its own later class may be our first

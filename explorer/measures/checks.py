@@ -1,18 +1,16 @@
 """Goals that a student can reach by changing a scene, and whether a scene meets one."""
 
-from explorer.core.targets import Classes, Quantity
-from explorer.core.wording import figure
-from explorer.scene.stages.scores import ScoredRows
-from functools import partial
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, unwatched
-from explorer.core.wording import counted, percent
+from explorer.core.targets import Classes, Quantity
+from explorer.core.wording import counted, figure, percent
 from explorer.explain.explanation import explain
 from explorer.measures.attempt import Attempt, Forbidden, Outcome, forbid
 from explorer.measures.results import score_of
@@ -20,6 +18,7 @@ from explorer.measures.searches import Search, other_models, other_probes, point
 from explorer.scene.data_change import same_rows
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import ScoredRows
 
 Judge: TypeAlias = Callable[[Attempt], Outcome]
 
@@ -232,9 +231,15 @@ def _error(rows: ScoredRows, attempt: Attempt) -> Outcome:
     return solved, f"{title} is {figure(error)}{'' if solved else f'; the goal is {goal}'}."
 
 
-_ERRORS: dict[str, ScoredRows] = {"train-mse": "training", "cv-mse": "cross-validated", "test-mse": "test"}
+_ERRORS: dict[str, ScoredRows] = {
+    "train-mse": "training",
+    "cv-mse": "cross-validated",
+    "test-mse": "test",
+}
 for _name, _rows in _ERRORS.items():
-    _meaning = f"Change the model to lower the {_rows} MSE. Target: the most (less than at the start)."
+    _meaning = (
+        f"Change the model to lower the {_rows} MSE. Target: the most (less than at the start)."
+    )
     check(_name, _meaning, other_models)(partial(_error, _rows))
 
 
@@ -254,5 +259,11 @@ def _probe_above(attempt: Attempt) -> Outcome:
         solved, goal = float(figure(why.value)) >= attempt.target, f"{attempt.target:g} or more"
     else:
         first = explain(attempt.first_fit, attempt.start.probe or attempt.probe, attempt.progress)
-        solved, goal = first.value is not None and why.value > first.value, f"more than {first.prediction_text}"
-    return solved, f"The prediction is {why.prediction_text}{'' if solved else f'; the goal is {goal}'}."
+        solved, goal = (
+            first.value is not None and why.value > first.value,
+            f"more than {first.prediction_text}",
+        )
+    return (
+        solved,
+        f"The prediction is {why.prediction_text}{'' if solved else f'; the goal is {goal}'}.",
+    )

@@ -1,7 +1,5 @@
 """Live figures: names in braces in a text, which are filled in from the present model."""
 
-from explorer.core.targets import Classes, Quantity
-from explorer.scene.stages.scores import ScoredRows, r_squared_text, training_scores
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -11,6 +9,7 @@ from typing import TypeAlias
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
+from explorer.core.targets import Classes, Quantity
 from explorer.core.wording import figure, percent
 from explorer.explain.angles import angle_text, scene_angles
 from explorer.explain.lift import lift_of
@@ -18,6 +17,7 @@ from explorer.learn.registry import all_parameters
 from explorer.measures.results import curve_of, probe_prediction, score_of, scores_of
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.scores import ScoredRows, r_squared_text, training_scores
 from explorer.scene.stages.truth import bayes_error, known_recipe, resampled, true_error
 from explorer.view.hiding import BOUNDARY, EVERYTHING, NOTHING, PREDICTION, SCORES
 
@@ -149,12 +149,18 @@ def _best(label: str, scene: Scene, fit: Fit, progress: Progress) -> str | None:
 
 
 def _accuracy(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    share = score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Classes) else None
+    share = (
+        score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Classes) else None
+    )
     return None if share is None else percent(share)
 
 
-def _error(power: float, rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    error = score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Quantity) else None
+def _error(
+    power: float, rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress
+) -> str | None:
+    error = (
+        score_of(rows, scene, fit, progress) if isinstance(fit.problem.target, Quantity) else None
+    )
     return None if error is None else figure(error**power)
 
 
@@ -197,11 +203,19 @@ _registered |= {
         _baseline,
         shown_by=SCORES,
     ),
-    "prediction": LiveFigure("The class or value of the pinned probe", probe_prediction, PREDICTION, BOUNDARY),
+    "prediction": LiveFigure(
+        "The class or value of the pinned probe", probe_prediction, PREDICTION, BOUNDARY
+    ),
     "probe_x": LiveFigure("The pinned probe's place along the x axis", partial(_probe_place, 0)),
     "probe_y": LiveFigure("The pinned probe's place along the y axis", partial(_probe_place, 1)),
-    "line_slope": LiveFigure("A straight model of a quantity: its first feature's weight", partial(_plane_part, 0), BOUNDARY),
-    "line_intercept": LiveFigure("A straight model of a quantity: its value at 0", partial(_plane_part, 1), BOUNDARY),
+    "line_slope": LiveFigure(
+        "A straight model of a quantity: its first feature's weight",
+        partial(_plane_part, 0),
+        BOUNDARY,
+    ),
+    "line_intercept": LiveFigure(
+        "A straight model of a quantity: its value at 0", partial(_plane_part, 1), BOUNDARY
+    ),
 }
 _ROWS: dict[str, ScoredRows] = {"train": "training", "cv": "cross-validated", "test": "test"}
 for _prefix, _rows in _ROWS.items():
@@ -210,12 +224,16 @@ for _prefix, _rows in _ROWS.items():
         ("rmse", "root of the mean squared error", partial(_error, 0.5, _rows)),
         ("r2", "R²", partial(_r_squared, _rows)),
     ]:
-        _registered[f"{_prefix}_{_name}"] = LiveFigure(f"A quantity: the {_rows} {_title}", _read, SCORES)
+        _registered[f"{_prefix}_{_name}"] = LiveFigure(
+            f"A quantity: the {_rows} {_title}", _read, SCORES
+        )
 
 
 @live_figure("bayes_error", "Generated points: the least error that any model can have", SCORES)
 def _bayes_error(scene: Scene, fit: Fit, progress: Progress) -> str | None:
-    return None if scene.recipe is None else fit.problem.target.score_text(bayes_error(scene.recipe))
+    return (
+        None if scene.recipe is None else fit.problem.target.score_text(bayes_error(scene.recipe))
+    )
 
 
 @live_figure("true_error", "Generated points: the model's error on new points")

@@ -19,7 +19,9 @@ def scores_of(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress = unw
     return fit.memo.get("cross-validated scores", validate, scene.validation)
 
 
-def score_of(rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress = unwatched) -> float | None:
+def score_of(
+    rows: ScoredRows, scene: Scene, fit: Fit, progress: Progress = unwatched
+) -> float | None:
     """An accuracy or a mean squared error, as the target has it."""
     return scores_of(rows, scene, fit, progress).by_rows.get(rows)
 

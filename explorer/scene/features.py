@@ -1,6 +1,5 @@
 """Which columns are plotted, and which the model learns from."""
 
-from explorer.core.targets import Quantity
 import re
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,10 +8,11 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, ImageShape, Ints
-from explorer.core.dataset import UNLABELLED, Column, Dataset
+from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import InputError
 from explorer.core.row_kinds import Documents, Images, Numbers, RowKind
 from explorer.core.settings import Terms
+from explorer.core.targets import Quantity
 from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.encoding import median_of
 from explorer.tables.columns.kinds import counts_rows

@@ -1,23 +1,21 @@
 """The scene that a table, a sample, a generator or an empty canvas starts as."""
 
-from explorer.tables.samples import SINE_SAMPLE
-from explorer.core.targets import Classes
-from explorer.core.dataset import quantity_dataset
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.core.classes import styled
-from explorer.core.dataset import Column, Dataset, new_dataset, strings
+from explorer.core.dataset import Column, Dataset, new_dataset, quantity_dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe, Validation
+from explorer.core.targets import Classes
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.features import Features, default_features
 from explorer.scene.scene import Probe, Scene, default_layers
 from explorer.tables.generators import generate
-from explorer.tables.samples import SAMPLES, load_sample
+from explorer.tables.samples import SAMPLES, SINE_SAMPLE, load_sample
 
 OPENING_SAMPLE = "moons"
 _MOST_LEFT_OUT_SINGLY = 1000  # rows; on a larger table, leave-one-out has to be asked for
@@ -87,7 +85,9 @@ def with_choices_of(earlier: Scene, scene: Scene) -> Scene:
     rows, validation = len(scene.data), replace(earlier.validation, max_train_size=None)
     if validation.folds == "loo" and rows > _MOST_LEFT_OUT_SINGLY:
         validation = replace(validation, folds=Validation.folds)
-    models = tuple(model.for_other_data(rows).for_target(scene.data.target) for model in earlier.models)
+    models = tuple(
+        model.for_other_data(rows).for_target(scene.data.target) for model in earlier.models
+    )
     # Guessing a separator switches the answer's layers off, and the guess stays behind.
     layers = earlier.layers | (scene.layers - default_layers())
     layers |= default_layers() if earlier.hides_answer() else frozenset()

@@ -1,7 +1,5 @@
 """Arrays, lists and DataFrames as a data set."""
 
-from explorer.core.targets import Task
-from explorer.tables.columns.quantities import is_quantity, with_target
 from contextlib import suppress
 from dataclasses import replace
 from numbers import Real
@@ -12,10 +10,12 @@ import numpy as np
 from explorer.core.arrays import Array, ImageShape
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, new_dataset, strings
 from explorer.core.errors import InputError, Notice
+from explorer.core.targets import Task
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.columns.kinds import text_kind
 from explorer.tables.columns.labels import guess_label
 from explorer.tables.columns.one_hot import one_hot_groups
+from explorer.tables.columns.quantities import is_quantity, with_target
 from explorer.tables.limits import require_shape
 from explorer.tables.quoting import shown
 from explorer.tables.raw import distinct_names

@@ -3,7 +3,7 @@
 from typing import Any
 
 from explorer.core.arrays import ImageShape
-from explorer.core.dataset import UNLABELLED, Column, Dataset, Kind
+from explorer.core.dataset import Column, Dataset, Kind
 from explorer.core.wording import counted, figure, listed
 
 _OTHER_KINDS: dict[Kind, str] = {
@@ -52,7 +52,9 @@ def description_text(data: Dataset, image_shape: ImageShape | None = None) -> st
     role = "Quantity to predict" if "target" in facts else "Class column"
     lines.append("No class column" if data.label is None else f"{role}: {data.label}")
     classes = [[name, f"{size:,}"] for name, size in facts["classes"].items()]
-    classes += [[name, figure(at, 6)] for name, at in facts.get("target", {}).items() if at is not None]
+    classes += [
+        [name, figure(at, 6)] for name, at in facts.get("target", {}).items() if at is not None
+    ]
     if facts["unlabelled"]:
         classes.append(["(unlabelled)", f"{facts['unlabelled']:,}"])
     lines += _aligned(classes)

@@ -1,16 +1,14 @@
 """Made-up points in the shapes that courses use to tell models apart."""
 
-from explorer.core.arrays import Array
-from explorer.core.dataset import quantity_dataset
 from collections.abc import Callable
 from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints
+from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.classes import ClassStyle, styled
-from explorer.core.dataset import Column, Dataset, new_dataset
+from explorer.core.dataset import Column, Dataset, new_dataset, quantity_dataset
 from explorer.core.settings import Gaussian, Recipe, Shape
 
 SHAPE_TITLES: dict[Shape, str] = {

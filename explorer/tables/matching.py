@@ -1,7 +1,5 @@
 """A second table, brought to the column names, kinds and classes of a first one."""
 
-from explorer.tables.columns.kinds import holds_numbers
-from explorer.tables.columns.quantities import cut_into_classes, cuts_of
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +14,7 @@ from explorer.core.progress import Progress
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.columns.assembly import assemble
 from explorer.tables.columns.class_names import likely_typos
-from explorer.tables.columns.kinds import is_named_as_documents, is_predictions
+from explorer.tables.columns.kinds import holds_numbers, is_named_as_documents, is_predictions
 from explorer.tables.columns.labels import name_rank
 from explorer.tables.columns.missing import spellings_for
 from explorer.tables.columns.numerals import (
@@ -27,6 +25,7 @@ from explorer.tables.columns.numerals import (
     parse_numbers,
     without_unit,
 )
+from explorer.tables.columns.quantities import cut_into_classes, cuts_of
 from explorer.tables.columns.spellings import respelt
 from explorer.tables.formats.sheet_names import is_test_name
 from explorer.tables.options import NO_LABEL, ReadOptions
@@ -119,7 +118,9 @@ def _orders(
         # Between equals: where the first table has its class, if its name tells; else at an end.
         as_in_first = numbered is not None and int(numbered[1]) == place + 1
         unlikely = -1.0 if as_in_first else 0 if place == len(columns) else 0.2 if place else 0.1
-        strange = _unknown_share(cells, classes) if classes else _misfit(cells, first.label_column())
+        strange = (
+            _unknown_share(cells, classes) if classes else _misfit(cells, first.label_column())
+        )
         misfit = before[place] + after[place] + 2 * strange + unlikely
         yield _Order(misfit, columns, place)
 

@@ -1,6 +1,5 @@
 """What the user may say about a file, and what reading it gives back."""
 
-from explorer.core.targets import Task
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Literal
 from explorer.core.checks import require_choice, require_whole
 from explorer.core.dataset import Dataset, Kind
 from explorer.core.errors import InputError
+from explorer.core.targets import Task
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}

@@ -1,9 +1,5 @@
 """The tables that come with the program. data/CREDITS.md says where each is from."""
 
-from explorer.core.dataset import quantity_dataset
-from explorer.core.settings import Recipe
-from explorer.core.targets import Task
-from explorer.tables.generators import generate
 import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,8 +7,11 @@ from importlib.resources import files
 
 import numpy as np
 
-from explorer.core.dataset import Column, Dataset, Kind, new_dataset, strings
+from explorer.core.dataset import Column, Dataset, Kind, new_dataset, quantity_dataset, strings
 from explorer.core.errors import InputError
+from explorer.core.settings import Recipe
+from explorer.core.targets import Task
+from explorer.tables.generators import generate
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,9 @@ SAMPLES = {
         "Breast cancer", "Thirty measures of the cell nuclei of 569 benign or malignant tumours."
     ),
     "digits": Sample("Digits", "1,797 handwritten digits, as images of 8 × 8 pixels."),
-    "sine": Sample("Sine wave", "A noisy wave: predict a number, and watch k = 1 overfit.", task="regress"),
+    "sine": Sample(
+        "Sine wave", "A noisy wave: predict a number, and watch k = 1 overfit.", task="regress"
+    ),
     "diabetes": Sample(
         "Diabetes",
         "Ten measures of 442 patients, and a number for how far their illness went in a year.",

@@ -6,10 +6,6 @@ error, and variance is the models' mean true error less its own: the two effects
 the models' mean, and the same two differences are the usual squared bias and variance.
 """
 
-from explorer.core.targets import Classes, Quantity, Target
-from explorer.truth.sine import NoisyCurve
-from explorer.learn.model import as_classifier
-from explorer.core.wording import figure
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
@@ -20,8 +16,9 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Recipe, Validation
+from explorer.core.targets import Classes, Quantity, Target
 from explorer.core.viewport import Plane
-from explorer.core.wording import as_printed
+from explorer.core.wording import as_printed, figure
 from explorer.learn.evaluation.curves import TRAINING_ROWS, Curve, swept_curve
 from explorer.learn.learner import Learner
 from explorer.learn.model import Model
@@ -29,6 +26,7 @@ from explorer.learn.vectors.encoding import Examples, TrainingRows
 from explorer.tables.generators import draw_points
 from explorer.truth.quadrature import Regrets
 from explorer.truth.recipes import answers_everywhere, judge_of, population_of
+from explorer.truth.sine import NoisyCurve
 
 T = TypeVar("T")
 RESAMPLES = 25  # odd, so that two classes never tie in the average model
@@ -117,7 +115,9 @@ class BiasVariance:
         """Noise, bias, variance and their sum, rounded so that they add up."""
         if isinstance(self.target, Quantity):
             decimals = max(0, 3 - int(np.floor(np.log10(self.mean_error or 1))))
-            low, middle, high = np.round([self.bayes_error, self.average_error, self.mean_error], decimals)
+            low, middle, high = np.round(
+                [self.bayes_error, self.average_error, self.mean_error], decimals
+            )
             first, second, third, whole = (
                 f"{part:.{decimals}f}" if high < 1e12 else figure(part)
                 for part in (low, middle - low, high - middle, high)
@@ -146,7 +146,9 @@ def _averaged(answers: Iterator[Floats], truth: NoisyCurve, settings: int) -> li
     ]
 
 
-def _counted(answers: Iterator[Array], regrets: Regrets | NoisyCurve, settings: int) -> list[BiasVariance]:
+def _counted(
+    answers: Iterator[Array], regrets: Regrets | NoisyCurve, settings: int
+) -> list[BiasVariance]:
     """Each of `answers` holds one sample's labels, (settings, points)."""
     if isinstance(regrets, NoisyCurve):
         return _averaged(answers, regrets, settings)
@@ -191,7 +193,14 @@ def _usual_values(samples: FreshSamples, settings: Learner, label: str) -> Seque
     values = settings.sweep_values(label, examples, Validation(seed=samples.recipe.seed))
     if len(values) <= _CHART_VALUES:
         return values
-    calm = np.array([v for v in values if not (samples.class_names and settings.at(label, v).ties_are_likely(2))] or values)
+    calm = np.array(
+        [
+            v
+            for v in values
+            if not (samples.class_names and settings.at(label, v).ties_are_likely(2))
+        ]
+        or values
+    )
     wanted = np.geomspace(calm[0], calm[-1], _CHART_VALUES)
     return sorted(set(calm[np.abs(np.log(calm / wanted[:, None])).argmin(axis=1)].tolist()))
 
@@ -219,7 +228,9 @@ def over_values(
         return settings.predict_each(label, values, rows, points, progress)
 
     parts = _counted(each_fitted(samples.rows, RESAMPLES, answer, progress), regrets, len(values))
-    return BiasVarianceCurve.along(swept_curve(settings.swept(label), values, samples.target), parts)
+    return BiasVarianceCurve.along(
+        swept_curve(settings.swept(label), values, samples.target), parts
+    )
 
 
 def over_sizes(

@@ -1,18 +1,18 @@
 """The population of each recipe, worked out once."""
 
-from explorer.core.arrays import Array
-from explorer.core.progress import Progress
-from explorer.core.viewport import Plane
-from explorer.learn.model import Model, as_classifier
-from explorer.truth.quadrature import Regrets
-from explorer.truth.sine import NoisyCurve
 from dataclasses import replace
 from functools import lru_cache
 
+from explorer.core.arrays import Array
+from explorer.core.progress import Progress
 from explorer.core.settings import Recipe
+from explorer.core.viewport import Plane
+from explorer.learn.model import Model, as_classifier
 from explorer.truth.gaussians import GaussianClasses
 from explorer.truth.population import Population
+from explorer.truth.quadrature import Regrets
 from explorer.truth.shapes import NoisyShape
+from explorer.truth.sine import NoisyCurve
 
 
 def unsampled(recipe: Recipe) -> Recipe:
@@ -32,7 +32,9 @@ def _population(recipe: Recipe) -> Population:
 
 def judge_of(recipe: Recipe) -> Regrets | NoisyCurve:
     """What gives the least possible error, and the true error of `answers_everywhere`."""
-    return population_of(recipe).quadrature.regrets if recipe.class_count else NoisyCurve(recipe.noise)
+    return (
+        population_of(recipe).quadrature.regrets if recipe.class_count else NoisyCurve(recipe.noise)
+    )
 
 
 def answers_everywhere(model: Model, recipe: Recipe, features: Plane, progress: Progress) -> Array:

@@ -1,6 +1,5 @@
 """Why a forest gives the probe its prediction: the vote or the mean of its trees."""
 
-from explorer.explain.formulas import mean_working
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -11,6 +10,7 @@ from explorer.core.progress import Progress
 from explorer.core.rounding import Rounder, with_enough_digits
 from explorer.core.wording import counted, percent
 from explorer.explain.explanation import EXPLANATIONS, Explanation, importance_entries
+from explorer.explain.formulas import mean_working
 from explorer.scene.scene import Scene
 
 from .learner import ForestModel, ForestRegressor, RandomForest
@@ -38,7 +38,9 @@ class ForestExplanation(Explanation):
         assert isinstance(model, ForestRegressor)
         means = model.leaf_shares(self.vector)
         verdict = f"{self.predicts}, the mean of the answers of {counted(len(means), 'tree')}."
-        return replace(self, verdict=verdict, leaf_shares=means, working=mean_working(means[:, 0], value))
+        return replace(
+            self, verdict=verdict, leaf_shares=means, working=mean_working(means[:, 0], value)
+        )
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         return super().json_entries(scene) | importance_entries(self.fit)

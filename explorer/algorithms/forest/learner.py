@@ -1,9 +1,5 @@
 """A random forest, from scikit-learn."""
 
-from explorer.core.arrays import Array
-from explorer.core.targets import Classes, Quantity
-from explorer.learn.estimator import EstimatorRegressor, fitted
-from explorer.learn.model import Model
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,14 +7,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize, Validation
+from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted
-from explorer.learn.estimator import EstimatorModel, is_slow_fit
+from explorer.learn.estimator import EstimatorModel, EstimatorRegressor, fitted, is_slow_fit
 from explorer.learn.learner import Learner
-from explorer.learn.model import Raster
+from explorer.learn.model import Model, Raster
 from explorer.learn.parameters import normalization, parameter
 from explorer.learn.pixels.pixel_grid import AlignedGrid, aligned_grid
 from explorer.learn.pixels.pixel_labels import PixelLabels
@@ -88,7 +85,9 @@ class ForestRegressor(FittedForest, EstimatorRegressor):
 
         limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
         self._query_cost = settings.trees
-        super().__init__(rows, settings, RandomForestRegressor(settings.trees, random_state=rows.seed, **limits))
+        super().__init__(
+            rows, settings, RandomForestRegressor(settings.trees, random_state=rows.seed, **limits)
+        )
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         self._grow(points, self.labels, rows.progress)
@@ -158,7 +157,9 @@ class RandomForest(Learner):
 
     title = "Random forest"
     tip = "Random forest: many trees, each grown on a random redraw of the points, take a vote."
-    quantity_tip = "Random forest: the mean of many trees, each grown on a random redraw of the points."
+    quantity_tip = (
+        "Random forest: the mean of many trees, each grown on a random redraw of the points."
+    )
     targets = (Classes, Quantity)
     order = 90
     imports = ("sklearn.ensemble",)

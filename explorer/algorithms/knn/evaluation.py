@@ -1,16 +1,15 @@
 """Cross-validation and the sweep over k, with one neighbour query serving many answers."""
 
-from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
+from explorer.core.targets import Quantity
 from explorer.core.wording import counted
 from explorer.learn.evaluation.folds import (
     Fold,
@@ -95,7 +94,11 @@ def validate_knn(
         else:
             predictions[fold.test] = model.predict(fold.test_vectors, progress)
         two_classes = len(examples.class_names) == 2
-        if two_classes and isinstance(model, KnnPredictor) and (model.k == len(fold.train) or not model.is_binary):
+        if (
+            two_classes
+            and isinstance(model, KnnPredictor)
+            and (model.k == len(fold.train) or not model.is_binary)
+        ):
             shares[fold.test] = later_class_scores(model, fold.test_vectors, at_start(progress))
         tests.append(fold.test)
 

@@ -1,8 +1,5 @@
 """Why kNN gives the probe its prediction: the neighbours, and their vote or their mean."""
 
-from .predictor import NeighbourModel
-from .regressor import KnnRegressor
-from explorer.explain.formulas import equation_working, flat, mean_working
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -13,6 +10,7 @@ from explorer.core.progress import Progress
 from explorer.core.rounding import Rounder, with_enough_digits
 from explorer.core.wording import counted, figure, finite, listed, percent, text_table
 from explorer.explain.explanation import EXPLANATIONS, Explanation, class_in_sentence, tie_sentence
+from explorer.explain.formulas import equation_working, flat, mean_working
 from explorer.explain.terms import shared_terms
 from explorer.learn.tallies import tally, top_class
 from explorer.learn.vectors.space import lengths, unit_rows
@@ -24,6 +22,8 @@ from .kdtree.options import KdOptions
 from .kdtree.steps import distances_computed, tree_of
 from .learner import Knn, KnnModel, model_rows
 from .neighbours import COSINE_ZERO, distances
+from .predictor import NeighbourModel
+from .regressor import KnnRegressor
 from .votes import Vote, vote_weights
 
 FEW_ROWS = 10  # up to so many, a student works out the distance to every row
@@ -51,7 +51,9 @@ class KnnExplanation(Explanation):
         values, weights = self.fit.problem.labels[why.vote.rows], why.vote.weights
         if model.k == 1:
             number = self.fit.problem.data.row_numbers[why.vote.rows[0]]
-            return replace(why, verdict=f"{self.predicts}, the value of the nearest neighbour, row {number}.")
+            return replace(
+                why, verdict=f"{self.predicts}, the value of the nearest neighbour, row {number}."
+            )
         uniform = model.settings.votes == "uniform"
         neighbours = f"the {model.k:,} nearest neighbours"
         if model.settings.local == "linear":
@@ -74,7 +76,9 @@ class KnnExplanation(Explanation):
         assert self.vote and self.ranking and isinstance(model, NeighbourModel)
         distance = distance_formula(self.fit, self.vector, self.ranking, place)
         if place < len(self.vote.rows):
-            weight = model.class_weights[self.vote.codes[place]] if isinstance(model, KnnModel) else 1
+            weight = (
+                model.class_weights[self.vote.codes[place]] if isinstance(model, KnnModel) else 1
+            )
             return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
         return (*distance, "no vote: it is not among the k nearest")
 
@@ -87,14 +91,20 @@ class KnnExplanation(Explanation):
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         fit, options = self.fit, scene.options[KdOptions]
         root = model_rows(fit)[tree_of(fit, options=options).row[0]]
-        line = {} if self.line is None else {"local_w": self.line[0].tolist(), "local_b": self.line[1]}
-        return super().json_entries(scene) | line | {
-            "neighbours": _neighbours(self),
-            "distances_computed": 0
-            if self.hint
-            else distances_computed(fit, self.probe, options=options),
-            "kd_root": int(fit.problem.data.row_numbers[root]),
-        }
+        line = (
+            {} if self.line is None else {"local_w": self.line[0].tolist(), "local_b": self.line[1]}
+        )
+        return (
+            super().json_entries(scene)
+            | line
+            | {
+                "neighbours": _neighbours(self),
+                "distances_computed": 0
+                if self.hint
+                else distances_computed(fit, self.probe, options=options),
+                "kd_root": int(fit.problem.data.row_numbers[root]),
+            }
+        )
 
     def text_lines(self, scene: Scene) -> list[str]:
         return _vote_lines(self, scene.options[KdOptions])
@@ -124,16 +134,22 @@ def _vote_of(start: Explanation, model: NeighbourModel, k: int, progress: Progre
         weights = weights * model.class_weights[codes]
     query = model.space.transform(start.vector)
     angles = _angles(model, query, rows, nearest) if model.space.radial else (None, None)
-    return Vote(model_rows(start.fit)[rows], codes, nearest, weights, bool(found.crowded[0]), *angles)
+    return Vote(
+        model_rows(start.fit)[rows], codes, nearest, weights, bool(found.crowded[0]), *angles
+    )
 
 
-def _on_local_line(why: Explanation, model: KnnRegressor, vote: Vote, value: float) -> dict[str, Any]:
+def _on_local_line(
+    why: Explanation, model: KnnRegressor, vote: Vote, value: float
+) -> dict[str, Any]:
     problem, space = why.fit.problem, model.space
     rows = np.searchsorted(problem.train, vote.rows)
     centres, levels, slopes = model.local_lines(rows[None], vote.weights[None])
     w, b, title = slopes[0], float(levels[0] - slopes[0] @ centres[0]), problem.data.label or ""
     if space.radial:
-        working = equation_working(title, w, b, flat(space.transform(why.vector)), problem.names, value)
+        working = equation_working(
+            title, w, b, flat(space.transform(why.vector)), problem.names, value
+        )
         return {"working": ("With the rows at unit length:", *working)}
     w = w * space.stretch
     b -= float(w @ space.offset)
@@ -172,7 +188,9 @@ def _by_neighbours(start: Explanation, model: KnnModel, progress: Progress) -> d
     return entries | {"winner": winner, "verdict": verdict, "tied": bool(tied[0]), "tally": votes}
 
 
-def _angles(model: NeighbourModel, query: Matrix, rows: Ints, nearest: Floats) -> tuple[Floats, Floats]:
+def _angles(
+    model: NeighbourModel, query: Matrix, rows: Ints, nearest: Floats
+) -> tuple[Floats, Floats]:
     """The cosine similarities, and the Euclidean distances between the unit vectors."""
     if not model.space.cosine:
         nearest = distances(unit_rows(model.points[rows]), unit_rows(query), "cosine")

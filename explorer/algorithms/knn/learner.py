@@ -1,8 +1,5 @@
 """k-nearest neighbours."""
 
-from explorer.core.targets import Classes, Quantity
-from explorer.core.arrays import Array
-from .regressor import KnnRegressor
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
@@ -11,11 +8,12 @@ from typing import Self
 
 import numpy as np
 
-from explorer.core.arrays import Ints, Matrix
+from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress
 from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
+from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import counted, figure
 from explorer.learn.evaluation.cross_validation import score_predictions
@@ -31,6 +29,7 @@ from .evaluation import k_values, score_each_k, validate_knn
 from .multi_k import predict_each_k
 from .predictor import KnnPredictor
 from .regions.paint import paint_knn
+from .regressor import KnnRegressor
 from .settings import DEFAULT_K, KnnSettings
 
 _MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
@@ -129,7 +128,7 @@ class Knn(KnnSettings):
         class_weights: "balanced" multiplies a row's vote by n / (classes × its class's n).
         threshold: Of two classes, the later wins where its share of the vote is at least this.
         p: The power in Minkowski's distance, from 1 up to `math.inf`.
-        local: For a quantity: "mean", or "linear" for weighted least squares through the neighbours.
+        local: For a quantity: "mean", or "linear" for the neighbours' least-squares line.
         condense: Keep only Hart's prototypes, which are chosen for k = 1.
 
     Example:
@@ -155,7 +154,11 @@ class Knn(KnnSettings):
         votes = "" if self.votes == "uniform" else f", {self.votes} votes"
         metric = "" if self.metric == "euclidean" else f", {self.metric}"
         metric += f" p = {figure(self.p)}" if self.metric == "minkowski" else ""
-        return f"kNN, k = {self.k}{votes}{metric}" + ", condensed" * self.condense + ", local line" * (self.local == "linear")
+        return (
+            f"kNN, k = {self.k}{votes}{metric}"
+            + ", condensed" * self.condense
+            + ", local line" * (self.local == "linear")
+        )
 
     def full_title(self) -> str:
         weighted = len(set(self.feature_weights or ())) > 1

@@ -1,7 +1,5 @@
 """The live figures and the checks that kNN brings."""
 
-from explorer.core.rounding import datum
-from explorer.core.wording import listed
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,7 +7,8 @@ from itertools import product
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
-from explorer.core.wording import counted, figure, percent
+from explorer.core.rounding import datum
+from explorer.core.wording import counted, figure, listed, percent
 from explorer.explain.explanation import Explanation, explain
 from explorer.measures.attempt import Attempt, Outcome, forbid
 from explorer.measures.checks import check
@@ -41,7 +40,12 @@ def _tally(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     return ", ".join(f"{figure(weight, 3)} for {name}" for name, weight in votes if weight) or None
 
 
-@live_figure("neighbour_values", "The values of the pinned probe's neighbours, nearest first", NOTHING, shown_by=PREDICTION)
+@live_figure(
+    "neighbour_values",
+    "The values of the pinned probe's neighbours, nearest first",
+    NOTHING,
+    shown_by=PREDICTION,
+)
 def _neighbour_values(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     values = fit.problem.labels[_voted(scene, fit, progress)[1].rows]
     return None if fit.regressor is None else listed(list(map(datum, values)), 12)
@@ -122,9 +126,7 @@ def _search_cost(attempt: Attempt) -> Outcome:
     return count >= goal, f"{cost}." if count >= goal else f"{cost}; the goal is {goal:g}."
 
 
-@check(
-    "best-k", "Set k to a value with the best cross-validated score. No target.", other_models
-)
+@check("best-k", "Set k to a value with the best cross-validated score. No target.", other_models)
 def _best_k(attempt: Attempt) -> Outcome:
     attempt.keep_points()
     attempt.keep_model(but="k")

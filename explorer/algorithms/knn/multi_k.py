@@ -84,7 +84,9 @@ def predict_each_k_by_fold(
         outside = _outside_own_fold(model, folds, asking, found, k, portion(part, 2, 4))
         part(0.75)
         for labels, (rows, distances) in ((by_all, nearest), (by_others, outside)):
-            labels[:, start : start + step], _ = _labels(model, model.vectors[asking], rows, distances, ks)
+            labels[:, start : start + step], _ = _labels(
+                model, model.vectors[asking], rows, distances, ks
+            )
     return by_all, by_others
 
 

@@ -23,7 +23,8 @@ def show_overfitting(scene: Scene) -> Scene:
     assert isinstance(base, Knn)
     calm = max(3, math.isqrt(int((~scene.data.held_out).sum())) | 1)
     models = tuple(
-        replace(base, k=k, votes="uniform", local="mean", condense=False, threshold=None) for k in (1, calm)
+        replace(base, k=k, votes="uniform", local="mean", condense=False, threshold=None)
+        for k in (1, calm)
     )
     layers = (scene.layers | {"regions", "mistakes", "large-errors"}) - _DISTRACTIONS
     if not why_no_truth(scene):

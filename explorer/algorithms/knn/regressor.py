@@ -27,7 +27,9 @@ class KnnRegressor(NeighbourModel, Regressor):
 
     def __init__(self, rows: TrainingRows, settings: KnnSettings) -> None:
         if settings.local == "linear" and not is_dense(rows.vectors):
-            raise InputError("A local line cannot be fitted to documents; use the neighbours' mean.")
+            raise InputError(
+                "A local line cannot be fitted to documents; use the neighbours' mean."
+            )
         super().__init__(rows, settings.space_for(rows.vectors))
         self._hold(rows, settings)
 
@@ -109,11 +111,15 @@ class KnnRegressor(NeighbourModel, Regressor):
         if len(wrong) and (by_distance or settings.k == 1):
             where = "in line with" if self.space.radial else "stacked on"
             rows = counted(len(wrong), "row is", "rows are")
-            notes.append(f"The training error is not 0, because {rows} {where} rows of another value.")
+            notes.append(
+                f"The training error is not 0, because {rows} {where} rows of another value."
+            )
         return tuple(notes)
 
 
 def _means(values: Floats, weights: Floats) -> Floats:
     """The weighted mean of each row. It is exact where the weighted values are all equal."""
     weights, first = weights / weights[:, :1], values[:, 0]
-    return np.asarray(first + np.einsum("qk,qk->q", weights, values - first[:, None]) / weights.sum(axis=1))
+    return np.asarray(
+        first + np.einsum("qk,qk->q", weights, values - first[:, None]) / weights.sum(axis=1)
+    )

@@ -1,6 +1,5 @@
 """The parameters of k-nearest neighbours."""
 
-from explorer.core.targets import Classes, Quantity
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -9,6 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 from explorer.core.arrays import Matrix
 from explorer.core.checks import require_number
 from explorer.core.settings import Normalize
+from explorer.core.targets import Classes, Quantity
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import normalization, parameter
 from explorer.learn.ranges import Choices, CountRange, NumberRange, OnOff, PerFeature, even_stops

@@ -28,7 +28,11 @@ def term_names(terms: Sequence[Term], names: Sequence[str]) -> list[str]:
     """Such as 'x²' and 'TV × Radio', for all but the constant."""
 
     def factor(name: str, power: int) -> str:
-        return name if power == 1 else (f"({name})" if " " in name else name) + str(power).translate(_RAISED)
+        return (
+            name
+            if power == 1
+            else (f"({name})" if " " in name else name) + str(power).translate(_RAISED)
+        )
 
     return [" × ".join(factor(names[at], power) for at, power in term) for term in terms[1:]]
 
@@ -55,15 +59,17 @@ class LinearExplanation(Explanation):
         placed = flat(space.transform(self.vector))
         opening = ["With the row at unit length:"] * space.radial
         powers = _powers(own.terms, placed if space.radial else flat(self.vector))
-        if not abs(weights[1:] * powers).sum() <= _MOST_CANCELLED * (abs(value) + model.labels.std()):
+        if not abs(weights[1:] * powers).sum() <= _MOST_CANCELLED * (
+            abs(value) + model.labels.std()
+        ):
             centres, reaches = own.centre * space.spread + space.offset, own.reach * space.spread
             mapped = (placed - own.centre) / own.reach
             opening += [
-                f"{name}′ = ({name} − {Rounded(centre, 15).operand}) / {datum(reach)} = {datum(at)}"
+                f"u({name}) = ({name} − {Rounded(centre, 15).operand}) / {datum(reach)} = {datum(at)}"
                 for name, centre, reach, at in zip(names, centres, reaches, mapped, strict=True)
             ]
             weights = own.to_powers(np.zeros(len(names)), np.ones(len(names))) @ own.weights
-            names, powers = tuple(f"{name}′" for name in names), _powers(own.terms, mapped)
+            names, powers = tuple(f"u({name})" for name in names), _powers(own.terms, mapped)
         title, terms = self.fit.problem.data.label or "", term_names(own.terms, names)
         working = equation_working(title, weights[1:], weights[0], powers, terms, value)
         verdict = f"{self.predicts}: it puts the probe's numbers into its equation."
@@ -90,7 +96,12 @@ class LinearExplanation(Explanation):
         pairs = [("intercept", b), *zip(names, w, strict=True)]
         cells = [[name, figure(weight, 6)] for name, weight in pairs[:_MOST_LISTED]]
         more = [f"  and {len(pairs) - _MOST_LISTED:,} more"] * (len(pairs) > _MOST_LISTED)
-        return [f"{fit.problem.data.label} = {equation}{unit}", "", *text_table([["term", "weight"], *cells]), *more]
+        return [
+            f"{fit.problem.data.label} = {equation}{unit}",
+            "",
+            *text_table([["term", "weight"], *cells]),
+            *more,
+        ]
 
     def text_lines(self, scene: Scene) -> list[str]:
         return [*super().text_lines(scene), "", *self.model_lines(self.fit, scene)]

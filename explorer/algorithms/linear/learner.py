@@ -40,7 +40,7 @@ class LinearModel(Regressor):
         terms = len(self.polynomial.terms)
         if terms > len(points) and not settings.ridge:
             text = (
-                f"The equation has {terms:,} weights and only {counted(len(points), 'training row')}, "
+                f"The equation has {terms:,} weights and only {counted(len(points), 'row')}, "
                 "so many fit equally well. This is the one with the smallest weights."
             )
             self.notices = (Notice(text),)
@@ -73,8 +73,8 @@ class Linear(Learner):
 
     Args:
         degree: The highest power, from 1 to 20. The terms are those of `PolynomialFeatures`.
-        ridge: The price of the squared weights, as `Ridge`'s alpha; 0 or more. The intercept is free.
-        normalize: "none", "minmax", "zscore" or "length". The powers are of the normalized features.
+        ridge: The price of the squared weights, as `Ridge`'s alpha; 0 or more.
+        normalize: "none", "minmax", "zscore" or "length". It applies before the powers.
 
     Example:
         >>> Linear(degree=3, ridge=0.1).summary()

@@ -1,7 +1,5 @@
 """Why an SVM gives the probe its class: the decision value of each pair of classes."""
 
-from .regressor import SvmRegressor
-from .tube_working import support_numbers, tube_lines, tube_working
 import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -18,6 +16,8 @@ from explorer.scene.stages.fit import Fit
 
 from .learner import Svm, SvmModel
 from .margin import margin_of, weightiest_terms
+from .regressor import SvmRegressor
+from .tube_working import support_numbers, tube_lines, tube_working
 from .working import ROW_HEADERS, objective, probe_sum, row_line
 
 _MOST_LISTED = 50
@@ -77,12 +77,18 @@ class SvmExplanation(Explanation):
     def estimated(self, value: float, progress: Progress) -> Self:
         model = self.fit.model
         assert isinstance(model, SvmRegressor)
-        verdict = f"{self.predicts}, in the middle of a tube that rests on {counted(len(model.support), 'support vector')}."
-        return replace(self, verdict=verdict, working=tube_working(self.fit, model, self.vector, value))
+        support = counted(len(model.support), "support vector")
+        verdict = f"{self.predicts}, in the middle of a tube that rests on {support}."
+        return replace(
+            self, verdict=verdict, working=tube_working(self.fit, model, self.vector, value)
+        )
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
         if isinstance(own := self.fit.model, SvmRegressor):
-            tube = {"support_vectors": support_numbers(self.fit, own), "alphas": own.weights.tolist()}
+            tube = {
+                "support_vectors": support_numbers(self.fit, own),
+                "alphas": own.weights.tolist(),
+            }
             return tube | super().json_entries(scene)
         names, model, problem = self.fit.class_names, self.fit.model, self.fit.problem
         assert isinstance(model, SvmModel)

@@ -1,7 +1,5 @@
 """Support vector machines."""
 
-from explorer.core.targets import Classes, Quantity
-from .regressor import SvmRegressor
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from typing import Self
 from explorer.core.arrays import Floats
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Validation
+from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import figure
 from explorer.learn.model import Raster
@@ -22,6 +21,7 @@ from explorer.learn.vectors.space import learn_space
 
 from .predictor import SvmPredictor
 from .regions import paint_svm, pair_grid
+from .regressor import SvmRegressor
 from .settings import SvmSettings
 
 

@@ -33,9 +33,15 @@ class SvmRegressor(Regressor):
         self.support, self.weights = trained[self.tube.support], self.tube.weights
         if len(trained) < count:
             self.sample_size = len(trained)
-            self.notices = (Notice(f"The SVM was trained on a sample of {len(trained):,} of the {count:,} rows."),)
+            self.notices = (
+                Notice(
+                    f"The SVM was trained on a sample of {len(trained):,} of the {count:,} rows."
+                ),
+            )
         if not len(self.support) and np.ptp(self.labels):
-            text = f"With ε = {figure(settings.epsilon)} a level tube holds every row. Use a lower ε."
+            text = (
+                f"With ε = {figure(settings.epsilon)} a level tube holds every row. Use a lower ε."
+            )
             self.notices += (Notice(text),)
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
@@ -43,12 +49,16 @@ class SvmRegressor(Regressor):
         terms = len(self.support) if self.tube.normal is None else 0
         for part in blocks(len(values), max(48, 4 * BLOCK // (terms + 4)), progress):
             with np.errstate(over="ignore", invalid="ignore"):
-                values[part] = self.tube.values(self.kernel, self._points, self.space.transform(queries[part]))
+                values[part] = self.tube.values(
+                    self.kernel, self._points, self.space.transform(queries[part])
+                )
         return np.nan_to_num(values).clip(-1e300, 1e300)
 
     def kernel_values(self, query: Matrix) -> Floats:
         """The kernel between one query and each support vector."""
-        return np.asarray(self.kernel(self.space.transform(query), self._points[self.tube.support])[0])
+        return np.asarray(
+            self.kernel(self.space.transform(query), self._points[self.tube.support])[0]
+        )
 
     def _on_grid(self, plane: Plane, xs: Floats, ys: Floats, progress: Progress) -> Floats:
         """An RBF bump is a product of one along x and one along y, so one matrix product serves."""
@@ -62,7 +72,9 @@ class SvmRegressor(Regressor):
             length = float(np.linalg.norm(step))
             along = gaps @ step / (length or 1)
             gaps = gaps - np.outer(along, step / (length or 1))
-            bumps.append(np.exp(-self.kernel.gamma * ((places - places[0])[:, None] * length - along) ** 2))
+            bumps.append(
+                np.exp(-self.kernel.gamma * ((places - places[0])[:, None] * length - along) ** 2)
+            )
         heights = self.weights * np.exp(-self.kernel.gamma * (gaps**2).sum(axis=1))
         return np.asarray(bumps[0] * heights @ bumps[1].T + self.tube.intercept)
 

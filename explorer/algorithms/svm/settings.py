@@ -1,16 +1,15 @@
 """The parameters of a support vector machine."""
 
-from explorer.core.targets import Quantity, Target
-from explorer.learn.ranges import LogRangeFromZero
-from explorer.learn.vectors.space import Recentring
 import math
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal, Self
 
 from explorer.core.settings import Normalize
+from explorer.core.targets import Quantity, Target
 from explorer.learn.learner import Learner
 from explorer.learn.parameters import Alias, normalization, parameter
-from explorer.learn.ranges import Choices, LinearRange, LogRange, WholeRange
+from explorer.learn.ranges import Choices, LinearRange, LogRange, LogRangeFromZero, WholeRange
+from explorer.learn.vectors.space import Recentring
 
 Kernel = Literal["linear", "rbf", "poly"]
 _KERNELS = {"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}
@@ -93,4 +92,8 @@ class SvmSettings(Learner):
         """Few tables allow a hard margin, and numbers for gamma and ε are in the old units."""
         price = SvmSettings.C if math.isinf(self.C) else self.C
         gamma = self.gamma if isinstance(self.gamma, str) else SvmSettings.gamma
-        return super().for_other_data(rows).with_values(C=price, gamma=gamma, epsilon=SvmSettings.epsilon)
+        return (
+            super()
+            .for_other_data(rows)
+            .with_values(C=price, gamma=gamma, epsilon=SvmSettings.epsilon)
+        )

@@ -1,7 +1,5 @@
 """Runs the SVM's solvers where they can be cancelled, and words their refusals."""
 
-from explorer.core.errors import InputError
-from explorer.learn.solvers.tube import Tube, solve_tube
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -11,13 +9,14 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.child_process import can_be_cancelled, interruptibly, start_spare_process
-from explorer.core.errors import Remedy, UnsolvedError
+from explorer.core.errors import InputError, Remedy, UnsolvedError
 from explorer.core.progress import Progress
 from explorer.learn.estimator import is_slow_to_factor
 from explorer.learn.model import as_class_targets
 from explorer.learn.solvers.kernels import KernelFunction
 from explorer.learn.solvers.linear_svm import InseparableError
 from explorer.learn.solvers.one_against_one import fit_within, resolved_gamma, solve_pairs
+from explorer.learn.solvers.tube import Tube, solve_tube
 from explorer.learn.vectors.space import is_dense, lengths
 
 from .machines import Machines, for_libsvm, kernel_ceiling
@@ -74,7 +73,11 @@ def trained_tube(points: Matrix, values: Floats, settings: SvmSettings, progress
     _refuse_overflow(kernel, points, remedy)
     solve = partial(solve_tube, points, values, kernel, settings.C, settings.epsilon, fit=_fit_svr)
     try:
-        return interruptibly(solve) if can_be_cancelled() and is_slow_to_factor(points) else solve(progress)
+        return (
+            interruptibly(solve)
+            if can_be_cancelled() and is_slow_to_factor(points)
+            else solve(progress)
+        )
     except UnsolvedError as error:
         raise UnsolvedError(f"The SVM was not fitted. {error} {_ADVICE[remedy]}", remedy) from None
 
@@ -85,7 +88,10 @@ def kernel_for(settings: SvmSettings, points: Matrix) -> KernelFunction:
 
 
 def _refuse_overflow(kernel: KernelFunction, points: Matrix, remedy: Remedy) -> None:
-    if kernel.name == "poly" and kernel_ceiling(kernel, lengths(points) ** 2).max() > _LARGEST_KERNEL:
+    if (
+        kernel.name == "poly"
+        and kernel_ceiling(kernel, lengths(points) ** 2).max() > _LARGEST_KERNEL
+    ):
         raise UnsolvedError(
             "The polynomial kernel overflows on these values; "
             "normalize them, or lower the degree or gamma.",

@@ -22,7 +22,9 @@ def tube_working(fit: Fit, model: SvmRegressor, vector: Matrix, value: float) ->
     if not len(model.support):
         return (f"{title} = {Rounded(value)} everywhere",)
     names = [f"K(row {number})" for number in support_numbers(fit, model)]
-    sums = equation_working(title, model.weights, model.tube.intercept, model.kernel_values(vector), names, value)
+    sums = equation_working(
+        title, model.weights, model.tube.intercept, model.kernel_values(vector), names, value
+    )
     return ("K is the kernel between the probe and a support vector.", *sums)
 
 

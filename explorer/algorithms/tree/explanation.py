@@ -1,6 +1,5 @@
 """Why a decision tree gives the probe its prediction: the tests on the way to its leaf."""
 
-from explorer.explain.formulas import mean_working
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
@@ -17,6 +16,7 @@ from explorer.explain.explanation import (
     importance_entries,
     tie_sentence,
 )
+from explorer.explain.formulas import mean_working
 from explorer.learn.trees import single_precision
 from explorer.scene.scene import Scene
 
@@ -57,7 +57,9 @@ class TreeExplanation(Explanation):
             f"{self.predicts}: after {counted(len(path), 'test')} the probe reaches a leaf, and "
             f"that is the mean of its {counted(len(values), 'training row')}."
         )
-        return replace(self, verdict=verdict, working=tuple(path), leaf_mean=mean_working(values, value))
+        return replace(
+            self, verdict=verdict, working=tuple(path), leaf_mean=mean_working(values, value)
+        )
 
     def worked_out(self, progress: Progress) -> Self:
         fit, model = self.fit, self.fit.model

@@ -1,9 +1,6 @@
 """A decision tree, from scikit-learn."""
 
 from abc import abstractmethod
-from explorer.core.targets import Classes, Quantity
-from explorer.learn.model import Model
-from explorer.learn.regressor import Regressor
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,15 +12,17 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize, Validation
+from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Bounds, Plane, Viewport
 from explorer.core.wording import counted, figure
 from explorer.learn.estimator import fitted
 from explorer.learn.learner import Learner
-from explorer.learn.model import Classifier, Raster, as_class_targets
+from explorer.learn.model import Classifier, Model, Raster, as_class_targets
 from explorer.learn.parameters import normalization
 from explorer.learn.pixels.pixel_grid import aligned_grid
 from explorer.learn.pixels.pixel_labels import OPEN, PixelLabels
 from explorer.learn.registry import register
+from explorer.learn.regressor import Regressor
 from explorer.learn.tallies import lead, top_class
 from explorer.learn.trees import (
     DEEPEST_SWEPT,
@@ -138,7 +137,9 @@ class FittedTree(Model):
             if heading:
                 lines.append("    " * (depth - 1) + heading)
             if tree.children_left[node] == LEAF:
-                lines.append(f"{'    ' * depth}{self.answer(node, class_names)} ({self._grounds(node)})")
+                lines.append(
+                    f"{'    ' * depth}{self.answer(node, class_names)} ({self._grounds(node)})"
+                )
                 continue
             test = " ≤ ".join(self.question(node, feature_names))
             pending.append((tree.children_right[node], depth + 1, "else:"))
@@ -263,7 +264,9 @@ class TreeRegressor(FittedTree, Regressor):
         super().__init__(rows, recentred_space(rows.vectors, settings.normalize, self.recentring))
         limits = pruning(settings.max_depth, settings.min_leaf, len(rows.labels))
         points = splittable(self.space.transform(rows.vectors))
-        self.estimator = fitted(DecisionTreeRegressor(**limits, random_state=rows.seed), points, self.labels)
+        self.estimator = fitted(
+            DecisionTreeRegressor(**limits, random_state=rows.seed), points, self.labels
+        )
         self.node_values: Floats = self.estimator.tree_.value[:, 0, 0]
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Floats:

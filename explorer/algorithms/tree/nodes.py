@@ -131,7 +131,7 @@ def node_table(fit: Fit) -> TextTable:
         predicted = "" if below else model.answer(node, fit.class_names)
         sizes = model.estimator.tree_.n_node_samples[[node]]
         sizes = model.class_counts(node) if isinstance(model, TreeModel) else sizes
-        return [str(node + 1), *asked, predicted, **map(str, sizes)]
+        return [str(node + 1), *asked, predicted, *map(str, sizes)]
 
     headers = [
         "node",
@@ -139,6 +139,6 @@ def node_table(fit: Fit) -> TextTable:
         "yes",
         "no",
         "predicts",
-        **([f"rows of {n}" for n in fit.class_names] or ["rows"]),
+        *([f"rows of {n}" for n in fit.class_names] or ["rows"]),
     ]
     return TextTable(headers, model.estimator.tree_.node_count, line)

@@ -1,19 +1,18 @@
 """Cross-validation: every row is predicted by a model that never saw it."""
 
-from explorer.learn.model import Classifier
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.core.arrays import Array, Matrix
-from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError, UnsolvedError
 from explorer.core.progress import Progress, at_start, portion, unwatched
 from explorer.core.settings import Validation
 from explorer.learn.evaluation.folds import each_fold, fold_hint
 from explorer.learn.evaluation.roc import later_class_scores
 from explorer.learn.learner import Learner
+from explorer.learn.model import Classifier
 from explorer.learn.scoring import (
     CrossValidation,
     SettingScores,

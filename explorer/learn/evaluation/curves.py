@@ -1,6 +1,5 @@
 """Training and validation scores as one thing varies: a setting, the rows or the noise."""
 
-from explorer.core.targets import Classes, Target
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -11,7 +10,8 @@ from explorer.core.arrays import Floats
 from explorer.core.errors import InputError, Remedy
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
-from explorer.core.wording import figure, listed, percent
+from explorer.core.targets import Classes, Target
+from explorer.core.wording import figure, listed
 from explorer.learn.evaluation.cross_validation import cross_validate, score_each
 from explorer.learn.evaluation.folds import each_fold, fewest_training_rows, fold_hint
 from explorer.learn.learner import Learner
@@ -216,7 +216,9 @@ def swept_curve(swept: Parameter, values: Sequence[float], target: Target) -> Cu
         None,
         None,
         overfitting_end="high" if swept.simpler == "lower" else "low",
-        logarithmic=isinstance(swept.values, NumberRange) and swept.values.logarithmic and 0 not in values,
+        logarithmic=isinstance(swept.values, NumberRange)
+        and swept.values.logarithmic
+        and 0 not in values,
         target=target,
     )
 
@@ -265,7 +267,15 @@ def learning_curve(
     if not points:
         return _no_curve(TRAINING_ROWS, hint)
     train, scores, spread = np.array(list(points.values())).T
-    return Curve(TRAINING_ROWS, tuple(points), train, scores, spread, overfitting_end="low", target=examples.target)
+    return Curve(
+        TRAINING_ROWS,
+        tuple(points),
+        train,
+        scores,
+        spread,
+        overfitting_end="low",
+        target=examples.target,
+    )
 
 
 def _learning_point(

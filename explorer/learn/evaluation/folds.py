@@ -1,6 +1,5 @@
 """Which rows train and which test in each fold, and their vectors."""
 
-from explorer.core.targets import target_of
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
+from explorer.core.targets import target_of
 from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 

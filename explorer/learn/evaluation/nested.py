@@ -4,7 +4,6 @@ The best of many cross-validated scores is partly luck. So each fold makes the c
 its training rows alone, and its test rows score the result.
 """
 
-from explorer.core.targets import Target
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Validation
-from explorer.core.wording import percent
+from explorer.core.targets import Target
 from explorer.learn.evaluation.curves import grid_scores, sweep
 from explorer.learn.evaluation.folds import Fold, each_fold, fewest_training_rows, fold_hint
 from explorer.learn.learner import Learner

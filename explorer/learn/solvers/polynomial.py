@@ -121,7 +121,9 @@ def fit_polynomial(
         penalty = shape.to_powers(shape.centre, shape.reach)[1:, 1:]
         # Without a ridge, one that is far too faint to change the fit picks the smallest weights.
         strength = math.sqrt(ridge) or 1e-9 * sizes[-1] / abs(penalty).max()
-        weights = _graded_least_squares(np.vstack([sizes[:, None] * right, strength * penalty]), wanted)
+        weights = _graded_least_squares(
+            np.vstack([sizes[:, None] * right, strength * penalty]), wanted
+        )
     constant = mean + (triangle[0, -1] - triangle[0, 1:-1] @ weights) / triangle[0, 0]
     return replace(shape, weights=np.append(constant, weights), rank=len(sizes) + 1)
 
@@ -134,7 +136,9 @@ def _graded_least_squares(system: Floats, wanted: Floats) -> Floats:
     """
     from scipy.linalg import qr, solve_triangular
 
-    overflow = UnsolvedError("The powers of these values overflow. Normalize the features.", "zscore")
+    overflow = UnsolvedError(
+        "The powers of these values overflow. Normalize the features.", "zscore"
+    )
     if not np.isfinite(system).all():
         raise overflow
     rows = np.argsort(-abs(system).max(axis=1), kind="stable")

@@ -74,7 +74,9 @@ def solve_tube(
     """
     plain, middle = is_plain_linear(kernel.name, points), float(values.min() + values.max()) / 2
     if np.ptp(values) <= 2 * epsilon:  # a level tube holds every row
-        return Tube(np.empty(0, np.intp), np.empty(0), middle, np.zeros(points.shape[1]) if plain else None)
+        return Tube(
+            np.empty(0, np.intp), np.empty(0), middle, np.zeros(points.shape[1]) if plain else None
+        )
     # The same problem in units of the values' deviation, so that one tolerance suits any values.
     centre, unit = float(np.median(values)), float(values.std())
     values, C, epsilon = (values - centre) / unit, C / unit, epsilon / unit
@@ -86,11 +88,15 @@ def solve_tube(
     return Tube(tube.support, tube.weights * unit, tube.intercept * unit + centre, normal)
 
 
-def _linear_tube(points: Floats, values: Floats, C: float, epsilon: float, progress: Progress) -> Tube:
+def _linear_tube(
+    points: Floats, values: Floats, C: float, epsilon: float, progress: Progress
+) -> Tube:
     basis, sides = basis_of(points), np.repeat([1.0, -1.0], len(values))
     terms = np.vstack([np.tile(basis.features.T, 2) * sides, sides])
     targets, costs = sides * np.tile(values, 2) - epsilon, np.ones(len(sides))
-    v, shares = solve_hinge(HingeProblem(terms, targets, costs, np.append(basis.penalties / C, 0)), progress)
+    v, shares = solve_hinge(
+        HingeProblem(terms, targets, costs, np.append(basis.penalties / C, 0)), progress
+    )
     b = middle_intercept(sides * targets - np.tile(basis.features @ v[:-1], 2), sides, costs)
     w, weights = basis.weights(v[:-1]), C * (shares * sides).reshape(2, -1).sum(axis=0)
     support = np.flatnonzero(weights)
@@ -125,7 +131,11 @@ def _kernel_tube(
         drafts = []
         try:
             svr = fit(svr, limit, points, values)
-            duals = svr.dual_coef_ if isinstance(svr.dual_coef_, np.ndarray) else svr.dual_coef_.toarray()
+            duals = (
+                svr.dual_coef_
+                if isinstance(svr.dual_coef_, np.ndarray)
+                else svr.dual_coef_.toarray()
+            )
             drafts.append(Tube(svr.support_, duals[0], float(svr.intercept_[0])))
         except ValueError as error:
             if "not finite" not in str(error):
@@ -134,7 +144,9 @@ def _kernel_tube(
             return drafts[0]
         has_features = limit < LAST_LIMIT and not (kernel.name == "poly" and kernel.coef0 < 0)
         if has_features and (features := kernel.features(points, progress)) is not None:
-            drafts.append(replace(_linear_tube(features, values, C, epsilon, progress), normal=None))
+            drafts.append(
+                replace(_linear_tube(features, values, C, epsilon, progress), normal=None)
+            )
             if miss(drafts[-1]) > _TUBE_COARSE:
                 raise UnsolvedError("Rounding errors in the kernel's values hide the best curve.")
         if drafts and miss(drafts[-1]) <= _TUBE_COARSE:

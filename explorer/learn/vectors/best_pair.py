@@ -4,13 +4,13 @@ Rating every pair with kNN would be too slow, so the pairs are first compared on
 and kNN rates the most promising. The generated script repeats these steps (`script/best_pair.py`).
 """
 
-from explorer.core.targets import Quantity, target_of
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.arrays import Array, Floats, Ints, Matrix
+from explorer.core.targets import Quantity, target_of
 from explorer.learn.vectors.encoding import median_of
 
 MOST_ROWS = 400
@@ -83,7 +83,9 @@ def _z_scores(table: Floats) -> Floats:
 def _separation(table: Floats, members: Array) -> Floats:
     """Per column, how far apart the classes' means lie, or how it correlates with a quantity."""
     sums = members.T @ _z_scores(table)
-    return np.asarray((sums**2 / np.maximum((members**2).sum(axis=0), 1)[:, None]).sum(axis=0).round(6))
+    return np.asarray(
+        (sums**2 / np.maximum((members**2).sum(axis=0), 1)[:, None]).sum(axis=0).round(6)
+    )
 
 
 def _grid_accuracy(table: Floats, members: Array) -> Floats:
@@ -94,7 +96,9 @@ def _grid_accuracy(table: Floats, members: Array) -> Floats:
     edges = np.quantile(table, np.arange(1, BINS) / BINS, axis=0)
     bins = (table > edges[:, None]).sum(axis=0)
     in_bin = (bins[:, :, None] == np.arange(BINS)).reshape(len(table), -1).astype(float)
-    squares = sum((in_bin[each != 0].T * each[each != 0] @ in_bin[each != 0]) ** 2 for each in members.T)
+    squares = sum(
+        (in_bin[each != 0].T * each[each != 0] @ in_bin[each != 0]) ** 2 for each in members.T
+    )
     right = squares / np.maximum(in_bin.T @ in_bin, 1)
     width = table.shape[1]
     return np.asarray(right.reshape(width, BINS, width, BINS).sum(axis=(1, 3)) / len(table))

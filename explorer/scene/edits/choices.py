@@ -1,10 +1,10 @@
 """Edits to what is plotted and to the models."""
 
-from explorer.core.targets import Quantity
 from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.core.settings import Recipe
+from explorer.core.targets import Quantity
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
 from explorer.scene.edits.holdout import hold_out
@@ -73,5 +73,7 @@ def regenerate(scene: Scene, recipe: Recipe) -> Scene:
     columns = tuple(column.name for column in data.columns)
     x, y = [*columns, ""][:2]
     features = replace(scene.features, x=x, y=y, columns=columns, use_all=False, chosen_from=())
-    scene = replace(with_suitable_models(scene.with_features(features, data)), recipe=recipe, view=None)
+    scene = replace(
+        with_suitable_models(scene.with_features(features, data)), recipe=recipe, view=None
+    )
     return hold_out(scene, scene.test_share) if scene.test_share else scene

@@ -1,8 +1,5 @@
 """Edits to the classes. `label` is an index into the data set's classes."""
 
-from explorer.core.targets import Task
-from explorer.scene.edits.choices import with_suitable_models
-from explorer.tables.columns.quantities import with_target
 from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
@@ -10,11 +7,14 @@ from string import ascii_uppercase
 import numpy as np
 
 from explorer.core.classes import MAX_CLASSES, ClassStyle, coloured_by_name, new_class
-from explorer.core.dataset import UNLABELLED, Column, Dataset, new_dataset, strings
+from explorer.core.dataset import Column, Dataset, strings
 from explorer.core.errors import InputError
+from explorer.core.targets import Task
+from explorer.scene.edits.choices import with_suitable_models
 from explorer.scene.edits.rows import delete_rows
 from explorer.scene.features import Features, default_features
 from explorer.scene.scene import Scene
+from explorer.tables.columns.quantities import with_target
 
 
 def _valid_name(data: Dataset, name: str) -> str:

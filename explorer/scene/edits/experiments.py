@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.checks import require_number, require_whole
-from explorer.core.dataset import UNLABELLED, Column
+from explorer.core.dataset import Column
 from explorer.core.errors import InputError
 from explorer.learn.vectors.noise import noise_like
 from explorer.scene.features import input_matrix, usable_rows

@@ -2,8 +2,6 @@
 
 import math
 import shlex
-from explorer.scene.edits.target import predict_likely_quantity
-from explorer.tables.columns.quantities import likely_quantity
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,6 +9,7 @@ from typing import Any
 
 from explorer.core.errors import Remedy
 from explorer.scene.edits.images import with_image_shape
+from explorer.scene.edits.target import predict_likely_quantity
 from explorer.scene.scene import Scene
 from explorer.tables.columns.missing import (
     Codes,
@@ -19,6 +18,7 @@ from explorer.tables.columns.missing import (
     likely_codes,
     with_missing,
 )
+from explorer.tables.columns.quantities import likely_quantity
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Edits to rows. Each returns a new scene; `rows` are indices into the data set."""
 
-from explorer.scene.features import plots_target
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.core.dataset import LARGEST_VALUE, Column, Dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.row_kinds import Documents
-from explorer.scene.features import categories_of, one_hot_name, typical_value
+from explorer.scene.features import categories_of, one_hot_name, plots_target, typical_value
 from explorer.scene.scene import Probe, Scene
 
 

@@ -1,7 +1,5 @@
 """Edits that bring in the rows of a second table, to test on or to predict."""
 
-from explorer.core.targets import Quantity
-from explorer.scene.edits.target import data_for_task
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +8,11 @@ from explorer.core.arrays import Array
 from explorer.core.classes import MAX_CLASSES, new_class
 from explorer.core.dataset import UNLABELLED, Column, Dataset, strings
 from explorer.core.errors import InputError, Notice
+from explorer.core.targets import Quantity
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.rows import append_rows
+from explorer.scene.edits.target import data_for_task
 from explorer.scene.scene import Scene
 from explorer.tables.quoting import shown
 

@@ -49,7 +49,9 @@ def with_retargeted(scene: Scene, data: Dataset) -> Scene:
     if data is scene.data:
         return scene
     data = replace(data, notices=tuple(each for each in data.notices if each.remedy != "quantity"))
-    scene = replace(scene.with_data(data), recipe=None, view=None if not scene.features.y else scene.view)
+    scene = replace(
+        scene.with_data(data), recipe=None, view=None if not scene.features.y else scene.view
+    )
     scene = with_suitable_models(scene)
     return with_best_pair(scene) if scene.features.chooses_pair else scene
 
@@ -68,5 +70,8 @@ def predict_likely_quantity(scene: Scene) -> Scene:
     """Take the quantity that a notice offered in place of the guessed class."""
     if (column := likely_quantity(scene.data.columns)) is None:
         raise InputError("No column looks like a quantity to predict.")
-    chose_pair, scene = scene.features.chooses_pair, choose_class_column(scene, column.name, "regress")
+    chose_pair, scene = (
+        scene.features.chooses_pair,
+        choose_class_column(scene, column.name, "regress"),
+    )
     return with_best_pair(scene) if chose_pair else scene

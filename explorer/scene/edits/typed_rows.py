@@ -1,6 +1,5 @@
 """Rows that are typed or pasted into the data table."""
 
-from explorer.core.targets import Quantity
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.dataset import UNLABELLED, Column, Dataset, strings
 from explorer.core.errors import InputError
+from explorer.core.targets import Quantity
 from explorer.core.wording import counted, listed
 from explorer.scene.edits.classes import add_class, rename_class
 from explorer.scene.edits.rows import append_rows, parse_number, relabel

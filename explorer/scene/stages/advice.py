@@ -91,7 +91,10 @@ def new_rows(problem: Problem) -> tuple[Notice, ...]:
         return ()
     rows = counted(len(problem.unlabelled), "row")
     return (
-        Notice(f"Predictions for {rows} without a {problem.target.noun} are drawn in pale tones.", "predictions"),
+        Notice(
+            f"Predictions for {rows} without a {problem.target.noun} are drawn in pale tones.",
+            "predictions",
+        ),
     )
 
 

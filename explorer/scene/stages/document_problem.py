@@ -1,6 +1,5 @@
 """Documents as vectors of terms, as places on the canvas and as probes."""
 
-from explorer.core.targets import Quantity, target_of
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
@@ -12,6 +11,7 @@ from explorer.core.arrays import Array, Floats, Ints, Matrix
 from explorer.core.dataset import strings
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, portion
+from explorer.core.targets import Quantity, target_of
 from explorer.core.wording import counted, listed
 from explorer.learn.evaluation.folds import stratified_sample
 from explorer.learn.vectors.documents import (

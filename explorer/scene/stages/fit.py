@@ -1,8 +1,5 @@
 """The second stage: a model fitted to a problem, redone only when its own inputs change."""
 
-from explorer.core.targets import Quantity
-from explorer.learn.regressor import Regressor
-from explorer.core.wording import exact
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,17 +13,16 @@ from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.row_kinds import serves
+from explorer.core.targets import Quantity
 from explorer.learn.learner import Learner
 from explorer.learn.libraries import load_modules
 from explorer.learn.model import Classifier, Model
+from explorer.learn.regressor import Regressor
 from explorer.scene.scene import Scene
 from explorer.scene.stages.advice import (
     advice,
     chosen_pair,
     new_rows,
-    rare_class,
-    swamping,
-    threshold_notice,
     unused_columns,
 )
 from explorer.scene.stages.preparing import prepare, unprepared
@@ -231,5 +227,7 @@ def _at_another_threshold(fits: Iterable[Fit], settings: Learner, seed: int) -> 
             fit.seed == seed and fit.settings.with_values(threshold=settings.threshold) == settings
         )
         if alike and fit.classifier is not None:
-            return Fit(fit.problem, settings, seed, fit.classifier.with_threshold(settings.threshold))
+            return Fit(
+                fit.problem, settings, seed, fit.classifier.with_threshold(settings.threshold)
+            )
     return None

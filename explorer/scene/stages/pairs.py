@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
-from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.core.settings import Validation
-from explorer.core.wording import listed, percent
+from explorer.core.wording import listed
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.folds import splits
 from explorer.learn.vectors.best_pair import REPEAT_PENALTY, FilledPair, rated_pairs, sample_rows
@@ -63,8 +63,8 @@ def own_pairs_note(fit: Fit, validation: Validation, progress: Progress) -> tupl
     kept = cross_validate(problem.examples_as_plotted, fit.settings, validation, progress).score
     if kept is not None:
         note += (
-            f" Keeping {listed(plotted)} in every fold gives {problem.target.score_text(kept)}, which "
-            "tends to be too good, because the rows that score the pair also chose it."
+            f" Keeping {listed(plotted)} in every fold gives {problem.target.score_text(kept)}, "
+            "which tends to be too good, because the rows that score the pair also chose it."
         )
     return (note,)
 

@@ -1,6 +1,5 @@
 """The rows of a scene as vectors, as places on the canvas and as probes."""
 
-from explorer.scene.features import plots_target
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -10,7 +9,7 @@ import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.classes import ClassStyle
-from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError, Notice
 from explorer.core.memo import Memo
 from explorer.core.rounding import datum
@@ -30,6 +29,7 @@ from explorer.scene.features import (
     Features,
     best_pair,
     one_hot_name,
+    plots_target,
     typical_value,
 )
 from explorer.scene.scene import Probe

@@ -1,7 +1,5 @@
 """How well a fit does on its training rows, on held-out rows and under cross-validation."""
 
-from explorer.core.wording import figure
-from explorer.core.targets import Quantity, Target
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
@@ -9,11 +7,11 @@ from typing import Literal, get_args
 import numpy as np
 
 from explorer.core.arrays import Array, Floats, Ints
-from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import Remedy
 from explorer.core.progress import Progress, at_start, unwatched
 from explorer.core.settings import Recipe, Validation
-from explorer.core.wording import as_printed, listed, percent
+from explorer.core.targets import Quantity, Target
+from explorer.core.wording import as_printed, figure, listed, percent
 from explorer.learn.evaluation.confusion import Confusion, confusion_of
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.roc import RocCurve, roc_curve
@@ -113,7 +111,9 @@ class Scores:
     def r_squared(self, kind: ScoredRows) -> float | None:
         """Of a quantity, 1 − MSE / variance over those rows. None unless their values vary."""
         labels = self.scored(kind)[1]
-        if not (isinstance(self.target, Quantity) and len(labels) and np.ptp(labels) and labels.var()):
+        if not (
+            isinstance(self.target, Quantity) and len(labels) and np.ptp(labels) and labels.var()
+        ):
             return None
         return 1 - self.by_rows[kind] / float(labels.var())
 
@@ -322,4 +322,8 @@ def r_squared_text(share: float | None) -> str:
     if share is None:
         return ""
     shown = round(share, 3) + 0.0
-    return f"{min(shown, 0.999) if share < 1 - 1e-12 else shown:.3f}" if share > -1000 else figure(share)
+    return (
+        f"{min(shown, 0.999) if share < 1 - 1e-12 else shown:.3f}"
+        if share > -1000
+        else figure(share)
+    )

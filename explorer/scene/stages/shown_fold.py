@@ -1,6 +1,5 @@
 """One fold of the cross-validation, as fits that the canvas can show in place of the scene's."""
 
-from explorer.core.targets import Quantity
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +8,7 @@ import numpy as np
 from explorer.core.arrays import Ints
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.settings import Validation
+from explorer.core.targets import Quantity
 from explorer.core.wording import counted, listed, percent
 from explorer.learn.evaluation.folds import stratified_sample
 from explorer.scene.features import Features

@@ -1,6 +1,5 @@
 """The truth behind a scene's points. It belongs to the recipe, and outlasts edits by hand."""
 
-from explorer.truth.sine import NoisyCurve
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -27,6 +26,7 @@ from explorer.truth.bias_variance import (
     bias_and_variance,
 )
 from explorer.truth.recipes import answers_everywhere, judge_of, population_of
+from explorer.truth.sine import NoisyCurve
 
 NOT_GENERATED = "The truth is known only for generated points: nobody knows what lies behind these."
 EDITED = "The points were edited by hand. The truth is still that of their generator."
@@ -134,7 +134,9 @@ def with_true_errors(
     rows, label = problem.training_rows(problem.train, seed), curve.parameter
     if isinstance(truth := judge_of(recipe), NoisyCurve):
         points = truth.points(_features(problem))
-        errors = list(map(truth.error, settings.predict_each(label, curve.values, rows, points, progress)))
+        errors = list(
+            map(truth.error, settings.predict_each(label, curve.values, rows, points, progress))
+        )
     elif len(problem.train) > _ROWS_FOR_REGIONS:
         quadrature = population_of(recipe).quadrature
         points, codes = quadrature.points(_features(problem)), true_codes(recipe, problem)

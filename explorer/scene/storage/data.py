@@ -1,6 +1,5 @@
 """A data set as JSON and back, with the checks that all stored values go through."""
 
-from explorer.core.targets import Task
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -13,6 +12,7 @@ from explorer.core.arrays import Array
 from explorer.core.classes import MARKERS, MAX_CLASSES, ClassStyle
 from explorer.core.dataset import LARGEST_VALUE, UNLABELLED, Column, Dataset, Kind, strings
 from explorer.core.errors import InputError, Notice
+from explorer.core.targets import Task
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -81,7 +81,10 @@ def _decode_labels(stored: _StoredData) -> Array:
     if stored.task == "regress":
         require(stored.label and not stored.classes, "a quantity has a name and no classes.")
         return _decode_column(_StoredColumn(stored.label or "", "number", stored.labels)).values
-    labels, allowed = convert(stored.labels, list[int], "labels"), range(UNLABELLED, len(stored.classes))
+    labels, allowed = (
+        convert(stored.labels, list[int], "labels"),
+        range(UNLABELLED, len(stored.classes)),
+    )
     require(all(label in allowed for label in set(labels)), "a row names no class.")
     return np.array(labels, dtype=np.intp)
 

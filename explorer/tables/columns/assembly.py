@@ -1,16 +1,14 @@
 """A raw table as a data set: each column gets its kind, and one becomes the target."""
 
-from explorer.core.dataset import quantity_dataset
-from explorer.core.targets import Task
-from explorer.tables.columns.quantities import is_quantity, not_a_number
 from dataclasses import replace
 
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
-from explorer.core.dataset import LARGEST_VALUE, Column, new_dataset, strings
+from explorer.core.dataset import LARGEST_VALUE, Column, new_dataset, quantity_dataset, strings
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
+from explorer.core.targets import Task
 from explorer.core.wording import exact, listed
 from explorer.tables.columns.class_names import class_names_of, likely_typos, rows_without_a_class
 from explorer.tables.columns.kinds import (
@@ -32,6 +30,7 @@ from explorer.tables.columns.numerals import (
     without_unit,
 )
 from explorer.tables.columns.one_hot import OneHot, one_hot_groups
+from explorer.tables.columns.quantities import is_quantity, not_a_number
 from explorer.tables.columns.spellings import with_one_spelling
 from explorer.tables.limits import require_shape
 from explorer.tables.options import NO_LABEL, Reading, ReadOptions
@@ -126,7 +125,9 @@ def _task(table: RawTable, place: int, column: Column, options: ReadOptions) -> 
     return options.task or ("regress" if declared or is_quantity(column) else "classify")
 
 
-def _quantity(table: RawTable, place: int, name: str, options: ReadOptions, notation: Notation) -> Column:
+def _quantity(
+    table: RawTable, place: int, name: str, options: ReadOptions, notation: Notation
+) -> Column:
     """Unlike a feature, a target with a stray word is refused: its rows would drop out unseen."""
     column, _ = _column(table, place, name, replace(options, kinds={name: "number"}), notation)
     raw = _without_words(table.columns[place], spellings_for(name, options.na_values))

@@ -7,7 +7,7 @@ from statistics import median_high
 
 import numpy as np
 
-from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.dataset import Dataset
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, listed
 from explorer.tables.columns.numerals import MISSING_TEXT, is_number
@@ -64,8 +64,8 @@ def rows_without_a_class(data: Dataset) -> list[Notice]:
     if not 0 < len(rows) < len(data):
         return []
     text = (
-        f"{counted(len(rows), 'row')} without a {data.target.noun}, left out of training and scores: "
-        f"{'row' if len(rows) == 1 else 'rows'} {listed(rows)}."
+        f"{counted(len(rows), 'row')} without a {data.target.noun}, left out of training and "
+        f"scores: {'row' if len(rows) == 1 else 'rows'} {listed(rows)}."
     )
     if data.class_sizes().max(initial=0) == 1 < len(rows) and rows[0] > 1:
         text += " If a class is written only at the top of its group, fill it down."

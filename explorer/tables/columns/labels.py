@@ -1,7 +1,5 @@
 """Which column is the target. Every candidate is weighed by its name, its place and its values."""
 
-from explorer.core.targets import Task
-from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
@@ -14,10 +12,12 @@ from explorer.core.arrays import Array, Ints
 from explorer.core.classes import MAX_CLASSES
 from explorer.core.dataset import Column
 from explorer.core.errors import Notice
+from explorer.core.targets import Task
 from explorer.core.wording import listed
 from explorer.tables.columns.kinds import are_whole, is_predictions, marks_split, words_of
 from explorer.tables.columns.one_hot import OneHot
 from explorer.tables.columns.pixels import pixels_among
+from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
 from explorer.tables.quoting import shown
 
 _CLASS_WORDS = {"class", "classes", "label", "labels", "target", "classe", "clase", "klasse"}
@@ -288,7 +288,10 @@ def _why_unlabelled(last: _Candidate) -> Notice:
 
 
 def guess_label(
-    columns: Sequence[Column], groups: Sequence[OneHot] = (), among: Collection[str] | None = None, task: Task | None = None
+    columns: Sequence[Column],
+    groups: Sequence[OneHot] = (),
+    among: Collection[str] | None = None,
+    task: Task | None = None,
 ) -> LabelGuess:
     """`among` names the only columns that the format allows as the target.
 
@@ -315,7 +318,9 @@ def guess_label(
         for each in candidates[-1:]
         if each.is_split and each not in eligible
     ]
-    best, *others = sorted(eligible, key=lambda each: each.score)[::-1] or [None]  # the later of equals
+    best, *others = sorted(eligible, key=lambda each: each.score)[::-1] or [
+        None
+    ]  # the later of equals
     quantity = None if task == "classify" else _quantity(columns, among, task)
     if quantity is not None and (guess := _as_target(quantity, columns, best, task)):
         return guess
@@ -325,26 +330,40 @@ def guess_label(
     if not rivals and not best.is_evident and among is None:
         rivals = ("a feature like the others",)
     if quantity is not None and among is None and _is_worth_offering(quantity, columns, best):
-        said = f"{shown(best.name)} is taken as the class. To predict a number, {shown(quantity.name)}"
+        said = (
+            f"{shown(best.name)} is taken as the class. To predict a number, {shown(quantity.name)}"
+        )
         notices.append(Notice(f"{said} can be the target instead.", "quantity"))
     return LabelGuess(best.name, rivals, tuple(notices))
 
 
-def _quantity(columns: Sequence[Column], among: Collection[str] | None, task: Task | None) -> Column | None:
+def _quantity(
+    columns: Sequence[Column], among: Collection[str] | None, task: Task | None
+) -> Column | None:
     if among is None:
         return likely_quantity(columns, any_numbers=task == "regress")
     allowed = (column for column in columns if column.name in among)
-    return next((each for each in allowed if task or is_quantity(each)), None) if len(among) == 1 else None
+    return (
+        next((each for each in allowed if task or is_quantity(each)), None)
+        if len(among) == 1
+        else None
+    )
 
 
 def _as_target(
     quantity: Column, columns: Sequence[Column], best: _Candidate | None, task: Task | None
 ) -> LabelGuess | None:
     """The quantity, if it is a likelier target than the `best` of the classes."""
-    rank, inner = outcome_rank(quantity, columns), [c for c in columns if c.kind in ("number", "category")]
+    rank, inner = (
+        outcome_rank(quantity, columns),
+        [c for c in columns if c.kind in ("number", "category")],
+    )
+    taken = f"{shown(quantity.name)} is taken as the value to predict"
     if best is None or best.column is quantity:
-        said = f"No column looks like a class, so {shown(quantity.name)} is taken as the value to predict."
-        return LabelGuess(quantity.name, notices=() if rank == 2 or task else (Notice(said, "import"),))
+        said = f"No column looks like a class, so {taken}."
+        return LabelGuess(
+            quantity.name, notices=() if rank == 2 or task else (Notice(said, "import"),)
+        )
     if rank == 2 and (not best.is_named or best.rank < 2):
         return LabelGuess(quantity.name, (best.title,) * best.is_named)
     if best.name_score > 0 and (best.is_named or best.is_last or not rank):
@@ -355,7 +374,7 @@ def _as_target(
         likelier = rank or not best.is_evident
     else:  # as in Auto: the outcome comes first, and the last column holds codes
         likelier = quantity is inner[0] and not best.is_words and not best.is_yes_or_no
-    said = f"{shown(quantity.name)} is taken as the value to predict, but {best.title} could be a class."
+    said = f"{taken}, but {best.title} could be a class."
     return LabelGuess(quantity.name, notices=(Notice(said, "import"),)) if likelier else None
 
 

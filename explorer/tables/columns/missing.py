@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.core.arrays import Floats
-from explorer.core.dataset import UNLABELLED, Column, Dataset, strings
+from explorer.core.dataset import Column, Dataset
 from explorer.core.errors import Notice
 from explorer.core.wording import counted, exact, figure, listed
 from explorer.tables.columns.numerals import number

@@ -1,6 +1,5 @@
 """A numeric target: when it is a quantity, and the ways from a quantity to classes and back."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -69,15 +68,17 @@ def likely_quantity(columns: Sequence[Column], any_numbers: bool = False) -> Col
     # Of equal names, one at the end comes first, and then one at the start.
     order = dict.fromkeys([numbers[-1], numbers[0], *numbers[::-1]])
     for column in sorted(order, key=lambda each: -ranks[each]):
-        if (any_numbers or ranks[column] or column is inner[-1]) and (any_numbers or is_quantity(column)):
+        if (any_numbers or ranks[column] or column is inner[-1]) and (
+            any_numbers or is_quantity(column)
+        ):
             return column
     return None
 
 
 def not_a_number(label: str | None, cell: str, row: int) -> InputError:
     return InputError(
-        f"The target {label!r} has {shown(cell)} in row {row}, but regression needs numbers. If that "
-        "means no value, say so in the import options, or with --na-values."
+        f"The target {label!r} has {shown(cell)} in row {row}, but regression needs numbers. "
+        "If that means no value, say so in the import options, or with --na-values."
     )
 
 
@@ -90,7 +91,9 @@ def with_target(data: Dataset, target: Column, task: Task | None = None) -> Data
         InputError: A quantity has a word among its values, or there would be too many classes.
     """
     if task == "regress" or (task is None and is_quantity(target)):
-        made = quantity_dataset(data.name, (), Column(target.name, "number", _numbers(target, data)))
+        made = quantity_dataset(
+            data.name, (), Column(target.name, "number", _numbers(target, data))
+        )
     else:
         made = new_dataset(data.name, (), target.name, target.texts())
     return replace(data, label=made.label, classes=made.classes, labels=made.labels)

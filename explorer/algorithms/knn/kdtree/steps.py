@@ -1,6 +1,5 @@
 """The kd-tree step by step: its building and its search, each step with a sentence."""
 
-from explorer.core.targets import Classes
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.rounding import apart, datum
+from explorer.core.targets import Classes
 from explorer.core.wording import counted, figure, listed
 from explorer.learn.model import Model
 from explorer.scene.scene import Probe
