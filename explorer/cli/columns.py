@@ -54,9 +54,7 @@ def _listed_columns(typed: str, data: Dataset) -> list[str]:
         span = next(spans, 1)
         name = resolve(",".join(pieces[:span]), known)
         if name == data.label:
-            raise InputError(
-                f"{name!r} is the {role}, so it cannot be a feature."
-            )
+            raise InputError(f"{name!r} is the {role}, so it cannot be a feature.")
         if name in names:
             raise InputError(f"--features names {name!r} twice.")
         names.append(name)

@@ -13,15 +13,18 @@ from explorer.script.source import ScriptSource
 
 _BEST_PAIR = f'''
 class BestPair(TransformerMixin, BaseEstimator):
-    """Keeps the two columns that tell the training rows' classes apart best, and fills gaps."""
+    """Keeps the two columns that tell most about the training rows' labels, and fills gaps."""
 
     def fit(self, X, y):
-        count = min(len(y), {MOST_ROWS})  # a sample, evenly spaced within each class
+        count = min(len(y), {MOST_ROWS})  # a sample, evenly spaced in order of label
         rows = np.sort(np.argsort(y, kind="stable")[np.arange(count) * len(y) // count])
         table = np.where(np.isnan(X[rows]), self.medians(X[rows]), X[rows])
+        is_quantity = y.dtype == float  # then R² stands in for every accuracy below
         members = y[rows, None] == np.unique(y[rows])
+        members = self.z_scores(y[rows, None]) if is_quantity else members
         # Of a wide table, only the columns whose class means differ most are paired.
-        apart = ((members.T @ self.z_scores(table)) ** 2 / members.sum(axis=0)[:, None]).sum(axis=0)
+        sizes = np.maximum((members**2).sum(axis=0), 1)
+        apart = ((members.T @ self.z_scores(table)) ** 2 / sizes[:, None]).sum(axis=0)
         kept = np.sort(np.argsort(-apart.round(6), kind="stable")[:{MOST_COLUMNS}])
         table, apart = table[:, kept], apart[kept].round(6)
         # A column is marked down by the chance that two rows share its value.
@@ -50,7 +53,7 @@ class BestPair(TransformerMixin, BaseEstimator):
         """Per pair of columns, the chance that a row has the class of a random row in its cell."""
         bins = (X > np.quantile(X, np.arange(1, {BINS}) / {BINS}, axis=0)[:, None]).sum(axis=0)
         in_bin = (bins[:, :, None] == np.arange({BINS})).reshape(len(X), -1).astype(float)
-        squares = sum((in_bin[rows].T @ in_bin[rows]) ** 2 for rows in members.T)
+        squares = sum((in_bin[m != 0].T * m[m != 0] @ in_bin[m != 0]) ** 2 for m in members.T)
         right = squares / np.maximum(in_bin.T @ in_bin, 1)
         return right.reshape(X.shape[1], {BINS}, X.shape[1], {BINS}).sum(axis=(1, 3)) / len(X)
 
@@ -63,8 +66,12 @@ class BestPair(TransformerMixin, BaseEstimator):
             np.fill_diagonal(squares, np.inf)
             # Without its last bits, a distance ties with those that differ by rounding alone.
             order = np.argsort(squares.view(np.int32) & ~{ROW_BITS}, axis=1, kind="stable")
-            votes = members[order[:, : min({NEIGHBOURS}, max(1, len(X) - 1))]].sum(axis=1)
-            right.append(members[rows, votes.argmax(axis=1)])
+            k = min({NEIGHBOURS}, max(1, len(X) - 1))
+            votes = members[order[:, :k]].sum(axis=1)
+            if members.dtype == bool:
+                right.append(members[rows, votes.argmax(axis=1)])
+            else:
+                right.append(1 - (members - votes / k) ** 2)
         return np.mean(right)
 '''
 

@@ -1,14 +1,17 @@
-"""A classifier's own lines of the generated script."""
+"""An algorithm's own lines of the generated script."""
 
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any
 from dataclasses import dataclass
 
-from explorer.core.arrays import Matrix
+from explorer.core.arrays import Floats, Matrix
 from explorer.core.errors import InputError
 from explorer.core.progress import unwatched
 from explorer.learn.estimator import EstimatorModel
 from explorer.learn.evaluation.folds import each_fold
-from explorer.learn.model import Classifier, as_classifier
+from explorer.learn.model import Model
+from explorer.learn.regressor import Regressor
 from explorer.learn.registry import PerLearner, is_registered
 from explorer.learn.scoring import CrossValidation
 from explorer.scene.scene import Scene
@@ -18,7 +21,7 @@ from explorer.script.source import ScriptSource
 
 @dataclass(frozen=True, eq=False)
 class ClassifierScript:
-    """The default writes out the model's `estimator`. A classifier may register a subclass."""
+    """The default writes out the model's `estimator`. An algorithm may register a subclass."""
 
     source: ScriptSource
     scene: Scene
@@ -34,14 +37,34 @@ class ClassifierScript:
             return [f"{self.source.use('sklearn.dummy.DummyClassifier')}()"]
         return [self.source.estimator(estimator)]
 
-    def every_fit(self) -> Iterator[tuple[Classifier, Matrix]]:
+    def every_fit(self) -> Iterator[tuple[Model, Matrix]]:
         """Each model that the script must match, with the rows that it is scored on."""
-        model, problem = self.fit.classifier, self.fit.problem
+        model, problem = self.fit.model, self.fit.problem
         assert model is not None
         yield model, problem.vectors[[*problem.train, *problem.test]]
         if self.result.score is not None:
             for fold, _ in each_fold(problem.examples, self.scene.validation, unwatched):
-                yield as_classifier(self.fit.settings.fit(fold.rows)), fold.test_vectors
+                yield self.fit.settings.fit(fold.rows), fold.test_vectors
+
+    def matches(self, fit: Callable[[Matrix, Floats], Any], tolerance: float) -> bool:
+        """Whether scikit-learn predicts the quantity as we do in `every_fit`.
+
+        Args:
+            fit: Gives the fitted estimator for rows in model space, or raises a ValueError.
+            tolerance: The largest difference, as a share of the values' standard deviation.
+        """
+        for model, queries in self.every_fit():
+            assert isinstance(model, Regressor)
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("error")  # the script's reader should meet none either
+                    theirs = fit(model.space.transform(model.vectors), model.labels)
+            except (ValueError, Warning):
+                return False
+            gaps = theirs.predict(model.space.transform(queries)) - model.predict(queries)
+            if not abs(gaps).max() <= tolerance * model.labels.std():
+                return False
+        return True
 
     @property
     def threshold(self) -> float | None:

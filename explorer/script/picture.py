@@ -12,10 +12,11 @@ from explorer.scene.scene import Scene
 from explorer.scene.stages.problem import Problem
 from explorer.script.classifier import ClassifierScript
 from explorer.script.model import component_steps, encoding_steps, pipeline
-from explorer.script.source import ScriptSource, array, text_list
+from explorer.script.source import ScriptSource, array, number_list, text_list
 
 _MARKERS = dict(zip(MARKERS, "o^sDPv*pXh", strict=True))
 _PIXELS = 200
+_SCALE = "cmap='viridis', vmin=y.min(), vmax=y.max()"
 
 
 def row_groups(problem: Problem) -> dict[str, Ints]:
@@ -50,7 +51,7 @@ def _placing(source: ScriptSource, problem: Problem) -> tuple[list[str], str]:
             return lines, "projection.transform({})"
         columns = [names.index(name) for name in problem.axis_names]
         return lines, f"projection.transform({{}})[:, {columns}].toarray()"
-    if problem.is_filled:
+    if problem.is_filled or problem.plots_target:
         return [], ""
     if names == problem.axis_names:
         return [], "{}"
@@ -72,9 +73,13 @@ def canvas_lines(scene: Scene, scripts: Sequence[ClassifierScript], view: Bounds
     lines = [
         text_list("colours", [style.colour for style in problem.classes]),
         text_list("markers", [_MARKERS[style.marker] for style in problem.classes]),
-        f"x0, x1, y0, y1 = {', '.join(map(exact, view))}",
-    ]
-    if draws_regions(scene) or any(each.needs_grid for each in scripts):
+    ] * bool(problem.classes)
+    lines.append(f"x0, x1, y0, y1 = {', '.join(map(exact, view))}")
+    if problem.plots_target:
+        origin, across = problem.plane(scene.probe).origin, problem.plane(scene.probe).across
+        lines.append(f"xs = np.linspace(x0, x1, {10 * _PIXELS})")
+        lines.append(f"grid = np.outer(xs, {number_list(across)}) + {number_list(origin)}")
+    elif draws_regions(scene) or any(each.needs_grid for each in scripts):
         lines += [
             f"steps = (np.arange({_PIXELS}) + 0.5) / {_PIXELS}",
             "xs, ys = np.meshgrid(x0 + steps * (x1 - x0), y0 + steps * (y1 - y0))",
@@ -94,20 +99,38 @@ def canvas_lines(scene: Scene, scripts: Sequence[ClassifierScript], view: Bounds
     ]
 
 
-def points_definition(scene: Scene, problem: Problem) -> str:
-    x_name, y_name = map(repr, problem.axis_names)
-    lines = [
-        "def draw_points(ax):",
+def _class_points(problem: Problem) -> list[str]:
+    hollow = "points_test[y_test == code].T, fc='white', ec=colour, marker=marker"
+    return [
         "    handles = []",
         "    for code, (colour, marker) in enumerate(zip(colours, markers)):",
         "        handles.append(ax.scatter(*points[y == code].T, color=colour, marker=marker))",
+        *[f"        ax.scatter(*{hollow})"] * bool(len(problem.test)),
     ]
-    if len(problem.test):
-        hollow = "fc='white', ec=colour, marker=marker"
-        lines.append(f"        ax.scatter(*points_test[y_test == code].T, {hollow})")
+
+
+def _valued_points(problem: Problem) -> list[str]:
+    """Their height shows the value, or else their colour does. Test rows are squares."""
+    tested = bool(len(problem.test))
+    if problem.plots_target:
+        hollow = "    ax.scatter(*points_test.T, fc='white', ec='C0', marker='s')"
+        return ["    ax.scatter(*points.T, color='C0')", *[hollow] * tested]
+    return [
+        f"    dots = ax.scatter(*points.T, c=y, ec='black', {_SCALE})",
+        *[f"    ax.scatter(*points_test.T, c=y_test, ec='black', marker='s', {_SCALE})"] * tested,
+        f"    figure.colorbar(dots, label={problem.data.label!r})",
+    ]
+
+
+def points_definition(scene: Scene, problem: Problem) -> str:
+    x_name, y_name = map(repr, problem.axis_names)
+    lines = ["def draw_points(ax):", *(_class_points if problem.classes else _valued_points)(problem)]
     if len(problem.unlabelled):
         lines.append("    ax.scatter(*points_unlabelled.T, color='grey', marker='.')")
-    if scene.probe is not None:
+    if scene.probe is not None and problem.plots_target:
+        x = exact(problem.probe_position(scene.probe)[0])
+        lines.append(f"    ax.axvline({x}, color='black', linestyle=':')  # the probe")
+    elif scene.probe is not None:
         x, y = map(exact, problem.probe_position(scene.probe))
         lines.append(f"    ax.scatter({x}, {y}, s=200, color='black', marker='+')  # the probe")
     if any(style.name.startswith("_") for style in problem.classes):
@@ -116,7 +139,7 @@ def points_definition(scene: Scene, problem: Problem) -> str:
             "    for text, name in zip(legend.get_texts(), classes):",
             "        text.set_text(name)",
         ]
-    else:
+    elif problem.classes:
         lines.append("    ax.legend(handles, classes)")
     lines.append(f"    ax.set(xlim=(x0, x1), ylim=(y0, y1), xlabel={x_name}, ylabel={y_name})")
     return "\n".join(lines)
@@ -130,7 +153,14 @@ def drawing_lines(own: ClassifierScript, side: int) -> list[str]:
     # The grid is in the space of the components, so it skips the steps that lead there.
     skipped = len(encoding_steps(source, fit.problem))
     model = f"model[{skipped}:]" if skipped else "model"
-    if draws_regions(scene):
+    if fit.problem.plots_target:
+        lines += [f"curve = {model}.predict(grid)", "ax.plot(xs, curve, color='C1')"]
+    elif draws_regions(scene) and fit.regressor is not None:
+        lines += [
+            f"values = {model}.predict(grid).reshape(xs.shape)",
+            f"ax.pcolormesh(xs, ys, values, {_SCALE})",
+        ]
+    elif draws_regions(scene):
         to_colours = source.use("matplotlib.colors.to_rgba_array")
         lines += [
             f"regions = {model}.predict(grid).reshape(xs.shape)",

@@ -9,8 +9,9 @@ _OWN_IMPORT = re.compile(r"^from (explorer\.[\w.]+) import (?:\([^)]*\)|.*)\n", 
 # What the solvers import from the rest of the program.
 _STAND_INS = {
     "explorer.core.arrays": "Floats = Ints = Bools = Matrix = np.ndarray",
-    "explorer.core.errors": "UnsolvedError = ArithmeticError",
-    "explorer.core.progress": "Progress, unwatched = object, lambda share: None",
+    "explorer.core.errors": "InputError = UnsolvedError = ArithmeticError",
+    "explorer.core.progress": "Progress, unwatched = object, lambda share: None\n"
+    "blocks = lambda count, size, progress: (slice(i, i + size) for i in range(0, count, size))",
 }
 
 

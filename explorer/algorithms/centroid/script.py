@@ -4,7 +4,7 @@ from explorer.core.arrays import Matrix
 from explorer.core.progress import unwatched
 from explorer.learn.evaluation.folds import each_fold
 from explorer.learn.gaussians import unvarying
-from explorer.learn.model import Classifier
+from explorer.learn.model import Model, as_classifier
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
 from .learner import TIE_TOLERANCE, NearestCentroid
@@ -58,8 +58,9 @@ class CentroidScript(ClassifierScript):
         )
 
 
-def _suits_scikit_learn(model: Classifier, queries: Matrix) -> bool:
+def _suits_scikit_learn(fitted: Model, queries: Matrix) -> bool:
     """It refuses one class, warns of a feature without spread, and leaves ties to rounding."""
+    model = as_classifier(fitted)
     constant = unvarying(model.space.transform(model.vectors), model.codes)
     return len(model.classes) > 1 and not len(constant) and not model.classify(queries)[1].any()
 

@@ -1,5 +1,6 @@
 """kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
 
+from .predictor import NeighbourModel
 from explorer.core.settings import Validation
 from explorer.core.wording import exact
 from explorer.learn.evaluation.folds import fewest_training_rows
@@ -59,6 +60,42 @@ def cosine(A, B):
     d = 1 - cosine_similarity(A, B)
     return np.where(d < 1e-12, 0, d)
 """
+_NEAREST = '''
+def nearest_rows(d, k):
+    """Of rows whose distances are equal but for rounding, the earlier is the nearer."""
+    order = np.argsort(d, axis=1)
+    ascending = np.take_along_axis(d, order, axis=1)
+    rank = np.cumsum(np.diff(ascending, axis=1, prepend=0) > 1e-12 * ascending, axis=1)
+    return np.take_along_axis(order, np.lexsort((order, rank))[:, :k], axis=1)
+'''
+_STABLE_REGRESSOR = '''
+class StableKnnRegressor(RegressorMixin, BaseEstimator):
+    """The neighbours' weighted mean, or the weighted least-squares line through them."""
+
+    def __init__(self, k, distances, votes, local="mean"):
+        self.k, self.distances, self.votes, self.local = k, distances, votes, local
+
+    def fit(self, X, y):
+        self.X_, self.y_ = X, y
+        return self
+
+    def predict(self, X):
+        return np.concatenate([self.values(X[i : i + 200]) for i in range(0, X.shape[0], 200)])
+
+    def values(self, X):
+        d = self.distances(X, self.X_)
+        nearest = nearest_rows(d, self.k)
+        weights = self.votes(np.take_along_axis(d, nearest, axis=1))
+        shares = weights / weights.sum(axis=1, keepdims=True)
+        values = (shares * self.y_[nearest]).sum(axis=1)
+        for i, rows in enumerate(nearest if self.local == "linear" else []):
+            points = {unit}(np.vstack([X[i], self.X_[rows]]))
+            steps, roots = points - points[1], np.sqrt(shares[i])
+            steps -= shares[i] @ steps[1:]
+            rises = (self.y_[rows] - values[i]) * roots
+            values[i] += steps[0] @ np.linalg.lstsq(steps[1:] * roots[:, None], rises, 1e-9)[0]
+        return values
+'''
 _STABLE_KNN = '''
 class StableKnn(ClassifierMixin, BaseEstimator):
     """kNN with a rule for ties: of rows at an equal distance, the earlier is the nearer."""
@@ -80,11 +117,7 @@ class StableKnn(ClassifierMixin, BaseEstimator):
 
     def tally(self, X):
         d = self.distances(X, self.X_)
-        order = np.argsort(d, axis=1)
-        ascending = np.take_along_axis(d, order, axis=1)
-        # Distances, like shares above, that differ by rounding alone are equal.
-        rank = np.cumsum(np.diff(ascending, axis=1, prepend=0) > 1e-12 * ascending, axis=1)
-        nearest = np.take_along_axis(order, np.lexsort((order, rank))[:, : self.k], axis=1)
+        nearest = nearest_rows(d, self.k)
         weights = self.votes(np.take_along_axis(d, nearest, axis=1))
         tally = np.array([(weights * (self.y_[nearest] == c)).sum(axis=1) for c in self.classes_])
         if self.balanced:  # each class weighs the same in all
@@ -133,14 +166,21 @@ def _classifier(
     source: ScriptSource, fit: Fit, validation: Validation, result: CrossValidation
 ) -> str:
     model = fit.model
-    assert isinstance(model, KnnModel)
+    assert isinstance(model, NeighbourModel)
     settings, documents = model.settings, fit.problem.kind.sparse
     if _needs_brute_force(fit, model, validation, result):
         source.use("sklearn.base.BaseEstimator")
-        source.use("sklearn.base.ClassifierMixin")
+        source.define(_NEAREST)
         distances = _distances(source, settings, documents)
         votes = source.define(_VOTES[settings.votes])
         k = None if settings.k == "all" else int(settings.k)
+        if fit.regressor is not None:
+            source.use("sklearn.base.RegressorMixin")
+            on_circle = settings.metric == "cosine" and settings.local == "linear"
+            unit = source.use("sklearn.preprocessing.normalize") if on_circle else "np.array"
+            name = source.define(_STABLE_REGRESSOR.format(unit=unit))
+            return f"{name}(k={k}, distances={distances}, votes={votes}, local={settings.local!r})"
+        source.use("sklearn.base.ClassifierMixin")
         votes += ", balanced=True" * (settings.class_weights == "balanced")
         name = source.define(_STABLE_KNN)
         name = source.define(_CONDENSED) if settings.condense else name
@@ -157,17 +197,18 @@ def _classifier(
     elif not documents:
         # Its brute force expands the square, which loses digits far from the origin.
         arguments.append("algorithm='kd_tree'")
-    return f"{source.use('sklearn.neighbors.KNeighborsClassifier')}({', '.join(arguments)})"
+    kind = "KNeighborsClassifier" if fit.regressor is None else "KNeighborsRegressor"
+    return f"{source.use(f'sklearn.neighbors.{kind}')}({', '.join(arguments)})"
 
 
 def _needs_brute_force(
-    fit: Fit, model: KnnModel, validation: Validation, result: CrossValidation
+    fit: Fit, model: NeighbourModel, validation: Validation, result: CrossValidation
 ) -> bool:
     problem, settings = fit.problem, model.settings
     documents, weighted = problem.kind.sparse, settings.votes != "uniform"
     if result.score is not None and model.k >= fewest_training_rows(problem.examples, validation):
         return True  # scikit-learn refuses a k above the rows of a fold
-    if settings.class_weights == "balanced" or settings.condense:
+    if settings.class_weights == "balanced" or settings.condense or settings.local != "mean":
         return True  # which it does not offer
     if settings.threshold is not None or problem.test_pair is not None:
         return True  # the folds, or the test rows' own pair, were not watched for ties

@@ -65,7 +65,8 @@ class LinearExplanation(Explanation):
             centres, reaches = own.centre * space.spread + space.offset, own.reach * space.spread
             mapped = (placed - own.centre) / own.reach
             opening += [
-                f"u({name}) = ({name} − {Rounded(centre, 15).operand}) / {datum(reach)} = {datum(at)}"
+                f"u({name}) = ({name} − {Rounded(centre, 15).operand}) / {datum(reach)}"
+                f" = {datum(at)}"
                 for name, centre, reach, at in zip(names, centres, reaches, mapped, strict=True)
             ]
             weights = own.to_powers(np.zeros(len(names)), np.ones(len(names))) @ own.weights

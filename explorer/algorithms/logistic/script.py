@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Matrix
 from explorer.learn.estimator import fitted
-from explorer.learn.model import Classifier
+from explorer.learn.model import Model, as_classifier
 from explorer.learn.vectors.space import is_dense
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
@@ -37,8 +37,9 @@ class LogisticScript(ClassifierScript):
         strength = {"alpha": 1 / C} if hasattr(plain, "alpha") else {"C": C}
         return plain.set_params(class_weight=model.estimator.class_weight, **strength)
 
-    def _agrees(self, model: Classifier, queries: Matrix) -> bool:
+    def _agrees(self, fitted_model: Model, queries: Matrix) -> bool:
         """Whether every query gets the same class, by more than the two solvers differ."""
+        model = as_classifier(fitted_model)
         if len(model.classes) < 2:
             return True
         plain = fitted(self._plain(), model.space.transform(model.vectors), model.codes)

@@ -1,5 +1,9 @@
 """The SVM in a script."""
 
+from .regressor import SvmRegressor
+from .settings import SvmSettings
+from .machines import for_libsvm
+from explorer.core.arrays import Floats
 from typing import Any
 
 from explorer.core.arrays import Matrix
@@ -9,7 +13,7 @@ from explorer.learn.solvers.one_against_one import FEW_ROWS, USUAL_LIMIT
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
 from .learner import Svm, SvmModel
-from .training import fit_svc
+from .training import fit_svc, fit_svr
 
 _MOST_PLAIN_ROWS = 5000  # of a linear SVM; on more, `SVC` would keep the reader waiting
 
@@ -19,10 +23,12 @@ class SvmScript(ClassifierScript):
 
     def steps(self) -> list[str]:
         model, source = self.fit.model, self.source
+        if isinstance(model, SvmRegressor):
+            return [self._regressor(model)]
         assert isinstance(model, SvmModel)
         if not model.pairs:  # which SVC refuses
             return [f"{source.use('sklearn.dummy.DummyClassifier')}()"]
-        values = _arguments(model)
+        values = _arguments(model.settings)
         tol = 1e-8 if model.machines.normals is not None or len(model.codes) <= FEW_ROWS else 1e-3
         if all(_svc_agrees(each, queries, tol) for each, queries in self.every_fit()):
             values |= {"tol": tol} if tol < 1e-3 else {}
@@ -31,6 +37,25 @@ class SvmScript(ClassifierScript):
         from explorer.learn.solvers.exact_svc import ExactSvc
 
         return [source.estimator(ExactSvc(**values, seed=self.fit.seed))]
+
+    def _regressor(self, model: SvmRegressor) -> str:
+        from sklearn.svm import SVR
+
+        from explorer.learn.solvers.exact_svr import ExactSvr
+
+        values = _arguments(model.settings) | {"epsilon": model.settings.epsilon}
+        tol = float(f"{1e-6 * model.labels.std() or 1e-6:.0e}")
+
+        def plain(points: Matrix, labels: Floats) -> Any:
+            svr = fit_svr(SVR(**values, tol=tol), USUAL_LIMIT // 4, for_libsvm(points), labels)
+            if svr.fit_status_:
+                raise ValueError("It would keep the reader waiting.")
+            return svr
+
+        if len(model.labels) > _MOST_PLAIN_ROWS or not self.matches(plain, 1e-4):
+            return self.source.estimator(ExactSvr(**values, seed=self.fit.seed))
+        words = ", ".join(f"{name}={_literal(value)}" for name, value in values.items())
+        return f"{self.source.use('sklearn.svm.SVR')}({words}, tol={tol})"
 
     @property
     def needs_two_classes(self) -> bool:
@@ -53,7 +78,10 @@ class SvmScript(ClassifierScript):
                 "ax.contour(xs, ys, decision, [-1, 0, 1], colors='k', "
                 "linestyles=['--', '-', '--'])",
             ]
-        if len(self.fit.classes) > 1 and "support-vectors" in self.scene.layers:
+        if isinstance(own := self.fit.model, SvmRegressor) and self.fit.problem.plots_target:
+            reach = exact(own.settings.epsilon)
+            lines.append(f"ax.fill_between(xs, curve - {reach}, curve + {reach}, color='C1', alpha=0.2)")
+        if len(self.fit.classes) != 1 and "support-vectors" in self.scene.layers:
             support = f"points[{self.classifier}.support_]"
             lines.append(f"ax.scatter(*{support}.T, s=140, fc='none', ec='black')")
         return lines
@@ -66,8 +94,7 @@ def _literal(value: str | float) -> str:
     return repr(value) if isinstance(value, str) else exact(value).replace("inf", "np.inf")
 
 
-def _arguments(model: SvmModel) -> dict[str, Any]:
-    settings = model.settings
+def _arguments(settings: SvmSettings) -> dict[str, Any]:
     arguments: dict[str, Any] = {"kernel": settings.kernel, "C": settings.C}
     if settings.class_weights == "balanced":
         arguments["class_weight"] = "balanced"
@@ -90,7 +117,7 @@ def _svc_agrees(model: Model, queries: Matrix, tol: float) -> bool:
         return own is not None and own.tol == tol and not own.fit_status_ and not model.sample_size
     if len(model.codes) > _MOST_PLAIN_ROWS:
         return False
-    svc = SVC(**_arguments(model), tol=tol, decision_function_shape="ovo")
+    svc = SVC(**_arguments(model.settings), tol=tol, decision_function_shape="ovo")
     try:
         svc = fit_svc(svc, USUAL_LIMIT, model.space.transform(model.vectors), model.codes)
     except ValueError:  # its single precision has overflowed

@@ -71,7 +71,7 @@ def trained_tube(points: Matrix, values: Floats, settings: SvmSettings, progress
         raise InputError("There is no hard margin for a quantity. Use a finite C.", "lower-c")
     kernel, remedy = kernel_for(settings, points), _remedy(settings, points)
     _refuse_overflow(kernel, points, remedy)
-    solve = partial(solve_tube, points, values, kernel, settings.C, settings.epsilon, fit=_fit_svr)
+    solve = partial(solve_tube, points, values, kernel, settings.C, settings.epsilon, fit=fit_svr)
     try:
         return (
             interruptibly(solve)
@@ -133,7 +133,7 @@ def fit_svc(svc: Any, limit: int, points: Matrix, codes: Ints) -> Any:
     return _fit_libsvm(svc, limit, quick, *as_class_targets(points, codes))
 
 
-def _fit_svr(svr: Any, limit: int, points: Matrix, values: Floats) -> Any:
+def fit_svr(svr: Any, limit: int, points: Matrix, values: Floats) -> Any:
     """Its two hinges for each row cost about what a third class would."""
     return _fit_libsvm(svr, limit, quick_iterations(points, 3), points, values)
 

@@ -13,7 +13,7 @@ from explorer.explain.formulas import MOST_TERMS, joined_terms
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 
-from .learner import FittedTree, TreeModel, TreeRegressor
+from .learner import FittedTree, TreeModel
 
 
 @dataclass(frozen=True)

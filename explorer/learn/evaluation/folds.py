@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.progress import Progress, at_start, portion
 from explorer.core.settings import Validation
-from explorer.core.targets import target_of
+from explorer.core.targets import Classes, target_of
 from explorer.learn.libraries import load_scikit_learn
 from explorer.learn.vectors.encoding import Examples, TrainingRows
 
@@ -50,7 +50,7 @@ def stratified_sample(rows: Ints, labels: Array, size: int | None, seed: int) ->
     from sklearn.utils import resample
 
     # Unlike train_test_split, this accepts classes of one row and sizes below the class count.
-    strata = target_of(labels).strata(labels[rows])
+    strata = labels[rows] if isinstance(target_of(labels), Classes) else None
     sample: Ints = resample(rows, replace=False, n_samples=size, stratify=strata, random_state=seed)
     return np.sort(sample)
 

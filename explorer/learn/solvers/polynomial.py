@@ -21,7 +21,7 @@ from explorer.core.progress import Progress, blocks, unwatched
 
 MOST_TERMS = 2000
 _CELLS_AT_ONCE = 1 << 20
-_NEGLIGIBLE = 1e-12  # a singular value, beside the largest
+_LEAST_SINGULAR = 1e-12  # a share of the largest singular value
 
 Term: TypeAlias = tuple[tuple[int, int], ...]  # each of its features, with its power
 
@@ -113,7 +113,7 @@ def fit_polynomial(
         block = np.column_stack([shape.features(points[part]), values[part] - mean])
         triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
     left, sizes, right = np.linalg.svd(triangle[1:, 1:-1], full_matrices=False)
-    kept = sizes > _NEGLIGIBLE * max(sizes[0], abs(triangle[0, 0]))
+    kept = sizes > _LEAST_SINGULAR * max(sizes[0], abs(triangle[0, 0]))
     sizes, right, wanted = sizes[kept], right[kept], left.T[kept] @ triangle[1:, -1]
     if not len(sizes) or (len(sizes) == len(terms) - 1 and not ridge):
         weights = wanted / sizes @ right
