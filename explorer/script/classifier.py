@@ -2,8 +2,8 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any
 from dataclasses import dataclass
+from typing import Any
 
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.errors import InputError
@@ -11,8 +11,8 @@ from explorer.core.progress import unwatched
 from explorer.learn.estimator import EstimatorModel
 from explorer.learn.evaluation.folds import each_fold
 from explorer.learn.model import Model
-from explorer.learn.regressor import Regressor
 from explorer.learn.registry import PerLearner, is_registered
+from explorer.learn.regressor import Regressor
 from explorer.learn.scoring import CrossValidation
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit

@@ -124,7 +124,10 @@ def _valued_points(problem: Problem) -> list[str]:
 
 def points_definition(scene: Scene, problem: Problem) -> str:
     x_name, y_name = map(repr, problem.axis_names)
-    lines = ["def draw_points(ax):", *(_class_points if problem.classes else _valued_points)(problem)]
+    lines = [
+        "def draw_points(ax):",
+        *(_class_points if problem.classes else _valued_points)(problem),
+    ]
     if len(problem.unlabelled):
         lines.append("    ax.scatter(*points_unlabelled.T, color='grey', marker='.')")
     if scene.probe is not None and problem.plots_target:

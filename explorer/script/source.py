@@ -91,4 +91,6 @@ def array(name: str, values: Array) -> str:
         return wrapped(start, (repr(str(text)) for text in values), "], dtype=object)")
     if values.ndim == 2:
         return wrapped(start, map(number_list, values.tolist()), "], dtype=float)")
-    return wrapped(start, map(exact, values.tolist()), "], dtype=float)" if values.dtype == float else "])")
+    return wrapped(
+        start, map(exact, values.tolist()), "], dtype=float)" if values.dtype == float else "])"
+    )

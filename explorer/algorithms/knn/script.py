@@ -1,6 +1,5 @@
 """kNN in a script: scikit-learn's where it must agree with ours, else a small brute force."""
 
-from .predictor import NeighbourModel
 from explorer.core.settings import Validation
 from explorer.core.wording import exact
 from explorer.learn.evaluation.folds import fewest_training_rows
@@ -11,6 +10,7 @@ from explorer.script.source import ScriptSource, number_list
 
 from .learner import Knn, KnnModel
 from .multi_k import predict_each_k
+from .predictor import NeighbourModel
 from .settings import KnnSettings
 
 _VOTES = {

@@ -36,7 +36,9 @@ class LinearScript(ClassifierScript):
         settings = self.fit.settings
         assert isinstance(settings, Linear)
         last = Ridge(settings.ridge) if settings.ridge else LinearRegression()
-        return make_pipeline(PolynomialFeatures(settings.degree, include_bias=False), last).fit(points, values)
+        return make_pipeline(PolynomialFeatures(settings.degree, include_bias=False), last).fit(
+            points, values
+        )
 
 
 SCRIPTS.register(Linear, LinearScript)

@@ -1,18 +1,17 @@
 """The SVM in a script."""
 
-from .regressor import SvmRegressor
-from .settings import SvmSettings
-from .machines import for_libsvm
-from explorer.core.arrays import Floats
 from typing import Any
 
-from explorer.core.arrays import Matrix
+from explorer.core.arrays import Floats, Matrix
 from explorer.core.wording import exact
 from explorer.learn.model import Model
 from explorer.learn.solvers.one_against_one import FEW_ROWS, USUAL_LIMIT
 from explorer.script.classifier import SCRIPTS, ClassifierScript
 
 from .learner import Svm, SvmModel
+from .machines import for_libsvm
+from .regressor import SvmRegressor
+from .settings import SvmSettings
 from .training import fit_svc, fit_svr
 
 _MOST_PLAIN_ROWS = 5000  # of a linear SVM; on more, `SVC` would keep the reader waiting
@@ -80,7 +79,9 @@ class SvmScript(ClassifierScript):
             ]
         if isinstance(own := self.fit.model, SvmRegressor) and self.fit.problem.plots_target:
             reach = exact(own.settings.epsilon)
-            lines.append(f"ax.fill_between(xs, curve - {reach}, curve + {reach}, color='C1', alpha=0.2)")
+            lines.append(
+                f"ax.fill_between(xs, curve - {reach}, curve + {reach}, color='C1', alpha=0.2)"
+            )
         if len(self.fit.classes) != 1 and "support-vectors" in self.scene.layers:
             support = f"points[{self.classifier}.support_]"
             lines.append(f"ax.scatter(*{support}.T, s=140, fc='none', ec='black')")
