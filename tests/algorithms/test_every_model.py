@@ -1,5 +1,6 @@
 """What holds of every registered classifier's model, and of some other settings."""
 
+from tests.fitting import classifiers
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +41,7 @@ NO_COVARIANCE = {
 pytestmark = pytest.mark.parametrize(
     "settings",
     [
-        *map(usual, learners().values()),
+        *map(usual, classifiers().values()),
         Knn(k=1, condense=True),
         Knn(k=2, votes="distance", metric="cosine"),
         Knn(k="all", votes="distance-squared", metric="manhattan"),

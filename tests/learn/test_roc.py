@@ -1,5 +1,6 @@
 """ROC curves, their area, and every classifier under a threshold."""
 
+from tests.fitting import classifiers
 from dataclasses import replace
 
 import numpy as np
@@ -48,7 +49,7 @@ RIVALS = {
     "qda": QuadraticDiscriminantAnalysis(),
     "forest": RandomForestClassifier(7, random_state=0),
 }
-every_classifier = pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
+every_classifier = pytest.mark.parametrize("kind", classifiers().values(), ids=list(classifiers()))
 
 
 def pooled(estimator, rows=X, labels=Y, folds=FOLDS):
@@ -94,14 +95,14 @@ def test_thresholds_are_round():
 @pytest.mark.parametrize("name", RIVALS)
 def test_the_area_and_a_threshold_follow_scikit_learns_pooled_scores(name):
     expected = pooled(RIVALS[name])
-    scores = scores_of(sample_fit("moons", usual(learners()[name], threshold=0.3)))
-    assert scores_of(sample_fit("moons", usual(learners()[name]))).auc == scores.auc
+    scores = scores_of(sample_fit("moons", usual(classifiers()[name], threshold=0.3)))
+    assert scores_of(sample_fit("moons", usual(classifiers()[name]))).auc == scores.auc
     assert scores.auc == pytest.approx(metrics.roc_auc_score(Y == "B", expected))
     assert scores.cv_predictions.tolist() == (expected >= 0.3).tolist()
 
 
 def test_a_centroids_score_is_the_place_between_the_two():
-    model = points_fit([(0, 0), (0, 2), (4, 1)], "AAB", learners()["centroid"]()).model
+    model = points_fit([(0, 0), (0, 2), (4, 1)], "AAB", classifiers()["centroid"]()).model
     assert model.class_scores(np.array([(0, 9), (2, 0), (3, 5), (4, 1)], float)).tolist() == [
         -1,
         0,
@@ -116,7 +117,7 @@ def test_under_leave_one_out_the_area_comes_from_five_folds(folds):
     rows, labels = iris.data[50:, :2], iris.target[50:]
     svm = SVC(kernel="linear", C=0.01)
     assert metrics.roc_auc_score(labels, pooled(svm, rows, labels, LeaveOneOut())) == 0
-    scores = scores_of(points_fit(rows, labels.astype(str), learners()["svm"](C=0.01)), folds)
+    scores = scores_of(points_fit(rows, labels.astype(str), classifiers()["svm"](C=0.01)), folds)
     expected = metrics.roc_auc_score(labels, pooled(svm, rows, labels))
     assert scores.auc == pytest.approx(expected, abs=0.002)
     assert ("from 5 folds" in scores.cv_roc.note) == (folds == "loo")
@@ -131,7 +132,7 @@ def test_every_fold_of_a_roc_curve_tests_both_classes(rare, folds):
 
 @pytest.mark.parametrize("name", ["knn", "nb", "svm"])
 def test_a_fold_of_one_class_scores_its_rows_as_that_class(name):
-    fit = points_fit([(0, 0), (1, 0), (0, 1), (5, 5)], "AAAB", learners()[name]())
+    fit = points_fit([(0, 0), (1, 0), (0, 1), (5, 5)], "AAAB", classifiers()[name]())
     result = cross_validate(fit.problem.examples, fit.settings, Validation("loo"))
     assert result.class_scores[3] == (-1 if name == "svm" else 0)
 

@@ -1,5 +1,6 @@
 """Attempts that do not count, checks without a target, and figures that do not apply."""
 
+from tests.fitting import classifiers
 from dataclasses import replace
 from pathlib import Path
 
@@ -128,7 +129,7 @@ def test_any_check_and_any_figure_cope_with_any_scene():
     bases = (blank_scene(), blank_documents_scene(), one_class, PAIRS, START, reviews)
     everything = " ".join(f"{{{name}}}" for name in figure_meanings())
     for base in bases:
-        for model in map(usual, learners().values()):
+        for model in map(usual, classifiers().values()):
             scene = with_margins(replace(base, models=(model, model)), guess=(0, 0, 1, 1))
             fits = fit_scene(scene)
             assert "{" not in filled(everything, scene, fits)

@@ -1,3 +1,4 @@
+from tests.fitting import classifiers
 import io
 import os
 import subprocess
@@ -104,7 +105,7 @@ def test_every_vote_and_metric_with_ties_and_without(votes, metric):
         Svm(C=3),
         Svm(1, "poly", 0.1, 2, 1),
         DecisionTree(4, 2),
-        *map(usual, learners().values()),
+        *map(usual, classifiers().values()),
     ],
     ids=lambda settings: settings.summary(),
 )
@@ -244,7 +245,7 @@ def test_words_with_vowel_signs():
     assert set(variables["model"][0].vocabulary_) == set(" ".join(texts).split())
 
 
-@pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
+@pytest.mark.parametrize("kind", classifiers().values(), ids=list(classifiers()))
 def test_balanced_classes_and_filled_values(kind):
     scene = sample_scene("penguins")
     columns = ("bill_length_mm", "bill_depth_mm", "sex")
@@ -270,7 +271,7 @@ def test_a_hard_margin():
     assert "C=np.inf" in run_and_compare(table(rows, "AABABB"), Svm(np.inf), folds=3)["source"]
 
 
-@pytest.mark.parametrize("kind", learners().values(), ids=list(learners()))
+@pytest.mark.parametrize("kind", classifiers().values(), ids=list(classifiers()))
 def test_a_threshold(kind):
     scene = hold_out(sample_scene("moons"), 0.2)
     assert "FixedThresholdClassifier" in run_and_compare(scene, usual(kind, threshold=0.2), folds=3)

@@ -1,3 +1,4 @@
+from tests.fitting import classifiers
 from dataclasses import replace
 from functools import partial
 
@@ -71,10 +72,10 @@ def test_the_true_error_is_that_on_a_large_fresh_sample(recipe):
 
 
 @pytest.mark.parametrize("recipe", [Recipe("blobs"), NEEDLES])
-@pytest.mark.parametrize("name", [*learners(), "own"])
+@pytest.mark.parametrize("name", [*classifiers(), "own"])
 def test_every_classifier_has_a_true_error(name, recipe):
     own = UserEstimator(estimator=DecisionTreeClassifier(max_depth=3, random_state=0))
-    scene, fit = fitted(recipe, own if name == "own" else learners()[name]())
+    scene, fit = fitted(recipe, own if name == "own" else classifiers()[name]())
     assert truth_of(scene).error == pytest.approx(error_on_new_points(scene), abs=0.003)
     parts = resampled(scene, fit, 1)
     assert parts.variance == 0 and parts.bias >= 0

@@ -1,5 +1,6 @@
 """Ask, reveal and walk with the clicker; the overview; enlarging; and where the text goes."""
 
+from tests.fitting import classifiers
 from dataclasses import replace
 from itertools import product
 
@@ -42,11 +43,11 @@ def on_screen(app):
     return pixels_of(app.window.grab().toImage())
 
 
-@pytest.mark.parametrize("name", learners())
+@pytest.mark.parametrize("name", classifiers())
 def test_with_the_prediction_hidden_nothing_differs_between_two_answers(app, name):
     """Only the probe itself may move, so that is painted over."""
     layers = frozenset(layer.name for layer in switchable_layers())
-    scene = replace(GROUPS, models=(learners()[name](),), layers=layers, view=(-1, 5, -1, 5))
+    scene = replace(GROUPS, models=(classifiers()[name](),), layers=layers, view=(-1, 5, -1, 5))
     app.workspace.inspector.panel("why").probe.setFixedHeight(0)
     shots = []
     for place in (0.5, 3.5):
