@@ -43,6 +43,8 @@ class Lift:
 
 def lift_of(problem: Problem, pair_names: tuple[str, str] | None = None) -> Lift:
     """For the training rows of the named classes, or the first two, as they lie on the canvas."""
+    if not problem.classes:
+        raise InputError("Only points of two classes can be lifted.")
     return problem.memo.get("lift", lambda: _lifted(problem, pair_names), pair_names)
 
 

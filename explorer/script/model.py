@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.settings import Validation
+from explorer.core.targets import Quantity, Target
 from explorer.learn.evaluation.folds import splits
 from explorer.learn.vectors.documents import word_pattern
 from explorer.learn.vectors.space import FAR_RANGES, NARROW_RANGE
@@ -124,11 +125,12 @@ def model_lines(own: ClassifierScript) -> list[str]:
     ]
 
 
-def fold_lines(source: ScriptSource, validation: Validation) -> list[str]:
+def fold_lines(source: ScriptSource, validation: Validation, target: Target) -> list[str]:
+    plain = isinstance(target, Quantity)
     if validation.folds == "loo":
         splitter = f"{source.use('sklearn.model_selection.LeaveOneOut')}()"
     else:
-        kind = source.use("sklearn.model_selection.StratifiedKFold")
+        kind = source.use(f"sklearn.model_selection.{'KFold' if plain else 'StratifiedKFold'}")
         splitter = f"{kind}({validation.folds}, shuffle=True, random_state={validation.seed})"
     if validation.max_train_size is None:
         return [f"folds = {splitter}"]
@@ -137,29 +139,39 @@ def fold_lines(source: ScriptSource, validation: Validation) -> list[str]:
         f"for train, test in {splitter}.split(X, y):",
         f"    size = min({validation.max_train_size}, len(train))",
         f"    train = {source.use('sklearn.utils.resample')}(train, replace=False, "
-        f"n_samples=size, stratify=y[train], random_state={validation.seed})",
+        f"n_samples=size, {'' if plain else 'stratify=y[train], '}random_state={validation.seed})",
         "    folds.append((np.sort(train), test))",
     ]
 
 
 def score_lines(own: ClassifierScript) -> list[str]:
-    """The last line printed is the cross-validated accuracy alone, for other programs to read."""
+    """The last line printed is the cross-validated score alone, for other programs to read."""
     source, fit, validation, result = own.source, own.fit, own.scene.validation, own.result
-    lines = ['print("train_accuracy:", model.score(X, y))']
+    key, plain = fit.problem.target.score_key, isinstance(fit.problem.target, Quantity)
+
+    def printed(rows: str, model: str, X: str, y: str) -> str:
+        score = (
+            f"np.mean(({model}.predict({X}) - {y}) ** 2)" if plain else f"{model}.score({X}, {y})"
+        )
+        return f'print("{rows}_{key}:", {score})'
+
+    lines = [printed("train", "model", "X", "y")]
     model, table = "model", "X"
     if fit.problem.features.chooses_pair:
         source.use("numpy.nan")
         model, table = "choosing", "X_all"
         lines.append(choosing_line(source))
     if fit.problem.test_pair is not None:
-        lines.append('print("test_accuracy:", choosing.fit(X_all, y).score(X_all_test, y_test))')
+        lines.append(printed("test", "choosing.fit(X_all, y)", "X_all_test", "y_test"))
     elif len(fit.problem.test):
-        lines.append('print("test_accuracy:", model.score(X_test, y_test))')
+        lines.append(printed("test", "model", "X_test", "y_test"))
     if result.score is None:
-        return [*lines, f"print({result.hint!r})", 'print("cv_accuracy:", None, sep="\\n")']
+        return [*lines, f"print({result.hint!r})", f'print("cv_{key}:", None, sep="\\n")']
     labels = fit.problem.examples.labels
-    if (own.needs_two_classes or own.threshold is not None) and any(
-        np.ptp(labels[train]) == 0 for train, _ in splits(fit.problem.examples, validation)
+    if (
+        not plain
+        and (own.needs_two_classes or own.threshold is not None)
+        and any(np.ptp(labels[train]) == 0 for train, _ in splits(fit.problem.examples, validation))
     ):
         clone, dummy = map(source.use, ("sklearn.base.clone", "sklearn.dummy.DummyClassifier"))
         folds = "folds.split(X, y)" if validation.max_train_size is None else "folds"
@@ -172,4 +184,5 @@ def score_lines(own: ClassifierScript) -> list[str]:
     else:
         predict = source.use("sklearn.model_selection.cross_val_predict")
         lines.append(f"predicted = {predict}({model}, {table}, y, cv=folds)")
-    return [*lines, 'print("cv_accuracy:", np.mean(predicted == y), sep="\\n")']
+    rows = "(predicted - y) ** 2" if plain else "predicted == y"
+    return [*lines, f'print("cv_{key}:", np.mean({rows}), sep="\\n")']

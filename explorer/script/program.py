@@ -27,7 +27,7 @@ _DOCSTRING = '"""A Boundary Explorer scene, redrawn and scored with scikit-learn
 
 
 def python_script(scene: Scene, fits: Sequence[Fit] = (), progress: Progress = unwatched) -> str:
-    """The script draws each model and prints its scores, ending with its `cv_accuracy`.
+    """The script draws each model and prints its scores, ending with the cross-validated one.
 
     Writing it takes a cross-validation, to learn whether plain scikit-learn would score the same.
     `fits` are earlier ones to reuse.
@@ -49,7 +49,7 @@ def python_script(scene: Scene, fits: Sequence[Fit] = (), progress: Progress = u
     ]
     paragraphs = [[*position_lines(source, problem), *canvas_lines(scene, scripts, view)]]
     if any(result.score is not None for result in results):
-        paragraphs.append(fold_lines(source, validation))
+        paragraphs.append(fold_lines(source, validation, problem.target))
     for side, own in enumerate(scripts):
         heading = [f"print({own.fit.settings.summary()!r})"] if len(fits) > 1 else []
         paragraphs += [
@@ -68,12 +68,13 @@ def _joined(paragraphs: Sequence[Sequence[str]]) -> str:
 
 
 def _data_lines(problem: Problem) -> list[str]:
-    lines = [text_list("classes", [style.name for style in problem.classes])]
+    lines = [text_list("classes", problem.class_names)] if problem.classes else []
     if not problem.kind.own_columns:
         lines.append(text_list("features", input_names(problem.data, problem.features)))
     if shape := problem.features.image_shape:
         lines.append(f"# Each row is an image: plt.imshow(X[0].reshape{shape}) shows the first.")
-    lines.append("# X holds the training rows, and y each one's place in `classes`.")
+    held = "place in `classes`" if problem.classes else "value"
+    lines.append(f"# X holds the training rows, and y each one's {held}.")
     for suffix, rows in row_groups(problem).items():
         lines.append(array(f"X{suffix}", problem.inputs[rows]))
         if suffix != "_unlabelled":

@@ -291,4 +291,6 @@ def assemble_like(
     notices += map(Notice, reading.doubts)
     columns = tuple(_with_categories_of(first, column) for column in reading.data.columns)
     data = replace(reading.data, columns=columns, notices=tuple(notices))
+    if data.label is None:
+        data = replace(data, labels=first.target.blank(len(data)))
     return cut_into_classes(data, cuts) if cuts else _with_classes_of(first, data)

@@ -39,8 +39,8 @@ def test_the_scores_and_the_equation(run):
 
 def test_a_sweep_and_its_nested_score(run):
     ks = [40, 9, 1]
-    result = run("evaluate diabetes --features bmi,s5,s1 --sweep k --values 1,9,40 --json").json
-    result, points = result["results"]["knn"], X[:, [2, 8, 4]]
+    result = run("evaluate diabetes --features bmi,s5,s1,s2,bp --sweep k --values 1,9,40 --json").json
+    result, points = result["results"]["knn"], X[:, [2, 8, 4, 5, 3]]
     errors = [mean_squared_error(Y, cross_val_predict(KNeighborsRegressor(k), points, Y, cv=FOLDS)) for k in ks]
     assert [each["cv_mse"] for each in result["sweep"]] == pytest.approx(errors[::-1])
     assert (result["best"], result["sweep"][0]["train_mse"]) == (ks[np.argmin(errors)], 0)
@@ -78,7 +78,7 @@ def test_test_rows_and_new_rows(run, table):
     assert result["results"]["knn"]["test_mse"] == (8**2 + 3**2) / 2
     new = table("hours\n3.9\n9\n", "new.csv")
     assert run(f"predict {first} --task regress --k 1 --new {new} --json").json["predictions"] == [7, 15]
-    assert run(f"predict {first} --task regress --k 2 --new {new}").out.splitlines() == ["hours,predicted value", "3.9,6.5", "9,12"]
+    assert run(f"predict {first} --task regress --k 2 --new {new}").out.splitlines() == ['hours,"predicted value"', "3.9,6.5", "9,12"]
 
 
 def test_a_cut_makes_classes_also_of_the_test_rows(run, table):

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from explorer.core.arrays import Bools
-from explorer.core.classes import in_class_order
+from explorer.core.arrays import Bools, Ints
+from explorer.core.classes import ClassStyle, in_class_order
 from explorer.core.dataset import UNLABELLED, Dataset
 from explorer.core.errors import InputError, Notice, Remedy
 from explorer.core.progress import Progress, unwatched
@@ -21,6 +21,7 @@ from explorer.learn.vectors.encoding import (
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
+    column_axes,
     column_positions,
     input_matrix,
     input_names,
@@ -81,26 +82,32 @@ def encode_images(problem: Problem, progress: Progress) -> Problem:
 def unprepared(data: Dataset, features: Features) -> Problem:
     """The rows and classes without vectors: all that is left where `prepare` refuses."""
     usable = usable_rows(data, features)
-    present = np.flatnonzero(np.bincount(data.labels[usable] + 1)[1:])
-    index_of = {data.classes[index].name: index for index in present}
-    order = [index_of[name] for name in in_class_order(index_of)]
-    recode = np.full(len(data.classes) + 1, UNLABELLED)
-    recode[order] = np.arange(len(order))
+    classes, labels = _in_class_order(data, usable) if data.classes else ((), data.labels)
     nowhere = np.full((len(data), 2), np.nan)
     return Problem(
         data=data,
         features=features,
-        classes=tuple(data.classes[index] for index in order),
-        labels=np.where(usable, recode[data.labels], UNLABELLED),
+        classes=classes,
+        labels=np.where(usable, labels, data.target.unknown),
         usable=usable,
         inputs=np.empty((len(data), 0)),
         vectors=np.empty((len(data), 0)),
         names=(),
         positions=column_positions(data, features) if features.plots_columns else nowhere,
-        axis_names=(features.x, features.y) if features.plots_columns else ("", ""),
+        axis_names=column_axes(data, features) if features.plots_columns else ("", ""),
         notices=codes_notices(data, () if features.kind.one_scale else features.inputs)
         + _about_missing_values(data, features, usable),
     )
+
+
+def _in_class_order(data: Dataset, usable: Bools) -> tuple[tuple[ClassStyle, ...], Ints]:
+    """The classes that have usable rows, and each row's index into them."""
+    present = np.flatnonzero(np.bincount(data.labels[usable] + 1)[1:])
+    index_of = {data.classes[index].name: index for index in present}
+    order = [index_of[name] for name in in_class_order(index_of)]
+    recode = np.full(len(data.classes) + 1, UNLABELLED)
+    recode[order] = np.arange(len(order))
+    return tuple(data.classes[index] for index in order), recode[data.labels]
 
 
 def _about_missing_values(data: Dataset, features: Features, usable: Bools) -> tuple[Notice, ...]:
