@@ -246,7 +246,7 @@ class Quantity(Target):
 
     def row_scores(self, predictions: Floats, labels: Floats) -> Floats:
         # A high power can stray so far from the rows that its square would overflow.
-        return np.square((predictions - labels).clip(-1e70, 1e70))
+        return np.asarray((predictions - labels).clip(-1e70, 1e70) ** 2)
 
     def is_better(self, score: float, other: float) -> bool:
         return score < other * (1 - 1e-9)
@@ -268,8 +268,10 @@ class Quantity(Target):
         return figure(value).replace("-", "−")
 
     def describe(self, labels: Floats) -> dict[str, Any]:
-        measures = {"min": np.min, "median": np.median, "mean": np.mean, "max": np.max}
-        spread = {name: float(of(labels)) if len(labels) else None for name, of in measures.items()}
+        spread: dict[str, float | None] = dict.fromkeys(["min", "median", "mean", "max"])
+        if len(labels):
+            figures = (labels.min(), np.median(labels), labels.mean(), labels.max())
+            spread = dict(zip(spread, map(float, figures), strict=True))
         return {"classes": {}, "target": spread}
 
 

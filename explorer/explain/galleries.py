@@ -82,7 +82,7 @@ def signed_tiles(
 def _model_galleries(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
 ) -> list[Gallery]:
-    problem, model = fit.problem, fit.model
+    problem, model = fit.problem, fit.classifier
     assert isinstance(problem, ImageProblem) and model is not None
     if (weights := model.linear_weights()) is not None:
         note = "Ink on a blue pixel raises the score of that class, and ink on a red one lowers it."
@@ -105,7 +105,7 @@ def galleries_of(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None = None
 ) -> list[Gallery]:
     """The pictures that show how the model decides; none if the rows are not images."""
-    if not isinstance(fit.problem, ImageProblem) or fit.model is None or len(fit.classes) < 2:
+    if not isinstance(fit.problem, ImageProblem) or fit.classifier is None or len(fit.classes) < 2:
         return []
     return GALLERIES[fit.settings](scene, fit, why, neighbour)
 

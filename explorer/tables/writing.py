@@ -1,5 +1,6 @@
 """Writing files so that a failure loses nothing, and a data set as CSV."""
 
+from explorer.tables.options import ReadOptions
 import math
 import os
 import re
@@ -95,14 +96,14 @@ def _reads_back(text: str, data: Dataset) -> bool:
     from explorer.tables.reading import read_pasted
 
     try:
-        reading = read_pasted(text)
+        reading = read_pasted(text, ReadOptions(task=None if data.label else "classify"))
     except InputError:
         return False
     read = reading.data
     return (
         not reading.doubts
         and read.label == data.label
-        and _same_column(read.label_column(), data.label_column())
+        and (data.label is None or _same_column(read.label_column(), data.label_column()))
         and len(read.columns) >= len(data.columns)
         and all(map(_same_column, read.columns, data.columns))
     )

@@ -1,6 +1,5 @@
 """What follows from declaring an algorithm: its flags, scene entries, sweeps and controls."""
 
-from explorer.core.targets import Classes, Quantity
 import json
 
 import pytest
@@ -10,6 +9,7 @@ from explorer.cli.main import main
 from explorer.cli.scenes import with_flags
 from explorer.core.errors import InputError
 from explorer.core.settings import Validation
+from explorer.core.targets import Classes, Quantity
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.curves import sweep
 from explorer.learn.ranges import Choices, OnOff, PerFeature
@@ -110,7 +110,8 @@ def test_a_sweep_gives_the_scores_of_each_value(kind, sample, target):
 
 
 @pytest.mark.parametrize(
-    ("sample", "probe"), [("iris", "--at=5.5,3"), ("reviews", "--text=a good film"), ("sine", "--at=0.3")]
+    ("sample", "probe"),
+    [("iris", "--at=5.5,3"), ("reviews", "--text=a good film"), ("sine", "--at=0.3")],
 )
 def test_the_explanation_is_of_the_models_prediction(kind, sample, probe, capsys):
     words = ["explain", sample, "--algorithms", kind.name, probe]
@@ -124,7 +125,9 @@ def test_the_explanation_is_of_the_models_prediction(kind, sample, probe, capsys
     label = fit.model.predict(fit.problem.probe_vector(scene.probe))[0]
     expected = fit.problem.target.value_text(label)
     assert main([*words, "--json"]) == 0
-    assert json.loads(capsys.readouterr().out)["prediction"] == (label if fit.regressor else expected)
+    assert json.loads(capsys.readouterr().out)["prediction"] == (
+        label if fit.regressor else expected
+    )
     assert main(words) == 0
     assert f"Prediction: {expected}" in capsys.readouterr().out
 

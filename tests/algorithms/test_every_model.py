@@ -1,6 +1,5 @@
 """What holds of every registered classifier's model, and of some other settings."""
 
-from tests.fitting import classifiers
 from dataclasses import replace
 
 import numpy as np
@@ -13,8 +12,7 @@ from explorer.algorithms.svm.learner import Svm
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.viewport import Plane, Viewport
-from explorer.learn.registry import learners
-from tests.fitting import fit_model, usual
+from tests.fitting import classifiers, fit_model, usual
 from tests.reference import pixel_centres
 
 WHOLE = Plane()

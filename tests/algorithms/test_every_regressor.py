@@ -51,7 +51,9 @@ TWINS = {
     Knn("all", local="linear"): LinearRegression(),
     Svm(): SVR(kernel="linear", tol=1e-9),
     Svm(5, "rbf", epsilon=0.4): SVR(C=5, epsilon=0.4, tol=1e-9),
-    Svm(2, "poly", degree=2, coef0=1, epsilon=0): SVR(kernel="poly", C=2, degree=2, coef0=1, epsilon=0, tol=1e-9),
+    Svm(2, "poly", degree=2, coef0=1, epsilon=0): SVR(
+        kernel="poly", C=2, degree=2, coef0=1, epsilon=0, tol=1e-9
+    ),
     DecisionTree(): DecisionTreeRegressor(random_state=0),
     DecisionTree(3, 4): DecisionTreeRegressor(max_depth=3, min_samples_leaf=4, random_state=0),
     RandomForest(7): RandomForestRegressor(7, random_state=0),
@@ -76,7 +78,9 @@ def test_it_predicts_and_scores_as_scikit_learn_does(settings):
     np.testing.assert_allclose(ours, twin.fit(VECTORS, VALUES).predict(PIXELS), atol=within)
     scaled, folds = make_pipeline(StandardScaler(), twin), KFold(4, shuffle=True, random_state=0)
     theirs = cross_val_predict(scaled, VECTORS, VALUES, cv=folds)
-    result = cross_validate(Examples(VECTORS, VALUES), replace(settings, normalize="zscore"), Validation(4))
+    result = cross_validate(
+        Examples(VECTORS, VALUES), replace(settings, normalize="zscore"), Validation(4)
+    )
     np.testing.assert_allclose(result.predictions, theirs, atol=within)
     assert result.score == pytest.approx(np.mean((theirs - VALUES) ** 2), abs=within)
 
@@ -87,8 +91,13 @@ def brute_force(train, values, queries, settings):
     weights = reference.weights(np.take_along_axis(table, nearest, axis=1), settings.votes)
     if settings.local == "mean":
         return np.average(values[nearest], axis=1, weights=weights)
-    lines = (LinearRegression().fit(train[rows], values[rows], own) for rows, own in zip(nearest, weights, strict=True))
-    return np.array([line.predict(query[None])[0] for line, query in zip(lines, queries, strict=True)])
+    lines = (
+        LinearRegression().fit(train[rows], values[rows], own)
+        for rows, own in zip(nearest, weights, strict=True)
+    )
+    return np.array(
+        [line.predict(query[None])[0] for line, query in zip(lines, queries, strict=True)]
+    )
 
 
 @pytest.mark.parametrize("local", ["mean", "linear"])
@@ -124,7 +133,11 @@ def test_awkward_rows_give_a_picture(settings, normalize):
 def test_the_surface_is_the_prediction_at_every_pixel(settings):
     vectors, queries = VECTORS.copy(), PIXELS.copy()
     model = fit_model(vectors, VALUES, settings)
-    for plane in (Plane(), Plane((0.0, 2.0), (1.0, 0.0), (0.0, 0.0)), Plane((1.0, 0.0), (1.0, 1.0), (0.0, 2.0))):
+    for plane in (
+        Plane(),
+        Plane((0.0, 2.0), (1.0, 0.0), (0.0, 0.0)),
+        Plane((1.0, 0.0), (1.0, 1.0), (0.0, 2.0)),
+    ):
         expected = model.predict(plane.lift(queries)).reshape(VIEW.height, VIEW.width)
         np.testing.assert_allclose(model.surface(plane, VIEW), expected, atol=1e-9)
     assert model.predict(vectors[:0]).shape == (0,)

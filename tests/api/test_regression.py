@@ -32,7 +32,9 @@ def test_any_regressor_is_scored_in_a_scene():
     scene = scene_from(X, Y.round(), HuberRegressor())
     scores = cross_validated(training_scores(fit_scene(scene)[0]), scene.validation)
     folds = KFold(5, shuffle=True, random_state=0)
-    assert scores.cv_predictions == pytest.approx(cross_val_predict(HuberRegressor(), X, Y.round(), cv=folds))
+    assert scores.cv_predictions == pytest.approx(
+        cross_val_predict(HuberRegressor(), X, Y.round(), cv=folds)
+    )
     assert scene_from(None, None, None, task="regress").data.target.task == "regress"
 
 
@@ -40,7 +42,9 @@ def test_gaps_are_filled_with_the_training_medians():
     gappy = X.copy()
     gappy[::5, 0] = gappy[1::7, 1][:4] = np.nan
     kept = ~np.isnan(gappy).all(axis=1)
-    twin = make_pipeline(SimpleImputer(strategy="median"), LinearRegression()).fit(gappy[kept], Y[kept])
+    twin = make_pipeline(SimpleImputer(strategy="median"), LinearRegression()).fit(
+        gappy[kept], Y[kept]
+    )
     assert fit(gappy, Y, Linear()).predict(gappy) == pytest.approx(twin.predict(gappy))
 
 

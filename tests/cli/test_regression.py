@@ -34,17 +34,26 @@ def test_the_scores_and_the_equation(run):
     assert [*result["w"], result["b"]] == pytest.approx([*twin.coef_, twin.intercept_])
     assert not {"threshold", "class_weights"} & set(result["settings"])
     printed = run("evaluate diabetes --features all --algorithms linear --test-share 0.3").out
-    assert all(word in printed for word in ("(MSE)", "Root of the MSE", "R²", "Baseline: always 15"))
+    assert all(
+        word in printed for word in ("(MSE)", "Root of the MSE", "R²", "Baseline: always 15")
+    )
 
 
 def test_a_sweep_and_its_nested_score(run):
     ks = [40, 9, 1]
-    result = run("evaluate diabetes --features bmi,s5,s1,s2,bp --sweep k --values 1,9,40 --json").json
+    result = run(
+        "evaluate diabetes --features bmi,s5,s1,s2,bp --sweep k --values 1,9,40 --json"
+    ).json
     result, points = result["results"]["knn"], X[:, [2, 8, 4, 5, 3]]
-    errors = [mean_squared_error(Y, cross_val_predict(KNeighborsRegressor(k), points, Y, cv=FOLDS)) for k in ks]
+    errors = [
+        mean_squared_error(Y, cross_val_predict(KNeighborsRegressor(k), points, Y, cv=FOLDS))
+        for k in ks
+    ]
     assert [each["cv_mse"] for each in result["sweep"]] == pytest.approx(errors[::-1])
     assert (result["best"], result["sweep"][0]["train_mse"]) == (ks[np.argmin(errors)], 0)
-    search = GridSearchCV(KNeighborsRegressor(), {"n_neighbors": ks}, cv=FOLDS, scoring="neg_mean_squared_error")
+    search = GridSearchCV(
+        KNeighborsRegressor(), {"n_neighbors": ks}, cv=FOLDS, scoring="neg_mean_squared_error"
+    )
     nested = mean_squared_error(Y, cross_val_predict(search, points, Y, cv=FOLDS))
     assert result["nested_mse"] == pytest.approx(nested)
 
@@ -69,7 +78,9 @@ def test_bias_and_variance_add_up_to_the_error_on_new_points(run):
         total = scored["noise_variance"] + result["bias"] + result["variance"]
         assert (scored["noise_variance"], total) == pytest.approx((0.09, result["mean_true_mse"]))
     line = run("evaluate --generate sine --rows 20000 --algorithms linear --json").json
-    assert line["results"]["linear"]["true_mse"] == pytest.approx(0.09 + 0.5 - 3 / np.pi**2, abs=1e-3)
+    assert line["results"]["linear"]["true_mse"] == pytest.approx(
+        0.09 + 0.5 - 3 / np.pi**2, abs=1e-3
+    )
 
 
 def test_test_rows_and_new_rows(run, table):
@@ -77,14 +88,28 @@ def test_test_rows_and_new_rows(run, table):
     result = run(f"evaluate {first} --task regress --k 1 --test {other} --json").json
     assert result["results"]["knn"]["test_mse"] == (8**2 + 3**2) / 2
     new = table("hours\n3.9\n9\n", "new.csv")
-    assert run(f"predict {first} --task regress --k 1 --new {new} --json").json["predictions"] == [7, 15]
-    assert run(f"predict {first} --task regress --k 2 --new {new}").out.splitlines() == ['hours,"predicted value"', "3.9,6.5", "9,12"]
+    assert run(f"predict {first} --task regress --k 1 --new {new} --json").json["predictions"] == [
+        7,
+        15,
+    ]
+    assert run(f"predict {first} --task regress --k 2 --new {new}").out.splitlines() == [
+        'hours,"predicted value"',
+        "3.9,6.5",
+        "9,12",
+    ]
 
 
 def test_a_cut_makes_classes_also_of_the_test_rows(run, table):
     first, other = table(SIX_ROWS), table("hours,mark\n1,6\n9,6.5\n", "other.csv")
-    assert run(f"describe {first} --cut median --json").json["classes"] == {"at most 6.5": 3, "over 6.5": 3}
-    assert list(run(f"describe {first} --cut 9,3 --json").json["classes"].items()) == [("1: at most 3", 2), ("2: 3 to 9", 3), ("3: over 9", 1)]
+    assert run(f"describe {first} --cut median --json").json["classes"] == {
+        "at most 6.5": 3,
+        "over 6.5": 3,
+    }
+    assert list(run(f"describe {first} --cut 9,3 --json").json["classes"].items()) == [
+        ("1: at most 3", 2),
+        ("2: 3 to 9", 3),
+        ("3: over 9", 1),
+    ]
     scored = run(f"evaluate {first} --cut 6 --k 1 --test {other} --json").json
     assert (scored["task"], scored["results"]["knn"]["test_accuracy"]) == ("classify", 1)
     assert run("describe diabetes --cut 100 --json").json["classes"]["over 100"] == (Y > 100).sum()

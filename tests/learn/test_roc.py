@@ -1,6 +1,5 @@
 """ROC curves, their area, and every classifier under a threshold."""
 
-from tests.fitting import classifiers
 from dataclasses import replace
 
 import numpy as np
@@ -26,13 +25,12 @@ from explorer.explain.explanation import explain
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.evaluation.curves import sweep
 from explorer.learn.evaluation.roc import roc_curve
-from explorer.learn.registry import learners
 from explorer.learn.user_estimator import UserEstimator
 from explorer.scene.opening import sample_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.scores import cross_validated, training_scores
 from tests.algorithms.problems import pick, seeds
-from tests.fitting import usual
+from tests.fitting import classifiers, usual
 from tests.scene.small_fits import at, points_fit, sample_fit
 from tests.ui.panels.scoring import FOLDS, arrays
 

@@ -1,6 +1,5 @@
 """Attempts that do not count, checks without a target, and figures that do not apply."""
 
-from tests.fitting import classifiers
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from explorer.algorithms.svm.options import with_margins
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Validation
-from explorer.learn.registry import learners
 from explorer.measures.checks import CHECKS, judge
 from explorer.measures.figures import RIGHT, figure_meanings, filled
 from explorer.scene.edits import classes as class_edits
@@ -22,7 +20,7 @@ from explorer.scene.opening import blank_documents_scene, blank_scene, sample_sc
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene
 from explorer.view.controls import control_titles
-from tests.fitting import usual
+from tests.fitting import classifiers, usual
 
 
 def with_points(scene, label, *places):

@@ -31,8 +31,13 @@ POINTS = np.array([[1.0, 2], [2, -1], [4, 7]])
 
 
 def test_with_one_feature_a_points_height_is_its_value():
-    scene = move_points(add_points(blank_regression_scene(), POINTS, 0), np.array([2]), np.array([[5, 8.5]]))
-    assert (scene.data.column("x").values.tolist(), scene.data.labels.tolist()) == ([1, 2, 5], [2, -1, 8.5])
+    scene = move_points(
+        add_points(blank_regression_scene(), POINTS, 0), np.array([2]), np.array([[5, 8.5]])
+    )
+    assert (scene.data.column("x").values.tolist(), scene.data.labels.tolist()) == (
+        [1, 2, 5],
+        [2, -1, 8.5],
+    )
     [fit] = fit_scene(scene.with_model(0, Knn(2)))
     assert fit.problem.axis_names == ("x", "y") and fit.problem.train.tolist() == [0, 1, 2]
     assert fit.problem.positions.tolist() == [[1, 2], [2, -1], [5, 8.5]]
@@ -78,14 +83,18 @@ def test_every_figure_is_filled_in_or_does_not_apply(kind):
 
 
 def test_figures_and_goals_by_hand():
-    start = replace(add_points(blank_regression_scene(), POINTS, 0), models=(Knn(2),), probe=Probe({"x": 0}))
+    start = replace(
+        add_points(blank_regression_scene(), POINTS, 0), models=(Knn(2),), probe=Probe({"x": 0})
+    )
     assert filled("{neighbour_values}: {prediction}", start, fit_scene(start)) == "2 and −1: 0.5"
 
     def solved(name, target, **changes):
         scene = replace(start, **changes)
         return judge(name, target, start, scene, fit_scene(scene)).solved
 
-    assert solved("train-mse", 0, models=(Linear(2),)) and solved("train-mse", None, models=(Knn(1),))
+    assert solved("train-mse", 0, models=(Linear(2),)) and solved(
+        "train-mse", None, models=(Knn(1),)
+    )
     assert not solved("train-mse", 0, models=(Linear(),)) and not solved("train-mse", None)
     assert not solved("train-accuracy", 0)
     assert solved("probe-above", 3, probe=Probe({"x": 9})) and not solved("probe-above", None)

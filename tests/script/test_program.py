@@ -1,4 +1,3 @@
-from tests.fitting import classifiers
 import io
 import os
 import subprocess
@@ -22,7 +21,6 @@ from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
 from explorer.core.errors import InputError
 from explorer.core.settings import Normalize, Terms, Validation
 from explorer.core.viewport import Viewport
-from explorer.learn.registry import learners
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.pair import with_best_pair
 from explorer.scene.edits.rows import relabel
@@ -34,7 +32,7 @@ from explorer.scene.stages.scores import cross_validated, training_scores
 from explorer.script import picture as script_picture
 from explorer.script.picture import row_groups
 from explorer.script.program import python_script
-from tests.fitting import usual
+from tests.fitting import classifiers, usual
 from tests.learn.labelled import on_a_grid
 
 PIXELS = 24

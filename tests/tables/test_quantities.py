@@ -28,7 +28,7 @@ def test_the_rule(values, expected):
 
 
 def read(header, **options):
-    """A name's prefix gives its values: ? is 0 or 1, # is 1 to 3, $ is words, and none a measure."""
+    """A prefix gives the values: ? is 0 or 1, # is 1 to 3, $ is words, and none a measure."""
     random = np.random.default_rng(0)
     cells = {
         "?": lambda: random.integers(0, 2, ROWS),
@@ -38,7 +38,9 @@ def read(header, **options):
     names = header.split()
     columns = [cells.get(name[0], lambda: random.normal(20, 5, ROWS).round(2))() for name in names]
     lines = [[name.lstrip("?#$") for name in names], *zip(*columns, strict=True)]
-    return read_pasted("\n".join(",".join(map(str, line)) for line in lines), ReadOptions(**options))
+    return read_pasted(
+        "\n".join(",".join(map(str, line)) for line in lines), ReadOptions(**options)
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,6 +78,8 @@ def test_the_task_overrides_the_guess():
 def test_a_quantity_reads_back_as_one(values):
     values = np.array(values, float)
     columns = [Column("x", "number", np.arange(len(values)) / 3)]
-    data = read_pasted(csv_text(quantity_dataset("table", columns, Column("y", "number", values)))).data
+    data = read_pasted(
+        csv_text(quantity_dataset("table", columns, Column("y", "number", values)))
+    ).data
     assert (data.label, data.classes) == ("y", ())
     np.testing.assert_array_equal(data.labels, values)

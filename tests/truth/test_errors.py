@@ -1,4 +1,3 @@
-from tests.fitting import classifiers
 from dataclasses import replace
 from functools import partial
 
@@ -15,7 +14,6 @@ from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.settings import Gaussian, Recipe
 from explorer.learn.evaluation.curves import sweep
-from explorer.learn.registry import learners
 from explorer.learn.user_estimator import UserEstimator
 from explorer.measures.figures import filled
 from explorer.scene.edits.classes import add_class, recolour_class, remove_class, rename_class
@@ -36,6 +34,7 @@ from explorer.scene.stages.truth import (
 )
 from explorer.scene.storage.file import load_scene, save_scene
 from explorer.truth.bias_variance import BiasVariance, over_sizes, over_values
+from tests.fitting import classifiers
 from tests.truth.independent import SHAPES, large_sample
 
 NEEDLES = Recipe(

@@ -38,7 +38,7 @@ def chosen_pair(fit: Fit, pair_names: tuple[str, str] | None) -> tuple[int, int]
 def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Guess:
     """Each class gets the side of the line that makes for fewer mistakes."""
     first, second = chosen_pair(fit, pair_names)
-    assert fit.model is not None
+    assert fit.classifier is not None
     ends = np.array(line, dtype=float).reshape(2, 2)
     stretch = _axis_stretch(fit)
     scale = np.ones(2) if stretch is None else stretch
@@ -48,7 +48,7 @@ def judge_guess(fit: Fit, pair_names: tuple[str, str] | None, line: Line) -> Gue
         raise InputError("A separator needs two different points.")
     normal = np.array([-along[1], along[0]]) / length
 
-    codes = np.searchsorted(fit.model.classes, fit.problem.labels[fit.problem.train])
+    codes = np.searchsorted(fit.classifier.classes, fit.problem.labels[fit.problem.train])
     in_pair = np.isin(codes, (first, second))
     rows, is_second = fit.problem.train[in_pair], codes[in_pair] == second
     leftward = (fit.problem.positions[rows] - ends[0]) * scale @ normal
@@ -94,7 +94,7 @@ def with_candidate(scene: Scene, place: int, line: Line | None) -> Scene:
 
 def _axis_stretch(fit: Fit) -> Floats | None:
     """Model units per unit of each axis, if a line on the canvas is straight for the model too."""
-    problem, model = fit.problem, fit.model
+    problem, model = fit.problem, fit.classifier
     if model is None or model.space.radial or problem.project is not None:
         return None
     if len(set(problem.axis_names) & set(problem.names)) < 2:

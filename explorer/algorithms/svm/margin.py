@@ -12,7 +12,7 @@ from explorer.core.rounding import Rounded
 from explorer.core.wording import counted, figure
 from explorer.explain.formulas import linear_equation
 from explorer.explain.terms import TermWeight, largest_weights
-from explorer.learn.model import Model
+from explorer.learn.model import Classifier
 from explorer.learn.vectors.space import is_dense
 from explorer.scene.stages.fit import Fit
 
@@ -159,7 +159,7 @@ def feet_of(margin: Margin, progress: Progress = unwatched) -> Floats:
     return margin_feet(separator, model.space, model.vectors[rows], sides, progress)
 
 
-def support_only(fit: Fit) -> tuple[Model, str]:
+def support_only(fit: Fit) -> tuple[Classifier, str]:
     """The SVM trained again on its support vectors alone, and what to make of it."""
     model = _svm_of(fit)
     reduced = SupportOnly(model, fit.seed)

@@ -42,7 +42,8 @@ class SvmScript(ClassifierScript):
 
         from explorer.learn.solvers.exact_svr import ExactSvr
 
-        values = _arguments(model.settings) | {"epsilon": model.settings.epsilon}
+        values = _arguments(model.settings)
+        values["epsilon"] = model.settings.epsilon
         tol = float(f"{1e-6 * model.labels.std() or 1e-6:.0e}")
 
         def plain(points: Matrix, labels: Floats) -> Any:

@@ -208,7 +208,7 @@ class TreeModel(FittedTree, Classifier):
         self.node_winners, self.node_tied = top_class(self._shares)
 
     def answer(self, node: int, class_names: Sequence[str]) -> str:
-        return class_names[self.node_classes[node]]
+        return class_names[int(self.node_classes[node])]
 
     def _grounds(self, leaf: int) -> str:
         size = counted(int(self.estimator.tree_.n_node_samples[leaf]), "row")

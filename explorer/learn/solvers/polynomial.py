@@ -111,7 +111,7 @@ def fit_polynomial(
     triangle = np.zeros((1, len(terms) + 1))
     for part in blocks(len(points), max(len(terms), _CELLS_AT_ONCE // len(terms)), progress):
         block = np.column_stack([shape.features(points[part]), values[part] - mean])
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     left, sizes, right = np.linalg.svd(triangle[1:, 1:-1], full_matrices=False)
     kept = sizes > _LEAST_SINGULAR * max(sizes[0], abs(triangle[0, 0]))
     sizes, right, wanted = sizes[kept], right[kept], left.T[kept] @ triangle[1:, -1]

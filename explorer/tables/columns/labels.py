@@ -14,7 +14,7 @@ from explorer.core.dataset import Column
 from explorer.core.errors import Notice
 from explorer.core.targets import Task
 from explorer.core.wording import listed
-from explorer.tables.columns.kinds import are_whole, is_predictions, marks_split, words_of
+from explorer.tables.columns.kinds import PREDICTIONS, are_whole, is_predictions, marks_split, words_of
 from explorer.tables.columns.one_hot import OneHot
 from explorer.tables.columns.pixels import pixels_among
 from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
@@ -318,15 +318,14 @@ def guess_label(
         for each in candidates[-1:]
         if each.is_split and each not in eligible
     ]
-    best, *others = sorted(eligible, key=lambda each: each.score)[::-1] or [
-        None
-    ]  # the later of equals
+    ranked = sorted(eligible, key=lambda each: each.score)[::-1]  # the later of equals
+    best = ranked[0] if ranked else None
     quantity = None if task == "classify" else _quantity(columns, among, task)
     if quantity is not None and (guess := _as_target(quantity, columns, best, task)):
         return guess
     if best is None:
         return LabelGuess(None, notices=(*notices, _why_unlabelled(candidates[-1])))
-    rivals = tuple(each.title for each in others if each and each.rivals(best))
+    rivals = tuple(each.title for each in ranked[1:] if each.rivals(best))
     if not rivals and not best.is_evident and among is None:
         rivals = ("a feature like the others",)
     if quantity is not None and among is None and _is_worth_offering(quantity, columns, best):
@@ -340,6 +339,8 @@ def guess_label(
 def _quantity(
     columns: Sequence[Column], among: Collection[str] | None, task: Task | None
 ) -> Column | None:
+    if task is None and any(each.name.startswith(PREDICTIONS["classify"]) for each in columns):
+        return None  # rows that this program has classified
     if among is None:
         return likely_quantity(columns, any_numbers=task == "regress")
     allowed = (column for column in columns if column.name in among)

@@ -16,7 +16,7 @@ from explorer.core.targets import Classes
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
-from explorer.learn.model import Model, Raster
+from explorer.learn.model import Classifier, Raster
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.shown_fold import ShownFold
@@ -57,9 +57,9 @@ class PlotState:
         return self.side < len(self.fits) and self.fit.model is not None
 
     @property
-    def model(self) -> Model:
-        assert self.fit.model is not None
-        return self.fit.model
+    def model(self) -> Classifier:
+        assert self.fit.classifier is not None
+        return self.fit.classifier
 
     @cached_property
     def plane(self) -> Plane:
@@ -79,7 +79,7 @@ class PlotState:
     def rasters(self) -> RecentRasters:
         return self.memo.get("rasters", RecentRasters)
 
-    def raster(self, model: Model, progress: Progress) -> Raster:
+    def raster(self, model: Classifier, progress: Progress) -> Raster:
         """The class that `model` gives each pixel of this canvas, which layers compute once."""
         return self.rasters.raster(model, self.plane, self.viewport, progress)
 

@@ -17,7 +17,15 @@ def exact_predictions(points, values, degree, ridge, queries):
     powers = PolynomialFeatures(degree).fit(points).powers_.tolist()
 
     def terms(rows):
-        return np.array([[math.prod(Fraction(x) ** n for x, n in zip(row, own, strict=True)) for own in powers] for row in rows.tolist()])
+        return np.array(
+            [
+                [
+                    math.prod(Fraction(x) ** n for x, n in zip(row, own, strict=True))
+                    for own in powers
+                ]
+                for row in rows.tolist()
+            ]
+        )
 
     table = terms(points)
     system = np.column_stack([table.T @ table, table.T @ np.array(list(map(Fraction, values)))])
@@ -38,18 +46,27 @@ def exact_predictions(points, values, degree, ridge, queries):
 def test_it_reaches_the_optimum(start, step, features, degree, ridge):
     random = np.random.default_rng(0)
     places = random.integers(0, 64, (45, features))
-    points, values = start + step * places.astype(float), np.sin(places.sum(axis=1) / 9) + random.integers(0, 8, 45) / 8
+    points, values = (
+        start + step * places.astype(float),
+        np.sin(places.sum(axis=1) / 9) + random.integers(0, 8, 45) / 8,
+    )
     queries = points[:9] + step / 2
     ours = fit_model(points, values, Linear(degree, ridge)).predict(queries)
-    np.testing.assert_allclose(ours, exact_predictions(points, values, degree, ridge, queries), atol=1e-6)
+    np.testing.assert_allclose(
+        ours, exact_predictions(points, values, degree, ridge, queries), atol=1e-6
+    )
 
 
 def test_of_equal_fits_it_takes_the_smallest_weights():
     points, values = np.array([[1.0], [2], [4]]), np.array([2.0, 3, -1])
     model, queries = fit_model(points, values, Linear(5)), np.array([[0.5], [3]])
-    np.testing.assert_allclose(model.predict(queries), exact_predictions(points, values, 5, 1e-30, queries))
+    np.testing.assert_allclose(
+        model.predict(queries), exact_predictions(points, values, 5, 1e-30, queries)
+    )
     assert "6 weights and only 3 rows" in model.notices[0].text
-    one_hot = np.column_stack([np.eye(3)[[0, 1, 2, 0, 1, 2, 2]], [5, 300, 20, 7, 1, 90, 4], np.ones(7)])
+    one_hot = np.column_stack(
+        [np.eye(3)[[0, 1, 2, 0, 1, 2, 2]], [5, 300, 20, 7, 1, 90, 4], np.ones(7)]
+    )
     twin = LinearRegression().fit(one_hot, values := np.array([1.0, 4, 2, 2, 6, 1, 3]))
     w, b = fit_model(one_hot, values, Linear()).plane()
     np.testing.assert_allclose([*w, b], [*twin.coef_, twin.intercept_], atol=1e-9)

@@ -44,10 +44,16 @@ def test_prices_and_tiny_values_and_exact_lines(scale):
 
 def test_many_rows():
     points = np.random.default_rng(1).normal(size=(6000, 1)) * 1000
-    assert_optimal(points, points[:, 0] / 50 + np.random.default_rng(2).normal(size=6000), Svm(), 1e-7)
+    assert_optimal(
+        points, points[:, 0] / 50 + np.random.default_rng(2).normal(size=6000), Svm(), 1e-7
+    )
 
 
-@pytest.mark.parametrize("settings", [Svm(1000, "rbf"), Svm(1, "poly"), Svm(100, "poly", degree=2, coef0=1)], ids=Svm.summary)
+@pytest.mark.parametrize(
+    "settings",
+    [Svm(1000, "rbf"), Svm(1, "poly"), Svm(100, "poly", degree=2, coef0=1)],
+    ids=Svm.summary,
+)
 def test_kernels_on_raw_columns(settings):
     assert_optimal(RAW, VALUES, settings, 1e-4)
 

@@ -1,6 +1,5 @@
 """Ask, reveal and walk with the clicker; the overview; enlarging; and where the text goes."""
 
-from tests.fitting import classifiers
 from dataclasses import replace
 from itertools import product
 
@@ -12,7 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.ui.kd_highlight import KdHighlight
-from explorer.learn.registry import learners
 from explorer.scene.edits.rows import add_points
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.scene.scene import Probe
@@ -23,6 +21,7 @@ from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.widgets.player import WalkPlayer
 from explorer.view.view import View
 from tests.driving import LEFT, PLAIN, pixels_of, wait_until
+from tests.fitting import classifiers
 from tests.scene.test_file import FIXTURES
 
 LECTURE = load_lesson(FIXTURES / "lesson-v2.json")

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.progress import Progress, portion
 from explorer.core.wording import percent
-from explorer.learn.model import Classifier
+from explorer.learn.model import Classifier, as_classifier
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.halves import disagreement, half_models
