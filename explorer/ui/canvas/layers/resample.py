@@ -45,12 +45,13 @@ def _samples(state: PlotState) -> FreshSamples | None:
 def _refit(fit: Fit, samples: FreshSamples | None, progress: Progress) -> _Refits:
     if samples is not None:
         models = samples.models(fit.settings, RESAMPLES, progress)
-        return _Refits(models, f"Thin lines: the boundaries from {len(models)} fresh samples.")
+        caption = f"Thin lines: the boundaries from {len(models)} fresh samples."
+        return _Refits(list(map(as_classifier, models)), caption)
     models = half_models(fit, portion(progress, 0, 2))
     caption = f"Thin lines: the boundaries from {len(models)} random halves of the rows."
     if (share := disagreement(fit, models, portion(progress, 1, 2))) is not None:
         caption += f"\nModels from opposite halves disagree on {percent(share)} of the rows."
-    return _Refits(models, caption)
+    return _Refits(list(map(as_classifier, models)), caption)
 
 
 class Resample(Layer):
