@@ -62,4 +62,4 @@ def _learner(model: Any, X: Any, y: Any, data: Dataset) -> Learner:
     if isinstance(model, Learner):
         return model
     columns = {str(name): name for name in getattr(X, "columns", ())}
-    return UserEstimator(cloned(model), given_labels(X, y, data), columns, task=data.target.task)
+    return UserEstimator(cloned(model), given_labels(X, y, data), columns)

@@ -14,7 +14,6 @@ from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled, Progress, unwatched
-from explorer.core.row_kinds import Targets
 from explorer.core.settings import Normalize
 from explorer.core.targets import Classes, Quantity, Task
 from explorer.learn.estimator import NUMBERS_AT_ONCE, EstimatorModel, EstimatorRegressor
@@ -107,17 +106,13 @@ class UserEstimator(Learner):
     name = "estimator"
     title = "Your estimator"
     tip = "The scikit-learn estimator that was passed in."
+    targets = (Classes, Quantity)
 
     estimator: Any = None
     labels: Mapping[str, Any] = field(default_factory=dict)  # by class name; else the name itself
     columns: Mapping[str, Any] = field(default_factory=dict)  # a DataFrame's own names, by ours
     normalize: Normalize = normalization(rare=True)
     pace: _Pace = field(default_factory=_Pace, repr=False)
-    task: Task = "classify"
-
-    @property
-    def targets(self) -> Targets:  # type: ignore[override]
-        return (Quantity,) if self.task == "regress" else (Classes,)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, UserEstimator) and (
@@ -135,7 +130,9 @@ class UserEstimator(Learner):
         return self._title
 
     def fit(self, rows: TrainingRows) -> "UserModel | UserRegressor":
-        return (UserRegressor if self.task == "regress" else UserModel)(rows, self)
+        if task_of(self.estimator) not in (None, rows.target.task):
+            raise InputError(f"{self.summary()} cannot predict a {rows.target.noun}.")
+        return (UserRegressor if isinstance(rows.target, Quantity) else UserModel)(rows, self)
 
 
 class _Calls:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LinearRegression, LogisticRegression, Perceptron
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
@@ -80,7 +80,6 @@ def test_a_pipeline_may_read_text():
     ("model", "cause"),
     [
         (Failing(), "KeyError.*too many rows"),
-        (LinearRegression(), "regressor"),
         (Perceptron, "must be"),
         ("knn", "must be"),
     ],

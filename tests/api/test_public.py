@@ -15,7 +15,7 @@ Y = ["b", "b", "a", "c"]
 
 
 def test_the_surface_is_small():
-    assert dir(explorer) == ["Knn", "Svm", "fit", "picture", "show"]
+    assert dir(explorer) == ["Knn", "Linear", "Svm", "fit", "picture", "show"]
     names = dir(explorer.fit(X, Y, Knn()))
     assert [name for name in names if name[0] != "_"] == ["classes", "predict", "regions"]
     assert not hasattr(explorer, "Tree")
@@ -77,7 +77,7 @@ def fitted():
         (lambda: explorer.fit([[1, 2], [3]], [0, 1], Knn()), "all of one length"),
         (lambda: explorer.fit([["tall", 2]], [0], Knn()), "tall"),
         (lambda: explorer.fit([[1j, 2]], [0], Knn()), "complex"),
-        (lambda: explorer.fit([[1, 2], [3, np.nan]], [0, 1], Knn()), r"X\[1, 1\] is nan"),
+        (lambda: explorer.fit([[1, 2], [3, np.inf]], [0, 1], Knn()), r"X\[1, 1\] is inf"),
         (lambda: explorer.fit([[1e200, 2]], [0], Knn()), "within"),
         (lambda: explorer.fit(sparse.csr_matrix(X), Y, Knn()), "toarray"),
         (lambda: explorer.fit(X, ["a", None, "b", "b"], Knn()), r"y\[1\] is missing"),
@@ -86,7 +86,7 @@ def fitted():
         (lambda: explorer.fit(X, [np.nan, 1, 2, 2], Knn()), r"y\[0\] is missing"),
         (lambda: explorer.fit(X, pd.Series([1, "a", 2, 2]), Knn()), "number, str"),
         (lambda: explorer.fit(X, X, Knn()), "one label for each row"),
-        (lambda: explorer.fit(np.ones((101, 2)), range(101), Knn()), "101 classes"),
+        (lambda: explorer.fit(np.ones((101, 2)), range(101), Knn(), "classify"), "101 classes"),
         (lambda: explorer.fit(X, Y, Knn), r"Knn\(...\), Svm"),
         (lambda: explorer.fit(X, Y, Knn(feature_weights=[1])), "1 feature weight given"),
         (lambda: fitted().predict([[1, 2, 3]]), "3 features, but the model was fitted on 2"),

@@ -65,7 +65,8 @@ def test_names_and_words(tmp_path):
 
 def test_a_measured_y_makes_no_feature_the_class(tmp_path):
     path = saved(tmp_path, "npz", {"X": np.column_stack([X, Y]), "y": X[:, 0]})
-    assert read_table(path).data.label is None
+    data = read_table(path).data
+    assert (data.label, data.target.task) == ("y", "regress")
 
 
 def test_training_and_test_arrays_in_one_file(tmp_path):

@@ -61,7 +61,7 @@ def test_a_label_named_like_a_column_is_renamed():
         ([[1j, 2]], None, "complex"),
         ([[1], [2], ["x"], [4]], None, "'x' in row 3, among numbers"),
         ({"x": [1], "y": [2]}, "z", "no column 'z'; the columns are 'x' and 'y'"),
-        (np.zeros((101, 2)), range(101), "limit is 100 classes"),
+        (np.zeros((101, 2)), [f"c{n}" for n in range(101)], "limit is 100 classes"),
     ],
 )
 def test_refusals(points, labels, cause):

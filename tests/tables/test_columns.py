@@ -109,7 +109,7 @@ def test_a_stray_word_is_missing_and_its_row_is_named(cell):
         ("scale flag", "x,y", None),
         ("x y", None, None),
         ("x y date", "a,b,c", None),
-        ("x y x", "a,b,target", None),
+        ("x y x", "a,b,target", "target"),
     ],
 )
 def test_the_class_column(columns, names, label):
@@ -213,6 +213,7 @@ def test_description():
     assert describe(data) == {
         "rows": 3,
         "label": "class",
+        "task": "classify",
         "classes": {"a": 1, "b": 1},
         "unlabelled": 1,
         "features": {

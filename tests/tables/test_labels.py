@@ -98,8 +98,8 @@ def test_a_clear_class_raises_no_doubt(columns, names, label, seed):
         ("size flag size site", "a,default next month,c,d", ["default next month", "d"]),
         ("size flag size fish", "a,passed,c,d", ["passed", "d"]),
         ("size size flag flag", "a,b,c,training", ["c", "training"]),
-        ("size flag size", "a,b,c", ["b"]),
-        ("size three size", "a,b,c", ["b"]),
+        ("size flag size", "a,b,c", ["b", "c"]),
+        ("size three size", "a,b,c", ["b", "c"]),
     ],
 )
 def test_a_doubt_names_the_rivals_and_the_flag(columns, names, rivals, seed):

@@ -45,7 +45,7 @@ def datasets(draw):
 
 
 def assert_same(read, data):
-    assert (read.label, read.class_names().tolist()) == (data.label, data.class_names().tolist())
+    assert (read.label, read.label_column().texts()) == (data.label, data.label_column().texts())
     for column in data.columns:
         assert read.column(column.name).kind == column.kind
         np.testing.assert_array_equal(read.column(column.name).values, column.values)
@@ -64,10 +64,10 @@ def test_any_export_reads_back(data, predicted):
 def test_samples_export_with_plain_names(tmp_path, name):
     data = load_sample(name)
     path = tmp_path / "out.csv"
-    write_csv(path, data, data.class_names()[::-1].tolist())
+    write_csv(path, data, predicted := data.label_column().texts()[::-1])
     read = read_table(path).data
     assert_same(read, data)
-    assert read.column("predicted class").values.tolist() == data.class_names()[::-1].tolist()
+    assert read.column(f"predicted {data.target.noun}").texts() == predicted
     assert "[" not in path.read_text("utf-8").partition("\n")[0]
 
 

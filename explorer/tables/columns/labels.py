@@ -14,7 +14,13 @@ from explorer.core.dataset import Column
 from explorer.core.errors import Notice
 from explorer.core.targets import Task
 from explorer.core.wording import listed
-from explorer.tables.columns.kinds import PREDICTIONS, are_whole, is_predictions, marks_split, words_of
+from explorer.tables.columns.kinds import (
+    PREDICTIONS,
+    are_whole,
+    is_predictions,
+    marks_split,
+    words_of,
+)
 from explorer.tables.columns.one_hot import OneHot
 from explorer.tables.columns.pixels import pixels_among
 from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
@@ -371,10 +377,12 @@ def _as_target(
         return None
     if task:
         return LabelGuess(quantity.name)
-    if quantity is inner[-1]:
-        likelier = rank or not best.is_evident
-    else:  # as in Auto: the outcome comes first, and the last column holds codes
-        likelier = quantity is inner[0] and not best.is_words and not best.is_yes_or_no
+    if not rank:  # it is the last column, and only a middle one could be a class
+        return None if best.is_evident else LabelGuess(quantity.name, (best.title,))
+    # In a table such as Auto, the outcome comes first and the last column holds codes.
+    likelier = quantity is inner[-1] or (
+        quantity is inner[0] and not best.is_words and not best.is_yes_or_no
+    )
     said = f"{taken}, but {best.title} could be a class."
     return LabelGuess(quantity.name, notices=(Notice(said, "import"),)) if likelier else None
 
