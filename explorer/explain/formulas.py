@@ -108,7 +108,10 @@ def mean_working(values: Floats, mean: float, weights: Floats | None = None) -> 
             terms = joined_terms([each.operand for each in first], count - shown, rest)
             return (f"mean = ({terms}) / {count} = {Rounded(mean)}",), [(sum(first) + rest) / count]
         pairs = list(zip(map(rounded, weights[:shown]), first, strict=True))
-        rest, light = rounded(float(weights[shown:] @ values[shown:])), rounded(weights[shown:].sum())
+        rest, light = (
+            rounded(float(weights[shown:] @ values[shown:])),
+            rounded(weights[shown:].sum()),
+        )
         above = joined_terms([f"{w} × {value.operand}" for w, value in pairs], count - shown, rest)
         below = joined_terms([str(w) for w, _ in pairs], count - shown, light)
         top = rounded(sum(w * value for w, value in pairs) + rest)

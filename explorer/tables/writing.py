@@ -1,6 +1,5 @@
 """Writing files so that a failure loses nothing, and a data set as CSV."""
 
-from explorer.tables.options import ReadOptions
 import math
 import os
 import re
@@ -20,6 +19,7 @@ from explorer.core.wording import exact
 from explorer.tables.cells.marks import marked
 from explorer.tables.columns.kinds import PREDICTIONS
 from explorer.tables.guard import guarded
+from explorer.tables.options import ReadOptions
 from explorer.tables.raw import Role
 
 # Other separators are quoted too: a spreadsheet may split on them and find a formula behind one.
