@@ -14,12 +14,14 @@ from explorer.core.arrays import Array, Floats, Ints
 from explorer.learn.pixels.pixel_grid import EPSILON, AlignedGrid, PixelGrid
 from explorer.learn.vectors.space import ModelSpace
 
-from ..neighbours import COSINE_ZERO, p_norm, paired_distances, tie_reach
+from ..neighbours import COSINE_ZERO, paired_distances, tie_reach
 from ..settings import Metric
 
 Range = tuple[Floats, Floats]  # least and greatest
 _SINGLE_ERROR = 4e-6  # over 60 roundings of single precision
-_MOST_POWER = 60  # with a larger p, the powers of the nearer rows would underflow
+_LEAST_POWER = np.float32(1e-30)
+_POWER_ERROR = 6e-5  # of `_power`, whose exponent is at most 70 in size and is off by six roundings
+_MOST_POWER = 16  # with a larger p, the powers of the nearer rows would underflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,25 @@ def _single(values: Floats) -> Array:
     return values.astype(np.float32)
 
 
+def _power(gaps: Floats, unit: Floats, p: float) -> Array:
+    """(gaps / unit)^p in single precision, but at least about half of _LEAST_POWER.
+
+    A logarithm and an exponential take a fraction of the time of NumPy's power.
+    """
+    logs = _single(gaps / unit)
+    np.log(np.maximum(logs, np.float32((_LEAST_POWER / 2) ** (1 / p)), out=logs), out=logs)
+    logs *= np.float32(p)
+    return np.exp(logs, out=logs)
+
+
+def _rough_norm(first: Floats, second: Floats, p: float) -> Floats:
+    """(first^p + second^p)^(1/p), to within half of _SINGLE_ERROR."""
+    p = min(p, 1e7)  # beyond that it is the larger of the two, as nearly as this
+    larger = np.maximum(first, second)
+    powers = _power(np.minimum(first, second), np.maximum(larger, 1e-300), p)
+    return np.asarray(larger * np.exp(np.log(1 + powers) / np.float32(p)))
+
+
 def _outer(along_x: Floats, along_y: Floats, combine: np.ufunc = np.add) -> Floats:
     return np.asarray(combine(along_x[:, None], along_y[:, :, None]))
 
@@ -64,6 +85,8 @@ class AlignedBounds(DistanceBounds):
     def __init__(self, points: Floats, metric: Metric, axes: AlignedGrid) -> None:
         self.metric, self.axes = metric, axes
         self.reach = tie_reach(len(points))
+        # The share by which `distances` widens its bounds.
+        self.margin = self.reach + _SINGLE_ERROR * isinstance(metric, float)
         self.pixels = (axes.xs, axes.ys)
         self.places = (points[:, axes.x_feature].copy(), points[:, axes.y_feature].copy())
         self.rest: Floats | None = None  # the term of the other features
@@ -80,20 +103,20 @@ class AlignedBounds(DistanceBounds):
             low, high = _ends(self.pixels[axis], pixels)
             places = self.places[axis][parts.rows][:, None]
             before, after = low - places, places - high
-            nearest.append(np.maximum(np.maximum(before, after), 0) * (1 - self.reach))
-            furthest.append(np.minimum(before, after) * -(1 + self.reach))
+            nearest.append(np.maximum(np.maximum(before, after), 0) * (1 - self.margin))
+            furthest.append(np.minimum(before, after) * -(1 + self.margin))
         base = self._base(parts)[:, None]
         return (
-            self._combined(nearest, base * (1 - 2 * self.reach)),
-            self._combined(furthest, base * (1 + 2 * self.reach)),
+            self._combined(nearest, base * (1 - 2 * self.margin)),
+            self._combined(furthest, base * (1 + 2 * self.margin)),
         )
 
     def _combined(self, gaps: list[Floats], base: Floats) -> Floats:
         if isinstance(self.metric, float):
-            endless = np.isinf(base)  # the padding, of which no share can be taken
-            sides = [gaps[0][:, None], gaps[1][:, :, None]]
-            sides += [] if self.rest is None else [np.where(endless, 0, base)[:, None]]
-            return np.where(endless[:, None], np.inf, p_norm(sides, self.metric))
+            across = (
+                gaps[0] + base if self.rest is None else _rough_norm(gaps[0], base, self.metric)
+            )
+            return _rough_norm(across[:, None], gaps[1][:, :, None], self.metric)
         if self.metric == "chebyshev":
             return _outer(np.maximum(gaps[0], base), gaps[1], np.maximum)
         if self.metric == "manhattan":
@@ -148,33 +171,33 @@ class AlignedBounds(DistanceBounds):
         return _outer(lows[0], lows[1]), _outer(highs[0], highs[1])
 
     def _powers(self, parts: Parts, p: float) -> Range:
-        """As `keys`, of Minkowski distances to the power p, in a unit that keeps those below 1."""
+        """As `keys`, of Minkowski distances to the power p. Each cell's longest gap is its unit."""
         if p > _MOST_POWER:
             return self.distances(parts)
-        gaps = []  # per axis, from both ends of each part to the candidates and to the spot
+        gaps = []  # per axis, from both ends of each part to the candidates, and last to the spot
         for axis, pixels in enumerate((parts.columns, parts.lines)):
             places = self.places[axis][parts.rows]
-            low, high = _ends(self.pixels[axis], pixels)
-            middle = ((low + high) / 2).clip(places.min(axis=0), places.max(axis=0))
+            ends = np.array(_ends(self.pixels[axis], pixels))
+            middle = ((ends[0, 0] + ends[1, -1]) / 2).clip(places.min(axis=0), places.max(axis=0))
             spot = places[0] if parts.anchored else middle
-            gaps.append([(abs(end - places[:, None]), abs(end - spot)) for end in (low, high)])
+            own = ends[:, None] - np.vstack([places, spot])[:, None]
+            gaps.append(np.abs(own, out=own))
         rest = np.zeros((1, 1)) if self.rest is None else self.rest[parts.rows]
-        furthest = (own.max(axis=(0, 1)) for ends in gaps for own, _ in ends)
-        unit = reduce(np.maximum, furthest, np.maximum(rest.max(axis=0), 1e-150))
-        margin = 2 * p * self.reach
+        longest = (each.max(axis=(0, 1, 2)) for each in gaps)
+        unit = reduce(np.maximum, longest, np.maximum(rest.max(axis=0), 1e-150))
+        margin = np.float32(_POWER_ERROR + p * (_SINGLE_ERROR / 8 + 2 * self.reach))
         lows, highs = [], []
-        for ends in gaps:
-            (first, first_spot), (last, last_spot) = (
-                ((own / unit) ** p, (common / unit) ** p) for own, common in ends
-            )
-            slack = margin * (first + last + (first_spot + last_spot)) + 1e-300
+        for own in gaps:
+            powers = _power(own, unit, p)
+            slack = powers[0] + powers[1]
+            slack = margin * (slack[:-1] + slack[-1]) + _LEAST_POWER
             # A power of 1 or more is convex, so each term is monotonic along its axis.
-            first, last = first - first_spot, last - last_spot
+            first, last = powers[:, :-1] - powers[:, -1:]
             lows.append(np.minimum(first, last) - slack)
             highs.append(np.maximum(first, last) + slack)
-        base = (parts.padding + (rest / unit) ** p)[:, None]
-        lows[0] += base * (1 - margin)
-        highs[0] += base * (1 + margin)
+        base = _single(parts.padding) + _power(rest, unit, p)
+        lows[0] += (base * (1 - margin) - _LEAST_POWER)[:, None]
+        highs[0] += (base * (1 + margin))[:, None]
         return _outer(lows[0], lows[1]), _outer(highs[0], highs[1])
 
 

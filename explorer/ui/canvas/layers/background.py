@@ -1,5 +1,7 @@
 """The one caption that says what a picture of more than two features shows."""
 
+from functools import partial
+
 from explorer.core.row_kinds import ANY_TARGET
 from explorer.core.wording import figure, listed
 from explorer.scene.features import categories_of, one_hot_name
@@ -8,9 +10,9 @@ from explorer.scene.stages.problem import Problem
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.widgets.text import shortened
-from explorer.view.hiding import NOTHING
 
 _MOST_NAMED = 6
+_NARROW = 420  # pixels; on a narrower plot a long caption would hide too much
 
 
 def held_values(problem: Problem, pinned: Probe | None) -> list[str]:
@@ -28,20 +30,17 @@ def held_values(problem: Problem, pinned: Probe | None) -> list[str]:
     return held
 
 
-def background_text(problem: Problem, pinned: Probe | None) -> str:
+def background_text(problem: Problem, pinned: Probe | None, brief: bool) -> str:
     """What the regions are, where the model has features that the canvas does not show."""
     if problem.features.projection:
-        like = "the pinned probe" if pinned else "a typical row (the medians)"
-        return (
-            f"The background predicts for a new point that is like {like} in all other "
-            "directions. The rows are not, so they may get other predictions."
-        )
-    held = listed(held_values(problem, pinned), _MOST_NAMED)
+        through = "the probe" if pinned else "a typical row"
+        text = f"Background: predictions on a flat sheet through {through}."
+        return text if brief else f"{text} The points lie off that sheet."
+    held = listed(held_values(problem, pinned), _MOST_NAMED // 2 if brief else _MOST_NAMED)
+    if brief:
+        return f"Background: with {held}."
     whose = "as at the probe" if pinned else "typical values"
-    return (
-        f"The background predicts for a new point with {held} ({whose}). The rows have their own "
-        "values, so they may get other predictions."
-    )
+    return f"Background: predictions with {held} ({whose}). The points have their own values."
 
 
 class BackgroundCaption(Layer):
@@ -49,18 +48,18 @@ class BackgroundCaption(Layer):
     title = "What the picture shows"
     order = 6
     targets = ANY_TARGET
-    gives_away = NOTHING
+    needs_model = False
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
-        problem, pinned = state.fit.problem, state.scene.probe
-        if not problem.is_slice:
+        if state.side >= len(state.fits) or not state.fit.problem.is_slice:
             return ""
+        problem, pinned = state.fit.problem, state.scene.probe
         sentences = [problem.projection_text()] if problem.features.projection else []
         if any(layer.name == "regions" for layer in state.layers):
-            text = state.fit.memo.get(
-                "background", lambda: background_text(problem, pinned), pinned
+            asked = (problem, pinned, mapping.width < state.theme.pixels(_NARROW))
+            sentences.append(
+                problem.memo.get(self.name, partial(background_text, *asked), asked[1:])
             )
-            sentences.append(text)
         return " ".join(sentences)
 
 
