@@ -6,8 +6,8 @@ Run as `python -m benchmarks.curves`. The exit status is 1 if any score differs.
 import sys
 
 import numpy as np
-from sklearn.model_selection import GridSearchCV, StratifiedKFold
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -18,6 +18,7 @@ from explorer.learn.evaluation.curves import Curve, sweep
 from explorer.learn.vectors.encoding import Examples
 
 ROWS, FOLDS, KS = 2000, 10, range(1, 51)
+HEADER = ("kNN", "curve", "GridSearchCV", "without its training scores", "validation scores")
 
 
 def compare(examples: Examples, settings: Knn) -> bool:
@@ -27,16 +28,18 @@ def compare(examples: Examples, settings: Knn) -> bool:
         return sweep(examples, settings, "k", Validation(FOLDS), values=KS)
 
     def search(with_training: bool) -> tuple[float, bool]:
-        estimator, name = KNeighborsClassifier(weights=settings.votes), "n_neighbors"
+        regresses = examples.target.task == "regress"
+        kind = KNeighborsRegressor if regresses else KNeighborsClassifier
+        estimator, name = kind(weights=settings.votes), "n_neighbors"
         if settings.normalize == "zscore":
             estimator = Pipeline([("scale", StandardScaler()), ("knn", estimator)])
             name = f"knn__{name}"
-        folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
+        folds = (KFold if regresses else StratifiedKFold)(FOLDS, shuffle=True, random_state=0)
         grid = GridSearchCV(
-            estimator, {name: KS}, cv=folds, refit=False, return_train_score=with_training
+            estimator, {name: KS}, scoring="neg_mean_squared_error" if regresses else None, cv=folds, refit=False, return_train_score=with_training
         )
         seconds = timed(lambda: grid.fit(examples.inputs, examples.labels))
-        scores = grid.cv_results_["mean_test_score"]
+        scores = abs(grid.cv_results_["mean_test_score"])
         return seconds, np.allclose(curve().validation, scores, rtol=0, atol=1e-12)
 
     searches = [search(True), search(False)]
@@ -53,7 +56,7 @@ def compare(examples: Examples, settings: Knn) -> bool:
 def main() -> int:
     examples = Examples(*moons(ROWS), ("A", "B"))
     print(f"k = {KS[0]} to {KS[-1]}, {FOLDS} folds, {ROWS:,} rows\n")
-    print_header("kNN", "curve", "GridSearchCV", "without its training scores", "validation scores")
+    print_header(*HEADER)
     cases = [Knn(), Knn(votes="distance"), Knn(normalize="zscore")]
     agreed = [compare(examples, settings) for settings in cases]
     return 0 if all(agreed) else 1
