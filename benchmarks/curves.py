@@ -36,7 +36,12 @@ def compare(examples: Examples, settings: Knn) -> bool:
             name = f"knn__{name}"
         folds = (KFold if regresses else StratifiedKFold)(FOLDS, shuffle=True, random_state=0)
         grid = GridSearchCV(
-            estimator, {name: KS}, scoring="neg_mean_squared_error" if regresses else None, cv=folds, refit=False, return_train_score=with_training
+            estimator,
+            {name: KS},
+            scoring="neg_mean_squared_error" if regresses else None,
+            cv=folds,
+            refit=False,
+            return_train_score=with_training,
         )
         seconds = timed(lambda: grid.fit(examples.inputs, examples.labels))
         scores = abs(grid.cv_results_["mean_test_score"])

@@ -12,7 +12,15 @@ import numpy as np
 from sklearn.neighbors import KNeighborsRegressor
 
 from benchmarks.curves import HEADER, ROWS, compare
-from benchmarks.timing import bounds_around, chosen_parts, duration, median_time, print_header, print_row, timed
+from benchmarks.timing import (
+    bounds_around,
+    chosen_parts,
+    duration,
+    median_time,
+    print_header,
+    print_row,
+    timed,
+)
 from explorer.algorithms import load_algorithms
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.regressor import KnnRegressor
@@ -54,7 +62,12 @@ def _colour_map(k: int) -> bool:
 
     same = np.allclose(ours().ravel(), theirs(), rtol=0, atol=1e-12)
     own, other = median_time(ours, 3, 1), median_time(theirs, 3, 1)
-    print_row(str(k), duration(own), f"{duration(other)} ({other / own:.1f}×)", "identical" if same else "DIFFERENT")
+    print_row(
+        str(k),
+        duration(own),
+        f"{duration(other)} ({other / own:.1f}×)",
+        "identical" if same else "DIFFERENT",
+    )
     return same
 
 
@@ -69,7 +82,9 @@ def _large(settings: Learner) -> tuple[float, float]:
     load_algorithms()
     points, values = hills(100_000)
     columns = [Column(name, "number", each) for name, each in zip("ab", points.T, strict=True)]
-    scene = table_scene(quantity_dataset("Hills", columns, Column("y", "number", values))).with_model(0, settings)
+    scene = table_scene(
+        quantity_dataset("Hills", columns, Column("y", "number", values))
+    ).with_model(0, settings)
 
     def work() -> None:
         [fit] = fit_scene(scene)
