@@ -17,7 +17,7 @@ from explorer.ui.actions import Action
 from explorer.ui.application import application
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.exportable import Drawable, Tabular, chart_painting
-from explorer.ui.widgets.ids import id_of
+from explorer.ui.widgets.ids import id_of, widgets_with_id
 from explorer.ui.widgets.pictures import painted_image, save_picture
 from explorer.ui.window.exports import Exporter
 
@@ -46,9 +46,8 @@ class Copier(QObject):
         return isinstance(self._target(), kind)
 
     def _shown_charts(self) -> Iterator[QWidget]:
-        # isinstance with a protocol is too slow for every widget of the window.
-        charts = (each for each in self._window.findChildren(QWidget) if hasattr(each, "redrawn"))
-        return (each for each in charts if each.isVisible() and _has_numbers(each))
+        shown = (each for each in widgets_with_id(self._window) if each.isVisible())
+        return (each for each in shown if isinstance(each, Drawable) and each.text_table().count)
 
     def _has_chart(self) -> bool:
         return next(self._shown_charts(), None) is not None
@@ -190,10 +189,6 @@ class Copier(QObject):
         ):
             write_for_excel(path, text)
         return f"Wrote {path.name}." if path else ""
-
-
-def _has_numbers(widget: QWidget) -> bool:
-    return isinstance(widget, Tabular) and widget.text_table().count > 0
 
 
 def _table_of(widget: QWidget | None) -> TextTable:
