@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
 from PySide6.QtGui import QKeySequence
+
+from explorer.scene.opening import sample_scene
 
 # These wait for an answer, and have tests of their own.
 ASKING = ("open", "import", "save", "export", "quit", "rename", "recolour", "test-file", "predict")
@@ -22,10 +25,12 @@ def test_no_two_actions_share_a_name_or_a_key(app):
     assert len({action.name for action in actions}) == len(actions)
 
 
-@pytest.mark.parametrize("sample", ["moons", "iris", "reviews"])
-def test_every_entry_runs_and_can_be_undone(launch, sample):
-    app = launch(sample)
-    start, ran = app.scene, 0
+@pytest.mark.parametrize(("sample", "every"), [("moons", 3), ("iris", 3), ("reviews", 9)])
+def test_every_entry_runs_and_can_be_undone(launch, sample, every):
+    scene = sample_scene(sample)
+    app = launch(scene.with_data(scene.data.take(np.arange(0, len(scene.data), every))))
+    app.window.resize(1000, 560)
+    start, view, ran = app.scene, app.store.view, 0
     for action in actions_of(app):
         app.window.menus.refresh()
         skipped = action.name.startswith((*ASKING, "lesson-", "sample-", "generate-"))
@@ -34,6 +39,7 @@ def test_every_entry_runs_and_can_be_undone(launch, sample):
         app.menu(action.name)
         ran += 1
         app.window.display.present(False)
+        app.store.edit_view(tab=view.tab, sections={})  # or each later entry would redo their work
         while app.store.history.undo_label:
             app.store.undo()
             app.settle()
