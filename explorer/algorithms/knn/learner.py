@@ -143,7 +143,7 @@ class Knn(KnnSettings):
     order = 10
     has_button = compares_rows = measures_distances = can_tie = True
     default_layers = ("neighbours",)
-    tabs = ("kd-tree", "weights")
+    tabs = ("kd-tree", "weights", "curse")
 
     def fit(self, rows: TrainingRows) -> KnnModel | KnnRegressor:
         if isinstance(rows.target, Quantity):

@@ -29,7 +29,6 @@ _SCORES_SECTIONS = {
 }
 SECTIONS = _SCORES_SECTIONS | {
     "Are terms independent?": "independence",
-    "In more dimensions": "more-dimensions",
     "Its other features": "probe-features",
     "Means and spreads": "gaussians",
     "More layers": "more-layers",
@@ -160,8 +159,27 @@ def _with_view(step: Json, reused_view: Callable[[object], View]) -> Json:
     if "arrangement" in step:
         base = reused_view(step["reuse"]) if "reuse" in step else View()
         old = convert(step.pop("arrangement"), _Arrangement, "arrangement")
-        view |= _arranged(old, convert(view.get("tab", base.tab), str, "tab") or "why")
+        tab = convert(view.get("tab", base.tab), str, "tab") or "why"
+        view |= _arranged(old, tab)
+        view |= _with_curse(old, tab, {"controls": base.controls, "walk": base.walk} | view)
     return {"view": view} | step
+
+
+def _with_curse(old: _Arrangement, tab: str, view: Json) -> Json:
+    """The noise curve and the kd-tree's chart of dimensions are now in the curse's own tab."""
+    if tab == "scores" and view["choices"].get("curve-against") == "noise features":
+        rows, was, chart = "own", "error-curve", "noise-curve"
+    elif tab == "kd-tree" and old.folds.get("In more dimensions"):
+        rows, was, chart = "random", "dimensions-chart", "dimensions-chart"
+    else:
+        return {}
+    changes: Json = {"choices": view["choices"] | {"curse-rows": rows}}
+    if view["controls"] is not None:
+        changes["controls"] = [*convert(view["controls"], list[str], "controls"), "curse"]
+    if view["enlarged"] == was:
+        return changes | {"tab": "curse", "enlarged": chart}
+    # A step that walks through its tab, or enlarges something else in it, stays on that tab.
+    return changes if view["walk"] or view["enlarged"] else changes | {"tab": "curse"}
 
 
 def _arranged(old: _Arrangement, tab: str) -> Json:

@@ -72,15 +72,6 @@ def test_leaving_the_tab_stops_the_steps(launch):
     assert app.store.highlights.others[KdHighlight].walk is None
 
 
-def test_the_tree_stops_paying_in_many_dimensions(launch):
-    app = launch(cloud()[0])
-    chart = app.tab("kd-tree").dimensions.chart
-    app.push("In more dimensions")
-    brute_force, tree = (curve.getData()[1] for curve in chart.plotItem.listDataItems())
-    assert tree[0] < 0.05 * brute_force[0]
-    assert 0.9 * brute_force[-1] < tree[-1] <= brute_force[-1]
-
-
 @pytest.mark.parametrize(("count", "shown", "folds"), [(15, 15, 0), (31, 7, 4)])
 def test_a_single_level_is_not_folded_away(launch, count, shown, folds):
     app = launch(cloud(count=count)[0])

@@ -4,7 +4,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_matrix
 
-from explorer.algorithms.knn.kdtree.dimensions import dimension_curve
 from explorer.algorithms.knn.kdtree.search import search
 from explorer.algorithms.knn.kdtree.tree import NO_NODE, build_tree
 from explorer.algorithms.knn.learner import Knn
@@ -98,13 +97,6 @@ def test_in_two_dimensions_most_distances_are_skipped():
     found = search(build_tree(points), query, 5, "euclidean")
     assert found.rows.tolist() == np.argsort(np.hypot(*(points - query).T))[:5].tolist()
     assert found.distances_computed < 100
-
-
-def test_the_tree_stops_paying_in_many_dimensions():
-    curve = dimension_curve(rows=200)
-    computed = dict(zip(curve.dimensions, curve.distances_computed, strict=True))
-    assert computed[2] < 30 < computed[8] < 190 < computed[20] <= curve.brute_force == 200
-    assert "more than half" in curve.sentence
 
 
 def test_the_textbook_trees():

@@ -9,7 +9,6 @@ import pytest
 from sklearn.preprocessing import minmax_scale
 
 from explorer.algorithms.knn.feature_weights import classroom_rule, search_weights
-from explorer.algorithms.knn.kdtree.dimensions import dimension_curve
 from explorer.learn.vectors.collocations import collocations
 from explorer.measures.figures import NOT_APPLICABLE, figure_values, figures_in
 from explorer.scene.stages.fit import fit_scene
@@ -180,11 +179,6 @@ def test_the_cost_of_a_search():
     assert number(scene_of(name), "distances_computed") == pytest.approx(int(ticked(name)), abs=3)
     wide = scene_of("where-it-stops-paying")
     assert number(wide, "distances_computed") > 0.75 * number(wide, "rows")
-    curve = dimension_curve(500)
-    skipped = dict(zip(curve.dimensions, 1 - np.divide(curve.distances_computed, 500), strict=True))
-    assert skipped[2] > 0.95
-    assert 0.25 < skipped[10] < 0.5
-    assert skipped[20] < 0.03
 
 
 def test_mutual_information():

@@ -43,6 +43,16 @@ def test_every_entry_of_version_2_finds_its_place(migrated):
     )
 
 
+def test_the_noise_curve_and_the_chart_of_dimensions_are_found_in_the_curse(migrated):
+    noise = {"enlarged": "Error curve", "states": {"curve": {"against": "noise features"}}}
+    view = migrated(MOONS | {"controls": ["scores"], "tab": "scores", "arrangement": noise})
+    assert (view.tab, view.enlarged, view.shows("curse")) == ("curse", "noise-curve", True)
+    opened = {"tab": "kd-tree", "arrangement": {"folds": {"In more dimensions": True}}}
+    view = migrated(MOONS | opened)
+    assert (view.tab, view.choices) == ("curse", {"curse-rows": "random"})
+    assert migrated(MOONS | opened | {"walk": "kd-tree"}).tab == "kd-tree"
+
+
 @pytest.mark.parametrize(
     ("tab", "pixels", "opened", "scroll"),
     [

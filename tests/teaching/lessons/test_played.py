@@ -148,7 +148,7 @@ class Student:
             "test_accuracy": lambda: percent(
                 np.mean(self.predict(X, y, self.test[0]) == self.test[1])
             ),
-            "cv_accuracy": lambda: percent(self.cv_score()),
+            "cv_accuracy": lambda: percent(self.cv_accuracy()),
             "searched_weights_accuracy": lambda: percent(self.searched_weights_accuracy()),
             "baseline": lambda: percent(np.unique(y, return_counts=True)[1].max() / len(y)),
             "prediction": lambda: self.predict(X, y, self.probe)[0],
@@ -217,11 +217,12 @@ ANSWERS = {
     "11.4": ("k", setting(k=9)),
     "12.3": ("probe", probing(-0.7, -0.3)),
     "12.4": ("algorithm", lambda scene: scene.with_model(0, Knn())),
+    "13.4": ("data", lambda scene: scene.with_features(replace(scene.features, use_all=True))),
 }
 
 
-def test_twelve_lessons_of_three_to_six_steps_each_with_a_question():
-    assert list(LESSONS) == [f"{number:02}" for number in range(1, 13)]
+def test_short_lessons_of_three_to_six_steps_each_with_a_question():
+    assert list(LESSONS) == [f"{number:02}" for number in range(1, 14)]
     assert [title for _, title in bundled_lessons()] == [each.title for each in LESSONS.values()]
     for lesson in LESSONS.values():
         assert 3 <= len(lesson.steps) <= 6

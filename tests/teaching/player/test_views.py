@@ -128,7 +128,7 @@ def test_a_scrolled_tab_stays_on_its_section_when_what_is_above_it_grows(app):
 def test_panels_send_their_edits_to_the_view_and_draw_it(app):
     app.menu("build-tree")
     tree = app.workspace.inspector.panel("kd-tree")
-    app.push("In more dimensions")
+    app.push("More layers")
     app.press("End", tree.player.slider)
     view = app.store.view
     assert (view.tab, view.choices, view.places) == (
@@ -136,9 +136,12 @@ def test_panels_send_their_edits_to_the_view_and_draw_it(app):
         {"kd-tree-shows": "build"},
         {"kd-tree": END},
     )
-    assert view.sections["more-dimensions"]
+    assert view.sections["more-layers"]
     app.store.edit_view(sections={}, places={"kd-tree": 3})
-    assert (tree.dimensions.isVisible(), tree.player.slider.value()) == (False, 2)
+    assert (app.workspace.layers.switches["grid"].isVisible(), tree.player.slider.value()) == (
+        False,
+        2,
+    )
 
 
 @pytest.mark.parametrize("value", ["nonsense", -5, 1e300])

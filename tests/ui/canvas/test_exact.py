@@ -144,7 +144,7 @@ def test_a_slice_goes_through_the_pinned_probe(launch):
     scene = scene_of(points, LABELS, Knn(1), layers=["regions"], at=(5, 5, 2))
     app = launch(scene.with_features(replace(scene.features, use_all=True)))
     shrink(app)
-    for hidden, words in ((2, "as at the probe"), (np.median(points[:, 2]), "typical values")):
+    for hidden in (2, np.median(points[:, 2])):
         shot = Shot(app)
         asked = np.column_stack([shot.positions, np.full(len(shot.positions), hidden)])
         tinted = shot.names() != ""
@@ -152,7 +152,7 @@ def test_a_slice_goes_through_the_pinned_probe(launch):
         assert tinted.mean() > 0.5
         expected = reference.knn_predict(points, LABELS, asked[tinted], Knn(1))
         assert (shot.names()[tinted] == expected).all()
-        assert f" = {hidden:.4g} ({words})" in captions(app)
+        assert f" = {hidden:.4g}." in captions(app)
         app.press("Esc")
 
 

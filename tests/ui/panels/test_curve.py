@@ -140,19 +140,15 @@ def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, sma
     assert not chart.markers
 
 
-def test_the_learning_curve_ends_and_the_noise_curve_starts_at_the_score(launch, small):
+def test_the_learning_curve_ends_at_the_score(launch, small):
     app = launch(small)
     curve = app.tab("scores").curve
     error = 100 * (1 - validated(KNeighborsClassifier(5), *arrays(small)))
     app.choose("Error against", "training rows")
     assert drawn(curve.chart)[1][-1] == pytest.approx(error)
     assert not curve.best.isEnabled()
-    app.choose("Error against", "noise features")
-    errors = drawn(curve.chart)[1]
-    assert errors[0] == pytest.approx(error)
-    assert errors[-1] > error
     app.menu("dt")
-    assert curve.chart.curve.parameter == "noise features"
+    assert curve.chart.curve.parameter == "training rows"
 
 
 def test_the_best_value_is_offered_with_its_nested_error(launch, small):

@@ -97,7 +97,7 @@ def test_flipped_labels_and_noise_features_reach_the_scores(app):
     app.tab("scores")
     app.push("Experiments")
     before, (_, labels) = shown(app, "cv_score"), arrays(app.scene)
-    app.push("Add noise features")
+    app.menu("add-noise")
     X, y = arrays(app.scene)
     assert X.shape == (200, 7)
     assert shown(app, "cv_score") == near(validated(KNeighborsClassifier(5), X, y))

@@ -18,7 +18,6 @@ from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.widgets.controls import SegmentedButtons, button
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.player import WalkPlayer
-from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
 from explorer.view.hiding import PREDICTION
@@ -27,7 +26,7 @@ from ..kdtree.options import KdOptions, why_no_partitions
 from ..kdtree.steps import SearchSteps, StepSequence, building_steps, search_steps, tree_fit
 from ..kdtree.tree import NO_NODE
 from .actions import is_knn_on_points
-from .dimensions_panel import DimensionsPanel
+from .curse_tab import CURSE
 from .kd_diagram import KdDiagram
 from .kd_highlight import KdHighlight
 from .kd_rule import KdRuleForm
@@ -68,14 +67,8 @@ class KdTreePanel(Panel):
         self.player.moved.connect(self._show_step)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
-        self.dimensions = DimensionsPanel(store)
-        self.section = CollapsibleSection(
-            store,
-            "more-dimensions",
-            "In more dimensions",
-            "Where the tree stops paying.",
-            self.dimensions,
-        )
+        tip = "Opens the curse of dimensionality, which shows where the tree stops paying."
+        self.curse = button("In more dimensions", tip, self._show_curse)
         self.cells = button(
             "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells
         )
@@ -83,7 +76,7 @@ class KdTreePanel(Panel):
         self.add(
             self.views, self.rule, self.player, self.counter, self.sentence, self.diagram, self.key
         )
-        self.add(self.nodes, self.cells, self.section)
+        self.add(self.nodes, self.cells, self.curse)
         self.column.addStretch(1)
         self._walk: StepSequence | None = None
         self._pointed = NO_NODE
@@ -131,6 +124,9 @@ class KdTreePanel(Panel):
         self._worker.cancel()
         self._refuse("")
         self.refresh_soon()
+
+    def _show_curse(self) -> None:
+        self.store.action_wanted.emit(CURSE)
 
     def _show_cells(self) -> None:
         self.store.edit("Show kd-tree partitions", lambda scene: scene.with_layer("kd-tree", True))

@@ -1,14 +1,18 @@
 """The data table: edits values and labels, and shares its selection with the canvas."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import (
+    QInputDialog,
     QSizePolicy,
     QTableView,
 )
 
 from explorer.core.arrays import Ints
 from explorer.core.errors import InputError
+from explorer.scene.edits.columns import add_column, rename_column
 from explorer.scene.edits.typed_rows import add_rows, split_rows
 from explorer.ui.panels.data.table_keys import DataView
 from explorer.ui.panels.data.table_model import TableModel
@@ -18,7 +22,7 @@ from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.keys import key_name
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import tint_selection
-from explorer.ui.widgets.text import describe, paragraph, say, shortened
+from explorer.ui.widgets.text import describe, paragraph, say, shortened, tooltip
 
 _MEASURED_ROWS = 12
 _MOST_RUNS = 2000  # Qt's selection slows down with every run of rows that it holds
@@ -37,6 +41,8 @@ class TablePanel(Panel):
             # A header that shares the selection asks about every selected cell as it is painted.
             header.setSelectionModel(QItemSelectionModel(self.model, view))
         view.horizontalHeader().setSectionsClickable(False)
+        view.horizontalHeader().sectionDoubleClicked.connect(self._rename)
+        view.horizontalHeader().setToolTip(tooltip("Double-click a heading to rename its column."))
         view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setWordWrap(False)
@@ -51,8 +57,11 @@ class TablePanel(Panel):
             "Pins the probe on the row, to show why it gets its predicted class.",
             self._probe,
         )
-        self.probe.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        foot = row(self.formula, self.probe)
+        tip = "Adds a feature. Double-click its heading to name it."
+        self.widen = button("Add a column", tip, self._add_column)
+        for each in (self.widen, self.probe):
+            each.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        foot = row(self.formula, self.widen, self.probe)
         foot.setContentsMargins(8, 0, 4, 3)
         self.column.setSpacing(3)
         self.add(view, stretch=1)
@@ -137,6 +146,10 @@ class TablePanel(Panel):
         if self.view.on_new_row:
             paste = key_name("Ctrl+V")
             hint = f"Type a row, with Tab between its cells. Enter adds it, and {paste} adds many."
+        takes_columns = not self.store.scene.features.kind.own_columns
+        if takes_columns and not len(self.model.dataset):
+            hint += " For other columns, first type their names, such as: X1 X2 X3 Y"
+        self.widen.setVisible(takes_columns)
         say(self.formula, " ".join(self.model.formula(current)) or hint)
         self.probe.setEnabled(current.isValid() and self.model.can_probe(current.row()))
 
@@ -144,6 +157,18 @@ class TablePanel(Panel):
         self.refresh()
         self.view.setFocus()
         self.view.go_to_new_row()
+
+    def _add_column(self) -> None:
+        if self.store.edit("Add a column", add_column):
+            self.start_typing()
+
+    def _rename(self, place: int) -> None:
+        field, scene = self.model.fields[place], self.store.scene
+        old = {"raw": field.name, "class": scene.data.label}.get(field.kind)
+        if old and not scene.features.kind.own_columns:
+            name, accepted = QInputDialog.getText(self, "Rename the column", "Name:", text=old)
+            if accepted:
+                self.store.edit("Rename a column", partial(rename_column, old=old, name=name))
 
     def _paste(self, text: str) -> None:
         """Into an empty table, one of other columns is opened as it is."""

@@ -15,8 +15,10 @@ from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
 from explorer.explain.formulas import normalization_formula, scaled, scaling_of
 from explorer.explain.galleries import row_tile
+from explorer.scene.edits.columns import shaped_for
 from explorer.scene.edits.rows import type_cell
 from explorer.scene.edits.typed_rows import add_rows, split_rows, type_class
+from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.gallery import tile_html, tile_icon
@@ -173,15 +175,29 @@ class TableModel(QAbstractTableModel):
         cells = [self.draft.get(field, "") for field in self.fields if field.kind == "raw"]
         name = next((text for field, text in self.draft.items() if field.kind == "class"), "")
         rows, first = [cells], next(field for field in self.fields if field.kind == "raw")
-        if first.numeric and len(cells) > 1 and cells[0] and not any(cells[1:]):
+        if (
+            first.name not in self._store.scene.data.names("text")
+            and len(cells) > 1
+            and cells[0]
+            and not any(cells[1:])
+        ):
             rows = split_rows(cells[0])
-        last = name or self._current_class
-        rows = [row if len(row) != len(cells) else [*row, last] for row in rows]
-        if not any(cells) or not self.add_rows(rows):
+        elif name:
+            rows = [[*cells, name]]
+        usual = name or self._current_class
+
+        def typed(scene: Scene) -> Scene:
+            scene, rest = shaped_for(scene, rows)
+            width = len(scene.data.columns)
+            rest = [[*row, usual] if len(row) == width else row for row in rest]
+            return add_rows(scene, rest) if rest else scene
+
+        title = "Add a row" if len(rows) == 1 else "Add rows"
+        if not any(cells) or not rows or not self._store.edit(title, typed):
             return False
         self.draft = {}
-        if (label := self._store.scene.data.labels[-1]) != UNLABELLED:
-            self._store.edit_view(label=int(label))
+        if len(labels := self._store.scene.data.labels) and labels[-1] != UNLABELLED:
+            self._store.edit_view(label=int(labels[-1]))
         return True
 
     def add_rows(self, rows: list[list[str]]) -> bool:

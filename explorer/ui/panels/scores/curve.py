@@ -10,10 +10,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.errors import Remedy
-from explorer.core.row_kinds import RowKind
 from explorer.core.wording import exact, percent
 from explorer.learn.evaluation.curves import (
-    NOISE_FEATURES,
     TRAINING_ROWS,
     Curve,
     GridScores,
@@ -41,7 +39,7 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, paragraph, plain_label, say
 from explorer.view.hiding import ADVICE
 
-_MAP, _ROWS, _NOISE = MAP, TRAINING_ROWS, NOISE_FEATURES
+_MAP, _ROWS = MAP, TRAINING_ROWS
 _PLAY_MILLISECONDS = 350
 _WALK_STOPS = 8
 _AGAINST = "curve-against"
@@ -98,7 +96,7 @@ class CurvePanel(Panel):
         self.chart.setFixedHeight(store.theme.pixels(210))
         for each in (self.best, self.play):
             each.setFixedWidth(store.theme.pixels(50))
-        kinds = _kinds(store.settings, store.scene.features.kind)
+        kinds = _kinds(store.settings)
         self.against.offer(kinds.items())
         self.against.show_value(store.view.option(_AGAINST, list(kinds)))
         self._own_values.setVisible(self.against.value() in store.settings.sweeps())
@@ -149,11 +147,11 @@ class CurvePanel(Panel):
             settings = settings.at(grid[0], 1).at(grid[1], 1)
         elif against == _ROWS:
             validation = replace(validation, max_train_size=None)
-        elif against != _NOISE:
+        else:
             settings = settings.at(against, 1)
         values = self.store.scene.sweep_values.get(against)
         asked, models = (settings, against, validation, values), self.store.scene.models
-        pair = models if len(models) == 2 and against in (_ROWS, _NOISE) else ()
+        pair = models if len(models) == 2 and against == _ROWS else ()
         if (pair or settings, *asked[1:]) != self._asked:  # after an edit the old curve may stay
             self._asked = (pair or settings, *asked[1:])
             self._refuse("Working it out…")
@@ -162,7 +160,7 @@ class CurvePanel(Panel):
             self._drop_expected()
             self._summarize()
         if pair:
-            both = (fit.problem, pair, against, validation)
+            both = (fit.problem, pair, validation)
             self._worker.request(both, partial(compared_curve, *both))
             return
         key, recipe = (fit.problem, *asked), known_recipe(self.store.scene)
@@ -245,7 +243,7 @@ class CurvePanel(Panel):
 
     def press_when_ready(self, name: str) -> None:
         """For the menu's "best" and "play", which may be chosen before there is a curve."""
-        if self.against.value() in (_ROWS, _NOISE, _MAP if name == "play" else None):
+        if self.against.value() in (_ROWS, _MAP if name == "play" else None):
             self.store.choose(_AGAINST, "")
         self.refresh()
         if self._ready:
@@ -376,13 +374,12 @@ WALKS["sweep"] = Walk(
 )
 
 
-def _kinds(settings: Learner, rows: RowKind) -> dict[str, str]:
+def _kinds(settings: Learner) -> dict[str, str]:
     """What the error can be drawn against, each with its title."""
     kinds = {label: f"Error against {label}" for label in settings.sweeps()}
     if grid := settings.sweep_grid():
         kinds[_MAP] = f"{grid[0]} by {grid[1]} map"
-    kinds[_ROWS] = "Learning curve"
-    return kinds if rows.own_columns else kinds | {_NOISE: "Error against noise"}
+    return kinds | {_ROWS: "Learning curve"}
 
 
 def _summary(curve: Curve | GridScores, expected: str | None, advises: bool) -> str:

@@ -9,13 +9,11 @@ import numpy as np
 from explorer.core.progress import portion
 from explorer.core.settings import Recipe, Validation
 from explorer.learn.evaluation.curves import (
-    NOISE_FEATURES,
     TRAINING_ROWS,
     Curve,
     GridScores,
     grid_scores,
     learning_curve,
-    noise_curve,
     sweep,
 )
 from explorer.learn.evaluation.nested import nested_grid, nested_sweep
@@ -26,17 +24,21 @@ from explorer.ui.jobs.task import Task
 from explorer.ui.panels.scores.score_table import SIDES
 
 MAP = "map"
-_FOR_ANY_MODEL = {TRAINING_ROWS: learning_curve, NOISE_FEATURES: noise_curve}
 
 
 def compared_curve(
-    problem: Problem, pair: Sequence[Learner], against: str, validation: Validation, task: Task
+    problem: Problem, pair: Sequence[Learner], validation: Validation, task: Task
 ) -> Curve:
-    """Two models against the rows or the noise, at the values where both can be scored."""
+    """The learning curves of two models."""
     curves = [
-        _FOR_ANY_MODEL[against](problem.examples, each, validation, portion(task.progress, side, 2))
+        learning_curve(problem.examples, each, validation, portion(task.progress, side, 2))
         for side, each in enumerate(pair)
     ]
+    return on_one_chart(curves, pair)
+
+
+def on_one_chart(curves: Sequence[Curve], pair: Sequence[Learner]) -> Curve:
+    """The curves of two models, at the values where both can be scored."""
     values = tuple(value for value in curves[0].values if value in curves[1].values)
     names = [each.title for each in pair] if pair[0].title != pair[1].title else SIDES
     compared = []
@@ -105,8 +107,8 @@ def _curve(
 ) -> Curve | GridScores:
     if against == MAP:
         return grid_scores(problem.examples, settings, validation, task.progress)
-    if against in _FOR_ANY_MODEL:
-        return _FOR_ANY_MODEL[against](problem.examples, settings, validation, task.progress)
+    if against == TRAINING_ROWS:
+        return learning_curve(problem.examples, settings, validation, task.progress)
     return sweep(
         problem.examples,
         settings,

@@ -4,7 +4,7 @@ from functools import partial
 
 from explorer.scene.edits.experiments import add_noise_features, flip_labels
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.controls import button, row, switch
+from explorer.ui.widgets.controls import button, switch
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say
 
@@ -20,25 +20,19 @@ def flip_some(store: Store) -> None:
 class ExperimentsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
-        tip = "Adds five features of pure noise, which the model then uses too."
-        self.noise = button("Add noise features", tip, partial(add_noise, store))
         tip = "Gives one training point in twenty a wrong label. At k = 1 each grows an island."
         self.flip = button("Flip some labels", tip, partial(flip_some, store))
         tip = "Overlays the boundaries from fresh samples, or else from random halves of the rows."
         self.resample = switch("Resample", tip, self._resample)
         self.note = paragraph(quiet=True)
-        self.add(row(self.noise, self.flip), self.resample, self.note)
+        self.add(self.flip, self.resample, self.note)
 
     def refresh(self) -> None:
         scene = self.store.scene
         kind = scene.features.kind
         points = not kind.own_columns
-        for each in (self.noise, self.resample):
-            each.setEnabled(points)
-        say(
-            self.note,
-            "" if points else f"Noise features and Resample need points, not {kind.noun}s.",
-        )
+        self.resample.setEnabled(points)
+        say(self.note, "" if points else f"Resample needs points, not {kind.noun}s.")
         self.resample.setChecked("resample" in scene.layers)
 
     def _resample(self, shown: bool) -> None:
