@@ -1,6 +1,7 @@
 """Numbers and lists as they read in a sentence."""
 
 import math
+import re
 from collections.abc import Sequence
 
 
@@ -15,6 +16,17 @@ def listed(items: Sequence[object], most: int = 6) -> str:
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def without_shared_start(title: str, other: str) -> list[str]:
+    """Ever shorter ends of a title that still tell it from the other, such as "…C=10)"."""
+    words, others = (re.split(r"(?<=\()|(?<=[,→] )", each) for each in (title, other))
+    ends = []
+    for place, (word, beside) in enumerate(zip(words[:-1], others, strict=False), start=1):
+        if word.strip("(), ") != beside.strip("(), "):
+            break
+        ends.append("…" + "".join(words[place:]))
+    return ends
 
 
 def percent(share: float) -> str:

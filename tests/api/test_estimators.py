@@ -19,6 +19,7 @@ from sklearn.svm import SVC
 
 import explorer
 from explorer.api.scenes import scene_from
+from explorer.core.wording import without_shared_start
 from explorer.learn.user_estimator import UserEstimator
 from explorer.scene.storage.file import load_scene
 from tests.reference import pixel_centres
@@ -147,3 +148,5 @@ def test_two_estimators_of_one_class_are_told_apart_by_their_settings():
     pair = (SVC(), make_pipeline(StandardScaler(), SVC(C=10, kernel="poly")))
     titles = [UserEstimator(each).full_title() for each in pair]
     assert titles == ["SVC", "StandardScaler → SVC(C=10, kernel='poly')"]
+    assert without_shared_start("SVC(C=10, gamma=2)", "SVC(C=10)")[-1] == "…gamma=2)"
+    assert without_shared_start(*titles) == []

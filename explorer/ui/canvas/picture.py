@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from explorer.core.wording import percent
+from explorer.core.wording import percent, without_shared_start
 from explorer.scene.scene import Scene
 from explorer.scene.stages.scores import Scores
 from explorer.ui.canvas.drawing.captions import CAPTION_FLAGS, CaptionPlace, place_caption
@@ -219,7 +219,9 @@ class Picture:
             box.setHeight(self.title_height)
             painter.drawText(box, across | Qt.TextFlag.TextWordWrap, title)
         else:
-            painter.drawText(box, across, _fitting([title], bold, room))
+            others = (each.full_title() for each in state.scene.models if each is not wanted)
+            wordings = [title, *without_shared_start(title, next(others, ""))]
+            painter.drawText(box, across, _fitting(wordings, bold, room))
 
     def _paint_board(
         self, plot: PlotPainter, title: str, height: int, scores: Scores | None
