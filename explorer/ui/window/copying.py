@@ -1,7 +1,7 @@
 """Copies and saves the table, chart or working that has the focus or was right-clicked."""
 
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint, QSize, Qt
@@ -45,18 +45,12 @@ class Copier(QObject):
     def _is(self, kind: type) -> bool:
         return isinstance(self._target(), kind)
 
-    def _shown_charts(self) -> Iterator[QWidget]:
-        shown = (each for each in widgets_with_id(self._window) if each.isVisible())
-        return (each for each in shown if isinstance(each, Drawable) and each.text_table().count)
-
-    def _has_chart(self) -> bool:
-        return next(self._shown_charts(), None) is not None
-
     def _charts(self) -> list[QWidget]:
         """Those on show. The enlarged one, the focused one and those in sight come first."""
         target, enlarged = self._target(), self._store.view.enlarged
+        shown = (each for each in widgets_with_id(self._window) if each.isVisible())
         return sorted(
-            self._shown_charts(),
+            (each for each in shown if isinstance(each, Drawable) and each.text_table().count),
             key=lambda chart: (
                 not enlarged or id_of(chart) != enlarged,
                 chart is not target,
@@ -64,6 +58,12 @@ class Copier(QObject):
                 chart.mapTo(self._window, QPoint()).y(),
             ),
         )
+
+    def _required_charts(self) -> list[QWidget]:
+        """The entries are not disabled instead, since the search is too slow for every edit."""
+        if not (charts := self._charts()):
+            raise InputError("No chart is showing. Open the Scores tab, and try again.")
+        return charts
 
     def _title(self) -> str:
         kinds = ((Drawable, "chart"), (Tabular, "table"), (QLabel, "text"))
@@ -103,14 +103,12 @@ class Copier(QObject):
                 "Chart…",
                 partial(self._run, self._save_chart),
                 tip="A chart of the open tab, as a picture.",
-                enabled=self._has_chart,
             ),
             Action(
                 "export-numbers",
                 "Numbers as CSV…",
                 partial(self._run, self._save_numbers),
                 tip="Of the table or chart that has the focus, or else of the first chart.",
-                enabled=lambda: self._is(Tabular) or self._has_chart(),
             ),
         )
 
@@ -170,7 +168,7 @@ class Copier(QObject):
         return f"Copied {counted(table.count, 'row')}."
 
     def _save_chart(self) -> str:
-        charts = self._charts()
+        charts = self._required_charts()
         names = [chart.accessibleName() for chart in charts]
         if (chosen := self._exporter.choose_picture("Export chart", _CHART_SIZE, names)) is None:
             return ""
@@ -181,7 +179,7 @@ class Copier(QObject):
         return f"Wrote {path.name}."
 
     def _save_numbers(self) -> str:
-        target = self._target() if self._is(Tabular) else self._charts()[0]
+        target = self._target() if self._is(Tabular) else self._required_charts()[0]
         assert target is not None
         text = _table_of(target).delimited(",")
         if path := self._exporter.choose_file(
