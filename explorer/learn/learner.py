@@ -14,7 +14,8 @@ from explorer.core.row_kinds import ANY_ROWS, RowKind, RowKinds, Targets
 from explorer.core.settings import NORMALIZATION_NAMES, ClassWeights, Normalize, Validation
 from explorer.core.targets import Classes, Target
 from explorer.core.wording import exact
-from explorer.learn.model import Model
+from explorer.learn.losses import Objective
+from explorer.learn.model import Classifier, Model
 from explorer.learn.parameters import Parameter, Parameterized, parameter
 from explorer.learn.ranges import Choices, LinearRange, NumberRange, PerFeature, WholeRange
 from explorer.learn.scoring import CrossValidation, SettingScores
@@ -151,6 +152,25 @@ class Learner(Parameterized, ABC):
     def radial(self) -> bool:
         """Whether it goes by a row's direction alone."""
         return self.normalize == "length"
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether its models of two classes have `linear_scores`, which the Loss tab shows."""
+        return False
+
+    @property
+    def objective(self) -> Objective | None:
+        """What the training of its line makes small, if it is linear and has such a measure."""
+        return None
+
+    def without_refit(self, earlier: "Learner", model: Model, progress: Progress) -> Model | None:
+        """Its model, if that follows from one that `earlier` fitted to the same rows and seed.
+
+        By default that is so for a new threshold, which applies after the fit.
+        """
+        if isinstance(model, Classifier) and earlier.with_values(threshold=self.threshold) == self:
+            return model.with_threshold(self.threshold)
+        return None
 
     def why_no_model_view(self) -> str:
         """A reason of its own that "As the model sees it" cannot be drawn, or ""."""

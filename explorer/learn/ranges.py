@@ -154,6 +154,19 @@ class CountRange(WholeRange):
 
 
 @dataclass(frozen=True)
+class RepeatRange(WholeRange):
+    """How often something is done: whole numbers from 1, on a logarithmic slider."""
+
+    logarithmic = True
+
+    def stops(self, rows: int) -> Sequence[float]:
+        return sorted({int(stop) for stop in log_stops(self.low, self.high)})
+
+    def sweep_values(self) -> Sequence[float]:
+        return [int(stop) for stop in log_stops(self.low, min(self.high, 1000), (1, 2, 5))]
+
+
+@dataclass(frozen=True)
 class LogRange(NumberRange):
     """Numbers above 0, on a logarithmic slider."""
 

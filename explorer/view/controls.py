@@ -18,7 +18,7 @@ _FEW_CONTROLS = 2
 def tab_names() -> tuple[str, ...]:
     """In the order in which the tabs stand."""
     own = (tab for kind in learners().values() for tab in kind.tabs)
-    return ("why", "scores", *own, "documents", "images", "geometry")
+    return ("why", "scores", *own, "documents", "images", "geometry", "losses", "training")
 
 
 def model_controls() -> dict[str, str]:

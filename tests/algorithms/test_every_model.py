@@ -12,6 +12,7 @@ from explorer.algorithms.svm.learner import Svm
 from explorer.core.errors import InputError
 from explorer.core.progress import Cancelled
 from explorer.core.viewport import Plane, Viewport
+from explorer.learn.stepwise import StepwiseLearner
 from tests.fitting import classifiers, fit_model, usual
 from tests.reference import pixel_centres
 
@@ -149,4 +150,6 @@ def test_far_from_the_origin_it_is_right_or_says_to_normalize(settings, shift):
         return
     right = np.array_equal(model.predict(VECTORS + shift), LABELS)
     advised = "zscore" in [notice.remedy for notice in model.notices]
-    assert right or (advised and getattr(settings, "kernel", "") in ("rbf", "poly"))
+    # Moving the origin changes these models by their definition, so they cannot do it themselves.
+    curved = getattr(settings, "kernel", "") in ("rbf", "poly")
+    assert right or (advised and (curved or isinstance(settings, StepwiseLearner)))

@@ -11,6 +11,7 @@ from explorer.core.settings import Validation
 from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Plane, Viewport
 from explorer.core.wording import figure
+from explorer.learn.losses import Objective
 from explorer.learn.model import Raster
 from explorer.learn.pixels.pixel_labels import PixelLabels
 from explorer.learn.ranges import log_stops
@@ -83,6 +84,14 @@ class Svm(SvmSettings):
         if self.kernel == "linear" or isinstance(self.gamma, str):
             return title
         return f"{title}, gamma = {figure(self.gamma, 3)}"
+
+    @property
+    def is_linear(self) -> bool:
+        return self.kernel == "linear"
+
+    @property
+    def objective(self) -> Objective | None:
+        return Objective("hinge", self.C) if self.is_linear else None
 
     def for_comparison(self) -> Self:
         return self.with_values(kernel="rbf")

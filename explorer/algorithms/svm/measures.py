@@ -8,14 +8,19 @@ from itertools import product
 
 import numpy as np
 
+from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress
 from explorer.core.wording import counted, figure
+from explorer.explain.losses import separations
+from explorer.learn.losses import Objective
 from explorer.measures.attempt import Attempt, Outcome, forbid
 from explorer.measures.checks import check
 from explorer.measures.figures import live_figure
+from explorer.measures.lines import drawn_cost, near_optimum
 from explorer.measures.searches import Challenge, other_models
 from explorer.scene.edits.rows import add_points
+from explorer.scene.options import Line
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
 from explorer.view.hiding import BOUNDARY, MARGIN
@@ -73,6 +78,11 @@ def _best_candidate(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     return best_candidate(judge_candidates(scene, fit)) or None
 
 
+def _line_where_zero(w: Floats, b: float) -> Line:
+    (x, y), (dx, dy) = -b * w / (w @ w), w / np.hypot(*w)
+    return x, y, x - dy, y + dx
+
+
 def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     """The line of a hard-margin SVM, fitted to the two classes and the two axes alone."""
     scene, features = challenge.scene, challenge.scene.features
@@ -87,9 +97,7 @@ def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
             raise InputError("No straight line separates the two classes.")
         margin = margin_of(plane)
         if margin.w is not None and margin.b is not None and margin.w.any():
-            x, y = -margin.b * margin.w / (margin.w @ margin.w)
-            dx, dy = margin.w / np.hypot(*margin.w)
-            yield with_margins(scene, guess=(x, y, x - dy, y + dx))
+            yield with_margins(scene, guess=_line_where_zero(margin.w, margin.b))
 
 
 def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
@@ -122,6 +130,31 @@ def _separate(attempt: Attempt) -> Outcome:
     if attempt.target and float(figure(guess.width, 3)) < attempt.target:
         return False, f"{guess.sentence} The goal is {attempt.target:g}."
     return True, guess.sentence
+
+
+def _best_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
+    """The optimum of the model's objective, where the model's features are the two axes."""
+    scene, problem = challenge.scene, fit.problem
+    if fit.model is None or fit.model.space.radial or len(problem.names) != 2:
+        return
+    separation = separations(fit, scene.chosen_classes)[0]
+    best = separation.optimum(fit.settings.objective or Objective())
+    score = fit.model.space.on_plane(*best, problem.plane(scene.probe))
+    if score[:2].any():
+        yield with_margins(scene, guess=_line_where_zero(score[:2], score[2]))
+
+
+@check(
+    "low-objective",
+    "Draw a line whose objective is near the least. Target: the most by which it may exceed the "
+    "least, in per cent (5).",
+    _best_line,
+    target_is_limit=True,
+)
+def _low_objective(attempt: Attempt) -> Outcome:
+    attempt.keep_points()
+    attempt.keep_model()
+    return near_optimum(attempt, drawn_cost(attempt.scene, attempt.fit))
 
 
 @check(

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.progress import Progress, blocks, unwatched
-from explorer.learn.model import Classifier
+from explorer.learn.model import Classifier, LinearScore
 from explorer.learn.solvers.one_against_one import rows_to_learn
 from explorer.learn.tallies import top_class
 from explorer.learn.vectors.encoding import TrainingRows
@@ -151,6 +151,12 @@ class SvmPredictor(Classifier):
             leads = np.where(winners == seconds, values, np.where(winners == firsts, -values, 1))
             narrowest[part] = np.nan_to_num(leads.min(axis=1, initial=1)).clip(0, 1)
         return narrowest
+
+    def linear_scores(self) -> list[LinearScore]:
+        if (normals := self.machines.normals) is None:
+            return []
+        planes = zip(self.pairs, normals, self.machines.intercepts.tolist(), strict=True)
+        return [LinearScore(*pair, w, b) for pair, w, b in planes]
 
     def _plane(self) -> tuple[Floats, float] | None:
         normals = self.machines.normals

@@ -75,7 +75,10 @@ class Fit:
     @property
     def title(self) -> str:
         """The settings, and the size of the sample if the model learnt from one."""
-        return model_title(self.settings, None if self.model is None else self.model.sample_size)
+        if self.model is None:
+            return model_title(self.settings, None)
+        title, usual = model_title(self.settings, self.model.sample_size), self.settings.summary()
+        return title.replace(usual, self.model.summary or usual, 1)
 
     @cached_property
     def scored(self) -> Ints:
@@ -214,20 +217,17 @@ def fit_scene(
     fitting = portion(progress, 1, 2)
     return tuple(
         known.get((settings, seed))
-        or _at_another_threshold(known.values(), settings, seed)
+        or _without_refit(known.values(), settings, seed, portion(fitting, side, len(scene.models)))
         or fit_problem(problem, settings, seed, portion(fitting, side, len(scene.models)))
         for side, settings in enumerate(scene.models)
     )
 
 
-def _at_another_threshold(fits: Iterable[Fit], settings: Learner, seed: int) -> Fit | None:
-    """A threshold applies after the fit, so moving it refits nothing."""
+def _without_refit(
+    fits: Iterable[Fit], settings: Learner, seed: int, progress: Progress
+) -> Fit | None:
     for fit in fits:
-        alike = (
-            fit.seed == seed and fit.settings.with_values(threshold=settings.threshold) == settings
-        )
-        if alike and fit.classifier is not None:
-            return Fit(
-                fit.problem, settings, seed, fit.classifier.with_threshold(settings.threshold)
-            )
+        model = fit.model if fit.seed == seed else None
+        if model and (model := settings.without_refit(fit.settings, model, progress)):
+            return Fit(fit.problem, settings, seed, model)
     return None

@@ -1,5 +1,6 @@
 """A small pyqtgraph plot in the product's look, which reports clicks in place of panning."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Self
@@ -32,6 +33,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setAntialiasing(True)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.plotItem.hideButtons()
+        for side in ("bottom", "left"):  # only now: on a labelled axis this call rescales the ticks
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
         self.plotItem.getMenu().setParent(self, Qt.WindowType.Popup)  # unused; it goes with this
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
@@ -59,7 +62,6 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setBackground(theme.paper)
         for side, name in (("bottom", x_name), ("left", y_name)):
             axis = self.plotItem.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.rule)
             axis.setTextPen(theme.quiet)
             axis.setTickFont(theme.font(0.85))
@@ -156,6 +158,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def round_numbers(low: float, high: float) -> range:
+    """Up to five whole numbers in that range, evenly spaced."""
+    sizes = (lead * 10**power for power in range(9) for lead in (1, 2, 5))
+    size = next(size for size in sizes if (high - low) / size < 5)
+    return range(math.ceil(low / size) * size, math.floor(high) + 1, size)
 
 
 @cache

@@ -10,6 +10,8 @@ from explorer.ui.canvas.geometry.panel import GeometryPanel
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.documents.panel import DocumentsPanel, has_terms
 from explorer.ui.panels.images.panel import ImagesPanel
+from explorer.ui.panels.linear.losses import LOSS_TAB
+from explorer.ui.panels.linear.training import TRAINING_TAB
 from explorer.ui.panels.model.why import WhyPanel
 from explorer.ui.panels.registry import TABS, Tab, add_tab
 from explorer.ui.panels.scores.panel import ScoresPanel
@@ -55,6 +57,8 @@ add_tab(
         NOTHING,  # it leaves out what is hidden by itself
     )
 )
+add_tab(LOSS_TAB)
+add_tab(TRAINING_TAB)
 
 
 class Inspector(QTabWidget):

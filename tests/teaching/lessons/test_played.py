@@ -128,6 +128,18 @@ class Student:
             "violators": str(np.sum(sides * svc.decision_function(self.X) < 0.999)),
         }
 
+    def objective(self, least=False):
+        """Of gradient descent on the hinge loss, where it stops or at the SVM's line."""
+        X, y, given = self.X, np.where(self.y == max(self.y), 1, -1), self.settings
+        w, b = np.zeros(2), 0
+        for _ in range(given.stop_after or given.steps):
+            pulls = y * (y * (X @ w + b) < 1) / len(y)
+            w, b = w + given.rate * (pulls @ X - w / len(y)), b + given.rate * pulls.sum()
+        if least:
+            svc = SVC(kernel="linear", tol=1e-8).fit(X, y)
+            w, b = svc.coef_[0], svc.intercept_[0]
+        return figure(np.maximum(0, 1 - y * (X @ w + b)).mean() + w @ w / 2 / len(y))
+
     def tally(self):
         votes = zip(np.unique(self.y), self.tallies(self.X, self.y, self.probe)[0], strict=True)
         return ", ".join(f"{weight:.3g} for {name}" for name, weight in votes if weight)
@@ -153,6 +165,9 @@ class Student:
             "baseline": lambda: percent(np.unique(y, return_counts=True)[1].max() / len(y)),
             "prediction": lambda: self.predict(X, y, self.probe)[0],
             "tally": self.tally,
+            "rate": lambda: f"{self.settings.rate:g}",
+            "objective": self.objective,
+            "least_objective": lambda: self.objective(least=True),
             "nearest_distance": lambda: f"{self.distances(X, self.probe).min():.3g}",
             "nearest_similarity": lambda: f"{cosine_similarity(X, self.probe).max():.4g}",
             "distances_computed": lambda: f"{self.distances_computed():,}",
@@ -218,11 +233,13 @@ ANSWERS = {
     "12.3": ("probe", probing(-0.7, -0.3)),
     "12.4": ("algorithm", lambda scene: scene.with_model(0, Knn())),
     "13.4": ("data", lambda scene: scene.with_features(replace(scene.features, use_all=True))),
+    "14.3": ("guess", drawing(1, 2.6, 3, -1.5)),
+    "14.5": ("rate", setting(rate=0.2)),
 }
 
 
 def test_short_lessons_of_three_to_six_steps_each_with_a_question():
-    assert list(LESSONS) == [f"{number:02}" for number in range(1, 14)]
+    assert list(LESSONS) == [f"{number:02}" for number in range(1, 15)]
     assert [title for _, title in bundled_lessons()] == [each.title for each in LESSONS.values()]
     for lesson in LESSONS.values():
         assert 3 <= len(lesson.steps) <= 6

@@ -9,6 +9,7 @@ import numpy as np
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
 from explorer.learn.evaluation.curves import sweep
+from explorer.learn.stepwise import StepwiseLearner, StepwiseModel
 from explorer.scene.edits.recipes import another_sample
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit, fit_scene
@@ -20,6 +21,7 @@ Frames: TypeAlias = Callable[
 ]
 _MOST_SWEEP_FRAMES = 30
 _SAMPLE_FRAMES = 12
+_MOST_TRAINING_FRAMES = 60
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,29 @@ def sample_frames(
         scene = another_sample(scene)
 
 
+def training_frames(
+    layout: PictureLayout, scene: Scene, earlier: tuple[Fit, ...], side: int, progress: Progress
+) -> Iterator[FinishedPicture]:
+    """Every step of a short run. Of a long one the first, and then ever fewer."""
+    fits = fitted_or_refused(scene, earlier, side, lambda _: progress(0))
+    model = fits[side].model
+    assert isinstance(model, StepwiseModel)
+    steps = np.arange(1, model.length + 1)
+    if model.length > _MOST_TRAINING_FRAMES:
+        steps = np.unique(np.geomspace(1, model.length, _MOST_TRAINING_FRAMES).round().astype(int))
+    for index, step in enumerate(stops := [0, *steps.tolist(), None]):
+        stopped = scene.with_model(side, scene.models[side].with_values(stop_after=step))
+        yield layout.picture(stopped, fits, portion(progress, index, len(stops)))
+
+
 ANIMATIONS = [
     Animation("sweep", "Sweep", sweep_frames, 400, lambda scene, side: scene.models[side].sweeps()),
     Animation("samples", "Samples", sample_frames, 800, lambda scene, side: scene.recipe),
+    Animation(
+        "training",
+        "Training steps",
+        training_frames,
+        500,
+        lambda scene, side: isinstance(scene.models[side], StepwiseLearner),
+    ),
 ]

@@ -3,12 +3,14 @@
 from functools import partial
 
 from explorer.core.row_kinds import Numbers
+from explorer.core.targets import Classes
 from explorer.learn.learner import Learner
 from explorer.learn.ranges import NumberRange
 from explorer.learn.registry import learners
 from explorer.measures.searches import can_change
 from explorer.scene.edits.choices import side_by_side
 from explorer.scene.edits.remedies import REMEDIES
+from explorer.scene.scene import Scene
 from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.panels.registry import MODEL_ACTIONS
 from explorer.ui.panels.scores.bias_variance import show_boundaries
@@ -64,6 +66,17 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
         show_boundaries(store, True)
         workspace.open_tab("scores").open_section("bias-variance")
 
+    def losses() -> None:
+        if not workspace.inspector.applies("losses"):
+            kinds = (kind() for kind in learners().values() if store.scene.offers(kind))
+            for linear in [each for each in kinds if each.is_linear][:1]:
+                linear = linear.with_values(normalize=store.settings.normalize)
+                store.edit(
+                    "Show the losses",
+                    partial(Scene.with_model, side=store.view.side, settings=linear),
+                )
+        workspace.open_tab("losses")
+
     return Menu(
         "&Model",
         (
@@ -82,6 +95,14 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 "causes.",
                 row_kinds=(Numbers,),
                 typed_keys_work=with_control("scores"),
+            ),
+            Action(
+                "losses",
+                "Show the hinge and log losses",
+                losses,
+                tip="Charts what each point costs a straight line. A model that has none gives way "
+                "to one that has.",
+                targets=(Classes,),
             ),
             Action(
                 "balanced",

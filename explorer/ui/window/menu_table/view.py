@@ -48,7 +48,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             f"tab-{name}",
             f"{TABS[name].title} tab",
             lambda: workspace.open_tab(name),
-            (f"Alt+{place + 1}",),
+            (f"Alt+{(place + 1) % 10}",) if place < 10 else (),
             enabled=lambda: workspace.inspector.applies(name),
         )
 

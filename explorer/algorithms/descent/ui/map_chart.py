@@ -1,0 +1,40 @@
+"""The map of the objective: its level lines, the path of the run and the optimum."""
+
+import numpy as np
+
+from explorer.tables.text_table import TextTable
+from explorer.ui.canvas.drawing.contours import Contours
+from explorer.ui.charts.chart import Chart
+from explorer.ui.theme import Theme, mix
+
+from ..objective_map import ObjectiveMap
+
+_LEVELS = np.linspace(0.1, 0.95, 8) ** 2  # shares of the map that lie lower: evenly spaced rings
+_X, _Y = "w across", "w up"
+
+
+class MapChart(Chart):
+    def __init__(self) -> None:
+        super().__init__("Map of the objective")
+
+    def show_map(self, shown: ObjectiveMap, theme: Theme) -> None:
+        table = TextTable.of_numbers({_X: shown.path[:, 0], _Y: shown.path[:, 1]})
+        self.show_drawing(lambda chart, theme: chart._draw(shown, theme), table, theme)
+
+    def _draw(self, shown: ObjectiveMap, theme: Theme) -> None:
+        self.begin(theme, _X, _Y)
+        grid = shown.grid
+        self.set_limits(grid.xs[0], grid.xs[-1], grid.ys[0], grid.ys[-1])
+        contours = Contours(grid, shown.values)
+        for share, level in zip(_LEVELS, np.quantile(shown.values, _LEVELS), strict=True):
+            pen = self.pen(mix(theme.quiet, theme.rule, share**0.5).name(), 1)
+            for line in contours.lines(level):
+                self.line(*line.T, pen)
+        self.line(*shown.path.T, self.pen(mix(theme.paper, theme.accent, 0.35).name(), 1))
+        self.line(*shown.path[: shown.travelled].T, self.pen(theme.accent, 1.8))
+        if shown.best is not None:
+            self.dot(*shown.best, theme.visited)
+            self.words("best", *shown.best, (0.5, 1.15), theme.visited)
+        x0, x1, y0, y1 = grid.bounds
+        if x0 <= shown.here[0] <= x1 and y0 <= shown.here[1] <= y1:
+            self.dot(*shown.here, theme.ink)

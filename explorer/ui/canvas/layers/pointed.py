@@ -1,0 +1,30 @@
+"""A ring around the row that is pointed at in a chart."""
+
+import numpy as np
+
+from explorer.core.row_kinds import ANY_ROWS
+from explorer.ui.canvas.drawing.painter import PlotPainter
+from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+
+
+class PointedRow(Layer):
+    name = "pointed"
+    title = "The row that is pointed at"
+    order = 63
+    row_kinds = ANY_ROWS
+    needs_model = False
+    live = True
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        if state.positions is None or state.highlights.pointed is None:
+            return
+        theme, rows = (
+            plot.theme,
+            np.flatnonzero(state.scene.data.row_numbers == state.highlights.pointed),
+        )
+        ring = Symbol("circle", 13 * theme.scale, "", theme.ink, 2.5 * theme.scale, theme.paper)
+        plot.markers(plot.mapping.point_pixels(state.positions[rows]), [ring])
+
+
+add_layers(PointedRow())

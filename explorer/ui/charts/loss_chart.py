@@ -1,0 +1,94 @@
+"""The four losses against y·f(x), with each row as a dot on one of them."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from explorer.core.arrays import Floats
+from explorer.core.wording import figure
+from explorer.explain.losses import LineCost
+from explorer.learn.losses import LOSSES
+from explorer.tables.text_table import TextTable
+from explorer.ui.charts.chart import Chart, round_numbers
+from explorer.ui.theme import Theme
+
+_STYLES = {
+    "hinge": Qt.PenStyle.SolidLine,
+    "log": Qt.PenStyle.DashLine,
+    "perceptron": Qt.PenStyle.DashDotLine,
+    "zero-one": Qt.PenStyle.DotLine,
+}
+_PLACES = 150  # across the chart; rows of a class that share one are drawn as one dot
+_REACH = 10  # pixels
+
+
+class LossChart(Chart):
+    pointed = Signal(object)  # the place of the dot under the pointer, among the rows; or None
+    chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__("Loss chart")
+        self._dots = np.empty((0, 2))
+        self._ring: Any = None
+
+    def show_cost(self, cost: LineCost, theme: Theme) -> None:
+        self.show_drawing(lambda chart, theme: chart._draw(cost, theme), _table(cost), theme)
+
+    def _draw(self, cost: LineCost, theme: Theme) -> None:
+        self.begin(theme, "y·f(x)", "loss")
+        self.plotItem.getAxis("left").setWidth(theme.pixels(42))
+        low, high = min(-2, cost.margins.min()), max(3, cost.margins.max())
+        spare, top = 0.04 * (high - low), 1.08 * (1 - low)
+        self.set_limits(low - spare, high + spare, -0.06 * top, top)
+        if high - low < 25:  # with 0 and 1, where the curves bend
+            ticks = {1, *round_numbers(low, high)}
+            self.set_ticks("bottom", [(n, figure(n)) for n in ticks])
+        xs = np.linspace(low - spare, high + spare, 120)
+        xs = np.union1d(xs, [*np.linspace(-2, 3, 21), 1e-9])  # with the corners and the jump
+        for place, (name, loss) in enumerate(LOSSES.items()):
+            own = name == cost.objective.loss
+            colour = theme.accent if own else theme.quiet
+            pen = self.pen(colour, 2.2 if own else 1.2, _STYLES[name])
+            self.line(xs, loss.of(xs), pen)
+            x, y = high - 8.5 * spare, top * (0.95 - 0.105 * place)  # a key, where no curve goes
+            self.line([x - 3.5 * spare, x], [y, y], pen)
+            self.words(loss.title, x, y, (0, 0.5), colour)
+        self._dots = np.column_stack([cost.margins, cost.losses])
+        problem = cost.separation.fit.problem
+        labels = problem.labels[cost.separation.rows]
+        columns = np.round((cost.margins - low) / (high - low) * _PLACES)
+        for label in np.unique(labels):
+            rows = np.flatnonzero(labels == label)
+            drawn = rows[np.unique(columns[rows], return_index=True)[1]]
+            self.markers(self._dots[drawn], problem.classes[label], 4 if len(labels) < 60 else 3)
+        self._ring = self.ring(theme.ink)
+
+    def light(self, place: int | None) -> None:
+        if self._ring is not None and (place is not None or len(self._ring.data)):
+            self._ring.setData(pos=self._dots[[] if place is None else [place]])
+
+    def _dot_at(self, event: QMouseEvent) -> int | None:
+        if not len(self._dots):
+            return None
+        box = self.plotItem.vb
+        spot = box.mapSceneToView(QPointF(self.mapToScene(event.position().toPoint())))
+        gaps: Floats = np.hypot(*((self._dots - (spot.x(), spot.y())) / box.viewPixelSize()).T)
+        return int(gaps.argmin()) if gaps.min() <= self.theme.pixels(_REACH) else None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointed.emit(self._dot_at(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if (place := self._dot_at(event)) is not None:
+            self.chosen.emit(place)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+
+def _table(cost: LineCost) -> TextTable:
+    numbers = cost.separation.fit.problem.data.row_numbers[cost.separation.rows]
+    losses = {f"{loss.title} loss": loss.of(cost.margins) for loss in LOSSES.values()}
+    return TextTable.of_numbers({"row": numbers.tolist(), "y·f(x)": cost.margins, **losses})

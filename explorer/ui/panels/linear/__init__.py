@@ -1,0 +1,1 @@
+"""The tabs of linear models: their losses, and the steps of their training."""
