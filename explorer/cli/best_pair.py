@@ -1,6 +1,7 @@
 """`--features best`, and the note that points to it."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from explorer.cli.columns import column_names
 from explorer.core.errors import InputError
@@ -19,7 +20,9 @@ def asks_for_best(scene: Scene, flags: Namespace) -> bool:
 def with_usual_pair(scene: Scene) -> Scene:
     """The model learns from two axes, if the table has them, ready for `with_flagged_pair`."""
     features = plain_features(scene.data)
-    return scene.with_features(features) if features.y else scene
+    if features.kind.own_columns or len(pair_candidates(scene.data)) < 2:
+        return scene.with_features(features) if features.plots_columns and features.y else scene
+    return scene.with_features(replace(features, use_all=False, projection=False))
 
 
 def with_flagged_pair(scene: Scene, flags: Namespace, notes: list[str]) -> Scene:
@@ -30,8 +33,7 @@ def with_flagged_pair(scene: Scene, flags: Namespace, notes: list[str]) -> Scene
     chosen = with_best_pair(scene)
     if not chosen.features.chooses_pair:
         notes.append(
-            "--features best has nothing to choose: that takes three numeric columns and two "
-            "classes."
+            "--features best has nothing to choose: that takes three columns and two classes."
         )
     elif getattr(flags, "feature_weights", None) is not None:
         raise InputError(

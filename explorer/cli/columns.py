@@ -89,7 +89,7 @@ def _selecting_word(typed: str, data: Dataset) -> str:
 
 
 def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
-    """Two numeric columns are the axes. Of more, the model uses all and two are plotted."""
+    """Two columns are the axes. Of more, the model uses all and two are plotted."""
     data, features = scene.data, scene.features
     word = _selecting_word(typed, data)
     if word and features.kind.own_columns:
@@ -110,8 +110,8 @@ def with_listed_features(scene: Scene, typed: str, as_documents: bool) -> Scene:
     if columns != data.columns:
         data = replace(data, columns=columns)
     numbers = [name for name in names if data.column(name).kind == "number"]
-    x, y = [*numbers, "", ""][:2]
-    if len(numbers) == len(names) <= 2:
+    x, y = [*(numbers if len(numbers) > 1 else names), ""][:2]
+    if len(names) <= 2:
         on_offer = tuple(dict.fromkeys([*features.columns, *names]))
         return scene.with_features(Features(x, y, on_offer), data)
     if word and {features.x, features.y} <= set(numbers):

@@ -8,11 +8,12 @@ from typing import Literal
 
 import numpy as np
 
-from explorer.core.arrays import Array, Bools, ImageShape, Ints
+from explorer.core.arrays import Array, Bools, Floats, ImageShape, Ints
 from explorer.core.classes import MAX_CLASSES, ClassStyle, in_class_order, styled
 from explorer.core.errors import InputError, Notice
 from explorer.core.targets import UNLABELLED as UNLABELLED
 from explorer.core.targets import Target, target_of
+from explorer.core.viewport import nearest_category
 from explorer.core.wording import exact, listed
 
 Kind = Literal["number", "category", "text", "identifier"]
@@ -36,6 +37,26 @@ class Column:
 
     def missing(self) -> Bools:
         return np.asarray(np.isnan(self.values) if self.kind == "number" else self.values == "")
+
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        """The different values, in order, of a column that does not hold numbers; else ()."""
+        return () if self.kind == "number" else tuple(sorted(set(self.values) - {""}))
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        """Each row's place along an axis: its number, or its index in `categories`; or NaN."""
+        if self.kind == "number":
+            return self.values
+        places = {name: float(place) for place, name in enumerate(self.categories)}
+        return np.array([places.get(value, np.nan) for value in self.values])
+
+    def values_at(self, coordinates: Floats) -> Array:
+        """The inverse of `coordinates`. A place between two categories gives the nearer."""
+        if self.kind == "number":
+            return coordinates
+        names = self.categories or ("",)
+        return strings(names)[nearest_category(coordinates, len(names))]
 
     def text(self, row: int) -> str:
         value = self.values[row]

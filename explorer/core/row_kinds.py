@@ -101,8 +101,8 @@ class Numbers(RowKind):
     def check(self, data: Dataset, axes: Sequence[str], columns: Sequence[str]) -> None:
         data.select(columns)
         for column in data.select([name for name in axes if name]):
-            if column.kind != "number":
-                raise InputError(f"the axis {column.name!r} is not numeric.")
+            if column.kind not in ("number", "category"):
+                raise InputError(f"the axis {column.name!r} holds neither numbers nor categories.")
 
     def row_values(self, data: Dataset, inputs: Sequence[str], row: int) -> list[str]:
         columns = data.select([*data.names("identifier"), *inputs][:_MOST_LISTED_VALUES])

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Floats, Ints
 from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
 
@@ -55,22 +55,41 @@ class Viewport:
         )
 
 
+def nearest_category(coordinates: Floats, count: int) -> Ints:
+    """On an axis of `count` categories, which lie at 0, 1, 2 and so on."""
+    return np.asarray(np.rint(coordinates).clip(0, count - 1), dtype=np.intp)
+
+
 @dataclass(frozen=True)
 class Plane:
     """The canvas in feature space: (x, y) stands for `origin + x * across + y * up`.
 
     With two features it is the whole space, with more a slice. An axis that the model does not
-    use has a zero direction.
+    use has a zero direction. So has an axis of categories, which is not flat: each of its bands
+    stands for one category, and `one_hot` gives, per axis, the feature of each band.
     """
 
     origin: tuple[float, ...] = (0.0, 0.0)
     across: tuple[float, ...] = (1.0, 0.0)
     up: tuple[float, ...] = (0.0, 1.0)
+    one_hot: tuple[tuple[int, ...], ...] = ((), ())
 
     def lift(self, positions: Floats) -> Floats:
         """Canvas positions (n, 2) as feature vectors (n, features)."""
-        return np.asarray(
+        vectors: Floats = (
             np.array(self.origin)
             + positions[:, :1] * np.array(self.across)
             + positions[:, 1:] * np.array(self.up)
         )
+        for features, coordinates in zip(self.one_hot, positions.T, strict=True):
+            if count := len(features):
+                vectors[:, features] = np.eye(count)[nearest_category(coordinates, count)]
+        return vectors
+
+    def distinct(self, axis: int, coordinates: Floats) -> tuple[Floats, Ints]:
+        """Those along an axis that a model can tell apart, and the index in them of each given."""
+        if count := len(self.one_hot[axis]):
+            return np.arange(count, dtype=float), nearest_category(coordinates, count)
+        if any((self.across, self.up)[axis]):
+            return coordinates, np.arange(len(coordinates))
+        return coordinates[:1], np.zeros(len(coordinates), np.intp)

@@ -252,17 +252,17 @@ class Classifier(Model):
             return Raster(self, plane, viewport, (scores >= self.threshold).view(np.uint8), None)
         if previous is not None and previous.model.threshold != self.threshold:
             previous = None
-        if any(plane.across) and any(plane.up) and self._is_within_reach(plane, viewport):
+        (xs, across), (ys, down) = plane.distinct(0, viewport.xs), plane.distinct(1, viewport.ys)
+        is_flat = any(plane.across) and any(plane.up)
+        if is_flat and self._is_within_reach(plane, viewport):
             labels = self._paint(plane, viewport, portion(progress, 0, 2), previous)
         else:
-            # Along an axis that the model does not use, one pixel answers for all.
-            lines, columns = shape[0] if any(plane.up) else 1, shape[1] if any(plane.across) else 1
-            labels = np.full((lines, columns), OPEN, np.uint8)
+            labels = np.full((len(ys), len(xs)), OPEN, np.uint8)
         labels = np.ascontiguousarray(labels)
         if labels.max() == OPEN:
-            self.settle(labels, plane, viewport.xs, viewport.ys, portion(progress, 1, 2))
-        if labels.shape != shape:
-            labels = np.broadcast_to(labels, shape).copy()
+            self.settle(labels, plane, xs, ys, portion(progress, 1, 2))
+        if not is_flat:  # one pixel has answered for a whole category, or for an unused axis
+            labels = labels.take(across, axis=1).take(down, axis=0)
         if labels.max() < TIED:
             return Raster(self, plane, viewport, labels, None)
         return Raster(self, plane, viewport, labels & (TIED - 1), labels >= TIED)

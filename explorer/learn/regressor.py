@@ -41,8 +41,9 @@ class Regressor(Model):
         Along an axis that the model does not use, one pixel answers for all. So where the vertical
         axis is the target itself, any row is the model's curve.
         """
-        xs = viewport.xs if any(plane.across) else viewport.xs[:1]
-        ys = viewport.ys if any(plane.up) else viewport.ys[:1]
+        (xs, across), (ys, down) = plane.distinct(0, viewport.xs), plane.distinct(1, viewport.ys)
+        if any(plane.one_hot):  # a quicker `_on_grid` may count on a flat plane
+            return Regressor._on_grid(self, plane, xs, ys, progress)[np.ix_(down, across)]
         values = self._on_grid(plane, xs, ys, progress)
         return np.broadcast_to(values, (viewport.height, viewport.width))
 

@@ -13,13 +13,13 @@ from explorer.core.errors import InputError
 from explorer.core.row_kinds import Documents, Images, Numbers, RowKind
 from explorer.core.settings import Terms
 from explorer.core.targets import Quantity
-from explorer.learn.vectors.best_pair import PairChooser
-from explorer.learn.vectors.encoding import median_of
+from explorer.learn.vectors.best_pair import PairChooser, typical_coordinate
 from explorer.tables.columns.kinds import counts_rows
 from explorer.tables.columns.pixels import images_in
 
 COMPONENT_NAMES = ("PC 1", "PC 2")
 MOST_CATEGORIES = 100
+_MOST_PAIRED_CATEGORIES = 12  # the program does not choose an axis with more
 # What becomes of a row that lacks a value. "fill" still leaves out one that lacks every feature in
 # use, since nothing is known of it; "fill-all" keeps that too.
 Missing: TypeAlias = Literal["fill", "drop", "fill-all"]
@@ -103,7 +103,8 @@ def plain_features(data: Dataset) -> Features:
     # Where every category has too many values, using them brings the message that says so.
     categories = tuple(name for name in columns if name not in numbers) or data.names("category")
     if categories:
-        return Features(columns=categories, use_all=True, projection=True)
+        x, y, *_ = [*(name for name in categories if name in columns), "", ""]
+        return Features(x, y, categories, use_all=True, projection=True)
     raise InputError(f"{data.name} has no column of numbers, categories or documents to plot.")
 
 
@@ -130,16 +131,32 @@ def _telling(columns: list[Column]) -> list[str]:
 
 def pair_candidates(data: Dataset) -> tuple[str, ...]:
     """The columns among which the program looks for the best pair."""
-    return tuple(c.name for c in data.select(data.names("number")) if _is_measurement(c))
+    return tuple(
+        column.name
+        for column in data.select(data.names("number", "category"))
+        if 2 <= len(column.categories) <= min(_MOST_PAIRED_CATEGORIES, len(data) // 2)
+        or (column.kind == "number" and _is_measurement(column))
+    )
+
+
+def axis_columns(data: Dataset) -> tuple[str, ...]:
+    """The columns that can be an axis."""
+    columns = data.select(data.names("number", "category"))
+    return tuple(column.name for column in columns if len(column.categories) <= MOST_CATEGORIES)
+
+
+def axis_categories(data: Dataset, features: Features) -> tuple[tuple[str, ...], ...]:
+    """For each axis of the canvas, the categories along it; () if it shows numbers."""
+    names = (features.x, features.y) if features.plots_columns else ("", "")
+    return tuple(data.column(name).categories if name else () for name in names)
 
 
 def best_pair(data: Dataset, candidates: tuple[str, ...]) -> tuple[str, str] | None:
-    """Of these numeric columns, by the training rows. None if there is nothing to choose by."""
+    """Of these columns, by the training rows. None if there is nothing to choose by."""
     rows = np.flatnonzero(data.labelled & ~data.held_out)
     if len(candidates) < 3 or not len(rows) or not np.ptp(data.labels[rows]):
         return None
-    columns = {column.name: column.values for column in data.select(candidates)}
-    return PairChooser(columns, data.labels).best(rows)
+    return PairChooser(data.select(candidates), data.labels).best(rows)
 
 
 def _is_constant(column: Column) -> bool:
@@ -156,7 +173,7 @@ def _is_measurement(column: Column) -> bool:
 
 
 def categories_of(column: Column) -> list[str]:
-    return sorted(set(column.values) - {""})
+    return list(column.categories)
 
 
 def one_hot_name(column: Column, category: str) -> str:
@@ -260,10 +277,11 @@ def column_positions(data: Dataset, features: Features) -> Floats:
         positions[:, 1] = data.labels
     for axis, name in enumerate((features.x, features.y)):
         if name:
-            positions[:, axis] = values = data.column(name).values
+            column = data.column(name)
+            positions[:, axis] = values = column.coordinates
             if features.fills and (missing := np.isnan(values)).any():
                 training = ~data.held_out & data.labelled
-                positions[missing, axis] = median_of(values[training])
+                positions[missing, axis] = typical_coordinate(column, training)
     positions[~usable_rows(data, features)] = np.nan
     return positions
 

@@ -36,11 +36,17 @@ class BestPair(TransformerMixin, BaseEstimator):
         pairs = [[a[i], b[i]] for i in order[:{RATED_PAIRS}]]
         ratings = [self.knn_accuracy(table[:, p], members) - penalties[p].sum() for p in pairs]
         self.pair_ = kept[pairs[np.argmax([round(float(each), 9) for each in ratings])]]
-        self.medians_ = self.medians(X[:, self.pair_])
+        self.usual_ = self.medians(X[:, self.pair_])
+        for place, column in enumerate(self.pair_):
+            if count := category_counts[column]:  # the most frequent category
+                self.usual_[place] = (X[:, [column]] == np.arange(count)).sum(axis=0).argmax()
         return self
 
     def transform(self, X):
-        return np.where(np.isnan(X[:, self.pair_]), self.medians_, X[:, self.pair_])
+        filled = np.where(np.isnan(X[:, self.pair_]), self.usual_, X[:, self.pair_]).T
+        counts = [category_counts[column] for column in self.pair_]
+        blocks = [np.eye(n)[own.astype(int)] if n else own for own, n in zip(filled, counts)]
+        return np.column_stack(blocks)
 
     def medians(self, X):
         return np.nanmedian(np.where(np.isnan(X).all(axis=0), 0, X), axis=0)
@@ -76,10 +82,14 @@ class BestPair(TransformerMixin, BaseEstimator):
 '''
 
 
-def choosing_line(source: ScriptSource) -> str:
-    """Defines `choosing`: the `model`, after a step that chooses its two columns from `X_all`."""
+def choosing_line(source: ScriptSource, fill_steps: int) -> str:
+    """Defines `choosing`: the `model`, after a step that chooses its two columns from `X_all`.
+
+    That step fills gaps itself, in place of the model's first `fill_steps`.
+    """
+    model = f"model[{fill_steps}:]" if fill_steps else "model"
     source.use("sklearn.base.BaseEstimator")
     source.use("sklearn.base.TransformerMixin")
     make, clone = map(source.use, ("sklearn.pipeline.make_pipeline", "sklearn.base.clone"))
     step = source.define(_BEST_PAIR)
-    return f"choosing = {make}({step}(), {clone}(model))  # so each fold chooses its own pair"
+    return f"choosing = {make}({step}(), {clone}({model}))  # so each fold chooses its own pair"

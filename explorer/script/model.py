@@ -160,7 +160,7 @@ def score_lines(own: ClassifierScript) -> list[str]:
     if fit.problem.features.chooses_pair:
         source.use("numpy.nan")
         model, table = "choosing", "X_all"
-        lines.append(choosing_line(source))
+        lines.append(choosing_line(source, len(fill_steps(source, fit.problem))))
     if fit.problem.test_pair is not None:
         lines.append(printed("test", "choosing.fit(X_all, y)", "X_all_test", "y_test"))
     elif len(fit.problem.test):

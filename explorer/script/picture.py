@@ -8,6 +8,7 @@ from explorer.core.arrays import Ints
 from explorer.core.classes import MARKERS
 from explorer.core.viewport import Bounds, Plane
 from explorer.core.wording import exact
+from explorer.scene.features import axis_categories
 from explorer.scene.scene import Scene
 from explorer.scene.stages.problem import Problem
 from explorer.script.classifier import ClassifierScript
@@ -92,6 +93,11 @@ def canvas_lines(scene: Scene, scripts: Sequence[ClassifierScript], view: Bounds
                 array("directions", np.array([plane.across, plane.up])),
                 "grid = origin + grid @ directions",
             ]
+    if any(line.startswith("grid =") for line in lines):
+        for name, features in zip(("xs", "ys"), problem.plane(scene.probe).one_hot, strict=True):
+            if count := len(features):
+                bands = f"np.rint({name}.ravel()).clip(0, {count - 1}).astype(int)"
+                lines.append(f"grid[:, {list(features)}] = np.eye({count})[{bands}]  # one-hot")
     return [
         *lines,
         'plt.rcParams["text.parse_math"] = False  # a $ in a name is only a $',
@@ -144,6 +150,9 @@ def points_definition(scene: Scene, problem: Problem) -> str:
         ]
     elif problem.classes:
         lines.append("    ax.legend(handles, classes)")
+    for axis, names in zip("xy", axis_categories(problem.data, problem.features), strict=True):
+        if names:
+            lines.append(f"    ax.set_{axis}ticks(range({len(names)}), {list(names)!r})")
     lines.append(f"    ax.set(xlim=(x0, x1), ylim=(y0, y1), xlabel={x_name}, ylabel={y_name})")
     return "\n".join(lines)
 

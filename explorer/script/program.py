@@ -82,9 +82,12 @@ def _data_lines(problem: Problem) -> list[str]:
     if problem.features.chooses_pair:
         columns = problem.data.select(problem.features.chosen_from)
         lines.append("# X_all has the columns among which the two of X were chosen.")
+        if any(column.categories for column in columns):
+            lines.append("# Categories are numbered from 0. This is how many each column has.")
+        lines.append(f"category_counts = {[len(column.categories) for column in columns]}")
         lines.append(text_list("all_features", problem.features.chosen_from))
         for suffix, rows in (("", problem.train), ("_test", problem.test)):
             if len(rows):
-                table = np.column_stack([column.values[rows] for column in columns])
+                table = np.column_stack([column.coordinates[rows] for column in columns])
                 lines.append(array(f"X_all{suffix}", table))
     return lines

@@ -4,12 +4,13 @@ Rating every pair with kNN would be too slow, so the pairs are first compared on
 and kNN rates the most promising. The generated script repeats these steps (`script/best_pair.py`).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Array, Floats, Ints, Matrix
+from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.dataset import Column
 from explorer.core.targets import Quantity, target_of
 from explorer.learn.vectors.encoding import median_of
 
@@ -132,33 +133,44 @@ def _knn_accuracy(points: Floats, members: Array, scratch: Array) -> float:
     return float(np.mean(right))
 
 
+def typical_coordinate(column: Column, rows: Ints | Bools) -> float:
+    """Of those rows, the median, or the index of the most frequent category."""
+    own = column.coordinates[rows]
+    if column.kind == "number":
+        return median_of(own)
+    return float(np.bincount(own[~np.isnan(own)].astype(np.intp), minlength=1).argmax())
+
+
 class FilledPair:
-    """The encoding that takes two columns, with gaps filled by the training rows' medians.
+    """The encoding that takes two columns: gaps are filled from `rows`, and categories one-hot.
 
     Its inputs are rows of the table.
     """
 
-    def __init__(self, columns: Sequence[Floats], rows: Ints) -> None:
-        self._columns = columns
-        self._medians = np.array([median_of(column[rows]) for column in columns])
+    def __init__(self, columns: Sequence[Column], rows: Ints) -> None:
+        self._columns = [(column, typical_coordinate(column, rows)) for column in columns]
 
     def transform(self, inputs: Array) -> Matrix:
-        points = np.column_stack([column[inputs] for column in self._columns])
-        return np.where(np.isnan(points), self._medians, points)
+        blocks = []
+        for column, typical in self._columns:
+            own = np.nan_to_num(column.coordinates[inputs], nan=typical)[:, None]
+            blocks.append(own == np.arange(len(column.categories)) if column.categories else own)
+        return np.hstack(blocks, dtype=float)
 
 
 class PairChooser:
     """Chooses the best pair for any rows of one table, and remembers its answers."""
 
-    def __init__(self, columns: Mapping[str, Floats], labels: Array) -> None:
-        self._columns, self._labels = columns, labels
+    def __init__(self, columns: Sequence[Column], labels: Array) -> None:
+        self._columns, self._labels = {column.name: column for column in columns}, labels
         self._chosen: dict[bytes, tuple[str, str]] = {}
 
     def best(self, rows: Ints) -> tuple[str, str]:
         """The names of the two columns, in the table's order."""
         sample, names = sample_rows(rows, self._labels), list(self._columns)
         if (key := sample.tobytes()) not in self._chosen:
-            x, y = rated_pairs(list(self._columns.values()), self._labels, sample)[0].columns
+            places = [column.coordinates for column in self._columns.values()]
+            x, y = rated_pairs(places, self._labels, sample)[0].columns
             self._chosen[key] = names[x], names[y]
         return self._chosen[key]
 

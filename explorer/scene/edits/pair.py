@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from explorer.scene.features import best_pair, pair_candidates
+from explorer.scene.features import best_pair, pair_candidates, plots_target
 from explorer.scene.scene import Scene
+from explorer.scene.stages.advice import MOST_ROWS_OF_AN_EXERCISE
 
 
 def with_pair(scene: Scene, x: str, y: str, chosen_from: tuple[str, ...] = ()) -> Scene:
@@ -12,6 +13,30 @@ def with_pair(scene: Scene, x: str, y: str, chosen_from: tuple[str, ...] = ()) -
         scene = replace(scene, models=tuple(each.without_feature_lists() for each in scene.models))
     return scene.with_features(
         replace(scene.features, x=x, y=y, projection=False, chosen_from=chosen_from)
+    )
+
+
+def as_first_seen(scene: Scene) -> Scene:
+    """A user's table as the window opens it: on its most telling pair of columns.
+
+    A table as small as an exercise uses all its columns instead, since its author meant it to.
+    """
+    features = scene.features
+    if features.kind.own_columns or not features.x:
+        return scene
+    is_exercise = len(scene.data) <= MOST_ROWS_OF_AN_EXERCISE and len(features.columns) > 2
+    y = features.y
+    if not y and not plots_target(scene.data, features):
+        y = next(
+            (
+                name
+                for name in features.columns
+                if name in pair_candidates(scene.data) and name != features.x
+            ),
+            "",
+        )
+    return with_best_pair(
+        scene.with_features(replace(features, y=y, use_all=is_exercise, projection=False))
     )
 
 

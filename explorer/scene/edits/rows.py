@@ -38,9 +38,7 @@ def add_points(scene: Scene, positions: Floats, label: float) -> Scene:
 
     In a slice, new points take the pinned probe's hidden values, else the medians.
     """
-    features = _plotted_columns(scene)
-    count = len(positions)
-    values = dict(zip(features, positions.T, strict=True))
+    count, values = len(positions), _plotted_values(scene, positions)
     hidden = [name for name in scene.features.inputs if name not in values]
     if hidden:
         training = scene.data.take(~scene.data.held_out)
@@ -60,10 +58,11 @@ def _hidden_value(column: Column, probe: Probe) -> float | str:
     return chosen[0] if chosen else typical_value(column)
 
 
-def _plotted_columns(scene: Scene) -> tuple[str, str]:
+def _plotted_values(scene: Scene, positions: Floats) -> dict[str, Array]:
     if not scene.features.plots_columns:
         raise InputError("This is a projection: points can be relabelled or deleted, not placed.")
-    return scene.features.x, scene.features.y
+    axes = zip((scene.features.x, scene.features.y), positions.T, strict=True)
+    return {name: scene.data.column(name).values_at(places) for name, places in axes if name}
 
 
 def add_document(scene: Scene, text: str, label: float) -> Scene:
@@ -93,7 +92,7 @@ def set_values(scene: Scene, rows: Ints, values: Mapping[str, object]) -> Scene:
 
 def move_points(scene: Scene, rows: Ints, positions: Floats) -> Scene:
     """Where the target is plotted, a point's new height is its new value."""
-    scene = set_values(scene, rows, dict(zip(_plotted_columns(scene), positions.T, strict=True)))
+    scene = set_values(scene, rows, _plotted_values(scene, positions))
     if not plots_target(scene.data, scene.features):
         return scene
     labelled = scene.data.labelled[rows]

@@ -12,7 +12,7 @@ from explorer.scene.stages.problem import Problem
 SWAMPING_RATIO = 20
 _RARE_RATIO = 4  # of the largest class to the smallest
 _FEWEST_TO_BE_RARE = 30
-_MOST_ROWS_OF_AN_EXERCISE = 30
+MOST_ROWS_OF_AN_EXERCISE = 30
 
 
 def advice(problem: Problem, settings: Learner, model: Model) -> tuple[Notice, ...]:
@@ -81,7 +81,7 @@ def chosen_pair(problem: Problem) -> tuple[Notice, ...]:
         return ()
     text = (
         f"The program chose {features.x} and {features.y} as the most telling pair among "
-        f"{len(features.chosen_from):,} numeric columns."
+        f"{len(features.chosen_from):,} columns."
     )
     return (Notice(text, "pairs"),)
 
@@ -102,7 +102,7 @@ def unused_columns(problem: Problem) -> tuple[Notice, ...]:
     """A third column, or any in a small table, which an exercise would mean to be used."""
     features = problem.features
     unused = [name for name in features.columns if name not in features.inputs]
-    small = len(problem.data) <= _MOST_ROWS_OF_AN_EXERCISE
+    small = len(problem.data) <= MOST_ROWS_OF_AN_EXERCISE
     if features.kind.own_columns or not unused or not (small or len(unused) == 1):
         return ()
     text = f"The model uses {listed(features.inputs)} alone, and not {listed(unused, 3)}."

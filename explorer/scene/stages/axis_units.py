@@ -11,8 +11,10 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.settings import NORMALIZATION_NAMES
-from explorer.core.viewport import Bounds
+from explorer.core.viewport import Bounds, nearest_category
+from explorer.core.wording import figure
 from explorer.learn.vectors.space import ModelSpace
+from explorer.scene.features import axis_categories
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.framing import bounds_around, centre_and_span, from_centre
@@ -30,6 +32,7 @@ class AxisUnits:
     suffix: str = ""  # for the axis names
     circle: tuple[float, float] | None = None  # radii, in data units, of the unit circle
     flattened: tuple[bool, bool] = (False, False)  # axes whose weight is zero
+    categories: tuple[tuple[str, ...], ...] = ((), ())  # on each axis, at 0, 1, 2 and so on
     space: ModelSpace | None = field(default=None, compare=False)
 
     @property
@@ -50,12 +53,21 @@ class AxisUnits:
 
     def framed(self, view: Bounds, width: float, height: float) -> Bounds:
         """`view`, widened to fill a canvas where both axes are to have one scale."""
+        if any(self.categories):
+            return view
         centre, span = centre_and_span(view)
         measured = span * self.stretch
         if not self.true_to_scale and measured.max() > _COMPARABLE_SPANS * measured.min():
             return view
         size = np.array([width, height])
         return from_centre(centre, (measured / size).max() * size / self.stretch)
+
+    def text_at(self, axis: int, reading: float) -> str:
+        """A place along an axis, as a number or as the name of its category."""
+        names = self.categories[axis]
+        return (
+            names[nearest_category(np.array(reading), len(names))] if names else figure(reading, 6)
+        )
 
     def reading(self, positions: Floats) -> Floats:
         return np.asarray((positions - self.offset) * self.stretch)
@@ -75,6 +87,8 @@ def why_no_model_view(scene: Scene, side: int) -> str:
     features = scene.features
     if not features.kind.fills_plane or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
+    if any(axis_categories(scene.data, features)):
+        return "The model sees a column of categories as several features, one for each."
     if has_no_circle(scene, side):
         return "The unit circle can be drawn only for two features."
     return scene.models[side].why_no_model_view()
@@ -87,7 +101,7 @@ def has_no_circle(scene: Scene, side: int) -> bool:
 
 def axis_units(scene: Scene, fit: Fit | None, side: int) -> AxisUnits:
     if not scene.model_view or fit is None or fit.model is None or why_no_model_view(scene, side):
-        return AxisUnits()
+        return AxisUnits(categories=axis_categories(scene.data, scene.features))
     space, problem = fit.model.space, fit.problem
     if not set(problem.axis_names) <= set(problem.names) or (
         space.radial and problem.names != problem.axis_names

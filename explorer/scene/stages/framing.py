@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.dataset import LARGEST_VALUE, SMALLEST_RANGE
 from explorer.core.viewport import Bounds
-from explorer.scene.features import column_positions
+from explorer.scene.features import axis_categories, column_positions
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 
@@ -35,7 +35,12 @@ def fitted_view(scene: Scene, fits: Sequence[Fit]) -> Bounds | None:
     elif probe and features.plots_columns:
         place = [probe.values.get(name, np.nan) for name in (features.x, features.y)]
         positions = np.vstack([positions, place])
-    return bounds_around(positions)
+    limits = np.reshape(bounds_around(positions), (2, 2))
+    for axis, names in enumerate(axis_categories(scene.data, features)):
+        if names:  # each category has a band of the same width
+            limits[axis] = -0.5, len(names) - 0.5
+    x0, x1, y0, y1 = limits.ravel().tolist()
+    return x0, x1, y0, y1
 
 
 def close_view(scene: Scene) -> Bounds | None:

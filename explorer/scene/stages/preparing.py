@@ -139,14 +139,15 @@ def _with_components(problem: Problem) -> Problem:
     components = Components(problem.inputs[problem.rows_for_axes()], scaled)
     positions = components.transform(problem.inputs)
     positions[~problem.usable] = np.nan
+    kept = min(1.0, float(components.explained.sum()))
     told = Notice(
         f"A projection: the first two principal components of "
         f"{counted(len(problem.names), f'z-scored {noun}' if scaled else noun)} keep "
-        f"{percent(min(1.0, components.explained.sum()))} of the variance."
+        f"{percent(kept)} of the variance."
     )
-    problem = replace(
-        problem, positions=positions, axis_names=COMPONENT_NAMES, notices=(*problem.notices, told)
-    )
+    problem = replace(problem, positions=positions, axis_names=COMPONENT_NAMES, kept_variance=kept)
+    if not (problem.features.use_all and problem.kind.fills_plane):  # a slice has its own caption
+        problem = replace(problem, notices=(*problem.notices, told))
     if problem.features.use_all:
         directions = components.directions * components.spread
         return replace(problem, project=components.transform, directions=directions)

@@ -15,8 +15,8 @@ from explorer.core.memo import Memo
 from explorer.core.rounding import datum
 from explorer.core.row_kinds import RowKind
 from explorer.core.targets import Target, target_of
-from explorer.core.viewport import Plane
-from explorer.core.wording import counted, listed
+from explorer.core.viewport import Plane, nearest_category
+from explorer.core.wording import counted, listed, percent
 from explorer.learn.vectors.best_pair import PairChooser
 from explorer.learn.vectors.encoding import (
     Examples,
@@ -27,6 +27,7 @@ from explorer.learn.vectors.encoding import (
 from explorer.scene.features import (
     COMPONENT_NAMES,
     Features,
+    axis_categories,
     best_pair,
     one_hot_name,
     plots_target,
@@ -59,6 +60,7 @@ class Problem:
     # From vectors to canvas positions, where the axes are not simply two named values.
     project: Callable[[Matrix], Floats] | None = None
     directions: Floats | None = None  # (2, features): a step along each axis of a projection
+    kept_variance: float = 1.0  # the share of it that a projection shows
 
     @cached_property
     def memo(self) -> Memo:
@@ -123,8 +125,7 @@ class Problem:
 
     @cached_property
     def pair_chooser(self) -> PairChooser:
-        columns = self.data.select(self.features.chosen_from)
-        return PairChooser({column.name: column.values for column in columns}, self.labels)
+        return PairChooser(self.data.select(self.features.chosen_from), self.labels)
 
     @cached_property
     def test_pair(self) -> tuple[str, str] | None:
@@ -194,7 +195,25 @@ class Problem:
     @property
     def is_slice(self) -> bool:
         """Whether the model has features that the canvas does not show."""
-        return self.kind.fills_plane and not set(self.names) <= set(self.axis_names)
+        shown = {*self.axis_names, *(name for names in self._one_hot_names for name in names)}
+        return self.kind.fills_plane and not set(self.names) <= shown
+
+    @cached_property
+    def _one_hot_names(self) -> list[list[str]]:
+        """For each axis, the name of the one-hot feature of each category along it."""
+        axes = zip(self.axis_names, axis_categories(self.data, self.features), strict=True)
+        return [[one_hot_name(self.data.column(name), each) for each in own] for name, own in axes]
+
+    def _values_at(self, position: Sequence[float]) -> dict[str, float]:
+        """The probe's entries for the two axes."""
+        values = {}
+        for axis, names, place in zip(self.axis_names, self._one_hot_names, position, strict=True):
+            if names:
+                chosen = names[nearest_category(np.array(place), len(names))]
+                values |= {name: float(name == chosen) for name in names}
+            else:
+                values[axis] = float(place)
+        return values
 
     @cached_property
     def typical(self) -> Floats:
@@ -219,7 +238,8 @@ class Problem:
 
     def projection_text(self) -> str:
         """A sentence for a picture whose axes are not columns of the table."""
-        return f"A projection of {counted(len(self.features.columns), 'column')} onto two axes."
+        columns, kept = counted(len(self.features.columns), "column"), percent(self.kept_variance)
+        return f"A projection of {columns}, which keeps {kept} of their variance."
 
     def axis_choices(self, asked: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """What can be an axis: the best first, starting with those `asked`; and in list order."""
@@ -263,7 +283,11 @@ class Problem:
         if self.project is not None:
             return np.asarray(self.project(vector)[0])
         values = probe.values | dict(zip(self.names, vector[0], strict=True))
-        return np.array([values.get(name, 0.0) for name in self.axis_names])
+        place = [
+            np.argmax([values.get(name, 0.0) for name in names]) if names else values.get(axis, 0.0)
+            for axis, names in zip(self.axis_names, self._one_hot_names, strict=True)
+        ]
+        return np.array(place, dtype=float)
 
     def probe_at(self, x: float, y: float, pinned: Probe | None = None) -> Probe:
         """The probe at a canvas position, in the slice through the pinned one."""
@@ -271,25 +295,28 @@ class Problem:
             vector = self.plane(pinned).lift(np.array([[x, y]]))[0]
             return Probe(dict(zip(self.names, vector.tolist(), strict=True)))
         hidden = pinned.values if pinned and self.is_slice else {}
-        return Probe(hidden | dict(zip(self.axis_names, (float(x), float(y)), strict=True)))
+        return Probe(hidden | self._values_at((x, y)))
 
     def probe_on(self, row: int) -> Probe:
         """The probe with all the values of a row."""
-        values = [*self.positions[row].tolist(), *self.vectors[row].tolist()]
-        return Probe(dict(zip(self.axis_names + self.names, values, strict=True)))
+        own = dict(zip(self.names, self.vectors[row].tolist(), strict=True))
+        return Probe(self._values_at(self.positions[row].tolist()) | own)
 
     def plane(self, pinned: Probe | None) -> Plane:
         """The canvas in feature space, through the pinned probe or else the medians."""
         if self.directions is not None and self.project is not None:
             through = self.probe_vector(pinned or Probe())
             origin = (through - self.project(through) @ self.directions)[0]
-            directions = self.directions
-        else:
-            directions = np.array([[n == axis for n in self.names] for axis in self.axis_names])
-            origin = np.zeros(len(self.names))
-            if self.is_slice:
-                origin = np.where(
-                    directions.any(axis=0), 0, self.probe_vector(pinned or Probe())[0]
-                )
+            across, up = self.directions.tolist()
+            return Plane(tuple(origin.tolist()), tuple(across), tuple(up))
+        directions = np.array([[n == axis for n in self.names] for axis in self.axis_names])
+        one_hot = tuple(
+            tuple(self.names.index(name) for name in names if name in self.names)
+            for names in self._one_hot_names
+        )
+        origin = np.zeros(len(self.names))
+        if self.is_slice:
+            origin = np.where(directions.any(axis=0), 0, self.probe_vector(pinned or Probe())[0])
+            origin[[*one_hot[0], *one_hot[1]]] = 0
         across, up = directions.astype(float).tolist()
-        return Plane(tuple(origin.tolist()), tuple(across), tuple(up))
+        return Plane(tuple(origin.tolist()), tuple(across), tuple(up), one_hot)

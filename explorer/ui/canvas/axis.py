@@ -14,6 +14,8 @@ from explorer.ui.theme import Theme
 from explorer.ui.widgets.text import shortened
 
 _LONGEST_TICK = 6  # characters; more would run into the name of the y axis
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class PlotAxis(pg.AxisItem):  # type: ignore[misc]
@@ -26,6 +28,12 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self._theme: Theme | None = None
         self._name = ""
         self._specs: Any = None
+        self._categories: tuple[str, ...] = ()
+
+    def show_categories(self, names: tuple[str, ...]) -> None:
+        """They lie at 0, 1, 2 and so on, in place of the numbers; () brings those back."""
+        if names != self._categories:
+            self._categories, self._shown = names, None
 
     def show_range(
         self, rect: QRectF, low: float, high: float, name: str, units: str, theme: Theme
@@ -38,6 +46,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self._spacing = spacing = self.tickSpacing(low, high, length / theme.scale)[0][0]
         first = math.ceil(low / spacing) * spacing
         long = any(len(f"{first + step * spacing:.13g}") > _LONGEST_TICK for step in (0, 1))
+        long &= not self._categories
         base = first if long and max(abs(low), abs(high)) >= 50 * spacing else 0.0
         asides = ", ".join(filter(None, [units, f"ticks {base:+,.13g}" if base else ""]))
         name = shortened(name, 80) + (f" ({asides})" if asides else "")
@@ -69,12 +78,17 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         return str(super().labelString()).replace(" </span>", "</span>")  # it leaves room for units
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self._categories:  # the ticks part the bands, and `paint` writes their names
+            edges = np.arange(len(self._categories) - 1) + 0.5
+            return [(1.0, edges[(low <= edges) & (edges <= high)].tolist())]
         steps = np.arange(
             math.ceil(low / self._spacing - 1e-6), math.floor(high / self._spacing) + 1
         )
         return [(self._spacing, np.clip(steps * self._spacing, low, high).tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._categories:
+            return [""] * len(values)
         rounded = [round(value / spacing) * spacing + 0.0 for value in values]
         labels = [f"{value:.13g}" for value in rounded]
         if any(len(label) > _LONGEST_TICK for label in labels):
@@ -87,3 +101,34 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         if self._specs is not None:
             painter.setClipRect(self.boundingRect())  # in an SVG the last item's clip would linger
             self.drawPicture(painter, *self._specs)
+        if self._categories and self._theme is not None:
+            self._paint_categories(painter, self._theme)
+
+    def _paint_categories(self, painter: QPainter, theme: Theme) -> None:
+        """Each name in what is seen of its band. On the left long names are turned."""
+        (low, high), upright, size = self.range, self.orientation == "left", self.size()
+        length = size.height() if upright else size.width()
+        painter.save()
+        painter.setFont(theme.font(0.88))
+        painter.setPen(theme.pen(theme.ink))
+        metrics, gap, beside = painter.fontMetrics(), theme.pixels(4), theme.pixels(42)
+        band = length / (high - low)
+        longest = max(map(metrics.horizontalAdvance, self._categories))
+        turned, every = upright and min(band, longest) > beside, math.ceil(metrics.height() / band)
+        if turned:
+            painter.translate(size.width() - gap - metrics.height(), length)
+            painter.rotate(-90)
+        for place, name in list(enumerate(self._categories))[::every]:
+            start, end = np.clip((place + np.array([-0.5, 0.5]) * every - low) * band, 0, length)
+            box, across = QRectF(start, gap * (not turned), end - start, metrics.height()), _CENTRE
+            if upright and not turned:
+                box, across = (
+                    QRectF(size.width() - gap - beside, length - end, beside, end - start),
+                    _RIGHT,
+                )
+            if end - start >= metrics.height():
+                text = metrics.elidedText(
+                    shortened(name, 80), Qt.TextElideMode.ElideRight, int(box.width())
+                )
+                painter.drawText(box, across, text)
+        painter.restore()

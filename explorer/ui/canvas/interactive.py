@@ -25,7 +25,6 @@ from PySide6.QtWidgets import (
 
 from explorer.core.arrays import Floats
 from explorer.core.dataset import UNLABELLED
-from explorer.core.wording import figure
 from explorer.explain.galleries import row_tile
 from explorer.scene.scene import Scene
 from explorer.scene.stages.framing import panned
@@ -115,7 +114,7 @@ class InteractiveCanvas(Canvas):
             x, y = self.mapping.units.reading(
                 self.mapping.rounded(self.mapping.positions(self._pointer))
             )
-            text = f"x {figure(x, 6)}   y {figure(y, 6)}"
+            text = f"x {self.mapping.units.text_at(0, x)}   y {self.mapping.units.text_at(1, y)}"
         self.pointed.emit(text)
         if self._gesture is None:
             on_handle = pixel is not None and self._takes_handle(self._tool, pixel)

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import QWidget
 from explorer.core.arrays import Floats, Ints
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress
-from explorer.core.row_kinds import Numbers, RowKinds, Targets
+from explorer.core.row_kinds import ANY_ROWS, Numbers, RowKinds, Targets
 from explorer.core.targets import Classes
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
 from explorer.learn.model import Classifier, Raster
+from explorer.scene.features import axis_categories
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.shown_fold import ShownFold
@@ -114,6 +115,8 @@ class Layer:
         models: The algorithms that it is for; () means all.
         row_kinds: The kinds of row that it can draw.
         targets: The kinds of target that it can draw.
+        category_axes: Whether it is right where an axis shows categories, so that the canvas is not
+            a flat `Plane`. A layer for any kind of row is taken to be.
         needs_model: Whether it is drawn only when a model has been fitted.
         needs_probe: Whether it is drawn only when there is a probe.
         live: Whether it follows the pointer. It is then drawn over a bitmap of the other layers.
@@ -129,6 +132,7 @@ class Layer:
     models: ClassVar[tuple[type[Learner], ...]] = ()
     row_kinds: ClassVar[RowKinds] = (Numbers,)
     targets: ClassVar[Targets] = (Classes,)
+    category_axes: ClassVar[bool] = False
     needs_model: ClassVar[bool] = True
     needs_probe: ClassVar[bool] = False
     live: ClassVar[bool] = False
@@ -141,7 +145,11 @@ class Layer:
 
     def unavailable(self, scene: Scene, side: int) -> str:
         """A sentence that says why its switch is disabled, or "" if it can be used."""
-        return "" if scene.offers(self) else scene.features.kind.why_no_plane
+        if not scene.offers(self):
+            return scene.features.kind.why_no_plane
+        needs_numbers = not self.category_axes and self.row_kinds != ANY_ROWS
+        banded = needs_numbers and any(axis_categories(scene.data, scene.features))
+        return "This is drawn only where both axes show numbers." if banded else ""
 
     def is_listed(self, scene: Scene, side: int) -> bool:
         """Whether its switch is shown. For rows that it cannot draw, only if it can say why."""

@@ -82,6 +82,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
             QRectF(rect.left() - left - gap, rect.top(), left, rect.height()),
         )
         for place, name in enumerate(picture.axis_names):
+            self.axes[place].show_categories(mapping.units.categories[place])
             self.axes[place].show_range(
                 rects[place], low[place], high[place], name, mapping.units.suffix, theme
             )

@@ -16,7 +16,7 @@ from explorer.core.paths import same_file
 from explorer.core.progress import Progress
 from explorer.core.settings import Recipe, Shape
 from explorer.core.wording import listed
-from explorer.scene.edits.pair import with_best_pair
+from explorer.scene.edits.pair import as_first_seen
 from explorer.scene.edits.second_table import with_new_rows, with_test_table
 from explorer.scene.history import Document, History
 from explorer.scene.opening import (
@@ -299,7 +299,7 @@ def _table(table: _Table, task: Task) -> _Loaded:
         return _Loaded(None, table=table)  # the dialog offers the encodings
     if reading.doubts and not table.confirmed:
         return _Loaded(None, table=table)
-    scene = with_best_pair(table_scene(reading.data))
+    scene = as_first_seen(table_scene(reading.data))
     path = table.origin if isinstance(table.origin, Path) else None
     return _Loaded(table.adjust(scene) if table.adjust else scene, path, table)
 

@@ -7,6 +7,7 @@ from explorer.core.checks import require_whole
 from explorer.core.errors import InputError
 from explorer.learn.parameters import parameter
 from explorer.learn.ranges import Choices, Values, WholeRange
+from explorer.scene.features import axis_categories
 from explorer.scene.options import OPTION_TYPES, SceneOptions
 from explorer.scene.scene import Scene
 from explorer.scene.stages.axis_units import has_no_circle
@@ -75,6 +76,8 @@ def why_no_partitions(scene: Scene, side: int) -> str:
     """The reason that the kd-tree cannot be drawn on the canvas, or ""."""
     if scene.features.kind.sparse:
         return "With thousands of terms a kd-tree prunes nothing, so documents do without one."
+    if any(axis_categories(scene.data, scene.features)):
+        return "The cells can be drawn only where both axes show numbers."
     if has_no_circle(scene, side):
         return "The cells of unit vectors can be drawn only for two features."
     return ""

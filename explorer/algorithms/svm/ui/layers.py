@@ -206,7 +206,9 @@ class NormalArrow(_OfMarginRows):
         if not isinstance(settings, Svm) or settings.kernel != "linear":
             return "Only a linear SVM has a w in the plane."
         plane = features.plots_columns and len(features.inputs) == 2
-        return "" if plane else "w can be drawn only where the model's features are the two axes."
+        if not plane:
+            return "w can be drawn only where the model's features are the two axes."
+        return super().unavailable(scene, side)
 
     def compute(self, state: PlotState, task: Task) -> tuple[Floats, Floats, str]:
         """Its tail, which lies on the boundary amid the support vectors, w and its label."""

@@ -13,7 +13,8 @@ from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
 
 _MOST_STACKS = 1500
-_MOST_COUNTED = 60
+_MOST_COUNTED = 24
+_COUNTED_IN_A_CROWD = 10  # zooming in brings the counts of the others
 _LARGEST_RADIUS = 34
 _FULL_TURN = 360 * 16  # Qt measures angles in sixteenths of a degree
 
@@ -107,7 +108,8 @@ def write_counts(
     """Beside the fullest stacks: by class where that covers no point, or else in all."""
     theme = plot.theme
     marks = [Symbol(s.marker, 3.6 * theme.scale, theme.solid(s.colour)) for s in styles]
-    for stack, own in enumerate(stacks.counts(classes, len(styles))[:_MOST_COUNTED]):
+    most = _MOST_COUNTED if len(stacks.radii) <= _MOST_COUNTED else _COUNTED_IN_A_CROWD
+    for stack, own in enumerate(stacks.counts(classes, len(styles))[:most]):
         by_class = [(marks[kind], f"{own[kind]:,}") for kind in np.flatnonzero(own)]
         if len(by_class) == 1 or not _write_beside(plot, stacks, stack, by_class):
             _write_beside(plot, stacks, stack, [(None, f"×{own.sum():,}")])

@@ -45,6 +45,7 @@ def background_text(problem: Problem, pinned: Probe | None, brief: bool) -> str:
 
 class BackgroundCaption(Layer):
     name = "background"
+    category_axes = True
     title = "What the picture shows"
     order = 6
     targets = ANY_TARGET

@@ -13,6 +13,7 @@ _VEIL = 0.28
 
 class Disagreement(Layer):
     name = "disagreement"
+    category_axes = True
     title = "Where they disagree"
     tip = "Darkens the places to which the two models give different classes."
     order = 15

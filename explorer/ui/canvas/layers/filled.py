@@ -18,6 +18,7 @@ class FilledValues(Layer):
     """A whisker through the point, along each axis on which its true place is not known."""
 
     name = "filled"
+    category_axes = True
     title = "Filled-in values"
     order = 49
     needs_model = False

@@ -11,6 +11,7 @@ from explorer.ui.theme import Theme
 
 class Regions(Layer):
     name = "regions"
+    category_axes = True
     title = "Decision regions"
     tip = "Tints every pixel with the class that a new point there would get."
     order = 10
@@ -36,6 +37,8 @@ def _colouring(state: PlotState) -> RegionColours:
 
 
 class _PartOfRegions(Layer):
+    category_axes = True
+
     def unavailable(self, scene: Scene, side: int) -> str:
         hidden = "" if Regions.name in scene.layers else "This is drawn on the decision regions."
         return super().unavailable(scene, side) or hidden

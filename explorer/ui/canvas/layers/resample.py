@@ -56,6 +56,7 @@ def _refit(fit: Fit, samples: FreshSamples | None, progress: Progress) -> _Refit
 
 class Resample(Layer):
     name = "resample"
+    category_axes = True
     title = "Resampled boundaries"
     tip = (
         "The boundaries from fresh samples of generated points, or else from random halves of "

@@ -11,6 +11,7 @@ from explorer.ui.theme import Theme
 
 class UsualBoundary(Layer):
     name = "usual-boundary"
+    category_axes = True
     title = "The boundary without the threshold"
     order = 19
 

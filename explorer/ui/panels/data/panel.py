@@ -13,6 +13,7 @@ from explorer.learn.ranges import even_stops, log_stops
 from explorer.scene.edits.choices import choose_axis, regenerate
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.pair import with_pair
+from explorer.scene.features import axis_columns
 from explorer.scene.scene import Scene
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
@@ -125,11 +126,11 @@ class DataPanel(Panel):
         for place, sample in enumerate(SAMPLES.values(), start=3):
             self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
         self.source.show_value(None)
-        numbers = data.names("number")
+        columns = axis_columns(data)
         chooses = not features.kind.own_columns
         others = len(data.names("number", "category")) - (2 if chooses else 0)
         for choice, name in zip(self.axes, (features.x, features.y), strict=True):
-            choice.offer((each, each) for each in numbers)
+            choice.offer((each, each) for each in columns)
             choice.show_value(name)
             self._form.show_row(choice, features.plots_columns and (not scene.recipe or others > 0))
         labels = [name for name in (data.label, *data.names("category", "number")) if name]
@@ -148,8 +149,8 @@ class DataPanel(Panel):
         self._used_more = uses_more
         self.use_all.setChecked(features.use_all)
         self.projection.setChecked(features.projection)
-        self.projection.setEnabled(bool(numbers))
-        self.pairs.setEnabled(len(numbers) > 2)
+        self.projection.setEnabled(bool(features.x))
+        self.pairs.setEnabled(len(columns) > 2)
 
     def _show_gaussians(self, shown: bool) -> None:
         """They have spreads in place of noise. Their form is built when it is first needed."""

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from explorer.core.wording import figure
 from explorer.scene.edits.rows import parse_number
-from explorer.scene.features import categories_of, one_hot_name
+from explorer.scene.features import axis_categories, categories_of, one_hot_name
 from explorer.scene.scene import Probe, Scene
 from explorer.scene.stages.problem import Problem
 from explorer.ui.state.store import Store
@@ -105,9 +105,14 @@ class ProbeFields(Panel):
         others = problem.memo.get("probe's other features", partial(_other_features, problem))
         if changed := list(others.items()) != list(self._others.items()):
             self._rebuild(others)
-        self._section.suggest(0 < len(others) <= _FEW_FIELDS, insist=changed)
+        bands = axis_categories(problem.data, problem.features)
+        self._section.suggest(0 < len(others) <= _FEW_FIELDS or any(bands), insist=changed)
         self._section.setVisible(bool(others))
-        for field, label, name in zip(self.axes, self._names, problem.axis_names, strict=True):
+        for field, label, name, own in zip(
+            self.axes, self._names, problem.axis_names, bands, strict=True
+        ):
+            for each in (field, label):  # a category is chosen from a list, among the others
+                each.setVisible(not own)
             room = self.store.theme.pixels(_NAME_WIDTH)
             label.setText(self.fontMetrics().elidedText(shortened(name, 60), _ELIDED, room))
             field.setToolTip(tooltip(f"Type a value of {name} to pin the probe there."))

@@ -79,7 +79,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 "pairs",
                 "Best pairs…",
                 lambda: panel.pick_pair(),
-                enabled=lambda: len(store.scene.data.names("number")) > 2,
+                enabled=lambda: len(store.scene.data.names("number", "category")) > 2,
                 row_kinds=(Numbers,),
             ),
             Action(
