@@ -33,6 +33,7 @@ SCENE_FORMAT = "boundary-explorer-scene"
 MOST_BYTES = 1_000_000_000
 T = TypeVar("T")
 _VALUES_AT_ONCE = 50_000
+_ENTRY_TYPES = get_type_hints(Scene)
 _NOT_CHOICES = ("data", "options", "data_edits", "results", "report")
 
 
@@ -124,18 +125,19 @@ def encode_choices(scene: Scene) -> Json:
 
 def with_choices(scene: Scene, entries: Mapping[str, Any]) -> Scene:
     """The scene with the given entries of `encode_choices` put in place, and checked."""
-    kinds = get_type_hints(Scene)
     changes: Json = {}
     entries = dict(entries)
     for kind in OPTION_TYPES:
         own = {each.name: entries.pop(each.name) for each in fields(kind) if each.name in entries}
         scene = scene.with_options(convert(asdict(scene.options[kind]) | own, kind, "the scene"))
     for name, value in entries.items():
-        require(name in kinds and name not in _NOT_CHOICES, f"{name!r} is not part of a scene.")
+        require(
+            name in _ENTRY_TYPES and name not in _NOT_CHOICES, f"{name!r} is not part of a scene."
+        )
         if name == "models":
             changes[name] = tuple(map(decode_settings, convert(value, list[Json], name)))
         else:
-            changes[name] = convert(value, kinds[name], name)
+            changes[name] = convert(value, _ENTRY_TYPES[name], name)
     return _checked(replace(scene, **changes))
 
 
@@ -214,7 +216,7 @@ def _decode_with_data(entries: Json, data: Dataset) -> Scene:
     edits = convert(choices.pop("data_edits", ()), tuple[str, ...], "data_edits")
     for name in ("features", "models"):
         require(name in choices, f"the entry {name!r} is missing.")
-    features = convert(choices["features"], get_type_hints(Scene)["features"], "features")
+    features = convert(choices["features"], _ENTRY_TYPES["features"], "features")
     return with_choices(Scene(data, features, data_edits=edits), choices)
 
 
