@@ -8,7 +8,6 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.classes import ClassStyle
-from explorer.core.dataset import UNLABELLED
 from explorer.core.wording import figure
 from explorer.explain.explanation import Explanation
 from explorer.learn.registry import PerLearner
@@ -28,12 +27,14 @@ class Tile:
     Attributes:
         shades: Of shape (height, width), from 0 for paper to 1 for ink; from −1 to 1 if `signed`.
         caption: A word or a number to write under it.
-        style: The class that it belongs to, if any.
+        label: Its class or its value of the target, or "".
+        style: Of its class, if it has one.
         row: The number of the row that it shows, if any.
     """
 
     shades: Floats
     caption: str = ""
+    label: str = ""
     style: ClassStyle | None = None
     row: int | None = None
     signed: bool = False
@@ -53,9 +54,15 @@ def row_tile(problem: Problem, row: int, caption: str = "") -> Tile | None:
     """The picture of the row at that index, or None if the rows are not images."""
     if not isinstance(problem, ImageProblem):
         return None
-    label, number = problem.data.labels[row], int(problem.data.row_numbers[row])
-    style = None if label == UNLABELLED else problem.data.classes[label]
-    return Tile(problem.style.shades(problem.image(row)), caption or f"row {number}", style, number)
+    data, number = problem.data, int(problem.data.row_numbers[row])
+    label, known = data.labels[row], data.target.known(data.labels[row : row + 1])[0]
+    return Tile(
+        problem.style.shades(problem.image(row)),
+        caption or f"row {number}",
+        label=data.target.value_text(label) if known else "",
+        style=data.classes[label] if known and data.classes else None,
+        row=number,
+    )
 
 
 def row_tiles(problem: Problem, rows: Iterable[int]) -> list[Tile]:
@@ -75,16 +82,21 @@ def signed_tiles(
     reach = min(sizes.max(), _FULL_COLOUR * np.quantile(sizes, 0.75))
     shades = (towards_ink * weights / reach).clip(-1, 1).reshape(-1, *problem.shape)
     return [
-        Tile(each, style=style, signed=True) for each, style in zip(shades, styles, strict=True)
+        Tile(each, label=style.name if style else "", style=style, signed=True)
+        for each, style in zip(shades, styles, strict=True)
     ]
 
 
-def _model_galleries(
+def model_galleries(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
 ) -> list[Gallery]:
-    problem, model = fit.problem, fit.classifier
+    """The weights of a linear model, or else the importance of each pixel."""
+    problem, model = fit.problem, fit.model
     assert isinstance(problem, ImageProblem) and model is not None
-    if (weights := model.linear_weights()) is not None:
+    if fit.classifier is None and (plane := model.plane()) is not None:
+        note = "Ink on a blue pixel raises the prediction, and ink on a red one lowers it."
+        return [Gallery("The weights", signed_tiles(problem, plane[0][None], [None]), note)]
+    if fit.classifier and (weights := fit.classifier.linear_weights()) is not None:
         note = "Ink on a blue pixel raises the score of that class, and ink on a red one lowers it."
         tiles = signed_tiles(problem, weights, fit.classes)
         return [Gallery("The weights of each class", tiles, note)]
@@ -98,20 +110,20 @@ def _model_galleries(
 # Called for a fitted model of an `ImageProblem`, with the probe's explanation if there is one, and
 # the number of the row that the user has picked, if any. It must be quick.
 Galleries: TypeAlias = Callable[[Scene, Fit, Explanation | None, int | None], list[Gallery]]
-GALLERIES = PerLearner[Galleries](_model_galleries)
+GALLERIES = PerLearner[Galleries](model_galleries)
 
 
 def galleries_of(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None = None
 ) -> list[Gallery]:
     """The pictures that show how the model decides; none if the rows are not images."""
-    if not isinstance(fit.problem, ImageProblem) or fit.classifier is None or len(fit.classes) < 2:
+    if not isinstance(fit.problem, ImageProblem) or fit.model is None or len(fit.classes) == 1:
         return []
     return GALLERIES[fit.settings](scene, fit, why, neighbour)
 
 
 def examples_of(problem: Problem) -> Gallery:
     """The first image of each class, or without classes the first images."""
-    firsts = np.unique(problem.labels[problem.train], return_index=True)[1]
+    firsts = np.unique(problem.target.strata(problem.labels[problem.train]), return_index=True)[1]
     rows = problem.train[firsts] if len(firsts) > 1 else np.flatnonzero(problem.usable)
     return Gallery("Some of the images", row_tiles(problem, rows[:MOST_TILES]))

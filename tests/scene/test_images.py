@@ -15,7 +15,7 @@ from explorer.api.scenes import scene_from
 from explorer.core.errors import InputError
 from explorer.core.row_kinds import Numbers
 from explorer.explain.explanation import explain
-from explorer.explain.galleries import galleries_of
+from explorer.explain.galleries import galleries_of, row_tile
 from explorer.learn.registry import learners
 from explorer.scene.edits.images import with_image_shape
 from explorer.scene.opening import sample_scene
@@ -138,3 +138,12 @@ def test_centroids_weights_and_support_vectors():
         support, weights = galleries("svm", images[pair], LABELS[pair])
         assert {tile.row - 1 for tile in support.tiles} <= set(svc.support_)
         assert points_along(weights.tiles[0], svc.coef_[0])
+
+
+def test_images_can_have_a_quantity():
+    ink = X.sum(axis=1) + np.linspace(0, 0.5, 200)
+    (weights,) = galleries("linear", labels=ink)
+    assert weights.tiles[0].shades[3, 3] > 0
+    (fit,) = fit_scene(scene_from(IMAGES, ink, None))
+    tile = row_tile(fit.problem, 0)
+    assert (tile.label, tile.style) == (f"{ink[0]:g}", None)

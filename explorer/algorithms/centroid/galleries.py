@@ -22,7 +22,7 @@ def _centroids(
     measured = why is not None and why.winner is not None
     captions = [figure(far, 3) for far in why.tally] if why and measured else [""] * len(means)
     tiles = [
-        Tile(problem.style.shades(mean.reshape(problem.shape)), caption, style)
+        Tile(problem.style.shades(mean.reshape(problem.shape)), caption, style.name, style)
         for mean, caption, style in zip(means, captions, fit.classes, strict=True)
     ]
     title = "The centroids, with their distances" if measured else "The centroids"

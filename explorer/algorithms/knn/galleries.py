@@ -7,22 +7,26 @@ from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.image_problem import ImageProblem
 
-from .explanation import KnnExplanation
 from .learner import Knn
+from .neighbours import distances
+from .predictor import NeighbourModel
 
 
 def _neighbours(
     scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
 ) -> list[Gallery]:
-    problem = fit.problem
-    if not (isinstance(why, KnnExplanation) and why.vote and isinstance(problem, ImageProblem)):
+    problem, model = fit.problem, fit.model
+    assert isinstance(problem, ImageProblem) and isinstance(model, NeighbourModel)
+    if why is None or not len(rows := why.deciding_rows[:MOST_TILES]):
         return []
-    nearest = zip(why.vote.rows[:MOST_TILES], why.vote.distances, strict=False)
+    place = model.space.transform
+    gaps = distances(place(problem.vectors[rows]), place(why.vector), model.search.metric)
+    nearest = zip(rows, gaps, strict=True)
     tiles = [tile for row, far in nearest if (tile := row_tile(problem, row, figure(far, 3)))]
-    voters = len(why.vote.rows)
+    voters = len(why.deciding_rows)
     which = f"The nearest {len(tiles)} of {voters:,}" if voters > len(tiles) else "The"
     # A training row's nearest neighbour is itself, with no difference to show.
-    usual = tiles[min(len(tiles) - 1, int(why.vote.distances[0] == 0))]
+    usual = tiles[min(len(tiles) - 1, int(gaps[0] == 0))]
     picked = next((tile for tile in tiles if tile.row == neighbour), usual)
     probe = problem.style.shades(why.vector.reshape(problem.shape))
     compared = [

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.core.wording import counted
 from explorer.explain.explanation import Explanation
-from explorer.explain.galleries import GALLERIES, Gallery, row_tiles, signed_tiles
+from explorer.explain.galleries import GALLERIES, Gallery, model_galleries, row_tiles, signed_tiles
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.image_problem import ImageProblem
@@ -24,7 +24,8 @@ def _closest_pair(model: SvmModel, why: Explanation) -> int:
 
 def _pair(scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None) -> list[Gallery]:
     problem, model = fit.problem, fit.model
-    assert isinstance(problem, ImageProblem) and isinstance(model, SvmModel)
+    if not (isinstance(problem, ImageProblem) and isinstance(model, SvmModel)):
+        return model_galleries(scene, fit, why, neighbour)
     pair, note = model.pairs.index(chosen_pair(fit, scene.chosen_classes)), ""
     if why and why.winner is not None and len(model.pairs) > 1 and not scene.chosen_classes:
         pair, note = _closest_pair(model, why), " This pair is the probe's closest contest."

@@ -103,7 +103,7 @@ class GalleryChart(QWidget):
     def show_gallery(self, gallery: Gallery, theme: Theme) -> None:
         self.gallery, self._theme, tiles = gallery, theme, gallery.tiles
         describe(self, gallery.title, gallery.note)
-        texts = any(tile.style for tile in tiles) + any(tile.caption for tile in tiles)
+        texts = any(tile.label for tile in tiles) + any(tile.caption for tile in tiles)
         self._line_height = theme.pixels(self.side + texts * _LINE + _GAP)
         self.setFixedHeight(self._line_height * math.ceil(len(tiles) / self._per_line))
         self.update()
@@ -135,14 +135,14 @@ class GalleryChart(QWidget):
                 painter.drawRect(box)
             text = QRectF(cell.left(), room.bottom(), cell.width(), line)
             if tile.style is not None:
-                name = self._write(
-                    painter, tile.style.name, text.adjusted(line, 0, 0, 0), theme.ink
-                )
+                name = self._write(painter, tile.label, text.adjusted(line, 0, 0, 0), theme.ink)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 centre = QPointF(name.left() - 0.55 * line, text.center().y())
                 paint_marker(painter, tile.style, centre, 0.27 * line, theme)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-                text.translate(0, line)
+            else:
+                self._write(painter, tile.label, text, theme.ink)
+            text.translate(0, line * bool(tile.label))
             self._write(painter, tile.caption, text, theme.quiet)
 
     def _write(self, painter: QPainter, text: str, room: QRectF, colour: str) -> QRectF:
@@ -157,11 +157,8 @@ class GalleryChart(QWidget):
         return painter.boundingRect(room, Qt.AlignmentFlag.AlignCenter, text)
 
     def text_table(self) -> TextTable:
-        lines = [
-            [str(tile.row or ""), tile.style.name if tile.style else "", tile.caption]
-            for tile in self.gallery.tiles
-        ]
-        return TextTable.of(["row", "class", "caption"], lines)
+        lines = [[str(tile.row or ""), tile.label, tile.caption] for tile in self.gallery.tiles]
+        return TextTable.of(["row", "label", "caption"], lines)
 
     def redrawn(self, theme: Theme) -> "GalleryChart":
         copy = GalleryChart("", self._per_line, self.side)
@@ -174,7 +171,7 @@ class GalleryChart(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (tile := self._tile_at(QPointF(event.pos()))):
-            words = [f"Row {tile.row}" if tile.row else "", tile.style.name if tile.style else ""]
+            words = [f"Row {tile.row}" if tile.row else "", tile.label]
             text = tooltip(": ".join(filter(None, words))) + f"<p>{tile_html(tile, 140)}</p>"
             QToolTip.showText(event.globalPos(), text, self)
             return True

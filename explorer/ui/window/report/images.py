@@ -24,7 +24,7 @@ def example_images(problem: Problem) -> Iterator[str]:
 
 def mistaken_images(scores: Scores) -> Iterator[str]:
     problem, predicted = scores.fit.problem, scores.cv_predictions
-    if not isinstance(problem, ImageProblem) or predicted is None:
+    if not isinstance(problem, ImageProblem) or predicted is None or not problem.classes:
         return
     wrong = problem.train[predicted[problem.train] != problem.labels[problem.train]]
     tiles = []
@@ -54,7 +54,7 @@ def _gallery(gallery: Gallery) -> str:
 def _line(tiles: Sequence[Tile]) -> str:
     cells = []
     for tile in tiles:
-        words = [f"class {tile.style.name}" if tile.style else "", *tile.caption.splitlines()]
+        words = [f"class {tile.label}" if tile.style else tile.label, *tile.caption.splitlines()]
         if tile.row is not None and f"row {tile.row}" not in words:
             words.append(f"row {tile.row}")
         under = "<br>".join(map(html.escape, filter(None, words)))
