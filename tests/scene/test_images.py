@@ -22,27 +22,11 @@ from explorer.scene.opening import sample_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.image_style import learn_style
 from explorer.scene.storage.file import load_scene, save_scene
+from tests.handwriting import strokes_of
 
 DIGITS = load_digits()
 IMAGES, LABELS = DIGITS.images[:200], DIGITS.target[:200]
 X = IMAGES.reshape(200, 64)
-# The corners of each digit's strokes, across and down.
-STROKES = [
-    ["52,10 28,25 22,58 38,88 64,80 76,45 66,16 48,11"],
-    ["53,10 48,90"],
-    ["25,28 42,11 66,16 68,40 45,68 24,88 80,88"],
-    ["26,18 50,10 70,24 60,42 44,48 68,56 73,76 50,90 24,82"],
-    ["36,10 21,60 80,58", "64,18 61,92"],
-    ["74,12 32,13 28,47 55,42 74,60 64,85 42,90 24,80"],
-    ["64,10 38,28 26,62 40,89 66,83 72,60 52,50 28,64"],
-    ["22,14 78,12 43,90", "35,52 75,50"],
-    ["68,20 48,10 30,24 48,47 71,70 52,90 28,74 48,48 68,20"],
-    ["70,22 50,10 28,26 38,48 60,42 71,20 72,65 58,90 32,86"],
-]
-
-
-def strokes_of(digit):
-    return [np.array([each.split(",") for each in line.split()], float) for line in STROKES[digit]]
 
 
 def galleries(algorithm, images=IMAGES, labels=LABELS, probe=None):

@@ -51,6 +51,8 @@ def test_draw_nudge_add_and_undo(app):
     for _ in range(3):
         app.menu("undo")
     assert len(app.scene.data) == 150 and app.scene.probe is None
+    app.menu("redo")
+    assert app.scene.probe == drawn
 
 
 def test_rows_are_pictured_where_they_are_named_until_they_are_no_images(app):
