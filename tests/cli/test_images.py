@@ -18,7 +18,11 @@ def table(tmp_path):
 
 def test_the_shape_is_guessed_and_can_be_overruled(run, table):
     for source in ("digits", table):
-        for flag, shape in (("", [8, 8]), ("--image-shape 4x16", [4, 16]), ("--image-shape none", None)):
+        for flag, shape in (
+            ("", [8, 8]),
+            ("--image-shape 4x16", [4, 16]),
+            ("--image-shape none", None),
+        ):
             assert run(f"describe --json {flag}", source).json["image_shape"] == shape
     assert run("describe iris --json").json["image_shape"] is None
     assert len(run("evaluate --json", table).json["features"]) == 64
@@ -31,7 +35,7 @@ def test_the_shape_is_guessed_and_can_be_overruled(run, table):
 def test_the_script_projects_and_scores_as_the_program_does(run, table, capsys, monkeypatch):
     monkeypatch.setenv("MPLBACKEND", "agg")
     monkeypatch.setattr("matplotlib.pyplot.show", lambda: None)
-    ours = run("evaluate --json", table).json["results"][0]["cv_accuracy"]
+    ours = run("evaluate --json", table).json["results"]["knn"]["cv_accuracy"]
     run("script", table, "-o", script := table.with_suffix(".py"))
     names = runpy.run_path(str(script))
     names["plt"].close("all")

@@ -10,7 +10,7 @@ from explorer.core.arrays import Floats, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress, unwatched
-from explorer.core.row_kinds import Numbers
+from explorer.core.row_kinds import Images, Numbers
 from explorer.core.settings import Normalize, Validation
 from explorer.core.targets import Quantity
 from explorer.core.wording import counted, figure
@@ -84,7 +84,7 @@ class Linear(Learner):
     title = "Linear regression"
     tip = "Linear regression: the line or curve whose squared errors add up to the least."
     order = 95
-    row_kinds, targets = (Numbers,), (Quantity,)
+    row_kinds, targets = (Numbers, Images), (Quantity,)
     imports = ("scipy.linalg",)
 
     degree: int = parameter(

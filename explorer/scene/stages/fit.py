@@ -102,7 +102,7 @@ class Fit:
             predicted[rows] = self._predicted(rows, progress)
             return predicted
 
-        return self.memo.get("predictions", predict)
+        return self.memo.get_in_turn("predictions", predict, progress)
 
     def predicted_names(
         self, progress: Progress = unwatched, rows: Ints | None = None

@@ -13,6 +13,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from explorer.algorithms.bayes.learner import NaiveBayes
+from explorer.algorithms.centroid.learner import NearestCentroid
 from explorer.algorithms.knn.feature_weights import search_weights
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
@@ -26,6 +27,7 @@ from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene
 from explorer.teaching.lessons.file import bundled_lesson, bundled_lessons
 from tests import reference
+from tests.handwriting import strokes_of
 
 LESSONS = {name[:2]: bundled_lesson(name) for name, _ in bundled_lessons()}
 STEPS = {
@@ -83,6 +85,9 @@ class Student:
     def predict(self, X, y, queries):
         if isinstance(self.settings, Knn):
             return np.unique(y)[self.tallies(X, y, queries).argmax(axis=1)]
+        if isinstance(self.settings, NearestCentroid):
+            means = np.array([X[y == name].mean(axis=0) for name in np.unique(y)])
+            return np.unique(y)[((queries[:, None] - means) ** 2).sum(axis=2).argmin(axis=1)]
         return self.estimator().fit(X, y).predict(queries)
 
     def cv_accuracy(self):
@@ -201,6 +206,20 @@ def drawing(*line):
     return lambda scene: with_margins(scene, guess=line)
 
 
+def writing(digit):
+    def written(scene):
+        problem = fit_scene(scene)[0].problem
+        return replace(scene, probe=problem.probe_of(problem.style.drawn(strokes_of(digit))))
+
+    return written
+
+
+def nudging(scene):
+    problem = fit_scene(scene)[0].problem
+    moved = problem.style.shifted(problem.probe_image(scene.probe), 1, 0)
+    return replace(scene, probe=problem.probe_of(moved))
+
+
 def learning_weights(scene):
     problem = fit_scene(scene)[0].problem
     learnt = search_weights(problem.vectors, problem.labels, scene.models[0], problem.names)
@@ -235,11 +254,13 @@ ANSWERS = {
     "13.4": ("data", lambda scene: scene.with_features(replace(scene.features, use_all=True))),
     "14.3": ("guess", drawing(1, 2.6, 3, -1.5)),
     "14.5": ("rate", setting(rate=0.2)),
+    "15.2": ("images", writing(5)),
+    "15.3": ("images", nudging),
 }
 
 
 def test_short_lessons_of_three_to_six_steps_each_with_a_question():
-    assert list(LESSONS) == [f"{number:02}" for number in range(1, 15)]
+    assert list(LESSONS) == [f"{number:02}" for number in range(1, 16)]
     assert [title for _, title in bundled_lessons()] == [each.title for each in LESSONS.values()]
     for lesson in LESSONS.values():
         assert 3 <= len(lesson.steps) <= 6
