@@ -213,8 +213,11 @@ class Classifier(Model):
 
     def linear_weights(self) -> Floats | None:
         """If each class has a score w · x + b, its w in model space: (classes, features)."""
-        plane = self._plane() if len(self.classes) == 2 else None
-        return None if plane is None else np.vstack([-plane[0], plane[0]])
+        lines = self.linear_scores()
+        if len(lines) == 1:
+            return np.vstack([-lines[0].w, lines[0].w])
+        against_the_rest = lines and all(line.earlier is None for line in lines)
+        return np.vstack([line.w for line in lines]) if against_the_rest else None
 
     def linear_scores(self) -> list[LinearScore]:
         """The straight lines that it decides by, if each is a contest between two sides."""
