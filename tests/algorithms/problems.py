@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from explorer.algorithms.knn.learner import Knn
-from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.knn.settings import MetricName, Votes
 from explorer.core.settings import Normalize
 from explorer.core.viewport import Plane, Viewport
 from tests.reference import pixel_centres
@@ -81,11 +81,13 @@ def random_knn(random, features, **fixed):
     fields = {
         "k": pick(random, (1, 1, 2, 3, 4, 5, 8, 15, 40, "all")),
         "votes": pick(random, ("uniform", *get_args(Votes))),
-        "metric": pick(random, get_args(Metric)),
+        "metric": pick(random, get_args(MetricName)),
         "normalize": pick(random, ("none", *get_args(Normalize))),
         "class_weights": pick(random, ("none", "none", "balanced")),
         "feature_weights": weights.tolist() if weights.any() and random.random() < 0.3 else None,
     }
+    if (fields | fixed)["metric"] == "minkowski":
+        fields["p"] = pick(random, (1.2, 3, 30))
     return Knn(**fields | fixed)
 
 

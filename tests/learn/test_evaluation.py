@@ -19,7 +19,7 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.knn import multi_k
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.predictor import KnnPredictor
-from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.knn.settings import MetricName, Votes
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.progress import Cancelled
@@ -63,7 +63,7 @@ def test_predictions_are_those_of_a_pipeline_on_the_same_folds(settings, estimat
 
 @pytest.mark.parametrize("folds", [3, "loo"])
 @pytest.mark.parametrize("normalize", get_args(Normalize))
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 def test_where_rows_tie_the_reference_is_brute_force(metric, normalize, folds):
     examples, validation = on_a_grid(24), Validation(folds)
     for votes, k in zip(get_args(Votes), (1, 4, "all", 6), strict=True):

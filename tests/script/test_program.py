@@ -14,7 +14,7 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.centroid.learner import NearestCentroid
 from explorer.algorithms.forest.learner import RandomForest
 from explorer.algorithms.knn.learner import Knn
-from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.knn.settings import MetricName, Votes
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
@@ -22,7 +22,7 @@ from explorer.core.errors import InputError
 from explorer.core.settings import Normalize, Terms, Validation
 from explorer.core.viewport import Viewport
 from explorer.scene.edits.holdout import hold_out
-from explorer.scene.edits.pair import with_best_pair
+from explorer.scene.edits.pair import with_best_pair, with_pair
 from explorer.scene.edits.rows import relabel
 from explorer.scene.features import Features
 from explorer.scene.opening import blank_scene, sample_scene, table_scene
@@ -34,6 +34,7 @@ from explorer.script.picture import row_groups
 from explorer.script.program import python_script
 from tests.fitting import classifiers, usual
 from tests.learn.labelled import on_a_grid
+from tests.scene.test_category_axes import TABLE as SHIP
 
 PIXELS = 24
 
@@ -83,16 +84,23 @@ def with_features(name, **changes):
     return scene.with_features(replace(scene.features, **changes))
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 @pytest.mark.parametrize("votes", get_args(Votes))
 def test_every_vote_and_metric_with_ties_and_without(votes, metric):
-    plain = run_and_compare(sample_scene("moons"), Knn(4, votes, metric, (1, 4), "zscore"))
+    plain = run_and_compare(sample_scene("moons"), Knn(4, votes, metric, (1, 4), "zscore", p=3))
     assert "StableKnn" not in plain or metric == "cosine"
     grid = on_a_grid()
     numbered = np.array(["10", "9", "-1"])[grid.labels]
-    tied = run_and_compare(table(grid.inputs, numbered), Knn(4, votes, metric, (4, 1), "minmax"))
+    tied = run_and_compare(
+        table(grid.inputs, numbered), Knn(4, votes, metric, (4, 1), "minmax", p=3)
+    )
     assert "StableKnn" in tied
     assert tied["classes"] == ["-1", "9", "10"]
+
+
+def test_categories_as_axes_and_in_the_best_pair():
+    assert "set_xticks" in run_and_compare(with_pair(SHIP, "port", "age"), Knn(3))["source"]
+    assert run_and_compare(with_best_pair(SHIP), Knn(3))["category_counts"] == [0, 0, 2, 3]
 
 
 @pytest.mark.parametrize("normalize", get_args(Normalize))

@@ -9,23 +9,23 @@ from sklearn.metrics import pairwise_distances
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.neighbours import distances, in_order
-from explorer.algorithms.knn.settings import Metric
+from explorer.algorithms.knn.settings import MetricName
 from explorer.learn.vectors.space import learn_space
 from tests import reference
 from tests.algorithms.problems import CUTS, pick, random_case, random_knn, seeds
 from tests.fitting import fit_model
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix, sparse.csr_array])
 @pytest.mark.parametrize("features", [1, 3, 20])
 def test_distances_equal_scikit_learn(metric, form, features):
     rows = np.random.default_rng(0).poisson(0.7, (30, features)) * 0.1
-    rows[1] = 0
+    rows[1], power = 0, {"p": 3} if metric == "minkowski" else {}
     points = learn_space(rows, "none", cosine=metric == "cosine").transform(form(rows))
     for query in range(4):
-        expected = pairwise_distances(rows[[query]], rows, metric=metric)[0]
-        found = distances(points, points[[query]], metric)
+        expected = pairwise_distances(rows[[query]], rows, metric=metric, **power)[0]
+        found = distances(points, points[[query]], Knn(metric=metric, **power).distance)
         np.testing.assert_allclose(found, expected, atol=1e-7)
         assert found[query] == (metric == "cosine" and not rows[query].any())
 
@@ -57,11 +57,11 @@ def test_neighbours_equal_brute_force(query_count, seed):
     assert_neighbours(model.neighbours(queries), table, model.k)
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 @pytest.mark.parametrize("normalize", ["none", "length"])
 def test_documents_equal_brute_force(metric, normalize):
     counts = np.random.default_rng(1).poisson(0.15, (200, 15))
-    knn = Knn(k=7, metric=metric, normalize=normalize)
+    knn = Knn(k=7, metric=metric, normalize=normalize, p=3)
     model = fit_model(sparse.csr_matrix(counts), np.arange(200) % 3, replace(knn, k=1))
     found = model.neighbours(sparse.csr_matrix(counts[:40]), k=7)
     assert_neighbours(found, reference.distances(counts, counts[:40], knn), 7)

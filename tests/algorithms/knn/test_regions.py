@@ -13,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import explorer
 from explorer.algorithms.knn.learner import Knn, KnnModel
 from explorer.algorithms.knn.regions import paint, quadtree
-from explorer.algorithms.knn.settings import Metric, Votes
+from explorer.algorithms.knn.settings import MetricName, Votes
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.vectors.encoding import TrainingRows
 from tests import reference
@@ -35,7 +35,7 @@ def assert_exact(case, knn, rows=None):
     np.testing.assert_array_equal(ties_of(raster).ravel(), tied)
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 @pytest.mark.parametrize("votes", get_args(Votes))
 @settings(max_examples=25)
 @given(seed=seeds)
@@ -44,7 +44,7 @@ def test_two_features_equal_brute_force(metric, votes, seed):
     assert_exact(random_case(random), random_knn(random, 2, metric=metric, votes=votes))
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 @pytest.mark.parametrize("cut", CUTS[1:])
 @settings(max_examples=25)
 @given(seed=seeds)
@@ -111,7 +111,7 @@ def test_an_island_of_one_pixel_is_found():
     assert np.argwhere(raster.winners).tolist() == [[77, 301]]
 
 
-@pytest.mark.parametrize("metric", get_args(Metric))
+@pytest.mark.parametrize("metric", get_args(MetricName))
 def test_few_pixels_need_a_vote_of_their_own(metric, monkeypatch):
     asked = []
     vote, classify = quadtree.Quadtree._vote, KnnModel.classify

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QTabWidget, QWidget
 
 import explorer.teaching
 from explorer.core.settings import Recipe
-from explorer.learn.registry import learners
 from explorer.scene.opening import generated_scene, sample_scene
 from explorer.scene.scene import Probe
 from explorer.teaching.lessons.file import (
@@ -27,6 +26,7 @@ from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.window.enlarger import can_be_enlarged
 from explorer.view.controls import tab_names
 from explorer.view.view import END, View
+from tests.fitting import classifiers
 
 MOONS = sample_scene("moons")
 
@@ -97,7 +97,7 @@ def test_with_every_caption_changed_each_bundled_step_reaches_its_view(app):
 def test_every_section_chart_and_table_of_version_2_has_its_id(launch):
     app = launch(replace(generated_scene(Recipe("gaussians")), probe=Probe()))
     build_every_tab(app)
-    for name in learners():
+    for name in classifiers():
         app.store.choose_algorithm(name)
     app.settle()
     found = widgets_with_id(app.workspace)
