@@ -163,7 +163,7 @@ def test_defaults_that_a_file_left_out_are_written_on_saving(path):
         (["models", 0, "kk"], 1, "unknown entry, 'kk'"),
         (["models", 0, "feature_weights"], [1], "weights do not match"),
         (["features", "x"], "gone", "no column 'gone'"),
-        (["features", "x"], "site", "not numeric"),
+        (["features", "x"], "note", "neither numbers nor categories"),
         (["features", "text"], "a", "documents are numbers"),
         (["probe", "values", "a"], 1e200, "The probe"),
         (["view"], [1, 0, 0, 1], "backwards"),
