@@ -24,7 +24,8 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.core.arrays import Floats
-from explorer.core.dataset import UNLABELLED
+from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.wording import listed
 from explorer.explain.galleries import row_tile
 from explorer.scene.scene import Scene
 from explorer.scene.stages.framing import panned
@@ -229,7 +230,13 @@ class InteractiveCanvas(Canvas):
         return bool(super().viewportEvent(event))
 
     def _tip(self, row: int) -> str:
-        fit, text = self.store.fit, tooltip(describe_row(self.store.scene, row))
+        fit, text = (
+            self.store.fit,
+            tooltip(
+                describe_stack(self.store.scene.data, self.store.positions, row)
+                + describe_row(self.store.scene, row)
+            ),
+        )
         tile = row_tile(fit.problem, row) if fit and self.store.is_current(fit) else None
         return (
             text if tile is None else f"{text}<p>{tile_html(tile, self.store.theme.pixels(84))}</p>"
@@ -256,6 +263,15 @@ class InteractiveCanvas(Canvas):
                 cursor.paint(plot.painter, centre)
         if len(self.store.scene.models) == 2 and self.store.view.side == self.side:
             plot.painter.fillRect(0, 0, self.width(), theme.pixels(3), theme.accent)
+
+
+def describe_stack(data: Dataset, positions: Floats | None, row: int) -> str:
+    """A line that counts the rows on the same spot as this one, by class; "" if it is alone."""
+    if positions is None or len(rows := np.flatnonzero((positions == positions[row]).all(1))) < 2:
+        return ""
+    sizes = zip(data.classes, data.take(rows).class_sizes().tolist(), strict=True)
+    counts = listed([f"{size:,} of {shortened(style.name, 20)}" for style, size in sizes if size])
+    return f"{len(rows):,} rows lie here" + (f": {counts}.\n" if counts else ".\n")
 
 
 def describe_row(scene: Scene, row: int) -> str:

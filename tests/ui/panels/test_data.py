@@ -66,7 +66,7 @@ def test_the_gallery_offers_the_score_that_its_first_pair_then_gets(launch, tabl
     app.menu("pairs")
     dialog, ranked = open_dialog(app), ranked_pairs(table.data)
     caption, item, pair = dialog.note.text(), dialog.list.item(place), ranked[place]
-    assert dialog.list.count() == 6
+    assert dialog.list.count() == 10  # of four columns of numbers and one of categories
     assert item.text() == f"x: {pair.x}\ny: {pair.y}\nrating {100 * pair.accuracy:.0f}"
     click_on(app, dialog.list.viewport(), dialog.list.visualItemRect(item).center())
     press_ok(app, dialog)

@@ -23,6 +23,8 @@ class ParameterForm(Form):
         self._parameters = [
             p for p in kind.parameters() if p.in_form and not isinstance(p.values, PerFeature)
         ]
+        groups = [each.control for each in self._parameters]  # such as the metric and its p
+        self._parameters.sort(key=lambda each: groups.index(each.control))
         self.controls: dict[str, DropDown | NumberSlider] = {}
         for each in self._parameters:
             self.controls[each.name] = self.add(each.title, self._control(each))
