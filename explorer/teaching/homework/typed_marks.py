@@ -12,6 +12,8 @@ from explorer.teaching.homework.asked import digest
 from explorer.teaching.homework.marks import Marking, TypedMark
 from explorer.teaching.lessons.lesson import Lesson
 
+_Owner = tuple[str | None, str | None]  # a person and a source; None stands for any
+
 
 @dataclass(frozen=True)
 class _Line:
@@ -67,22 +69,22 @@ def with_typed_marks(home: Path, marking: Marking) -> Marking:
     """
     path = typed_marks_path(home, marking.lesson)
     lines, damaged = _read_lines(path)
-    latest: dict[tuple[str | None, str | None, str], TypedMark] = {}  # None stands for any
+    latest: dict[tuple[_Owner, str], TypedMark] = {}
     for line in lines:
         for owner in ((line.person, line.source), (line.person, None), (None, line.source)):
-            latest[*owner, line.step] = line.mark
+            latest[owner, line.step] = line.mark
     people = Counter(own.submission.person for own in marking.students)
     sources = Counter(own.submission.source for own in marking.students)
     names, students = marking.lesson.step_names, []
     for own in marking.students:
         person, source, marks = own.submission.person, own.submission.source, dict(own.marks)
-        owners: list[tuple[str | None, str | None]] = [(person, source)]
+        owners: list[_Owner] = [(person, source)]
         if people[person] == 1:
             owners.append((person, None))
         if own.submission.account and sources[source] == 1:
             owners.append((None, source))
         for index, mark in own.marks.items():
-            typed = next(filter(None, (latest.get((*each, names[index])) for each in owners)), None)
+            typed = next(filter(None, (latest.get((each, names[index])) for each in owners)), None)
             if typed is not None and (typed.points is not None or typed.comment):
                 marks[index] = replace(mark, typed=typed)
         students.append(replace(own, marks=marks))
