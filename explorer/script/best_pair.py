@@ -31,10 +31,10 @@ class BestPair(TransformerMixin, BaseEstimator):
         repeats = [np.sum(np.unique(each, return_counts=True)[1] ** 2) for each in table.T]
         penalties = {REPEAT_PENALTY} * np.array(repeats) / count**2
         a, b = np.triu_indices(len(kept), 1)
-        promise = self.grid_accuracy(table, members)[a, b] - (penalties[a] + penalties[b])
+        promise = self.grid_accuracy(table, members)[a, b] - np.maximum(penalties[a], penalties[b])
         order = np.lexsort((-apart[a] - apart[b], -promise.round(9)))
         pairs = [[a[i], b[i]] for i in order[:{RATED_PAIRS}]]
-        ratings = [self.knn_accuracy(table[:, p], members) - penalties[p].sum() for p in pairs]
+        ratings = [self.knn_accuracy(table[:, p], members) - penalties[p].max() for p in pairs]
         self.pair_ = kept[pairs[np.argmax([round(float(each), 9) for each in ratings])]]
         self.usual_ = self.medians(X[:, self.pair_])
         for place, column in enumerate(self.pair_):

@@ -56,7 +56,7 @@ def rated_pairs(columns: Sequence[Floats], labels: Array, rows: Ints) -> list[Ra
     penalties = REPEAT_PENALTY * np.array(repeats) / len(rows) ** 2
     firsts, seconds = np.triu_indices(len(kept), 1)
     promise = _grid_accuracy(table, members)[firsts, seconds]
-    promise -= penalties[firsts] + penalties[seconds]
+    promise -= np.maximum(penalties[firsts], penalties[seconds])
     pairs = []
     scratch = np.empty((2, len(rows), len(rows)), np.float32)  # new memory costs more than the sums
     # Of pairs that tie, here or below, the one whose class means lie further apart comes first.
@@ -64,7 +64,7 @@ def rated_pairs(columns: Sequence[Floats], labels: Array, rows: Ints) -> list[Ra
         both = [firsts[place], seconds[place]]
         accuracy = _knn_accuracy(table[:, both], members, scratch)
         first, second = kept[both].tolist()
-        pairs.append(RatedPair((first, second), accuracy, float(penalties[both].sum())))
+        pairs.append(RatedPair((first, second), accuracy, float(penalties[both].max())))
     return sorted(pairs, key=lambda pair: -round(pair.accuracy - pair.penalty, 9))
 
 
