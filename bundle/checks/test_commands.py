@@ -17,6 +17,7 @@ from scipy.io import savemat
 
 from bundle.contents import CHECKOUT, dependencies
 from explorer.cli.names import COMMANDS, PROGRAM
+from explorer.core.targets import Classes
 from explorer.learn.registry import learners
 from explorer.teaching.homework.hand_in import Answer, HandIn, encode_answer, save_hand_in
 from explorer.teaching.homework.students import personal_step
@@ -92,7 +93,7 @@ def test_every_command(built, table, command):
     globals()[command](built, table)
 
 
-@pytest.mark.parametrize("name", learners())
+@pytest.mark.parametrize("name", [n for n, kind in learners().items() if Classes in kind.targets])
 def test_every_classifier_scores_and_explains_with_every_layer(built, table, name):
     chosen, out = ("--algorithms", name), table.with_suffix(".html")
     scored = json.loads(built.run("evaluate", table, *chosen, "--json"))

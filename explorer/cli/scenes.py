@@ -65,15 +65,15 @@ def _read(flags: Namespace, notes: list[str], progress: Progress) -> Scene | Dat
 
     reading = read_table(found, options, progress)
     notes += reading.doubts
-    return _with_task(reading.data, flags)
+    return reading.data
 
 
 def _with_task(data: Dataset, flags: Namespace) -> Dataset:
-    """--task and --cut. A table that has been cut already is left as it is."""
+    """--task and --cut."""
     if flags.cut is None:
         return data_for_task(data, flags.task) if flags.task else data
     try:
-        return data if cuts_of(data) else cut_data(data, flags.cut)
+        return cut_data(data, flags.cut)
     except InputError as error:
         raise InputError(f"--cut: {error}") from None
 
@@ -92,6 +92,7 @@ def load_data(
     found = _read(flags, notes, progress)
     if isinstance(found, Dataset):
         refuse_recipe_flags(flags)
+        found = _with_task(found, flags)
         images = images_in(found)
         data, shape = found, None if images is None else images.shape
     else:

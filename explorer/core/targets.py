@@ -246,7 +246,10 @@ class Quantity(Target):
 
     def row_scores(self, predictions: Floats, labels: Floats) -> Floats:
         # A high power can stray so far from the rows that its square would overflow.
-        return np.asarray((predictions - labels).clip(-1e70, 1e70) ** 2)
+        misses = np.minimum(abs(predictions - labels), 1e70)
+        # A miss by rounding alone is none, so a curve through every point has an error of 0.
+        rounding = 1e-11 * (np.ptp(labels) if len(labels) else 0) + 1e-15 * abs(labels)
+        return np.where(misses <= rounding, 0, misses**2)
 
     def is_better(self, score: float, other: float) -> bool:
         return score < other * (1 - 1e-9)

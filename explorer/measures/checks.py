@@ -225,9 +225,8 @@ def _error(rows: ScoredRows, attempt: Attempt) -> Outcome:
         solved = first is None or target.is_better(error, first)
         goal = f"less than {figure(first or 0)}"
     else:
-        # As it is shown. A curve through every point misses them by rounding errors, which are 0.
-        dust = 1e-20 * float(attempt.fit.problem.labels[attempt.fit.problem.train].var())
-        solved, goal = float(figure(error)) <= attempt.target + dust, f"{attempt.target:g} or less"
+        # As it is shown, so that "0.2; the goal is 0.2" is never a failure.
+        solved, goal = float(figure(error)) <= attempt.target, f"{attempt.target:g} or less"
     return solved, f"{title} is {figure(error)}{'' if solved else f'; the goal is {goal}'}."
 
 

@@ -58,6 +58,12 @@ def test_a_sweep_and_its_nested_score(run):
     assert result["nested_mse"] == pytest.approx(nested)
 
 
+def test_of_curves_through_every_point_the_simplest_is_best(run, table):
+    squares = table("x,y\n" + "".join(f"{x / 3},{x * x / 9}\n" for x in range(30)))
+    result = run(f"evaluate {squares} --algorithms linear --sweep degree --json").json["results"]
+    assert (result["linear"]["best"], result["linear"]["sweep"][1]["cv_mse"]) == (2, 0)
+
+
 def test_by_hand(run, table):
     words = f"explain {table(SIX_ROWS)} --task regress --k 3 --at=4.4"
     why = run(f"{words} --json").json

@@ -83,3 +83,12 @@ def test_a_quantity_reads_back_as_one(values):
     ).data
     assert (data.label, data.classes) == ("y", ())
     np.testing.assert_array_equal(data.labels, values)
+
+
+def test_in_an_arff_file_the_last_attribute_is_the_target():
+    head = (
+        "@relation r\n@attribute maker {a,b}\n@attribute size real\n@attribute speed real\n@data\n"
+    )
+    text = head + "".join(f"{'ab'[n % 2]},{n / 3},{n / 7}\n" for n in range(30))
+    assert read_pasted(text).data.label_column().name == "speed"
+    assert read_pasted(text, ReadOptions(task="classify")).data.label == "maker"

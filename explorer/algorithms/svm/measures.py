@@ -86,9 +86,9 @@ def _line_where_zero(w: Floats, b: float) -> Line:
 def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     """The line of a hard-margin SVM, fitted to the two classes and the two axes alone."""
     scene, features = challenge.scene, challenge.scene.features
-    if not features.plots_columns or not features.y or fit.model is None:
+    if not features.plots_columns or not features.y or fit.classifier is None:
         return
-    pair = fit.model.classes[list(chosen_pair(fit, scene.chosen_classes))]
+    pair = fit.classifier.classes[list(chosen_pair(fit, scene.chosen_classes))]
     data = scene.data.take(np.isin(scene.data.labels, pair))
     for normalize in dict.fromkeys((fit.settings.normalize, "zscore")):
         hard = Svm(C=math.inf).with_values(normalize=normalize)
@@ -103,9 +103,9 @@ def _widest_line(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
 def _close_pairs(challenge: Challenge, fit: Fit) -> Iterator[Scene]:
     """A point of the first class, ever nearer to a support vector of the second."""
     scene, problem = challenge.scene, fit.problem
-    if not scene.features.plots_columns or fit.model is None:
+    if not scene.features.plots_columns or fit.classifier is None:
         return
-    labels = [fit.model.classes[code] for code in chosen_pair(fit, scene.chosen_classes)]
+    labels = [fit.classifier.classes[code] for code in chosen_pair(fit, scene.chosen_classes)]
     support = margin_of(fit, scene.chosen_classes).support
     first, second = (problem.positions[support[problem.labels[support] == n]] for n in labels)
     for share, copies, target in product((0.3, 0.1, 0.01), (1, 20), second[:3]):

@@ -110,7 +110,7 @@ def _label(
         names = [column.name for column in columns] + [group.name for group in groups]
         return LabelGuess(_named(wanted, names))
     for place, role in table.declared.items():
-        if role in ("class", "quantity"):
+        if role == "class" or (role == "quantity" and options.task != "classify"):
             return LabelGuess(columns[place].name)
     among = None if table.class_among is None else {columns[i].name for i in table.class_among}
     unmarked = [column for place, column in enumerate(columns) if place not in table.literal]

@@ -23,7 +23,12 @@ from explorer.tables.columns.kinds import (
 )
 from explorer.tables.columns.one_hot import OneHot
 from explorer.tables.columns.pixels import pixels_among
-from explorer.tables.columns.quantities import is_quantity, likely_quantity, outcome_rank
+from explorer.tables.columns.quantities import (
+    is_quantity,
+    likely_quantity,
+    outcome_rank,
+    table_columns,
+)
 from explorer.tables.quoting import shown
 
 _CLASS_WORDS = {"class", "classes", "label", "labels", "target", "classe", "clase", "klasse"}
@@ -363,7 +368,7 @@ def _as_target(
     """The quantity, if it is a likelier target than the `best` of the classes."""
     rank, inner = (
         outcome_rank(quantity, columns),
-        [c for c in columns if c.kind in ("number", "category")],
+        table_columns(columns),
     )
     taken = f"{shown(quantity.name)} is taken as the value to predict"
     if best is None or best.column is quantity:

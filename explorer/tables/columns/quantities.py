@@ -55,12 +55,17 @@ def outcome_rank(column: Column, columns: Sequence[Column]) -> int:
     return int(bool(_OUTCOME_WORDS & set(words[-1:])))
 
 
+def table_columns(columns: Sequence[Column]) -> list[Column]:
+    """Without identifiers, documents and this program's own predictions."""
+    return [c for c in columns if c.kind in ("number", "category") and not is_predictions(c.name)]
+
+
 def likely_quantity(columns: Sequence[Column], any_numbers: bool = False) -> Column | None:
     """The quantity that is most likely to be predicted: by its name, or else the last column.
 
     With `any_numbers`, a column of few values will do, and so will one that is not the last.
     """
-    inner = [c for c in columns if c.kind in ("number", "category") and not is_predictions(c.name)]
+    inner = table_columns(columns)
     numbers = [c for c in inner if c.kind == "number" and not c.missing().all()]
     if not numbers or len(inner) + sum(c.kind == "text" for c in columns) < 2:
         return None

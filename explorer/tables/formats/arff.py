@@ -10,12 +10,14 @@ from itertools import islice, pairwise
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
+from explorer.core.dataset import Column
 from explorer.core.errors import InputError, Notice
 from explorer.core.progress import Progress
 from explorer.core.wording import counted
 from explorer.tables.cells.dialect import numbered_lines, reported
 from explorer.tables.columns.kinds import marks_split, names_rows
 from explorer.tables.columns.labels import name_rank
+from explorer.tables.columns.quantities import is_quantity
 from explorer.tables.limits import MOST_ROWS, require_bytes, require_line, require_shape
 from explorer.tables.quoting import shown
 from explorer.tables.raw import CELL, RawTable, tidy
@@ -223,6 +225,18 @@ def _class_place(attributes: list[_Attribute], outputs: list[str], last_cells: A
     return len(attributes) - 1 if is_class else None
 
 
+def _quantity_place(
+    attributes: list[_Attribute], outputs: list[str], table: RawTable
+) -> int | None:
+    """The output or the last attribute, if it is a quantity and no other is named like a class."""
+    names = [each.name for each in attributes]
+    place = next((at for at, name in enumerate(names) if name in outputs), len(names) - 1)
+    values, rivals = table.columns[place], names[:place] + names[place + 1 :]
+    if values.dtype != float or not rivals or any(map(name_rank, rivals)):
+        return None
+    return place if is_quantity(Column(names[place], "number", values)) else None
+
+
 def read_arff(text: str, most_rows: int | None, progress: Progress) -> RawTable:
     lines = numbered_lines(text, "%")
     attributes, outputs = _header(lines)
@@ -238,6 +252,8 @@ def read_arff(text: str, most_rows: int | None, progress: Progress) -> RawTable:
     if (place := _class_place(attributes, outputs, table.columns[-1])) is not None:
         table.declared[place] = "class"
         table.literal.add(place)
+    elif (place := _quantity_place(attributes, outputs, table)) is not None:
+        table.declared[place] = "quantity"
     if weighted:
         text = f"The weights of {counted(weighted, 'row')} are ignored: every row counts once."
         table.notices.append(Notice(text))
