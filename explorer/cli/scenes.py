@@ -72,6 +72,8 @@ def _with_task(data: Dataset, flags: Namespace) -> Dataset:
     """--task and --cut."""
     if flags.cut is None:
         return data_for_task(data, flags.task) if flags.task else data
+    if cuts_of(data):
+        raise InputError(f"--cut: {data.label!r} has been cut already, and its numbers are gone.")
     try:
         return cut_data(data, flags.cut)
     except InputError as error:

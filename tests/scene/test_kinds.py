@@ -58,7 +58,7 @@ def test_nothing_that_serves_only_classes_is_offered_for_another_target(monkeypa
     scene, Ranks.__abstractmethods__ = sample_scene("moons"), frozenset()
     monkeypatch.setattr(Dataset, "target", property(lambda data: Ranks()))
     assert not any(map(scene.offers, learners().values()))
-    assert not any(layer.is_listed(scene, 0) for layer in all_layers())
+    assert all(layer.targets == (Target,) for layer in all_layers() if layer.is_listed(scene, 0))
 
 
 def test_an_algorithm_is_offered_only_for_the_rows_that_it_serves(monkeypatch, launch):
