@@ -90,5 +90,5 @@ class Descent(StepwiseLearner):
 
     def summary_after(self, steps: int) -> str:
         price = f", C = {figure(self.C, 3)}" * (self.C != 1)
-        taken, rate = counted(steps, "step"), figure(self.rate, 3)
-        return f"Descent after {taken}, {self.loss}, rate {rate}{price}"
+        rate = f", rate {figure(self.rate, 3)}" * (self.rate != Descent.rate)
+        return f"Descent after {counted(steps, 'step')}, {self.loss}{rate}{price}"

@@ -42,6 +42,7 @@ def objective_map(
     path, goal = run.checkpoints[::every, axes], np.zeros(2) if best is None else best[0][axes]
     reach = _FURTHEST * max(abs(run.checkpoints[:2, axes]).max(), abs(goal).max())
     if run.diverges:
+        reach = max(reach, abs(run.checkpoints[:3, axes]).max())  # so that it is seen to swing
         path = path[np.logical_and.accumulate(abs(path).max(axis=1) <= reach)]
     seen = np.vstack([path, goal])
     low, high = seen.min(axis=0), seen.max(axis=0)

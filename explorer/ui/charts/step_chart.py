@@ -28,6 +28,11 @@ class Course:
     floor: float | None = None
 
 
+def _power_of_ten(exponent: int) -> str:
+    raised = str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return figure(10.0**exponent) if abs(exponent) < 3 else f"10{raised}"
+
+
 class StepChart(Chart):
     def __init__(self, name: str) -> None:
         super().__init__(name)
@@ -59,7 +64,7 @@ class StepChart(Chart):
         self.set_limits(first - across, last + across, low - up, high + up)
         self.set_ticks("bottom", [(n, f"{n:,}") for n in round_numbers(first, last)])
         if logarithmic:
-            self.set_ticks("left", [(n, figure(10.0**n)) for n in round_numbers(low, high)])
+            self.set_ticks("left", [(n, _power_of_ten(n)) for n in round_numbers(low, high)])
         if floor is not None:
             self.line([first, last], [floor] * 2, self.pen(theme.quiet, 1, Qt.PenStyle.DashLine))
         drawn = np.arange(0, len(values), 1 + 2 * (len(values) // _MOST_DRAWN))  # odd, for zigzags

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from explorer.core.errors import InputError
+from explorer.core.rounding import Rounded
 from explorer.core.wording import figure
 from explorer.explain.losses import Separation, against_optimum
 from explorer.learn.losses import Weights
@@ -22,7 +23,8 @@ from ..run import DescentRun
 from .map_chart import MapChart
 
 _START = "It starts with w = 0 and b = 0. Each step goes against the slope of the objective."
-_MAP_KEY = "Weights on one ring have the same objective. The rings move as b changes."
+_MAP_KEY = "Weights on one ring have the same objective, with b = {} as it is now."
+_BEST_B = " The best line has b = {}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,7 @@ class _Shown:
     diagnosis: str
     working: list[str]
     map: ObjectiveMap | None
+    map_key: str
 
 
 def _optimum(separation: Separation, run: DescentRun, task: Task) -> Weights | None:
@@ -50,6 +53,8 @@ def _work_out(separation: Separation, place: int, task: Task) -> _Shown:
     value, least = run.objectives[step], best and run.objective.at(run.rows, *best)
     axes = [problem.names.index(name) for name in problem.axis_names if name in problem.names]
     mapped = len(set(axes)) == 2 and not problem.kind.sparse
+    key = _MAP_KEY.format(Rounded(run.weights_after(step, task.progress)[1], 3))
+    key += _BEST_B.format(Rounded(round(best[1], 9), 3)) if best else ""
     return _Shown(
         run,
         step,
@@ -58,6 +63,7 @@ def _work_out(separation: Separation, place: int, task: Task) -> _Shown:
         diagnosis(model, run, least),
         step_working(run, step) if step else [_START],
         objective_map(run, step, axes, best, task.progress) if mapped else None,
+        key * mapped,
     )
 
 
@@ -97,7 +103,7 @@ class DescentPanel(RunSection):
         self.chart.show_course(self._course, shown.step, theme)
         say(self.verdict, shown.verdict)
         say(self.diagnosis, shown.diagnosis)
-        say(self._key, _MAP_KEY if shown.map else "")
+        say(self._key, shown.map_key)
         say(self.working, *map(unbroken_terms, shown.working))
         self.map.setFixedHeight(theme.pixels(190))
         self.map.setVisible(shown.map is not None)

@@ -1,7 +1,7 @@
 """The perceptron on the canvas: the mistake in hand, w as an arrow, and the SVM's line."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats
 from explorer.core.errors import UnsolvedError
 from explorer.explain.linear_scores import vector_text, without_dust
+from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.lines import arrow_caption, arrow_scale, line_ends
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -21,6 +22,9 @@ from explorer.ui.theme import faded
 from ..explanation import model_of
 from ..guarantee import guarantee_of
 from ..learner import Perceptron
+
+# The scores of the SVM's line and of its margin's two edges, or a sentence on why there are none.
+_Widest: TypeAlias = tuple[list[Floats], str]
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,22 +116,32 @@ class UpdateLayer(StepwiseLayer):
 class WidestLine(StepwiseLayer):
     name = "widest-line"
     title = "The SVM's line"
-    tip = "Once the perceptron has settled, draws the line with the widest margin beside its own."
+    tip = "At the end of the training, draws the line with the widest margin, if there is one."
     order = 31
     models = (Perceptron,)
 
-    def compute(self, state: PlotState, task: Task) -> list[Floats]:
-        """The scores of the SVM's line and of its margin's two edges, if they are to be drawn."""
-        model = model_of(state.fit)
-        if len(model.runs) == 1 and model.has_ended and model.settles:
-            with suppress(UnsolvedError):
-                if guarantee := guarantee_of(state.fit, 0, task.progress):
-                    w, b = guarantee.widest
-                    return [self.score_of(state, (w, b + shift)) for shift in (0, -1, 1)]
-        return []
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return super().concerns(scene, side) and len(scene.data.classes) < 3
 
-    def paint(self, plot: PlotPainter, state: PlotState, result: list[Floats]) -> None:
-        theme, lines = plot.theme, [line_ends(plot.mapping, score) for score in result]
+    def compute(self, state: PlotState, task: Task) -> _Widest:
+        model = model_of(state.fit)
+        if len(model.runs) > 1 or not model.has_ended:
+            return [], ""
+        try:
+            guarantee = guarantee_of(state.fit, 0, task.progress)
+        except UnsolvedError:
+            return [], ""
+        if guarantee is None:
+            never = "No line separates these points, so the perceptron never settles."
+            return [], never * (not model.settles)
+        w, b = guarantee.widest
+        return [self.score_of(state, (w, b + shift)) for shift in (0, -1, 1)], ""
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _Widest) -> str:
+        return result[1]
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: _Widest) -> None:
+        theme, lines = plot.theme, [line_ends(plot.mapping, score) for score in result[0]]
         if not lines or not len(lines[0]):
             return
         middle, left, right = (each[0] for each in lines)
