@@ -1,9 +1,16 @@
 """A frozen record that other packages can extend with values of their own types."""
 
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+
+@cache
+def _default(kind: type) -> Any:
+    """Made once, since a default checks its fields, and each frame asks for several."""
+    return kind()
 
 
 @dataclass(frozen=True)
@@ -13,8 +20,8 @@ class ByType:
     values: frozenset[object] = frozenset()
 
     def __getitem__(self, kind: type[T]) -> T:
-        return next((value for value in self.values if type(value) is kind), None) or kind()
+        return next((value for value in self.values if type(value) is kind), None) or _default(kind)
 
     def with_value(self, value: object) -> "ByType":
         others = frozenset(each for each in self.values if type(each) is not type(value))
-        return ByType(others if value == type(value)() else others | {value})
+        return ByType(others if value == _default(type(value)) else others | {value})

@@ -30,7 +30,7 @@ def vector_text(values: Floats, shown: Ints, rounded: Rounder = Rounded) -> str:
 def score_lines(title: str, w: Floats, b: float, x: Floats, names: tuple[str, ...]) -> list[str]:
     """w · x + b with the features' names, then with the numbers, and then its value."""
     value = float(w @ x + b)
-    if not without_dust(np.array(value), abs(w) @ abs(x) + abs(b)):
+    if not without_dust(np.array(value), float(abs(w) @ abs(x) + abs(b))):
         return [*linear_working(title, w, b, x, names, partial(Rounded, digits=10))[0][:2], "= 0"]
 
     def work(rounded: Rounder) -> tuple[list[str], list[float]]:

@@ -12,9 +12,11 @@ import pytest
 
 from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.centroid.learner import NearestCentroid
+from explorer.algorithms.descent.learner import Descent
 from explorer.algorithms.forest.learner import RandomForest
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.settings import MetricName, Votes
+from explorer.algorithms.perceptron.learner import Perceptron
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.dataset import UNLABELLED, Column, new_dataset, strings
@@ -117,6 +119,20 @@ def test_categories_as_axes_and_in_the_best_pair():
 )
 def test_every_algorithm_and_normalization(settings, normalize):
     run_and_compare(sample_scene("iris"), replace(settings, normalize=normalize), seed=3)
+
+
+@pytest.mark.parametrize(
+    ("sample", "settings"),
+    [
+        ("iris", Perceptron(stop_after=9)),
+        ("reviews", Perceptron(3, "length")),
+        ("moons", Descent("log", stop_after=7, class_weights="balanced", threshold=0.1)),
+    ],
+    ids=["stopped", "documents", "descent"],
+)
+def test_a_model_that_is_learnt_in_steps(sample, settings):
+    scene = sample_scene(sample)
+    run_and_compare(scene.with_data(scene.data.take(np.arange(len(scene.data)) % 3 < 1)), settings)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def _update_bound(scene: Scene, fit: Fit, progress: Progress) -> str | None:
     if not isinstance(fit.model, PerceptronModel) or len(fit.model.runs) != 1:
         return None
     guarantee = guarantee_of(fit, 0, progress)
-    return guarantee and figure(guarantee.bound, 3)
+    return None if guarantee is None else figure(guarantee.bound, 3)
 
 
 @live_figure("perceptron_margin", "The width of the perceptron's margin, if it makes no mistakes")

@@ -9,16 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.core.arrays import Floats, Ints, Matrix
+from explorer.core.arrays import Array, Floats, Ints, Matrix
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, unwatched
 from explorer.learn.losses import TwoSides, Weights
 from explorer.learn.stepwise import CHECKPOINT_BYTES, Run
+from explorer.learn.vectors.space import is_dense
 
 _MARK = 2.0**-600  # its square is exactly 0 in floating point, so no score feels it
 _FIRST_PASSES = 8  # many runs have settled by then
 _VALUES_AT_ONCE = 10_000_000  # gone through between two reports of progress
-_CHECKPOINT_OVERHEAD = 256  # bytes
+_PASS_OVERHEAD = 600  # bytes
 
 
 def marked_rows(points: Matrix) -> Matrix:
@@ -40,7 +41,12 @@ class Pass:
     index: int  # from 0
     earlier_updates: int
     start: Floats  # w, with b last
-    mistakes: Ints  # the rows that caused an update, in order
+    end: Floats
+    bits: Array  # one for each row, which is set if the row caused an update
+
+    @property
+    def mistakes(self) -> Ints:
+        return np.flatnonzero(np.unpackbits(self.bits))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +59,7 @@ class Update:
 
 
 class PerceptronRun(Run):
-    """A step is one update. It keeps a checkpoint at the start of the passes that it replays.
+    """A step is one update. Of the passes that it replays, it keeps evenly spaced ones.
 
     Attributes:
         settled: Whether its last line makes no mistake.
@@ -62,9 +68,8 @@ class PerceptronRun(Run):
     def __init__(self, rows: TwoSides, marked: Matrix, epochs: int, progress: Progress) -> None:
         self.rows, self.epochs, self._marked = rows, epochs, marked
         weights = np.zeros(rows.points.shape[1] + 1)
-        # By the index of a pass: the updates before it, and its first weights.
-        self._checkpoints = {0: (0, weights)}
-        whole = epochs * (weights.nbytes + _CHECKPOINT_OVERHEAD)
+        self._kept: dict[int, Pass] = {}  # by index
+        whole = epochs * (2 * weights.nbytes + len(rows.sides) // 8 + _PASS_OVERHEAD)
         self._stride, self.nbytes = 1 + whole // CHECKPOINT_BYTES, min(whole, CHECKPOINT_BYTES)
         self._memo = Memo()
         self._latest: Pass | None = None
@@ -88,17 +93,19 @@ class PerceptronRun(Run):
         return learnt[: len(start)].copy(), abs(learnt[len(start) :]) / _MARK
 
     def _replay(self, first: int, progress: Progress) -> Iterator[Pass]:
-        """From a pass that has a checkpoint, to the last or to the first without a mistake."""
-        earlier, weights = self._checkpoints[first]
+        """From a pass that is kept, or 0, to the last or to the first without a mistake."""
+        earlier, weights = 0, np.zeros(len(self._end))
         for index in range(first, self.epochs):
             progress(index / self.epochs)
-            if index % self._stride == 0:
-                self._checkpoints[index] = (earlier, weights)
-            after, updates = self._learn(weights, 1)
-            yield Pass(index, earlier, weights, mistakes := np.flatnonzero(updates))
-            if not len(mistakes):
+            if (made := self._kept.get(index)) is None:
+                end, updates = self._learn(weights, 1)
+                made = Pass(index, earlier, weights, end, np.packbits(updates > 0))
+                if index % self._stride == 0:
+                    self._kept[index] = made
+            yield made
+            if not len(made.mistakes):
                 return
-            earlier, weights = earlier + len(mistakes), after
+            earlier, weights = made.earlier_updates + len(made.mistakes), made.end
 
     def mistakes_by_pass(self, progress: Progress = unwatched) -> list[int]:
         return self._memo.get(
@@ -110,33 +117,36 @@ class PerceptronRun(Run):
             return 0 < step - each.earlier_updates <= len(each.mistakes)
 
         if (found := self._latest) is None or not holds(found):
-            known = self._checkpoints.copy().items()
-            first = max(index for index, (earlier, _) in known if earlier < step)
+            kept = self._kept.copy().values()
+            first = max((each.index for each in kept if each.earlier_updates < step), default=0)
             found = self._latest = next(filter(holds, self._replay(first, progress)))
         return found
 
     def update(self, step: int, progress: Progress = unwatched) -> Update:
         """For a step from 1 to `length`."""
         within = self._pass_with(step, progress)
-        mistakes = within.mistakes[: step - within.earlier_updates]
-        before = self._added(within.start, mistakes[:-1])
-        after = self._added(before, mistakes[-1:])
-        right = mistakes[-1] - (mistakes[-2] + 1 if len(mistakes) > 1 else 0)
+        *earlier, row = within.mistakes[: step - within.earlier_updates].tolist()
+        before = self._added(within.start, earlier)
+        right = row - (earlier[-1] + 1 if earlier else 0)
         return Update(
-            within.index + 1, int(mistakes[-1]), int(right), _split(before), _split(after)
+            within.index + 1, row, right, _split(before), _split(self._added(before, [row]))
         )
 
-    def _added(self, start: Floats, mistakes: Ints) -> Floats:
+    def _added(self, start: Floats, mistakes: list[int]) -> Floats:
         """One row after another, so that it is rounded as the run was."""
-        rows, weights = self._marked[mistakes], np.append(start, np.zeros(len(self.rows.sides)))
-        signs = np.repeat(self.rows.sides[mistakes], np.diff(rows.indptr))
-        np.add.at(weights, rows.indices, signs * rows.data)
-        return weights[: len(start)].copy()
+        points, sides, weights = self.rows.points[mistakes], self.rows.sides[mistakes], start.copy()
+        if is_dense(points):
+            weights[:-1] = np.vstack([start[:-1], sides[:, None] * points]).cumsum(axis=0)[-1]
+        else:
+            signs = np.repeat(sides, np.diff(points.indptr))
+            np.add.at(weights, points.indices, signs * points.data)
+        weights[-1] += sides.sum()
+        return weights
 
     def weights_after(self, step: int, progress: Progress = unwatched) -> Weights:
         if step == self.length:
             return _split(self._end)
-        return self.update(step, progress).after if step else _split(self._checkpoints[0][1])
+        return self.update(step, progress).after if step else _split(np.zeros(len(self._end)))
 
 
 def _split(weights: Floats) -> Weights:

@@ -53,7 +53,7 @@ def test_the_worked_example(flags, expected, tmp_path, capsys):
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_every_update_is_the_textbooks_in_any_order_of_asking(form, monkeypatch):
-    monkeypatch.setattr(run_module, "CHECKPOINT_BYTES", 1000)
+    monkeypatch.setattr(run_module, "CHECKPOINT_BYTES", 2000)
     points, labels = make_moons(30, noise=0.3, random_state=0)
     points = points.round(1)  # which makes scores of exactly 0, or nearly
     (run,) = fit_model(form(points), labels, Perceptron(epochs=12)).runs
@@ -64,7 +64,7 @@ def test_every_update_is_the_textbooks_in_any_order_of_asking(form, monkeypatch)
         w, b = update.after
         assert (update.pass_number, update.row, w.tolist(), b) == expected[step]
     assert run.mistakes_by_pass() == np.bincount([each[0] for each in expected])[1:].tolist()
-    assert len(run._checkpoints) <= 4
+    assert len(run._kept) == 3
 
 
 def test_more_classes_are_each_against_the_rest_as_in_scikit_learn():

@@ -29,12 +29,14 @@ class MapChart(Chart):
         for share, level in zip(_LEVELS, np.quantile(shown.values, _LEVELS), strict=True):
             pen = self.pen(mix(theme.quiet, theme.rule, share**0.5).name(), 1)
             for line in contours.lines(level):
-                self.line(*line.T, pen)
-        self.line(*shown.path.T, self.pen(mix(theme.paper, theme.accent, 0.35).name(), 1))
-        self.line(*shown.path[: shown.travelled].T, self.pen(theme.accent, 1.8))
+                self.line(line[:, 0], line[:, 1], pen)
+        (xs, ys), done = shown.path.T, slice(shown.travelled)
+        self.line(xs, ys, self.pen(mix(theme.paper, theme.accent, 0.35).name(), 1))
+        self.line(xs[done], ys[done], self.pen(theme.accent, 1.8))
         if shown.best is not None:
-            self.dot(*shown.best, theme.visited)
-            self.words("best", *shown.best, (0.5, 1.15), theme.visited)
-        x0, x1, y0, y1 = grid.bounds
-        if x0 <= shown.here[0] <= x1 and y0 <= shown.here[1] <= y1:
-            self.dot(*shown.here, theme.ink)
+            x, y = shown.best
+            self.dot(x, y, theme.visited)
+            self.words("best", x, y, (0.5, 1.15), theme.visited)
+        (x0, x1, y0, y1), (x, y) = grid.bounds, shown.here
+        if x0 <= x <= x1 and y0 <= y <= y1:
+            self.dot(x, y, theme.ink)

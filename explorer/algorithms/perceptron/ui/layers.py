@@ -147,7 +147,7 @@ class WidestLine(StepwiseLayer):
         middle, left, right = (each[0] for each in lines)
         plot.area([np.vstack([left, right[::-1]])], faded(theme.ink, 0.07))
         plot.segments(lines[0], theme.pen(theme.quiet, 1.4, Qt.PenStyle.DashLine))
-        along = np.linspace(*middle, 80)
+        along = np.linspace(middle[0], middle[1], 80)
         plot.tag(along[plot.mapping.holds(along, -40)], "SVM", theme.quiet)
 
 

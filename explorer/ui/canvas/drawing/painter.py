@@ -74,8 +74,8 @@ class PlotPainter:
         along = steps[long] / lengths[long] * self.theme.scale
         tips, aside = tips[long] - 7 * along, along[:, ::-1] * (3.5, -3.5)
         barbs = tips - 8 * along
-        for tails in (np.broadcast_to(origin, tips.shape), barbs + aside, barbs - aside):
-            self.segments(np.stack([tails, tips], axis=1), pen)
+        tails = np.vstack([np.broadcast_to(origin, tips.shape), barbs + aside, barbs - aside])
+        self.segments(np.stack([tails, np.tile(tips, (3, 1))], axis=1), pen)
 
     def arrow(self, tail: Floats, tip: Floats, pen: QPen) -> None:
         """One that reaches its tip."""
