@@ -39,7 +39,7 @@ X, Y = arrays(MOONS)
 VIEW = Viewport((-2, 3, -1.5, 2), 41, 33)
 RIVALS = {
     "knn": KNeighborsClassifier(),
-    "svm": SVC(kernel="linear"),
+    "svm": SVC(kernel="linear", tol=1e-9),
     "dt": DecisionTreeClassifier(random_state=0),
     "nb": GaussianNB(),
     "logistic": LogisticRegression(tol=1e-12),
