@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from sklearn import metrics
+from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
@@ -92,9 +93,10 @@ def test_thresholds_are_round():
 
 @pytest.mark.parametrize("name", RIVALS)
 def test_the_area_and_a_threshold_follow_scikit_learns_pooled_scores(name):
-    expected = pooled(RIVALS[name])
-    scores = scores_of(sample_fit("moons", usual(classifiers()[name], threshold=0.3)))
-    assert scores_of(sample_fit("moons", usual(classifiers()[name]))).auc == scores.auc
+    given = {"C": 3} if name == "svm" else {}  # at C = 1, one fold has many optimal values of b
+    expected = pooled(clone(RIVALS[name]).set_params(**given))
+    scores = scores_of(sample_fit("moons", usual(classifiers()[name], threshold=0.3, **given)))
+    assert scores_of(sample_fit("moons", usual(classifiers()[name], **given))).auc == scores.auc
     assert scores.auc == pytest.approx(metrics.roc_auc_score(Y == "B", expected))
     assert scores.cv_predictions.tolist() == (expected >= 0.3).tolist()
 
