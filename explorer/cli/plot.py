@@ -10,19 +10,21 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.errors import InputError
-from explorer.core.wording import percent
+from explorer.core.targets import Quantity
 from explorer.learn.evaluation.curves import Curve
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.scores import ScoredRows, Scores
 from explorer.ui.application import NAME, application, require_display
+from explorer.ui.charts.chart import Chart
 from explorer.ui.charts.confusion_grid import ConfusionGrid
 from explorer.ui.charts.curve_chart import CurveChart, setting_of
+from explorer.ui.charts.predictions_chart import PredictionsChart
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.desktop import show_own_icon
 from explorer.ui.widgets.exportable import lay_out_unseen
 from explorer.ui.widgets.pictures import save_picture
 
-_Part: TypeAlias = tuple[str, str, ConfusionGrid | CurveChart]  # a title, a caption, a picture
+_Part: TypeAlias = tuple[str, str, ConfusionGrid | Chart]  # a title, a caption, a picture
 _THEME = Theme(scale=1.5)
 _GAP, _LINE = 36, 30
 _ACROSS = 2
@@ -30,19 +32,31 @@ _WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 def plot_confusion(results: Sequence[Scores], out: Path | None) -> None:
+    """For a quantity it draws predicted against actual values."""
     _start(out)
     parts: list[_Part] = []
     for scores in results:
         if not scores.available:
-            raise InputError(f"There is no confusion matrix to plot. {scores.hint}")
+            wanted = "prediction" if isinstance(scores.target, Quantity) else "confusion matrix"
+            raise InputError(f"There is no {wanted} to plot. {scores.hint}")
         validated = "cross-validated" in scores.available
         kind: ScoredRows = "cross-validated" if validated else "training"
-        grid, confusion = ConfusionGrid(), scores.confusion(kind)
-        grid.show_confusion(confusion, scores.fit.problem.classes, _THEME)
-        grid.setFixedWidth(grid.roomy_width)
-        caption = f"{kind} accuracy {percent(confusion.accuracy)}"
-        parts.append((scores.fit.settings.summary(), caption, grid))
+        target = scores.target
+        caption = f"{kind} {target.score_name} {target.score_text(scores.by_rows[kind])}"
+        parts.append((scores.fit.settings.summary(), caption, _outcomes(scores, kind)))
     _present(parts, out)
+
+
+def _outcomes(scores: Scores, kind: ScoredRows) -> ConfusionGrid | Chart:
+    if isinstance(scores.target, Quantity):
+        chart = PredictionsChart()
+        chart.show_predictions(scores, kind, _THEME)
+        lay_out_unseen(chart, QSize(560, 520))
+        return chart
+    grid = ConfusionGrid()
+    grid.show_confusion(scores.confusion(kind), scores.fit.problem.classes, _THEME)
+    grid.setFixedWidth(grid.roomy_width)
+    return grid
 
 
 def plot_curves(results: Sequence[tuple[Fit, Curve, str]], out: Path | None) -> None:

@@ -44,6 +44,9 @@ class ClassStyle:
     marker: str  # one of MARKERS
 
 
+PLAIN = ClassStyle("", "#0072b2", "circle")  # of a row whose value is shown by its place
+
+
 @cache
 def _further_colours() -> tuple[str, ...]:
     """After the palette, each is the mid-tone that lies farthest from all before it."""

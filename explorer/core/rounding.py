@@ -1,5 +1,6 @@
 """Numbers as they are printed in a piece of working, so that a calculator gives the next line."""
 
+import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -66,3 +67,9 @@ def apart(first: float, second: float, least: int = 4) -> tuple[Rounded, Rounded
 def datum(value: float) -> str:
     """A value from the user's table or probe, whole, but without the dust of binary fractions."""
     return figure(value, 15 if abs(value) >= 1e6 else 10).replace("-", "−")
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that reaches `least`, which is above 0."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(lead * power for lead in (1, 2, 5, 10, 20) if lead * power >= least)

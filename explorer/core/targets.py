@@ -29,6 +29,7 @@ class Target(ABC):
         score_name: What the mean of `row_scores` is called.
         score_key: The same in JSON and in lessons, as in "cv_accuracy".
         error_name: What `error` gives is called.
+        floor_name: What the least error that any model could have is called.
         unknown: The label of a row that has none, and the prediction for a row that gets none.
     """
 
@@ -37,6 +38,7 @@ class Target(ABC):
     score_name: ClassVar[str]
     score_key: ClassVar[str]
     error_name: ClassVar[str]
+    floor_name: ClassVar[str]
     unknown: ClassVar[float]
 
     def blank(self, shape: int | tuple[int, ...]) -> Array:
@@ -129,6 +131,7 @@ class Classes(Target):
 
     noun, task, unknown = "class", "classify", UNLABELLED
     score_name, score_key, error_name = "accuracy", "accuracy", "error"
+    floor_name = "Bayes error"
 
     def known(self, labels: Ints) -> Bools:
         return np.asarray(labels != UNLABELLED)
@@ -208,6 +211,7 @@ class Quantity(Target):
 
     noun, task, unknown = "value", "regress", np.nan
     score_name, score_key, error_name = "MSE", "mse", "MSE"
+    floor_name = "noise"
 
     def known(self, labels: Floats) -> Bools:
         return ~np.isnan(labels)

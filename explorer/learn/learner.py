@@ -140,9 +140,10 @@ class Learner(Parameterized, ABC):
         idle = {each.name: each.default for each in self.parameters() if not each.suits(target)}
         return self.with_values(**idle)
 
-    def tip_for(self, target: Target) -> str:
+    @classmethod
+    def tip_for(cls, target: Target) -> str:
         """Its `tip`, in words that suit the target."""
-        return self.tip if isinstance(target, Classes) else self.quantity_tip or self.tip
+        return cls.tip if isinstance(target, Classes) else cls.quantity_tip or cls.tip
 
     def for_comparison(self) -> Self:
         """These default settings, as the second half of "Side by side" starts with them."""

@@ -17,7 +17,7 @@ from explorer.scene.options import OPTION_TYPES, Line, SceneOptions
 
 def default_layers() -> frozenset[str]:
     own = (name for kind in learners().values() for name in kind.default_layers)
-    return frozenset({"regions", "ties", "mistakes", "disagreement", *own})
+    return frozenset({"regions", "ties", "mistakes", "disagreement", "predicted-actual", *own})
 
 
 GeometryKind: TypeAlias = Literal["angles", "arrows", "points", "lift"]

@@ -1,5 +1,8 @@
 """The answers that a view can hide, and what is shown in their place."""
 
+import numpy as np
+
+from explorer.core.arrays import Floats
 from explorer.core.errors import Notice
 from explorer.explain.explanation import Explanation
 from explorer.scene.scene import Scene
@@ -40,9 +43,17 @@ def shown_explanations(
     if not (hidden & PREDICTION or (hidden & BOUNDARY and scene.probe is None)):
         return explanations
     return tuple(
-        Explanation(each.fit, each.probe, each.vector, each.position, hint=NOT_YET)
+        Explanation(each.fit, each.probe, each.vector, _place_alone(each), hint=NOT_YET)
         for each in explanations
     )
+
+
+def _place_alone(why: Explanation) -> Floats:
+    """On a curve the probe's height is its prediction, so it is put level with the rows' mean."""
+    problem = why.fit.problem
+    if not (problem.plots_target and len(problem.train)):
+        return why.position
+    return np.array([why.position[0], problem.labels[problem.train].mean()])
 
 
 def shown_notices(fit: Fit, hidden: frozenset[str]) -> tuple[Notice, ...]:

@@ -27,7 +27,7 @@ from .learner import DecisionTree, FittedTree, TreeModel, TreeRegressor
 class TreeExplanation(Explanation):
     """Its `working` holds the tests from the root down, as they came out."""
 
-    leaf_mean: tuple[str, ...] = ()  # for a quantity, the arithmetic in the leaf
+    tests: int | None = None  # how many lines they take, if a quantity's mean follows them
 
     tally_key, tally_title = "leaf_shares", "Share of the points in its box"
 
@@ -58,7 +58,7 @@ class TreeExplanation(Explanation):
             f"that is the mean of its {counted(len(values), 'training row')}."
         )
         return replace(
-            self, verdict=verdict, working=tuple(path), leaf_mean=mean_working(values, value)
+            self, verdict=verdict, working=(*path, *mean_working(values, value)), tests=len(path)
         )
 
     def worked_out(self, progress: Progress) -> Self:
@@ -80,10 +80,7 @@ class TreeExplanation(Explanation):
         )
 
     def json_entries(self, scene: Scene) -> dict[str, Any]:
-        return {"path": list(self.working)} | importance_entries(self.fit)
-
-    def text_lines(self, scene: Scene) -> list[str]:
-        return [f"  {line}" for line in (*self.working, *self.leaf_mean)]
+        return {"path": list(self.working[: self.tests])} | importance_entries(self.fit)
 
 
 EXPLANATIONS.register(DecisionTree, TreeExplanation)

@@ -105,6 +105,8 @@ def shaped_for(scene: Scene, rows: list[list[str]]) -> tuple[Scene, list[list[st
         rows = rows[1:]
     elif is_unnamed and len(first) > len(names) + 1:
         names = _usual_names(len(first) - 1)
+        if label in names:  # a quantity is often called y
+            names = [f"x{number}" for number in range(1, len(first))]
     elif is_unnamed or not len(names) <= len(first) <= len(names) + 1:
         return scene, rows
     else:

@@ -52,7 +52,7 @@ def with_retargeted(scene: Scene, data: Dataset) -> Scene:
     scene = replace(
         scene.with_data(data), recipe=None, view=None if not scene.features.y else scene.view
     )
-    scene = with_suitable_models(scene)
+    scene = with_suitable_models(scene.with_each_options(lambda each: each.for_new_target()))
     return with_best_pair(scene) if scene.features.chooses_pair else scene
 
 

@@ -11,14 +11,16 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.settings import NORMALIZATION_NAMES
+from explorer.core.targets import Quantity
 from explorer.core.viewport import Bounds, nearest_category
 from explorer.core.wording import figure
 from explorer.learn.vectors.space import ModelSpace
-from explorer.scene.features import axis_categories
+from explorer.scene.features import axis_categories, plots_target
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.framing import bounds_around, centre_and_span, from_centre
 
+PREDICTED_ACTUAL = "predicted-actual"  # the name of its switch among the layers
 _COMPARABLE_SPANS = 3  # axes within this ratio are drawn to one scale, so circles look round
 
 
@@ -34,10 +36,12 @@ class AxisUnits:
     flattened: tuple[bool, bool] = (False, False)  # axes whose weight is zero
     categories: tuple[tuple[str, ...], ...] = ((), ())  # on each axis, at 0, 1, 2 and so on
     space: ModelSpace | None = field(default=None, compare=False)
+    unrelated: bool = False  # no length runs across both axes, so they never share a scale
+    values: tuple[float, float] | None = None  # their range, if it is predicted against actual
 
     @property
     def moves_points(self) -> bool:
-        return self.circle is not None or any(self.flattened)
+        return self.circle is not None or any(self.flattened) or self.values is not None
 
     def place(self, positions: Floats) -> Floats:
         """Where points are drawn."""
@@ -47,6 +51,8 @@ class AxisUnits:
 
     def own_view(self, positions: Floats) -> Bounds:
         """A view of the points once they have slid."""
+        if self.values is not None:
+            return bounds_around(np.column_stack([self.values, self.values]))
         if self.circle is None:
             return bounds_around(self.place(positions))
         return bounds_around(np.array(self.offset) + np.outer([-1, 1], self.circle))
@@ -57,7 +63,8 @@ class AxisUnits:
             return view
         centre, span = centre_and_span(view)
         measured = span * self.stretch
-        if not self.true_to_scale and measured.max() > _COMPARABLE_SPANS * measured.min():
+        apart = self.unrelated or measured.max() > _COMPARABLE_SPANS * measured.min()
+        if apart and not self.true_to_scale:
             return view
         size = np.array([width, height])
         return from_centre(centre, (measured / size).max() * size / self.stretch)
@@ -78,13 +85,36 @@ def has_hidden_features(scene: Scene) -> bool:
     if not features.kind.fills_plane:
         return True
     return features.use_all and (
-        features.projection or set(features.columns) != {features.x, features.y}
+        features.projection or set(features.columns) != {features.x, features.y} - {""}
     )
+
+
+def can_plot_predictions(scene: Scene) -> bool:
+    """Whether the model predicts a quantity from more features than the canvas can show."""
+    is_quantity = isinstance(scene.data.target, Quantity)
+    return is_quantity and has_hidden_features(scene) and bool(scene.data.labelled.any())
+
+
+def plots_predictions(scene: Scene) -> bool:
+    """Whether the axes are each row's actual and predicted value, in place of its features."""
+    return PREDICTED_ACTUAL in scene.layers and can_plot_predictions(scene)
+
+
+def plots_curve(scene: Scene) -> bool:
+    """Whether the axes are one feature and the quantity, so that the model is a curve."""
+    return plots_target(scene.data, scene.features) and not plots_predictions(scene)
+
+
+def plots_height(scene: Scene) -> bool:
+    """Whether a quantity's values are shown by height, and so need no colour."""
+    return plots_target(scene.data, scene.features) or plots_predictions(scene)
 
 
 def why_no_model_view(scene: Scene, side: int) -> str:
     """The reason that the model's space cannot be drawn, or ""."""
     features = scene.features
+    if plots_height(scene):
+        return "The model measures no distance upward here."
     if not features.kind.fills_plane or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
     if any(axis_categories(scene.data, features)):
@@ -100,6 +130,11 @@ def has_no_circle(scene: Scene, side: int) -> bool:
 
 
 def axis_units(scene: Scene, fit: Fit | None, side: int) -> AxisUnits:
+    if plots_predictions(scene):
+        values = scene.data.labels[scene.data.labelled]
+        return AxisUnits(unrelated=True, values=(float(values.min()), float(values.max())))
+    if plots_curve(scene):
+        return AxisUnits(unrelated=True, categories=axis_categories(scene.data, scene.features))
     if not scene.model_view or fit is None or fit.model is None or why_no_model_view(scene, side):
         return AxisUnits(categories=axis_categories(scene.data, scene.features))
     space, problem = fit.model.space, fit.problem

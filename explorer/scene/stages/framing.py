@@ -7,7 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.dataset import LARGEST_VALUE, SMALLEST_RANGE
 from explorer.core.viewport import Bounds
-from explorer.scene.features import axis_categories, column_positions
+from explorer.scene.features import axis_categories, column_positions, plots_target
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 
@@ -30,6 +30,10 @@ def fitted_view(scene: Scene, fits: Sequence[Fit]) -> Bounds | None:
     if positions is None:
         return None
     features, probe = scene.features, scene.probe
+    if plots_target(scene.data, features) and (known := scene.data.labelled).any():
+        # A row without a value is drawn on the curve, so its x counts.
+        heights = np.where(known, scene.data.labels, scene.data.labels[known][0])
+        positions = np.column_stack([positions[:, 0], heights])
     if features.kind.by_direction:
         positions = np.vstack([positions, [0, 0]])  # angles are seen from the origin
     elif probe and features.plots_columns:

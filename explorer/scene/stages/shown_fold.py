@@ -13,7 +13,9 @@ from explorer.core.wording import counted, listed, percent
 from explorer.learn.evaluation.folds import stratified_sample
 from explorer.scene.features import Features
 from explorer.scene.scene import Probe, Scene
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.scene.stages.fit import Fit, fit_problem
+from explorer.scene.stages.predicted_actual import CROSS_VALIDATED
 from explorer.scene.stages.preparing import prepare
 from explorer.scene.stages.problem import Problem
 from explorer.scene.stages.scores import Scores, training_scores
@@ -37,6 +39,7 @@ class ShownFold:
     def scene(self, whole: Scene) -> Scene:
         """Folds within a fold would only confuse, so their mistakes are not drawn."""
         scene = replace(whole, data=self.fits[0].problem.data, probe=self.probe or whole.probe)
+        scene = scene.with_layer(CROSS_VALIDATED, False) if plots_predictions(scene) else scene
         return scene.with_layer("cv-mistakes", False)
 
     def sentence(self, side: int) -> str:

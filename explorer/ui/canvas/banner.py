@@ -27,7 +27,7 @@ _ACTIONS = {
     "pairs": ("Best pairs…", "Shows the other pairs of columns, to choose from.", "pairs"),
     "predictions": (
         "Save them…",
-        "Writes those rows and their predicted classes as CSV.",
+        "Writes those rows and their predictions as CSV.",
         "export-new-rows",
     ),
 }

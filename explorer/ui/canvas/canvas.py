@@ -21,10 +21,14 @@ from PySide6.QtWidgets import QSizePolicy
 from explorer.core.arrays import Floats
 from explorer.core.memo import Memo
 from explorer.core.viewport import Bounds
-from explorer.scene.stages.axis_units import AxisUnits, axis_units
+from explorer.scene.stages.axis_units import AxisUnits, axis_units, plots_predictions
 from explorer.scene.stages.framing import EMPTY_VIEW, between, zoomed
+from explorer.scene.stages.predicted_actual import row_positions
+from explorer.scene.stages.scores import Scores
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.layer import Layer, PlotState, all_layers
+from explorer.ui.canvas.layers.fitted import Fitted
+from explorer.ui.canvas.layers.points import Points
 from explorer.ui.canvas.layers.regions import Regions
 from explorer.ui.canvas.legend import legend_of
 from explorer.ui.canvas.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
@@ -153,6 +157,15 @@ class Canvas(PlotView):
     def _animating(self) -> bool:
         return self._animation.state() == QVariantAnimation.State.Running
 
+    @property
+    def _scores(self) -> Scores | None:
+        return self.store.scores[self.side] if self.side < len(self.store.scores) else None
+
+    @property
+    def positions(self) -> Floats | None:
+        """Of the scene's rows on this canvas, once known."""
+        return row_positions(self.store.scene, self.store.positions, self._scores)
+
     def state(self) -> PlotState:
         """The same object while nothing changes, so that it finds its layers only once."""
         store, side, mapping = self.store, self.side, self.mapping
@@ -160,7 +173,7 @@ class Canvas(PlotView):
             scene=store.scene,
             side=side,
             fits=store.fits,
-            positions=store.positions,
+            positions=self.positions,
             explanation=store.explanations[side] if side < len(store.explanations) else None,
             highlights=store.highlights,
             theme=store.theme,
@@ -174,10 +187,9 @@ class Canvas(PlotView):
 
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
-        scores = self.store.scores[self.side] if self.side < len(self.store.scores) else None
         size, state = QSizeF(self.size()), self.state()
         return Picture(
-            size, self.mapping, self._legend, state, results, scores, stale=self._stale(state)
+            size, self.mapping, self._legend, state, results, self._scores, stale=self._stale(state)
         )
 
     def _stale(self, state: PlotState) -> frozenset[str]:
@@ -186,9 +198,10 @@ class Canvas(PlotView):
         for layer in state.layers:
             own = self._workers.get(layer.name)
             inputs = self._explanation if layer.live or self.store.row_fold else self._fits
-            parts[layer.name] = (own and own.staleness.stale) or (
+            parts[layer.name] = bool(own and own.staleness.stale) or (
                 layer.needs_model and inputs.stale
             )
+        parts[Points.name] |= parts[SCORE_LINE] and plots_predictions(state.scene)
         return frozenset(name for name, stale in parts.items() if stale)
 
     def _stop_old_layers(self) -> None:
@@ -286,10 +299,12 @@ class Canvas(PlotView):
         if choice != self._units_choice:
             self._former_units, self._former_bounds = self._units, self.mapping.bounds
             self._units_choice, self._model_space_view = choice, None
-            if store.fits:
+            if store.fits and not (units.unrelated or self._units.unrelated):
                 self._units = units
                 self._animation.stop()
                 self._animation.start()
+        if units.values != self._units.values:
+            self._model_space_view = None
         self._units = units
         if not units.moves_points:
             self._model_space_view = None
@@ -342,7 +357,8 @@ class Canvas(PlotView):
     def _paint_with_regions(self) -> None:
         """Other results of a model need no frame of their own while its regions are on the way."""
         self._unpainted = True
-        regions = self._workers.get(Regions.name)
+        layer = Regions if self.store.scene.offers(Regions) else Fitted
+        regions = self._workers.get(layer.name)
         if not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
             self._paint_soon()
 

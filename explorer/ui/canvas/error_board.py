@@ -3,7 +3,6 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from explorer.core.wording import percent
 from explorer.scene.scene import Scene
 from explorer.scene.stages.scores import Scores
 from explorer.ui.theme import Theme, faded
@@ -19,9 +18,10 @@ def board_height(scene: Scene, theme: Theme) -> int:
 def _columns(scores: Scores, theme: Theme) -> list[tuple[str, float, str]]:
     """Each has the colour of its line on the error curve."""
     colours = {"training": theme.ink, "cross-validated": theme.accent, "test": theme.visited}
-    columns = [(f"{kind} error", 1 - a, colours[kind]) for kind, a in scores.by_rows.items()]
+    error, name = scores.target.error, scores.target.error_name
+    columns = [(f"{kind} {name}", error(s), colours[kind]) for kind, s in scores.by_rows.items()]
     if scores.truth is not None:
-        columns.append(("true error", scores.truth.error, theme.truth))
+        columns.append((f"true {name}", scores.truth.error, theme.truth))
     return columns
 
 
@@ -31,7 +31,9 @@ def paint_board(painter: QPainter, box: QRectF, scores: Scores, theme: Theme, fa
     if not columns:
         return
     figures, names = theme.font(3.2, bold=True), theme.font(1.35)
-    least = QFontMetricsF(figures).horizontalAdvance("88.8%")
+    # Rounded, so that 1 − 0.995 is printed as 0.005 would be.
+    texts = [scores.target.score_text(float(f"{error:.9g}")) for _, error, _ in columns]
+    least = max(map(QFontMetricsF(figures).horizontalAdvance, ["88.8%", *texts]))
     widths = [
         max(least, QFontMetricsF(names).horizontalAdvance(name)) + theme.pixels(14)
         for name, _, _ in columns
@@ -39,11 +41,11 @@ def paint_board(painter: QPainter, box: QRectF, scores: Scores, theme: Theme, fa
     fit, x = box.width() / sum(widths), box.left()
     for font in (figures, names):
         font.setPixelSize(max(1, int(font.pixelSize() * min(1, fit))))
-    for (name, error, colour), width in zip(columns, widths, strict=True):
+    for (name, _, colour), text, width in zip(columns, texts, widths, strict=True):
         painter.setPen(faded(colour, fade))
         cell = QRectF(x, box.top(), width * fit, theme.pixels(_FIGURE))
         painter.setFont(figures)
-        painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, percent(round(error, 9)))
+        painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, text)
         painter.setFont(names)
         cell.translate(0, cell.height() - theme.pixels(1))
         painter.drawText(cell, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop, name)
@@ -54,7 +56,8 @@ def paint_floor(painter: QPainter, box: QRectF, room: float, scores: Scores, the
     """The Bayes error, at the right of `box` and so above the true error, if there is `room`."""
     if scores.truth is None:
         return
-    text, font = f"Bayes error {percent(scores.truth.bayes_error)}", theme.font(1.15)
+    target, font = scores.target, theme.font(1.15)
+    text = f"{target.floor_name} {target.score_text(scores.truth.bayes_error)}"
     if QFontMetricsF(font).horizontalAdvance(text) + theme.pixels(8) <= room:
         painter.setFont(font)
         painter.setPen(faded(theme.truth, 1))

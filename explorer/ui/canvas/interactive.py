@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.core.arrays import Floats
-from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.dataset import Dataset
 from explorer.core.wording import listed
 from explorer.explain.galleries import row_tile
 from explorer.scene.scene import Scene
@@ -95,6 +95,11 @@ class InteractiveCanvas(Canvas):
     def _show_tool(self) -> None:
         self.viewport().setCursor(self._tool.cursor)
         self.viewport().update()
+
+    def _scene_changed(self) -> None:
+        super()._scene_changed()
+        if not isinstance(self.store.scene.data.target, self._tool.targets):
+            self.store.edit_view(tool="point")
 
     def request_layers(self) -> None:
         """When the plot moves under a resting pointer, the probe stays with the pointer."""
@@ -276,8 +281,7 @@ def describe_stack(data: Dataset, positions: Floats | None, row: int) -> str:
 
 def describe_row(scene: Scene, row: int) -> str:
     data, features = scene.data, scene.features
-    label = data.labels[row]
-    name = "no label" if label == UNLABELLED else data.classes[label].name
+    name = data.target.value_text(data.labels[row]) if data.labelled[row] else "no label"
     lines = [f"Row {data.row_numbers[row]}: {name}" + (" (test)" if data.held_out[row] else "")]
     lines += [shortened(line, 60) for line in features.kind.row_values(data, features.inputs, row)]
     return "\n".join(lines + features.kind.row_text(data, row))

@@ -12,14 +12,17 @@ from explorer.core.arrays import Floats, Ints
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress
 from explorer.core.row_kinds import ANY_ROWS, Numbers, RowKinds, Targets
-from explorer.core.targets import Classes
+from explorer.core.targets import Classes, Quantity
 from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
 from explorer.learn.model import Classifier, Raster
+from explorer.learn.regressor import Regressor
 from explorer.scene.features import axis_categories
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_curve, plots_predictions
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.predicted_actual import row_positions
 from explorer.scene.stages.shown_fold import ShownFold
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -62,6 +65,11 @@ class PlotState:
         assert self.fit.classifier is not None
         return self.fit.classifier
 
+    @property
+    def regressor(self) -> Regressor:
+        assert self.fit.regressor is not None
+        return self.fit.regressor
+
     @cached_property
     def plane(self) -> Plane:
         return self.fit.problem.plane(self.scene.probe)
@@ -87,9 +95,9 @@ class PlotState:
     def in_fold(self) -> "PlotState":
         """With the fold that is being stepped through, if any, in place of the whole."""
         fold, scene = self.highlights.fold, self.highlights.shown_scene(self.scene)
-        if fold is None or scene is self.scene:
+        if fold is None or scene is self.scene or self.side >= len(fold.fits):
             return self
-        positions = fold.fits[0].problem.positions
+        positions = row_positions(scene, fold.fits[0].problem.positions, fold.scores[self.side])
         why = self.explanation if self.explanation and self.explanation.fit in fold.fits else None
         return replace(self, scene=scene, fits=fold.fits, positions=positions, explanation=why)
 
@@ -109,6 +117,7 @@ class Layer:
 
     Attributes:
         name: Its id in scenes and for --layers.
+        shares: The name of a layer for another target, if the two go on and off together.
         title: The label of its switch.
         tip: One sentence for the switch's tooltip. Without one it has no switch, and is always on.
         order: Layers with a higher number are drawn later, and so on top.
@@ -117,6 +126,8 @@ class Layer:
         targets: The kinds of target that it can draw.
         category_axes: Whether it is right where an axis shows categories, so that the canvas is not
             a flat `Plane`. A layer for any kind of row is taken to be.
+        any_axes: Whether it can be drawn on predicted against actual values too. It then takes
+            the rows' places from `state.positions`.
         needs_model: Whether it is drawn only when a model has been fitted.
         needs_probe: Whether it is drawn only when there is a probe.
         live: Whether it follows the pointer. It is then drawn over a bitmap of the other layers.
@@ -126,6 +137,7 @@ class Layer:
     """
 
     name: ClassVar[str]
+    shares: ClassVar[str] = ""
     title: ClassVar[str]
     tip: ClassVar[str] = ""
     order: ClassVar[int]
@@ -133,11 +145,17 @@ class Layer:
     row_kinds: ClassVar[RowKinds] = (Numbers,)
     targets: ClassVar[Targets] = (Classes,)
     category_axes: ClassVar[bool] = False
+    any_axes: ClassVar[bool] = False
     needs_model: ClassVar[bool] = True
     needs_probe: ClassVar[bool] = False
     live: ClassVar[bool] = False
     rare: ClassVar[bool] = False
     gives_away: ClassVar[frozenset[str]] = BOUNDARY | PREDICTION
+
+    @property
+    def switch(self) -> str:
+        """What `Scene.layers` holds while it is switched on."""
+        return self.shares or self.name
 
     def concerns(self, scene: Scene, side: int) -> bool:
         """Whether it has a bearing on the scene's model at index `side`."""
@@ -153,13 +171,15 @@ class Layer:
 
     def is_listed(self, scene: Scene, side: int) -> bool:
         """Whether its switch is shown. For rows that it cannot draw, only if it can say why."""
-        if not (self.concerns(scene, side) and isinstance(scene.data.target, self.targets)):
+        if not (isinstance(scene.data.target, self.targets) and self.concerns(scene, side)):
+            return False
+        if not self.any_axes and plots_predictions(scene):
             return False
         return scene.offers(self) or bool(self.unavailable(scene, side))
 
     def is_on(self, scene: Scene, side: int) -> bool:
         """Whether it is switched on, and can be used."""
-        chosen = not self.tip or self.name in scene.layers
+        chosen = not self.tip or self.switch in scene.layers
         return chosen and self.is_listed(scene, side) and not self.unavailable(scene, side)
 
     def draws(self, state: PlotState) -> bool:
@@ -228,6 +248,16 @@ class Layer:
     def options(self, store: Store) -> QWidget | None:
         """Controls to show under its switch."""
         return None
+
+
+class CurveLayer(Layer):
+    """For a quantity that is plotted against one feature."""
+
+    targets: ClassVar[Targets] = (Quantity,)
+    category_axes = True
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return plots_curve(scene) and super().concerns(scene, side)
 
 
 class OfferedLayer(Layer):

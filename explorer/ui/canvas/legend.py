@@ -1,4 +1,4 @@
-"""The key under the plot: the classes, then the marks that layers add."""
+"""The key under the plot: the classes or a colour bar, then the marks that layers add."""
 
 import math
 from collections.abc import Sequence
@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient
 
 from explorer.core.classes import ClassStyle
+from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.drawing.value_colours import ValueColours, value_colours
 from explorer.ui.canvas.layer import all_layers
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.text import shortened
 
 _LINE = 20
+_BAR = 32
 _MARK = 18
 _GAP = 12
 _FEWEST_CLASSES = 6  # so many are named even if that takes more lines
@@ -28,10 +31,15 @@ _Entry: TypeAlias = tuple[Symbol | None, str, float]  # with its width
 class Legend:
     lines: tuple[tuple[_Entry, ...], ...]
     height: int
+    colours: ValueColours | None = None  # for a bar above the lines
+    quantity: str = ""  # the bar's name
 
     def paint(self, plot: PlotPainter, left: float, top: float, width: float | None) -> None:
         """Centred in `width`; without one, from the left."""
         painter, theme = plot.painter, plot.theme
+        if self.colours is not None and width is not None:
+            self._paint_bar(plot, self.colours, QRectF(left, top, width, theme.pixels(_BAR)))
+            top += theme.pixels(_BAR)
         painter.setFont(theme.font())
         for number, line in enumerate(self.lines):
             taken = sum(entry[2] for entry in line) - theme.pixels(_GAP)
@@ -45,6 +53,32 @@ class Legend:
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, text)
                 x += length
 
+    def _paint_bar(self, plot: PlotPainter, colours: ValueColours, room: QRectF) -> None:
+        """Its ticks are the levels of the contours."""
+        painter, theme, name = plot.painter, plot.theme, shortened(self.quantity, 20)
+        lead = QFontMetricsF(theme.font()).horizontalAdvance(name) + theme.pixels(_GAP)
+        length = min(theme.pixels(400), room.width() - lead - theme.pixels(4 * _GAP))
+        left = room.center().x() + (lead - length) / 2
+        bar = QRectF(left, room.top() + theme.pixels(4), length, theme.pixels(11))
+        gradient = QLinearGradient(bar.topLeft(), bar.topRight())
+        for step, style in enumerate(colours.styles):
+            gradient.setColorAt(step / (len(colours.styles) - 1), QColor(theme.solid(style.colour)))
+        painter.fillRect(bar, gradient)
+        painter.setPen(theme.pen(theme.ink))
+        painter.setFont(theme.font())
+        beside = QRectF(left - lead, room.top(), lead, theme.pixels(19))
+        painter.drawText(beside, Qt.AlignmentFlag.AlignVCenter, name)
+        painter.setFont(theme.font(0.85))
+        levels, free = colours.levels, -math.inf
+        digits = 4 + int(math.log10(max(1, abs(colours.high) / (colours.high - colours.low))))
+        for level, x in zip(levels, left + length * colours.shares(levels), strict=True):
+            painter.drawLine(QPointF(x, bar.top()), QPointF(x, bar.bottom() + theme.pixels(2)))
+            text = figure(level, digits).replace("-", "−")
+            half = painter.fontMetrics().horizontalAdvance(text) / 2
+            if x - half > free:
+                painter.drawText(QPointF(x - half, room.bottom() - theme.pixels(2)), text)
+                free = x + half + theme.pixels(6)
+
 
 def legend_of(scene: Scene, side: int, theme: Theme, width: float, most_lines: int) -> Legend:
     """Two canvases leave it the same room, so that their plots line up."""
@@ -53,7 +87,9 @@ def legend_of(scene: Scene, side: int, theme: Theme, width: float, most_lines: i
         for each in range(len(scene.models))
     ]
     height = max(1, *map(len, lines)) * theme.pixels(_LINE) + theme.pixels(4)
-    return Legend(tuple(map(tuple, lines[side])), height)
+    colours = value_colours(scene, theme)
+    height += theme.pixels(_BAR) if colours else 0
+    return Legend(tuple(map(tuple, lines[side])), height, colours, scene.data.label or "")
 
 
 def class_legend(styles: Sequence[ClassStyle], theme: Theme, width: float) -> Legend:

@@ -10,8 +10,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
-from explorer.core.wording import percent, without_shared_start
+from explorer.core.wording import without_shared_start
+from explorer.scene.features import column_axes
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_predictions
+from explorer.scene.stages.predicted_actual import CROSS_VALIDATED
 from explorer.scene.stages.scores import Scores
 from explorer.ui.canvas.drawing.captions import CAPTION_FLAGS, CaptionPlace, place_caption
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -63,10 +66,11 @@ def plot_rect(
 
 
 def score_line(scores: Scores, with_true: bool = False) -> str:
-    parts = [f"{kind} {percent(value)}" for kind, value in scores.by_rows.items()]
-    if with_true and scores.true_accuracy is not None:
-        parts.append(f"true {percent(scores.true_accuracy)}")
-    return "accuracy: " + " · ".join(parts) if parts else ""
+    target = scores.target
+    parts = [f"{kind} {target.score_text(value)}" for kind, value in scores.by_rows.items()]
+    if with_true and scores.true_score is not None:
+        parts.append(f"true {target.score_text(scores.true_score)}")
+    return f"{target.score_name}: {' · '.join(parts)}" if parts else ""
 
 
 def wrapped_title_height(title: str, width: float, theme: Theme) -> int:
@@ -170,9 +174,12 @@ class Picture:
 
     @property
     def axis_names(self) -> tuple[str, str]:
-        features, fits = self.state.scene.features, self.state.fits
-        if features.plots_columns:
-            return features.x, features.y
+        scene, fits = self.state.scene, self.state.fits
+        if plots_predictions(scene):
+            how = " in cross-validation" * (CROSS_VALIDATED in scene.layers)
+            return f"actual {scene.data.label}", f"predicted {scene.data.label}{how}"
+        if scene.features.plots_columns:
+            return column_axes(scene.data, scene.features)
         return fits[0].problem.axis_names if fits else ("", "")
 
     def _paint_title(self, plot: PlotPainter) -> None:
@@ -243,8 +250,9 @@ class Picture:
     def _paint_hint(self, plot: PlotPainter) -> None:
         """An empty canvas says what to do next."""
         features = self.state.scene.features
+        other = " Right-click adds the other class." if self.state.scene.data.classes else ""
         text = (
-            "Click to add a point. Right-click adds the other class.\nOr type the points into "
+            f"Click to add a point.{other}\nOr type the points into "
             f"the data table ({key_name('Ctrl+T')})."
         )
         if not features.plots_columns:
@@ -258,7 +266,7 @@ class Picture:
         """Off the points and the pinned probe."""
         state = self.state
         positions = np.empty((0, 2)) if state.positions is None else state.positions
-        if state.scene.probe is not None and state.explanation is not None:
+        if state.scene.probe and state.explanation and not plots_predictions(state.scene):
             positions = np.vstack([state.explanation.position, positions])
         pixels = self.mapping.point_pixels(positions)
         return place_caption(text, self.mapping.rect, pixels, state.theme)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from explorer.scene.scene import default_layers
-from explorer.scene.stages.axis_units import why_no_model_view
+from explorer.scene.stages.axis_units import plots_height, why_no_model_view
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import switch
@@ -19,7 +19,7 @@ MODEL_VIEW_TIP = "Draws both axes to one scale, after normalization and feature 
 
 def show_layer(store: Store, layer: Layer, shown: bool) -> None:
     label = f"{'Show' if shown else 'Hide'} {layer.title[0].lower()}{layer.title[1:]}"
-    store.edit(label, lambda scene: scene.with_layer(layer.name, shown))
+    store.edit(label, lambda scene: scene.with_layer(layer.switch, shown))
 
 
 def show_model_view(store: Store, shown: bool) -> None:
@@ -69,10 +69,13 @@ class LayerSwitches(Panel):
             _show_state(box, on, layer.unavailable(scene, side), layer.tip)
             if layer.name in self._options:
                 self._options[layer.name].setVisible(on)
-            if on and layer.rare and layer.name not in default_layers():  # so that it can be found
-                self._more.suggest(True, insist=layer.name not in self._seen)
+            if (
+                on and layer.rare and layer.switch not in default_layers()
+            ):  # so that it can be found
+                self._more.suggest(True, insist=layer.switch not in self._seen)
         self._seen = scene.layers
         reason = why_no_model_view(scene, side)
+        self.model_view.setVisible(not plots_height(scene))
         _show_state(self.model_view, scene.model_view and not reason, reason, MODEL_VIEW_TIP)
 
 

@@ -11,8 +11,10 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats, Ints
 from explorer.core.errors import InputError
 from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET, RowKinds, Targets
+from explorer.core.targets import Quantity
 from explorer.scene.edits.rows import move_points
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.scene.stages.framing import panned
 from explorer.ui.canvas.canvas import Canvas
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -32,6 +34,11 @@ class MousePress:
     extend: bool = False  # with Shift
 
 
+def can_place_points(scene: Scene) -> bool:
+    """Whether the axes are columns of the table."""
+    return scene.features.plots_columns and not plots_predictions(scene)
+
+
 class Tool:
     """One use of a mouse tool, from the press to the release. All its edits are one undo step.
 
@@ -44,6 +51,7 @@ class Tool:
         title: Its entry in the Edit > Tool menu.
         key: The key that chooses it, which no other tool or menu entry may have.
         tip: One sentence that says how to use it.
+        class_tip: One more, for when there are classes.
         icon: The name of an SVG file in assets/icons. A tool that has one is on the toolbar.
         order: Its place in the menu and on the toolbar.
         row_kinds: The kinds of row that it is offered for.
@@ -61,6 +69,7 @@ class Tool:
     title: ClassVar[str]
     key: ClassVar[str]
     tip: ClassVar[str]
+    class_tip: ClassVar[str] = ""
     icon: ClassVar[str] = ""
     order: ClassVar[int] = 100
     row_kinds: ClassVar[RowKinds] = ANY_ROWS
@@ -76,7 +85,7 @@ class Tool:
     @classmethod
     def suits(cls, scene: Scene) -> bool:
         """Whether it can be used on this scene."""
-        return scene.offers(cls) and (scene.features.plots_columns or not cls.places_points)
+        return scene.offers(cls) and (can_place_points(scene) or not cls.places_points)
 
     def __init__(self, canvas: Canvas, press: MousePress) -> None:
         self.canvas, self.store, self.press = canvas, canvas.store, press
@@ -125,12 +134,16 @@ class Tool:
             InputError: If the canvas shows a space that has no way back to data units.
         """
         mapping = self.canvas.mapping
+        if plots_predictions(self.store.scene):
+            raise InputError("Switch off “Predicted against actual” to place points.")
         if mapping.units.moves_points:
             raise InputError("This normalization cannot be undone: place points in data units.")
         return placed(mapping, pixels, self.snaps and SnapGrid.name in self.store.scene.layers)
 
-    def label(self) -> int:
-        """The current class, or under the right button the next."""
+    def label(self) -> float:
+        """The current class, or under the right button the next; or a quantity's new value."""
+        if isinstance(self.store.scene.data.target, Quantity):
+            return self.store.new_value
         count = len(self.store.scene.data.classes)
         if not count:
             raise InputError("Add a class first.")
@@ -185,7 +198,7 @@ class DraggedRows:
 
 def row_pixels(canvas: Canvas) -> Floats:
     """The pixel of every row of the scene; NaN where it has none."""
-    positions = canvas.store.positions
+    positions = canvas.positions
     if positions is None:
         return np.full((len(canvas.store.scene.data), 2), np.nan)
     return canvas.mapping.point_pixels(positions)

@@ -7,10 +7,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
+from explorer.core.targets import Classes, Quantity
 from explorer.learn.evaluation.curves import Curve
 from explorer.tables.text_table import TextTable
 from explorer.truth.bias_variance import BiasVarianceCurve
-from explorer.ui.charts.curve_chart import KEY_HEIGHT, CurveChart, ErrorLine
+from explorer.ui.charts.curve_chart import KEY_HEIGHT, CurveChart, ErrorLine, chart_scale
 from explorer.ui.theme import Theme, faded
 
 PARTS = ("noise", "bias", "variance")
@@ -23,7 +24,9 @@ def part_colours(theme: Theme) -> tuple[str, str, str]:
 
 def _table(result: BiasVarianceCurve) -> TextTable:
     fields = {
-        "noise (Bayes error)": "bayes_error",
+        "noise (Bayes error)"
+        if isinstance(result.curve.target, Classes)
+        else "noise": "bayes_error",
         "bias": "bias",
         "variance": "variance",
         "mean true error": "mean_error",
@@ -37,12 +40,15 @@ class BiasVarianceChart(CurveChart):
         self.show_drawing(partial(BiasVarianceChart._draw, result=result), _table(result), theme)
 
     def _draw(self, theme: Theme, result: BiasVarianceCurve) -> None:
-        self._start(theme, result.curve.parameter, "mean true error", KEY_HEIGHT)
+        target = result.curve.target
+        self._start(theme, result.curve.parameter, f"mean true {target.error_name}", KEY_HEIGHT)
         self.curve = result.curve
         xs = self.place(np.array(result.curve.values, dtype=float))
-        tops: Floats = 100 * np.array(
+        tops: Floats = chart_scale(target) * np.array(
             [(0, each.bayes_error, each.average_error, each.mean_error) for each in result.parts]
         )
+        if isinstance(target, Quantity):  # Qt could not draw a line to where a high degree swings
+            tops = tops.clip(0, 100 * np.median(tops[:, 3]))
         edges = [self.line(xs, top, None) for top in tops.T]
         for low, high, colour in zip(edges, edges[1:], part_colours(theme), strict=False):
             opacity = 0.25 if colour == theme.truth else 0.6
@@ -53,6 +59,7 @@ class BiasVarianceChart(CurveChart):
         self.dot(xs[best], tops[best, 3], theme.ink).setZValue(3)
         # A sweep can soar to the baseline at one end, which would flatten the part that matters.
         most = max(25, 2 * np.median(tops[:, 3])) if result.curve.is_sweep else 100
+        most = most if isinstance(target, Classes) else np.inf
         self._frame(result.curve, xs, tops.max(axis=1).clip(0, most))
 
     def _keys(self, curve: Curve) -> list[ErrorLine]:

@@ -1,6 +1,7 @@
 """Draws an error curve, and the map of two parameters against each other."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self
@@ -11,7 +12,9 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from explorer.core.arrays import Floats
-from explorer.core.wording import figure, percent
+from explorer.core.rounding import round_step
+from explorer.core.targets import Classes, Target
+from explorer.core.wording import figure
 from explorer.learn.evaluation.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.scene.stages.fit import Fit
@@ -41,11 +44,27 @@ def _short(value: float) -> str:
     return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
 
 
+def _brief(error: float, digits: int) -> str:
+    """An MSE in a few characters, such as 0.05, 3200 or 1.5e6."""
+    if 0.001 <= error < 1e4 or not error:
+        return figure(error, digits)
+    return re.sub(r"\.?0*e\+?(-?)0?", r"e\1", f"{error:.1e}")
+
+
+def chart_scale(target: Target) -> int:
+    """From an error to its height on a chart: a share of the rows is drawn in per cent."""
+    return 100 if isinstance(target, Classes) else 1
+
+
 def _ceiling(curve: Curve, highest: Floats) -> float:
     """As k nears the number of rows the error soars, which would flatten the part that matters."""
     if curve.is_sweep and curve.overfitting_end == "low" and len(curve.values) >= _FEWEST_TO_CROP:
         highest = highest[np.array(curve.values) <= curve.values[-1] / 2]
-    return 1.2 * max(float(highest.max()), 4)
+    if isinstance(curve.target, Classes):
+        return 1.2 * max(float(highest.max()), 4)
+    # An MSE has no limit where a curve swings wildly, but the training error has.
+    calm = max(2.5 * np.median(highest), 1.3 * curve.train.max(initial=0))
+    return 1.2 * float(min(highest.max(), calm)) or 1.0
 
 
 class ErrorLine(NamedTuple):
@@ -57,9 +76,10 @@ class ErrorLine(NamedTuple):
 
 
 def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
+    error = curve.target.error
     if curve.compared:
         pairs = zip(curve.compared, (theme.accent, theme.alarm), strict=True)
-        return [ErrorLine(name, 1 - right, colour, 3, _SOLID) for (name, right), colour in pairs]
+        return [ErrorLine(name, error(right), colour, 3, _SOLID) for (name, right), colour in pairs]
     lines = (
         ("training", curve.train, theme.ink, 2, _DASHED),
         ("cross-validated", curve.validation, theme.accent, 3, _SOLID),
@@ -67,7 +87,7 @@ def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
         ("true", curve.true, theme.truth, 2.5, _SOLID),
     )
     return [
-        ErrorLine(name, 1 - right, colour, width, style)
+        ErrorLine(name, error(right), colour, width, style)
         for name, right, colour, width, style in lines
         if right is not None
     ]
@@ -75,20 +95,20 @@ def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
 
 def curve_table(curve: Curve) -> TextTable:
     columns = {curve.parameter: np.array(curve.values)}
-    columns |= {f"{line.name} error": line.errors for line in _lines(curve, Theme())}
+    name = curve.target.error_name
+    columns |= {f"{line.name} {name}": line.errors for line in _lines(curve, Theme())}
     if curve.spread is not None:
         columns["spread over the folds"] = curve.spread
     if curve.bayes_error is not None:
-        columns["Bayes error"] = np.full(len(curve.values), curve.bayes_error)
+        columns[curve.target.floor_name] = np.full(len(curve.values), curve.bayes_error)
     return TextTable.of_numbers(columns)
 
 
 def _map_table(heat: GridScores) -> TextTable:
     assert heat.validation is not None
     xs, ys = np.meshgrid(heat.xs, heat.ys)
-    columns = zip(
-        (*heat.labels, "cross-validated error"), (xs, ys, 1 - heat.validation), strict=True
-    )
+    name, errors = f"cross-validated {heat.target.error_name}", heat.target.error(heat.validation)
+    columns = zip((*heat.labels, name), (xs, ys, errors), strict=True)
     scored = ~np.isnan(heat.validation)
     return TextTable.of_numbers({name: values[scored] for name, values in columns})
 
@@ -148,43 +168,53 @@ class CurveChart(Chart):
             self.set_ticks(side, [])
 
     def _draw_curve(self, theme: Theme, curve: Curve, marks_best: bool) -> None:
-        self._start(
-            theme, curve.parameter, "cross-val. error" if curve.compared else "error", KEY_HEIGHT
-        )
+        target, scale = curve.target, chart_scale(curve.target)
+        name = "cross-val. " * bool(curve.compared) + target.error_name
+        self._start(theme, curve.parameter, name, KEY_HEIGHT)
         self.curve = curve
         xs, lines = self.place(np.array(curve.values, dtype=float)), _lines(curve, theme)
-        highest: Floats = np.max([100 * line.errors for line in lines], axis=0)
+        highest: Floats = np.max([scale * line.errors for line in lines], axis=0)
+        # Far above the frame a line is as good as upright, and Qt could not draw a longer one.
+        most = 100 if scale == 100 else 100 * _ceiling(curve, highest)
         for line in lines:
             pen = self.pen(line.colour, line.width, line.style)
-            self.line(xs, 100 * line.errors, pen).setZValue(1 if line.style == _SOLID else 1.5)
+            drawn = self.line(xs, (scale * line.errors).clip(0, most), pen)
+            drawn.setZValue(1 if line.style == _SOLID else 1.5)
         if curve.validation is not None and curve.spread is not None:
-            errors, spread = 100 * (1 - curve.validation), 100 * curve.spread
-            edges = (self.line(xs, (errors + sign * spread).clip(0, 100), None) for sign in (-1, 1))
+            errors, spread = scale * target.error(curve.validation), scale * curve.spread
+            edges = (
+                self.line(xs, (errors + sign * spread).clip(0, most), None) for sign in (-1, 1)
+            )
             self.plotItem.addItem(pg.FillBetweenItem(*edges, brush=faded(theme.accent, 0.16)))
-            highest = np.maximum(highest, (errors + spread).clip(0, 100))
+            highest = np.maximum(highest, (errors + spread).clip(0, most))
             if marks_best and curve.is_sweep and curve.best_index is not None:
                 self.dot(xs[curve.best_index], errors[curve.best_index], theme.accent).setZValue(2)
         self._frame(curve, xs, highest)
         if curve.bayes_error is not None:
-            self._draw_floor(100 * curve.bayes_error)
+            self._draw_floor(target, curve.bayes_error)
 
-    def _draw_floor(self, error: float) -> None:
+    def _draw_floor(self, target: Target, least: float) -> None:
         """A model gets below the Bayes error only by luck, or on points that it learnt from."""
-        ends, theme = self.plotItem.viewRange()[0], self.theme
+        ends, theme, error = self.plotItem.viewRange()[0], self.theme, chart_scale(target) * least
         floor = self.line(ends, [error] * 2, self.pen(theme.truth, 1.5, Qt.PenStyle.DotLine))
         ground = self.line(ends, [0, 0], None)
         self.plotItem.addItem(pg.FillBetweenItem(floor, ground, brush=faded(theme.truth, 0.07)))
         high = error > 0.15 * self.plotItem.viewRange()[1][1]
-        name = f"Bayes error {percent(error / 100)}"
+        name = f"{target.floor_name} {target.score_text(least)}"
         self.words(name, ends[1], 0 if high else error, (1, 0.95), theme.truth)
 
     def _frame(self, curve: Curve, xs: Floats, highest: Floats) -> None:
         """The limits and the ticks."""
-        highest = np.maximum(highest, 100 * (curve.bayes_error or 0))
+        highest = np.maximum(highest, chart_scale(curve.target) * (curve.bayes_error or 0))
         top, slack = _ceiling(curve, highest), 0.03 * (np.ptp(xs) or 1)
         self.set_limits(xs[0] - slack, xs[-1] + slack, -0.03 * top, top)
-        step = next(step for step in (1, 2, 5, 10, 20, 50) if top / step <= 6)
-        self.set_ticks("left", [(y, f"{y}%") for y in range(0, 101, step) if y < 0.97 * top])
+        if isinstance(curve.target, Classes):
+            step = next(step for step in (1, 2, 5, 10, 20, 50) if top / step <= 6)
+            ticks = [(float(y), f"{y}%") for y in range(0, 101, step) if y < 0.97 * top]
+        else:
+            gap = round_step(top / 6)
+            ticks = [(y, _brief(y, 3)) for y in np.arange(0, 0.97 * top, gap).tolist()]
+        self.set_ticks("left", ticks)
         self.set_ticks("bottom", self._ticks(curve))
 
     def _ticks(self, curve: Curve) -> list[tuple[float, str]]:
@@ -271,8 +301,9 @@ class CurveChart(Chart):
         self._start(theme, *heat.labels)
         self.map = heat
         assert heat.validation is not None
-        errors = 1 - heat.validation
-        merit = np.nanmax(errors) - errors
+        errors, percents = heat.target.error(heat.validation), isinstance(heat.target, Classes)
+        worst = np.nanmax(errors) if percents else min(np.nanmax(errors), 4 * np.nanmin(errors))
+        merit = (worst - errors).clip(0)
         merit = np.nan_to_num(merit / (np.nanmax(merit) or 1))
         shades = [[mix(theme.paper, theme.accent, 0.55 * m**4) for m in line] for line in merit]
         pixels = np.array(
@@ -282,8 +313,8 @@ class CurveChart(Chart):
         image.setRect(-0.5, -0.5, len(heat.xs), len(heat.ys))
         self.plotItem.addItem(image)
         for (j, i), error in np.ndenumerate(errors):
-            text = "–" if np.isnan(error) else f"{100 * error:.0f}"
-            self.words(text, i, j, (0.5, 0.5), theme.ink)
+            text = f"{100 * error:.0f}" if percents else _brief(error, 2)
+            self.words("–" if np.isnan(error) else text, i, j, (0.5, 0.5), theme.ink)
         self.set_limits(-0.55, len(heat.xs) - 0.45, -0.55, len(heat.ys) - 0.45)
         self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.xs)])
         self.set_ticks("left", [(j, _short(value)) for j, value in enumerate(heat.ys)])

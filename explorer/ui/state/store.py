@@ -11,9 +11,12 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.core.arrays import Floats, Ints
+from explorer.core.dataset import LARGEST_VALUE
 from explorer.core.errors import InputError
 from explorer.core.memo import Memo
+from explorer.core.targets import Quantity
 from explorer.core.viewport import Bounds
+from explorer.core.wording import figure
 from explorer.explain.explanation import Explanation
 from explorer.explain.rows import ExplainedRow
 from explorer.learn.learner import Learner
@@ -36,10 +39,16 @@ from explorer.view.view import Choice, View
 
 Change = Callable[[Scene], Scene]
 CACHED_VALUES = 64
+NEW_VALUE = "new-value"  # its id among the view's choices
 _CACHED_BYTES = 100_000_000
 _MODE = attrgetter("controls", "hidden", "tool", "side", "label")
 _LAYOUT = attrgetter("parts", "widths", "tab", "sections", "scroll", "enlarged")
 _CHOICES = attrgetter("walk", "places", "choices")
+
+
+def _axes(scene: Scene) -> object:
+    """A quantity is an axis too, by height or by colour."""
+    return scene.features.axes, isinstance(scene.data.target, Quantity) and scene.data.label
 
 
 @dataclass(frozen=True)
@@ -241,7 +250,7 @@ class Store(QObject):
         """Each classifier comes back as it was left."""
         earlier = self.last_settings(name)
         change = partial(choose_algorithm, side=self.view.side, algorithm=name, earlier=earlier)
-        self.edit("Change the classifier", change)
+        self.edit("Change the model", change)
 
     def probe_row(self, row: int, cross_validated: bool) -> None:
         """Pin the probe on a row of the scene's data.
@@ -377,7 +386,7 @@ class Store(QObject):
     def _follow(self, before: Scene, afresh: bool = False) -> None:
         """Bring everything else in line with a new scene."""
         scene, view, self._expected = self.scene, self.view, []
-        afresh_axes = afresh or scene.features.axes != before.features.axes
+        afresh_axes = afresh or _axes(scene) != _axes(before)
         if afresh:
             self.view = replace(view, label=0, selection=(), neighbour=None)
             self.highlights = Highlights()
@@ -411,6 +420,13 @@ class Store(QObject):
         self.positions = positions_of(self.scene, self.fits)
         if self.scene.view is None:
             self.history.scene = replace(self.scene, view=fitted_view(self.scene, self.fits))
+
+    @property
+    def new_value(self) -> float:
+        """A quantity's value for a point that is added where no axis gives one."""
+        values = self.scene.data.labels[self.scene.data.labelled]
+        usual = float(figure(np.median(values), 3)) if len(values) else 0.0
+        return self.view.number(NEW_VALUE, usual, -LARGEST_VALUE, LARGEST_VALUE)
 
     def derive(self) -> None:
         """Start whichever stages have new inputs."""

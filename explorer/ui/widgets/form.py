@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import NumberSlider
@@ -17,6 +17,7 @@ W = TypeVar("W", bound=QWidget)
 class Form(QWidget):
     def __init__(self) -> None:
         super().__init__()
+        self._labels: dict[QWidget, QLabel] = {}
         self.rows = QFormLayout(self)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setSpacing(5)
@@ -25,18 +26,22 @@ class Form(QWidget):
     def add(self, title: str, control: W) -> W:
         """Without a title the control takes the whole row."""
         if title:
-            label = plain_label(title)
+            label = self._labels[control] = plain_label(title)
             label.setToolTip(control.toolTip())
             self.rows.addRow(label, control)
         else:
             self.rows.addRow(control)
         return control
 
+    def retitle(self, control: QWidget, title: str) -> None:
+        self._labels[control].setText(title)
+
     def show_row(self, control: QWidget, shown: object) -> None:
         if self.rows.isRowVisible(control) != bool(shown):
             self.rows.setRowVisible(control, bool(shown))
 
     def clear(self) -> None:
+        self._labels.clear()
         while self.rows.rowCount():
             self.rows.removeRow(0)
 

@@ -12,7 +12,6 @@ from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
-from explorer.core.dataset import UNLABELLED
 from explorer.core.errors import InputError
 from explorer.core.progress import at_start
 from explorer.scene.scene import Scene
@@ -268,7 +267,7 @@ def _write_points(
 
     data = scene.data
     if new_only and names is not None:
-        rows = np.flatnonzero(data.labels == UNLABELLED)
+        rows = np.flatnonzero(~data.labelled)
         data, names = data.take(rows), [names[row] for row in rows]
         filled = tuple(column for column in data.columns if not column.missing().all())
         data = replace(data, columns=filled, label=None)

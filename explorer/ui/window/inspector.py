@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabWidget
 
 from explorer.core.row_kinds import Images
+from explorer.core.targets import Classes
 from explorer.ui.canvas.geometry.panel import GeometryPanel
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.documents.panel import DocumentsPanel, has_terms
@@ -21,7 +22,7 @@ from explorer.ui.widgets.text import plain_label, tooltip
 from explorer.view.controls import tab_names
 from explorer.view.hiding import BOUNDARY, MARGIN, NOT_YET, NOTHING, SCORES
 
-add_tab(Tab("why", "Why?", "Why the probe gets its class.", WhyPanel, gives_away=BOUNDARY))
+add_tab(Tab("why", "Why?", "Why the probe gets its prediction.", WhyPanel, gives_away=BOUNDARY))
 add_tab(
     Tab(
         "scores", "Scores", "How well the model does on new points.", ScoresPanel, gives_away=SCORES
@@ -45,6 +46,7 @@ add_tab(
         ImagesPanel,
         gives_away=BOUNDARY,
         row_kinds=(Images,),
+        targets=(Classes,),
     )
 )
 add_tab(
@@ -55,6 +57,7 @@ add_tab(
         GeometryPanel,
         lambda store: store.scene.geometry is not None,
         NOTHING,  # it leaves out what is hidden by itself
+        targets=(Classes,),
     )
 )
 add_tab(LOSS_TAB)

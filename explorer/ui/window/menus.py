@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from explorer.ui.actions import Action, Menu
 from explorer.ui.canvas.tool import all_tools
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.keys import AltGrTyping, shortcuts
+from explorer.ui.widgets.keys import AltGrTyping, key_name, shortcuts
 from explorer.ui.widgets.markers import named_icon
 from explorer.ui.widgets.text import literal, shortened, tooltip
 from explorer.ui.window.menu_table.file import RECENT
@@ -38,6 +38,8 @@ class Menus(QObject):
         self._window, self._store, self._preferences = window, store, preferences
         self.table = table
         self.actions: dict[str, QAction] = {}
+        self._submenus: list[tuple[QMenu, list[str]]] = []  # each goes when all its entries do
+        self._buttons: dict[QAction, str] = {}
         self._entries = {each.name: each for menu in table for each in menu.actions()}
         for menu in table:
             self._fill(window.menuBar().addMenu(menu.title), menu)
@@ -62,6 +64,8 @@ class Menus(QObject):
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         widget.setToolTipsVisible(True)
         widget.aboutToShow.connect(self.refresh)
+        if names := [entry.name for entry in menu.actions()]:
+            self._submenus.append((widget, names))
         if menu.title == RECENT:
             self.recent = widget
             widget.aboutToShow.connect(self._list_recent)
@@ -80,12 +84,15 @@ class Menus(QObject):
         action.setMenuRole(_MAC_ROLES.get(entry.name, QAction.MenuRole.NoRole))
         action.setCheckable(entry.checked is not None)
         action.setIconVisibleInMenu(False)
-        key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        named = f"{entry.title} ({key})\n" if entry.icon else ""
-        action.setToolTip(tooltip(named + entry.tip))
+        self._set_tip(entry)
         action.triggered.connect(self._run)
         self._window.addAction(action)  # so that its key works while the menu bar is hidden
         return action
+
+    def _set_tip(self, entry: Action) -> None:
+        named = f"{entry.title} ({key_name(entry.keys[0])})\n" if entry.icon else ""
+        more = entry.class_tip if self._store.scene.data.classes else ""
+        self.actions[entry.name].setToolTip(tooltip(f"{named}{entry.tip} {more}".strip()))
 
     def _run(self) -> None:
         self.run(self.sender().objectName())
@@ -125,7 +132,8 @@ class Menus(QObject):
         if self._entries[name].on_toolbar or name == "present":
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.iconSizeChanged.connect(button.setIconSize)
-        return self.toolbar.addWidget(button)
+        self._buttons[handle := self.toolbar.addWidget(button)] = name
+        return handle
 
     def show_titles(self, shown: bool) -> None:
         """A narrow window has no room for the buttons that have titles; the menus keep them."""
@@ -159,13 +167,18 @@ class Menus(QObject):
             action.setVisible(bool(title) and isinstance(scene.data.target, entry.targets))
             action.setEnabled(scene.offers(entry) and (not entry.enabled or bool(entry.enabled())))
             self._set_keys(entry)
+            if entry.class_tip:
+                self._set_tip(entry)
+        for submenu, entries in self._submenus:
+            submenu.menuAction().setVisible(any(self.actions[n].isVisible() for n in entries))
         shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
             shown |= {
                 each: shown.get(each, True) and self._store.view.shows(control) for each in handles
             }
         for handle, visible in shown.items():
-            handle.setVisible(visible)
+            name = self._buttons.get(handle)
+            handle.setVisible(visible and (name is None or self.actions[name].isVisible()))
 
     def _set_keys(self, entry: Action) -> None:
         if typed := set(filter(_TYPED_KEY.fullmatch, entry.keys)):

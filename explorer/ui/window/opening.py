@@ -276,8 +276,8 @@ class Opener(QObject):
         scene = generated_scene(Recipe(shape))
         self._replace_data("Generate points", with_choices_of(self._store.scene, scene))
 
-    def new_canvas(self) -> None:
-        if self.replace_work("New canvas", with_choices_of(self._store.own.scene, blank_scene())):
+    def new_canvas(self, blank: Callable[[], Scene] = blank_scene) -> None:
+        if self.replace_work("New canvas", with_choices_of(self._store.own.scene, blank())):
             self._store.edit_view(tool="point")
 
     def new_documents(self) -> None:

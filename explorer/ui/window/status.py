@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
-from explorer.core.wording import counted, percent
+from explorer.core.wording import counted
 from explorer.ui.canvas.picture import score_line
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.state.store import Store
@@ -55,7 +55,8 @@ class StatusBar(QStatusBar):
         if held_out := int(scene.data.held_out.sum()):
             parts.append(f"{held_out:,} held out")
         if scores is not None:
-            baseline = "" if scores.baseline is None else f"baseline {percent(scores.baseline)}"
+            text_of = scores.target.score_text
+            baseline = "" if scores.baseline is None else f"baseline {text_of(scores.baseline)}"
             if scores.beats_baseline is False:
                 baseline = f"no better than the {baseline}"
             side = ("left: ", "right: ")[self._store.view.side] if len(scene.models) == 2 else ""

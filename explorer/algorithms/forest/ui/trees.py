@@ -4,15 +4,18 @@ import numpy as np
 
 from explorer.core.progress import portion
 from explorer.core.wording import counted
+from explorer.learn.trees import single_precision
 from explorer.scene.scene import Scene
+from explorer.ui.canvas.drawing.curves import Curve
 from explorer.ui.canvas.drawing.images import PlotImage, packed
+from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.rasters import edges
 from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.canvas.layer import CurveLayer, Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
 
-from ..learner import ForestModel, RandomForest
+from ..learner import ForestModel, ForestRegressor, RandomForest
 
 _MOST_DRAWN = 10
 
@@ -53,4 +56,29 @@ class ForestTrees(Layer):
         return [(line, f"{counted(min(settings.trees, _MOST_DRAWN), 'tree')}, singly")]
 
 
-add_layers(ForestTrees())
+class ForestCurves(CurveLayer):
+    name, shares = "forest-curves", ForestTrees.name
+    title = ForestTrees.title
+    tip = f"The curves of the first {_MOST_DRAWN} trees. Each is erratic; their mean is less so."
+    order = 21
+    models = (RandomForest,)
+
+    def key(self, state: PlotState) -> object:
+        return state.picture_key
+
+    def compute(self, state: PlotState, task: Task) -> list[Curve]:
+        model, xs = state.regressor, state.viewport.xs
+        assert isinstance(model, ForestRegressor)
+        queries = state.plane.lift(np.column_stack([xs, xs]))
+        points = single_precision(model.space.transform(queries))
+        return [Curve(xs, tree.predict(points)[:, 0], True) for tree in model.trees[:_MOST_DRAWN]]
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: list[Curve]) -> None:
+        pen = plot.theme.pen(plot.theme.tint(plot.theme.ink, 0.3))
+        plot.curves((curve.pixels(plot.mapping) for curve in result), pen)
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return ForestTrees().legend(scene, side, theme)
+
+
+add_layers(ForestTrees(), ForestCurves())

@@ -19,7 +19,7 @@ from ..learner import RandomForest
 class TreeVotesPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.explained)
-        tip = "Each tree sends the probe to a leaf, and votes with the classes' shares of it."
+        tip = "Each tree sends the probe to a leaf, and answers from the rows that are in it."
         self.table = ReadOnlyTable("tree-votes", "Votes of the trees", 6, tip)
         self.add(self.table)
 
@@ -30,6 +30,11 @@ class TreeVotesPanel(Panel):
             name = shortened(why.fit.class_names[why.winner], 12)
             line = partial(_line, why, self.store.theme)
             self.table.fill(["Tree", "Leans to", f"Share of {name}"], len(why.leaf_shares), line, 1)
+        elif isinstance(why, ForestExplanation) and why.value is not None:
+            means = why.leaf_shares[:, 0]
+            self.table.fill(
+                ["Tree", "Its answer"], len(means), lambda at: [str(at + 1), figure(means[at])], 1
+            )
 
 
 def _line(why: ForestExplanation, theme: Theme, tree: int) -> list[Cell]:

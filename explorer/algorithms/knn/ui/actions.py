@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from explorer.core.targets import Classes
 from explorer.ui.actions import Action
 from explorer.ui.panels.registry import MODEL_ACTIONS, TabHost
 from explorer.ui.state.store import Store
@@ -51,24 +52,28 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             tip="Keeps only the points that 1-NN needs to get every training point right.",
             checked=lambda: isinstance(store.settings, Knn) and store.settings.condense,
             enabled=lambda: isinstance(store.settings, Knn),
+            targets=(Classes,),
         ),
         Action(
             "learn-weights",
             "Learn feature weights",
             lambda: tabs.open_tab("weights").learning.start(),
             enabled=applies,
+            targets=(Classes,),
         ),
         Action(
             "build-tree",
             "Build the kd-tree",
             lambda: tabs.open_tab("kd-tree").choose_view("build"),
             enabled=applies,
+            targets=(Classes,),
         ),
         Action(
             "search-tree",
             "Search the kd-tree",
             lambda: tabs.open_tab("kd-tree").choose_view("search"),
             enabled=applies,
+            targets=(Classes,),
         ),
     ]
 

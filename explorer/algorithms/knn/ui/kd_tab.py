@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
+from explorer.core.targets import Classes
 from explorer.core.wording import counted
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import Fit
@@ -268,6 +269,7 @@ add_tab(
         KdTreePanel,
         is_knn_on_points,
         PREDICTION,
+        targets=(Classes,),
     )
 )
 

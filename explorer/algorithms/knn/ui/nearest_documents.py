@@ -10,7 +10,6 @@ from explorer.explain.terms import shared_terms
 from explorer.ui.panels.registry import DOCUMENT_SECTIONS, Section
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
-from explorer.ui.widgets.markers import class_icon
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say, shortened
@@ -18,6 +17,7 @@ from explorer.ui.widgets.text import paragraph, say, shortened
 from ..explanation import KnnExplanation
 from ..learner import Knn
 from ..votes import Vote
+from .why import label_cell
 
 
 class NearestDocuments(Panel):
@@ -67,10 +67,14 @@ class NearestDocuments(Panel):
 
 def _line(explanation: Explanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
     measure = vote.distances if vote.similarities is None else vote.similarities
-    icon = class_icon(explanation.fit.classes[vote.codes[place]], theme)
     row = int(vote.rows[place])
     shared = ", ".join(each.term for each in shared_terms(explanation, row))
-    return [(icon, str(explanation.fit.problem.inputs[row])), shared, f"{measure[place]:.4f}"]
+    label, text = (
+        label_cell(explanation.fit.problem, row, theme),
+        explanation.fit.problem.inputs[row],
+    )
+    named = f"{label}: {text}" if isinstance(label, str) else (label[0], str(text))
+    return [named, shared, f"{measure[place]:.4f}"]
 
 
 DOCUMENT_SECTIONS.append(Section(NearestDocuments, lambda store: isinstance(store.settings, Knn)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
+from explorer.core.targets import Classes
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.offscreen.animation import ANIMATIONS, Animation, fitted_or_refused
@@ -53,5 +54,6 @@ ANIMATIONS.append(
         1200,
         lambda scene, side: not why_no_partitions(scene, side),
         _missing,
+        (Classes,),
     )
 )

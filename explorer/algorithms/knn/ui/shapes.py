@@ -12,7 +12,7 @@ from explorer.ui.canvas.drawing.clipping import corners
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
 
 from ..neighbours import distances
-from ..predictor import KnnPredictor
+from ..predictor import NeighbourModel
 from ..settings import Metric
 
 _TURN = np.linspace(0, 2 * np.pi, 720, endpoint=False)  # holds the corners of boxes and diamonds
@@ -34,7 +34,7 @@ def ball(fit: Fit, viewport: Viewport, position: Floats, radius: float) -> list[
     """
     problem, model = fit.problem, fit.model
     shown = problem.kind.fills_plane and set(problem.names) <= set(problem.axis_names)
-    if not (isinstance(model, KnnPredictor) and shown and 0 < radius < np.inf):
+    if not (isinstance(model, NeighbourModel) and shown and 0 < radius < np.inf):
         return []
     space, metric, plane = model.space, model.settings.distance, problem.plane(None)
     if not space.radial:

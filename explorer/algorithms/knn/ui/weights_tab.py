@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from explorer.core.arrays import Floats
 from explorer.core.progress import portion
 from explorer.core.settings import Validation
+from explorer.core.targets import Classes
 from explorer.core.wording import figure, listed
 from explorer.learn.ranges import log_stops
 from explorer.scene.features import feature_names
@@ -68,6 +69,7 @@ class WeightsPanel(Panel):
         scene, settings = self.store.scene, self.store.settings
         if not isinstance(settings, Knn):
             return
+        self.learning.setVisible(isinstance(scene.data.target, Classes))
         names = feature_names(scene.data, scene.features)
         if names != self._names:
             self._names = names

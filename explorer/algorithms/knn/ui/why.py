@@ -6,8 +6,10 @@ import numpy as np
 from PySide6.QtCore import QTimer
 
 from explorer.core.arrays import Floats
+from explorer.core.targets import Classes, Target
 from explorer.core.wording import figure
 from explorer.explain.galleries import row_tile
+from explorer.scene.stages.problem import Problem
 from explorer.ui.charts.gallery import tile_icon
 from explorer.ui.panels.registry import WHY_SECTIONS, Section
 from explorer.ui.state.store import Store
@@ -19,7 +21,8 @@ from explorer.ui.widgets.table_view import Cell, ReadOnlyTable
 from explorer.ui.widgets.text import heading, paragraph, say
 
 from ..explanation import KnnExplanation
-from ..learner import Knn, KnnModel
+from ..learner import Knn
+from ..predictor import NeighbourModel
 from ..settings import METRICS
 from ..votes import Vote
 
@@ -28,6 +31,12 @@ _COMBINING = {
     "distance": "each votes 1 / distance",
     "distance-squared": "each votes 1 / distance²",
     "gaussian": "votes fall off in a bell curve",
+}
+_WEIGHING = {
+    "uniform": "all weighted alike",
+    "distance": "weighted by 1 / distance",
+    "distance-squared": "weighted by 1 / distance²",
+    "gaussian": "with weights that fall off in a bell curve",
 }
 
 
@@ -56,14 +65,14 @@ class VotePanel(Panel):
         if not isinstance(settings, Knn):
             return
         model = self.store.shown_fit.model if self.store.shown_fit else None
-        k = model.k if isinstance(model, KnnModel) and settings.k != "all" else settings.k
+        k = model.k if isinstance(model, NeighbourModel) and settings.k != "all" else settings.k
         who = {"all": "all the rows", 1: "the nearest row"}.get(k) or f"the {k:,} nearest rows"
         metric = "cosine" if settings.metric == "cosine" else METRICS[settings.metric]
         weighted = "" if settings.feature_weights is None else "weighted "
         say(
             self.ingredients,
             f"1. Similarity: {weighted}{metric} distance picks {who}.",
-            f"2. Combining labels: {_COMBINING[settings.votes]}.",
+            _combining(settings, self.store.scene.data.target),
         )
         explanation = explanation if isinstance(explanation, KnnExplanation) else None
         vote = explanation.ranking if explanation else None
@@ -75,7 +84,11 @@ class VotePanel(Panel):
             return
         numbers = explanation.fit.problem.data.row_numbers[vote.rows]
         place = next(map(int, np.flatnonzero(numbers == self.store.highlights.neighbour)), None)
-        headers = ["Row", "Class", *_measures(explanation, vote), "Vote"]
+        noun, weight = (
+            explanation.fit.problem.target.noun,
+            "Vote" if explanation.fit.classes else "Weight",
+        )
+        headers = ["Row", noun.capitalize(), *_measures(explanation, vote), weight]
         line = partial(_line, explanation, vote, self.store.theme)
         self.neighbours.fill(headers, len(vote.rows), line, wide=1, picked=place)
         say(self.working, *(() if place is None else explanation.formula(place)))
@@ -100,6 +113,13 @@ class VotePanel(Panel):
             self.store.edit_view(neighbour=int(numbers[self._shown.ranking.rows[place]]))
 
 
+def _combining(settings: Knn, target: Target) -> str:
+    if isinstance(target, Classes):
+        return f"2. Combining labels: {_COMBINING[settings.votes]}."
+    how = "their mean" if settings.local == "mean" else "a straight line through them"
+    return f"2. Combining values: {how}, {_WEIGHING[settings.votes]}."
+
+
 def _is_euclidean_at_unit_length(settings: Knn) -> bool:
     """Other metrics, and weights applied to unit vectors, rank differently from the cosine."""
     plain = settings.distance == "euclidean" and settings.feature_weights is None
@@ -120,14 +140,21 @@ def _measures(explanation: KnnExplanation, vote: Vote) -> dict[str, Floats]:
     return {"Cosine": vote.similarities, "Distance": vote.distances}
 
 
+def label_cell(problem: Problem, row: int, theme: Theme) -> Cell:
+    """A row's class with its marker, or its value."""
+    if not problem.classes:
+        return figure(problem.labels[row], 6)
+    style = problem.classes[problem.labels[row]]
+    return class_icon(style, theme), style.name
+
+
 def _line(explanation: KnnExplanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
-    style = explanation.fit.classes[vote.codes[place]]
     numbers = [each[place] for each in _measures(explanation, vote).values()]
     problem, row = explanation.fit.problem, vote.rows[place]
     number, tile = str(problem.data.row_numbers[row]), row_tile(problem, row)
     return [
         number if tile is None else (tile_icon(tile), number),
-        (class_icon(style, theme), style.name),
+        label_cell(problem, row, theme),
         *("–" if np.isnan(number) else _decimals(number) for number in numbers),
         figure(vote.weights[place]) if _votes(explanation, place) else "none",
     ]

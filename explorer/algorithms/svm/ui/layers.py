@@ -172,7 +172,7 @@ class SupportVectors(_OfMarginRows):
         pushes = np.abs(result.coefficients)
         sizes = np.sqrt(pushes / pushes.max(initial=1e-300)) * (_RING_SIZES - 1)
         symbols = [
-            _ring(radius * (1.55 + 0.13 * size), at_bound, theme)
+            support_ring(radius * (1.55 + 0.13 * size), at_bound, theme)
             for at_bound in (False, True)
             for size in range(_RING_SIZES)
         ]
@@ -187,9 +187,12 @@ class SupportVectors(_OfMarginRows):
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         radius = 6 * theme.scale
-        entries, settings = [(_ring(radius, False, theme), "support vector")], scene.models[side]
+        entries, settings = (
+            [(support_ring(radius, False, theme), "support vector")],
+            scene.models[side],
+        )
         if isinstance(settings, Svm) and np.isfinite(settings.C):
-            entries.append((_ring(radius, True, theme), "at the bound C"))
+            entries.append((support_ring(radius, True, theme), "at the bound C"))
         if len(scene.data.classes) > 2:
             entries.append((_faint_ring(radius, theme), "of another pair"))
         return entries
@@ -253,7 +256,7 @@ def _faint_ring(radius: float, theme: Theme) -> Symbol:
     return Symbol("circle", radius, line=theme.quiet, line_width=0.7 * theme.scale)
 
 
-def _ring(radius: float, at_bound: bool, theme: Theme) -> Symbol:
+def support_ring(radius: float, at_bound: bool, theme: Theme) -> Symbol:
     if at_bound:
         return Symbol("circle", radius, line=theme.accent, line_width=1.1 * theme.scale)
     return Symbol("circle", radius, line=theme.ink, line_width=2.1 * theme.scale)

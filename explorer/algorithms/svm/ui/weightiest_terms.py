@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
+from explorer.core.targets import Classes
 from explorer.core.wording import counted
 from explorer.explain.terms import TermWeight
 from explorer.scene.stages.fit import Fit
@@ -98,4 +99,4 @@ def _is_linear(store: Store) -> bool:
     return isinstance(store.settings, Svm) and store.settings.kernel == "linear"
 
 
-DOCUMENT_SECTIONS.append(Section(_panel, _is_linear))
+DOCUMENT_SECTIONS.append(Section(_panel, _is_linear, targets=(Classes,)))

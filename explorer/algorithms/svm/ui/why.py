@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from explorer.core.arrays import Ints
+from explorer.core.targets import Classes
 from explorer.core.wording import figure
 from explorer.explain.formulas import MOST_TERMS
 from explorer.scene.stages.fit import Fit
@@ -219,6 +220,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "Guess the separator",
             guess,
             enabled=lambda: store.scene.features.plots_columns,
+            targets=(Classes,),
         ),
         Action(
             "add-candidate",
@@ -227,6 +229,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             ("Shift+G",),
             "A lettered line to vote on. Drag its letters; a right-click removes it.",
             enabled=lambda: store.scene.features.plots_columns,
+            targets=(Classes,),
             typed_keys_work=lambda view: view.shows("tools") or view.tool == "guess",
         ),
         Action(
@@ -234,9 +237,10 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "Remove the candidates",
             partial(_finish, store),
             enabled=lambda: margins(store.scene).candidates,
+            targets=(Classes,),
         ),
     ]
 
 
-WHY_SECTIONS.append(Section(MarginPanel, _applies))
+WHY_SECTIONS.append(Section(MarginPanel, _applies, targets=(Classes,)))
 MODEL_ACTIONS.append(_actions)

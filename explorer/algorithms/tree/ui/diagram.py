@@ -12,15 +12,17 @@ from PySide6.QtGui import (
     QResizeEvent,
 )
 
+from explorer.core.classes import ClassStyle
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
+from explorer.ui.canvas.drawing.value_colours import ValueColours
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import left_to_right, shortened
 
-from ..learner import TreeModel
+from ..learner import FittedTree, TreeModel, TreeRegressor
 from ..nodes import PlacedNode, node_table, placed_nodes, telling_part
 
 _MOST_LEVELS = 7
@@ -50,8 +52,8 @@ class DecisionDiagram(TreeDiagram):
         self.placed: dict[int, PlacedNode] = {}
 
     @property
-    def _model(self) -> TreeModel:
-        assert self._fit is not None and isinstance(self._fit.model, TreeModel)
+    def _model(self) -> FittedTree:
+        assert self._fit is not None and isinstance(self._fit.model, FittedTree)
         return self._fit.model
 
     @property
@@ -128,6 +130,14 @@ class DecisionDiagram(TreeDiagram):
                 gaps.append(gap if asks else 2 * gap - self.theme.pixels(_END_WIDTH) / self.width())
         return min(gaps) * self.width() - 3
 
+    def _style(self, fit: Fit, node: int) -> ClassStyle:
+        """That of the node's class, or of its value on the colour map's scale."""
+        model = self._model
+        if isinstance(model, TreeModel):
+            return fit.classes[model.node_classes[node]]
+        assert isinstance(model, TreeRegressor)
+        return ValueColours.of(fit.problem.data, self.theme).style(model.node_values[node])
+
     def _paint_question(self, painter: QPainter, fit: Fit, node: int, lit: bool) -> None:
         theme, metrics = self.theme, QFontMetricsF(painter.font())
         name, limit = self._model.question(node, fit.problem.names, 3)
@@ -148,7 +158,7 @@ class DecisionDiagram(TreeDiagram):
             0, 0, max(map(metrics.horizontalAdvance, lines)) + padding, theme.pixels(_BOX_HEIGHT)
         )
         box.moveCenter(self.centre(node))
-        painter.setBrush(theme.tint(fit.classes[self._model.node_classes[node]].colour, 0.16))
+        painter.setBrush(theme.tint(self._style(fit, node).colour, 0.16))
         painter.setPen(theme.pen(theme.accent, 2.5) if lit else theme.pen(theme.quiet, 0.8))
         painter.drawRoundedRect(box, theme.pixels(4), theme.pixels(4))
         painter.setPen(QColor(theme.ink))
@@ -169,7 +179,7 @@ class DecisionDiagram(TreeDiagram):
             painter.setPen(QColor(theme.ink))
             painter.drawText(box, _CENTRE, "+")
         else:
-            paint_marker(painter, fit.classes[self._model.node_classes[node]], centre, px(6), theme)
+            paint_marker(painter, self._style(fit, node), centre, px(6), theme)
         rows = int(self._model.estimator.tree_.n_node_samples[node])
         painter.setPen(QColor(theme.quiet))
         text = str(rows) if rows < 10_000 else f"{rows / 1000:.0f}k"

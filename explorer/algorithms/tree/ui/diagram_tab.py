@@ -11,7 +11,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say, unbroken_terms
 
-from ..learner import DecisionTree, TreeModel
+from ..learner import DecisionTree, FittedTree
 from ..nodes import node_lines
 from .diagram import DecisionDiagram
 from .lit_box import LitNode
@@ -38,13 +38,13 @@ class DiagramPanel(Panel):
         model = fit.model if fit else None
         if fit is not self._fit:
             self._fit, self._pointed = fit, None
-        self.diagram.setVisible(isinstance(model, TreeModel))
-        if fit is None or not isinstance(model, TreeModel):
+        self.diagram.setVisible(isinstance(model, FittedTree))
+        if fit is None or not isinstance(model, FittedTree):
             say(self.sentence, fit.hint if fit else "")
             self._light(LitNode())
             return
         lit = self._pointed
-        if lit is None and why is not None and why.fit is fit and why.winner is not None:
+        if lit is None and why is not None and why.fit is fit and why.prediction_text:
             lit = model.leaf_of(why.vector)
         self.diagram.show_tree(fit, lit, store.theme)
         height = _SENTENCE_LINES * self.fontMetrics().lineSpacing() + store.theme.pixels(16)
@@ -55,7 +55,7 @@ class DiagramPanel(Panel):
         )
         self._light(LitNode() if lit is None else LitNode(fit, lit))
 
-    def _key(self, model: TreeModel) -> list[str]:
+    def _key(self, model: FittedTree) -> list[str]:
         tree, folded = model.estimator, any(each.folded for each in self.diagram.placed.values())
         size = f"{counted(tree.get_n_leaves(), 'leaf', 'leaves')}, depth {tree.get_depth()}"
         return [
@@ -74,7 +74,7 @@ class DiagramPanel(Panel):
         self.refresh_soon()
 
     def _select(self, node: int) -> None:
-        if (fit := self._fit) is not None and isinstance(fit.model, TreeModel):
+        if (fit := self._fit) is not None and isinstance(fit.model, FittedTree):
             rows = fit.problem.train[fit.model.rows_at(node)]
             self.store.select_numbers(fit.problem.data.row_numbers[rows])
 

@@ -13,7 +13,7 @@ from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import describe, heading, shortened
 
-from ..learner import TreeModel
+from ..learner import FittedTree
 
 
 class RulesPanel(Panel):
@@ -34,7 +34,7 @@ class RulesPanel(Panel):
     def refresh(self) -> None:
         fit = self.store.shown_fit
         self.text.setMinimumHeight(self.store.theme.pixels(150))
-        if fit is not None and isinstance(fit.model, TreeModel):
+        if fit is not None and isinstance(fit.model, FittedTree):
             self._worker.request(fit, partial(_rules, fit, fit.model))
         self._light_path()
 
@@ -46,8 +46,8 @@ class RulesPanel(Panel):
 
     def _light_path(self) -> None:
         why, theme, lines = self.store.explanation, self.store.theme, []
-        why = None if why is None or why.winner is None else why
-        if why is not None and why.fit is self._fit and isinstance(why.fit.model, TreeModel):
+        why = None if why is None or not why.prediction_text else why
+        if why is not None and why.fit is self._fit and isinstance(why.fit.model, FittedTree):
             lines = why.fit.model.rule_lines(why.vector)
         if (lines, theme) == self._lit:
             return
@@ -64,14 +64,14 @@ class RulesPanel(Panel):
             self.text.centerCursor()
 
 
-def _rules(fit: Fit, model: TreeModel, task: Task) -> tuple[Fit, str]:
+def _rules(fit: Fit, model: FittedTree, task: Task) -> tuple[Fit, str]:
     """Names are put on one line, so that a line of text is a line of the rules."""
     features = [shortened(name, 60) for name in fit.problem.names]
     return fit, model.rules(features, [shortened(style.name, 60) for style in fit.classes])
 
 
 def _applies(store: Store) -> bool:
-    return store.shown_fit is not None and isinstance(store.shown_fit.model, TreeModel)
+    return store.shown_fit is not None and isinstance(store.shown_fit.model, FittedTree)
 
 
 WHY_SECTIONS.append(Section(RulesPanel, _applies, stretch=True))

@@ -113,6 +113,11 @@ def _as_image(colours: Array) -> QImage:
     return QImage(colours.data, colours.shape[1], colours.shape[0], kind).copy()
 
 
+def line_symbol(colour: str, theme: Theme, width: float = 3.5) -> Symbol:
+    """What stands for a line in the legend."""
+    return Symbol("dash", 6 * theme.scale, line=colour, line_width=width * theme.scale)
+
+
 def mean_symbol(marker: str, colour: str, theme: Theme, radius: float = 9) -> Symbol:
     """A class's own marker, large and outlined, for the middle of the class."""
     scale = theme.scale

@@ -37,10 +37,11 @@ def background_text(problem: Problem, pinned: Probe | None, brief: bool) -> str:
         text = f"Background: predictions on a flat sheet through {through}."
         return text if brief else f"{text} The points lie off that sheet."
     held = listed(held_values(problem, pinned), _MOST_NAMED // 2 if brief else _MOST_NAMED)
+    drawn = "Curve" if problem.plots_target else "Background"
     if brief:
-        return f"Background: with {held}."
+        return f"{drawn}: with {held}."
     whose = "as at the probe" if pinned else "typical values"
-    return f"Background: predictions with {held} ({whose}). The points have their own values."
+    return f"{drawn}: predictions with {held} ({whose}). The points have their own values."
 
 
 class BackgroundCaption(Layer):
@@ -56,7 +57,7 @@ class BackgroundCaption(Layer):
             return ""
         problem, pinned = state.fit.problem, state.scene.probe
         sentences = [problem.projection_text()] if problem.features.projection else []
-        if any(layer.name == "regions" for layer in state.layers):
+        if any(layer.switch == "regions" for layer in state.layers):
             asked = (problem, pinned, mapping.width < state.theme.pixels(_NARROW))
             sentences.append(
                 problem.memo.get(self.name, partial(background_text, *asked), asked[1:])

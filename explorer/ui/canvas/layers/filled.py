@@ -1,5 +1,6 @@
 """Tells the points that lie where a missing value was filled in from those that were measured."""
 
+from explorer.core.row_kinds import ANY_TARGET
 from explorer.scene.features import filled_coordinates
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -21,6 +22,7 @@ class FilledValues(Layer):
     category_axes = True
     title = "Filled-in values"
     order = 49
+    targets = ANY_TARGET
     needs_model = False
 
     def paint_key(self, state: PlotState) -> object:

@@ -1,6 +1,6 @@
 """Says which fold of the cross-validation the canvas shows, and how it scored."""
 
-from explorer.core.row_kinds import ANY_ROWS
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.view.hiding import SCORES
@@ -10,7 +10,7 @@ class FoldCaption(Layer):
     name = "fold"
     title = "The fold's score"
     order = 5
-    row_kinds = ANY_ROWS
+    row_kinds, targets, any_axes = ANY_ROWS, ANY_TARGET, True
     needs_model = False
 
     def highlight_key(self, state: PlotState) -> object:

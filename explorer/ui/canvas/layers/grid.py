@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.row_kinds import ANY_TARGET
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
@@ -29,6 +30,7 @@ class SnapGrid(Layer):
     title = "Snap to a grid"
     tip = "Points and the probe land on round numbers. Zoom in for a finer grid."
     order = 25
+    targets = ANY_TARGET
     needs_model = False
     rare = True
 

@@ -1,6 +1,6 @@
 """The switch for the errors in large type, which the picture paints with its title."""
 
-from explorer.core.row_kinds import ANY_ROWS
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
 from explorer.ui.canvas.error_board import LARGE_ERRORS
 from explorer.ui.canvas.layer import Layer, add_layers
 
@@ -11,7 +11,7 @@ class LargeErrors(Layer):
     tip = "Writes the training, cross-validated and true errors above the plot, for a lecture."
     order = 90
     rare = True
-    row_kinds = ANY_ROWS
+    row_kinds, targets, any_axes = ANY_ROWS, ANY_TARGET, True
     needs_model = False
 
 

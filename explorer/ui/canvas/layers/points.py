@@ -1,17 +1,22 @@
 """The rows themselves, their mistakes and the selection."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.classes import ClassStyle
-from explorer.core.dataset import UNLABELLED
-from explorer.core.row_kinds import ANY_ROWS
+from explorer.core.classes import PLAIN, ClassStyle
+from explorer.core.dataset import UNLABELLED, Dataset
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
+from explorer.core.targets import Classes
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_height, plots_predictions
 from explorer.scene.stages.fit import Fit
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.stacks import find_stacks, paint_stacks, write_counts
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
+from explorer.ui.canvas.drawing.value_colours import value_colours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
@@ -37,8 +42,28 @@ def _neutral(theme: Theme) -> ClassStyle:
     return ClassStyle("", theme.quiet, "circle")
 
 
+def _on_colour_map(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    """It has an outline, since a point that the model fits is the colour of its ground."""
+    return Symbol(style.marker, radius, theme.solid(style.colour), theme.ink, 0.2 * radius)
+
+
+def _held_out_on_colour_map(style: ClassStyle, radius: float, theme: Theme) -> Symbol:
+    return replace(_held_out(style, radius, theme), line_width=0.6 * radius, halo=theme.ink)
+
+
+def row_styles(scene: Scene, data: Dataset, theme: Theme) -> tuple[tuple[ClassStyle, ...], Ints]:
+    """The styles of the rows on this canvas, and each one's index. The last is for no label."""
+    if scale := value_colours(scene, theme):
+        styles, kinds = scale.styles, scale.steps(data.labels)
+    elif plots_height(scene):
+        styles, kinds = (PLAIN,), data.labelled - 1
+    else:
+        styles, kinds = data.classes, data.labels
+    return (*styles, _neutral(theme)), kinds % (len(styles) + 1)
+
+
 class _OfRows(Layer):
-    row_kinds = ANY_ROWS
+    row_kinds, targets, any_axes = ANY_ROWS, ANY_TARGET, True
     needs_model = False
 
 
@@ -49,41 +74,45 @@ class Points(_OfRows):
 
     def paint_key(self, state: PlotState) -> object:
         scene = state.scene
-        if not scene.features.plots_columns or state.fold is not None:
+        if not scene.features.plots_columns or state.fold is not None or plots_predictions(scene):
             return None
         return (scene.data, scene.features, state.has_model, _dropped(state))
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         data, positions, theme = state.scene.data, state.positions, plot.theme
-        if positions is None and state.fits:  # a projection that is still being redone
+        paired = plots_predictions(state.scene)
+        if positions is None and state.fits and not paired:  # a projection is being redone
             data, positions = state.fits[0].problem.data, state.fits[0].problem.positions
         if positions is None:
             return
         pixels, radius = plot.mapping.point_pixels(positions), plot.marker_radius(len(data))
-        styles = (*data.classes, _neutral(theme))
-        symbols = [kind(s, radius, theme) for kind in (_training, _held_out) for s in styles]
+        styles, classes = row_styles(state.scene, data, theme)
+        mapped = value_colours(state.scene, theme) is not None
+        looks = (_on_colour_map, _held_out_on_colour_map) if mapped else (_training, _held_out)
+        symbols = [look(style, radius, theme) for look in looks for style in styles]
         # Where a prediction will cover it, the grey dot must not show from under a triangle.
         bare = radius / 2 if state.has_model else radius
         symbols[len(styles) - 1] = _unlabelled(styles[-1], bare, theme)
-        kinds = data.labels % len(styles) + len(styles) * data.held_out
+        kinds = classes + len(styles) * data.held_out
         on_terms = state.scene.features.kind.by_direction and not state.scene.features.projection
-        if on_terms:
-            _paint_arrows(plot, pixels, data.labels % len(styles), styles)
+        if on_terms and not paired:
+            _paint_arrows(plot, pixels, classes, styles)
         if dropped := _dropped(state):
             plot.markers(pixels[dropped], [Symbol("circle", radius / 3, theme.rule)])
             pixels[dropped] = np.nan
-        stacks, classes = find_stacks(plot, pixels, radius), data.labels % len(styles)
+        stacks = find_stacks(plot, pixels, radius)
         paint_stacks(plot, stacks, classes, data.held_out, styles)
         pixels[stacks.stacked] = np.nan
         plot.markers(pixels, symbols, kinds)
-        write_counts(plot, stacks, classes, styles)
+        write_counts(plot, stacks, 0 * classes if mapped else classes, styles)
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         entries, radius = [], 4.5 * theme.scale
         if scene.data.held_out.any():
             entries.append((_held_out(_neutral(theme), radius, theme), "test point"))
-        if (scene.data.labels == UNLABELLED).any():
-            entries.append((_unlabelled(_neutral(theme), radius, theme), "no label (as predicted)"))
+        if not (scene.data.labelled.all() or plots_predictions(scene)):
+            words = f"no {'label' if scene.data.classes else 'value'} (as predicted)"
+            entries.append((_unlabelled(_neutral(theme), radius, theme), words))
         return entries
 
 
@@ -108,7 +137,7 @@ def _paint_arrows(
 
 
 class _OfPredictions(_OfRows):
-    needs_model = True
+    needs_model, any_axes = True, False
 
     def key(self, state: PlotState) -> object:
         return state.fit
@@ -119,7 +148,7 @@ class _OfPredictions(_OfRows):
 
 
 class Predicted(_OfPredictions):
-    """Rows without a label, in pale tones of the class that they would get."""
+    """Rows without a label, in pale tones of the class or the value that they would get."""
 
     name = "predicted"
     title = "Predictions"
@@ -131,10 +160,15 @@ class Predicted(_OfPredictions):
     def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:
         problem, rows = result.problem, result.problem.unlabelled
         radius = plot.marker_radius(len(problem.data))
-        symbols = [_unlabelled(style, radius, plot.theme) for style in problem.classes]
-        plot.markers(
-            plot.mapping.point_pixels(problem.positions[rows]), symbols, result.predictions()[rows]
-        )
+        places, predicted = problem.positions[rows], result.predictions()[rows]
+        if scale := value_colours(state.scene, plot.theme):
+            styles, kinds = scale.styles, scale.steps(predicted)
+        elif problem.plots_target:
+            styles, kinds, places[:, 1] = (PLAIN,), 0 * rows, predicted
+        else:
+            styles, kinds = problem.classes, predicted
+        symbols = [_unlabelled(style, radius, plot.theme) for style in styles]
+        plot.markers(plot.mapping.point_pixels(places), symbols, kinds)
 
 
 class Mistakes(_OfPredictions):
@@ -142,6 +176,7 @@ class Mistakes(_OfPredictions):
     title = "Mistakes"
     tip = "Crosses the points that the model gives a class other than their own."
     order = 56
+    targets = (Classes,)
     gives_away = EVERYTHING
 
     def paint(self, plot: PlotPainter, state: PlotState, result: Fit) -> None:

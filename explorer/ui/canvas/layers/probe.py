@@ -2,9 +2,13 @@
 
 import numpy as np
 
-from explorer.core.row_kinds import ANY_ROWS
+from explorer.core.classes import ClassStyle
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
+from explorer.explain.explanation import Explanation
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
+from explorer.ui.canvas.drawing.value_colours import value_colours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.widgets.text import shortened
 from explorer.view.hiding import NOTHING
@@ -26,13 +30,21 @@ class ProbeMarker(ProbeLayer):
     name = "probe"
     title = "Probe"
     order = 70
+    targets, any_axes = ANY_TARGET, True
     gives_away = NOTHING
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         explanation, theme, features = state.explanation, plot.theme, state.scene.features
         assert explanation is not None
+        if plots_predictions(state.scene):
+            _paint_level(plot, explanation)
+            return
         pixel = plot.mapping.point_pixels(explanation.position[None])
         style = None if explanation.winner is None else explanation.fit.classes[explanation.winner]
+        if explanation.value is not None:
+            scale = value_colours(state.scene, theme)
+            colour = scale.style(explanation.value).colour if scale else theme.accent
+            style = ClassStyle(explanation.prediction_text, colour, "circle")
         fill = theme.solid(style.colour) if style else theme.paper
         if features.kind.by_direction and not features.projection:
             plot.arrows(plot.mapping.pixels(np.zeros(2)), pixel, theme.pen(theme.ink, 2))
@@ -51,6 +63,15 @@ class ProbeMarker(ProbeLayer):
         lines = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
         avoid = ends if style is None else lines
         plot.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
+
+
+def _paint_level(plot: PlotPainter, explanation: Explanation) -> None:
+    """A probe has a predicted value and no actual one, so it is a level line."""
+    if explanation.value is not None:
+        x0, x1, _, _ = plot.mapping.bounds
+        ends = plot.mapping.pixels(np.array([[x0, explanation.value], [x1, explanation.value]]))
+        plot.segments(ends[None], plot.theme.pen(plot.theme.accent, 1.5))
+        plot.label(ends[0] + (1, 0), f"probe: {explanation.prediction_text}", bold=True)
 
 
 add_layers(ProbeMarker())

@@ -8,25 +8,27 @@ import numpy as np
 from explorer.core.arrays import Array
 from explorer.core.progress import Progress, portion
 from explorer.core.wording import percent
-from explorer.learn.model import Classifier, as_classifier
+from explorer.learn.model import Model, as_classifier
+from explorer.learn.regressor import Regressor
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.halves import disagreement, half_models
 from explorer.scene.stages.truth import fresh_samples, why_no_truth
 from explorer.truth.bias_variance import RESAMPLES, FreshSamples, MajorityVote
+from explorer.ui.canvas.drawing.curves import Curve
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 from explorer.ui.canvas.drawing.mapping import PlotMapping
+from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.rasters import edges
-from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.layer import Layer, PlotState, add_layers
-from explorer.ui.canvas.layers.truth import line_symbol
+from explorer.ui.canvas.drawing.symbols import Symbol, line_symbol
+from explorer.ui.canvas.layer import CurveLayer, Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
-from explorer.ui.theme import Theme, faded
+from explorer.ui.theme import Theme, faded, mix
 
 
 @dataclass(frozen=True, eq=False)
 class _Refits:
-    models: list[Classifier]
+    models: list[Model]
     caption: str
 
 
@@ -43,15 +45,23 @@ def _samples(state: PlotState) -> FreshSamples | None:
 
 
 def _refit(fit: Fit, samples: FreshSamples | None, progress: Progress) -> _Refits:
+    lines = "the boundaries" if fit.classes else "the curves"
     if samples is not None:
         models = samples.models(fit.settings, RESAMPLES, progress)
-        caption = f"Thin lines: the boundaries from {len(models)} fresh samples."
-        return _Refits(list(map(as_classifier, models)), caption)
+        caption = f"Thin lines: {lines} from {len(models)} fresh samples."
+        return _Refits(models, caption)
     models = half_models(fit, portion(progress, 0, 2))
-    caption = f"Thin lines: the boundaries from {len(models)} random halves of the rows."
-    if (share := disagreement(fit, models, portion(progress, 1, 2))) is not None:
+    caption = f"Thin lines: {lines} from {len(models)} random halves of the rows."
+    if fit.classes and (share := disagreement(fit, models, portion(progress, 1, 2))) is not None:
         caption += f"\nModels from opposite halves disagree on {percent(share)} of the rows."
-    return _Refits(list(map(as_classifier, models)), caption)
+    return _Refits(models, caption)
+
+
+def _refits(state: PlotState, task: Task) -> _Refits:
+    samples = _samples(state)
+    refit = partial(_refit, state.fit, samples, portion(task.progress, 0, 4))
+    source = (samples or state.fit, state.fit.settings)
+    return state.memo.get(("resampled models", state.side), refit, source)
 
 
 class Resample(Layer):
@@ -72,10 +82,8 @@ class Resample(Layer):
 
     def compute(self, state: PlotState, task: Task) -> _Boundaries:
         samples, viewport, theme = _samples(state), state.viewport, state.theme
-        refit = partial(_refit, state.fit, samples, portion(task.progress, 0, 4))
-        source = (samples or state.fit, state.fit.settings)
-        refits = state.memo.get(("resampled models", state.side), refit, source)
-        models, caption = refits.models, refits.caption
+        refits = _refits(state, task)
+        models, caption = list(map(as_classifier, refits.models)), refits.caption
         weight, shape = max(1, int(state.ratio * theme.scale)), (viewport.height, viewport.width)
         crossings = np.zeros(shape, dtype=np.uint8)
         vote = MajorityVote(len(samples.class_names) if samples else 0, shape)
@@ -109,4 +117,49 @@ def _inked(crossings: Array, theme: Theme) -> Array:
     return np.asarray(colours[crossings])
 
 
-add_layers(Resample())
+@dataclass(frozen=True, eq=False)
+class _Curves:
+    each: list[Curve]
+    average: list[Curve]  # none, unless the samples are fresh
+    caption: str
+
+
+class ResampledCurves(CurveLayer):
+    name, shares = "resampled-curves", Resample.name
+    title = "Resampled curves"
+    tip = (
+        "The curves from fresh samples of generated points, or else from random halves of the "
+        "rows. A wide bundle means that the model follows the luck of its data."
+    )
+    order = 20
+    rare = True
+
+    def key(self, state: PlotState) -> object:
+        return Resample().key(state)
+
+    def compute(self, state: PlotState, task: Task) -> _Curves:
+        refits = _refits(state, task)
+        curves = [
+            Curve.of(model, state.plane, state.viewport, portion(task.progress, done, RESAMPLES))
+            for done, model in enumerate(refits.models)
+            if isinstance(model, Regressor)
+        ]
+        if not curves or _samples(state) is None:
+            return _Curves(curves, [], refits.caption)
+        average = Curve(curves[0].xs, np.mean([each.values for each in curves], axis=0))
+        return _Curves(curves, [average], refits.caption)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: _Curves) -> None:
+        theme, mapping = plot.theme, plot.mapping
+        thin = theme.pen(mix(theme.paper, theme.ink, 0.3))
+        plot.curves((each.pixels(mapping) for each in result.each), thin)
+        plot.curves((each.pixels(mapping) for each in result.average), theme.pen(theme.visited, 3))
+
+    def caption(self, state: PlotState, mapping: PlotMapping, result: _Curves) -> str:
+        return result.caption
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return Resample().legend(scene, side, theme)
+
+
+add_layers(Resample(), ResampledCurves())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from explorer.core.dataset import Dataset
-from explorer.core.row_kinds import ANY_ROWS
+from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
@@ -29,7 +29,7 @@ def name_column(data: Dataset) -> str | None:
 class _RowLabels(Layer):
     order = 52
     rare = True
-    row_kinds = ANY_ROWS
+    row_kinds, targets, any_axes = ANY_ROWS, ANY_TARGET, True
     needs_model = False
 
     def label_of(self, data: Dataset) -> Callable[[int], str]:

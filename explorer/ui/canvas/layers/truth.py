@@ -7,20 +7,23 @@ import numpy as np
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
+from explorer.core.row_kinds import ANY_TARGET
 from explorer.core.settings import Recipe
 from explorer.core.viewport import Viewport
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_curve
 from explorer.scene.stages.truth import EDITED, is_edited, true_classes, true_codes, why_no_truth
-from explorer.tables.generators import AXES
+from explorer.tables.generators import AXES, sine_wave
 from explorer.truth.gaussians import have_one_covariance
 from explorer.truth.population import Population
 from explorer.truth.recipes import population_of, unsampled
 from explorer.ui.canvas.drawing.contours import Contours, contour_grid
+from explorer.ui.canvas.drawing.curves import Curve
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
-from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.canvas.drawing.symbols import Symbol, line_symbol
+from explorer.ui.canvas.layer import CurveLayer, Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
 
@@ -99,8 +102,26 @@ class BayesBoundary(TruthLayer):
         return [(line_symbol(theme.truth, theme), "Bayes boundary")]
 
 
-def line_symbol(colour: str, theme: Theme, width: float = 3.5) -> Symbol:
-    return Symbol("dash", 6 * theme.scale, line=colour, line_width=width * theme.scale)
+class TrueFunction(CurveLayer):
+    name, shares = "true-function", BayesBoundary.name
+    title = "True function"
+    tip = "The curve that the generator scatters its points around. No model can do better."
+    order = 44
+    needs_model = False
+
+    def concerns(self, scene: Scene, side: int) -> bool:
+        return super().concerns(scene, side) and not why_no_truth(scene)
+
+    def draws(self, state: PlotState) -> bool:
+        return super().draws(state) and not self.gives_away & state.hidden
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
+        xs = np.linspace(*np.clip(plot.mapping.bounds[:2], 0, 1), 300)  # where it puts points
+        line = Curve(xs, sine_wave(xs)).pixels(plot.mapping)
+        plot.curves([line], plot.theme.pen(plot.theme.truth, 3.5))
+
+    def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
+        return [(line_symbol(theme.truth, theme), "true function")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,6 +206,10 @@ class EditedNote(TruthLayer):
     name = "edited"
     title = "Note on edited points"
     order = 46
+    targets = ANY_TARGET
+
+    def unavailable(self, scene: Scene, side: int) -> str:
+        return why_no_truth(scene) if plots_curve(scene) else super().unavailable(scene, side)
 
     def concerns(self, scene: Scene, side: int) -> bool:
         drawn = {BayesBoundary.name, TrueDensities.name, AgainstTruth.name}
@@ -200,4 +225,4 @@ class EditedNote(TruthLayer):
         return EDITED * result
 
 
-add_layers(BayesBoundary(), TrueDensities(), AgainstTruth(), EditedNote())
+add_layers(BayesBoundary(), TrueFunction(), TrueDensities(), AgainstTruth(), EditedNote())

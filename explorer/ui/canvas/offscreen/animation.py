@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.errors import InputError
 from explorer.core.progress import Progress, portion
+from explorer.core.row_kinds import ANY_TARGET, Targets
 from explorer.learn.evaluation.curves import sweep
 from explorer.learn.stepwise import StepwiseLearner, StepwiseModel
 from explorer.scene.edits.recipes import another_sample
@@ -32,6 +33,7 @@ class Animation:
     milliseconds: int  # for each frame
     applies: Callable[[Scene, int], object]  # given the scene and the side
     missing: Callable[[Scene], str] = lambda scene: ""  # what the user must do first
+    targets: Targets = ANY_TARGET
 
 
 def fitted_or_refused(

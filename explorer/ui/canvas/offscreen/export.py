@@ -11,9 +11,10 @@ from explorer.core.progress import Progress, portion, unwatched
 from explorer.explain.explanation import explain
 from explorer.learn.solvers.one_against_one import MOST_LIBSVM_ROWS
 from explorer.scene.scene import Scene
-from explorer.scene.stages.axis_units import axis_units
+from explorer.scene.stages.axis_units import axis_units, plots_predictions
 from explorer.scene.stages.fit import Fit, fit_scene, model_title
 from explorer.scene.stages.framing import EMPTY_VIEW, fitted_view
+from explorer.scene.stages.predicted_actual import row_positions
 from explorer.scene.stages.scores import cross_validated, training_scores, with_truth
 from explorer.scene.stages.truth import known_recipe
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -96,11 +97,15 @@ class PictureLayout:
         fold = self.highlights.fold
         asked, probe = (fold.fits[side], fold.probe) if fold and fold.probe else (fit, scene.probe)
         explained = (explain(asked, probe, progress),) if probe else ()
+        scores = None
+        if not self.hidden & SCORES:
+            scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
+            scores = with_truth(scores, known_recipe(scene), progress)
         state = PlotState(
             scene=scene,
             side=side,
             fits=fits,
-            positions=fit.problem.positions,
+            positions=row_positions(scene, fit.problem.positions, scores),
             explanation=next(iter(shown_explanations(explained, self.hidden, scene)), None),
             highlights=self.highlights,
             theme=self.theme,
@@ -113,12 +118,8 @@ class PictureLayout:
             for layer in all_layers()
             if layer.draws(state) and layer.key(state) is not None
         }
-        scores = None
-        if not self.hidden & SCORES:
-            scores = cross_validated(training_scores(fit, progress), scene.validation, progress)
-            scores = with_truth(scores, known_recipe(scene), progress)
         told = scene.features.plots_columns or fit.problem.is_slice  # a slice has its own caption
-        notes = () if told else (fit.problem.projection_text(),)
+        notes = () if told or plots_predictions(scene) else (fit.problem.projection_text(),)
         return Picture(size, mapping, legend, state, results, scores, notes, self.title_height)
 
 

@@ -36,10 +36,19 @@ def with_layers(scene: Scene, names: list[str], notices: list[Notice]) -> Scene:
     for name in names:
         if name not in known:
             raise InputError(f"There is no layer {name!r}; the layers are {', '.join(known)}.")
-    scene = replace(scene, layers=frozenset(names))
+    scene = replace(scene, layers=frozenset(known[name].switch for name in names))
     for name in names:
-        sides = [side for side in range(len(scene.models)) if known[name].is_listed(scene, side)]
-        reason = known[name].unavailable(scene, sides[0]) if sides else "It is for another model."
+        alike = [layer for layer in known.values() if layer.switch == known[name].switch]
+        sides = range(len(scene.models))
+        listed = [
+            (layer, side) for layer in alike for side in sides if layer.is_listed(scene, side)
+        ]
+        if listed:
+            reason = listed[0][0].unavailable(scene, listed[0][1])
+        elif not any(isinstance(scene.data.target, layer.targets) for layer in alike):
+            reason = f"It does not apply when the task is to {scene.data.target.task}."
+        else:
+            reason = f"It is for another model{'' if scene.data.classes else ' or other axes'}."
         if known[name].needs_probe and scene.probe is None:
             reason = reason or "It needs a probe: give --at=X,Y."
         if reason:

@@ -4,19 +4,20 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.scene.edits.rows import add_points
-from explorer.ui.canvas.tool import DraggedRows, Tool, row_at
+from explorer.ui.canvas.tool import DraggedRows, Tool, can_place_points, row_at
 from explorer.ui.canvas.tools.probe import on_pinned_probe, pin
 
 
 class Point(Tool):
     title, key = "Add points", "A"
     icon, order = "point", 10
-    tip = "Click to add a point, right-click for the other class, and drag a point to move it."
+    tip = "Click to add a point, and drag a point to move it."
+    class_tip = "A right-click adds one of the other class."
 
     def begin(self) -> None:
         self._on_probe = on_pinned_probe(self.canvas, self.press.pixel)
         self._row = row_at(self.canvas, self.press.pixel)
-        movable = self._row is not None and self.store.scene.features.plots_columns
+        movable = self._row is not None and can_place_points(self.store.scene)
         self._dragged_rows = DraggedRows(self, np.array([self._row])) if movable else None
 
     @property
@@ -36,7 +37,7 @@ class Point(Tool):
             return
         if self.press.extend:
             pin(self, self.press.pixel, snap=True)
-        elif self._row is not None and not self.store.scene.features.plots_columns:
+        elif self._row is not None and not can_place_points(self.store.scene):
             self.store.select(np.array([self._row]))
         else:
             self.edit(

@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.scene.scene import Probe
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.ui.canvas.canvas import Canvas
 from explorer.ui.canvas.layers.grid import SnapGrid, placed
 from explorer.ui.canvas.tool import REACH, Tool, row_at
@@ -21,7 +22,7 @@ def probe_at(canvas: Canvas, pixel: Floats, snap: bool = False) -> Probe | None:
     if not store.fits or not store.fits[0].problem.names:
         return None
     problem = store.fits[0].problem
-    rows_only = not problem.kind.fills_plane
+    rows_only = not problem.kind.fills_plane or plots_predictions(store.scene)
     if rows_only or (snap and problem.is_slice):
         row = row_at(canvas, pixel) if problem.data is store.scene.data else None
         if row is not None:
@@ -43,6 +44,7 @@ def on_pinned_probe(canvas: Canvas, pixel: Floats) -> bool:
         store.scene.probe is None
         or store.explanation is None
         or not store.scene.features.kind.fills_plane
+        or plots_predictions(store.scene)
     ):
         return False
     spot = canvas.mapping.point_pixels(store.explanation.position[None])[0]

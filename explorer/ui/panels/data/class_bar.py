@@ -14,14 +14,18 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.core.classes import ClassStyle
-from explorer.core.wording import counted
+from explorer.core.errors import InputError
+from explorer.core.targets import Quantity
+from explorer.core.wording import counted, exact
 from explorer.scene.edits.classes import add_class, recolour_class, remove_class, rename_class
-from explorer.ui.state.store import Store
+from explorer.scene.edits.rows import parse_number
+from explorer.scene.stages.axis_units import plots_height
+from explorer.ui.state.store import NEW_VALUE, Store
 from explorer.ui.theme import Theme
-from explorer.ui.widgets.controls import DropDown
+from explorer.ui.widgets.controls import DropDown, Field, row
 from explorer.ui.widgets.markers import class_icon, named_icon
 from explorer.ui.widgets.panel import Panel
-from explorer.ui.widgets.text import describe, literal, shortened
+from explorer.ui.widgets.text import describe, literal, plain_label, shortened
 
 _MOST_CHIPS = 9  # one for each number key
 _MOST_CHARACTERS = 16
@@ -31,7 +35,7 @@ _REST_OF_TOOLBAR = 820  # the tools and buttons that the chips must not push out
 
 class ClassBar(Panel):
     def __init__(self, store: Store) -> None:
-        super().__init__(store, store.changed)
+        super().__init__(store, store.changed, store.choices_changed)
         line = QHBoxLayout()
         line.setSpacing(2)
         self.column.addLayout(line)
@@ -50,6 +54,11 @@ class ClassBar(Panel):
         self.plus.clicked.connect(self.add_class)
         line.addWidget(self.many)
         line.addWidget(self.plus)
+        self.value = Field()
+        describe(self.value, "Value of new points", "The number that a point gets when you add it.")
+        self.value.editingFinished.connect(self._take_value)
+        self._valued = row(plain_label("New points get"), self.value)
+        line.addWidget(self._valued)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_changes)
         self._shown: object = None
@@ -62,6 +71,13 @@ class ClassBar(Panel):
         if (classes, theme, room) != self._shown:
             self._shown = (classes, theme, room)
             self._lay_out(classes, theme, room)
+        quantity = isinstance(store.scene.data.target, Quantity)
+        valued = quantity and store.scene.features.plots_columns and not plots_height(store.scene)
+        self.plus.setVisible(not quantity)
+        self._valued.setVisible(valued)
+        if valued:
+            self.value.setFixedWidth(theme.pixels(70))
+            self.value.show_text(exact(store.new_value))
         self.many.show_value(store.view.label)
         if store.view.label < _MOST_CHIPS:
             self.chips[store.view.label].setChecked(True)
@@ -103,6 +119,15 @@ class ClassBar(Panel):
     def choose(self, label: int) -> None:
         if label < len(self.store.scene.data.classes):
             self.store.edit_view(label=label)
+
+    def _take_value(self) -> None:
+        if self.value.isModified():
+            self.value.setModified(False)
+            try:
+                self.store.choose(NEW_VALUE, parse_number(self.value.text()))
+            except InputError as error:
+                self.store.told.emit(str(error))
+            self.value.show_text(exact(self.store.new_value), chosen=True)
 
     def add_class(self) -> None:
         if self.store.edit("Add a class", add_class):

@@ -32,6 +32,7 @@ _COLUMN_WIDTH = 124
 _KINDS = dict(
     zip(get_args(Kind), ("numbers", "categories", "documents", "identifier"), strict=True)
 )
+_TASKS = (("classify", "the class"), ("regress", "the quantity"))
 _HEADERS = ((True, "Column names"), (False, "Data"))
 _ENDS = (("first", "The first column"), ("last", "The last column"))
 _RENAMING = ("separator", "sheet", "header", "skip_rows", "encoding", "unnamed")
@@ -65,7 +66,7 @@ class ImportDialog(Dialog):
                 "No name for",
                 DropDown("No name for", "The column that the header leaves out.", _ENDS),
             ),
-            "label": right.add("Class column", DropDown("Class column", "The column to predict.")),
+            "label": right.add("Predict", DropDown("Class column", "The column to predict.")),
         }
         for field, choice in self.choices.items():
             choice.show_value(None)  # nothing is known until the table has been read
@@ -105,6 +106,7 @@ class ImportDialog(Dialog):
     def _set(self, field: str, value: Any) -> None:
         """A choice that can rename the columns lets go of those made by name."""
         forgotten: dict[str, Any] = {"label": None, "kinds": {}} if field in _RENAMING else {}
+        forgotten |= {"task": None} if forgotten or field == "label" else {}
         self._options = options = replace(self._options, **forgotten | {field: value})
         self._doubted_label: str | None = None
         read = self._read
@@ -170,17 +172,20 @@ class ImportDialog(Dialog):
         previous: QWidget = self.skip
         for place, name in enumerate(names):
             if name == data.label:
-                texts = ["the class", *data.class_names()]
+                texts = ["", *data.label_column().texts()]
+                kind = DropDown("Predict it as", "What the model predicts.", _TASKS)
+                kind.show_value(data.target.task)
+                kind.chosen.connect(partial(self._set, "task"))
             else:
                 texts = ["", *data.column(name).texts()]
                 kind = DropDown(f"Kind of {name}", "How this column is read.", _KINDS.items())
                 kind.show_value(data.column(name).kind)
                 kind.chosen.connect(partial(self._set_kind, name))
-                table.setCellWidget(0, place, kind)
-                QWidget.setTabOrder(previous, kind)
-                previous = kind
-                if kind.accessibleName() == in_focus:
-                    kind.setFocus()
+            table.setCellWidget(0, place, kind)
+            QWidget.setTabOrder(previous, kind)
+            previous = kind
+            if kind.accessibleName() == in_focus:
+                kind.setFocus()
             for line, text in enumerate(texts):
                 table.setItem(line, place, QTableWidgetItem(shortened(text, 80)))
             wordy = name != data.label and data.column(name).kind == "text"

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from explorer.core.classes import ClassStyle
 from explorer.core.progress import at_start
-from explorer.core.wording import counted, percent
+from explorer.core.wording import counted
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.vectors.best_pair import MOST_ROWS
 from explorer.scene.edits.pair import with_pair
@@ -19,6 +19,7 @@ from explorer.scene.features import pair_candidates
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.pairs import Pair, ranked_pairs
+from explorer.ui.canvas.drawing.value_colours import ValueColours
 from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
@@ -26,6 +27,7 @@ from explorer.ui.widgets.dialogs import Dialog
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, plain_label, shortened, tooltip
 
+_WORDS = {"classify": ("classes", "accuracy"), "regress": ("values", "R², in per cent")}
 _PLOT = QSize(170, 130)
 
 
@@ -35,7 +37,9 @@ class PairDialog(Dialog):
     def __init__(self, store: Store, parent: QWidget) -> None:
         super().__init__("Pick a pair of columns", parent)
         self._theme, data = store.theme, store.scene.data
-        self._styles = (*data.classes, ClassStyle("", store.theme.quiet, "circle"))
+        self._scale = None if data.classes else ValueColours.of(data, store.theme)
+        styles = self._scale.styles if self._scale else data.classes
+        self._styles = (*styles, ClassStyle("", store.theme.quiet, "circle"))
         self._candidates: tuple[str, ...] = ()
         self._pairs: list[Pair] = []
         self.note = plain_label("Comparing the pairs…", wrap=True)
@@ -76,7 +80,8 @@ class PairDialog(Dialog):
             pixels = shares * (_PLOT.width() - 14, 14 - _PLOT.height()) + (7, _PLOT.height() - 7)
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for (x, y), label in zip(pixels.tolist(), pair.labels, strict=True):
+                kinds = self._scale.steps(pair.labels) if self._scale else pair.labels
+                for (x, y), label in zip(pixels.tolist(), kinds, strict=True):
                     paint_marker(painter, self._styles[label], QPointF(x, y), 2, self._theme)
         icon = QIcon(pixmap)
         icon.addPixmap(pixmap, QIcon.Mode.Selected)
@@ -102,11 +107,12 @@ def _gallery(scene: Scene, task: Task) -> _Gallery:
     pairs, names = ranked_pairs(scene.data), pair_candidates(scene.data)
     count, best = comb(len(names), 2), pairs[0]
     shown = counted(count, "pair") if len(pairs) == count else f"{len(pairs)} of {count:,} pairs"
+    target, (differing, rating) = scene.data.target, _WORDS[scene.data.target.task]
     if best.accuracy is None:
-        return _Gallery(pairs, (), f"{shown}. Ranking them needs points of two classes.")
+        return _Gallery(pairs, (), f"{shown}. Ranking them needs points of two {differing}.")
     sample = f" of {MOST_ROWS} rows" if (~scene.data.held_out).sum() > MOST_ROWS else ""
     caption = (
-        f"{shown}, best first. A rating is kNN's leave-one-out accuracy{sample}, averaged over "
+        f"{shown}, best first. A rating is kNN's leave-one-out {rating}{sample}, averaged over "
         "raw values and z-scores. Columns with few values rank lower."
     )
     if len(names) < 3:
@@ -119,7 +125,7 @@ def _gallery(scene: Scene, task: Task) -> _Gallery:
     if result.score is not None:
         expected = (
             f"When each fold chooses its own first pair, {fit.settings.full_title()} scores "
-            f"{percent(result.score)}. That is the fair figure, because the best of many "
+            f"{target.score_text(result.score)}. That is the fair figure, because the best of many "
             "ratings is partly luck."
         )
     return _Gallery(pairs, names, f"{caption}\n{expected}")

@@ -2,25 +2,28 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt, Signal
 
 from explorer.core.row_kinds import Documents
 from explorer.core.settings import Recipe
+from explorer.core.targets import Quantity, Task
 from explorer.core.wording import counted
 from explorer.learn.ranges import even_stops, log_stops
 from explorer.scene.edits.choices import choose_axis, regenerate
 from explorer.scene.edits.classes import choose_class_column
 from explorer.scene.edits.pair import with_pair
-from explorer.scene.features import axis_columns
+from explorer.scene.features import axis_columns, column_axes, plots_target
 from explorer.scene.scene import Scene
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.tables.generators import SHAPE_TITLES
 from explorer.tables.samples import SAMPLES
 from explorer.ui.panels.data.column_dialog import ColumnDialog
 from explorer.ui.panels.data.gaussian_form import GaussianForm
 from explorer.ui.panels.data.pair_dialog import PairDialog
 from explorer.ui.panels.data.samples import SampleButtons
+from explorer.ui.panels.data.task import TASK_TITLES, ask_for_cuts, choose_task, has_numeric_target
 from explorer.ui.panels.data.terms_form import TermsForm
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, button, row, switch
@@ -63,6 +66,9 @@ class DataPanel(Panel):
             "Class", DropDown("Class column", "The column that is to be predicted.")
         )
         self.label.chosen.connect(self._choose_label)
+        tip = "Whether the model predicts the number itself, or a class."
+        self.task = form.add("As", DropDown("Predict it as", tip, TASK_TITLES.items()))
+        self.task.chosen.connect(self._choose_task)
         self.terms = TermsForm(store)
 
         self._recipe_form = recipe = Form()
@@ -118,25 +124,34 @@ class DataPanel(Panel):
             [
                 (None, f"{data.name}, {counted(len(data), 'row')}"),
                 (("action", "new"), "Empty canvas"),
+                (("action", "new-regression"), "Empty canvas for regression"),
                 (("action", "open"), "Open…"),
                 *((("sample", name), sample.title) for name, sample in SAMPLES.items()),
                 *((("shape", name), f"Generate: {title}") for name, title in SHAPE_TITLES.items()),
             ]
         )
-        for place, sample in enumerate(SAMPLES.values(), start=3):
+        for place, sample in enumerate(SAMPLES.values(), start=4):
             self.source.setItemData(place, tooltip(sample.description), Qt.ItemDataRole.ToolTipRole)
         self.source.show_value(None)
         columns = axis_columns(data)
         chooses = not features.kind.own_columns
         others = len(data.names("number", "category")) - (2 if chooses else 0)
-        for choice, name in zip(self.axes, (features.x, features.y), strict=True):
-            choice.offer((each, each) for each in columns)
+        quantity = isinstance(data.target, Quantity)
+        others += plots_target(data, features)
+        placed = features.plots_columns and not plots_predictions(scene)
+        for axis, name in enumerate(column_axes(data, features)):
+            choice, target = self.axes[axis], [data.label] if axis and quantity else []
+            choice.offer((each, each) for each in (*target, *columns) if each)
             choice.show_value(name)
-            self._form.show_row(choice, features.plots_columns and (not scene.recipe or others > 0))
+            self._form.show_row(choice, placed and (not scene.recipe or others > 0))
         labels = [name for name in (data.label, *data.names("category", "number")) if name]
         self.label.offer((name, name) for name in labels)
         self.label.show_value(data.label)
-        self._form.show_row(self.label, others > 0 and scene.recipe is None)
+        self._form.show_row(self.label, (others > 0 or quantity) and scene.recipe is None)
+        self._form.retitle(self.label, "Predict" if quantity else "Class")
+        self.task.show_value(data.target.task)
+        self._form.show_row(self.task, scene.recipe is None and has_numeric_target(data))
+        self._recipe_form.show_row(self.recipe["label_noise"], not quantity)
         self.terms.setVisible(isinstance(features.kind, Documents))
         self.generator.setVisible(scene.recipe is not None)
         for field, slider in self.recipe.items():
@@ -173,7 +188,14 @@ class DataPanel(Panel):
 
     def _choose_label(self, name: str) -> None:
         change = partial(choose_class_column, name=name)
-        self.store.edit("Choose the class column", change, handmade=False)
+        self.store.edit("Choose the target", change, handmade=False)
+        self.refresh_soon()
+
+    def _choose_task(self, task: Task | Literal["cut"]) -> None:
+        if task == "cut":
+            ask_for_cuts(self.store, self)
+        else:
+            choose_task(self.store, task)
         self.refresh_soon()
 
     def _set_use_all(self, chosen: bool) -> None:

@@ -34,7 +34,7 @@ class TablePanel(Panel):
         self.model = TableModel(store)
         self.view = view = DataView(self.model)
         set_id(view, "data-table")
-        describe(view, "Data table", "Type over a value or a class, or add a row in the last line.")
+        describe(view, "Data table", "Type over a cell, or add a row in the last line.")
         view.pasted.connect(self._paste)
         view.edited.connect(self.refresh_soon)
         for header in (view.horizontalHeader(), view.verticalHeader()):
@@ -54,7 +54,7 @@ class TablePanel(Panel):
         self.formula = paragraph()
         self.probe = button(
             "Probe this row",
-            "Pins the probe on the row, to show why it gets its predicted class.",
+            "Pins the probe on the row, to show why it gets its prediction.",
             self._probe,
         )
         tip = "Adds a feature. Double-click its heading to name it."
@@ -98,7 +98,7 @@ class TablePanel(Panel):
         some = np.linspace(0, count - 1, min(count, _MEASURED_ROWS), dtype=int).tolist()
         for place, field in enumerate(self.model.fields[:100]):
             texts = [self.model.index(each, place).data() for each in some]
-            labelled = field.kind in ("class", "predicted")
+            labelled = field.kind in ("class", "predicted") and not field.numeric
             widths = [measure(shortened(text, 80)) for text in (names if labelled else texts)]
             title = self.model.title(field)
             wanted = max(measure(title), max(widths, default=0) + px(24) * labelled) + px(16)

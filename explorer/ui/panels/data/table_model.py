@@ -11,8 +11,8 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
-from explorer.core.dataset import UNLABELLED
-from explorer.core.wording import figure
+from explorer.core.targets import Quantity
+from explorer.core.wording import exact, figure
 from explorer.explain.formulas import normalization_formula, scaled, scaling_of
 from explorer.explain.galleries import row_tile
 from explorer.scene.edits.columns import shaped_for
@@ -66,8 +66,8 @@ class TableModel(QAbstractTableModel):
         shown = fit is not None and scaling != "none" and not scene.features.kind.own_columns
         features = set(fit.problem.names) if fit and shown else set()
         fields = [
-            TableColumn("class", data.label or "class"),
-            TableColumn("predicted", "predicted"),
+            TableColumn("class", data.label or "class", numeric=isinstance(data.target, Quantity)),
+            TableColumn("predicted", "predicted", numeric=isinstance(data.target, Quantity)),
         ]
         for column in data.columns:
             fields.append(TableColumn("raw", column.name, column.name, column.kind == "number"))
@@ -150,7 +150,12 @@ class TableModel(QAbstractTableModel):
             return mix(theme.paper, theme.accent, 0.25)
         if role == _Role.ForegroundRole and field.kind in ("predicted", "normalized"):
             true = self._text(TableColumn("class", ""), row)
-            mistaken = field.kind == "predicted" and true and true != self._text(field, row)
+            mistaken = (
+                field.kind == "predicted"
+                and not field.numeric
+                and true
+                and true != self._text(field, row)
+            )
             return QColor(theme.alarm if mistaken else theme.quiet)
         return None
 
@@ -196,8 +201,8 @@ class TableModel(QAbstractTableModel):
         if not any(cells) or not rows or not self._store.edit(title, typed):
             return False
         self.draft = {}
-        if len(labels := self._store.scene.data.labels) and labels[-1] != UNLABELLED:
-            self._store.edit_view(label=int(labels[-1]))
+        if (data := self._store.scene.data).classes and data.labelled[-1:].any():
+            self._store.edit_view(label=int(data.labels[-1]))
         return True
 
     def add_rows(self, rows: list[list[str]]) -> bool:
@@ -233,7 +238,8 @@ class TableModel(QAbstractTableModel):
         if field.kind == "raw":
             return data.column(field.name).text(row)
         if field.kind == "class":
-            return "" if data.labels[row] == UNLABELLED else data.classes[data.labels[row]].name
+            text_of = exact if isinstance(data.target, Quantity) else data.target.value_text
+            return text_of(data.labels[row]) if data.target.known(data.labels[row]) else ""
         if fit is None or fit.model is None or not fit.problem.usable[row]:
             return ""
         if field.kind == "predicted":
@@ -242,8 +248,10 @@ class TableModel(QAbstractTableModel):
             labels = None
             if ready and scores is not None:
                 labels = scores.cv_predictions if self.cross_validated else scores.predictions
-            label = UNLABELLED if labels is None else labels[row]
-            return "" if label == UNLABELLED else fit.problem.classes[label].name
+            target = fit.problem.target
+            if labels is None or not target.known(labels[row]):
+                return ""
+            return target.value_text(labels[row])
         if field.name not in fit.problem.names:
             return ""
         vector = scaled(fit.model.space, fit.problem.vectors[[row]])[0]

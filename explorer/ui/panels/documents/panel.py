@@ -15,7 +15,7 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import describe, literal, paragraph, say, shortened
 
-_TO_CLASSIFY = "It is classified as you type, by the terms that it shares with the documents."
+_TO_CLASSIFY = "It gets a prediction as you type, by the terms that it shares with the documents."
 _TO_BEGIN = "There are no documents yet. Pick a class on the toolbar, type a sentence and add it."
 
 
@@ -26,7 +26,9 @@ class DocumentsPanel(Panel):
         )
         self.depend_on(store.explain_worker)
         self.sentence = Field(placeholderText="Type a sentence…", clearButtonEnabled=True)
-        describe(self.sentence, "Sentence", "It becomes the probe, and is classified as you type.")
+        describe(
+            self.sentence, "Sentence", "It becomes the probe, and gets a prediction as you type."
+        )
         self.sentence.textEdited.connect(self._typed)
         self.sentence.editingFinished.connect(store.end_gesture)
         self.keep = button(

@@ -1,6 +1,7 @@
 """The images that a cell of the confusion matrix counts."""
 
-from explorer.core.row_kinds import ANY_TARGET, Images, RowKinds, Targets
+from explorer.core.row_kinds import Images, RowKinds, Targets
+from explorer.core.targets import Classes
 from explorer.core.wording import counted
 from explorer.explain.galleries import Gallery, row_tiles
 from explorer.ui.charts.gallery import GalleryChart
@@ -16,7 +17,7 @@ class SelectedImages(Panel):
     """The first of the selected rows. Its height is fixed, so that the matrix holds still."""
 
     row_kinds: RowKinds = (Images,)
-    targets: Targets = ANY_TARGET
+    targets: Targets = (Classes,)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.highlighted, store.fitted)

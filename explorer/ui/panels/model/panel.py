@@ -25,7 +25,7 @@ class ModelPanel(Panel):
         self.side.chosen.connect(self._choose_side)
         kinds = learners().values()
         self.algorithm = SegmentedButtons([(k.name, k.title, k.tip) for k in kinds if k.has_button])
-        self.more = DropDown("More classifiers", "Other classifiers, to compare with.")
+        self.more = DropDown("More classifiers", "Other models, to compare with.")
         self.more.setPlaceholderText("More")
         self._others = [kind for kind in kinds if not kind.has_button]
         for control in (self.algorithm, self.more):
@@ -64,7 +64,9 @@ class ModelPanel(Panel):
         offered = [each for each in self._others if store.scene.offers(each)]
         self.more.offer((kind.name, kind.title) for kind in offered)
         for place, kind in enumerate(offered):
-            self.more.setItemData(place, tooltip(kind.tip), Qt.ItemDataRole.ToolTipRole)
+            self.more.setItemData(
+                place, tooltip(kind.tip_for(store.scene.data.target)), Qt.ItemDataRole.ToolTipRole
+            )
         self.more.show_value(name)
         present = self.form
         for form in sorted(self._forms.values(), key=lambda form: form is present):

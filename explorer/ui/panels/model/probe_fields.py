@@ -87,7 +87,7 @@ class ProbeFields(Panel):
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Tab goes from one value to the next, so it opens the section that holds the others."""
-        if next and self._others and self.axes[-1].hasFocus():
+        if next and self._others and self.axes[self.axes[1].isVisible()].hasFocus():
             self._section.set_open(True)
         return super().focusNextPrevChild(next)
 
@@ -116,6 +116,8 @@ class ProbeFields(Panel):
             room = self.store.theme.pixels(_NAME_WIDTH)
             label.setText(self.fontMetrics().elidedText(shortened(name, 60), _ELIDED, room))
             field.setToolTip(tooltip(f"Type a value of {name} to pin the probe there."))
+        for part in (self.axes[1], self._names[1]):  # the target is predicted, not typed
+            part.setVisible(not problem.plots_target)
         position = problem.probe_position(probe) if probe else (None, None)
         vector = dict(zip(problem.names, problem.probe_vector(probe or Probe())[0], strict=True))
         values = [*position, *(vector[name] for name in self.hidden)]

@@ -1,5 +1,6 @@
-"""Why the probe gets its class."""
+"""Why the probe gets its prediction."""
 
+from explorer.scene.stages.axis_units import plots_predictions
 from explorer.ui.panels.model.probe_fields import ProbeFields
 from explorer.ui.panels.model.tally import TallyBars
 from explorer.ui.panels.registry import WHY_SECTIONS, Sections
@@ -30,7 +31,9 @@ class WhyPanel(Panel):
         tallied = explanation is not None and explanation.shows_tally
         self.tally.setVisible(tallied)
         if explanation is None:
-            hint = f"Point at {kind.probe_place} to see which class it gets there, and why."
+            place = "a point" if plots_predictions(store.scene) else kind.probe_place
+            noun = store.scene.data.target.noun
+            hint = f"Point at {place} to see which {noun} it gets there, and why."
             say(self.hint, "" if hidden else (fit.hint if fit else "") or hint)
             for label in (self.verdict, self._tally_title, self.notes, self.working):
                 say(label)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from explorer.core.targets import Quantity
 from explorer.learn.evaluation.curves import TRAINING_ROWS
 from explorer.learn.learner import Learner
 from explorer.scene.edits.choices import regenerate
@@ -35,7 +36,7 @@ from explorer.ui.widgets.text import describe, paragraph, plain_label, say
 
 _LAYERS = frozenset({"resample", "bayes-boundary"})
 _TIPS = (
-    "The Bayes error, which no model can avoid.",
+    "The error that no model can avoid.",
     "What the average model adds to that: it is wrong in the same way whatever the sample.",
     "What a model adds by straying from the average one, to follow its own sample.",
     "The mean true error of the models from fresh samples.",
@@ -89,7 +90,7 @@ class BiasVariancePanel(Panel):
         describe(self.chart, "Bias and variance chart", "Click or drag to set the value.")
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_gesture)
-        tip = "The boundaries from the same fresh samples, their average and the Bayes boundary."
+        tip = "The models from the same fresh samples, their average and the truth."
         self.boundaries = switch("Draw the boundaries", tip, self._show_boundaries)
         self.note = paragraph(quiet=True)
         self._known = stack(self.sum, self.against, self.chart, self.boundaries)
@@ -118,6 +119,7 @@ class BiasVariancePanel(Panel):
         kinds[TRAINING_ROWS] = "Against the training size"
         self.against.offer(kinds.items())
         self.against.show_value(store.view.option("bias-variance-against", list(kinds)))
+        self.boundaries.setText(f"Draw the {'boundaries' if scene.data.classes else 'curves'}")
         self.boundaries.setChecked("resample" in scene.layers)
         self.chart.setFixedHeight(store.theme.pixels(230))
         if fit is not None and fit.settings == store.settings and not store.fitting:
@@ -216,11 +218,14 @@ def _with_rows(training: int, scene: Scene) -> Scene:
 def _source(parts: BiasVariance | None) -> str:
     if parts is None:
         return ""
+    average = "what most of their models do."
+    if isinstance(parts.target, Quantity):
+        average = "the mean of what their models do. The bias is squared, as the errors are."
     failed = RESAMPLES - parts.samples
     return (
         f"From {parts.samples} fresh samples"
         + (f"; {failed} more could not be fitted" if failed else "")
-        + ". The average model predicts what most of their models do."
+        + f". The average model predicts {average}"
     )
 
 

@@ -10,7 +10,8 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent
 
 from explorer.core.errors import Remedy
-from explorer.core.wording import exact, percent
+from explorer.core.targets import Classes
+from explorer.core.wording import exact
 from explorer.learn.evaluation.curves import (
     TRAINING_ROWS,
     Curve,
@@ -62,7 +63,7 @@ class CurvePanel(Panel):
         self.chart.released.connect(store.end_gesture)
         tip = "Takes the value with the least cross-validated error."
         self.best = button("Best", tip, self._ask_for_best)
-        self.play = button("Play", "Sweeps the value while the regions move.", self._toggle_play)
+        self.play = button("Play", "Sweeps the value while the picture follows.", self._toggle_play)
         self.note = paragraph(quiet=True)
         self.values = Field(placeholderText="The usual ones, or type some: 1, 3, 5")
         describe(self.values, "Values to try", "The curve is drawn through these values alone.")
@@ -389,13 +390,15 @@ def _summary(curve: Curve | GridScores, expected: str | None, advises: bool) -> 
         expected = expectation(" and ".join(labels))
     expected = expected or ""
     if isinstance(curve, GridScores):
-        legend = "Cross-validated error, in per cent. Click a cell to use it."
+        unit = "error, in per cent" if isinstance(curve.target, Classes) else "MSE"
+        legend = f"Cross-validated {unit}. Click a cell to use it."
         return f"{legend} {curve.verdict(expected)}" if advises else legend
     if curve.validation is None or curve.is_sweep:
         return curve.verdict(expected) if advises else ""
     lines = [(f"{name}: the", right) for name, right in curve.compared]
+    name, text_of = curve.target.error_name, curve.target.error_text
     return " ".join(
-        f"{opening} cross-validated error is {percent(1 - right[0])} with {curve.values[0]:,} "
-        f"{curve.parameter}, and {percent(1 - right[-1])} with {curve.values[-1]:,}."
+        f"{opening} cross-validated {name} is {text_of(right[0])} with {curve.values[0]:,} "
+        f"{curve.parameter}, and {text_of(right[-1])} with {curve.values[-1]:,}."
         for opening, right in lines or [("The", curve.validation)]
     )

@@ -2,7 +2,9 @@
 
 from functools import partial
 
+from explorer.core.targets import Classes
 from explorer.scene.edits.experiments import add_noise_features, flip_labels
+from explorer.scene.stages.axis_units import plots_curve
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, switch
 from explorer.ui.widgets.panel import Panel
@@ -22,7 +24,7 @@ class ExperimentsPanel(Panel):
         super().__init__(store, store.changed)
         tip = "Gives one training point in twenty a wrong label. At k = 1 each grows an island."
         self.flip = button("Flip some labels", tip, partial(flip_some, store))
-        tip = "Overlays the boundaries from fresh samples, or else from random halves of the rows."
+        tip = "Overlays the models from fresh samples, or else from random halves of the rows."
         self.resample = switch("Resample", tip, self._resample)
         self.note = paragraph(quiet=True)
         self.add(self.flip, self.resample, self.note)
@@ -31,8 +33,11 @@ class ExperimentsPanel(Panel):
         scene = self.store.scene
         kind = scene.features.kind
         points = not kind.own_columns
-        self.resample.setEnabled(points)
-        say(self.note, "" if points else f"Resample needs points, not {kind.noun}s.")
+        classes = isinstance(scene.data.target, Classes)
+        self.flip.setVisible(classes)
+        self.resample.setEnabled(points and (classes or plots_curve(scene)))
+        needs = "the target plotted against one feature" if points else f"points, not {kind.noun}s"
+        say(self.note, "" if self.resample.isEnabled() else f"Resample needs {needs}.")
         self.resample.setChecked("resample" in scene.layers)
 
     def _resample(self, shown: bool) -> None:

@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
-from explorer.core.arrays import Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.settings import Validation
-from explorer.core.wording import percent
+from explorer.core.targets import Classes, Target
 from explorer.learn.evaluation.folds import fold_count, fold_hint, fold_of_each_row
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.problem import Problem
@@ -106,12 +106,12 @@ class FoldStepsPanel(Panel):
             say(self.sentence, scores.hint)
             return
         problem, count = step.problem, int(step.folds.max()) + 1
-        right = (scores.cv_predictions == problem.labels)[problem.train]
-        rights, sizes = (
-            np.bincount(rows, minlength=count) for rows in (step.folds[right], step.folds)
-        )
-        line = partial(_line, np.append(rights, rights.sum()), np.append(sizes, sizes.sum()))
-        self.table.fill(["Fold", "Right", "Accuracy"], count + 1, line, picked=self.player.index)
+        target, rows = problem.target, problem.train
+        own = target.row_scores(scores.cv_predictions[rows], problem.labels[rows])
+        sums, sizes = (np.bincount(step.folds, weights, count) for weights in (own, None))
+        line = partial(_line, target, np.append(sums, sums.sum()), np.append(sizes, sizes.sum()))
+        headers = ["Right", "Accuracy"] if problem.classes else ["Rows", target.score_name]
+        self.table.fill(["Fold", *headers], count + 1, line, picked=self.player.index)
         if self.store.row_fold is not None:
             say(self.sentence, "The canvas shows the fold of the probed row until you unpin it.")
         elif step.shown is not None:
@@ -144,6 +144,7 @@ def _step(fits: tuple[Fit, ...], validation: Validation, index: int, task: Task)
     return _FoldStep(problem, validation, folds, shown)
 
 
-def _line(rights: Ints, sizes: Ints, index: int) -> list[str]:
+def _line(target: Target, sums: Floats, sizes: Ints, index: int) -> list[str]:
     name = "All folds" if index == len(sizes) - 1 else f"Fold {index + 1:,}"
-    return [name, f"{rights[index]:,} of {sizes[index]:,}", percent(rights[index] / sizes[index])]
+    right = f"{sums[index]:,.0f} of " if isinstance(target, Classes) else ""
+    return [name, f"{right}{sizes[index]:,}", target.score_text(sums[index] / sizes[index])]

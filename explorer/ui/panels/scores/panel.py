@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.errors import Remedy
+from explorer.core.targets import Quantity
 from explorer.learn.evaluation.folds import fold_hint
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.stages.scores import Scores
 from explorer.ui.charts.confusion_grid import ConfusionGrid
+from explorer.ui.charts.predictions_chart import PredictionsChart
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.images.selected import SelectedImages
 from explorer.ui.panels.scores.bias_variance import BiasVariancePanel
@@ -23,12 +25,13 @@ from explorer.ui.panels.scores.validation import ValidationPanel
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, button
 from explorer.ui.widgets.form import stack
+from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
 from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.text import describe, paragraph, say
 
-_CLEAR_LEAD = 0.01  # a smaller difference in accuracy is not worth a sentence
+_CLEAR_LEAD = 0.01  # in accuracy, or as a share of an MSE; less is not worth a sentence
 _SECTIONS = (
     ("bias-variance", "Bias and variance", "Splits the true error into its three causes."),
     ("validation", "Held-out points and folds", "How the model is tested."),
@@ -36,6 +39,7 @@ _SECTIONS = (
     ("fold-by-fold", "Fold by fold", "Each fold's model, on the canvas."),
     ("kept-results", "Kept results", "Models that you kept, to compare."),
     ("roc", "ROC and threshold", "Trades misses for false alarms."),
+    ("predictions", "Predicted against actual", "A point on the diagonal is predicted exactly."),
     ("confusion", "Confusion matrix", "Which classes are taken for which."),
 )
 
@@ -60,6 +64,11 @@ class ScoresPanel(Panel):
         self._scroll.setWidget(self.grid)
         self.images = SelectedImages(store)
         self._matrix = stack(self.rows, self.images, self._scroll)
+        self.paired_rows = DropDown("Rows of the chart", "Which predictions are drawn.")
+        self.paired_rows.chosen.connect(self._choose_rows)
+        self.paired = PredictionsChart()
+        set_id(self.paired, "predictions-chart")
+        self._paired = stack(self.paired_rows, self.paired)
         self._counted: tuple[object, ...] = ()
         self._selected: Ints | None = None
         store.highlighted.connect(self._follow_selection)
@@ -78,17 +87,20 @@ class ScoresPanel(Panel):
             "fold-by-fold": self.fold_steps,
             "kept-results": self.runs,
             "roc": self.roc,
+            "predictions": self._paired,
             "confusion": self._matrix,
         }
         self.sections = {
-            name: CollapsibleSection(store, name, title, tip, contents[name], name == "confusion")
+            name: CollapsibleSection(
+                store, name, title, tip, contents[name], name in ("predictions", "confusion")
+            )
             for name, title, tip in _SECTIONS
         }
         # What comes and goes lies below the curve, which must hold still while it is dragged.
         self.add(self.table, self.remedy, self.curve, self.verdict, self.notes)
         self.add(*self.sections.values())
         self.column.addStretch(1)
-        for scored in (self.table, self.verdict, self.notes, self._matrix, self.roc):
+        for scored in (self.table, self.verdict, self.notes, self._matrix, self._paired, self.roc):
             Veil(scored, store.score_worker)
         self._keeper = ScrollKeeper(self)
         for panel in (self.roc, self.runs):
@@ -97,20 +109,27 @@ class ScoresPanel(Panel):
     def refresh(self) -> None:
         store, scores = self.store, self.store.score
         both = [*store.scores, None, None][: len(store.scene.models)]
-        self.table.show_scores(both, store.view.side, store.theme)
+        self.table.show_scores(both, store.view.side, store.scene.data.target, store.theme)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         if store.scene.results:  # those of a scene that was opened must not go unseen
             self.sections["kept-results"].suggest(True, insist=False)
         kinds = scores.available if scores else ()
         self.images.setVisible(store.scene.offers(SelectedImages))
-        self.sections["confusion"].setVisible(bool(kinds))
+        quantity = isinstance(store.scene.data.target, Quantity)
+        self.sections["roc"].setVisible(not quantity)
+        self.sections["confusion"].setVisible(bool(kinds) and not quantity)
+        self.sections["predictions"].setVisible(bool(kinds) and quantity)
         if scores is not None and kinds:
             whose = f"{SIDES[store.view.side]}:" if len(both) == 2 else "On the"
-            self.rows.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
-            self.rows.show_value(store.view.option("scored-rows", kinds[::-1]))
-            self.roc.show_rows(self.rows.value())
-            self._count(scores)
+            for choice in (self.rows, self.paired_rows):
+                choice.offer((kind, f"{whose} {kind} predictions") for kind in kinds)
+                choice.show_value(store.view.option("scored-rows", kinds[::-1]))
+            if quantity:
+                self._pair(scores)
+            else:
+                self.roc.show_rows(self.rows.value())
+                self._count(scores)
 
     def open_section(self, name: str) -> None:
         """Open a section by its id, and scroll to it."""
@@ -135,6 +154,13 @@ class ScoresPanel(Panel):
             edit = REMEDIES[self._remedy]
             self.remedy.setText(edit.title)
             describe(self.remedy, edit.title, edit.tip)
+
+    def _pair(self, scores: Scores) -> None:
+        theme, kind = self.store.theme, self.rows.value()
+        if (scores, kind, theme) != self._counted:
+            self._counted = (scores, kind, theme)
+            self.paired.setFixedHeight(theme.pixels(230))
+            self.paired.show_predictions(scores, kind, theme)
 
     def _count(self, scores: Scores) -> None:
         theme, kind = self.store.theme, self.rows.value()
@@ -186,7 +212,11 @@ def _overfitting(left: Scores | None, right: Scores | None) -> str:
 
     def lead(field: str) -> float:
         first, second = (getattr(each, field, None) for each in (left, right))
-        return 0.0 if first is None or second is None else round(first - second, 9)
+        if left is None or first is None or second is None:
+            return 0.0
+        if isinstance(left.target, Quantity):
+            return float((second - first) / (max(first, second) or 1))
+        return float(round(first - second, 9))
 
     for side, sign in zip(SIDES, (1, -1), strict=True):
         on_own, on_new = sign * lead("train_score"), sign * lead("cv_score")

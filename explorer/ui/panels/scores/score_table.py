@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from explorer.core.wording import as_printed, percent
-from explorer.scene.stages.scores import ScoredRows, Scores, scores_table
+from explorer.core.targets import Quantity, Target
+from explorer.core.wording import as_printed, figure, percent
+from explorer.scene.stages.scores import ScoredRows, Scores, r_squared_text, scores_table
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import paint_focus
@@ -15,10 +16,26 @@ from explorer.ui.widgets.text import describe, paragraph, plain_label, say, shor
 
 SIDES = ("Left", "Right")
 _FIGURES: dict[str, tuple[ScoredRows | Literal["true"], str]] = {
-    "train_score": ("training", "Right on the points that it learnt from, which flatters it."),
-    "cv_score": ("cross-validated", "Right on each fold, after learning from the other folds."),
-    "test_score": ("test", "Right on the held-out points, which it never saw."),
-    "true_accuracy": ("true", "Right on all the points that the generator could ever give."),
+    "train_score": ("training", "On the points that it learnt from, which flatters it."),
+    "cv_score": ("cross-validated", "On each fold, after learning from the other folds."),
+    "test_score": ("test", "On the held-out points, which it never saw."),
+    "true_score": ("true", "On all the points that the generator could ever give."),
+}
+# By the task: the name of the table, and the tips of it, the baseline and the best score.
+_WORDS = {
+    "classify": (
+        "Accuracy",
+        "The share of rows that get the right class.",
+        "A model must beat always guessing the most frequent class.",
+        "Where the classes overlap, even the best of all boundaries errs.",
+    ),
+    "regress": (
+        "Mean squared error",
+        "The MSE is the mean of the squared misses. Its root is a typical miss. "
+        "R² is the share of the baseline's error that the model removes.",
+        "A model must beat always guessing the mean.",
+        "Even the true function misses each point by its noise.",
+    ),
 }
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -36,12 +53,11 @@ class ScoreTable(QWidget):
         self.counts: dict[tuple[int, str], QLabel] = {}
         self._scores: list[Scores] = []
         self._theme = Theme()
-        describe(self, "Accuracy", "The share of rows that get the right class.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for side, label in enumerate(self._sides):
             grid.addWidget(label, 1 + 2 * side, 0)
-        for column, (field, (title, tip)) in enumerate(_FIGURES.items(), start=1):
-            self._titles[field] = plain_label(f"{title}\naccuracy", quiet=True)
+        for column, (field, (_, tip)) in enumerate(_FIGURES.items(), start=1):
+            self._titles[field] = plain_label(quiet=True)
             labels = [self._titles[field]]
             for side in range(len(SIDES)):
                 self.figures[side, field], self.counts[side, field] = (
@@ -55,16 +71,20 @@ class ScoreTable(QWidget):
                 grid.addWidget(label, line, column)
         self.baseline = paragraph(quiet=True)
         self.baseline.setAlignment(_CENTRE)
-        describe(self.baseline, "", "A model must beat always guessing the most frequent class.")
         self.best = paragraph(quiet=True)
         self.best.setAlignment(_CENTRE)
-        describe(self.best, "", "Where the classes overlap, even the best of all boundaries errs.")
         for line, label in enumerate((self.baseline, self.best), start=5):
             grid.addWidget(label, line, 0, 1, len(_FIGURES) + 1)
 
-    def show_scores(self, scores: list[Scores | None], active: int, theme: Theme) -> None:
+    def show_scores(
+        self, scores: list[Scores | None], active: int, target: Target, theme: Theme
+    ) -> None:
         """`scores` has an entry per model."""
         self._scores, self._theme = [each for each in scores if each], theme
+        name, *tips = _WORDS[target.task]
+        describe(self, name, tips[0])
+        describe(self.baseline, "", tips[1])
+        describe(self.best, "", tips[2])
         shown = [
             field
             for place, field in enumerate(_FIGURES)
@@ -72,14 +92,14 @@ class ScoreTable(QWidget):
         ]
         for column, (field, (title, _)) in enumerate(_FIGURES.items(), start=1):
             brief = title.replace("validated", "val.") if len(shown) > 3 else title
-            self._titles[field].setText(f"{brief}\naccuracy")
+            self._titles[field].setText(f"{brief}\n{target.score_name}")
             self._titles[field].setVisible(field in shown)
             self._grid.setColumnStretch(column, int(field in shown))
         for side, label in enumerate(self._sides):
             label.setVisible(len(scores) > 1)
             _style(label, f"font-weight: {'bold' if side == active else 'normal'}")
         size = theme.pixels({2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores)))
-        colours = {"cv_score": theme.accent, "true_accuracy": theme.truth}
+        colours = {"cv_score": theme.accent, "true_score": theme.truth}
         for (side, field), label in self.figures.items():
             own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
             for each in (label, count):
@@ -89,7 +109,7 @@ class ScoreTable(QWidget):
                 text.replace(" of ", "/").replace("error ", "err. ") if len(shown) > 3 else text
             )
             value = getattr(own, field, None)
-            label.setText("–" if value is None else percent(value))
+            label.setText("–" if own is None or value is None else own.target.score_text(value))
             colour = colours.get(field, theme.ink)
             _style(label, f"font-size: {size}px; font-weight: bold; color: {colour}")
         say(self.baseline, _baseline(scores[active]))
@@ -111,13 +131,19 @@ def _style(label: QLabel, sheet: str) -> None:
 def _baseline(scores: Scores | None) -> str:
     if scores is None or scores.baseline is None:
         return "Baseline: –"
-    test = "" if scores.test_baseline is None else f", test {percent(scores.test_baseline)}"
+    text_of = scores.target.score_text
+    test = "" if scores.test_baseline is None else f", test {text_of(scores.test_baseline)}"
     name = shortened(scores.baseline_class, 16)
     title = "No better than the baseline" if scores.beats_baseline is False else "Baseline"
-    return f"{title} (always {name}): {percent(scores.baseline)}{test}"
+    return f"{title} (always {name}): {text_of(scores.baseline)}{test}"
 
 
 def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
+    if isinstance(scores.target, Quantity):
+        error = scores.true_score if kind == "true" else scores.by_rows.get(kind)
+        share = None if kind == "true" else scores.r_squared(kind)
+        root = "" if error is None else f"root {figure(error**0.5, 3)}"
+        return f"{root}\n{'' if share is None else f'R² {r_squared_text(share)}'}"
     if kind != "true":
         return scores.right(kind)
     return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
@@ -127,4 +153,6 @@ def _best_possible(scores: list[Scores]) -> str:
     if not scores or scores[0].truth is None:
         return ""
     error = scores[0].truth.bayes_error
+    if isinstance(scores[0].target, Quantity):
+        return f"Best possible: {figure(error)} (the variance of the noise)"
     return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)})"

@@ -4,7 +4,7 @@ from functools import partial
 
 from explorer.core.row_kinds import Numbers
 from explorer.core.settings import Shape
-from explorer.core.targets import Classes
+from explorer.core.targets import Classes, Quantity
 from explorer.scene.edits.holdout import hold_out
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.tables.generators import SHAPE_TITLES
@@ -12,6 +12,7 @@ from explorer.tables.samples import SAMPLES
 from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.panels.data.panel import DataPanel, set_features
 from explorer.ui.panels.data.samples import ANOTHER_TIP, PLAY_TIP
+from explorer.ui.panels.data.task import ask_for_cuts, choose_task, has_numeric_target
 from explorer.ui.panels.images.shape_dialog import ImageShapeDialog, image_shapes
 from explorer.ui.panels.scores.experiments import add_noise, flip_some
 from explorer.ui.state.store import Store
@@ -23,6 +24,9 @@ _USUAL_TEST_SHARE = 0.3
 def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
     def _has_more_columns() -> bool:
         return len(store.scene.data.columns) > 2
+
+    def is_quantity() -> bool:
+        return isinstance(store.scene.data.target, Quantity)
 
     def sample(name: str) -> Action:
         title, tip = SAMPLES[name].title, SAMPLES[name].description
@@ -96,6 +100,21 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 tip="Says whether the numeric columns are pixels, and of which height and width.",
                 enabled=lambda: image_shapes(store.scene),
             ),
+            Action(
+                "regress",
+                "Predict the target as a number",
+                lambda: choose_task(store, "classify" if is_quantity() else "regress"),
+                tip="Switched off, each of its values is a name for a group of rows.",
+                checked=is_quantity,
+                enabled=lambda: has_numeric_target(store.scene.data),
+            ),
+            Action(
+                "cut",
+                "Cut the target into classes…",
+                lambda: ask_for_cuts(store, panel),
+                tip="Turns the numbers into ranges, such as low and high.",
+                enabled=lambda: has_numeric_target(store.scene.data),
+            ),
             feature_switch("use_all", "Use all features"),
             feature_switch("projection", "Principal components"),
             Action(
@@ -120,7 +139,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
                 "predict",
                 "Predict new rows…",
                 lambda: opener.choose_new_rows(),
-                tip="Classifies a file that has no class column.",
+                tip="Predicts for a file that lacks the target's column.",
             ),
             Action(
                 "add-noise", "Add noise features", lambda: add_noise(store), row_kinds=(Numbers,)

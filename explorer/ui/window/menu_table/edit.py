@@ -1,9 +1,11 @@
 """The Edit menu."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from explorer.core.targets import Classes
 from explorer.scene.edits.rows import delete_rows, relabel
 from explorer.ui.actions import Action, Menu, with_control
 from explorer.ui.canvas.tool import Tool, all_tools
@@ -44,6 +46,7 @@ def edit_menu(
             tool.icon,
             lambda: store.view.tool == tool.name,
             lambda: tool.suits(store.scene),
+            class_tip=tool.class_tip,
             targets=tool.targets,
             typed_keys_work=with_control("tools"),
         )
@@ -101,7 +104,7 @@ def edit_menu(
             ),
             None,
             Menu("&Tool", tuple(map(_tool, all_tools()))),
-            Menu("&Class", classes),
+            Menu("&Class", tuple(each and replace(each, targets=(Classes,)) for each in classes)),
             None,
             Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
             Action(
@@ -113,6 +116,7 @@ def edit_menu(
                 lambda: relabel_selected(store),
                 ("L",),
                 enabled=lambda: _has_selection() and _has_classes(),
+                targets=(Classes,),
                 typed_keys_work=with_control("tools"),
             ),
             Action(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from explorer.core.dataset import UNLABELLED
+from explorer.scene.opening import blank_regression_scene
 from explorer.ui.actions import Action, Menu
 from explorer.ui.canvas.offscreen.animation import ANIMATIONS, Animation
 from explorer.ui.state.store import Store
@@ -28,6 +28,7 @@ def file_menu(
             f"{animation.title} as GIF…",
             lambda: exporter.gif(animation),
             enabled=lambda: animation.applies(store.scene, store.view.side),
+            targets=animation.targets,
         )
 
     export = (
@@ -46,7 +47,7 @@ def file_menu(
             "export-new-rows",
             "New rows with predictions…",
             lambda: exporter.points(True, new_only=True),
-            enabled=lambda: (store.scene.data.labels == UNLABELLED).any(),
+            enabled=lambda: not store.scene.data.labelled.all(),
         ),
         None,
         *map(gif, ANIMATIONS),
@@ -55,6 +56,12 @@ def file_menu(
         "&File",
         (
             Action("new", "&New canvas", lambda: opener.new_canvas(), ("Ctrl+N",)),
+            Action(
+                "new-regression",
+                "New re&gression canvas",
+                lambda: opener.new_canvas(blank_regression_scene),
+                tip="An empty canvas on which the height of a point is the number to predict.",
+            ),
             Action("new-documents", "New &documents", lambda: opener.new_documents()),
             Action("open", "&Open…", lambda: opener.choose_file(), ("Ctrl+O",)),
             Menu(RECENT, ()),

@@ -91,8 +91,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 "Show bias and variance",
                 bias_and_variance,
                 ("V",),
-                "Draws the boundaries from fresh samples, and splits the true error into its "
-                "causes.",
+                "Draws the models from fresh samples, and splits the true error into its causes.",
                 row_kinds=(Numbers,),
                 typed_keys_work=with_control("scores"),
             ),
@@ -112,6 +111,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 ),
                 tip=REMEDIES["balanced"].tip,
                 checked=balanced,
+                targets=(Classes,),
             ),
             None,
             *score_actions(store, workspace),

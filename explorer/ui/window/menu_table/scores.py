@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from explorer.core.targets import Classes
 from explorer.ui.actions import Action
 from explorer.ui.panels.scores.runs import KEEP_TIP, KEEP_TITLE
 from explorer.ui.state.store import Store
@@ -19,13 +20,14 @@ def score_actions(store: Store, workspace: Workspace) -> tuple[Action, ...]:
             "fold-steps",
             "Step through the folds",
             lambda: opened("fold-by-fold").player.go_to(0),
-            tip="Shows each fold of the cross-validation, with its own boundary and score.",
+            tip="Shows each fold of the cross-validation, with its own model and score.",
         ),
         Action(
             "roc",
             "ROC curve and threshold",
             lambda: opened("roc"),
             tip="For two classes: drag the threshold, and trade misses for false alarms.",
+            targets=(Classes,),
         ),
         Action(
             "keep-result",

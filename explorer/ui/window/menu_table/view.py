@@ -30,6 +30,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             tip=layer.tip,
             checked=on,
             enabled=usable,
+            targets=layer.targets,
         )
 
     def part(name: str, title: str, keys: tuple[str, ...], tip: str = "", icon: str = "") -> Action:
@@ -50,6 +51,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             lambda: workspace.open_tab(name),
             (f"Alt+{(place + 1) % 10}",) if place < 10 else (),
             enabled=lambda: workspace.inspector.applies(name),
+            targets=TABS[name].targets,
         )
 
     def diagram(kind: GeometryKind) -> Action:
@@ -65,6 +67,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             toggle,
             tip=DIAGRAMS[kind].tip,
             checked=lambda: store.scene.geometry == kind,
+            targets=TABS["geometry"].targets,
         )
 
     def theme(name: str, title: str) -> Action:

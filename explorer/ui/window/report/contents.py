@@ -122,6 +122,7 @@ def _model(half: Picture, name: str, tuning: Tuning | None) -> Iterator[Part]:
         each
         for each in settings.parameters()
         if settings.uses(each)
+        and each.suits(fit.problem.target)
         and getattr(settings, each.name) is not None
         and not (each.rare and getattr(settings, each.name) == each.default)
     ]
@@ -142,8 +143,9 @@ def _model(half: Picture, name: str, tuning: Tuning | None) -> Iterator[Part]:
     head, *lines = (row[1:] for row in scores_table([scores]).rows)
     yield tag("h3", "Scores") + TextTable.of(head, lines).html()
     yield tag("p", scores.hint, *scores.notes)
-    yield from _confusions(scores)
-    yield from mistaken_images(scores)
+    if fit.classes:
+        yield from _confusions(scores)
+        yield from mistaken_images(scores)
     if tuning is not None:
         yield from _tuning(tuning)
     if not state.hidden:

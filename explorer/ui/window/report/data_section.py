@@ -89,6 +89,7 @@ def rows_section(scene: Scene) -> Iterator[str]:
     data = scene.data
     columns = data.select(scene.features.inputs)
     if len(data) <= _MOST_ROWS and len(columns) <= _MOST_COLUMNS:
-        cells = [map(str, data.row_numbers), *(c.texts() for c in columns), data.class_names()]
+        texts = (column.texts() for column in (*columns, data.label_column()))
+        cells = [map(str, data.row_numbers), *texts]
         headers = ["row", *(column.name for column in columns), data.label or data.target.noun]
         yield tag("h2", "The rows") + TextTable.of(headers, list(zip(*cells, strict=True))).html()

@@ -18,7 +18,7 @@ _MOST_MISTAKES = 24
 
 
 def example_images(problem: Problem) -> Iterator[str]:
-    if isinstance(problem, ImageProblem):
+    if isinstance(problem, ImageProblem) and problem.classes:
         yield _gallery(examples_of(problem))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.targets import Classes
 from explorer.scene.options import Line
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.tool import REACH, Tool
@@ -15,6 +16,7 @@ from ..candidates import handles
 class DrawSeparator(Tool):
     title, key = "Draw a separator", "G"
     tip = "Drag a line between the classes to see its margin and mistakes; right-click removes it."
+    targets = (Classes,)
     places_points = True
 
     def begin(self) -> None:
