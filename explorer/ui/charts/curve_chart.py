@@ -63,7 +63,7 @@ def _ceiling(curve: Curve, highest: Floats) -> float:
     if isinstance(curve.target, Classes):
         return 1.2 * max(float(highest.max()), 4)
     # An MSE has no limit where a curve swings wildly, but the training error has.
-    calm = max(2.5 * np.median(highest), 1.3 * curve.train.max(initial=0))
+    calm = max(3 * highest.min(), 1.3 * curve.train.max(initial=0))
     return 1.2 * float(min(highest.max(), calm)) or 1.0
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
+from explorer.scene.stages.axis_units import plots_height
 from explorer.ui.actions import Action, Menu
 from explorer.ui.canvas.tool import all_tools
 from explorer.ui.state.store import Store
@@ -176,6 +177,8 @@ class Menus(QObject):
             shown |= {
                 each: shown.get(each, True) and self._store.view.shows(control) for each in handles
             }
+        if plots_height(scene):  # a click then gives a point its value
+            shown |= dict.fromkeys(self._groups["classes"], False)
         for handle, visible in shown.items():
             name = self._buttons.get(handle)
             handle.setVisible(visible and (name is None or self.actions[name].isVisible()))

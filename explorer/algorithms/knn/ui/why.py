@@ -90,7 +90,9 @@ class VotePanel(Panel):
         )
         headers = ["Row", noun.capitalize(), *_measures(explanation, vote), weight]
         line = partial(_line, explanation, vote, self.store.theme)
-        self.neighbours.fill(headers, len(vote.rows), line, wide=1, picked=place)
+        self.neighbours.fill(
+            headers, len(vote.rows), line, wide=int(bool(explanation.fit.classes)), picked=place
+        )
         say(self.working, *(() if place is None else explanation.formula(place)))
         pinned = self.store.scene.probe is not None
         tip = "Click a row to see its arithmetic." if pinned else "Press Space to pin the probe."

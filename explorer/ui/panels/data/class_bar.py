@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QInputDialog,
     QMenu,
+    QSizePolicy,
     QToolButton,
 )
 
@@ -58,6 +59,7 @@ class ClassBar(Panel):
         describe(self.value, "Value of new points", "The number that a point gets when you add it.")
         self.value.editingFinished.connect(self._take_value)
         self._valued = row(plain_label("New points get"), self.value)
+        self._valued.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         line.addWidget(self._valued)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_changes)

@@ -71,7 +71,7 @@ class _Sum(QWidget):
         texts, colours = parts.texts() if parts else "––––", (*part_colours(theme), theme.ink)
         for label, text, colour in zip(self.figures, texts, colours, strict=True):
             label.setText(text)
-            size = theme.pixels(17)
+            size = theme.pixels(17 if max(map(len, texts)) < 6 else 15)
             sheet = f"QLabel {{ font-size: {size}px; font-weight: bold; color: {colour} }}"
             if label.styleSheet() != sheet:
                 label.setStyleSheet(sheet)

@@ -154,5 +154,5 @@ def _best_possible(scores: list[Scores]) -> str:
         return ""
     error = scores[0].truth.bayes_error
     if isinstance(scores[0].target, Quantity):
-        return f"Best possible: {figure(error)} (the variance of the noise)"
+        return f"Best possible: {figure(error)} (the noise)"
     return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)})"
