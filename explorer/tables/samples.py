@@ -24,7 +24,7 @@ class Sample:
     task: Task = "classify"
 
 
-SINE_SAMPLE = Recipe("sine", size=40)
+SINE_SAMPLE = Recipe("sine", size=40, seed=9)  # its points leave no wide gap
 SAMPLES = {
     "moons": Sample("Moons", "Two noisy half-moons, on which k = 1 overfits."),
     "iris": Sample("Iris", "Sepal and petal sizes of 150 irises of three species."),

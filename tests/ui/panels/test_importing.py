@@ -39,7 +39,7 @@ def test_the_guesses_and_a_preview_are_shown(importing):
 
 def test_overruled_guesses_apply_to_the_whole_file(app, importing):
     app.choose("Class column", "sort", importing)
-    assert line(importing, 0) == ["", "", "the class", ""]
+    assert importing.preview.cellWidget(0, 2).currentText() == "the class"
     app.choose("Kind of height", "category", importing)
     press_ok(app, importing)
     data = app.scene.data
