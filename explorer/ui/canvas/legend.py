@@ -13,10 +13,10 @@ from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.drawing.value_colours import ValueColours, value_colours
 from explorer.ui.canvas.layer import all_layers
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.text import shortened
+from explorer.ui.widgets.value_colours import ValueColours, value_colours
 
 _LINE = 20
 _BAR = 32

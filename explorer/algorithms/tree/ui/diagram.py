@@ -15,12 +15,12 @@ from PySide6.QtGui import (
 from explorer.core.classes import ClassStyle
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
-from explorer.ui.canvas.drawing.value_colours import ValueColours
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import left_to_right, shortened
+from explorer.ui.widgets.value_colours import ValueColours
 
 from ..learner import FittedTree, TreeModel, TreeRegressor
 from ..nodes import PlacedNode, node_table, placed_nodes, telling_part

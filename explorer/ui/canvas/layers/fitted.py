@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.core.arrays import Floats
+from explorer.core.arrays import Array, Floats
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.targets import Quantity
 from explorer.scene.scene import Scene
@@ -14,10 +14,10 @@ from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.rasters import edges
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol, line_symbol
-from explorer.ui.canvas.drawing.value_colours import ValueColours, value_colours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded, mix
+from explorer.ui.widgets.value_colours import ValueColours, value_colours
 from explorer.view.hiding import EVERYTHING
 
 # Once the exact map has taken so many seconds, one of so many pixels a side stands in.
@@ -47,7 +47,9 @@ class Fitted(Layer):
             if drafts and task.age > drafts[0][0] and share < 0.5:
                 coarse = viewport.coarser(drafts.pop(0)[1])
                 values = model.surface(plane, coarse, lambda _: task.progress(share))
-                task.publish(PlotImage(scale.image(values), viewport.bounds, exact=False))
+                task.publish(
+                    PlotImage(_coloured(values, scale, state.theme), viewport.bounds, False)
+                )
 
         return _contoured(model.surface(plane, viewport, progress), scale, state)
 
@@ -65,9 +67,15 @@ def _contour_colour(theme: Theme) -> str:
     return mix(theme.ink, theme.paper, 0.2).name()
 
 
+def _coloured(values: Floats, scale: ValueColours, theme: Theme) -> Array:
+    colours = np.array([packed(theme.solid(style.colour)) for style in scale.styles])
+    return colours[scale.steps(values)]
+
+
 def _contoured(values: Floats, scale: ValueColours, state: PlotState) -> PlotImage:
     """A contour runs wherever the value passes a level between two pixels, so it follows steps."""
-    colours, weight = scale.image(values), max(1, int(state.ratio * state.theme.scale))
+    colours = _coloured(values, scale, state.theme)
+    weight = max(1, int(state.ratio * state.theme.scale))
     # A value that lies on a level must not flicker across it by its rounding errors.
     bands = np.searchsorted(scale.levels - 1e-9 * (scale.high - scale.low), values)
     image, line = PlotImage(colours, state.viewport.bounds), edges(bands, False, weight)

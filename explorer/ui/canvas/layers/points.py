@@ -16,10 +16,10 @@ from explorer.ui.canvas.drawing.mapping import PlotMapping
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.stacks import find_stacks, paint_stacks, write_counts
 from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
-from explorer.ui.canvas.drawing.value_colours import value_colours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded
+from explorer.ui.widgets.value_colours import value_colours
 from explorer.view.hiding import EVERYTHING
 
 _MOST_ARROWS = 400

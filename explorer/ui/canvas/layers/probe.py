@@ -8,9 +8,9 @@ from explorer.explain.explanation import Explanation
 from explorer.scene.stages.axis_units import plots_predictions
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.drawing.value_colours import value_colours
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.widgets.text import shortened
+from explorer.ui.widgets.value_colours import value_colours
 from explorer.view.hiding import NOTHING
 
 MOST_LINES = 300

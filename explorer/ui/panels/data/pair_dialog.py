@@ -19,13 +19,13 @@ from explorer.scene.features import pair_candidates
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.pairs import Pair, ranked_pairs
-from explorer.ui.canvas.drawing.value_colours import ValueColours
 from explorer.ui.jobs.task import Task
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import Dialog
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, plain_label, shortened, tooltip
+from explorer.ui.widgets.value_colours import ValueColours
 
 _WORDS = {"classify": ("classes", "accuracy"), "regress": ("values", "R², in per cent")}
 _PLOT = QSize(170, 130)

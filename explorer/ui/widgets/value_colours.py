@@ -6,14 +6,13 @@ from functools import cache
 import numpy as np
 import pyqtgraph as pg
 
-from explorer.core.arrays import Array, Floats, Ints
+from explorer.core.arrays import Floats, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Dataset
 from explorer.core.rounding import round_step
 from explorer.core.targets import Quantity
 from explorer.scene.scene import Scene
 from explorer.scene.stages.axis_units import plots_height
-from explorer.ui.canvas.drawing.images import packed
 from explorer.ui.theme import Theme, mix
 
 _STEPS = 96
@@ -58,11 +57,6 @@ class ValueColours:
 
     def style(self, value: float) -> ClassStyle:
         return self.styles[int(self.steps(np.array(value)))]
-
-    def image(self, values: Floats) -> Array:
-        """A `packed` colour for each value."""
-        solid = Theme(self.dark).solid
-        return np.array([packed(solid(each.colour)) for each in self.styles])[self.steps(values)]
 
     @property
     def levels(self) -> Floats:
