@@ -25,6 +25,7 @@ from benchmarks.documents import peak_gigabytes
 from benchmarks.timing import duration, print_header, print_row, timed
 from explorer.extensions import load_for_window
 from explorer.scene.opening import sample_scene
+from explorer.tables.reading import read_table
 
 ROWS = 10_000
 MOVES = 60
@@ -100,9 +101,13 @@ def lines(path: Path) -> Iterator[Line]:
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     knn = KNeighborsClassifier()
     scoring = timed(partial(cross_val_predict, knn, problem.vectors, problem.labels, cv=folds))
-    reading = timed(partial(np.loadtxt, path, delimiter=",", skiprows=1))
-    title = "Opening them and scoring, against `loadtxt` and scikit-learn's cross-validation"
-    yield title, opening, reading + scoring, 2
+    readers = {
+        "our reader": partial(read_table, path),
+        "`loadtxt`": partial(np.loadtxt, path, delimiter=",", skiprows=1),
+    }
+    for name, read in readers.items():
+        title = f"Opening and scoring them, against {name} plus scikit-learn's cross-validation"
+        yield title, opening, timed(read) + scoring, 2
 
 
 def main() -> int:

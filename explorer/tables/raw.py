@@ -32,6 +32,7 @@ class RawTable:
     sparse: bool = False  # features that no row uses are left out
     keeps_spellings: bool = False  # 'Oak' is not read as 'oak', since another table will decide
     image_shape: ImageShape | None = None  # if the file holds an array of images
+    marks: str = ".,"  # the decimal marks that a cell can hold; no other is looked for
     notices: list[Notice] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     # How the cells were found, where the format leaves a choice.

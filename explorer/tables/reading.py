@@ -90,7 +90,11 @@ def _from_text(text: str, options: ReadOptions, progress: Progress) -> RawTable:
     if options.unnamed is None and quotes_row_numbers(text):
         options = replace(options, unnamed="first")
     separator = options.separator or guess_separator(text, options.skip_rows or 0)
-    return lay_out(split_rows(text, separator, progress), separator, options, most_rows)
+    table = lay_out(split_rows(text, separator, progress), separator, options, most_rows)
+    # Searching millions of cells is slow, and a table of pixels has no decimal mark at all.
+    if separator == "," and not any(mark in text for mark in ".;\t\"'"):
+        table.marks = ""
+    return table
 
 
 def _from_bytes(

@@ -173,7 +173,7 @@ def _notation(table: RawTable, options: ReadOptions) -> Notation:
         return Notation()
     places = range(len(table.columns))
     numeric = [table.columns[i] for i in places if table.declared.get(i, "number") == "number"]
-    return guess_notation(numeric, table.separator)
+    return guess_notation(numeric, table.separator, table.marks)
 
 
 def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progress) -> Reading:

@@ -92,14 +92,14 @@ class Notation:
     unproven: str | None = None  # a cell such as 1,234 that nothing in the table settles
 
 
-def guess_notation(columns: Sequence[Array], separator: str | None) -> Notation:
+def guess_notation(columns: Sequence[Array], separator: str | None, marks: str = ".,") -> Notation:
     """Cells such as 1,5 or 0.125 prove the mark; without them, semicolons suggest commas."""
     proofs: Counter[str | None] = Counter()
     unproven = None
     for column in columns:
         if column.dtype != CELL or proofs["."] + proofs[","] > 1000:
             continue
-        for mark in ".,":
+        for mark in marks:
             for cell in column[np.flatnonzero(np.strings.find(column, mark) >= 0)[:100]]:
                 proof = _proven_mark(cell)
                 proofs[proof] += 1

@@ -75,7 +75,8 @@ class ImagesPanel(Panel):
         self.column.addStretch(1)
 
     def _nudge_button(self, way: str) -> QToolButton:
-        arrow = QToolButton(text=_NUDGES[way][0])
+        arrow = QToolButton()
+        arrow.setText(_NUDGES[way][0])
         arrow.setObjectName(way)
         describe(arrow, f"Nudge {way}", f"Moves the probe's image {way} by one pixel.")
         arrow.clicked.connect(self._nudge)
