@@ -30,6 +30,7 @@ def test_draw_nudge_add_and_undo(app):
     app.settle()
     assert panel.verdict.text().startswith("Class 0 wins")  # with the button still down
     QTest.mouseRelease(panel.pad, LEFT, PLAIN, first)
+    app.settle()
     drawn, neighbours = app.scene.probe, panel.galleries[0].chart
     QTest.mouseClick(neighbours, LEFT, PLAIN, neighbours.tile_rect(2).center().toPoint())
     app.settle()

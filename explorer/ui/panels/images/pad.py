@@ -58,9 +58,7 @@ class DrawingPad(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._down = False
-        if self._waiting.isActive():
-            self._waiting.stop()
-            self.drawn.emit()
+        self._waiting.stop()
         self.lifted.emit()
 
     def event(self, event: QEvent) -> bool:

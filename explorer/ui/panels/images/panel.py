@@ -25,6 +25,7 @@ _SIDE = 136
 _TILE, _LARGE_TILE, _FEW_TILES = 54, 84, 3
 _MOST_GALLERIES = 2
 _NUDGES = {"left": ("←", -1, 0), "up": ("↑", 0, -1), "down": ("↓", 0, 1), "right": ("→", 1, 0)}
+_DRAW = "Draw an image"
 _TO_BEGIN = "Draw in the square, or point at an image on the canvas. Space pins that image."
 
 
@@ -58,7 +59,7 @@ class ImagesPanel(Panel):
         self._made: _Nudged | None = None
         self.pad = DrawingPad()
         self.pad.drawn.connect(self._drawn)
-        self.pad.lifted.connect(store.end_gesture)
+        self.pad.lifted.connect(self._lifted)
         self.pad.wiped.connect(self._clear)
         self.seen = GalleryChart("probe-image", per_line=1, side=_SIDE - 18)
         self.clear = button("Clear", "Empties the square, and unpins the probe.", self._clear)
@@ -145,8 +146,17 @@ class ImagesPanel(Panel):
             self.store.set(label, label, probe=probe)
 
     def _drawn(self) -> None:
+        """Under the pen the probe is not pinned, so the canvas repaints only what follows it."""
         if (problem := self._problem) is not None:
-            self._pin("Draw an image", problem.style.drawn(self.pad.strokes))
+            self._made = None
+            self.store.set_hover(problem.probe_of(problem.style.drawn(self.pad.strokes)))
+            self.store.set(_DRAW, _DRAW, probe=None)
+
+    def _lifted(self) -> None:
+        if (problem := self._problem) is not None and self.pad.strokes:
+            self._pin(_DRAW, problem.style.drawn(self.pad.strokes))
+        self.store.end_gesture()
+        self.store.set_hover(None)
 
     def _nudge(self) -> None:
         problem, probe = self._problem, self.store.scene.probe
@@ -162,6 +172,7 @@ class ImagesPanel(Panel):
             self.pad.clear()
 
     def _clear(self) -> None:
+        self.pad.clear()
         self.store.set("Unpin the probe", probe=None)
 
     def _keep(self) -> None:
