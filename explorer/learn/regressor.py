@@ -45,7 +45,7 @@ class Regressor(Model):
         if any(plane.one_hot):  # a quicker `_on_grid` may count on a flat plane
             return Regressor._on_grid(self, plane, xs, ys, progress)[np.ix_(down, across)]
         values = self._on_grid(plane, xs, ys, progress)
-        return np.broadcast_to(values, (viewport.height, viewport.width))
+        return np.asarray(np.broadcast_to(values, (viewport.height, viewport.width)))
 
     def _on_grid(self, plane: Plane, xs: Floats, ys: Floats, progress: Progress) -> Floats:
         """The value at each pair of canvas coordinates, (ys, xs). Override it to be quicker."""

@@ -309,7 +309,7 @@ def guess_label(
     With a `task` of "classify", no quantity is taken for want of a class.
     """
     if among is None and (pixels := pixels_among(columns)):
-        columns = [column for column in columns if column.name not in pixels]
+        columns = [c for c in columns if c.name not in pixels and not is_predictions(c.name)]
         groups = [group for group in groups if pixels.isdisjoint(group.names)]
         among = {columns[0].name} if len(columns) == 1 else None
     candidates = _all_candidates(columns, groups if among is None else ())
