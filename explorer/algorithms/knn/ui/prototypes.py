@@ -6,6 +6,7 @@ from explorer.core.arrays import Ints
 from explorer.core.progress import portion
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import percent
+from explorer.learn.model import as_classifier
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -90,7 +91,7 @@ class WholeBoundary(_OfCondensing):
         )
         before, after = (
             state.raster(model, portion(task.progress, place, 2))
-            for place, model in enumerate((whole, state.model))
+            for place, model in enumerate((as_classifier(whole), state.model))
         )
         line = boundary_image(before, state.theme.accent, 2 * state.ratio * state.theme.scale)
         return line, float(np.mean(before.winners != after.winners))

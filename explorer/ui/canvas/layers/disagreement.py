@@ -22,7 +22,7 @@ class Disagreement(Layer):
         return len(scene.models) == 2
 
     def draws(self, state: PlotState) -> bool:
-        both = len(state.fits) == 2 and all(fit.model for fit in state.fits)
+        both = len(state.fits) == 2 and all(fit.classifier for fit in state.fits)
         return both and super().draws(state)
 
     def key(self, state: PlotState) -> object:
@@ -30,9 +30,9 @@ class Disagreement(Layer):
 
     def compute(self, state: PlotState, task: Task) -> PlotImage:
         first, second = (
-            state.raster(fit.model, portion(task.progress, side, 2))
+            state.raster(fit.classifier, portion(task.progress, side, 2))
             for side, fit in enumerate(state.fits)
-            if fit.model is not None
+            if fit.classifier is not None
         )
         veil = packed(faded("white" if state.theme.dark else "black", _VEIL))
         differ = first.winners != second.winners
