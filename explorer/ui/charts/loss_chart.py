@@ -20,7 +20,7 @@ _STYLES = {
     "perceptron": Qt.PenStyle.DashDotLine,
     "zero-one": Qt.PenStyle.DotLine,
 }
-_PLACES = 150  # across the chart; rows of a class that share one are drawn as one dot
+_PLACES = 50  # across the chart; in a crowd, one of the rows at each stands for them all
 _REACH = 10  # pixels
 
 
@@ -58,11 +58,12 @@ class LossChart(Chart):
         self._dots = np.column_stack([cost.margins, cost.losses])
         problem = cost.separation.fit.problem
         labels = problem.labels[cost.separation.rows]
-        columns = np.round((cost.margins - low) / (high - low) * _PLACES)
-        for label in np.unique(labels):
-            rows = np.flatnonzero(labels == label)
-            drawn = rows[np.unique(columns[rows], return_index=True)[1]]
-            self.markers(self._dots[drawn], problem.classes[label], 4 if len(labels) < 60 else 3)
+        drawn = np.random.default_rng(0).permutation(len(labels))  # so no class covers another
+        if len(labels) > _PLACES:
+            places = np.round((cost.margins[drawn] - low) / (high - low) * _PLACES)
+            drawn = drawn[np.unique(places, return_index=True)[1]]
+        for label in np.unique(labels[drawn]):
+            self.markers(self._dots[drawn[labels[drawn] == label]], problem.classes[label], 3.5)
         self._ring = self.ring(theme.ink)
 
     def light(self, place: int | None) -> None:

@@ -1,6 +1,7 @@
 """Gradient descent against worked values and the exact solvers, and what it says of a bad run."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -16,6 +17,8 @@ from explorer.algorithms.descent.objective_map import objective_map
 from explorer.cli.main import main
 from explorer.core.progress import unwatched
 from explorer.scene.storage.file import save_scene
+from explorer.teaching.homework.rules import judge_homework
+from explorer.teaching.lessons.file import bundled_lesson
 from tests.fitting import fit_model
 from tests.ui.canvas.drawn import scene_of
 
@@ -109,3 +112,16 @@ def test_the_tab_and_the_gif(launch, tmp_path, monkeypatch):
     app.menu("export-training")
     with Image.open(tmp_path / "steps.gif") as gif:
         assert gif.n_frames == 5  # the start, three steps and the end
+
+
+def test_homework_counts_the_rate_and_the_stop_but_not_another_objective():
+    step = bundled_lesson("14-how-a-line-is-learnt").steps[4]
+
+    def judged(**values):
+        return judge_homework(step, step.scene.with_model(0, replace(start, **values)))
+
+    (start,) = step.scene.models
+    assert judged(rate=0.2).solved
+    early = judged(rate=0.2, stop_after=2)
+    assert (early.solved, early.fault) == (False, "")
+    assert judged(rate=0.2, C=0.1).fault == "changed C"
