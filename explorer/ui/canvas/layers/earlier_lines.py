@@ -2,8 +2,6 @@
 
 from typing import ClassVar, TypeAlias
 
-from PySide6.QtCore import Qt
-
 from explorer.core.arrays import Floats
 from explorer.learn.learner import Learner
 from explorer.learn.losses import Weights
@@ -16,7 +14,7 @@ from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import faded
 
-_OPACITIES = (1, 0.45, 0.22, 0.1)  # of the present line, and of those before it
+_OPACITIES = (1, 0.35, 0.13)  # of the present line, and of those before it
 _Lines: TypeAlias = list[tuple[int, int, Floats]]  # each with its class, its age and its score
 
 
@@ -70,8 +68,7 @@ class EarlierLines(StepwiseLayer):
     def paint(self, plot: PlotPainter, state: PlotState, result: _Lines) -> None:
         for code, age, score in result:
             colour = faded(self.colour_of(state, code, plot.theme.ink), _OPACITIES[age])
-            style = Qt.PenStyle.DashLine if age else Qt.PenStyle.SolidLine
-            plot.segments(line_ends(plot.mapping, score), plot.theme.pen(colour, 2, style))
+            plot.segments(line_ends(plot.mapping, score), plot.theme.pen(colour, 1.5 if age else 2))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: _Lines) -> str:
         if self.model_of(state).step == 0:
