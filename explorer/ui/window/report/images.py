@@ -27,7 +27,7 @@ def mistaken_images(scores: Scores) -> Iterator[str]:
     if not isinstance(problem, ImageProblem) or predicted is None or not problem.classes:
         return
     wrong = problem.train[predicted[problem.train] != problem.labels[problem.train]]
-    tiles = []
+    tiles: list[Tile] = []
     for row in wrong[:_MOST_MISTAKES]:
         number, name = problem.data.row_numbers[row], problem.classes[predicted[row]].name
         tiles += filter(None, [row_tile(problem, row, f"taken for {name}\nrow {number}")])
