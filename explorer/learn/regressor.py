@@ -43,7 +43,8 @@ class Regressor(Model):
         """
         (xs, across), (ys, down) = plane.distinct(0, viewport.xs), plane.distinct(1, viewport.ys)
         if any(plane.one_hot):  # a quicker `_on_grid` may count on a flat plane
-            return Regressor._on_grid(self, plane, xs, ys, progress)[np.ix_(down, across)]
+            bands = Regressor._on_grid(self, plane, xs, ys, progress)
+            return np.asarray(bands[np.ix_(down, across)])
         values = self._on_grid(plane, xs, ys, progress)
         return np.asarray(np.broadcast_to(values, (viewport.height, viewport.width)))
 

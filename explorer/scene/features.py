@@ -145,6 +145,11 @@ def axis_columns(data: Dataset) -> tuple[str, ...]:
     return tuple(column.name for column in columns if len(column.categories) <= MOST_CATEGORIES)
 
 
+def plots_numbers(data: Dataset, features: Features) -> bool:
+    """Whether the axes are columns and neither shows categories, so that a line has a meaning."""
+    return features.plots_columns and not any(axis_categories(data, features))
+
+
 def axis_categories(data: Dataset, features: Features) -> tuple[tuple[str, ...], ...]:
     """For each axis of the canvas, the categories along it; () if it shows numbers."""
     names = (features.x, features.y) if features.plots_columns else ("", "")

@@ -206,7 +206,7 @@ class Problem:
 
     def _values_at(self, position: Sequence[float]) -> dict[str, float]:
         """The probe's entries for the two axes."""
-        values = {}
+        values: dict[str, float] = {}
         for axis, names, place in zip(self.axis_names, self._one_hot_names, position, strict=True):
             if names:
                 chosen = names[nearest_category(np.array(place), len(names))]

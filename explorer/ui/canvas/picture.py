@@ -31,6 +31,7 @@ LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
 _TITLE_LINE = 22
 TITLE, SCORE_LINE = "the title", "the scores"  # parts of a picture, as its layers are
 _ONE_LINE_TITLE = 640  # on a narrower canvas the scores get a line of their own
+_AROUND_PROBE = np.array([(x, y) for x in (-70, 70) for y in (-20, 20)])  # pixels
 _Align = Qt.AlignmentFlag
 
 
@@ -263,13 +264,18 @@ class Picture:
         plot.painter.drawText(box, _Align.AlignCenter | Qt.TextFlag.TextWordWrap, text)
 
     def caption_place(self, text: str) -> CaptionPlace:
-        """Off the points and the pinned probe."""
+        """Off the points and the pinned probe, and if there is room, off the probe's label."""
         state = self.state
         positions = np.empty((0, 2)) if state.positions is None else state.positions
+        pixels, rect = self.mapping.point_pixels(positions), self.mapping.rect
         if state.scene.probe and state.explanation and not plots_predictions(state.scene):
-            positions = np.vstack([state.explanation.position, positions])
-        pixels = self.mapping.point_pixels(positions)
-        return place_caption(text, self.mapping.rect, pixels, state.theme)
+            probe = self.mapping.point_pixels(state.explanation.position[None])
+            pixels = np.vstack([probe, pixels])
+            label = probe + state.theme.scale * _AROUND_PROBE
+            roomy = place_caption(text, rect, np.vstack([label, pixels]), state.theme)
+            if not roomy.covered:
+                return roomy
+        return place_caption(text, rect, pixels, state.theme)
 
     def paint_captions(self, painter: QPainter) -> None:
         if not (text := left_to_right("\n".join(self.captions()))):

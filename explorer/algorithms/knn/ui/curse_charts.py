@@ -19,7 +19,7 @@ _PERCENTS = [(share, f"{share:.0%}") for share in (0, 0.5, 1)]
 
 def places(experiment: Experiment) -> Floats:
     """Where each count lies along a chart's axis: as on the error curve, so that they line up."""
-    return np.log10(1 + np.array(experiment.counts))
+    return np.asarray(np.log10(1 + np.array(experiment.counts)))
 
 
 def show_histogram(chart: Chart, shares: Floats, step: int, theme: Theme) -> None:

@@ -74,7 +74,7 @@ def paint_pie(
     box = QRectF(x - radius, y - radius, 2 * radius, 2 * radius)
     ends = np.rint(_FULL_TURN * np.cumsum([0, *counts]) / counts.sum()).astype(int).tolist()
     painter.setPen(Qt.PenStyle.NoPen)
-    for kind in np.flatnonzero(counts):
+    for kind in np.flatnonzero(counts).tolist():
         painter.setBrush(colours[kind])
         painter.drawPie(box, _FULL_TURN // 4 - ends[kind], ends[kind] - ends[kind + 1])
     painter.setBrush(Qt.BrushStyle.NoBrush)

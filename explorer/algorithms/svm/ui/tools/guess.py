@@ -4,6 +4,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats
 from explorer.core.targets import Classes
+from explorer.scene.features import plots_numbers
 from explorer.scene.options import Line
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.tool import REACH, Tool
@@ -18,6 +19,10 @@ class DrawSeparator(Tool):
     tip = "Drag a line between the classes to see its margin and mistakes; right-click removes it."
     targets = (Classes,)
     places_points = True
+
+    @classmethod
+    def suits(cls, scene: Scene) -> bool:
+        return super().suits(scene) and plots_numbers(scene.data, scene.features)
 
     def begin(self) -> None:
         self._fixed = self.press.pixel
