@@ -81,7 +81,7 @@ def _column(name: str, values: Array) -> Column:
 def flattened_images(X: Any) -> tuple[Any, ImageShape | None]:
     """An array or a list of images as rows of pixels, with their shape. Anything else stays."""
     with suppress(ValueError):  # rows of different lengths are refused later
-        shape = getattr(X, "shape", ())
+        shape: tuple[int, ...] = getattr(X, "shape", ())
         if isinstance(X, list | tuple) and X:
             shape = (len(X), *np.shape(X[0]))
         if len(shape) > 2 and shape[3:] in ((), (1,)):

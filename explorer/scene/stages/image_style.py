@@ -79,7 +79,7 @@ class ImageStyle:
             draw.line(points.ravel().tolist(), fill=255, width=pen)
             for point in points.tolist():  # round joints and ends
                 draw.circle(point, pen / 2, fill=255)
-        return np.asarray(fine.reduce(zoom)) / 255
+        return np.asarray(fine.reduce(zoom), dtype=np.float64) / 255.0
 
 
 def learn_style(vectors: Floats, rows: Ints, shape: ImageShape) -> ImageStyle:

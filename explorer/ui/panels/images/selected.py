@@ -1,5 +1,7 @@
 """The images that a cell of the confusion matrix counts."""
 
+from typing import ClassVar
+
 from explorer.core.row_kinds import Images, RowKinds, Targets
 from explorer.core.targets import Classes
 from explorer.core.wording import counted
@@ -16,8 +18,8 @@ _SIDE, _HEIGHT = 46, 82
 class SelectedImages(Panel):
     """The first of the selected rows. Its height is fixed, so that the matrix holds still."""
 
-    row_kinds: RowKinds = (Images,)
-    targets: Targets = (Classes,)
+    row_kinds: ClassVar[RowKinds] = (Images,)
+    targets: ClassVar[Targets] = (Classes,)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.highlighted, store.fitted)
