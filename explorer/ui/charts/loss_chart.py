@@ -64,7 +64,7 @@ class LossChart(Chart):
             drawn = drawn[np.unique(places, return_index=True)[1]]
         for label in np.unique(labels[drawn]):
             self.markers(self._dots[drawn[labels[drawn] == label]], problem.classes[label], 3.5)
-        self._ring = self.ring(theme.ink)
+        self._ring = self.ring(theme.visited)
 
     def light(self, place: int | None) -> None:
         if self._ring is not None and (place is not None or len(self._ring.data)):

@@ -1,11 +1,13 @@
 """A ring around the row that is pointed at in a chart."""
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
+from explorer.ui.theme import faded
 
 
 class PointedRow(Layer):
@@ -23,7 +25,9 @@ class PointedRow(Layer):
             plot.theme,
             np.flatnonzero(state.scene.data.row_numbers == state.highlights.pointed),
         )
-        ring = Symbol("circle", 13 * theme.scale, "", theme.ink, 2.5 * theme.scale, theme.paper)
+        # Filled and green, so that it is not taken for the ring of a support vector.
+        glow = faded(theme.visited, 0.3).name(QColor.NameFormat.HexArgb)
+        ring = Symbol("circle", 17 * theme.scale, glow, theme.visited, 1.5 * theme.scale)
         plot.markers(plot.mapping.point_pixels(state.positions[rows]), [ring])
 
 
