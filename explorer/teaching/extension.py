@@ -2,15 +2,18 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QAction
+
 from explorer.scene.storage.data import Json
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson
 from explorer.teaching.marker.marker import Marker
-from explorer.teaching.menu import lessons_menu
+from explorer.teaching.menu import PEN_ACTIONS, lessons_menu
 from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
 from explorer.teaching.player.strip import LessonStrip
+from explorer.teaching.presenting.presenter import Presenter
 from explorer.ui.actions import Menu
 from explorer.ui.window.extension import EXTENSIONS, Extension
 from explorer.ui.window.main_window import MainWindow
@@ -22,16 +25,18 @@ class Teaching(Extension):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window, store, preferences = window, window.store, window.preferences
-        self.strip = LessonStrip(store, window.layer_actions)
+        self.strip = LessonStrip(store, window.layer_actions, self._pen_actions)
         self.player = LessonPlayer(window, self.strip)
         self.author = LessonAuthor(window, store, preferences, self.player)
         self.homework = HomeworkKeeper(window, store, preferences, self.player, self.strip)
         self.marker = Marker(window, store, preferences, self.player)
         self.player.moved.connect(self.changed)
-        window.display.presenting_changed.connect(self._follow_presenting)
+        self.presenter = Presenter(window, self.player, self.strip)
+        window.display.presenting_changed.connect(self.changed)
 
-    def _follow_presenting(self) -> None:
-        self.strip.layers.setVisible(self._window.display.presenting)
+    def _pen_actions(self) -> list[QAction]:
+        self._window.menus.refresh()
+        return [self._window.menus.actions[name] for name in PEN_ACTIONS]
 
     def _choose_lesson(self) -> None:
         window = self._window
@@ -48,7 +53,7 @@ class Teaching(Extension):
         self.player.play(document, path)
 
     def menus(self) -> list[Menu]:
-        parts = (self.player, self.author, self.homework, self.marker)
+        parts = (self.player, self.presenter, self.author, self.homework, self.marker)
         return [lessons_menu(*parts, self._choose_lesson)]
 
     @property
@@ -65,8 +70,12 @@ class Teaching(Extension):
         self.author.take_up(document, None, unsaved=True)
         self.author.show_editor()
 
+    def confirm_leaving(self) -> bool:
+        return self.player.confirm_leaving()
+
     def confirm_discard(self) -> bool:
-        return all(part.confirm_discard() for part in (self.author, self.homework, self.marker))
+        parts = (self.author, self.homework, self.marker)
+        return self.confirm_leaving() and all(part.confirm_discard() for part in parts)
 
     def keep_now(self) -> None:
         self.homework.keep_now()

@@ -7,12 +7,51 @@ from explorer.teaching.lessons.file import HOMEWORK, LECTURE, bundled_lessons
 from explorer.teaching.marker.marker import Marker
 from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
-from explorer.ui.actions import Action, Menu
+from explorer.teaching.presenting.presenter import Presenter
+from explorer.ui.actions import Action, Menu, in_any_view
 from explorer.ui.widgets.text import literal
+
+PEN_ACTIONS = ("pen", "pointer", "clear-ink", "blank", "speaker-notes")
+
+
+def _presenting_menu(player: LessonPlayer, presenter: Presenter) -> Menu:
+    ink = presenter.ink
+
+    def action(name: str, title: str, run: Callable[[], None], key: str, tip: str) -> Action:
+        return Action(
+            name,
+            title,
+            run,
+            (key,),
+            tip,
+            checked=(lambda: ink.in_hand == name) if name in ("pen", "pointer") else None,
+            enabled=lambda: presenter.presenting,
+            typed_keys_work=in_any_view,
+        )
+
+    return Menu(
+        "While &presenting",
+        (
+            action("pen", "Pen", lambda: ink.toggle("pen"), "W", "Writes on the screen."),
+            action("pointer", "Pointer", lambda: ink.toggle("pointer"), "X", "A large red dot."),
+            action("clear-ink", "Clear", ink.put_away, "C", "Clears the ink and the pointer."),
+            action("blank", "Blank the screen", presenter.blackout.cover, "B", "Any key ends it."),
+            Action(
+                "speaker-notes",
+                "Speaker notes",
+                lambda: presenter.toggle_notes(),
+                ("Ctrl+Shift+N",),
+                "Shows your notes, the next step and a clock in a window of their own.",
+                checked=lambda: presenter.shows_notes,
+                enabled=lambda: player.playing,
+            ),
+        ),
+    )
 
 
 def lessons_menu(
     player: LessonPlayer,
+    presenter: Presenter,
     author: LessonAuthor,
     homework: HomeworkKeeper,
     marker: Marker,
@@ -45,6 +84,13 @@ def lessons_menu(
         skip("skip-step", "Skip to the next step", 1, "Shift+PgDown", "Ctrl+Shift+Down"),
         skip("skip-back", "Skip to the step before", -1, "Shift+PgUp", "Ctrl+Shift+Up"),
         Action(
+            "first-step",
+            "First step",
+            lambda: player.go_to(0),
+            ("Ctrl+Home",),
+            enabled=lambda: player.can_skip(-1),
+        ),
+        Action(
             "overview",
             "Overview",
             lambda: player.show_overview(),
@@ -75,6 +121,7 @@ def lessons_menu(
             Action("open-lesson", "Open lesson…", choose_lesson),
             None,
             Menu("&Go", moves),
+            _presenting_menu(player, presenter),
             Action(
                 "hand-in",
                 "Hand in…",

@@ -163,6 +163,8 @@ class LessonAuthor(QObject):
         self._store.work_changed.emit()
 
     def _preview(self, index: int) -> None:
+        if self._player.playing is not self.draft and not self._player.confirm_leaving():
+            return
         self._player.stamp = self._stamp
         self._player.show(self.draft, self._path, index)
         if self.editor is not None:

@@ -90,7 +90,7 @@ class StepForm(QWidget):
         column.addWidget(row(self.part, self.figure))
         asking = self.asking
         self._fields: list[QLineEdit | QPlainTextEdit] = [self.text, self.reveal, asking.prompt]
-        self._fields += [asking.choices, asking.answer, asking.hint, asking.success]
+        self._fields += [asking.choices, asking.answer, asking.hint, asking.success, self.notes]
         for field in self._fields:
             field.installEventFilter(self)
         for choice in (self.place, self.tab, self.tool):
@@ -150,6 +150,8 @@ class StepForm(QWidget):
         tip = "The values or step numbers at which the clicker stops, such as 1, 5, 25."
         self.stops = form.add("Stopping at", self._line("Stops", tip))
         self.stops.setPlaceholderText("The usual places")
+        tip = "Only you see them, on a second screen. They may hold formulas and live figures."
+        self.notes = form.add("Speaker notes", self._box("Speaker notes", tip))
         self._clicker = form
         return form
 
@@ -175,6 +177,7 @@ class StepForm(QWidget):
         self.section.setText(shown.section)
         self.text.setPlainText(shown.text)
         self.reveal.setPlainText(shown.reveal)
+        self.notes.setPlainText(shown.notes)
         self.stops.setText(", ".join(map(exact, shown.stops)))
         for name, item in self._items().items():
             ticked = name != "table" if shown.view.controls is None else name in shown.view.controls
@@ -287,6 +290,7 @@ class StepForm(QWidget):
             text_place=self.place.value(),
             view=view,
             reveal=self.reveal.toPlainText(),
+            notes=self.notes.toPlainText(),
             stops=self._stops() if self.walk.value() else (),
             personal=self.personal.isChecked(),
             question=self.asking.question,

@@ -78,8 +78,9 @@ def personal_step(step: Step, student: str) -> Step:
 
 
 def _without_answer(step: Step) -> Step:
+    step = replace(step, notes="")
     if (question := step.question) is None:
-        return step
+        return replace(step, pictures=used_pictures(step))
     limit = question.check in CHECKS and CHECKS[question.check].target_is_limit
     asked = replace(question, answer=None, success="", target=question.target if limit else None)
     step = replace(with_answer_hidden(step), question=asked, reveal="")
@@ -89,5 +90,5 @@ def _without_answer(step: Step) -> Step:
 
 
 def students_copy(lesson: Lesson) -> Lesson:
-    """The lesson without its answers, its targets and the texts that would give them away."""
+    """The lesson without its answers, its targets, its notes and the texts that would give them away."""
     return replace(lesson, steps=tuple(map(_without_answer, lesson.steps)), for_students=True)

@@ -5,6 +5,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cache, partial
 from importlib.resources import as_file, files
 from importlib.resources.abc import Traversable
+from itertools import pairwise
 from pathlib import Path
 from string import digits
 from typing import Any, get_type_hints
@@ -208,6 +209,12 @@ def bundled_lessons(kind: str = LESSON) -> list[tuple[str, str]]:
         (name, msgspec.json.decode(found[name].read_bytes())["title"])
         for name in _bundled_names(kind)
     ]
+
+
+def bundled_after(lesson: Lesson) -> tuple[str, str] | None:
+    """The name and title of what follows a bundled lesson in the menu. None for any other."""
+    listed = [each for kind in (LESSON, LECTURE, HOMEWORK) for each in bundled_lessons(kind)]
+    return next((after for (_, title), after in pairwise(listed) if title == lesson.title), None)
 
 
 @cache

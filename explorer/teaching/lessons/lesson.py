@@ -7,6 +7,7 @@ from typing import Any, Literal
 from explorer.core.checks import require_number
 from explorer.core.errors import InputError
 from explorer.measures.checks import CHECKS
+from explorer.measures.figures import PENDING, figures_in
 from explorer.scene.scene import Scene
 from explorer.view.controls import require_valid
 from explorer.view.hiding import ADVICE, NOTHING
@@ -74,6 +75,7 @@ class Step:
     reveal: str = ""  # more text, shown at that press
     stops: tuple[float, ...] = ()  # where the clicker stops in the view's walk; by default at all
     personal: bool = False  # each student gets points of their own, from the scene's recipe
+    notes: str = ""  # for the speaker alone
 
     def __post_init__(self) -> None:
         require_valid(self.view)
@@ -81,7 +83,17 @@ class Step:
     @property
     def texts(self) -> tuple[str, ...]:
         """All that may hold figures, formulas and pictures."""
-        return (self.text, self.reveal, *(self.question.texts if self.question else ()))
+        return (self.text, self.reveal, self.notes, *(self.question.texts if self.question else ()))
+
+    @property
+    def pending_figures(self) -> dict[str, str]:
+        """What stands for each live figure until it is worked out."""
+        return dict.fromkeys(figures_in(self.texts), PENDING)
+
+    @property
+    def holds_back(self) -> bool:
+        """Whether it has something hidden, or more to say, at the clicker's next press."""
+        return bool(self.view.hidden or self.reveal)
 
     def hidden(self, revealed: bool) -> frozenset[str]:
         """What is hidden before or after the reveal. An open question hides advice too."""
@@ -126,6 +138,9 @@ class Lesson:
         return next((step.section for step in self.steps[index::-1] if step.section), "")
 
     def can_reveal(self, index: int) -> bool:
-        """What a homework question hides stays hidden, or Next would give its answer."""
-        step = self.steps[index]
-        return bool(step.view.hidden or step.reveal) and not (self.homework and step.question)
+        """A right choice is always revealed, but nothing that would answer homework is."""
+        step, question = self.steps[index], self.steps[index].question
+        if question is not None and self.homework:
+            return False
+        has_right_choice = question and question.check == "choice" and question.answer is not None
+        return step.holds_back or bool(has_right_choice)

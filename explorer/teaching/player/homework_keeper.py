@@ -189,7 +189,7 @@ class HomeworkKeeper(QObject):
             with suppress(InputError):  # the lecturer has since changed that step
                 step = personal_step(lesson.steps[index], work.student)
                 answers[index] = decode_answer(step, entries[name])
-        player.show(lesson, player.path, player.index, work.student, answers)
+        player.show(lesson, player.path, player.place_for(work.student), work.student, answers)
         self.work, self._kept, self._asked, self._seen = work, entries, asked, seen
         self._keep(work, entries)
         player.moved.emit()

@@ -16,16 +16,21 @@ from explorer.teaching.homework.hand_in import Answer, encode_answer
 from explorer.teaching.homework.students import personal_step
 from explorer.teaching.lessons.file import bundled_lesson
 from explorer.teaching.lessons.lesson import Lesson, Step
+from explorer.teaching.player.bookmarks import Bookmarks
 from explorer.teaching.player.overview import Overview
 from explorer.teaching.player.reading import ShownStep
 from explorer.teaching.player.stage import TextPlacer
 from explorer.teaching.player.strip import LessonStrip
 from explorer.teaching.player.views import next_stop, opening_view
 from explorer.ui.state.walks import WALKS, place_in, walk_to
+from explorer.ui.widgets.dialogs import ask
+from explorer.ui.widgets.keys import key_name
+from explorer.ui.widgets.text import shortened
 from explorer.ui.window.main_window import MainWindow
 from explorer.view.hiding import NOTHING, SCORES
 
 _EDITED_IN_FORM = attrgetter("controls", "tab", "tool", "walk")  # of a step's view
+_LEAVE, _STAY = "Leave the lesson", "Stay"
 
 
 @dataclass
@@ -62,10 +67,13 @@ class LessonPlayer(QObject):
         self.revealed = False
         self._walk_start = 0.0
         self._work: dict[int, _StepWork] = {}
+        self._bookmarks = Bookmarks(window.preferences)
+        self._opened: Lesson | None = None  # by the user, and not for a preview or for marking
         store.coming_back.connect(self._stop)
         store.edit_checks.append(self._require_same_classifiers)
         strip.clicked_on.connect(self.click)
-        strip.left.connect(store.come_back)
+        strip.left.connect(self.leave)
+        strip.lesson_wanted.connect(self.play_bundled)
         strip.overview_wanted.connect(self.show_overview)
         strip.answered.connect(self._take_answer)
         strip.met.connect(self.solved)
@@ -79,6 +87,10 @@ class LessonPlayer(QObject):
         """Empty outside a lesson."""
         return " – ".join(filter(None, (self.playing.title, self.student))) if self.playing else ""
 
+    @property
+    def presented(self) -> bool:
+        return self.playing is not None and self._window.display.presenting
+
     def _require_same_classifiers(self, before: Scene, after: Scene) -> None:
         """On a step that does not offer the choice, whose text would then make no sense."""
         changed = list(map(type, before.models)) != list(map(type, after.models))
@@ -90,9 +102,36 @@ class LessonPlayer(QObject):
         self.play(bundled_lesson(name))
 
     def play(self, lesson: Lesson, path: Path | None = None) -> None:
-        self.stamp = file_stamp(path) if path else None
-        self.show(lesson, path, 0)
+        """Go on from the step at which it was last left."""
+        if not self.confirm_leaving():
+            return
+        self.stamp, self._opened = file_stamp(path) if path else None, lesson
+        self.show(lesson, path, 0 if lesson.homework else self._bookmarks.find(lesson, path))
+        if self.index:
+            self._store.announced.emit(
+                f"You left this lesson at step {self.index + 1}. "
+                f"{key_name('Ctrl+Home')} goes to the first step."
+            )
         self.opened.emit()
+
+    def place_for(self, student: str) -> int:
+        """Where a student goes on with this homework, once they have given their name."""
+        assert self.playing is not None
+        return self.index or self._bookmarks.find(self.playing, self.path, student)
+
+    def confirm_leaving(self) -> bool:
+        """Asks during a lecture, and in the middle of a lesson. Homework keeps itself."""
+        if (lesson := self.playing) is None:
+            return True
+        steps = len(lesson.steps)
+        midway = lesson is self._opened and not lesson.homework and 0 < self.index < steps - 1
+        if not (midway or self.presented):
+            return True
+        question = (
+            f"This leaves “{shortened(lesson.title, 60)}” at step {self.index + 1} of {steps}."
+        )
+        # A clicker's Enter must not give the answer.
+        return ask(self._window, question, (_LEAVE, _STAY), default=_STAY) == _LEAVE
 
     def show(
         self,
@@ -135,7 +174,7 @@ class LessonPlayer(QObject):
         return work.step, Answer(work.typed, work.history.scene)
 
     @property
-    def _shown(self) -> ShownStep:
+    def shown(self) -> ShownStep:
         assert self.playing is not None
         work = self._work_on(self.index)
         return ShownStep(
@@ -164,7 +203,9 @@ class LessonPlayer(QObject):
 
     def _enter(self, index: int, revealed: bool = False) -> None:
         self.index, self.revealed = index, revealed
-        shown, workspace = self._shown, self._workspace
+        shown, workspace = self.shown, self._workspace
+        if shown.lesson is self._opened:
+            self._bookmarks.keep(shown.lesson, self.path, self.student, index)
         self._strip.shown = None  # its old figures are not to be read off the new scene
         workspace.setVisible(shown.step.text_place != "alone")
         self._set_scene_and_view()
@@ -175,12 +216,12 @@ class LessonPlayer(QObject):
             ).setFocus()
 
     def _set_scene_and_view(self) -> None:
-        store, view = self._store, opening_view(self._shown, self._store.own_view.widths)
+        store, view = self._store, opening_view(self.shown, self._store.own_view.widths)
         store.visit(self._work_on(self.index).history, view)
         self._walk_start = place_in(store, view.walk) if view.walk in WALKS else 0
 
     def _show(self, afresh: bool = False) -> None:
-        shown = self._shown
+        shown = self.shown
         unseen = SCORES if shown.step.text_place == "alone" else NOTHING  # for the status bar
         self._store.edit_view(hidden=shown.hidden | unseen)
         self._placer.make_room(shown.step.text_place)  # or showing the page would widen the window
@@ -193,7 +234,7 @@ class LessonPlayer(QObject):
     def _take_answer(self, text: str) -> None:
         if self.playing is not None:
             self._work_on(self.index).typed = text
-            self._strip.show_step(self._shown, afresh=False)
+            self._strip.show_step(self.shown, afresh=False)
             self.answered.emit()
 
     def as_seen(self, step: Step) -> Step:
@@ -217,7 +258,7 @@ class LessonPlayer(QObject):
         if before is None or shown is None:
             return
         if not lesson.steps:
-            self.leave()
+            self._store.come_back()
             return
         places = [place for place, each in enumerate(lesson.steps) if each is shown]
         # Under a student's name it starts afresh, since an author's edits are no answers.
@@ -235,8 +276,8 @@ class LessonPlayer(QObject):
     def can_click(self, by: int) -> bool:
         if self.playing is None:
             return False
-        within = self._shown.awaits_reveal if by > 0 else self.revealed
-        return within or bool(self._shown.step.view.walk) or self.can_skip(by)
+        within = self.shown.awaits_reveal if by > 0 else self.revealed
+        return within or bool(self.shown.step.view.walk) or self.can_skip(by)
 
     def can_skip(self, by: int) -> bool:
         return self.playing is not None and 0 <= self.index + by < len(self.playing.steps)
@@ -245,7 +286,7 @@ class LessonPlayer(QObject):
         """One press of a clicker: it reveals, then walks, and then goes to the next step."""
         if self.playing is None:
             return
-        waiting = self._shown.awaits_reveal
+        waiting = self.shown.awaits_reveal
         if not waiting and self._walk(by):
             return
         if waiting if by > 0 else self.revealed:
@@ -256,7 +297,7 @@ class LessonPlayer(QObject):
 
     def _walk(self, by: int) -> bool:
         """Take one stop of the step's walk. False if the press should go on to another step."""
-        store, step = self._store, self._shown.step
+        store, step = self._store, self.shown.step
         name, inspector = step.view.walk, self._workspace.inspector
         if name not in WALKS or store.view.tab != WALKS[name].tab or not inspector.shows_panel:
             return False
@@ -288,7 +329,9 @@ class LessonPlayer(QObject):
         overview.setFocus()
 
     def leave(self) -> None:
-        self._store.come_back()
+        """On the user's own request, which needs no question unless a room is watching."""
+        if not self.presented or self.confirm_leaving():
+            self._store.come_back()
 
     def _stop(self) -> None:
         self._end()

@@ -73,7 +73,8 @@ def _written_verdict(shown: ShownStep, answer_values: dict[str, str]) -> Judgeme
     try:
         if question.check != "prose" and question.answer is not None:
             judgement = judge_written(question, shown.typed, answer_values)
-            return _withheld(judgement, kept) if shown.awaits_reveal else judgement
+            waits = shown.awaits_reveal and shown.step.holds_back
+            return _withheld(judgement, kept) if waits else judgement
         if question.check == "number":
             typed_number(shown.typed)
     except InputError as error:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeAlias
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
@@ -18,9 +19,10 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.core.errors import InputError
-from explorer.measures.figures import PENDING, figures_in
+from explorer.measures.figures import PENDING
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
+from explorer.teaching.lessons.file import bundled_after
 from explorer.teaching.lessons.markup import formulas_in
 from explorer.teaching.lessons.typesetting import LIVE, typeset
 from explorer.teaching.player.reading import ShownStep, StepReading, read_step
@@ -33,7 +35,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, row
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.panel import Panel
-from explorer.ui.widgets.text import describe, plain_label, shortened
+from explorer.ui.widgets.text import describe, literal, plain_label, shortened
 
 # Sizes of type, relative to the body text. The first at which the text fits is taken.
 _SIZES = {
@@ -45,6 +47,20 @@ _MOST_HEIGHT = 0.42  # of the window; a longer text scrolls
 _PICTURE_HEIGHT = 0.62  # of the text's room, at the largest type
 _LONGEST_LINE = 1000  # pixels, on a page of text alone
 _DOCK_WIDTH = 230
+Actions: TypeAlias = Callable[[], list[QAction]]
+
+
+class _MenuButton(QPushButton):
+    def __init__(self, title: str, tip: str, actions: Actions) -> None:
+        super().__init__(title, autoDefault=False)
+        describe(self, title, tip)
+        self._actions = actions
+        self.setMenu(QMenu(self, toolTipsVisible=True))
+        self.menu().aboutToShow.connect(self._fill)
+
+    def _fill(self) -> None:
+        self.menu().clear()
+        self.menu().addActions(self._actions())
 
 
 class _TextArea(QScrollArea):
@@ -80,11 +96,12 @@ class LessonStrip(Panel):
     left = Signal()
     overview_wanted = Signal()
     hand_in_wanted = Signal()
+    lesson_wanted = Signal(str)  # the name of a bundled one
     answered = Signal(str)
     met = Signal(object)  # the Step whose question has been met
 
-    def __init__(self, store: Store, layer_actions: Callable[[], list[QAction]]) -> None:
-        """`layer_actions` fills the Layers button, for presenting, which has no menu bar."""
+    def __init__(self, store: Store, layer_actions: Actions, pen_actions: Actions) -> None:
+        """The actions fill the Layers and Pen buttons, for presenting, which has no menu bar."""
         super().__init__(store, store.changed, store.fitted)
         self.setProperty("role", "strip")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -105,13 +122,15 @@ class LessonStrip(Panel):
         self.dock = stack()  # for the window to put a step's one or two controls in
         self.dock.setStyleSheet('QLabel[role="heading"] { max-height: 0; padding: 0; }')
         self.place = button("Overview", "Lists the steps, to jump to one (F4).", self._overview)
-        self.layers = QPushButton("Layers", autoDefault=False)
-        describe(self.layers, "Layers", "Switches the layers of the picture.")
+        self.layers = _MenuButton("Layers", "Switches the layers of the picture.", layer_actions)
+        self.pen = _MenuButton("Pen", "Draws, points, or blanks the screen.", pen_actions)
+        self.next_lesson = button("Next lesson", "Starts the lesson after this one.", self._go_on)
+        self._lesson_after = ""
         self.hand_in = button("Hand in…", "Writes your answers to one file.", self._hand_in)
         self.back = button("Back", "Goes back (PageUp).", self._back)
         self.next = button("Next", "Goes on (PageDown).", self._next)
         self.leave = button("Leave", "Ends the lesson, and brings your own work back.", self._leave)
-        self._others = row(self.place, self.layers, self.hand_in)
+        self._others = row(self.place, self.layers, self.pen, self.hand_in)
         # In the corner, the buttons stay under the pointer from step to step.
         self._corner = stack(
             self.dock, self._others, row(self.back, self.next, self.leave), spacing=3
@@ -120,12 +139,9 @@ class LessonStrip(Panel):
         self._across.setSpacing(20)
         self._across.addWidget(self._section, 1)
         self._across.addWidget(self._below, 1)
+        self._across.addWidget(self.next_lesson, 0, Qt.AlignmentFlag.AlignBottom)
         self._across.addWidget(self._corner, 0, Qt.AlignmentFlag.AlignBottom)
         self.column.addLayout(self._across)
-        self._layer_actions = layer_actions
-        menu = QMenu(self.layers, toolTipsVisible=True)
-        menu.aboutToShow.connect(self._list_layers)
-        self.layers.setMenu(menu)
         self.shown: ShownStep | None = None
         self._reading = StepReading({})
         self._hinted = self._fitting = False
@@ -140,22 +156,28 @@ class LessonStrip(Panel):
         self._worker.done.connect(self._take)
         for area in (self._below, self._on_page):
             area.resized.connect(self._fit)
-        for hidden in (self, self.page, self.dock, self.layers):
+        for hidden in (self, self.page, self.dock, self.layers, self.pen):
             hidden.hide()
 
     @property
     def solved(self) -> bool:
         return self._reading.verdict is not None and self._reading.verdict.solved
 
-    def _list_layers(self) -> None:
-        self.layers.menu().clear()
-        self.layers.menu().addActions(self._layer_actions())
+    def show_presenting(self, presenting: bool) -> None:
+        for each in (self.layers, self.pen):
+            each.setVisible(presenting)
+
+    def _offer_next_lesson(self, shown: ShownStep) -> None:
+        last = shown.index + 1 == len(shown.lesson.steps)
+        self._lesson_after, title = (last and bundled_after(shown.lesson)) or ("", "")
+        self.next_lesson.setText(literal(f"Next lesson: {shortened(title, 60)}"))
+        self.next_lesson.setVisible(bool(title))
 
     def show_step(self, shown: ShownStep, afresh: bool) -> None:
         """Unless it starts `afresh`, the old figures stay until the new ones come."""
         before, self.shown = self.shown, shown
         lesson, step = shown.lesson, shown.step
-        pending = dict.fromkeys(figures_in(step.texts), PENDING)
+        pending = step.pending_figures
         if afresh or before is None or before.hidden != shown.hidden:
             self._worker.cancel()
             self._reading = StepReading(pending)
@@ -164,6 +186,7 @@ class LessonStrip(Panel):
         if afresh:
             self._hinted = False
             self.words.show_answer(shown)
+            self._offer_next_lesson(shown)
         below = step.text_place == "below"
         area, other = (self._below, self._on_page) if below else (self._on_page, self._below)
         if area.widget() is None:
@@ -258,6 +281,9 @@ class LessonStrip(Panel):
 
     def _next(self) -> None:
         self.clicked_on.emit(1)
+
+    def _go_on(self) -> None:
+        self.lesson_wanted.emit(self._lesson_after)
 
     def _leave(self) -> None:
         self.left.emit()

@@ -68,12 +68,12 @@ def tell_and_wait(text: str) -> None:
     _box(None, text, QMessageBox.Icon.Warning).exec()
 
 
-def ask(parent: QWidget, text: str, answers: Sequence[str]) -> str:
-    """The first answer is the default, and the last is what Escape gives."""
+def ask(parent: QWidget, text: str, answers: Sequence[str], default: str = "") -> str:
+    """Enter gives the `default`, or else the first answer. Escape gives the last."""
     box, roles = _box(parent, text, QMessageBox.Icon.Question), QMessageBox.ButtonRole
     order = [roles.AcceptRole, *[roles.DestructiveRole] * (len(answers) - 2), roles.RejectRole]
     buttons = [box.addButton(answer, role) for answer, role in zip(answers, order, strict=True)]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[answers.index(default) if default else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()

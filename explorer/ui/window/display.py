@@ -1,6 +1,7 @@
 """How the window is displayed: its theme, and whether it is presenting."""
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.ui.application import apply_theme, system_is_dark
@@ -24,6 +25,8 @@ class Display(QObject):
         self.presenting = False
         self.guest = guest
         self._state_before_presenting = window.windowState()
+        self._place_before_presenting = window.normalGeometry()
+        self._screen: QScreen | None = None  # to present on, if not the window's own
         store.set_theme(self._theme())
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -36,9 +39,9 @@ class Display(QObject):
         dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())
         if self.guest:  # its widgets take their colours from the host's application
             dark = QApplication.palette().window().color().lightness() < 128
-        return Theme(
-            dark, presenting_scale(self._window.screen().size()) if self.presenting else 1.0
-        )
+        screen = self._screen if self._screen in QApplication.screens() else None
+        size = (screen or self._window.screen()).size()
+        return Theme(dark, presenting_scale(size) if self.presenting else 1.0)
 
     def style_widgets(self) -> None:
         apply_theme(self._theme(), self._window if self.guest else None)
@@ -55,11 +58,26 @@ class Display(QObject):
     def present(self, presenting: bool) -> None:
         if presenting == self.presenting:
             return
-        self.presenting = presenting
+        window, self.presenting = self._window, presenting
+        if presenting:
+            self._state_before_presenting = window.windowState()
+            self._place_before_presenting = window.normalGeometry()
         self.presenting_changed.emit()
         self._restyle()
         if presenting:
-            self._state_before_presenting = self._window.windowState()
+            window.showFullScreen()
+            return
+        if self._screen is not None:
+            self._screen = None
+            window.showNormal()
+            window.setGeometry(self._place_before_presenting)
+        window.setWindowState(self._state_before_presenting)
+
+    def move_to(self, screen: QScreen) -> None:
+        """Present on that screen. The window comes back when the presenting ends."""
+        if screen is not (self._screen or self._window.screen()):
+            self._screen = screen
+            self._restyle()
+            self._window.showNormal()
+            self._window.setGeometry(screen.geometry())
             self._window.showFullScreen()
-        else:
-            self._window.setWindowState(self._state_before_presenting)

@@ -61,6 +61,10 @@ class Extension(QObject):
         """Take up an autosaved document, as unsaved work."""
         raise NotImplementedError
 
+    def confirm_leaving(self) -> bool:
+        """Whether the user's own work may take the place of what it shows. It may ask the user."""
+        raise NotImplementedError
+
     def confirm_discard(self) -> bool:
         """Whether the window may close. It may ask the user."""
         raise NotImplementedError
