@@ -90,5 +90,5 @@ def _without_answer(step: Step) -> Step:
 
 
 def students_copy(lesson: Lesson) -> Lesson:
-    """The lesson without its answers, its targets, its notes and the texts that would give them away."""
+    """The lesson without its notes, answers and targets, and the texts that give them away."""
     return replace(lesson, steps=tuple(map(_without_answer, lesson.steps)), for_students=True)

@@ -93,6 +93,8 @@ class Marker(QObject):
         assert dialog is not None and dialog.marking is not None
         own = dialog.marking.students[student]
         answers = {index: mark.answer for index, mark in own.marks.items() if mark.answer}
+        if not player.confirm_leaving():
+            return
         player.show(dialog.marking.lesson, None, step, own.student, answers)
         player.make_way(dialog, "Lessons > Mark hand-ins brings the marks back.")
 

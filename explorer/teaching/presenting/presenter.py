@@ -10,6 +10,7 @@ from explorer.teaching.presenting.clicker import ClickerKeys
 from explorer.teaching.presenting.notes import SpeakerNotes
 from explorer.teaching.presenting.overlays import Blackout, Ink
 from explorer.ui.application import application
+from explorer.ui.window.display import fill_screen
 from explorer.ui.window.main_window import MainWindow
 
 _SWAPPED = "swap-screens"
@@ -78,8 +79,7 @@ class Presenter(QObject):
         if screens is not None:
             lecturers, rooms = screens
             self._window.display.move_to(rooms)
-            notes.setGeometry(lecturers.geometry())
-            notes.showFullScreen()
+            fill_screen(notes, lecturers)
 
     def _swap_screens(self) -> None:
         if self._screens is not None:

@@ -1,6 +1,6 @@
 """How the window is displayed: its theme, and whether it is presenting."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -11,6 +11,19 @@ from explorer.ui.window.preferences import Preferences
 from explorer.view.controls import model_controls
 
 ON_TOOLBAR = ("tools", "classes")
+
+
+def _put_on(window: QWidget, screen: QScreen, place: QRect) -> None:
+    """A window manager moves only a window that does not fill a screen."""
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    window.setScreen(screen)
+    window.setGeometry(place)
+
+
+def fill_screen(window: QWidget, screen: QScreen) -> None:
+    _put_on(window, screen, screen.geometry().adjusted(50, 50, -50, -50))
+    window.setWindowState(Qt.WindowState.WindowFullScreen)
+    window.show()
 
 
 class Display(QObject):
@@ -69,8 +82,8 @@ class Display(QObject):
             return
         if self._screen is not None:
             self._screen = None
-            window.showNormal()
-            window.setGeometry(self._place_before_presenting)
+            place = self._place_before_presenting
+            _put_on(window, QApplication.screenAt(place.center()) or window.screen(), place)
         window.setWindowState(self._state_before_presenting)
 
     def move_to(self, screen: QScreen) -> None:
@@ -78,6 +91,4 @@ class Display(QObject):
         if screen is not (self._screen or self._window.screen()):
             self._screen = screen
             self._restyle()
-            self._window.showNormal()
-            self._window.setGeometry(screen.geometry())
-            self._window.showFullScreen()
+            fill_screen(self._window, screen)
