@@ -46,7 +46,8 @@ class ClickerKeys(QObject):
         if self._watched is not None and isValid(self._watched):
             self._watched.removeEventFilter(self)
         self._reached_by_tab, self._tab_pressed = self._tab_pressed, False
-        self._watched = (self._window.focusWidget() or self._window) if self._presenting else None
+        watching = self._presenting and isValid(self._window)  # the focus leaves as it is deleted
+        self._watched = (self._window.focusWidget() or self._window) if watching else None
         if self._watched is not None:
             self._watched.installEventFilter(self)
 

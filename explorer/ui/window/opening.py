@@ -247,7 +247,8 @@ class Opener(QObject):
 
     def _may_replace(self) -> bool:
         self._remove_overlay()
-        return self._saver.confirm_discard()
+        may_leave = all(each.confirm_leaving() for each in self._extensions)
+        return may_leave and self._saver.confirm_discard()
 
     def _replace(self, label: str, scene: Scene, path: Path | None, handmade: bool) -> None:
         store = self._store

@@ -33,7 +33,7 @@ LESSONS = {name[:2]: bundled_lesson(name) for name, _ in bundled_lessons()}
 STEPS = {
     f"{lesson}.{number}": step
     for lesson in LESSONS
-    for number, step in enumerate(LESSONS[lesson].steps, start=1)
+    for number, step in enumerate(LESSONS[lesson].steps[:-1], start=1)  # but for the summary
 }
 
 
@@ -263,7 +263,7 @@ def test_short_lessons_of_three_to_six_steps_each_with_a_question():
     assert list(LESSONS) == [f"{number:02}" for number in range(1, 16)]
     assert [title for _, title in bundled_lessons()] == [each.title for each in LESSONS.values()]
     for lesson in LESSONS.values():
-        assert 3 <= len(lesson.steps) <= 6
+        assert 3 <= len(lesson.steps[:-1]) <= 6
         assert any(step.question for step in lesson.steps)
     assert list(ANSWERS) == [name for name, step in STEPS.items() if step.question]
 
