@@ -118,7 +118,7 @@ def test_nothing_ends_a_lecture_unasked_and_it_goes_on_where_it_was_left(app, la
     app.press("Right")
     ways_out = [
         lambda: app.push("Leave"),
-        lambda: app.press("Ctrl+N"),
+        app.window.opener.new_canvas,
         lambda: app.menu("lesson-1"),
         app.window.close,
     ]
