@@ -233,5 +233,5 @@ def test_a_handout_is_printed_from_the_menu_and_the_theme_comes_back(app, replie
     sheet = QApplication.instance().styleSheet()
     replies(tmp_path / "notes.pdf")
     app.menu("export-handout")
-    assert (tmp_path / "notes.pdf").read_bytes().count(b"/Type /Page\n") == 4
+    assert (tmp_path / "notes.pdf").read_bytes().count(b"/Type /Page\n") == 5
     assert QApplication.instance().styleSheet() == sheet

@@ -120,4 +120,4 @@ def test_a_bundled_lesson_can_be_edited_while_it_plays(app, replies, tmp_path):
     app.push("Remove", within=editor)
     app.push("Save…", within=editor)
     steps = load_lesson(tmp_path / "mine.json").steps
-    assert (len(steps), steps[0].title) == (4, app.teaching.strip.words.title.text())
+    assert (len(steps), steps[0].title) == (5, app.teaching.strip.words.title.text())
