@@ -3,7 +3,7 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler
 
@@ -56,6 +56,7 @@ def test_the_command_lists_the_prototypes_and_condenses_inside_each_fold(capsys)
 
 
 @given(seed=seeds)
+@example(seed=420)  # cosine distances at the edge of what counts as 0
 def test_the_prototypes_get_right_all_that_the_whole_set_does(seed):
     random = np.random.default_rng(seed)
     case = random_case(random)
