@@ -22,13 +22,15 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.regression import hills
 from benchmarks.timing import chosen_parts, duration, print_header, print_row, timed
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
+from explorer.core.dataset import Column, quantity_dataset
 from explorer.core.settings import Recipe
 from explorer.extensions import load_for_window
 from explorer.learn.learner import Learner
-from explorer.scene.opening import generated_scene
+from explorer.scene.opening import generated_scene, table_scene
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
 from explorer.ui.application import application
@@ -65,8 +67,12 @@ class Hand:
 
     def is_exact(self) -> bool:
         """Whether what was just painted is the finished picture of the present scene."""
-        regions = self.canvas.picture().results.get("regions")
-        return regions is not None and regions.exact and not self.canvas.busy
+        return self.drawn() is not None and not self.canvas.busy
+
+    def drawn(self) -> object:
+        """The regions, the curve or the colour map that the canvas has, even if only a draft."""
+        results = self.canvas.picture().results
+        return results.get("regions") or results.get("fitted")
 
     def until_painted(self, gesture: Gesture, exact: bool) -> float:
         loop = QEventLoop()
@@ -162,19 +168,23 @@ def opened(scene: Scene) -> Iterator[Hand]:
 
 
 def bare_frames(hand: Hand) -> list[float]:
-    """A plot of the canvas's size takes a new image and a moved point, and is painted."""
+    """A plot of the canvas's size takes a new image or curve and a moved point, and is painted."""
     import pyqtgraph as pg
 
     fit, viewport = hand.store.fit, hand.canvas.mapping.viewport
     winners = np.zeros((viewport.height, viewport.width), np.uint8)
-    if fit.problem.kind.fills_plane:
+    if fit.classifier and fit.problem.kind.fills_plane:
         winners = fit.model.raster(fit.problem.plane(None), viewport).winners
     picture = np.array([(199, 224, 238), (250, 234, 199)], np.uint8)[winners]
-    brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[fit.problem.labels % 2]
+    kinds = fit.problem.target.strata(fit.problem.labels) % 2
+    brushes = np.array([pg.mkBrush("#0072b2"), pg.mkBrush("#e69f00")])[kinds]
     points, (x0, x1, y0, y1) = fit.problem.positions.copy(), viewport.bounds
     plot, image = pg.PlotWidget(), pg.ImageItem(axisOrder="row-major")
     scatter = pg.ScatterPlotItem(size=7, pen=None)
-    plot.addItem(image)
+    curve = pg.PlotCurveItem()
+    if fit.regressor:
+        heights = fit.regressor.surface(fit.problem.plane(None), viewport)[0]
+    plot.addItem(curve if fit.regressor else image)
     plot.addItem(scatter)
     plot.setRange(xRange=(x0, x1), yRange=(y0, y1), padding=0)
     plot.resize(hand.canvas.size())
@@ -182,7 +192,10 @@ def bare_frames(hand: Hand) -> list[float]:
 
     def frame() -> None:
         points[0] += 0.01
-        image.setImage(picture, levels=(0, 255), rect=(x0, y0, x1 - x0, y1 - y0))
+        if fit.regressor:
+            curve.setData(viewport.xs, heights)
+        else:
+            image.setImage(picture, levels=(0, 255), rect=(x0, y0, x1 - x0, y1 - y0))
         scatter.setData(pos=points, brush=brushes)
         plot.viewport().repaint()
 
@@ -283,6 +296,28 @@ def report_held(name: str, times: list[float], yardsticks: list[float], target: 
     print_row(name, f"{duration(statistics.median(times))}, {ratio:.1f}×", "", target)
 
 
+def regression(hand: Hand) -> None:
+    wave = generated_scene(Recipe("sine", size=2000))
+    hand.store.open("Open", replace(wave, models=(Knn(15),)))
+    hand.rest()
+    row = Row(hand).measure(hand.drag_a_point(), True)
+    row.report("the exact curve, dragging a point at k=15", "median 2×")
+    points, values = hills(2000)
+    columns = [Column(name, "number", each) for name, each in zip("ab", points.T, strict=True)]
+    data = quantity_dataset("Hills", columns, Column("y", "number", values))
+    hand.store.open("Open", table_scene(data))
+    times = []
+    for k in (2, 6, 15, 25, 50):
+        hand.rest()
+        old, start = hand.drawn(), time.perf_counter()
+        hand.until_painted(partial(hand.store.tune, "Change k", k=k), False)
+        while hand.drawn() is old:
+            hand.until_painted(lambda: None, False)
+        times.append(time.perf_counter() - start)
+    spread = (duration(each) for each in np.percentile(times, [50, 95]))
+    print_row("the first colour map for a new k, from 2 to 50", *spread, "0.2 s")
+
+
 PARTS: dict[str, Callable[[Hand], None]] = {
     "drag": drag,
     "navigate": navigate,
@@ -290,6 +325,7 @@ PARTS: dict[str, Callable[[Hand], None]] = {
     "held-k": held_k,
     "C": partial(steps, field="C"),
     "held-C": held_c,
+    "regression": regression,
 }
 
 

@@ -122,7 +122,7 @@ class Documents(RowKind):
     first_tab, terms_title = "documents", "Documents"
     normalizations, usual_normalization = ("none", "length"), "length"
     by_direction = sparse = True
-    why_no_plane = "Documents are classified on all their terms, which two axes cannot show."
+    why_no_plane = "A model uses all the terms of a document, which two axes cannot show."
 
     @property
     def own_columns(self) -> tuple[str, ...]:
@@ -149,7 +149,7 @@ class Images(RowKind):
     no_rows_hint = "There are no images left. Undo, or open a sample."
     first_tab = "images"
     one_scale = True
-    why_no_plane = "Images are classified on all their pixels, which two axes cannot show."
+    why_no_plane = "A model uses all the pixels of an image, which two axes cannot show."
 
     @property
     def own_columns(self) -> tuple[str, ...]:

@@ -47,6 +47,13 @@ def figure(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
+def brief(value: float, digits: int) -> str:
+    """A number in a few characters, such as 0.05, 3200 or 1.5e6."""
+    if 0.001 <= abs(value) < 1e4 or not value:
+        return figure(value, digits).replace("-", "−")
+    return re.sub(r"\.?0*e\+?(-?)0?", r"e\1", f"{value:.1e}").replace("-", "−")
+
+
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number, without a needless '.0'."""
     return repr(float(value) + 0.0).removesuffix(".0")

@@ -226,7 +226,8 @@ def _error(rows: ScoredRows, attempt: Attempt) -> Outcome:
         goal = f"less than {figure(first or 0)}"
     else:
         # As it is shown, so that "0.2; the goal is 0.2" is never a failure.
-        solved, goal = float(figure(error)) <= attempt.target, f"{attempt.target:g} or less"
+        solved = float(figure(error)) <= attempt.target
+        goal = f"{attempt.target:g} or less" if attempt.target else "0"
     return solved, f"{title} is {figure(error)}{'' if solved else f'; the goal is {goal}'}."
 
 

@@ -47,6 +47,8 @@ def sample_scene(name: str) -> Scene:
     if name == "sine":
         return generated_scene(SINE_SAMPLE)
     scene = table_scene(load_sample(name))
+    if name == "diabetes":  # its first two columns, age and sex, predict next to nothing
+        return scene.with_features(replace(scene.features, x="bmi", y="bp"))
     if name in _WORKED_EXAMPLES:
         algorithm, values, probe = _WORKED_EXAMPLES[name]
         models = (learners()[algorithm](**values),) if algorithm in learners() else scene.models

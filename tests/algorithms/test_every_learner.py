@@ -75,11 +75,11 @@ def test_each_parameter_has_a_flag_and_a_scene_entry(kind, tmp_path):
         assert load_scene(tmp_path / "scene.json").models == (settings,)
 
 
-def test_each_parameter_has_a_control(kind, app):
-    if kind.name not in classifiers():
-        pytest.skip("the first screen has classes")
+def test_each_parameter_has_a_control(kind, launch):
+    sample, target = samples(kind)[0]
+    app = launch(sample)
     app.menu(kind.name)
-    for each, settings in changed(kind, Classes()):
+    for each, settings in changed(kind, target):
         if each.rare:
             continue
         start = settings.with_values(**{each.name: each.default})

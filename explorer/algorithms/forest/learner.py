@@ -168,7 +168,7 @@ class RandomForest(Learner):
     trees: int = parameter(
         100,
         WholeRange(1, 200, most=2000),
-        "How many trees vote. More steady the boundary, and do not overfit.",
+        "How many trees have a say. More steady the answer, and do not overfit.",
         control="tree",
     )
     max_depth: int | None = depth_limit()

@@ -46,10 +46,10 @@ class KnnSettings(Learner):
     k: int | Literal["all"] = parameter(
         DEFAULT_K,
         CountRange(1, 31, words={"all": "all"}, last="all"),
-        "How many neighbours vote. Small k follows every stray point.",
+        "How many neighbours have a say. Small k follows every stray point.",
         simpler="higher",
     )
-    votes: Votes = parameter("uniform", Choices(_VOTES), "How much each neighbour's vote counts.")
+    votes: Votes = parameter("uniform", Choices(_VOTES), "How much each neighbour counts.")
     metric: MetricName = parameter(
         "euclidean", Choices(METRICS), "How the distance between two points is measured."
     )

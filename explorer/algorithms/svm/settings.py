@@ -36,7 +36,8 @@ class SvmSettings(Learner):
         LogRange(
             0.001, 10_000, words={"inf": math.inf, "hard": math.inf, "∞": math.inf}, last="inf"
         ),
-        'The price of a point inside the margin: high C narrows it; "inf" is the hard margin.',
+        "The price of a point inside the margin, or outside the tube: high C follows the points. "
+        'With classes, "inf" is the hard margin.',
         simpler="lower",
     )
     kernel: Kernel = parameter(
@@ -45,7 +46,7 @@ class SvmSettings(Learner):
     gamma: float | Literal["scale", "auto"] = parameter(
         "scale",
         LogRange(1e-4, 1000, words={"scale": "scale", "auto": "auto"}),
-        'High gamma gives each point a short reach and makes islands; "scale" fits the data.',
+        'High gamma gives each point a short reach, and overfits; "scale" fits the data.',
         simpler="lower",
         control="kernel",
         only_with=_CURVED,
@@ -54,7 +55,7 @@ class SvmSettings(Learner):
     degree: int = parameter(
         3,
         WholeRange(1, 8, most=20),
-        "How many bends the boundary may have.",
+        "How many bends the curve may have.",
         control="kernel",
         only_with=_POLYNOMIAL,
     )

@@ -140,6 +140,8 @@ class Fit:
         notices = chosen_pair(problem) + problem.data.notices + problem.notices
         # A code that is used as a number spoils the picture, so the banner shows that first.
         notices = tuple(sorted(notices, key=lambda notice: notice.remedy != "missing-codes"))
+        if in_window:  # a doubt about the target comes before all that follows from the target
+            notices = tuple(sorted(notices, key=lambda notice: notice.remedy != "quantity"))
         if in_window and self.remedy:  # the canvas gives the cause
             notices = (Notice(f"{self.settings.summary()} was not fitted.", self.remedy), *notices)
         if model is not None and not (in_window and self.next_step):

@@ -134,6 +134,10 @@ class SegmentedButtons(QWidget):
             layout.addWidget(segment)
         self._group.idClicked.connect(self._clicked)
 
+    def set_tip(self, value: object, tip: str) -> None:
+        segment = self._group.button(self._values.index(value))
+        describe(segment, segment.text(), tip)
+
     def show_value(self, value: object) -> None:
         """A value that has no button leaves them all up."""
         self._group.setExclusive(False)

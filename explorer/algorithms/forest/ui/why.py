@@ -33,7 +33,7 @@ class TreeVotesPanel(Panel):
         elif isinstance(why, ForestExplanation) and why.value is not None:
             means = why.leaf_shares[:, 0]
             self.table.fill(
-                ["Tree", "Its answer"], len(means), lambda at: [str(at + 1), figure(means[at])], 1
+                ["Tree", "Its answer"], len(means), lambda at: [str(at + 1), figure(means[at])]
             )
 
 

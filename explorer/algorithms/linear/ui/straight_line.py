@@ -21,7 +21,7 @@ class StraightLine(CurveLayer):
     name = "straight-line"
     title = "Best straight line"
     tip = "The least-squares line through the training points, to compare with the model's curve."
-    order = 43
+    order = 51
 
     def key(self, state: PlotState) -> object:
         return (state.fit.problem, state.plane, state.viewport)

@@ -134,7 +134,7 @@ class DecisionDiagram(TreeDiagram):
         """That of the node's class, or of its value on the colour map's scale."""
         model = self._model
         if isinstance(model, TreeModel):
-            return fit.classes[model.node_classes[node]]
+            return fit.classes[int(model.node_classes[node])]
         assert isinstance(model, TreeRegressor)
         return ValueColours.of(fit.problem.data, self.theme).style(model.node_values[node])
 

@@ -1,6 +1,7 @@
 """The probe."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from explorer.core.classes import ClassStyle
 from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
@@ -40,6 +41,9 @@ class ProbeMarker(ProbeLayer):
             _paint_level(plot, explanation)
             return
         pixel = plot.mapping.point_pixels(explanation.position[None])
+        if explanation.value is None and explanation.fit.problem.plots_target:
+            _paint_upright(plot, pixel[0, 0])
+            return
         style = None if explanation.winner is None else explanation.fit.classes[explanation.winner]
         if explanation.value is not None:
             scale = value_colours(state.scene, theme)
@@ -63,6 +67,13 @@ class ProbeMarker(ProbeLayer):
         lines = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
         avoid = ends if style is None else lines
         plot.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
+
+
+def _paint_upright(plot: PlotPainter, x: float) -> None:
+    """While its prediction is hidden, a probe on a curve has no height."""
+    ends = np.array([[x, plot.mapping.top + 1], [x, plot.mapping.rect.bottom()]])
+    plot.segments(ends[None], plot.theme.pen(plot.theme.accent, 1.5, Qt.PenStyle.DashLine))
+    plot.label(ends[0], "probe: ?", bold=True)
 
 
 def _paint_level(plot: PlotPainter, explanation: Explanation) -> None:

@@ -106,7 +106,7 @@ class TrueFunction(CurveLayer):
     name, shares = "true-function", BayesBoundary.name
     title = "True function"
     tip = "The curve that the generator scatters its points around. No model can do better."
-    order = 44
+    order = 52
     needs_model = False
 
     def concerns(self, scene: Scene, side: int) -> bool:
@@ -116,7 +116,8 @@ class TrueFunction(CurveLayer):
         return super().draws(state) and not self.gives_away & state.hidden
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
-        xs = np.linspace(*np.clip(plot.mapping.bounds[:2], 0, 1), 300)  # where it puts points
+        left, right = np.clip(plot.mapping.bounds[:2], 0, 1).tolist()  # where it puts points
+        xs = np.linspace(left, right, 300)
         line = Curve(xs, sine_wave(xs)).pixels(plot.mapping)
         plot.curves([line], plot.theme.pen(plot.theme.truth, 3.5))
 

@@ -61,6 +61,9 @@ class ModelPanel(Panel):
         if not kind.has_button and kind not in self._others:  # the user's own estimator
             self._others.append(kind)
         self.algorithm.show_only([k.name for k in learners().values() if store.scene.offers(k)])
+        for each in learners().values():
+            if each.has_button:
+                self.algorithm.set_tip(each.name, each.tip_for(store.scene.data.target))
         offered = [each for each in self._others if store.scene.offers(each)]
         self.more.offer((kind.name, kind.title) for kind in offered)
         for place, kind in enumerate(offered):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from explorer.core.targets import Quantity
+from explorer.core.wording import brief
 from explorer.learn.evaluation.curves import TRAINING_ROWS
 from explorer.learn.learner import Learner
 from explorer.scene.edits.choices import regenerate
@@ -68,7 +69,11 @@ class _Sum(QWidget):
             grid.addWidget(plain_label(sign), 0, 2 * place + 1)
 
     def show_parts(self, parts: BiasVariance | None, theme: Theme) -> None:
-        texts, colours = parts.texts() if parts else "––––", (*part_colours(theme), theme.ink)
+        texts = list(parts.texts() if parts else "––––")
+        colours = (*part_colours(theme), theme.ink)
+        if parts and max(map(len, texts)) > 7:  # they would widen the whole tab
+            figures = (parts.bayes_error, parts.bias, parts.variance, parts.mean_error)
+            texts = [brief(each, 2) for each in figures]
         for label, text, colour in zip(self.figures, texts, colours, strict=True):
             label.setText(text)
             size = theme.pixels(17 if max(map(len, texts)) < 6 else 15)
@@ -119,7 +124,9 @@ class BiasVariancePanel(Panel):
         kinds[TRAINING_ROWS] = "Against the training size"
         self.against.offer(kinds.items())
         self.against.show_value(store.view.option("bias-variance-against", list(kinds)))
-        self.boundaries.setText(f"Draw the {'boundaries' if scene.data.classes else 'curves'}")
+        title = f"Draw the {'boundaries' if scene.data.classes else 'curves'}"
+        self.boundaries.setText(title)
+        self.boundaries.setAccessibleName(title)
         self.boundaries.setChecked("resample" in scene.layers)
         self.chart.setFixedHeight(store.theme.pixels(230))
         if fit is not None and fit.settings == store.settings and not store.fitting:

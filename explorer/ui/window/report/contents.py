@@ -140,7 +140,10 @@ def _model(half: Picture, name: str, tuning: Tuning | None) -> Iterator[Part]:
     yield tag("p", fit.hint, *told)
     if fit.model is None or scores is None:
         return
-    head, *lines = (row[1:] for row in scores_table([scores]).rows)
+    head, *lines = (  # the baseline and the best possible score keep their names
+        [rows if model in ("model", settings.summary()) else f"{model} ({rows})", *figures]
+        for model, rows, *figures in scores_table([scores]).rows
+    )
     yield tag("h3", "Scores") + TextTable.of(head, lines).html()
     yield tag("p", scores.hint, *scores.notes)
     if fit.classes:
