@@ -102,7 +102,7 @@ def modules_loaded_by_name() -> list[str]:
 
 def own_data() -> list[tuple[str, str]]:
     """Each folder, and its place in the app."""
-    return [(str(CHECKOUT / name), f"explorer/{name}") for name in ("assets", "data")]
+    return [(str(CHECKOUT / name), f"explorer/{name}") for name in ("assets", "data", "docs")]
 
 
 def is_used_module(name: str) -> bool:

@@ -1,6 +1,6 @@
 """The Lessons menu."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import HOMEWORK, LECTURE, bundled_lessons
@@ -8,9 +8,10 @@ from explorer.teaching.marker.marker import Marker
 from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
 from explorer.teaching.presenting.presenter import Presenter
-from explorer.ui.actions import Action, Menu, in_any_view
+from explorer.ui.actions import Action, Menu, in_any_view, needing
 from explorer.ui.widgets.text import literal
 
+_LESSONS_IN_A_MENU = 9
 PEN_ACTIONS = ("pen", "pointer", "clear-ink", "blank", "speaker-notes")
 
 
@@ -77,7 +78,13 @@ def lessons_menu(
             enabled=lambda: player.can_skip(by),
         )
 
-    short = enumerate(bundled_lessons(), start=1)
+    def short_lessons() -> Iterator[Menu]:
+        numbered = list(enumerate(bundled_lessons(), start=1))
+        for start in range(0, len(numbered), _LESSONS_IN_A_MENU):
+            part = numbered[start : start + _LESSONS_IN_A_MENU]
+            entries = tuple(bundled(n, name, f"{n}. {title}") for n, (name, title) in part)
+            yield Menu(f"&Short lessons {start + 1} to {start + len(part)}", entries)
+
     moves = (
         click("next-step", "Next: reveal, walk or go on", 1, "PgDown", "Ctrl+Down"),
         click("previous-step", "Back", -1, "PgUp", "Ctrl+Up"),
@@ -106,13 +113,21 @@ def lessons_menu(
         ),
         Action("leave-lesson", "Leave the lesson", lambda: player.leave(), enabled=in_lesson),
     )
+    for_teachers = (
+        Action("add-step", "Add this scene as a step", lambda: author.add_step(), ("Ctrl+L",)),
+        Action("edit-lesson", "Edit lesson…", lambda: author.edit()),
+        Action(
+            "export-handout",
+            "Print a handout…",
+            lambda: author.print_handout(),
+            enabled=lambda: author.printable,
+        ),
+        Action("mark", "Mark hand-ins…", lambda: marker.show_dialog()),
+    )
     return Menu(
         "&Lessons",
         (
-            Menu(
-                "&Short lessons",
-                tuple(bundled(n, name, f"{n}. {title}") for n, (name, title) in short),
-            ),
+            *short_lessons(),
             *(
                 bundled(name, name, f"{kind.capitalize()}: {title}")
                 for kind in (LECTURE, HOMEWORK)
@@ -126,18 +141,11 @@ def lessons_menu(
                 "hand-in",
                 "Hand in…",
                 lambda: homework.hand_in(),
-                enabled=lambda: homework.title,
-                retitled=lambda: homework.title,
+                needs=needing("homework that is open", lambda: homework.title),
+                retitled=lambda: homework.title or "Hand in…",
+                also=("submit",),
             ),
             None,
-            Action("add-step", "Add this scene as a step", lambda: author.add_step(), ("Ctrl+L",)),
-            Action("edit-lesson", "Edit lesson…", lambda: author.edit()),
-            Action(
-                "export-handout",
-                "Print a handout…",
-                lambda: author.print_handout(),
-                enabled=lambda: author.printable,
-            ),
-            Action("mark", "Mark hand-ins…", lambda: marker.show_dialog()),
+            Menu("For &teachers", for_teachers),
         ),
     )

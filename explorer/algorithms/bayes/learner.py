@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import InputError
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Normalize
@@ -113,7 +114,7 @@ class NaiveBayes(Learner):
 
     name = "nb"
     title = "Naive Bayes"
-    tip = "Naive Bayes: the class under which the point is most likely."
+    tip = definition("naive-bayes")
     order = 40
     imports = ("sklearn.naive_bayes",)
     default_layers = ("densities",)

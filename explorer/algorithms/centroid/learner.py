@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
 from explorer.core.errors import Notice
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize
 from explorer.learn.learner import Learner
@@ -106,7 +107,7 @@ class NearestCentroid(Learner):
     """Nearest centroid: the class whose mean is nearest."""
 
     title = "Nearest centroid"
-    tip = "Nearest centroid, or on documents Rocchio: the class whose average is nearest."
+    tip = definition("centroid")
     order = 80
     measures_distances = True
     heeds_class_sizes = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from explorer.core.errors import Notice
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted, figure
@@ -52,7 +53,7 @@ class Descent(StepwiseLearner):
     """Full-batch gradient descent on mean(loss) + ‖w‖² / (2 × C × rows)."""
 
     title = "Gradient descent"
-    tip = "Gradient descent: it moves a line downhill on the hinge or log loss, a step at a time."
+    tip = definition("gradient-descent")
     order = 95
     imports = ("scipy.special",)
     default_layers = ("earlier-lines", "best-line")
@@ -68,7 +69,7 @@ class Descent(StepwiseLearner):
     rate: float = parameter(
         0.1,
         LogRange(1e-4, 100),
-        "Each step is this times the slope: too low a rate crawls, and too high a rate overshoots.",
+        definition("learning-rate"),
         simpler="lower",
     )
     C: float = parameter(

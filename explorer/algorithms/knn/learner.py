@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.errors import Notice
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress
 from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
@@ -137,8 +138,8 @@ class Knn(KnnSettings):
     """
 
     title = "kNN"
-    tip = "k-nearest neighbours: a point gets the class that most of its neighbours have."
-    quantity_tip = "k-nearest neighbours: a point gets the mean of its neighbours' values."
+    tip = definition("knn")
+    quantity_tip = definition("knn")
     targets = (Classes, Quantity)
     order = 10
     has_button = compares_rows = measures_distances = can_tie = True

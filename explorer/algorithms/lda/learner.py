@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.errors import InputError, Notice
+from explorer.core.glossary import definition
 from explorer.core.settings import Normalize
 from explorer.learn.gaussians import (
     WIDEST_RATIO,
@@ -90,10 +91,7 @@ class Lda(Learner):
     """Linear discriminant analysis: a Gaussian for each class, all of one shape."""
 
     title = "LDA"
-    tip = (
-        "Linear discriminant analysis: a bell for each class, all of one shape, so boundaries "
-        "are straight."
-    )
+    tip = definition("lda")
     order = 60
     imports = ("sklearn.discriminant_analysis",)
     default_layers = ("gaussians",)

@@ -9,6 +9,7 @@ from typing import Self
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError, Notice
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, unwatched
 from explorer.core.row_kinds import Images, Numbers
 from explorer.core.settings import Normalize, Validation
@@ -82,7 +83,7 @@ class Linear(Learner):
     """
 
     title = "Linear regression"
-    tip = "Linear regression: the line or curve whose squared errors add up to the least."
+    tip = definition("least-squares")
     order = 95
     row_kinds, targets = (Numbers, Images), (Quantity,)
     imports = ("scipy.linalg",)
@@ -97,7 +98,7 @@ class Linear(Learner):
     ridge: float = parameter(
         0.0,
         LogRangeFromZero(1e-6, 1e4),
-        "The price of large weights. Above 0 it calms a curve that would swing wildly.",
+        definition("ridge"),
         simpler="higher",
         control="C",
     )

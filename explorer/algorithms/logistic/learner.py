@@ -7,6 +7,7 @@ import numpy as np
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.child_process import can_be_cancelled
 from explorer.core.errors import UnsolvedError
+from explorer.core.glossary import definition
 from explorer.core.settings import Normalize
 from explorer.learn.estimator import EstimatorModel, is_slow_to_factor
 from explorer.learn.learner import Learner
@@ -57,7 +58,7 @@ class Logistic(Learner):
     """Logistic regression: a straight boundary, with a probability on either side."""
 
     title = "Logistic regression"
-    tip = "Logistic regression: a straight boundary, with a probability on either side."
+    tip = definition("logistic")
     order = 50
     imports = ("sklearn.linear_model", "explorer.learn.solvers.exact_logistic")
     default_layers = ("contours",)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from explorer.core.arrays import Matrix
 from explorer.core.errors import Notice
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
@@ -68,7 +69,7 @@ class Perceptron(StepwiseLearner):
     """Goes through the rows in order. Where y × f(x) ≤ 0, it adds y × x to w and y to b."""
 
     title = "Perceptron"
-    tip = "Perceptron: it moves its line at each mistake, and stops at the first line with none."
+    tip = definition("perceptron")
     order = 90
     heeds_class_sizes = False
     imports = ("sklearn.linear_model",)

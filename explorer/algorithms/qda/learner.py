@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
 from explorer.core.errors import InputError
+from explorer.core.glossary import definition
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
 from explorer.learn.gaussians import WIDEST_RATIO, GaussianModel, Gaussians, is_flat, require_points
@@ -75,10 +76,7 @@ class Qda(Learner):
     """Quadratic discriminant analysis: a Gaussian for each class, each of its own shape."""
 
     title = "QDA"
-    tip = (
-        "Quadratic discriminant analysis: a bell of its own shape for each class, so boundaries "
-        "curve."
-    )
+    tip = definition("qda")
     order = 70
     imports = ("sklearn.discriminant_analysis",)
     default_layers = ("gaussians",)

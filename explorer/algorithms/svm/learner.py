@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from explorer.core.arrays import Floats
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, unwatched
 from explorer.core.settings import Validation
 from explorer.core.targets import Classes, Quantity
@@ -65,7 +66,7 @@ class Svm(SvmSettings):
     """
 
     title = "SVM"
-    tip = "Support vector machine: the boundary that leaves the widest margin."
+    tip = definition("svm")
     quantity_tip = "Support vector machine: the flattest curve that keeps the points near its tube."
     targets = (Classes, Quantity)
     order = 20

@@ -10,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats, Ints, Matrix
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize, Validation
 from explorer.core.targets import Classes, Quantity
@@ -286,7 +287,7 @@ class DecisionTree(Learner):
 
     name = "dt"
     title = "Decision tree"
-    tip = "Decision tree: yes-or-no questions about one feature at a time."
+    tip = definition("decision-tree")
     targets = (Classes, Quantity)
     order = 30
     imports = ("sklearn.tree",)

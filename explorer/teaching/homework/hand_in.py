@@ -20,11 +20,11 @@ from explorer.scene.storage.file import (
     latest_version,
     storable,
 )
+from explorer.scene.storage.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.tables.writing import write_atomically
 from explorer.teaching.homework.students import checked_id, checked_name
 from explorer.teaching.lessons.file import readable_json
 from explorer.teaching.lessons.lesson import Lesson, Step
-from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.teaching.lessons.written import MOST_ANSWER_CHARACTERS
 
 HAND_IN_FORMAT = "boundary-explorer-hand-in"

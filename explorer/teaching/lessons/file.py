@@ -16,12 +16,12 @@ from explorer.core.dataset import Dataset
 from explorer.core.errors import InputError
 from explorer.scene.storage.data import Json, convert
 from explorer.scene.storage.file import MIGRATIONS, MOST_BYTES, latest_version, read_json
+from explorer.scene.storage.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.tables.writing import write_atomically
 from explorer.teaching.lessons.lesson import Lesson, Question, Step, require_check
 from explorer.teaching.lessons.markup import used_pictures
 from explorer.teaching.lessons.migrations import from_version_1, from_version_2
 from explorer.teaching.lessons.pictures import require_picture
-from explorer.teaching.lessons.step_scenes import StoredScene, decode_step_scene, encode_step_scene
 from explorer.view.view import View
 
 LESSON_FORMAT = "boundary-explorer-lesson"

@@ -96,7 +96,7 @@ class Marker(QObject):
         if not player.confirm_leaving():
             return
         player.show(dialog.marking.lesson, None, step, own.student, answers)
-        player.make_way(dialog, "Lessons > Mark hand-ins brings the marks back.")
+        player.make_way(dialog, "Lessons > For teachers > Mark hand-ins brings the marks back.")
 
     @property
     def _asker(self) -> QWidget:

@@ -17,6 +17,7 @@ from explorer.core.viewport import Plane, Viewport
 from explorer.explain.explanation import Explanation
 from explorer.learn.learner import Learner
 from explorer.learn.model import Classifier, Raster
+from explorer.learn.registry import learners
 from explorer.learn.regressor import Regressor
 from explorer.scene.features import axis_categories
 from explorer.scene.scene import Scene
@@ -162,7 +163,7 @@ class Layer:
         return not self.models or isinstance(scene.models[side], self.models)
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        """A sentence that says why its switch is disabled, or "" if it can be used."""
+        """A sentence that says why it cannot be drawn, though it `concerns` the model, or ""."""
         if not scene.offers(self):
             return scene.features.kind.why_no_plane
         needs_numbers = not self.category_axes and self.row_kinds != ANY_ROWS
@@ -170,12 +171,21 @@ class Layer:
         return "This is drawn only where both axes show numbers." if banded else ""
 
     def is_listed(self, scene: Scene, side: int) -> bool:
-        """Whether its switch is shown. For rows that it cannot draw, only if it can say why."""
+        """Whether it bears on the scene. For rows that it cannot draw, only if it can say why."""
         if not (isinstance(scene.data.target, self.targets) and self.concerns(scene, side)):
             return False
         if not self.any_axes and plots_predictions(scene):
             return False
         return scene.offers(self) or bool(self.unavailable(scene, side))
+
+    def why_absent(self, scene: Scene, side: int) -> str:
+        """A sentence that says why it has no switch at present, or "" if it has one."""
+        if self.is_listed(scene, side):
+            return self.unavailable(scene, side)
+        if self.models and not isinstance(scene.models[side], self.models):
+            titles = (kind.title for kind in learners().values() if issubclass(kind, self.models))
+            return f"It needs the model {' or '.join(titles)}."
+        return "It is drawn for another model, or for other data."
 
     def is_on(self, scene: Scene, side: int) -> bool:
         """Whether it is switched on, and can be used."""

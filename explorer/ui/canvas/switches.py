@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from explorer.scene.scene import default_layers
-from explorer.scene.stages.axis_units import plots_height, why_no_model_view
+from explorer.scene.stages.axis_units import why_no_model_view
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import switch
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.section import CollapsibleSection
-from explorer.ui.widgets.text import heading, tooltip
+from explorer.ui.widgets.text import heading
 
 MODEL_VIEW_TITLE = "As the model sees it"
 MODEL_VIEW_TIP = "Draws both axes to one scale, after normalization and feature weights."
@@ -65,8 +65,8 @@ class LayerSwitches(Panel):
         scene, side = self.store.scene, self.store.view.side
         for layer in switchable_layers():
             box, on = self.switches[layer.name], layer.is_on(scene, side)
-            box.setVisible(layer.is_listed(scene, side))
-            _show_state(box, on, layer.unavailable(scene, side), layer.tip)
+            box.setVisible(not layer.why_absent(scene, side))
+            box.setChecked(on)
             if layer.name in self._options:
                 self._options[layer.name].setVisible(on)
             if (
@@ -74,12 +74,5 @@ class LayerSwitches(Panel):
             ):  # so that it can be found
                 self._more.suggest(True, insist=layer.switch not in self._seen)
         self._seen = scene.layers
-        reason = why_no_model_view(scene, side)
-        self.model_view.setVisible(not plots_height(scene))
-        _show_state(self.model_view, scene.model_view and not reason, reason, MODEL_VIEW_TIP)
-
-
-def _show_state(box: QCheckBox, on: bool, reason: str, tip: str) -> None:
-    box.setChecked(on)
-    box.setEnabled(not reason)
-    box.setToolTip(tooltip(reason or tip))
+        self.model_view.setVisible(not why_no_model_view(scene, side))
+        self.model_view.setChecked(scene.model_view)

@@ -28,7 +28,8 @@ from explorer.ui.window.enlarger import Enlarger
 from explorer.ui.window.exports import Exporter
 from explorer.ui.window.extension import EXTENSIONS, Extension
 from explorer.ui.window.failures import Failures
-from explorer.ui.window.help import help_menu
+from explorer.ui.window.help.examples import ExampleBar
+from explorer.ui.window.help.menu import help_menu
 from explorer.ui.window.menu_table.data import data_menu
 from explorer.ui.window.menu_table.edit import edit_menu
 from explorer.ui.window.menu_table.file import file_menu
@@ -73,6 +74,7 @@ class MainWindow(QMainWindow):
         self.copier = Copier(self, store, self.exporter)
         self.extensions += [make(self) for make in EXTENSIONS]
         self.recovery = RecoveryBar(store, folder, self.opener, self.extensions)
+        self.examples = ExampleBar(store, self.extensions)
         self.menus = Menus(self, store, self._menu_table(), self.classes, preferences)
         self._lay_out()
         self.display.style_widgets()  # last, or each widget is styled again whenever it is moved
@@ -83,13 +85,15 @@ class MainWindow(QMainWindow):
         store, workspace, opener, exporter = self.store, self.workspace, self.opener, self.exporter
         menus = [
             file_menu(store, opener, self.saver, exporter, self.copier, self.close),
-            edit_menu(store, self.classes, opener, exporter, self.copier, self.display),
+            edit_menu(
+                store, self.classes, opener, exporter, self.copier, self.display, self.examples
+            ),
             data_menu(store, opener, workspace.data),
             model_menu(store, workspace),
             view_menu(store, workspace, self.display, self.enlarger),
             *(menu for extension in self.extensions for menu in extension.menus()),
         ]
-        return [*menus, help_menu(self, menus)]
+        return [*menus, help_menu(self, store, self.examples, menus)]
 
     def _lay_out(self) -> None:
         centre = QWidget()
@@ -100,6 +104,7 @@ class MainWindow(QMainWindow):
         self.across.addWidget(self.workspace, 1)
         rows.addWidget(self.recovery)
         rows.addWidget(self.stage, 1)
+        rows.addWidget(self.examples)
         rows.addLayout(self.footer)
         self.setCentralWidget(centre)
         self.setStatusBar(self.status)

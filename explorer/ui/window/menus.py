@@ -100,7 +100,8 @@ class Menus(QObject):
 
     def run(self, name: str) -> None:
         entry = self._entries[name]
-        if entry.enabled is None or entry.enabled():  # during a drag, its key lags behind
+        applies = not entry.why_absent(self._store.scene)
+        if applies and entry.enabled():  # during a drag, its key lags behind
             entry.run()
         self.refresh()
 
@@ -165,8 +166,9 @@ class Menus(QObject):
             title = entry.retitled() if entry.retitled else entry.title
             if entry.retitled:
                 action.setText(literal(title))
-            action.setVisible(bool(title) and isinstance(scene.data.target, entry.targets))
-            action.setEnabled(scene.offers(entry) and (not entry.enabled or bool(entry.enabled())))
+            applies = not entry.why_absent(scene)
+            action.setVisible(bool(title) and applies)
+            action.setEnabled(applies and bool(entry.enabled()))
             self._set_keys(entry)
             if entry.class_tip:
                 self._set_tip(entry)

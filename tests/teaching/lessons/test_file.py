@@ -248,7 +248,7 @@ def test_newer_files_scenes_and_unknown_names_are_refused(path):
 
 
 def test_many_huge_recipes_are_refused_before_any_is_generated(path, monkeypatch):
-    monkeypatch.delattr("explorer.teaching.lessons.step_scenes.generated_scene")
+    monkeypatch.delattr("explorer.scene.storage.step_scenes.generated_scene")
     with pytest.raises(InputError, match="over the limit of 20,000,000 values"):
         load_lesson(written(path, *[{"generate": {"size": 1_000_000}}] * 400))
 

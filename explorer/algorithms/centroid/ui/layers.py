@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
+from explorer.core.glossary import definition
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
@@ -31,7 +32,7 @@ def _centroid_positions(fit: Fit) -> Floats:
 class CentroidMarks(Layer):
     name = "centroids"
     title = "Centroids"
-    tip = "The average of each class. A boundary runs halfway between two of them."
+    tip = definition("centroid")
     order = 58
     models = (NearestCentroid,)
     row_kinds = ANY_ROWS

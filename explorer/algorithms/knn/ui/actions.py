@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from explorer.core.glossary import definition
 from explorer.core.targets import Classes
-from explorer.ui.actions import Action
+from explorer.ui.actions import Action, needing
 from explorer.ui.panels.registry import MODEL_ACTIONS, TabHost
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.keys import key_name
@@ -35,7 +36,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
                 f"Press D for another sample, and {play} to play. {undo} goes back."
             )
 
-    applies = partial(is_knn_on_points, store)
+    applies = needing("the model kNN, on rows of numbers", partial(is_knn_on_points, store))
     return [
         Action(
             "overfit",
@@ -44,35 +45,38 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             ("O",),
             "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
             on_toolbar=True,
+            goal="fail",
         ),
         Action(
             "condense",
             "Condense to prototypes",
             partial(_toggle_condensing, store),
-            tip="Keeps only the points that 1-NN needs to get every training point right.",
+            tip=definition("condensing"),
             checked=lambda: isinstance(store.settings, Knn) and store.settings.condense,
-            enabled=lambda: isinstance(store.settings, Knn),
+            needs=needing("the model kNN", lambda: isinstance(store.settings, Knn)),
+            goal="tune",
             targets=(Classes,),
         ),
         Action(
             "learn-weights",
             "Learn feature weights",
             lambda: tabs.open_tab("weights").learning.start(),
-            enabled=applies,
+            goal="tune",
+            needs=applies,
             targets=(Classes,),
         ),
         Action(
             "build-tree",
             "Build the kd-tree",
             lambda: tabs.open_tab("kd-tree").choose_view("build"),
-            enabled=applies,
+            needs=applies,
             targets=(Classes,),
         ),
         Action(
             "search-tree",
             "Search the kd-tree",
             lambda: tabs.open_tab("kd-tree").choose_view("search"),
-            enabled=applies,
+            needs=applies,
             targets=(Classes,),
         ),
     ]

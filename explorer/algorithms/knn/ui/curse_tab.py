@@ -240,6 +240,7 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             TITLE,
             toggle,
             tip=tip,
+            goal="fail",
             checked=lambda: store.view.tab == CURSE,
             row_kinds=(Numbers,),
             targets=(Classes,),

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
+from explorer.core.glossary import definition
 from explorer.core.viewport import Plane
 from explorer.learn.vectors.space import ModelSpace
 from explorer.scene.scene import Scene
@@ -130,7 +131,7 @@ def _walk(state: PlotState) -> StepSequence | None:
 class KdPartitions(_OfTree):
     name = "kd-tree"
     title = "kd-tree partitions"
-    tip = "How a kd-tree halves the training points again and again, to find neighbours quickly."
+    tip = definition("kd-tree")
     order = 35
 
     def key(self, state: PlotState) -> object:

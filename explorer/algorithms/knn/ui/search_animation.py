@@ -53,6 +53,7 @@ ANIMATIONS.append(
         search_frames,
         1200,
         lambda scene, side: not why_no_partitions(scene, side),
+        "a kNN model whose kd-tree can be drawn",
         _missing,
         (Classes,),
     )

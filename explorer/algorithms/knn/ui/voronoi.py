@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Floats
+from explorer.core.glossary import definition
 from explorer.core.progress import portion
 from explorer.learn.libraries import spatial
 from explorer.scene.scene import Scene
@@ -25,7 +26,7 @@ _PIXELS_AT_ONCE = 50_000
 class Voronoi(Layer):
     name = "voronoi"
     title = "Voronoi cells"
-    tip = "Outlines the places that are nearer to one training point than to any other."
+    tip = definition("voronoi")
     order = 22
     models = (Knn,)
 

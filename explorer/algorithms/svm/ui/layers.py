@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
+from explorer.core.glossary import definition
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.wording import figure
 from explorer.scene.scene import Scene
@@ -84,7 +85,7 @@ def _contour_cells(model: SvmModel, state: PlotState) -> int:
 class MarginBand(_OfTwoClasses):
     name = "margin"
     title = "Margin"
-    tip = "The no-man's land between decision values −1 and +1, made as wide as can be."
+    tip = definition("margin")
     order = 30
 
     def key(self, state: PlotState) -> object:
@@ -128,7 +129,7 @@ class _OfMarginRows(_OfTwoClasses):
 class Slack(_OfMarginRows):
     name = "slack"
     title = "Slack"
-    tip = "Joins each point that breaks the margin to where it should be. C is the price of this."
+    tip = definition("slack")
     order = 32
 
     def unavailable(self, scene: Scene, side: int) -> str:
@@ -153,7 +154,7 @@ class Slack(_OfMarginRows):
 class SupportVectors(_OfMarginRows):
     name = "support-vectors"
     title = "Support vectors"
-    tip = "Rings the points that hold the boundary in place; larger rings push harder."
+    tip = definition("support-vector")
     order = 55
     row_kinds = ANY_ROWS
 

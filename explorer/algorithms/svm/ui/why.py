@@ -10,7 +10,7 @@ from explorer.core.targets import Classes
 from explorer.core.wording import figure
 from explorer.explain.formulas import MOST_TERMS
 from explorer.scene.stages.fit import Fit
-from explorer.ui.actions import Action
+from explorer.ui.actions import Action, needing
 from explorer.ui.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
 from explorer.ui.state.store import Change, Store
 from explorer.ui.theme import Theme
@@ -214,12 +214,16 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
         store.choose_algorithm(Svm.name)
         begin_guess(store, "Add a candidate separator", add_candidate)
 
+    plane = needing(
+        "two columns of the table as the axes", lambda: store.scene.features.plots_columns
+    )
     return [
         Action(
             "guess",
             "Guess the separator",
             guess,
-            enabled=lambda: store.scene.features.plots_columns,
+            needs=plane,
+            goal="lines",
             targets=(Classes,),
         ),
         Action(
@@ -228,7 +232,8 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             candidate,
             ("Shift+G",),
             "A lettered line to vote on. Drag its letters; a right-click removes it.",
-            enabled=lambda: store.scene.features.plots_columns,
+            needs=plane,
+            goal="lines",
             targets=(Classes,),
             typed_keys_work=lambda view: view.shows("tools") or view.tool == "guess",
         ),
@@ -236,7 +241,8 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "remove-candidates",
             "Remove the candidates",
             partial(_finish, store),
-            enabled=lambda: margins(store.scene).candidates,
+            needs=needing("a candidate separator", lambda: margins(store.scene).candidates),
+            goal="lines",
             targets=(Classes,),
         ),
     ]

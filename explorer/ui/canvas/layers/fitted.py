@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.core.arrays import Array, Floats
+from explorer.core.glossary import definition
 from explorer.core.row_kinds import ANY_ROWS
 from explorer.core.targets import Quantity
 from explorer.scene.scene import Scene
@@ -87,7 +88,7 @@ def _contoured(values: Floats, scale: ValueColours, state: PlotState) -> PlotIma
 class Residuals(Layer):
     name = "residuals"
     title = "Residuals"
-    tip = "A residual is a point's value less its prediction. The MSE is the mean of their squares."
+    tip = definition("residual")
     order = 48
     row_kinds, targets, any_axes = ANY_ROWS, (Quantity,), True
     gives_away = EVERYTHING

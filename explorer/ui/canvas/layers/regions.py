@@ -1,5 +1,6 @@
 """Decision regions, with their hatching and shading."""
 
+from explorer.core.glossary import definition
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.images import PlotImage
 from explorer.ui.canvas.drawing.region_colours import RegionColours
@@ -13,7 +14,7 @@ class Regions(Layer):
     name = "regions"
     category_axes = True
     title = "Decision regions"
-    tip = "Tints every pixel with the class that a new point there would get."
+    tip = definition("decision-boundary")
     order = 10
 
     def key(self, state: PlotState) -> object:
@@ -54,7 +55,7 @@ class Shading(_PartOfRegions):
 class Ties(_PartOfRegions):
     name = "ties"
     title = "Hatch tied votes"
-    tip = "Hatches the places where the vote is level, and the first class wins by rule."
+    tip = definition("tie")
     order = 12
     rare = True
 

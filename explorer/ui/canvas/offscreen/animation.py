@@ -32,6 +32,7 @@ class Animation:
     frames: Frames
     milliseconds: int  # for each frame
     applies: Callable[[Scene, int], object]  # given the scene and the side
+    needs: str  # what it `applies` to, to follow the words "It needs"
     missing: Callable[[Scene], str] = lambda scene: ""  # what the user must do first
     targets: Targets = ANY_TARGET
 
@@ -92,13 +93,28 @@ def training_frames(
 
 
 ANIMATIONS = [
-    Animation("sweep", "Sweep", sweep_frames, 400, lambda scene, side: scene.models[side].sweeps()),
-    Animation("samples", "Samples", sample_frames, 800, lambda scene, side: scene.recipe),
+    Animation(
+        "sweep",
+        "Sweep",
+        sweep_frames,
+        400,
+        lambda scene, side: scene.models[side].sweeps(),
+        "a model with a setting to tune",
+    ),
+    Animation(
+        "samples",
+        "Samples",
+        sample_frames,
+        800,
+        lambda scene, side: scene.recipe,
+        "generated points",
+    ),
     Animation(
         "training",
         "Training steps",
         training_frames,
         500,
         lambda scene, side: isinstance(scene.models[side], StepwiseLearner),
+        "a model that learns step by step",
     ),
 ]

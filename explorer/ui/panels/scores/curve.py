@@ -43,7 +43,7 @@ from explorer.view.hiding import ADVICE
 _MAP, _ROWS = MAP, TRAINING_ROWS
 _PLAY_MILLISECONDS = 350
 _WALK_STOPS = 8
-_AGAINST = "curve-against"
+AGAINST = "curve-against"
 _TRUTH_SECONDS = 1.5  # for which an old curve stays up, rather than one without its true errors
 
 
@@ -99,7 +99,7 @@ class CurvePanel(Panel):
             each.setFixedWidth(store.theme.pixels(50))
         kinds = _kinds(store.settings)
         self.against.offer(kinds.items())
-        self.against.show_value(store.view.option(_AGAINST, list(kinds)))
+        self.against.show_value(store.view.option(AGAINST, list(kinds)))
         self._own_values.setVisible(self.against.value() in store.settings.sweeps())
         own = store.scene.sweep_values.get(self.against.value(), ())
         self.values.show_text(", ".join(map(exact, own)), chosen=True)
@@ -138,7 +138,7 @@ class CurvePanel(Panel):
         if self._result is None:
             self._worker.cancel()
             self._asked = ()
-        self.store.choose(_AGAINST, kind)
+        self.store.choose(AGAINST, kind)
         self.refresh_soon()
 
     def _ask(self, fit: Fit, against: str) -> None:
@@ -245,7 +245,7 @@ class CurvePanel(Panel):
     def press_when_ready(self, name: str) -> None:
         """For the menu's "best" and "play", which may be chosen before there is a curve."""
         if self.against.value() in (_ROWS, _MAP if name == "play" else None):
-            self.store.choose(_AGAINST, "")
+            self.store.choose(AGAINST, "")
         self.refresh()
         if self._ready:
             getattr(self, name).click()
@@ -356,7 +356,7 @@ class CurvePanel(Panel):
 
 
 def _swept_label(store: Store) -> str:
-    return store.view.option(_AGAINST, list(store.settings.sweeps()) or [""])
+    return store.view.option(AGAINST, list(store.settings.sweeps()) or [""])
 
 
 def _swept_value(store: Store) -> float:

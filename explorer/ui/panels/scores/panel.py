@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.errors import Remedy
+from explorer.core.glossary import definition
 from explorer.core.targets import Quantity
 from explorer.learn.evaluation.folds import fold_hint
 from explorer.scene.edits.remedies import REMEDIES
@@ -15,7 +16,7 @@ from explorer.ui.charts.predictions_chart import PredictionsChart
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.panels.images.selected import SelectedImages
 from explorer.ui.panels.scores.bias_variance import BiasVariancePanel
-from explorer.ui.panels.scores.curve import CurvePanel
+from explorer.ui.panels.scores.curve import AGAINST, CurvePanel
 from explorer.ui.panels.scores.experiments import ExperimentsPanel
 from explorer.ui.panels.scores.fold_steps import FoldStepsPanel
 from explorer.ui.panels.scores.roc import RocPanel
@@ -29,19 +30,22 @@ from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
 from explorer.ui.widgets.section import CollapsibleSection
-from explorer.ui.widgets.text import describe, paragraph, say
+from explorer.ui.widgets.text import describe, heading, paragraph, say
 
 _CLEAR_LEAD = 0.01  # in accuracy, or as a share of an MSE; less is not worth a sentence
 _SECTIONS = (
-    ("bias-variance", "Bias and variance", "Splits the true error into its three causes."),
+    ("bias-variance", "Bias and variance", definition("bias-variance")),
     ("validation", "Held-out points and folds", "How the model is tested."),
     ("experiments", "Experiments", "Ways to make the model fail."),
     ("fold-by-fold", "Fold by fold", "Each fold's model, on the canvas."),
     ("kept-results", "Kept results", "Models that you kept, to compare."),
-    ("roc", "ROC and threshold", "Trades misses for false alarms."),
+    ("roc", "ROC and threshold", definition("roc")),
     ("predictions", "Predicted against actual", "A point on the diagonal is predicted exactly."),
-    ("confusion", "Confusion matrix", "Which classes are taken for which."),
+    ("confusion", "Confusion matrix", definition("confusion-matrix")),
 )
+_MISTAKES = ("confusion", "predictions", "roc")
+_TUNING = ("bias-variance", "kept-results")
+_TESTING = ("validation", "fold-by-fold", "experiments")
 
 
 class ScoresPanel(Panel):
@@ -96,9 +100,14 @@ class ScoresPanel(Panel):
             )
             for name, title, tip in _SECTIONS
         }
+        self._headings = tune, test = heading("Tune and compare"), heading("Test it further")
+        self._mistakes = stack(*(self.sections[name] for name in _MISTAKES), spacing=6)
         # What comes and goes lies below the curve, which must hold still while it is dragged.
-        self.add(self.table, self.remedy, self.curve, self.verdict, self.notes)
-        self.add(*self.sections.values())
+        self.add(
+            self.table, self.remedy, self._mistakes, tune, self.curve, self.verdict, self.notes
+        )
+        self.add(*(self.sections[name] for name in _TUNING), test)
+        self.add(*(self.sections[name] for name in _TESTING))
         self.column.addStretch(1)
         for scored in (self.table, self.verdict, self.notes, self._matrix, self._paired, self.roc):
             Veil(scored, store.score_worker)
@@ -108,6 +117,7 @@ class ScoresPanel(Panel):
 
     def refresh(self) -> None:
         store, scores = self.store, self.store.score
+        self._arrange()
         both = [*store.scores, None, None][: len(store.scene.models)]
         self.table.show_scores(both, store.view.side, store.scene.data.target, store.theme)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
@@ -130,6 +140,21 @@ class ScoresPanel(Panel):
             else:
                 self.roc.show_rows(self.rows.value())
                 self._count(scores)
+
+    def _arrange(self) -> None:
+        """The mistakes come first, but a view with few controls, as in a lesson, has them last."""
+        whole = self.store.view.controls is None
+        place = self.column.indexOf(self.remedy) + 1 if whole else self.column.count() - 2
+        if self.column.indexOf(self._mistakes) != place:
+            self.column.removeWidget(self._mistakes)
+            self.column.insertWidget(place, self._mistakes)
+        for each in self._headings:
+            each.setVisible(whole)
+
+    def open_curve(self, against: str) -> None:
+        """Scroll to the error curve, drawn against that setting; "" is the usual one."""
+        self.store.choose(AGAINST, against)
+        self._keeper.reveal(self.curve)
 
     def open_section(self, name: str) -> None:
         """Open a section by its id, and scroll to it."""

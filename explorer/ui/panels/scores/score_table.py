@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
+from explorer.core.glossary import definition
 from explorer.core.targets import Quantity, Target
 from explorer.core.wording import as_printed, figure, percent
 from explorer.scene.stages.scores import ScoredRows, Scores, r_squared_text, scores_table
@@ -16,24 +17,24 @@ from explorer.ui.widgets.text import describe, paragraph, plain_label, say, shor
 
 SIDES = ("Left", "Right")
 _FIGURES: dict[str, tuple[ScoredRows | Literal["true"], str]] = {
-    "train_score": ("training", "On the points that it learnt from, which flatters it."),
-    "cv_score": ("cross-validated", "On each fold, after learning from the other folds."),
-    "test_score": ("test", "On the held-out points, which it never saw."),
-    "true_score": ("true", "On all the points that the generator could ever give."),
+    "train_score": ("training", definition("training-error")),
+    "cv_score": ("cross-validated", definition("cross-validation")),
+    "test_score": ("test", definition("test-set")),
+    "true_score": ("true", definition("true-error")),
 }
 # By the task: the name of the table, and the tips of it, the baseline and the best score.
 _WORDS = {
     "classify": (
         "Accuracy",
-        "The share of rows that get the right class.",
-        "A model must beat always guessing the most frequent class.",
-        "Where the classes overlap, even the best of all boundaries errs.",
+        definition("accuracy"),
+        definition("baseline"),
+        definition("bayes-error"),
     ),
     "regress": (
         "Mean squared error",
         "The MSE is the mean of the squared misses. Its root is a typical miss. "
         "R² is the share of the baseline's error that the model removes.",
-        "A model must beat always guessing the mean.",
+        definition("baseline"),
         "Even the true function misses each point by its noise.",
     ),
 }

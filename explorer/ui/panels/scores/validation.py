@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from explorer.core.glossary import definition
 from explorer.core.wording import counted
 from explorer.learn.ranges import log_stops
 from explorer.scene.edits.holdout import hold_out
@@ -24,19 +25,19 @@ class ValidationPanel(Panel):
         tip = "The per cent of the points that are kept from the model, to test it on."
         share = editing_slider(store, "Held-out share", tip, range(0, 95, 5), self._hold_out, True)
         self.share = form.add("Hold out, %", share)
-        tip = "The training points are split into parts, and each is predicted from the others."
+        tip = definition("cross-validation")
         self.folds = form.add("Folds", DropDown("Folds", tip))
-        self.folds.chosen.connect(partial(_validate, store, "folds"))
+        self.folds.chosen.connect(partial(set_validation, store, "folds"))
         self.folds.chosen.connect(store.end_gesture)
         tip = "Each fold trains on at most this many rows."
         stops = [*(int(stop) for stop in log_stops(10, 10_000)), _ALL]
-        size = partial(_validate, store, "max_train_size")
+        size = partial(set_validation, store, "max_train_size")
         self.size_limit = form.add(
             "Train on", editing_slider(store, "Training rows", tip, stops, size, True, ["all"])
         )
         tip = "Another seed gives another split and other folds."
         seed = editing_slider(
-            store, "Seed", tip, range(100), partial(_validate, store, "seed"), True
+            store, "Seed", tip, range(100), partial(set_validation, store, "seed"), True
         )
         self.seed = form.add("Seed", seed)
         tip = "Tests on the rows of a second file with the same columns."
@@ -70,7 +71,7 @@ class ValidationPanel(Panel):
         self.store.action_wanted.emit("test-file")
 
 
-def _validate(store: Store, field: str, value: Any) -> None:
+def set_validation(store: Store, field: str, value: Any) -> None:
     if field == "max_train_size" and value in ("all", _ALL):
         value = None
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.core.targets import Classes
 from explorer.scene.edits.rows import delete_rows, relabel
-from explorer.ui.actions import Action, Menu, with_control
+from explorer.ui.actions import Action, Menu, needing, with_control
 from explorer.ui.canvas.tool import Tool, all_tools
 from explorer.ui.panels.data.class_bar import ClassBar
 from explorer.ui.state.store import Store
@@ -15,6 +15,7 @@ from explorer.ui.widgets.text import shortened
 from explorer.ui.window.copying import Copier
 from explorer.ui.window.display import Display
 from explorer.ui.window.exports import Exporter
+from explorer.ui.window.help.examples import ExampleBar
 from explorer.ui.window.opening import Opener
 
 
@@ -29,7 +30,12 @@ def edit_menu(
     exporter: Exporter,
     copier: Copier,
     display: Display,
+    examples: ExampleBar,
 ) -> Menu:
+    def _undo_label() -> str | None:
+        """Once the edits within an example are undone, Undo leaves the example."""
+        return store.history.undo_label or ("Show me" if examples.term else None)
+
     def _has_selection() -> bool:
         return len(store.highlights.selection) > 0
 
@@ -45,7 +51,8 @@ def edit_menu(
             tool.tip,
             tool.icon,
             lambda: store.view.tool == tool.name,
-            lambda: tool.suits(store.scene),
+            needs=needing("two columns of the table as the axes", lambda: tool.suits(store.scene)),
+            row_kinds=tool.row_kinds,
             class_tip=tool.class_tip,
             targets=tool.targets,
             typed_keys_work=with_control("tools"),
@@ -63,20 +70,49 @@ def edit_menu(
             (str(label + 1),),
             checked=lambda: store.view.label == label,
             retitled=title,
+            targets=(Classes,),
             typed_keys_work=with_control("classes"),
         )
 
-    classes = (
-        *map(_class, range(9)),
-        None,
+    changes = (
         Action("add-class", "Add a class", lambda: class_bar.add_class()),
-        Action("rename-class", "Rename…", lambda: class_bar.rename(), enabled=_has_classes),
-        Action("recolour-class", "Recolour…", lambda: class_bar.recolour(), enabled=_has_classes),
+        Action(
+            "rename-class", "Rename the class…", lambda: class_bar.rename(), enabled=_has_classes
+        ),
+        Action(
+            "recolour-class",
+            "Recolour the class…",
+            lambda: class_bar.recolour(),
+            enabled=_has_classes,
+        ),
         Action(
             "remove-class",
-            "Remove, with its points",
+            "Remove the class, with its points",
             lambda: class_bar.remove(),
             enabled=_has_classes,
+        ),
+    )
+    selection = (
+        Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
+        Action(
+            "let-go", "Deselect, or unpin the probe", lambda: deselect(store, display), ("Esc",)
+        ),
+        Action(
+            "relabel",
+            "Give the selection the current class",
+            lambda: relabel_selected(store),
+            ("L",),
+            enabled=lambda: _has_selection() and _has_classes(),
+            targets=(Classes,),
+            typed_keys_work=with_control("tools"),
+        ),
+        Action(
+            "delete",
+            "Delete the selection",
+            lambda: delete_selected(store),
+            ("Del", "Backspace"),
+            enabled=_has_selection,
+            typed_keys_work=lambda view: view.shows("tools") or view.tool == "select",
         ),
     )
     return Menu(
@@ -85,12 +121,12 @@ def edit_menu(
             Action(
                 "undo",
                 "Undo",
-                lambda: store.undo(),
+                lambda: store.undo() if store.history.undo_label else store.come_back(),
                 ("Ctrl+Z",),
                 "Takes back the last edit.",
                 "undo",
-                enabled=lambda: store.history.undo_label is not None,
-                retitled=lambda: _step("Undo", store.history.undo_label),
+                enabled=_undo_label,
+                retitled=lambda: _step("Undo", _undo_label()),
             ),
             Action(
                 "redo",
@@ -104,30 +140,13 @@ def edit_menu(
             ),
             None,
             Menu("&Tool", tuple(map(_tool, all_tools()))),
-            Menu("&Class", tuple(each and replace(each, targets=(Classes,)) for each in classes)),
+            Menu("&Class", tuple(map(_class, range(9)))),
+            Menu(
+                "C&hange the classes", tuple(replace(each, targets=(Classes,)) for each in changes)
+            ),
             None,
-            Action("select-all", "Select all", lambda: select_all(store), ("Ctrl+A",)),
-            Action(
-                "let-go", "Deselect, or unpin the probe", lambda: deselect(store, display), ("Esc",)
-            ),
-            Action(
-                "relabel",
-                "Give the selection the current class",
-                lambda: relabel_selected(store),
-                ("L",),
-                enabled=lambda: _has_selection() and _has_classes(),
-                targets=(Classes,),
-                typed_keys_work=with_control("tools"),
-            ),
-            Action(
-                "delete",
-                "Delete the selection",
-                lambda: delete_selected(store),
-                ("Del", "Backspace"),
-                enabled=_has_selection,
-                typed_keys_work=lambda view: view.shows("tools") or view.tool == "select",
-            ),
-            Action("clear", "Delete all points", lambda: clear_points(store)),
+            Menu("&Selection", selection),
+            Action("clear", "Delete all points", lambda: clear_points(store), also=("clear",)),
             None,
             Action("paste", "Paste a table", lambda: opener.paste(), ("Ctrl+V",)),
             copier.copy_action(),
@@ -137,6 +156,7 @@ def edit_menu(
                 "Copy as Python",
                 lambda: exporter.copy_script(),
                 ("Ctrl+Shift+C",),
+                also=("scikit-learn", "sklearn", "code", "script"),
             ),
         ),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from explorer.scene.opening import blank_regression_scene
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Action, Menu, needing
 from explorer.ui.canvas.offscreen.animation import ANIMATIONS, Animation
 from explorer.ui.state.store import Store
 from explorer.ui.window.copying import Copier
@@ -27,12 +27,19 @@ def file_menu(
             f"export-{animation.name}",
             f"{animation.title} as GIF…",
             lambda: exporter.gif(animation),
-            enabled=lambda: animation.applies(store.scene, store.view.side),
+            needs=needing(animation.needs, lambda: animation.applies(store.scene, store.view.side)),
+            also=("animation",),
             targets=animation.targets,
         )
 
     export = (
-        Action("export-picture", "Picture…", lambda: exporter.picture(), ("Ctrl+E",)),
+        Action(
+            "export-picture",
+            "Picture…",
+            lambda: exporter.picture(),
+            ("Ctrl+E",),
+            also=("save image", "figure", "PNG", "SVG", "screenshot"),
+        ),
         Action(
             "export-report",
             "Report…",
@@ -47,7 +54,9 @@ def file_menu(
             "export-new-rows",
             "New rows with predictions…",
             lambda: exporter.points(True, new_only=True),
-            enabled=lambda: not store.scene.data.labelled.all(),
+            needs=needing(
+                "rows from Data > Predict new rows", lambda: not store.scene.data.labelled.all()
+            ),
         ),
         None,
         *map(gif, ANIMATIONS),
@@ -55,7 +64,13 @@ def file_menu(
     return Menu(
         "&File",
         (
-            Action("new", "&New canvas", lambda: opener.new_canvas(), ("Ctrl+N",)),
+            Action(
+                "new",
+                "&New canvas",
+                lambda: opener.new_canvas(),
+                ("Ctrl+N",),
+                also=("blank", "empty"),
+            ),
             Action(
                 "new-regression",
                 "New re&gression canvas",
@@ -63,7 +78,13 @@ def file_menu(
                 tip="An empty canvas on which the height of a point is the number to predict.",
             ),
             Action("new-documents", "New &documents", lambda: opener.new_documents()),
-            Action("open", "&Open…", lambda: opener.choose_file(), ("Ctrl+O",)),
+            Action(
+                "open",
+                "&Open…",
+                lambda: opener.choose_file(),
+                ("Ctrl+O",),
+                also=("load data", "data set", "CSV", "Excel", "ARFF"),
+            ),
             Menu(RECENT, ()),
             Action("import", "&Import with options…", lambda: opener.choose_import()),
             None,
@@ -71,6 +92,6 @@ def file_menu(
             Action("save-as", "Save scene &as…", lambda: saver.save(True), ("Ctrl+Shift+S",)),
             Menu("&Export", export),
             None,
-            Action("quit", "&Quit", quit, ("Ctrl+Q",)),
+            Action("quit", "&Quit", quit, ("Ctrl+Q",), also=("exit",)),
         ),
     )

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from explorer.core.glossary import definition
 from explorer.core.row_kinds import Numbers
 from explorer.core.targets import Classes
 from explorer.learn.learner import Learner
@@ -11,7 +12,7 @@ from explorer.measures.searches import can_change
 from explorer.scene.edits.choices import side_by_side
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.scene import Scene
-from explorer.ui.actions import Action, Menu, with_control
+from explorer.ui.actions import Action, Goal, Menu, needing, with_control
 from explorer.ui.panels.registry import MODEL_ACTIONS
 from explorer.ui.panels.scores.bias_variance import show_boundaries
 from explorer.ui.state.store import Store
@@ -36,8 +37,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
     def balanced() -> bool:
         return store.settings.class_weights == "balanced"
 
-    def can_sweep() -> bool:
-        return bool(store.settings.sweeps())
+    sweepable = needing("a model with a setting to tune", lambda: store.settings.sweeps())
 
     def offers_setting(view: View) -> bool:
         swept = next(iter(store.settings.sweeps().values()), None)
@@ -49,7 +49,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             f"{verb} the main setting",
             lambda: step_setting(store, steps),
             keys,
-            enabled=can_sweep,
+            needs=sweepable,
             retitled=lambda: f"{verb} {next(iter(store.settings.sweeps()), 'the main setting')}",
             typed_keys_work=offers_setting,
         )
@@ -59,8 +59,11 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             name,
             title,
             lambda: workspace.open_tab("scores").curve.press_when_ready(button),
-            enabled=can_sweep,
+            needs=sweepable,
         )
+
+    def error_curve() -> None:
+        workspace.open_tab("scores").open_curve("")
 
     def bias_and_variance() -> None:
         show_boundaries(store, True)
@@ -77,45 +80,17 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 )
         workspace.open_tab("losses")
 
+    brought = [action for actions in MODEL_ACTIONS for action in actions(store, workspace)]
+
+    def group(goal: Goal, title: str, *own: Action) -> Menu:
+        return Menu(title, (*own, *(each for each in brought if each.goal == goal)))
+
     return Menu(
         "&Model",
         (
-            *(algorithm(*each) for each in enumerate(learners().values(), start=1)),
-            None,
-            step("Raise", 1, "]", "."),
-            step("Lower", -1, "[", ","),
-            on_curve("best", "Take the best value", "best"),
-            on_curve("sweep", "Play the sweep", "play"),
-            Action(
-                "bias-variance",
-                "Show bias and variance",
-                bias_and_variance,
-                ("V",),
-                "Draws the models from fresh samples, and splits the true error into its causes.",
-                row_kinds=(Numbers,),
-                typed_keys_work=with_control("scores"),
+            Menu(
+                "&Algorithm", tuple(algorithm(*each) for each in enumerate(learners().values(), 1))
             ),
-            Action(
-                "losses",
-                "Show the hinge and log losses",
-                losses,
-                tip="Charts what each point costs a straight line. A model that has none gives way "
-                "to one that has.",
-                targets=(Classes,),
-            ),
-            Action(
-                "balanced",
-                REMEDIES["balanced"].title,
-                lambda: store.tune(
-                    "Weigh the classes", class_weights="none" if balanced() else "balanced"
-                ),
-                tip=REMEDIES["balanced"].tip,
-                checked=balanced,
-                targets=(Classes,),
-            ),
-            None,
-            *score_actions(store, workspace),
-            None,
             Action(
                 "compare",
                 "Side by side",
@@ -125,8 +100,61 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 "compare",
                 lambda: len(store.scene.models) == 2,
                 on_toolbar=True,
+                also=("compare models",),
             ),
-            *(action for actions in MODEL_ACTIONS for action in actions(store, workspace)),
+            None,
+            group("test", "&Judge it", *score_actions(store, workspace)),
+            group(
+                "tune",
+                "&Tune it",
+                Action(
+                    "curve",
+                    "Error curve",
+                    error_curve,
+                    tip=definition("error-curve"),
+                    needs=sweepable,
+                ),
+                on_curve("best", "Take the best value", "best"),
+                on_curve("sweep", "Play the sweep", "play"),
+                step("Raise", 1, "]", "."),
+                step("Lower", -1, "[", ","),
+                Action(
+                    "balanced",
+                    REMEDIES["balanced"].title,
+                    lambda: store.tune(
+                        "Weigh the classes", class_weights="none" if balanced() else "balanced"
+                    ),
+                    tip=REMEDIES["balanced"].tip,
+                    checked=balanced,
+                    targets=(Classes,),
+                ),
+            ),
+            group(
+                "fail",
+                "See it &fail",
+                Action(
+                    "bias-variance",
+                    "Show bias and variance",
+                    bias_and_variance,
+                    ("V",),
+                    "Draws the models from fresh samples, and splits the error into its causes.",
+                    row_kinds=(Numbers,),
+                    typed_keys_work=with_control("scores"),
+                ),
+            ),
+            group("steps", "Watch it &work"),
+            group(
+                "lines",
+                "Try straight &lines",
+                Action(
+                    "losses",
+                    "Show the hinge and log losses",
+                    losses,
+                    tip="Charts what each point costs a straight line. A model that has none gives "
+                    "way to one that has.",
+                    targets=(Classes,),
+                ),
+            ),
         ),
     )
 

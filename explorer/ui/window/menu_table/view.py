@@ -2,7 +2,7 @@
 
 from explorer.scene.scene import GeometryKind
 from explorer.scene.stages.axis_units import why_no_model_view
-from explorer.ui.actions import Action, Menu, in_any_view, with_control
+from explorer.ui.actions import Action, Menu, in_any_view, needing, with_control
 from explorer.ui.canvas.geometry.panel import DIAGRAMS, show_diagram
 from explorer.ui.canvas.layer import Layer, switchable_layers
 from explorer.ui.canvas.switches import MODEL_VIEW_TITLE, show_layer, show_model_view
@@ -19,17 +19,13 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
         def on() -> bool:
             return layer.is_on(store.scene, store.view.side)
 
-        def usable() -> bool:
-            where = (store.scene, store.view.side)
-            return layer.is_listed(*where) and not layer.unavailable(*where)
-
         return Action(
             f"layer-{layer.name}",
             layer.title,
             lambda: show_layer(store, layer, not on()),
             tip=layer.tip,
             checked=on,
-            enabled=usable,
+            needs=lambda: layer.why_absent(store.scene, store.view.side),
             targets=layer.targets,
         )
 
@@ -50,7 +46,10 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             f"{TABS[name].title} tab",
             lambda: workspace.open_tab(name),
             (f"Alt+{(place + 1) % 10}",) if place < 10 else (),
-            enabled=lambda: workspace.inspector.applies(name),
+            needs=needing(
+                "a model or data that has this tab", lambda: workspace.inspector.applies(name)
+            ),
+            row_kinds=TABS[name].row_kinds,
             targets=TABS[name].targets,
         )
 
@@ -79,42 +78,47 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
             enabled=lambda: not display.guest,
         )
 
+    zoom = (
+        Action(
+            "zoom-in",
+            "Zoom in",
+            lambda: workspace.area.active.zoom(1.5),
+            ("+", "=", "Ctrl++", "Ctrl+="),
+            typed_keys_work=in_any_view,
+        ),
+        Action(
+            "zoom-out",
+            "Zoom out",
+            lambda: workspace.area.active.zoom(1 / 1.5),
+            ("-", "Ctrl+-"),
+            typed_keys_work=in_any_view,
+        ),
+        Action(
+            "fit",
+            "Fit the points",
+            lambda: workspace.area.active.set_view(None),
+            ("F", "Ctrl+0"),
+            "Brings every point into view.",
+            "fit",
+            typed_keys_work=in_any_view,
+        ),
+    )
+    layers = switchable_layers()
     return Menu(
         "&View",
         (
-            Action(
-                "zoom-in",
-                "Zoom in",
-                lambda: workspace.area.active.zoom(1.5),
-                ("+", "=", "Ctrl++", "Ctrl+="),
-                typed_keys_work=in_any_view,
-            ),
-            Action(
-                "zoom-out",
-                "Zoom out",
-                lambda: workspace.area.active.zoom(1 / 1.5),
-                ("-", "Ctrl+-"),
-                typed_keys_work=in_any_view,
-            ),
-            Action(
-                "fit",
-                "Fit the points",
-                lambda: workspace.area.active.set_view(None),
-                ("F", "Ctrl+0"),
-                "Brings every point into view.",
-                "fit",
-                typed_keys_work=in_any_view,
-            ),
+            Menu("&Zoom", zoom),
             Action(
                 "model-view",
                 MODEL_VIEW_TITLE,
                 lambda: show_model_view(store, not store.scene.model_view),
                 ("N",),
                 checked=lambda: store.scene.model_view,
-                enabled=lambda: not why_no_model_view(store.scene, store.view.side),
+                needs=lambda: why_no_model_view(store.scene, store.view.side),
                 typed_keys_work=with_control("layers"),
             ),
-            Menu("&Layers", tuple(map(_layer, switchable_layers()))),
+            Menu("&Layers", tuple(_layer(each) for each in layers if not each.rare)),
+            Menu("&More layers", tuple(_layer(each) for each in layers if each.rare)),
             Menu("Ge&ometry", tuple(map(diagram, DIAGRAMS))),
             None,
             part(

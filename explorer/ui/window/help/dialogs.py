@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from PySide6.QtWidgets import QTextBrowser, QTreeWidget, QTreeWidgetItem, QWidget
 
-from explorer.ui.actions import Action, Menu
+from explorer.ui.actions import Menu
 from explorer.ui.application import NAME
 from explorer.ui.widgets.dialogs import Dialog
 from explorer.ui.widgets.keys import key_name, shortcuts, with_modifier
@@ -71,11 +71,3 @@ def _show(title: str, content: QWidget, parent: QWidget, width: int) -> None:
     dialog.lay_out(content)
     dialog.resize(width, 560)
     dialog.show()
-
-
-def help_menu(window: QWidget, menus: Sequence[Menu]) -> Menu:
-    keys = Action(
-        "shortcuts", "Keys and mouse", lambda: show_shortcuts(window, [*menus, own]), ("F1", "?")
-    )
-    own = Menu("&Help", (keys, Action("about", "About", lambda: show_about(window))))
-    return own
