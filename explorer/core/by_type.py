@@ -1,16 +1,18 @@
 """A frozen record that other packages can extend with values of their own types."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_defaults: dict[type, Any] = {}
 
 
-@cache
-def _default(kind: type) -> Any:
+def _default(kind: type[T]) -> T:
     """Made once, since a default checks its fields, and each frame asks for several."""
-    return kind()
+    if kind not in _defaults:
+        _defaults[kind] = kind()
+    default: T = _defaults[kind]
+    return default
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ LOSSES: dict[LossName, Loss] = {
     "hinge": Loss("hinge", "max(0, 1 − y·f(x))", lambda m: np.maximum(0, 1 - m), True),
     "log": Loss("log", "ln(1 + exp(−y·f(x)))", lambda m: np.logaddexp(0, -m), True),
     "perceptron": Loss("perceptron", "max(0, −y·f(x))", lambda m: np.maximum(0, -m), False),
-    "zero-one": Loss("0-1", "1 if y·f(x) ≤ 0, else 0", lambda m: 1.0 * (m <= 0), False),
+    "zero-one": Loss("0-1", "1 if y·f(x) ≤ 0, else 0", lambda m: (m <= 0).astype(float), False),
 }
 
 

@@ -38,7 +38,8 @@ class DescentRun(Run):
                 if step % between_reports == 0:
                     progress(step / (steps + 1))
                 w, margins = weights[:-1], rows.margins(weights[:-1], weights[-1])
-                value = objective.total(objective.summed_loss(rows, margins), w @ w, len(margins))
+                summed = objective.summed_loss(rows, margins)
+                value = objective.total(summed, float(w @ w), len(margins))
                 if not value < _LARGEST_OBJECTIVE:
                     break
                 values.append(value)
