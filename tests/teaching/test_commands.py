@@ -51,7 +51,7 @@ def test_a_handout_has_a_page_per_step_with_its_figures(run, tmp_path, qtbot):
 def test_a_handout_of_homework_gives_no_answer(run, tmp_path, qtbot):
     assert run("handout", "homework-neighbours-and-margins", "-o", "sheet.pdf")[0] == 0
     text = " ".join(pages_of(tmp_path / "sheet.pdf"))
-    assert "(to within 0.01; 2 points)" in text
+    assert "(to within 0.01; 2 marks)" in text
     assert not re.search("probe: [AB]|✓|The width is|scatter", text)
 
 

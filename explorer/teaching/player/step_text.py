@@ -30,10 +30,10 @@ _PROSE_LINES = 4
 
 
 def prompt_of(question: Question, lesson: Lesson) -> str:
-    """The question's prompt with its tolerance, and in homework its points."""
+    """The question's prompt with its tolerance, and in homework what it is worth."""
     notes = [f"to within {exact(question.tolerance)}"] if question.tolerance else []
-    if lesson.homework:
-        notes.append(f"{exact(question.points)} point{'' if question.points == 1 else 's'}")
+    if lesson.homework:  # not "points", which are on the canvas
+        notes.append(f"{exact(question.points)} mark{'' if question.points == 1 else 's'}")
     return f"{question.prompt} ({'; '.join(notes)})" if notes else question.prompt
 
 
@@ -81,7 +81,7 @@ class StepText(QWidget):
         self.prose = QPlainTextEdit(placeholderText="Your answer", tabChangesFocus=True)
         describe(self.prose, "Your sentences", "Write a few sentences.")
         self.prose.textChanged.connect(self._write)
-        self.ask_hint = button("Hint", "Shows a hint. It costs no points.", self._want_hint)
+        self.ask_hint = button("Hint", "Shows a hint. It costs no marks.", self._want_hint)
         self._foot = QWidget()
         foot = QHBoxLayout(self._foot)
         foot.setContentsMargins(0, 0, 0, 0)

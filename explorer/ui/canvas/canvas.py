@@ -31,7 +31,15 @@ from explorer.ui.canvas.layers.fitted import Fitted
 from explorer.ui.canvas.layers.points import Points
 from explorer.ui.canvas.layers.regions import Regions
 from explorer.ui.canvas.legend import legend_of
-from explorer.ui.canvas.picture import SCORE_LINE, TITLE, Picture, Refusal, plot_rect, with_board
+from explorer.ui.canvas.picture import (
+    SCORE_LINE,
+    TITLE,
+    Picture,
+    Refusal,
+    plot_rect,
+    shows_score_line,
+    with_board,
+)
 from explorer.ui.canvas.view import PlotView
 from explorer.ui.jobs.staleness import Staleness
 from explorer.ui.jobs.task import QUICK_SECONDS, slow_jobs_paused
@@ -188,8 +196,9 @@ class Canvas(PlotView):
     def picture(self) -> Picture:
         results = {name: worker.result for name, worker in self._workers.items()}
         size, state = QSizeF(self.size()), self.state()
+        scores = self._scores if shows_score_line(self.store.view) else None
         return Picture(
-            size, self.mapping, self._legend, state, results, self._scores, stale=self._stale(state)
+            size, self.mapping, self._legend, state, results, scores, stale=self._stale(state)
         )
 
     def _stale(self, state: PlotState) -> frozenset[str]:

@@ -26,6 +26,7 @@ from explorer.ui.jobs.staleness import STALE_OPACITY
 from explorer.ui.theme import Theme, faded
 from explorer.ui.widgets.keys import key_name
 from explorer.ui.widgets.text import left_to_right
+from explorer.view.view import View
 
 LEFT_MARGIN, RIGHT_MARGIN, BOTTOM_MARGIN = 66, 14, 40
 _TITLE_LINE = 22
@@ -64,6 +65,11 @@ def plot_rect(
     height = max(20, size.height() - top - theme.pixels(BOTTOM_MARGIN) - legend.height)
     lengths = zip((left, top, width, height), (*origin, 0, 0), strict=True)
     return tuple(round((start + length) * ratio) / ratio - start for length, start in lengths)
+
+
+def shows_score_line(view: View) -> bool:
+    """A lesson step can leave it out, until it has explained what the scores are."""
+    return view.option("score-line", ("on", "off")) == "on"
 
 
 def score_line(scores: Scores, with_true: bool = False) -> str:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar
 
 from explorer.core.wording import counted
-from explorer.ui.canvas.picture import score_line
+from explorer.ui.canvas.picture import score_line, shows_score_line
 from explorer.ui.jobs.staleness import Veil
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button
@@ -54,7 +54,7 @@ class StatusBar(QStatusBar):
         parts = [counted(len(scene.data), scene.features.kind.noun)]
         if held_out := int(scene.data.held_out.sum()):
             parts.append(f"{held_out:,} held out")
-        if scores is not None:
+        if scores is not None and shows_score_line(self._store.view):
             text_of = scores.target.score_text
             baseline = "" if scores.baseline is None else f"baseline {text_of(scores.baseline)}"
             if scores.beats_baseline is False:

@@ -102,7 +102,7 @@ def test_overfitting_and_the_choice_of_k():
     assert number(scene, "true_error") == pytest.approx(13.1, abs=1.5)  # the mean of many draws
     assert scene_of("fold-by-fold").validation.folds == 5
     step = STEPS["choosing-k"]
-    scores = {k: Student(changed(step.scene, k=int(k)), 0).cv_score() for k in (1, *step.stops)}
+    scores = {k: Student(changed(step.scene, k=int(k)), 0).cv_accuracy() for k in (1, *step.stops)}
     assert max(scores, key=scores.get) == number(step.scene, "best_k")
     assert max(scores[1], scores[max(step.stops)]) < max(scores.values()) - 0.05
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import GaussianNB
@@ -59,6 +59,8 @@ class Student:
         terms = self.scene.features.terms
         if terms.nchars:
             return CountVectorizer(analyzer="char", ngram_range=(1, terms.nchars)).fit(X[:, 0])
+        if terms.weights == "tfidf":
+            return TfidfVectorizer(token_pattern=r"\w+").fit(X[:, 0])
         return CountVectorizer(token_pattern=r"\w+(?:['’]\w+)*").fit(X[:, 0])
 
     def distances(self, X, queries):

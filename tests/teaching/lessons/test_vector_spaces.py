@@ -1,6 +1,7 @@
 """What the lecture on vector spaces says, against brute force and scikit-learn."""
 
 import re
+import shlex
 from dataclasses import replace
 from functools import cache
 
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import ttest_ind
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -18,6 +20,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from explorer.algorithms.svm.options import margins
+from explorer.cli.main import main
 from explorer.learn.evaluation.curves import noise_curve
 from explorer.measures.figures import NOT_APPLICABLE, figure_values, figures_in
 from explorer.scene.stages.fit import fit_scene
@@ -40,6 +43,10 @@ CHECKED_BELOW = re.compile(r".*(error|bias|variance|depth)|best_.*|(angle|cosine
 
 def scene_of(name):
     return STEPS[name].scene
+
+
+def says(name, words):
+    return any(words in text for text in STEPS[name].texts)
 
 
 def ticked(name):
@@ -154,6 +161,16 @@ def test_features_that_work_together_suit_the_tree():
     assert cross_validated(GaussianNB(), X, y) < 55 < 95 < cross_validated(tree(), X, y)
 
 
+def test_what_a_tree_costs_and_how_it_fares_with_many_classes():
+    assert int(ticked("the-cost-of-training")) == np.ceil(np.log2(1e6))
+    scene = scene_of("many-classes")
+    X, y = table(scene)
+    shallow = tree(scene.models[1].max_depth)
+    assert len(set(shallow.fit(X, y).predict(X))) <= 8 < len(set(y)) == 10
+    assert cross_validated(shallow, X, y) < 80 < 95 < cross_validated(GaussianNB(), X, y)
+    assert cross_validated(tree(), X, y) > cross_validated(shallow, X, y) + 10
+
+
 def test_naive_bayes_has_the_bias_and_the_tree_the_variance():
     scene = scene_of("two-ways-to-be-wrong")
     wanted = [
@@ -214,6 +231,15 @@ def test_tilted_classes_defeat_the_generative_model_only():
     assert found[0] > 20 > 4 > found[1]
 
 
+def test_the_tilt_harms_neighbours_and_trees_less_than_naive_bayes():
+    scene = scene_of("trees-and-neighbours-discriminate")
+    assert scene.recipe == scene_of("a-wrong-picture").recipe
+    found = numbers(scene, "true_error", "right_true_error")
+    wanted = [true_error(each, scene.recipe) for each in (KNeighborsClassifier(5), tree())]
+    assert found == pytest.approx(wanted, abs=1)
+    assert max(found) < true_error(GaussianNB(), scene.recipe) / 2
+
+
 def test_distance_measures_length_and_the_angle_does_not():
     scene, probe = scene_of("compare-directions"), np.array([[4, 1]])
     assert list(scene.probe.values.values()) == probe[0].tolist()
@@ -246,6 +272,48 @@ def test_the_three_novels_and_the_new_document():
     assert ticked("a-new-document") == f"Class {shown(new, 'prediction')}" == "Class B"
 
 
+def test_the_lengths_and_dot_products_of_the_novels():
+    lengths, products = "the-lengths-worked-out", "the-dot-product-worked-out"
+    X = table(scene_of("three-novels"))[0].astype(int)
+    norms = np.linalg.norm(X, axis=1).round(2)
+    for row, norm in zip(X.tolist(), norms, strict=True):
+        squares = " + ".join(f"{count}^2" for count in row)
+        assert says(lengths, str(tuple(row)))
+        assert says(lengths, rf"\sqrt{{{squares}}} = \sqrt{{{np.dot(row, row)}}} = {norm:.2f}")
+    for other in (1, 2):
+        dot, norm = X[0] @ X[other], norms[other]
+        cosine = dot / norms[0] / norm
+        assert says(products, rf"\frac{{{dot}}}{{{norms[0]} \times {norm:.2f}}} = {cosine:.4f}")
+    assert says(products, " + ".join(rf"{a} \times {b}" for a, b in X[:2].T))
+    assert says(products, " + ".join(map(str, X[0] * X[2])))
+    assert [STEPS[name].question.answer for name in (lengths, products)] == [norms[2], X[0] @ X[2]]
+
+
+def test_tf_idf_moves_weight_from_a_common_word_to_a_rare_one():
+    scene, step = scene_of("neighbours-by-tf-idf"), STEPS["tf-idf"]
+    texts, sentence = scene.data.column("text").values, scene.probe.text
+    weighted, counted = (
+        TfidfVectorizer(token_pattern=r"\w+", use_idf=idf).fit(texts) for idf in (True, False)
+    )
+    rows = [line.strip("| ").split(" | ")[1:] for line in step.text.splitlines()[-4:]]
+    words, _, holders, idfs = rows
+    columns = [weighted.vocabulary_[word] for word in words]
+    assert list(map(int, holders)) == weighted.transform(texts).getnnz(axis=0)[columns].tolist()
+    assert idfs == [f"{idf:.2f}" for idf in weighted.idf_[columns]]
+    assert step.question.answer == 2 * float(idfs[0]) == pytest.approx(float(idfs[-1]), abs=0.05)
+
+    def added_to_the_best_cosine(vectorizer):
+        products = vectorizer.transform(texts).multiply(vectorizer.transform([sentence])).toarray()
+        return products[products.sum(axis=1).argmax(), [columns[0], columns[-1]]]
+
+    change = added_to_the_best_cosine(weighted) - added_to_the_best_cosine(counted)
+    assert change[0] < 0 < change[1]
+    assert (scene.features.terms.weights, scene.probe) == (
+        "tfidf",
+        scene_of("every-word-an-axis").probe,
+    )
+
+
 def test_one_wrong_label_misleads_one_neighbour_but_not_five():
     assert ticked("which-class-is-the-star") == "science"
     scene = scene_of("one-wrong-label")
@@ -263,7 +331,7 @@ def test_noise_and_the_choice_of_k():
     assert found[0] > found[1] + 5
     step = STEPS["choosing-k"]
     ks = (step.scene.models[0].k, *map(int, step.stops))
-    small, best, large = (Student(changed(step.scene, k=k), 0).cv_score() for k in ks)
+    small, best, large = (Student(changed(step.scene, k=k), 0).cv_accuracy() for k in ks)
     assert best > max(small, large) + 0.05
     assert shown(step.scene, "best_k") == str(ks[1])
 
@@ -284,7 +352,7 @@ def test_three_separators_and_the_widest_margin():
     widths = []
     for x0, y0, x1, y1 in margins(scene).candidates:
         beyond = (X - (x0, y0)) @ (y0 - y1, x1 - x0) / np.hypot(x1 - x0, y1 - y0)
-        assert np.array_equal(beyond > 0, y == "A")
+        assert np.array_equal(beyond > 0, y == "negative")
         widths.append(2 * np.abs(beyond).min())
     assert numbers(scene, "margin_A", "margin_B", "margin_C") == pytest.approx(widths, abs=0.005)
     assert shown(scene, "best_candidate") == "ABC"[np.argmax(widths)] == "B"
@@ -304,6 +372,16 @@ def test_a_stray_point_swings_the_hard_margin_and_not_the_soft_one():
     assert abs(hard) > 4 * abs(clean) > 4 * abs(soft)
     assert abs(np.angle(hard / clean, deg=True)) > 15 > 5 > abs(np.angle(soft / clean, deg=True))
     assert shown(scene_of("one-stray-point"), "violators") == "0"
+    hard_and_soft = (scene_of(name).models[0] for name in ("one-stray-point", "the-price-c"))
+    assert scene_of("regularization").models == tuple(hard_and_soft)
+
+
+def test_every_slack_is_long_enough_to_be_seen():
+    scene = scene_of("the-price-c")
+    X, y = table(scene)
+    svc = SVC(kernel="linear", C=scene.models[0].C, tol=1e-8).fit(X, y)
+    slack = 1 - np.where(y == "positive", 1, -1) * svc.decision_function(X)
+    assert np.sum(slack > 0.3) == np.sum(slack > 1e-4) == int(shown(scene, "violators"))
 
 
 def test_a_plane_parts_the_lifted_rings():
@@ -326,3 +404,11 @@ def test_every_mistake_mixes_up_danish_and_norwegian():
         if pair[0] != pair[1]
     }
     assert confused == {frozenset({"Danish", "Norwegian"})}
+
+
+@pytest.mark.parametrize(
+    "line", re.findall(r"`boundary-explorer (.*)`", STEPS["the-commands"].text)
+)
+def test_a_command_of_the_practical_prints_a_score(line, capsys):
+    assert main(shlex.split(line)) == 0
+    assert re.search(r"cross-validated.*\d%", capsys.readouterr().out, re.S | re.I)

@@ -163,7 +163,7 @@ class BuildSteps(StepSequence):
         axis = self.fit.problem.names[tree.axis[node]]
         axis += ", which spreads widest" * (self.options.kd_axis == "widest")
         middle = "middle one" if size % 2 else f"{self.options.kd_median} of the middle two"
-        which = "You chose" if self.chosen[node] else f"The {middle} is"
+        which = "This tree uses" if self.chosen[node] else f"The {middle} is"
         sentence = (
             f"{where} {size:,} rows by {axis}. {which} {row}, so split at "
             f"{self.split_name(node)}: {counted(lower, 'row')} on the low side and "

@@ -43,7 +43,7 @@ class KdRuleForm(Panel):
         describe(self.splits, "Rows to split at", "Their numbers in order, the root's first: 4, 3.")
         self.splits.editingFinished.connect(self._typed)
         self.start_over = button(
-            "Forget my splits", "Goes back to splitting at medians.", self._forget
+            "Split at the medians", "Forgets the rows that were chosen by hand.", self._forget
         )
         self.add(self._form, self.start_over)
         store.highlighted.connect(self._split_at_selection)

@@ -15,6 +15,8 @@ from explorer.ui.canvas.drawing.symbols import MOST_MARKERS, Symbol
 _MOST_STACKS = 1500
 _MOST_COUNTED = 24
 _COUNTED_IN_A_CROWD = 10  # zooming in brings the counts of the others
+_MOST_LONE_ROWS = 40  # among more, the counts of small stacks would be clutter
+_SMALL_STACK = 4
 _LARGEST_RADIUS = 34
 _FULL_TURN = 360 * 16  # Qt measures angles in sixteenths of a degree
 
@@ -109,7 +111,10 @@ def write_counts(
     theme = plot.theme
     marks = [Symbol(s.marker, 3.6 * theme.scale, theme.solid(s.colour)) for s in styles]
     most = _MOST_COUNTED if len(stacks.radii) <= _MOST_COUNTED else _COUNTED_IN_A_CROWD
-    for stack, own in enumerate(stacks.counts(classes, len(styles))[:most]):
+    counts = stacks.counts(classes, len(styles))[:most]
+    if len(stacks.spots) - len(stacks.radii) > _MOST_LONE_ROWS:
+        counts = counts[counts.sum(axis=1) > _SMALL_STACK]
+    for stack, own in enumerate(counts):
         by_class = [(marks[kind], f"{own[kind]:,}") for kind in np.flatnonzero(own)]
         if len(by_class) == 1 or not _write_beside(plot, stacks, stack, by_class):
             _write_beside(plot, stacks, stack, [(None, f"×{own.sum():,}")])

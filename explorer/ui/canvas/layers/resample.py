@@ -1,12 +1,14 @@
 """The boundaries from other samples: how much the model depends on the luck of its data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from explorer.core.arrays import Array
+from explorer.core.arrays import Array, Floats
 from explorer.core.progress import Progress, portion
+from explorer.core.viewport import Viewport
 from explorer.core.wording import percent
 from explorer.learn.model import Model, as_classifier
 from explorer.learn.regressor import Regressor
@@ -15,6 +17,7 @@ from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.halves import disagreement, half_models
 from explorer.scene.stages.truth import fresh_samples, why_no_truth
 from explorer.truth.bias_variance import RESAMPLES, FreshSamples, MajorityVote
+from explorer.ui.canvas.drawing.contours import Contours
 from explorer.ui.canvas.drawing.curves import Curve
 from explorer.ui.canvas.drawing.images import PlotImage, packed
 from explorer.ui.canvas.drawing.mapping import PlotMapping
@@ -24,6 +27,8 @@ from explorer.ui.canvas.drawing.symbols import Symbol, line_symbol
 from explorer.ui.canvas.layer import CurveLayer, Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 from explorer.ui.theme import Theme, faded, mix
+
+_DARKEST = 0.5  # the opacity where many thin lines cross, so that the average stands out
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,7 @@ class _Refits:
 class _Boundaries:
     image: PlotImage
     caption: str
+    average: Sequence[Floats] = ()  # its boundary in data units, if the samples are fresh
 
 
 def _samples(state: PlotState) -> FreshSamples | None:
@@ -70,9 +76,9 @@ class Resample(Layer):
     title = "Resampled boundaries"
     tip = (
         "The boundaries from fresh samples of generated points, or else from random halves of "
-        "the rows. A thicket means that the model follows the luck of its data."
+        "the rows. Lines far apart mean that the model follows the luck of its data."
     )
-    order = 20
+    order = 52  # the average lies over the points, and the image of thin lines under them
     rare = optional = True
 
     def key(self, state: PlotState) -> object:
@@ -95,12 +101,12 @@ class Resample(Layer):
                 task.publish(
                     _Boundaries(PlotImage(_inked(crossings, theme), viewport.bounds), caption)
                 )
-        colours = _inked(crossings, theme)
-        if samples is not None:
-            average = vote.winners
-            colours[edges(average, thickness=3 * weight)] = packed(theme.paper)
-            colours[edges(average, thickness=2 * weight)] = packed(theme.visited)
-        return _Boundaries(PlotImage(colours, viewport.bounds), caption)
+        average = [] if samples is None else _outlines(vote.winners, viewport)
+        return _Boundaries(PlotImage(_inked(crossings, theme), viewport.bounds), caption, average)
+
+    def paint(self, plot: PlotPainter, state: PlotState, result: _Boundaries) -> None:
+        lines = [plot.mapping.pixels(line) for line in result.average]
+        plot.curves(lines, plot.theme.pen(plot.theme.visited, 4.5))
 
     def image(self, result: _Boundaries) -> PlotImage:
         return result.image
@@ -112,8 +118,17 @@ class Resample(Layer):
         return [] if why_no_truth(scene) else [(line_symbol(theme.visited, theme), "average model")]
 
 
+def _outlines(winners: Array, viewport: Viewport) -> list[Floats]:
+    """The borders between classes, in data units. Each has one of the later classes on a side."""
+    if min(winners.shape) < 2:
+        return []
+    regions = (Contours(viewport, 1.0 * (winners == code)) for code in np.unique(winners)[1:])
+    return [line for region in regions for line in region.lines(0.5)]
+
+
 def _inked(crossings: Array, theme: Theme) -> Array:
-    colours = np.array([packed(faded(theme.ink, 1 - 0.6**n)) for n in range(RESAMPLES + 1)])
+    opacities = _DARKEST * (1 - 0.5 ** np.arange(RESAMPLES + 1))
+    colours = np.array([packed(faded(theme.ink, each)) for each in opacities.tolist()])
     return np.asarray(colours[crossings])
 
 
