@@ -10,8 +10,10 @@ from explorer.algorithms.knn.curse import (
     tree_work,
 )
 from explorer.algorithms.knn.learner import Knn
+from explorer.core.settings import Recipe
 from explorer.core.wording import percent
 from explorer.learn.evaluation.curves import noise_curve
+from explorer.scene.opening import generated_scene
 from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene
 from explorer.teaching.lessons.file import bundled_lesson
@@ -46,6 +48,13 @@ def test_what_the_lessons_say():
     skipped = 1 - tree_work(Experiment(random.problem, counts=(1, 9, 19)), Knn(1))
     assert skipped[0] > 0.95 and 0.03 < skipped[1] < 0.5 and skipped[2] < 0.03
     assert probe_distances(random, Knn(), Probe()).shape == (8, 500)
+
+
+def test_a_quantity_is_scored_by_its_mse(launch):
+    app = launch(generated_scene(Recipe("sine", 20)))
+    app.menu("curse")
+    score = app.store.fit.problem.target.score_text(app.store.score.cv_score)
+    assert app.workspace.inspector.panel("curse").headline.text() == f"1 dimension: MSE {score}"
 
 
 def test_the_tab_comes_when_asked_for_and_follows_its_slider(app):

@@ -85,7 +85,6 @@ class CursePanel(Panel):
         self._work: Floats | None = None
         self._curve: Curve | None = None
         self._hint, self._from_probe = "", False
-        self._asked: tuple[object, ...] = ()
         self._workers = (
             self.new_worker("Measuring distances", grace=0.2, needs_scikit_learn=False),
             self.new_worker("Scoring in more dimensions", delay=0.2),
@@ -98,7 +97,12 @@ class CursePanel(Panel):
 
     def refresh(self) -> None:
         store, fit, validation = self.store, self.store.fit, self.store.scene.validation
-        source = store.view.option(_ROWS, [name for name, _, _ in _SOURCES])
+        # The random points have classes, so they are for a model that classifies.
+        has_classes = fit is None or isinstance(fit.problem.target, Classes)
+        source = (
+            store.view.option(_ROWS, [name for name, _, _ in _SOURCES]) if has_classes else "own"
+        )
+        self.sources.setVisible(has_classes)
         self.sources.show_value(source)
         models, probe, seed = [each.settings for each in store.fits], store.probe, validation.seed
         experiment = None
@@ -108,12 +112,12 @@ class CursePanel(Panel):
         elif fit is not None and fit.problem.names:
             experiment = Experiment(fit.problem, seed)
         self._from_probe = probe is not None
-        if (asked := (experiment, models, validation, store.view.side)) != self._asked:
-            # The old charts stay while the same rows get other settings.
-            if experiment != self._experiment:
-                self._distances = self._work = self._curve = None
-            self._asked, self._experiment, self._hint = asked, experiment, ""
-            self.player.set_length(len(experiment.counts) if experiment else 0)
+        counts = experiment.counts if experiment else ()
+        if counts != (self._experiment.counts if self._experiment else ()):
+            self._cancel()  # otherwise the old charts stay until the new ones come
+            self._distances = self._work = self._curve = None
+            self.player.set_length(len(counts))
+        self._experiment = experiment
         if experiment is None or fit is None:
             self._cancel()
             self._hint = fit.hint if fit else ""
@@ -132,7 +136,7 @@ class CursePanel(Panel):
         searching.request((rows, knn), lambda task: tree_work(rows, knn, task.progress))
 
     def _take_distances(self, table: Floats) -> None:
-        self._distances = table
+        self._distances, self._hint = table, ""
         self._draw()
 
     def _take_curve(self, curve: Curve) -> None:
@@ -144,7 +148,7 @@ class CursePanel(Panel):
         self._draw()
 
     def _refuse(self, reason: str) -> None:
-        self._hint = reason
+        self._distances, self._work, self._curve, self._hint = None, None, None, reason
         self._draw()
 
     def _draw(self) -> None:
@@ -169,7 +173,7 @@ class CursePanel(Panel):
                 self.errors.show_curve(curve, theme)
             self.errors.mark([experiment.counts[step]])
             own = curve.compared[store.view.side][1] if curve.compared else curve.validation
-            accuracy = f": accuracy {percent(own[step])}"
+            accuracy = f": {curve.target.score_name} {curve.target.score_text(own[step])}"
         say(self.headline, counted(experiment.dimensions[step], "dimension") + accuracy)
         say(self.sentence, _in_words(experiment, table, self._work, step, self._from_probe))
 
@@ -243,11 +247,10 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             goal="fail",
             checked=lambda: store.view.tab == CURSE,
             row_kinds=(Numbers,),
-            targets=(Classes,),
         )
     ]
 
 
-add_tab(Tab(CURSE, "Curse", f"{TITLE}.", CursePanel, _is_wanted, NOTHING, (Numbers,), (Classes,)))
+add_tab(Tab(CURSE, "Curse", f"{TITLE}.", CursePanel, _is_wanted, NOTHING, (Numbers,)))
 MODEL_ACTIONS.append(_actions)
 WALKS[CURSE] = Walk("More and more dimensions", CURSE)

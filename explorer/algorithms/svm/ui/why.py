@@ -9,6 +9,7 @@ from explorer.core.arrays import Ints
 from explorer.core.targets import Classes
 from explorer.core.wording import figure
 from explorer.explain.formulas import MOST_TERMS
+from explorer.scene.features import plots_numbers
 from explorer.scene.stages.fit import Fit
 from explorer.ui.actions import Action, needing
 from explorer.ui.panels.registry import MODEL_ACTIONS, WHY_SECTIONS, Section, TabHost
@@ -83,7 +84,9 @@ class MarginPanel(Panel):
         else:
             guessed = (fit, scene.chosen_classes, scene.drawn_line)
             self._judging.request(guessed, lambda task: judge_guess(*guessed).sentence)
-        self.guess.setVisible(scene.drawn_line is None and scene.features.plots_columns)
+        self.guess.setVisible(
+            scene.drawn_line is None and plots_numbers(scene.data, scene.features)
+        )
         self.reveal.setVisible(hidden)
         self.finish.setVisible(margins(scene).has_separators)
         if hidden:
@@ -215,7 +218,8 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
         begin_guess(store, "Add a candidate separator", add_candidate)
 
     plane = needing(
-        "two columns of the table as the axes", lambda: store.scene.features.plots_columns
+        "two columns of numbers as the axes",
+        lambda: plots_numbers(store.scene.data, store.scene.features),
     )
     return [
         Action(
