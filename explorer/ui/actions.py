@@ -46,7 +46,7 @@ class Action:
     checked: Callable[[], object] | None = None
     enabled: Callable[[], object] = lambda: True
     retitled: Callable[[], str] | None = None  # its title at present; "" hides it
-    class_tip: str = ""  # added to the tip when there are classes
+    quantity_tip: str = ""  # in place of a tip that speaks of classes
     on_toolbar: bool = False  # with its title, for as long as the classifier can be chosen
     row_kinds: RowKinds = ANY_ROWS
     targets: Targets = ANY_TARGET

@@ -217,6 +217,7 @@ class Picture:
         brief = scores.replace("training", "train").replace("cross-validated", "cross-val.")
         briefer = brief.replace("cross-val.", "CV")
         wordings = [scores, brief, briefer, briefer.replace("accuracy", "acc.")]
+        wordings.append(briefer.rpartition(": ")[2])
         bold = theme.font(1.15, bold=True)
         taken = 0 if two_lines else QFontMetricsF(bold).horizontalAdvance(title) + theme.pixels(16)
         scores = _fitting(wordings, font, max(box.width() - taken, 0.45 * box.width()))

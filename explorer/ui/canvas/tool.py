@@ -51,7 +51,7 @@ class Tool:
         title: Its entry in the Edit > Tool menu.
         key: The key that chooses it, which no other tool or menu entry may have.
         tip: One sentence that says how to use it.
-        class_tip: One more, for when there are classes.
+        quantity_tip: The same for a quantity, if `tip` speaks of classes.
         icon: The name of an SVG file in assets/icons. A tool that has one is on the toolbar.
         order: Its place in the menu and on the toolbar.
         row_kinds: The kinds of row that it is offered for.
@@ -69,7 +69,7 @@ class Tool:
     title: ClassVar[str]
     key: ClassVar[str]
     tip: ClassVar[str]
-    class_tip: ClassVar[str] = ""
+    quantity_tip: ClassVar[str] = ""
     icon: ClassVar[str] = ""
     order: ClassVar[int] = 100
     row_kinds: ClassVar[RowKinds] = ANY_ROWS

@@ -92,8 +92,8 @@ class Menus(QObject):
 
     def _set_tip(self, entry: Action) -> None:
         named = f"{entry.title} ({key_name(entry.keys[0])})\n" if entry.icon else ""
-        more = entry.class_tip if self._store.scene.data.classes else ""
-        self.actions[entry.name].setToolTip(tooltip(f"{named}{entry.tip} {more}".strip()))
+        tip = entry.tip if self._store.scene.data.classes else entry.quantity_tip or entry.tip
+        self.actions[entry.name].setToolTip(tooltip(named + tip))
 
     def _run(self) -> None:
         self.run(self.sender().objectName())
@@ -170,7 +170,7 @@ class Menus(QObject):
             action.setVisible(bool(title) and applies)
             action.setEnabled(applies and bool(entry.enabled()))
             self._set_keys(entry)
-            if entry.class_tip:
+            if entry.quantity_tip:
                 self._set_tip(entry)
         for submenu, entries in self._submenus:
             submenu.menuAction().setVisible(any(self.actions[n].isVisible() for n in entries))

@@ -182,7 +182,7 @@ def test_lectures_are_listed_apart_by_their_names(monkeypatch):
     found = lessonfile._bundled_files() | {"lecture-two": FIXTURES / "lesson-v2.json"}
     monkeypatch.setattr(lessonfile, "_bundled_files", lambda: found)
     assert ("lecture-two", "Version 2") in bundled_lessons(LECTURE)
-    assert len(bundled_lessons()) == 15
+    assert len(bundled_lessons()) == 16
 
 
 MOONS = {"sample": "moons"}

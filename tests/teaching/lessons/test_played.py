@@ -33,6 +33,7 @@ LESSONS = {name[:2]: bundled_lesson(name) for name, _ in bundled_lessons()}
 STEPS = {
     f"{lesson}.{number}": step
     for lesson in LESSONS
+    if lesson != "16"  # on regression, in test_regression.py
     for number, step in enumerate(LESSONS[lesson].steps[:-1], start=1)  # but for the summary
 }
 
@@ -262,7 +263,7 @@ ANSWERS = {
 
 
 def test_short_lessons_of_three_to_six_steps_each_with_a_question():
-    assert list(LESSONS) == [f"{number:02}" for number in range(1, 16)]
+    assert list(LESSONS) == [f"{number:02}" for number in range(1, 17)]
     assert [title for _, title in bundled_lessons()] == [each.title for each in LESSONS.values()]
     for lesson in LESSONS.values():
         assert 3 <= len(lesson.steps[:-1]) <= 6

@@ -11,8 +11,8 @@ from explorer.ui.canvas.tools.probe import on_pinned_probe, pin
 class Point(Tool):
     title, key = "Add points", "A"
     icon, order = "point", 10
-    tip = "Click to add a point, and drag a point to move it."
-    class_tip = "A right-click adds one of the other class."
+    tip = "Click to add a point, right-click for the other class, and drag a point to move it."
+    quantity_tip = "Click to add a point, and drag a point to move it."
 
     def begin(self) -> None:
         self._on_probe = on_pinned_probe(self.canvas, self.press.pixel)

@@ -13,8 +13,8 @@ _PIXELS_PER_POINT = 6
 class Spray(Tool):
     title, key = "Spray points", "S"
     icon, order = "spray", 20
-    tip = "Drag to scatter points."
-    class_tip = "They get the current class, or with the right button the other."
+    tip = "Drag to scatter points of the current class; the right button sprays the other."
+    quantity_tip = "Drag to scatter points."
     places_points = has_brush = True
     snaps = False
 

@@ -53,7 +53,7 @@ def edit_menu(
             lambda: store.view.tool == tool.name,
             needs=needing("two columns of the table as the axes", lambda: tool.suits(store.scene)),
             row_kinds=tool.row_kinds,
-            class_tip=tool.class_tip,
+            quantity_tip=tool.quantity_tip,
             targets=tool.targets,
             typed_keys_work=with_control("tools"),
         )
