@@ -41,7 +41,7 @@ class FilledValues(Layer):
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         features = scene.features
-        filled = filled_coordinates(scene.data, features).any(axis=0)
+        filled = [each.any() for each in filled_coordinates(scene.data, features).T]
         if features.projection:
             return [(_whisker(0, 3 * theme.scale, theme), "a value filled in")] if filled[0] else []
         return [

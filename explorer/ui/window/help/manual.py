@@ -92,7 +92,8 @@ class Manual(Dialog):
     def __init__(self, parent: QWidget, theme: Theme) -> None:
         super().__init__("Manual", parent)
         self.browser = _Browser(theme)
-        self.contents = QTreeWidget(headerHidden=True)
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
         self.contents.setAccessibleName("Contents")
         for name in PAGES:
             above: dict[int, QTreeWidgetItem] = {0: self.contents.invisibleRootItem()}

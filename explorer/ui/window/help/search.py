@@ -25,7 +25,9 @@ class SearchDialog(Dialog):
         self.found: list[Result] = []
         self.box = QLineEdit(placeholderText="Type a term or a command, such as slack or save")
         describe(self.box, "Search", "")
-        self.list = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False)
+        self.list = QTreeWidget(columnCount=2)
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("Results")
         self.list.setColumnWidth(0, theme.pixels(320))
         self.words = plain_label(wrap=True)
