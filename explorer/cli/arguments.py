@@ -150,7 +150,7 @@ def _add_generator(parser: ArgumentParser, command: str) -> None:
         "--noise",
         type=_either(float),
         metavar="X",
-        help=f"how far they stray (default: {Recipe.noise})",
+        help=f"how far the points scatter (default: {Recipe.noise})",
     )
     flipped = partial(_share, whole_too=True)
     add("--label-noise", type=flipped, metavar="SHARE", help="the share with a wrong label")
@@ -206,7 +206,10 @@ def _add_model(parser: ArgumentParser) -> None:
     add("--folds", type=_either(int, "loo"), metavar="N", help="or loo: leave one out (default: 5)")
     add("--seed", type=_whole, metavar="N", help="for folds and every other draw (default: 0)")
     add(
-        "--score-all", action="store_true", default=None, help="not a sample, past 20,000 documents"
+        "--score-all",
+        action="store_true",
+        default=None,
+        help="score all documents, even above 20,000",
     )
     add("--max-train-size", type=_whole, metavar="N", help="train each fold on N rows at most")
 
@@ -248,9 +251,9 @@ def _add_output(parser: ArgumentParser, command: str) -> None:
         add("--theme", choices=("light", "dark"), type=str.lower, help="default: light")
     if command == "report":
         add("-o", "--output", required=True, metavar="OUT", help="a .pdf or .html")
-        add("--name", metavar="TEXT", help="your name, which stands under the title")
+        add("--name", metavar="TEXT", help="your name, printed under the title")
         add("--title", metavar="TEXT", help="default: the name of the table")
-        add("--notes", metavar="TEXT", help="your own words, which come first")
+        add("--notes", metavar="TEXT", help="your own notes, printed first")
         tuning = "add each model's tuning chart; default: yes with a name or kept results"
         add("--tuning", choices=("yes", "no"), type=str.lower, help=tuning)
     if command == "predict":

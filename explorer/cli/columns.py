@@ -34,7 +34,10 @@ def resolve(typed: str, names: Sequence[str], what: str = "column") -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        raise InputError(f"{typed!r} could be {' or '.join(map(repr, matches))}; mind the case.")
+        raise InputError(
+            f"{typed!r} could be {' or '.join(map(repr, matches))}; type its capital letters "
+            "exactly."
+        )
     offered = listed([repr(name) for name in names], most=12)
     raise InputError(f"There is no {what} {typed.strip()!r}; choose from {offered}.")
 

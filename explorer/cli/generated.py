@@ -51,5 +51,5 @@ def with_recipe_flags(scene: Scene, flags: Namespace, notes: list[str]) -> Scene
     if recipe == scene.recipe:
         return scene
     if is_edited(scene.recipe, scene.data):
-        notes.append("The points are generated anew, without the edits that were made by hand.")
+        notes.append("The points are generated again, without the edits that were made by hand.")
     return regenerate(scene, recipe)

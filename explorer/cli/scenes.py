@@ -252,5 +252,5 @@ def _with_probe(scene: Scene, flags: Namespace) -> Scene:
             raise InputError(f'{scene.data.name} holds documents: give --text "...", not --at.')
         return scene if text is None else replace(scene, probe=Probe(text=text))
     if text is not None:
-        raise InputError(f"The features of {scene.data.name} are no documents: give --at X,Y.")
+        raise InputError(f"The features of {scene.data.name} are not documents: give --at X,Y.")
     return scene if at is None else replace(scene, probe=typed_probe(scene, at))

@@ -36,7 +36,7 @@ def _angles(vectors: Matrix, rows: Ints, probe: Matrix | None) -> Angles:
     sizes = lengths(vectors[rows])
     rows, sizes, zero_rows = rows[sizes > 0], sizes[sizes > 0], int(np.sum(sizes == 0))
     if len(rows) < 1 + (probe is None):
-        raise InputError("There are too few rows with a length to make an angle.")
+        raise InputError("An angle needs two rows whose length is not 0.")
     first = None
     if probe is None:
         first, probe, rows, sizes = int(rows[0]), vectors[rows[:1]], rows[1:], sizes[1:]

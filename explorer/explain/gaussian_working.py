@@ -13,7 +13,7 @@ from explorer.explain.formulas import MOST_TERMS, flat, joined_terms
 from explorer.explain.probability_working import NORMALIZED, likeliest, softmax_line
 from explorer.learn.gaussians import GaussianModel
 
-_TOO_FAR = "The probe is too far from every class for a calculator."
+_TOO_FAR = "The probe is so far from every class that the numbers are too small to show."
 
 
 def covariance_lines(why: Explanation, shared: bool) -> tuple[str, ...]:
@@ -95,7 +95,8 @@ def _lines(
     rule = "score = ln(prior) − d² / 2" + ("" if shared else " − ln(det) / 2")
     lines = [f"{rule}, where d is the Mahalanobis distance"]
     lines += [
-        "Its terms are the steps from the mean along each axis of the bell, in deviations."
+        "Each term is the distance from the mean along one axis of the Gaussian, in standard "
+        "deviations."
     ] * any(by_axes)
     lines += ["All classes share one covariance:", *spread[:-1]] if shared else []
     lines += [line for code in likeliest(why, scores) for line in blocks[code]]

@@ -57,7 +57,7 @@ def _lifted(problem: Problem, pair_names: tuple[str, str] | None) -> Lift:
     named = [label for label in present if problem.classes[label].name in (pair_names or ())]
     pair = named if len(named) == 2 else list(present[:2])
     if len(pair) < 2:
-        raise InputError("A plane needs points of two classes to part.")
+        raise InputError("A plane needs points of two classes to separate.")
     rows = rows[np.isin(problem.labels[rows], pair)]
     origin = _origin(problem.positions[rows])
     flat = problem.positions[rows] - origin
@@ -89,6 +89,8 @@ def _plane(points: Floats, later: Bools) -> tuple[Floats, float]:
     sides = np.where(later, 1.0, -1.0)
     svm = linear_svm((scaled - mean) / spread, sides, np.full(len(sides), _NEARLY_HARD))
     if not svm.w.any():
-        raise InputError("Even when the points are raised, no plane does better than none.")
+        raise InputError(
+            "Even after the points are lifted, no plane helps to separate the classes."
+        )
     weights = svm.w / spread
     return weights / unit, float(svm.b - weights @ mean)

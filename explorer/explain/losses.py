@@ -186,20 +186,20 @@ class LineCost:
         if loss == "hinge":
             free = int(np.sum(self.margins > 1))
             return (
-                f"Beyond 1 the hinge is flat, so a point there does not pull on the line: {free:,} "
-                f"of {count:,} here. The points that do pull on the best line are its support "
-                "vectors."
+                "Beyond 1 the hinge is flat, so a point there has no effect on the line: "
+                f"{free:,} of {count:,} here. The points that do affect the best line are its "
+                "support vectors."
             )
         if loss == "log":
             return (
-                "The log loss never reaches 0, so every point pulls on the line a little. That is "
+                "The log loss never reaches 0, so every point affects the line a little. That is "
                 "why logistic regression has no support vectors."
             )
         wrong = counted(int(np.sum(self.margins <= 0)), "point")
         if loss == "perceptron":
             return (
-                f"Only mistakes cost anything: {wrong} here. Every line that separates the classes "
-                "costs 0, so the perceptron is content with any of them."
+                f"Only mistakes cost anything: {wrong} here. Every line that separates the "
+                "classes costs 0, so the perceptron accepts any of them."
             )
         return (
             f"This loss counts the mistakes: {wrong} here. It has no slope that says which way to "

@@ -29,7 +29,7 @@ def softmax_line(
     """The lines that give one class's probability from all the scores, and that probability."""
     shown, lines = likeliest(why, scores), []
     if abs(top := max(scores)) > _LARGEST_EXPONENT:
-        lines = [f"Taking {top} from every score changes no probability:"]
+        lines = [f"Subtracting {top} from every score does not change the probabilities:"]
         scores = [rounded(score - top) for score in scores]
     terms = [f"exp({scores[at]})" for at in shown]
     if len(others := np.delete(scores, shown)):

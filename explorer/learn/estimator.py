@@ -70,7 +70,9 @@ class EstimatorModel(Classifier):
                 **{last["priors"]: [1 / len(self.classes)] * len(self.classes)}
             )
         else:
-            self.notices += (Notice("This model cannot weigh classes, so all rows count alike."),)
+            self.notices += (
+                Notice("This model cannot weigh classes, so all rows count the same."),
+            )
 
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         """`points` are the rows in model space."""

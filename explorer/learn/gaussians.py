@@ -29,8 +29,8 @@ class Gaussians:
 def require_points(rows: TrainingRows, title: str) -> None:
     if not is_dense(rows.vectors):
         raise InputError(
-            f"{title} cannot learn from documents, whose terms are too many for a covariance. "
-            "Use naive Bayes or nearest centroid."
+            f"{title} cannot learn from documents, which have too many terms for a covariance "
+            "matrix. Use naive Bayes or nearest centroid."
         )
     if (count := rows.vectors.shape[1]) > MOST_FEATURES:
         raise InputError(f"{title} takes up to {MOST_FEATURES:,} features, not {count:,}.")

@@ -67,8 +67,8 @@ class Learner(Parameterized, ABC):
     _: KW_ONLY
     class_weights: ClassWeights = parameter(
         "none",
-        Choices({"none": "Rows alike", "balanced": "Classes alike"}),
-        "Balanced: each class weighs the same in all, so a row of a rare class counts for more.",
+        Choices({"none": "Rows equally", "balanced": "Classes equally"}),
+        "When classes are weighed equally (balanced), a row of a rare class counts for more.",
         title="Weigh",
         control="algorithm",
         rare=True,
@@ -77,7 +77,7 @@ class Learner(Parameterized, ABC):
     threshold: float | None = parameter(
         None,
         LinearRange(0, 1, 0.01, words={"none": None}),
-        "Of two classes, the later is predicted where its score is at least this.",
+        "With two classes, the second is predicted where its score is at least this.",
         control="algorithm",
         rare=True,
         in_form=False,

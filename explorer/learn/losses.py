@@ -96,7 +96,7 @@ class Objective:
             w, b = logistic_regression(rows.points, 1 * (rows.sides > 0), costs, progress)
             return w[0], float(b[0])
         if self.loss != "hinge":
-            raise InputError("This loss has no one best line.")
+            raise InputError("This loss has no single best line.")
         if not is_dense(rows.points):
             raise InputError("For documents, choose the SVM to see the best line.")
         solved = linear_svm(rows.points, rows.sides, costs, progress)

@@ -155,7 +155,7 @@ class Classifier(Model):
 
     def _required_scores(self, queries: Matrix, progress: Progress) -> Floats:
         if (scores := self.class_scores(queries, progress)) is None:
-            raise InputError("This model gives no scores to hold against a threshold.")
+            raise InputError("This model gives no scores to compare with a threshold.")
         return scores
 
     def verdicts(self, queries: Matrix, progress: Progress = unwatched) -> tuple[Ints, Bools]:

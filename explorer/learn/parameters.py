@@ -140,5 +140,5 @@ def _named(name: str, declared: Parameter) -> Parameter:
 def normalization(rare: bool = False) -> Any:
     """The declaration of `normalize`, which every classifier has."""
     titles = {"none": "None", "minmax": "Min-max", "zscore": "Z-score", "length": "Unit length"}
-    tip = "Puts the features on one scale, so that none swamps the others."
+    tip = "Puts the features on one scale, so that large numbers do not outweigh small ones."
     return parameter("none", Choices(titles), tip, label="normalization", rare=rare)

@@ -45,7 +45,7 @@ def depth_limit() -> Any:
     return parameter(
         None,
         WholeRange(1, 21, words={"any": None, "none": None}, last="any"),
-        "The most questions in a row; fewer prune the tree.",
+        "The most questions on a path from the root to a leaf. A lower depth gives a simpler tree.",
         title="Depth",
         label="depth",
         simpler="lower",
@@ -63,7 +63,7 @@ def leaf_size() -> Any:
     return parameter(
         1,
         WholeRange(1, 50),
-        "The fewest points that a box may hold; more prune the tree.",
+        "The fewest points that a leaf may hold. A larger size gives a simpler tree.",
         title="Leaf size",
         label="leaf size",
         control="tree",

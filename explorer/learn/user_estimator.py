@@ -203,7 +203,7 @@ class UserRegressor(EstimatorRegressor):
             predicted = self.estimator.predict(self._calls.inputs(points))
             values = np.asarray(predicted, dtype=float).reshape(points.shape[0])
             if not np.isfinite(values).all():
-                raise ValueError("it predicted a value that is no finite number")
+                raise ValueError("it predicted a value that is not a finite number")
         return values
 
 
@@ -239,7 +239,7 @@ class UserModel(EstimatorModel):
         places = np.searchsorted(self._labels, labels, sorter=self._order)
         codes = self._order[places.clip(0, len(self._order) - 1)]
         if (unknown := self._labels[codes] != labels).any():
-            raise ValueError(f"it predicted {labels[unknown].tolist()[0]!r}, which is no class")
+            raise ValueError(f"it predicted {labels[unknown].tolist()[0]!r}, which is not a class")
         return np.asarray(codes)
 
     def _predict(self, points: Matrix) -> Ints:

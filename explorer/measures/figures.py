@@ -247,7 +247,7 @@ def _bias(scene: Scene, fit: Fit, progress: Progress) -> str:
     return resampled(scene, fit, progress=progress).texts()[1]
 
 
-@live_figure("variance", "Generated points: what straying from the average model adds to that")
+@live_figure("variance", "Generated points: what the differences between the models add to that")
 def _variance(scene: Scene, fit: Fit, progress: Progress) -> str:
     return resampled(scene, fit, progress=progress).texts()[2]
 

@@ -136,8 +136,8 @@ def _name_by_place(table: RawTable, first: Dataset) -> None:
         orders += _orders(samples, features, first)
     if not orders:
         raise InputError(
-            f"its {counted(len(samples), 'column')} must be matched by place, for lack of names, "
-            f"but {first.name} has {len(columns):,} besides the class."
+            f"its {counted(len(samples), 'column')} must be matched by position, because names "
+            f"are missing, but {first.name} has {len(columns):,} besides the class."
         )
     best, *others = sorted(orders, key=lambda order: order.misfit)
     had_names, table.names = any(table.names), [column.name for column in best.columns]
@@ -145,9 +145,11 @@ def _name_by_place(table: RawTable, first: Dataset) -> None:
         table.names.insert(best.class_place, first.label or "")
     if had_names or not all(map(_UNNAMED.fullmatch, table.names[: len(best.columns)])):
         names = listed([shown(name) for name in table.names])
-        table.notices.append(Notice(f"The columns are matched by place, and taken as {names}."))
+        table.notices.append(Notice(f"The columns are matched by position, and taken as {names}."))
     if others and others[0].misfit - best.misfit < _CLOSE:
-        table.doubts.append("The columns would fit in another order too; a header would settle it.")
+        table.doubts.append(
+            "The columns would fit in another order too; add a row of column names to be sure."
+        )
 
 
 def _name_by_name(table: RawTable, first: Dataset) -> None:

@@ -17,7 +17,7 @@ NO_LABEL = "(none)"  # as `label`: the table has no class column
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
-    "utf-16-le": "UTF-16 without a mark",
+    "utf-16-le": "UTF-16 without a byte order mark",
     "cp1252": "Western (Windows-1252)",
     "mac-roman": "Western (Mac Roman)",
     "cp850": "Western (DOS 850)",

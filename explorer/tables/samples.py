@@ -33,9 +33,12 @@ SAMPLES = {
         "Bills, flippers and weights of 344 penguins of three species, a few values missing.",
         {"island": "category", "sex": "category"},
     ),
-    "wine": Sample("Wine", "Thirteen measures, on very different scales, of 178 Italian wines."),
+    "wine": Sample(
+        "Wine", "Thirteen measurements, on very different scales, of 178 Italian wines."
+    ),
     "breast-cancer": Sample(
-        "Breast cancer", "Thirty measures of the cell nuclei of 569 benign or malignant tumours."
+        "Breast cancer",
+        "Thirty measurements of the cell nuclei of 569 benign or malignant tumours.",
     ),
     "digits": Sample("Digits", "1,797 handwritten digits, as images of 8 × 8 pixels."),
     "sine": Sample(
@@ -43,7 +46,8 @@ SAMPLES = {
     ),
     "diabetes": Sample(
         "Diabetes",
-        "Ten measures of 442 patients, and a number for how far their illness went in a year.",
+        "Ten measurements of 442 patients, and a number for how far their disease progressed in a "
+        "year.",
         task="regress",
     ),
     "novels": Sample(

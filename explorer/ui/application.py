@@ -48,7 +48,7 @@ def application(headless: bool = False) -> QApplication:
     return app
 
 
-def require_display(otherwise: str = "The commands in --help need none.") -> None:
+def require_display(otherwise: str = "The commands in --help work without one.") -> None:
     """Without one, Qt would abort the process."""
     names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(os.environ.get(name) for name in names):

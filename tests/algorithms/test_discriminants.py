@@ -80,7 +80,7 @@ def test_the_working_survives_a_calculator(kind, seed):
 def test_a_probe_beyond_all_numbers_still_gets_an_answer():
     fit = points_fit(ROWS[:, :2] * 1e-90, LABELS.astype(str), Qda())
     why = explain(fit, at(1e100, -1e100))
-    assert why.tally[why.winner] == 1 and "too far" in why.working[-1]
+    assert why.tally[why.winner] == 1 and "so far" in why.working[-1]
 
 
 SPREAD = [(0, 0), (1, 0), (0, 1), (1, 2)]

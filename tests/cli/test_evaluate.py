@@ -79,7 +79,7 @@ def test_notices_go_to_standard_error(run):
     outcome = run("evaluate penguins --json")
     assert outcome.json["rows_used"] == 342
     assert "2 rows left out" in outcome.err
-    assert "Ties were met" in run("evaluate iris --k 1").err
+    assert "Some rows tie" in run("evaluate iris --k 1").err
 
 
 def test_a_share_or_a_second_file_is_the_test_set(run, tmp_path):

@@ -51,7 +51,7 @@ def test_the_other_commands_take_generated_points(run, qapp, tmp_path):
     )
     assert (drawn.status, drawn.err) == (0, "")
     assert {"Bayes boundary", "true error", "Bayes error 9.6%"} <= set(texts_in(out.read_bytes()))
-    assert "only for generated points" in run("render iris --layers bayes-boundary -o", out).err
+    assert "needs generated points" in run("render iris --layers bayes-boundary -o", out).err
     assert "no effect" in run("describe --generate gaussians --noise 1").err
 
 
@@ -66,7 +66,7 @@ def test_the_other_commands_take_generated_points(run, qapp, tmp_path):
         ("--generate moons --noise nan", "finite"),
         ("--generate moons --label-noise 1.5", "from 0 to 1"),
         ("--generate moons --resamples 0", "--resamples"),
-        ("iris --resamples 5", "only for generated points"),
+        ("iris --resamples 5", "needs generated points"),
         ("iris --noise 0.1", "needs generated points"),
     ],
 )

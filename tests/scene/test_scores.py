@@ -38,7 +38,7 @@ def test_iris_at_k_1_follows_the_tie_rule_in_exact_arithmetic():
     assert (scores.train_score, scores.cv_score, scores.baseline) == (0.92, 0.74, 1 / 3)
     assert "92%, not 100%, because 12 rows are stacked" in scores.notes[0]
     assert scores.ties_met
-    assert "Ties were met" in scores.notes[1]
+    assert "Some rows tie" in scores.notes[1]
 
 
 def test_k_1_overfits_the_moons_without_any_surprise():

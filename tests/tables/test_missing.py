@@ -51,7 +51,7 @@ def test_words_and_numbers_are_missing_in_every_kind_of_column():
     assert data.names("number") == ("girth", "height")
     assert gaps(data) == [[0, 2], [0, 1, 2, 3], [1]]
     assert data.class_names().tolist() == ["oak", "elm", "oak", "", "elm"]
-    assert "no numbers" not in said(data)
+    assert "not numbers" not in said(data)
 
 
 def test_a_value_can_be_missing_in_one_column_alone():

@@ -31,7 +31,7 @@ from tests.tables.workbooks import write_workbook
         (b"\x80\x04\x95", "a pickle"),
         (b"MATLAB 7.3 MAT-file", "-v7"),
         (b'[{"x": 1},\n{"x": }]', "damaged JSON: expecting value at line 2"),
-        (b"[[1, [2]]]", "no list of records"),
+        (b"[[1, [2]]]", "not a list of records"),
         (b"[" * 100_000, "nested too deeply"),
         (b"[%s]" % b",".join(b'{"k%d":1}' % i for i in range(9000)), "nearly all of them empty"),
         (b"@attribute x real\n" * 9000 + b"@data\n" + b"{}\n" * 12_000, "100,000,000 cells"),

@@ -147,7 +147,7 @@ def test_an_order_that_nothing_settles_is_mentioned(second):
 
 
 def test_what_cannot_be_matched_is_refused(second):
-    with pytest.raises(InputError, match="its 5 columns must be matched by place"):
+    with pytest.raises(InputError, match="its 5 columns must be matched by position"):
         second(CLEAN, "1,2,3,4,fern\n")
     words = second(CLEAN, "height,mass,kind\n1.5,heavy,fern\n2.5,light,moss\n")
     with pytest.raises(InputError, match="'mass' holds numbers"):

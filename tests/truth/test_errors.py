@@ -112,7 +112,7 @@ def test_a_class_that_was_removed_is_always_missed_and_one_that_was_added_is_nev
 
 
 def test_the_truth_is_absent_with_a_reason():
-    assert "only for generated points" in why_no_truth(sample_scene("iris"))
+    assert "needs generated points" in why_no_truth(sample_scene("iris"))
     noisy = add_noise_features(sample_scene("moons"), 2)
     assert "x and y" in why_no_truth(noisy)
     assert truth_of(noisy) is None

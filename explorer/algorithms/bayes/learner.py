@@ -82,7 +82,9 @@ class BayesModel(Classifier):
     def term_weights(self) -> tuple[str, Floats] | None:
         if self.gaussian:
             return None
-        meaning = "the logarithm of how many times likelier it is in this class than in the others"
+        meaning = (
+            "the logarithm of how many times more likely it is in this class than in the others"
+        )
         return meaning, against_the_rest(self.estimator.feature_log_prob_)
 
     def _paint(

@@ -99,7 +99,8 @@ class Likelihoods:
         )
         scaled = "" if model.space.normalize == "none" else ", normalized"
         return (
-            f"{name}{scaled}: the bell {mean} ± {deviation} is {factor} high at {value}",
+            f"{name}{scaled}: the Gaussian {mean} ± {deviation} has a density of {factor} at "
+            f"{value}",
             factor,
             logarithm,
         )

@@ -97,7 +97,7 @@ class CentroidModel(Classifier):
         return w, float(-w @ self.centroids.mean(axis=0))
 
     def term_weights(self) -> tuple[str, Floats]:
-        meaning = "its weight in the class's centroid, less its mean weight in the others"
+        meaning = "its weight in the class's centroid, minus its mean weight in the other centroids"
         return meaning, against_the_rest(self.centroids)
 
 

@@ -59,20 +59,21 @@ def diagnosis(model: DescentModel, run: DescentRun, least: float | None) -> str:
     arrives = least is not None and run.objectives[-1] <= _NEAR * least
     if model.is_badly_scaled and (run.zigzags or run.overshoots) and not arrives:
         return (
-            "It zigzags: the features differ in size or lie far from 0, which makes the valley "
-            "long and narrow. The steps cross it, and hardly move along it. Normalize the features."
+            "It zigzags: the features differ in size or lie far from 0, so the objective is "
+            "shaped like a long, narrow valley. The steps cross it, and hardly move along it. "
+            "Normalize the features."
         )
     if run.overshoots:
         return (
-            "It overshoots: some steps are so long that they cross the valley and land higher up "
-            f"the other side.{' Lower the rate.' * (not arrives)}"
+            "It overshoots: some steps are so long that they pass the lowest point and end "
+            f"higher than they began.{' Lower the rate.' * (not arrives)}"
         )
     if least is None:
         return ""
     if arrives:
         return "The run ends close to the best line."
     if run.bounces:
-        return "It steps to and fro across the bottom of the valley. A lower rate comes closer."
+        return "It steps back and forth across the lowest point. With a lower rate it comes closer."
     return "The run ends before it reaches the best line. Take more steps, or try a higher rate."
 
 

@@ -31,7 +31,7 @@ class DescentModel(StepwiseModel):
             text = "Gradient descent diverges: the weights grow without end. Lower the rate."
             self.notices += (Notice(text, remedy),)
         elif troubled and remedy:
-            text = "Gradient descent zigzags, since no one rate suits features of these sizes."
+            text = "Gradient descent zigzags, because no single rate suits features of these sizes."
             self.notices += (Notice(text, remedy),)
 
     def _trained(self, rows: TwoSides, progress: Progress) -> DescentRun:
@@ -73,7 +73,10 @@ class Descent(StepwiseLearner):
         simpler="lower",
     )
     C: float = parameter(
-        1.0, LogRange(1e-3, 1e3), "Smaller values keep the weights small.", simpler="lower"
+        1.0,
+        LogRange(1e-3, 1e3),
+        "A lower C keeps the weights small (regularization).",
+        simpler="lower",
     )
     normalize: Normalize = normalization()
 

@@ -156,9 +156,9 @@ class RandomForest(Learner):
     """A random forest: many trees, each grown on a random redraw of the rows, take a vote."""
 
     title = "Random forest"
-    tip = "Random forest: many trees, each grown on a random redraw of the points, take a vote."
+    tip = "Random forest: many trees vote. Each learns from a random sample of the points."
     quantity_tip = (
-        "Random forest: the mean of many trees, each grown on a random redraw of the points."
+        "Random forest: the mean of many trees. Each learns from a random sample of the points."
     )
     targets = (Classes, Quantity)
     order = 90

@@ -38,8 +38,8 @@ _EVERY_K_UP_TO = 50
 _K_GROWTH = 1.2
 _MOST_NEIGHBOURS = 2_000_000  # rows times k: beyond this the curve would lag behind an edit
 _TIES_MET = (
-    "Ties were met at the k-th distance. The earlier row counts as the nearer; "
-    "scikit-learn has no such rule and may score differently."
+    "Some rows tie at the k-th distance. The earlier row counts as the nearer; scikit-learn has "
+    "no such rule and may score differently."
 )
 
 

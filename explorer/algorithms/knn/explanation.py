@@ -217,7 +217,7 @@ def _vote_notes(fit: Fit, model: NeighbourModel, vote: Vote, query: Matrix) -> t
         if votes in ("distance", "distance-squared"):
             note += " Since 1 / 0 has no value, rows at distance 0 take the whole vote."
         elif votes == "gaussian" and len(touching) == model.k:
-            note += " With no distance to scale by, all neighbours count alike."
+            note += " The k-th distance is 0, so all neighbours count the same."
         notes.append(note)
     if vote.crowded:
         notes.append(

@@ -49,7 +49,7 @@ class WeightsScore:
         return (
             f"Learning {effect}: when each fold learns its own weights, the accuracy is "
             f"{percent(self.learnt)}, against {percent(self.equal)} with equal weights. That is "
-            "the fair figure, because the curve scores the same rows that chose the weights."
+            "the fair estimate, because the curve scores the same rows that chose the weights."
         )
 
 

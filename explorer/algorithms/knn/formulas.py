@@ -180,7 +180,7 @@ def vote_formula(votes: Votes, vote: Vote, place: int, class_weight: float = 1) 
     if votes == "uniform":
         return (f"vote = {weight}, the same for every neighbour",)
     if votes == "gaussian" and vote.distances[-1] == 0:
-        return (f"vote = {weight}: the k-th distance is 0, so all neighbours count alike",)
+        return (f"vote = {weight}: the k-th distance is 0, so all neighbours count the same",)
     if votes != "gaussian" and vote.distances[0] == 0:
         return (f"vote = {weight}: rows at distance 0 take the whole vote",)
 

@@ -102,7 +102,8 @@ class CondensedModel(KnnModel):
     def training_notes(self, wrong: Ints) -> tuple[str, ...]:
         rows = counted(self._offered, "training row")
         notes = [
-            f"Condensing keeps {len(self.prototypes):,} of the {rows}. Each fold condenses its own."
+            f"Condensing keeps {len(self.prototypes):,} of the {rows}. Each fold condenses its "
+            "own training rows."
         ]
         if len(wrong) and self.settings.k == 1 and self.threshold is None:
             lost = counted(len(wrong), "training row")
@@ -181,7 +182,7 @@ class Knn(KnnSettings):
     def why_no_model_view(self) -> str:
         on_circle = self.normalize == "length" and self.metric != "cosine"
         if on_circle and 0 in (self.feature_weights or ()):
-            return "A weight of 0 flattens the unit circle, and its regions could not be drawn."
+            return "A weight of 0 flattens the unit circle, so its regions cannot be drawn."
         return ""
 
     def ties_are_likely(self, class_count: int) -> bool:

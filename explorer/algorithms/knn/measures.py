@@ -108,8 +108,8 @@ def _searched_weights_accuracy(scene: Scene, fit: Fit, progress: Progress) -> st
 
 @check(
     "search-cost",
-    "Move the probe to where the kd-tree search is dear. Target: the fewest distances "
-    "computed (more than at the start).",
+    "Move the probe to where the kd-tree search does much work. Target: the fewest distances that "
+    "it must compute (more than at the start).",
     other_probes,
 )
 def _search_cost(attempt: Attempt) -> Outcome:

@@ -46,7 +46,7 @@ class KnnSettings(Learner):
     k: int | Literal["all"] = parameter(
         DEFAULT_K,
         CountRange(1, 31, words={"all": "all"}, last="all"),
-        "How many neighbours have a say. Small k follows every stray point.",
+        "How many neighbours have a say. With a small k, one unusual point can change the answer.",
         simpler="higher",
     )
     votes: Votes = parameter("uniform", Choices(_VOTES), "How much each neighbour counts.")
@@ -54,7 +54,7 @@ class KnnSettings(Learner):
         "euclidean", Choices(METRICS), "How the distance between two points is measured."
     )
     feature_weights: Sequence[float] | None = parameter(
-        None, PerFeature(), "A heavier feature counts for more in every distance."
+        None, PerFeature(), "A feature with a larger weight counts for more in every distance."
     )
     normalize: Normalize = normalization()
     _: KW_ONLY
@@ -68,7 +68,8 @@ class KnnSettings(Learner):
     local: Literal["mean", "linear"] = parameter(
         "mean",
         Choices({"mean": "Their mean", "linear": "A line through them"}),
-        "What is made of the neighbours' values: their mean, or the line that fits them best.",
+        "How the neighbours' values are combined: by their mean, or by the line that fits them "
+        "best.",
         title="Answer",
         label="local model",
         control="votes",

@@ -34,8 +34,8 @@ class LdaModel(GaussianModel):
     def _fit(self, points: Matrix, rows: TrainingRows) -> None:
         if len(unvarying(points, self.codes)) == points.shape[1]:
             raise InputError(
-                "LDA needs a class with rows at two places or more, to measure the spread. "
-                "Add points."
+                "To measure the spread, LDA needs a class with at least two different points. Add "
+                "points."
             )
         super()._fit(points, rows)
         if self._misses_a_difference():

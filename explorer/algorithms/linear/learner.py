@@ -45,7 +45,7 @@ class LinearModel(Regressor):
                 "so many fit equally well. This is the one with the smallest weights."
             )
             self.notices = (Notice(text),)
-            self.next_step = f"Add points: it takes {terms:,} to settle this equation."
+            self.next_step = f"Add points: this equation needs {terms:,} to have only one best fit."
 
     def predict(self, queries: Matrix, progress: Progress = unwatched) -> Floats:
         return self.polynomial.values(self.space.transform(queries), progress)
@@ -91,7 +91,7 @@ class Linear(Learner):
     degree: int = parameter(
         1,
         WholeRange(1, 15, most=20),
-        "The highest power: 1 is straight, and each step up allows another bend.",
+        "The highest power: 1 is straight, and each higher degree allows one more bend.",
         simpler="lower",
         control="kernel",
     )

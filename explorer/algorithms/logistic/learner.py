@@ -66,7 +66,8 @@ class Logistic(Learner):
     C: float = parameter(
         1.0,
         LogRange(1e-3, 1e3),
-        "Smaller values keep the weights small, and the probabilities cautious.",
+        "A lower C keeps the weights small (regularization), so the probabilities are less "
+        "extreme.",
         simpler="lower",
     )
     normalize: Normalize = normalization()

@@ -77,18 +77,19 @@ def ending(fit: Fit, place: int, progress: Progress = unwatched) -> list[str]:
         return [settled if run.settled else stopped]
     if guarantee is None:
         never = (
-            "It would never settle: no straight line separates these points. Every line has a "
+            "It would never converge: no straight line separates these points. Every line has a "
             "mistake, and every mistake moves the line again."
         )
         return [settled] if run.settled else [stopped, never]
     ratio = f"{figure(guarantee.radius)} / {figure(guarantee.gamma)}"
     bound = f"(R/γ)² = ({ratio})² ≈ {figure(guarantee.bound, 3)}"
     terms = (
-        "R is the length of the longest row, and γ is the most room that a line can leave. For "
-        "both, each row has one more feature, which is 1 and has the weight b."
+        "R is the length of the longest row, and γ is the largest distance that a separating line "
+        "can have from its nearest row. For both, each row has one more feature, which is 1 and "
+        "has the weight b."
     )
     if not run.settled:
-        more = f"A line does separate these points, so with more epochs it settles within {bound}"
+        more = f"A line does separate these points, so with more epochs it converges within {bound}"
         return [stopped, f"{more} updates.", terms]
     own, widest = (
         margin_width(run.rows, line) for line in (run.weights_after(run.length), guarantee.widest)

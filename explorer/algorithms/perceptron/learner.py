@@ -27,12 +27,12 @@ class PerceptronModel(StepwiseModel):
         self._marked: Matrix | None = None  # which all the runs share
         super().__init__(rows, replace(settings, class_weights="none"))
         if settings.class_weights == "balanced":
-            text = "Class weights change nothing here: the perceptron adds every mistake alike."
+            text = "Class weights change nothing here: the perceptron treats all mistakes the same."
             self.notices += (Notice(text),)
         if not self.settles and self.is_badly_scaled:
             text = (
-                "The perceptron has not settled. Features that lie far from 0, or differ much in "
-                "size, can make it need very many passes."
+                "The perceptron has not converged. Features that lie far from 0, or differ much "
+                "in size, can make it need very many passes."
             )
             self.notices += (Notice(text, "zscore"),)
 
@@ -55,7 +55,7 @@ class PerceptronModel(StepwiseModel):
         if self.step < self.length:
             return _stopped_title(self.step)
         if self.settles:
-            return f"Perceptron, settled after {counted(self.updates, 'update')}"
+            return f"Perceptron, converged after {counted(self.updates, 'update')}"
         return f"Perceptron, stopped after {counted(self.epochs, 'pass', 'passes')}"
 
 

@@ -68,7 +68,8 @@ class SvmExplanation(Explanation):
         else:
             rivals = len(model.classes) - 1
             verdict = (
-                f"{name} wins {int(wins[winner])} of its {rivals} contests, more than any other."
+                f"{name} wins {int(wins[winner])} of its {rivals} pairwise votes, more than any "
+                "other class."
             )
         return replace(
             self, winner=winner, verdict=verdict, tied=bool(tied[0]), tally=wins, contests=contests
@@ -78,7 +79,7 @@ class SvmExplanation(Explanation):
         model = self.fit.model
         assert isinstance(model, SvmRegressor)
         support = counted(len(model.support), "support vector")
-        verdict = f"{self.predicts}, in the middle of a tube that rests on {support}."
+        verdict = f"{self.predicts}, in the middle of a tube that depends on {support}."
         return replace(
             self, verdict=verdict, working=tube_working(self.fit, model, self.vector, value)
         )
@@ -143,7 +144,9 @@ class SvmExplanation(Explanation):
         lines.append(f"Support vectors: rows {listed(support, 20)}")
         if fit.problem.kind.sparse:
             for name, terms in zip(names, weightiest_terms(fit), strict=False):
-                lines.append(f"Weightiest terms for {name}: {', '.join(it.term for it in terms)}")
+                lines.append(
+                    f"Most important terms for {name}: {', '.join(it.term for it in terms)}"
+                )
         return lines
 
 
@@ -152,13 +155,16 @@ EXPLANATIONS.register(Svm, SvmExplanation)
 
 def _side_of_the_boundary(name: str, decision: float, precision: float) -> str:
     if decision == 0:
-        return f"{name} wins: the decision value is 0, and the boundary goes to the later class."
+        return (
+            f"{name} wins: the decision value is 0, and a point on the boundary gets the second "
+            "class."
+        )
     beyond, shown = abs(decision) - 1, apart(decision, math.copysign(1, decision))[0]
     place = "inside" if beyond < 0 else "outside"
     if abs(beyond) <= precision:
         place, shown = "on the edge of", Rounded(decision)
     elif abs(decision) <= min(precision, 1e-6):
-        return f"{name} wins by a hair: the probe is on the boundary, where the decision is 0."
+        return f"{name} only just wins: the probe is on the boundary, where the decision is 0."
     return (
         f"{name} wins: the decision value is {shown}, which is "
         f"{'below' if decision < 0 else 'above'} 0. The probe is {place} the margin, which runs "

@@ -47,11 +47,11 @@ class Margin:
     def sentences(self) -> tuple[str, ...]:
         first, second = (self.fit.classes[code].name for code in self.classes)
         hard = math.isinf(_svm_of(self.fit).settings.C)
-        bounded = "" if hard else f", {int(self.at_bound.sum()):,} of them at the bound C"
+        bounded = "" if hard else f", {int(self.at_bound.sum()):,} of them with α = C"
         return (
             f"The margin between {first} and {second} {self._width_in_words()}.",
             f"{counted(len(self.support), 'support vector')}{bounded}.",
-            f"{counted(len(self.inside), 'row')} inside the margin on the right side, and "
+            f"{counted(len(self.inside), 'row')} inside the margin on the correct side, and "
             f"{len(self.wrong_side):,} on the wrong side.",
         )
 
@@ -174,11 +174,11 @@ def support_only(fit: Fit) -> tuple[Classifier, str]:
     if any(model.at_bound(pair).all() for pair in pairs):
         whose = "" if len(pairs) == 1 else " of one pair of classes"
         outcome = (
-            f"Every support vector{whose} is at the bound C, so none of them pins down the offset "
-            "b, and the boundary may shift."
+            f"Every support vector{whose} has α = C, so none of them fixes the offset b, and the "
+            "boundary may move."
         )
     else:
-        outcome = "The boundary stays put: the other rows played no part in it."
+        outcome = "The boundary stays the same: the other rows had no effect on it."
     return reduced.with_threshold(model.threshold), f"{opening} {outcome}"
 
 

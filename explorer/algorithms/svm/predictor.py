@@ -80,8 +80,8 @@ class SvmPredictor(Classifier):
             return ()
         which = "the classes" if len(self.pairs) == 1 else "some pair of classes"
         text = (
-            f"With this kernel no boundary parts {which} better than none does: the decision "
-            "value is 0 everywhere, and the later class wins by rule."
+            f"With this kernel the SVM finds no useful boundary between {which}. The decision "
+            "value is 0 everywhere, so the second class always wins."
         )
         return (Notice(text),)
 

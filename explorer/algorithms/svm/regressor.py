@@ -40,7 +40,7 @@ class SvmRegressor(Regressor):
             )
         if not len(self.support) and np.ptp(self.labels):
             text = (
-                f"With ε = {figure(settings.epsilon)} a level tube holds every row. Use a lower ε."
+                f"With ε = {figure(settings.epsilon)} a flat tube holds every row. Use a lower ε."
             )
             self.notices += (Notice(text),)
 

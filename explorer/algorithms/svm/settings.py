@@ -19,7 +19,7 @@ _CURVED, _POLYNOMIAL = ("kernel", ("rbf", "poly")), ("kernel", ("poly",))
 _SIGMA = Alias(
     "sigma",
     "σ",
-    "The RBF kernel's width, another way to set gamma = 1 / (2σ²).",
+    "The same setting as gamma, written as the RBF kernel's width σ: gamma = 1 / (2σ²).",
     LogRange(0.02, 80),
     lambda sigma: 0.5 / sigma / sigma,
     lambda gamma: math.sqrt(0.5 / gamma),
@@ -62,7 +62,7 @@ class SvmSettings(Learner):
     coef0: float = parameter(
         0.0,
         LinearRange(-2, 5),
-        "Above 0, the lower powers count too.",
+        "The constant in the polynomial kernel. Above 0, the lower powers are used too.",
         control="kernel",
         only_with=_POLYNOMIAL,
     )
@@ -71,7 +71,7 @@ class SvmSettings(Learner):
     epsilon: float = parameter(
         0.1,
         LogRangeFromZero(0.001, 1000),
-        "Half the tube's height, in the target's units. A miss within it costs nothing.",
+        "Half the tube's height, in the target's units. An error smaller than ε costs nothing.",
         title="ε",
         control="C",
         targets=(Quantity,),

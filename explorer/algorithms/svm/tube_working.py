@@ -35,8 +35,8 @@ def tube_lines(fit: Fit, model: SvmRegressor) -> list[str]:
         w, b = [Rounded(each) for each in plane[0]], Rounded(plane[1])
         lines.append(f"{fit.problem.data.label} = {linear_equation(w, b, fit.problem.names)}")
     lines.append(
-        f"The tube reaches ε = {epsilon} above and below the prediction. It rests on "
-        f"{counted(len(model.support), 'support vector')}: the rows on its walls or outside them."
+        f"The tube reaches ε = {epsilon} above and below the prediction. It depends on "
+        f"{counted(len(model.support), 'support vector')}: the rows on its edges or outside it."
     )
     if len(model.support):
         lines.append(f"Support vectors: rows {listed(support_numbers(fit, model), 20)}")

@@ -97,7 +97,7 @@ class Curve:
             sentences.append("The test rows made this choice, so they cannot also score it.")
         elif test is not None:
             sentences.append(
-                f"The test rows had no say, and their error at {chosen} is "
+                f"The test rows were not used for this choice. Their error at {chosen} is "
                 f"{self.target.error_text(test[best])}."
             )
             if best not in self._best_places(test):

@@ -34,8 +34,8 @@ class NestedScore:
 def expectation(chosen: str, error: str = "…", folds: str = "each fold") -> str:
     """The sentence on a nested score; by default, on one that is still being worked out."""
     return (
-        f"When {folds} chooses its own {chosen}, the error is {error}. That is the fair figure, "
-        "because the least of many errors is partly luck."
+        f"When {folds} chooses its own {chosen}, the error is {error}. That is the fair estimate, "
+        "because the lowest of many errors is partly luck."
     )
 
 

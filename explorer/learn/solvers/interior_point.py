@@ -74,7 +74,7 @@ def interior_point(problem: HingeProblem, progress: Progress) -> tuple[Floats, F
         if gap < _LEAST_GAP:
             break
     if proved is None:
-        raise UnsolvedError("Rounding errors keep the solver from the best boundary.")
+        raise UnsolvedError("Rounding errors stop the solver from finding the best boundary.")
     return proved
 
 

@@ -132,7 +132,7 @@ def _newton(loss: _LogLoss, progress: Progress) -> Floats:
             break
         here = there
     if not settled:
-        raise UnsolvedError("Rounding errors keep the solver from the best weights.")
+        raise UnsolvedError("Rounding errors stop the solver from finding the best weights.")
     return here.v
 
 

@@ -96,7 +96,7 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
     ),
     "fill": RemedyEdit(
         "Fill them in",
-        "Keeps the rows, with the median or the most frequent category of each fold's "
+        "Keeps the rows. A missing value gets the median, or the most frequent category, of the "
         "training rows.",
         "--missing fill",
         partial(_with_features, missing="fill"),
@@ -108,8 +108,8 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         partial(_with_features, missing="drop"),
     ),
     "balanced": RemedyEdit(
-        "Weigh classes alike",
-        "A row of a rare class counts for more, so that each class weighs the same in all.",
+        "Weigh classes equally",
+        "A row of a rare class counts for more, so that each class has the same total weight.",
         "--class-weights balanced",
         partial(_tuned, class_weights="balanced"),
     ),

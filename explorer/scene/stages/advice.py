@@ -41,7 +41,7 @@ def swamping(problem: Problem, settings: Learner, model: Model) -> tuple[Notice,
     names = problem.names
     text = (
         f"{names[wide]} spans {figure(ranges[wide], 3)} and {names[narrow]} only "
-        f"{figure(ranges[narrow], 3)}, so {names[wide]} swamps the distances."
+        f"{figure(ranges[narrow], 3)}, so {names[wide]} dominates the distances."
     )
     return (Notice(text, "minmax"),)
 
@@ -58,7 +58,7 @@ def rare_class(problem: Problem, settings: Learner, model: Classifier) -> tuple[
     )
     text = (
         f"Class {rare!r} has {counted(int(sizes.min()), 'row')} against {sizes.max():,} of "
-        f"{common!r}, so a model can neglect it and still score well."
+        f"{common!r}, so a model can ignore it and still score well."
     )
     return (Notice(text, "balanced"),)
 
@@ -69,7 +69,7 @@ def threshold_notice(problem: Problem, settings: Learner, model: Classifier) -> 
     text = "The threshold has no effect, since it needs exactly two classes."
     if model.threshold is not None:
         text = (
-            f"A threshold is in force: {problem.class_names[1]!r} is predicted where its "
+            f"A threshold is set: {problem.class_names[1]!r} is predicted where its "
             f"{model.score_name} is at least {exact(model.threshold)}."
         )
     return (Notice(text, "no-threshold"),)
@@ -80,7 +80,7 @@ def chosen_pair(problem: Problem) -> tuple[Notice, ...]:
     if not features.chooses_pair:
         return ()
     text = (
-        f"The program chose {features.x} and {features.y} as the most telling pair among "
+        f"The program chose {features.x} and {features.y} as the most useful pair of "
         f"{len(features.chosen_from):,} columns."
     )
     return (Notice(text, "pairs"),)
@@ -92,7 +92,7 @@ def new_rows(problem: Problem) -> tuple[Notice, ...]:
     rows = counted(len(problem.unlabelled), "row")
     return (
         Notice(
-            f"Predictions for {rows} without a {problem.target.noun} are drawn in pale tones.",
+            f"Predictions for {rows} without a {problem.target.noun} are drawn in pale colours.",
             "predictions",
         ),
     )

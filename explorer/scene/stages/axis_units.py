@@ -114,7 +114,7 @@ def why_no_model_view(scene: Scene, side: int) -> str:
     """The reason that the model's space cannot be drawn, or ""."""
     features = scene.features
     if plots_height(scene):
-        return "The model measures no distance upward here."
+        return "The model does not use the vertical axis to measure distance."
     if not features.kind.fills_plane or (features.projection and features.use_all):
         return "The model's space has more axes than this projection can show."
     if any(axis_categories(scene.data, features)):

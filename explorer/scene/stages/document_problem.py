@@ -113,7 +113,10 @@ def encode_documents(problem: Problem, progress: Progress) -> Problem:
     positions[~problem.usable] = np.nan
     notices = list(problem.notices)
     if not features.terms.nchars and lacks_spaces(documents[rows]):
-        whole = "This script puts no spaces between words, so whole phrases count as terms."
+        whole = (
+            "This language is written without spaces between words, so whole phrases count as "
+            "terms."
+        )
         notices.append(Notice(whole, "characters"))
     notices.append(
         Notice(f"{problem.projection_text()} Predictions, neighbours and scores use all the terms.")

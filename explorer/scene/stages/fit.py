@@ -132,7 +132,7 @@ class Fit:
             return self.model.next_step if starting else ""
         if starting:
             return "For a boundary, add a point of another class: a right-click does it."
-        return "One class takes everything. Add another to see a boundary."
+        return "There is only one class. Add another to see a boundary."
 
     def notices(self, in_window: bool = False) -> tuple[Notice, ...]:
         """In the window, a next step on the canvas stands in for the model's warnings."""

@@ -195,7 +195,7 @@ def _tested_on_own_pair(scores: Scores, pair: tuple[str, str], progress: Progres
     predictions[test] = fit.predictions(progress)[test]
     told = (
         f"The training rows alone choose {listed(pair)}, so the test score is of that pair: test "
-        "rows must have no say in a choice that they score."
+        "rows must not help to make a choice that they then score."
     )
     notes = (*scores.notes, told, *filter(None, [fit.hint]))
     return replace(scores, predictions=predictions, test_fit=fit, notes=notes)
@@ -262,7 +262,7 @@ def _pooled_roc(
         result = cross_validate(problem.examples, fit.settings, fewer, progress)
         note = (
             f"The ROC curve and its area come from {folds} folds, because a fold that tests only "
-            "one class has a model that leans to the other."
+            "one class has a model that favours the other class."
         )
     if result.class_scores is None or result.predictions is None:
         return None

@@ -28,8 +28,8 @@ from explorer.truth.bias_variance import (
 from explorer.truth.recipes import answers_everywhere, judge_of, population_of
 from explorer.truth.sine import NoisyCurve
 
-NOT_GENERATED = "The truth is known only for generated points: nobody knows what lies behind these."
-EDITED = "The points were edited by hand. The truth is still that of their generator."
+NOT_GENERATED = "This needs generated points, because only their true distribution is known."
+EDITED = "The points were edited by hand. The true distribution is still that of their generator."
 _ROWS_FOR_REGIONS = 10_000  # with more, it is no quicker to paint regions than to ask everywhere
 
 
@@ -39,7 +39,7 @@ def why_no_truth(scene: Scene) -> str:
     if scene.recipe is None:
         return NOT_GENERATED
     if not features.plots_columns or not set(features.inputs) <= set(AXES):
-        return "The truth is known only for a model that learns from the generator's x and y."
+        return "This needs a model that learns from the generated x and y."
     return ""
 
 

@@ -18,7 +18,7 @@ from explorer.scene.stages.document_problem import plotted_terms
 from explorer.scene.stages.fit import Fit
 from explorer.scene.stages.problem import Problem
 
-SECOND_MODEL = "These regions are a second model's, which sees the two axes alone."
+SECOND_MODEL = "These regions come from a second model, which uses only the two axes."
 _UNCHOSEN = ("", "")
 
 

@@ -58,7 +58,9 @@ def _numbers(name: str, raw: Array, values: Floats) -> tuple[Column, Notice | No
     column = Column(name, "number", np.where(usable, values, np.nan))
     if not strays:
         return column, None
-    verdict = "is no usable number and counts" if len(strays) == 1 else "are no numbers and count"
+    verdict = (
+        "is not a usable number and counts" if len(strays) == 1 else "are not numbers and count"
+    )
     return column, Notice(f"In {name!r}, {listed(strays, most=3)} {verdict} as missing.", "import")
 
 
@@ -214,7 +216,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
 
     notices += list(strays.values())[:_MOST_COLUMN_NOTICES]
     if more := [repr(name) for name in strays][_MOST_COLUMN_NOTICES:]:
-        notices.append(Notice(f"Cells that are no numbers are also in {listed(more)}.", "import"))
+        notices.append(Notice(f"Cells that are not numbers are also in {listed(more)}.", "import"))
     notices += [notice for each in respellings.values() for notice in each][:_MOST_COLUMN_NOTICES]
     notices += label.notices
     data = new_dataset(title, columns, label.name, class_names)
@@ -224,7 +226,7 @@ def assemble(table: RawTable, title: str, options: ReadOptions, progress: Progre
         value = exact(number(notation.unproven, notation.decimal) or 0)
         doubts.append(
             f"{shown(notation.unproven)} is read as {value}, but nothing in the table shows "
-            "whether its mark sets off decimals or thousands; choose the decimal mark "
+            "whether its mark separates decimals or thousands; choose the decimal mark "
             f"{how_to_choose('--decimal')}."
         )
     data = replace(data, notices=(*notices, *rows_without_a_class(data), *likely_typos(data)))

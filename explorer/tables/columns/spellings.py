@@ -45,5 +45,5 @@ def with_one_spelling(column: Column) -> tuple[Column, list[Notice]]:
     if not spellings:
         return column, []
     changes = listed([f"{shown(old)} as {shown(new)}" for old, new in spellings.items()], most=3)
-    told = Notice(f"Spellings of one word in {shown(column.name)} are read alike: {changes}.")
+    told = Notice(f"Different spellings in {shown(column.name)} are read as one word: {changes}.")
     return respelt(column, spellings), [told]

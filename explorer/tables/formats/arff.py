@@ -153,7 +153,7 @@ def _header(lines: Lines) -> tuple[list[_Attribute], list[str]]:
             elif keyword.lower() in ("@output", "@outputs"):
                 outputs += map(_unquoted, words)
             elif keyword.lower() not in ("@relation", "@input", "@inputs"):
-                raise InputError(f"{shown(keyword)} is no keyword")
+                raise InputError(f"{shown(keyword)} is not a keyword")
         except InputError as error:
             raise _invalid(number, error) from None
         require_shape(0, len(attributes))

@@ -26,7 +26,7 @@ _MOST_CONTAINERS = 10 * MOST_ROWS
 _MOST_VALUES = 30 * MOST_ROWS
 _DEEPEST = 8
 _LONGEST_NAME = 200
-_NO_TABLE = 'it is JSON, but no list of records such as [{"x": 1, "class": "a"}].'
+_NO_TABLE = 'it is JSON, but not a list of records such as [{"x": 1, "class": "a"}].'
 
 
 def is_json(text: str) -> bool:
@@ -151,5 +151,7 @@ def read_records(
     table = _from_records(rows[:most_rows], progress)
     if left_out:
         names = listed([shown(key) for key in left_out])
-        table.notices.append(Notice(f"Left out, as no columns of this table: {names}."))
+        table.notices.append(
+            Notice(f"Left out, because they are not columns of this table: {names}.")
+        )
     return table

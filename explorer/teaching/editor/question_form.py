@@ -20,7 +20,7 @@ _MEANINGS = {
     "number": "The answer is a number, or a live figure such as {cv_accuracy}, which is read off "
     "the scene with which the step starts.",
     "choice": "Write one choice a line.",
-    "prose": "You give the points when marking. A model answer is shown to you then.",
+    "prose": "You give the marks yourself. Your example answer is shown to you while you mark.",
 }
 
 
@@ -42,13 +42,13 @@ class QuestionForm(Form):
         self.choices.setFixedHeight(5 * self.fontMetrics().lineSpacing())
         self.add("Choices", self.choices).textChanged.connect(self._edit)
         self.right = self.add(
-            "Right choice", DropDown("Right choice", "The one that earns the points.")
+            "Right choice", DropDown("Right choice", "The one that earns the marks.")
         )
         self.right.setPlaceholderText("Choose…")
         self.answer = self._line("Answer", "It is left out of the students' copy.")
         self.tolerance = self._line("Tolerance", "How far off, either way, still counts as right.")
         self.target = self._line("Target", "The number to reach; it may be left empty.")
-        self.points = self._line("Points", "What a right answer earns in homework.")
+        self.points = self._line("Marks", "What a right answer earns in homework.")
         self.hint = self._line("Hint", "Shown when the student asks for it.")
         self.success = self._line("When solved", "Said once it is solved. It may hold figures.")
         self.note = self.add("", plain_label(wrap=True, quiet=True))

@@ -51,7 +51,7 @@ def text_faults(step: Step) -> Iterator[str]:
             try:
                 typeset(latex, figures, display)
             except InputError as error:
-                yield f"The formula ${latex[:60]}$ cannot be set: {error}."
+                yield f"The formula ${latex[:60]}$ cannot be drawn: {error}."
             for name in PLACEHOLDER.findall(latex):
                 if "_" in name and name in figures and f"\\live{{{name}}}" not in latex:
                     yield f"In a formula, write \\live{{{name}}} for the figure {{{name}}}."
@@ -95,7 +95,7 @@ def _written_fault(step: Step, question: Question, progress: Progress) -> str:
         return "A choice needs two or more to choose from."
     names = answer_figures(question)
     if step.personal and not names and question.check == "number":
-        return "Each student has other points, but the answer is one fixed number."
+        return "Each student has different data, but the answer is one fixed number."
     fits = fit_scene(step.scene, (), progress) if names else ()
     values = figure_values(names, step.scene, fits, progress=progress)
     try:
@@ -108,7 +108,7 @@ def _written_fault(step: Step, question: Question, progress: Progress) -> str:
 def _canvas_fault(step: Step, question: Question, homework: bool, progress: Progress) -> str:
     fits = fit_scene(step.scene, (), progress)
     if fits[0].model is None:
-        return f"The question cannot be met. {fits[0].hint}"
+        return f"The question cannot be solved. {fits[0].hint}"
 
     def judged(scene: Scene) -> Judgement:
         if homework:
@@ -124,7 +124,7 @@ def _canvas_fault(step: Step, question: Question, homework: bool, progress: Prog
 
     start = judged(step.scene)
     if start.solved:
-        return "The question is already met when the step starts."
+        return "The question is already solved when the step starts."
     deadline, tries = time.monotonic() + _PATIENCE_SECONDS, 0
     try:
         challenge = Challenge(step.scene, step.view, question.target)
@@ -135,7 +135,7 @@ def _canvas_fault(step: Step, question: Question, homework: bool, progress: Prog
             if time.monotonic() > deadline:
                 break
     except InputError as error:
-        return f"The question cannot be met. {error}"
+        return f"The question cannot be solved. {error}"
     how = f"in {counted(tries, 'try', 'tries')} " if tries else ""
     return f"{_NOT_FOUND} {how}with the controls shown. At the start: {start.sentence}"
 

@@ -137,7 +137,7 @@ def changes_to_marks(before: Lesson, after: Lesson) -> list[str]:
             )
         elif _marked_by(old.question) != _marked_by(step.question):
             sentences.append(
-                f"Step {number} has another right answer, tolerance or number of points. Earlier "
+                f"Step {number} has another right answer, tolerance or number of marks. Earlier "
                 "answers will be marked by the new ones."
             )
     return sentences

@@ -30,7 +30,7 @@ def _reason(mark: QuestionMark) -> str:
     """In words for the student; the program's reason is left out where it was overruled."""
     if mark.points is None:
         return "Your lecturer has not marked this yet."
-    return mark.reason if mark.points == mark.judged else "Your lecturer gave these points."
+    return mark.reason if mark.points == mark.judged else "Your lecturer gave this mark."
 
 
 def feedback_sheet(marking: Marking, student: MarkedHandIn) -> str:

@@ -66,7 +66,7 @@ class QuestionMark:
         given = [f"the comment “{typed.comment}”"] if typed.comment else []
         if typed.points is not None:
             given.insert(0, f"{exact(typed.points)} of {exact(typed.out_of)}")
-        what = "The answer has" if typed.answer != self.digest else "The question's points have"
+        what = "The answer has" if typed.answer != self.digest else "The question's marks have"
         return f"{what} changed since you gave {' and '.join(given)}. {self.fault}".strip()
 
     def with_points(self, points: float | None) -> "QuestionMark":

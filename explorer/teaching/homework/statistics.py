@@ -50,6 +50,6 @@ def question_statistics(marking: Marking) -> list[str]:
         if commonest := [
             f"“{words}” by {count:,}" for words, count in wrong.most_common(_MOST_SHOWN)
         ]:
-            line += f" Commonest wrong: {', '.join(commonest)}."
+            line += f" Most common wrong answer: {', '.join(commonest)}."
         lines.append(line)
     return lines

@@ -46,7 +46,7 @@ class Question:
     def __post_init__(self) -> None:
         if self.target is not None:
             require_number("A question's target", self.target, 0)
-        require_number("A question's points", self.points, 0, 1000)
+        require_number("A question's marks", self.points, 0, 1000)
         require_number("A question's tolerance", self.tolerance, 0)
         if len(self.choices) > MOST_CHOICES:
             raise InputError(f"A question has {MOST_CHOICES} choices at most.")

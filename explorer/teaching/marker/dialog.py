@@ -92,7 +92,7 @@ class MarksDialog(Dialog):
         self.progress.setAccessibleName("Progress of the marking")
         self.stop = button("Stop", "Stops the marking.", self._stop)
         self._running = row(self.progress, self.stop)
-        self.marks, self.prose = self._table("Marks"), self._table("Prose answers")
+        self.marks, self.prose = self._table("Marks"), self._table("Written answers")
         self.marks.setWordWrap(False)
         self.prose.itemDelegate().closeEditor.connect(self._go_to_next_prose)
         self.left_out = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -116,7 +116,7 @@ class MarksDialog(Dialog):
         self.open_answer = button("Open on the canvas", tip, self._want_answer)
         self.save = button("Save as CSV…", "Writes every mark and note.", self.save_wanted.emit)
         self.save_import = button("", "Writes the grades for the roster.", self.import_wanted.emit)
-        tip = "Writes a page for each student, with points, reasons and comments."
+        tip = "Writes a page for each student, with marks, reasons and comments."
         self.feedback = button("Feedback sheets…", tip, self.feedback_wanted.emit)
         for each in (self.open_answer, self.save, self.save_import, self.feedback):
             self.buttons.addButton(each, QDialogButtonBox.ButtonRole.ActionRole)
@@ -224,7 +224,7 @@ class MarksDialog(Dialog):
         self.statistics.setPlainText("\n\n".join(question_statistics(marking)))
         counts = {
             "Marks": len(marking.students),
-            "Prose": self._models[1].rowCount(),
+            "Written": self._models[1].rowCount(),
             "Questions": len(marking.lesson.questions()),
             "To look into" if marking.matching else "Left out": len(left_out),
         }
@@ -302,14 +302,14 @@ class MarksDialog(Dialog):
         given = student.marks[place[1]]
         lines = [f"{question.prompt} (out of {exact(question.points)})"]
         if question.check == "prose" and question.answer:
-            lines.append(f"Your model answer: {question.answer}")
+            lines.append(f"Your example answer: {question.answer}")
         who = with_id(student.student, student.student_id)
         lines.append(f"{who}: {given.words}" if given.words else who)
         if not given.is_typed:
             lines.append(given.note or given.reason)
         elif given.judged is not None:
             lines.append(
-                f"You gave these points. The program gave {exact(given.judged)}: {given.reason}"
+                f"You gave this mark. The program gave {exact(given.judged)}: {given.reason}"
             )
         self.comment.setText(given.comment)
         self.detail.setPlainText("\n".join(lines))

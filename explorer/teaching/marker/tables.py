@@ -80,7 +80,7 @@ class _PointsModel(QAbstractTableModel):
         try:
             points = typed_number(value).value if value.strip() else None
             if points is not None and not 0 <= points <= most:
-                raise InputError(f"{self.labels[place[1]]} earns from 0 to {exact(most)} points.")
+                raise InputError(f"{self.labels[place[1]]} earns from 0 to {exact(most)} marks.")
         except InputError as error:
             self.refused.emit(str(error))
             return False
@@ -120,7 +120,7 @@ class ProseModel(_PointsModel):
 
     def __init__(self, marking: Marking, theme: Theme) -> None:
         super().__init__(marking, theme)
-        self.headers = ["Question", "Student", "Points", "Answer"]
+        self.headers = ["Question", "Student", "Mark", "Answer"]
         self._places = [
             (row, step)
             for step, question in marking.lesson.questions().items()

@@ -33,7 +33,7 @@ from explorer.ui.window.saving import CANCEL
 
 _PAUSE_MILLISECONDS = 500
 _RETRY_MILLISECONDS = 3000
-_HAND_IN, _GO_ON = "Hand in…", "Lose them"
+_HAND_IN, _GO_ON = "Hand in…", "Discard them"
 _NOT_MINE, _MINE = "No, start without them", "Yes, they are mine"
 
 
@@ -136,7 +136,10 @@ class HomeworkKeeper(QObject):
         here = work.read().answers
         brought = {name: each for name, each in hand_in.answers.items() if each}
         if any(here.get(name, each) != each for name, each in brought.items()):
-            question = "This computer has other answers to some of those questions. Which count?"
+            question = (
+                "This computer has other answers to some of those questions. Which answers do you "
+                "want to keep?"
+            )
             if ask(self._window, question, ("The hand-in's", "This computer's")) != "The hand-in's":
                 brought = {name: each for name, each in brought.items() if name not in here}
         self._start(work, replace(hand_in, answers=brought))

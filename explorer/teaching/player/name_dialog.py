@@ -14,7 +14,10 @@ _ASKED = (
     "Give your name and your student ID or e-mail address, as your course has them. Your answers "
     "are kept on this computer, and come back when you give the same two again."
 )
-_PERSONAL = "Some steps draw their points from the name, so with another name they start again."
+_PERSONAL = (
+    "Some steps generate their points from your name. If you change the name, those steps start "
+    "again."
+)
 
 
 class NameDialog(Dialog):

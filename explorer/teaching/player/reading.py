@@ -21,9 +21,11 @@ from explorer.teaching.lessons.written import (
 )
 
 _KEPT = "Your answer is kept."
-_STRAYED = "The question is about the points and the probe as they began. Undo puts them back."
+_STRAYED = (
+    "The question is about the points and the probe as they were at the start. Undo puts them back."
+)
 _NOT_KEPT = "Nothing is kept until you press “Start answering”."
-_SCENE_KEPT = "What you leave on the canvas is your answer."
+_SCENE_KEPT = "Your answer is the canvas as you leave it."
 
 
 @dataclass(frozen=True)

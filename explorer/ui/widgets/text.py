@@ -73,7 +73,9 @@ def paragraph(role: str = "", quiet: bool = False) -> QLabel:
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     if role == "working":  # to be copied from the keyboard
         label.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        label.setToolTip(tooltip("Click it, and Copy takes the working as text."))
+        label.setToolTip(
+            tooltip("To copy this calculation as text, click it and choose Edit > Copy.")
+        )
     label.hide()
     return label
 

@@ -75,7 +75,7 @@ class Copier(QObject):
             "Copy",
             partial(self._run, self._copy),
             ("Ctrl+C",),
-            "Copies the picture, or the table, chart or working that has the focus.",
+            "Copies the picture, or the table, chart or calculation that has the focus.",
             retitled=self._title,
         )
 

@@ -27,7 +27,7 @@ def _loop_is_running() -> bool:
 def show_scene(scene: Scene) -> Callable[[], Dataset]:
     """Returns a function that gives the points as they are now, or were when it was closed."""
     if QApplication.instance() is None:
-        require_display("explorer.picture needs none.")
+        require_display("explorer.picture works without one.")
     app, running = application(), _loop_is_running()
     others = any(each.isVisible() for each in app.topLevelWidgets())
     alone = app.applicationName() == OWN_NAME and not (running or others or app.styleSheet())

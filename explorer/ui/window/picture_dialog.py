@@ -56,7 +56,7 @@ class PictureDialog(Dialog):
             "Format", DropDown("Format", "Shapes stay sharp at any size.", _FORMATS)
         )
         titles = [*((name, title) for name, (title, _) in self._sizes.items()), (_OWN, "Other")]
-        self.shape = form.add("Size", DropDown("Size", "Type and markers grow with it.", titles))
+        self.shape = form.add("Size", DropDown("Size", "Text and markers grow with it.", titles))
         self.sides = [QSpinBox(minimum=_SIDES[0], maximum=_SIDES[1], singleStep=50) for _ in "wh"]
         for side, name in zip(self.sides, ("Width", "Height"), strict=True):
             describe(side, name, f"From {_SIDES[0]} to {_SIDES[1]:,} pixels.")

@@ -32,7 +32,7 @@ class RecoveryBar(QFrame):
         self.setProperty("role", "banner")
         self.label = plain_label(wrap=True)
         self.recover = button("Recover", "Opens that work.", self._recover)
-        self.discard = button("Discard", "Deletes that work for good.", self._discard)
+        self.discard = button("Discard", "Deletes that work permanently.", self._discard)
         self.later = button("Later", "Offers it again at the next start.", self.hide)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 3, 6, 3)
@@ -98,7 +98,7 @@ class RecoveryBar(QFrame):
 
     def _discard(self) -> None:
         assert self._offered is not None
-        if ask(self, "Delete that work for good?", ("Delete", "Keep")) == "Delete":
+        if ask(self, "Delete that work permanently?", ("Delete", "Keep")) == "Delete":
             self._offered.discard()
             self._offer()
 

@@ -83,7 +83,7 @@ def test_the_telling_terms_are_commoner_in_their_class(name, launch):
     app.menu(name)
     app.tab("documents")
     table, problem = (
-        app.control("Telling terms", app.window.findChild(TellingTermsPanel)).text_table(),
+        app.control("Most important terms", app.window.findChild(TellingTermsPanel)).text_table(),
         app.store.fit.problem,
     )
     assert table.count == 10

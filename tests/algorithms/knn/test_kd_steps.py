@@ -33,7 +33,7 @@ def test_a_search_worked_by_hand():
         ("pass", 2),
         ("prune", 1),
     ]
-    assert "across x = 5 is 4 away, out of reach of the ball of radius 1" in walk[-2].sentence
+    assert "across x = 5 is 4 away, so the ball of radius 1 does not reach it" in walk[-2].sentence
     assert "computed 3 distances; brute force computes 6" in walk[-1].sentence
 
 

@@ -81,9 +81,9 @@ def test_the_novels_show_the_cosines_of_the_textbook(launch):
 def test_cosine_is_said_to_rank_alike_only_where_it_does(launch):
     app = launch(cloud(Knn(normalize="length"))[0])
     vote = app.tab("why").findChild(VotePanel)
-    assert "rank alike" in vote.tip.text()
+    assert "the same neighbours" in vote.tip.text()
     app.choose("Metric", "manhattan")
-    assert "rank alike" not in vote.tip.text()
+    assert "the same neighbours" not in vote.tip.text()
 
 
 def test_no_number_in_the_list_is_cut_short(launch):

@@ -77,7 +77,7 @@ def test_more_classes_are_each_against_the_rest_as_in_scikit_learn():
 
 def test_a_stop_is_reached_without_a_refit_and_named_in_the_title():
     fits = fit_scene(SEVEN.with_model(0, Perceptron(threshold=2)))
-    assert fits[0].title == "Perceptron, settled after 58 updates, threshold 2"
+    assert fits[0].title == "Perceptron, converged after 58 updates, threshold 2"
     (stopped,) = fit_scene(SEVEN.with_model(0, Perceptron(stop_after=3)), fits)
     assert stopped.model.runs is fits[0].model.runs
     assert (stopped.title, stopped.model.threshold) == ("Perceptron, stopped after 3 updates", None)
@@ -88,7 +88,7 @@ def test_a_stop_is_reached_without_a_refit_and_named_in_the_title():
     assert "= (1, 3) − (4, 3) = (−3, 0)" in working
     (cut,) = fit_scene(SEVEN.with_model(0, Perceptron(epochs=2)))
     assert cut.title == "Perceptron, stopped after 2 passes"
-    assert "with more epochs it settles" in ending(cut, 0)[1]
+    assert "with more epochs it converges" in ending(cut, 0)[1]
 
 
 def test_the_bound_and_the_margins():

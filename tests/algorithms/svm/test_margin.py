@@ -76,11 +76,11 @@ def test_the_support_vectors_alone_give_the_same_boundary(kernel, sample):
     np.testing.assert_allclose(
         reduced.pair_values(vectors), fit.model.pair_values(vectors), atol=0.02, rtol=0.02
     )
-    assert "stays put" in sentence
+    assert "stays the same" in sentence
 
 
 def test_all_at_the_bound_warns_that_the_offset_may_shift():
-    assert "may shift" in support_only(points_fit(*GAP, Svm(C=1e-4)))[1]
+    assert "may move" in support_only(points_fit(*GAP, Svm(C=1e-4)))[1]
 
 
 def test_rows_at_one_place_have_an_endless_margin():

@@ -141,12 +141,12 @@ def test_editing_a_playing_step_keeps_its_figures(app):
 def test_a_question_that_cannot_be_met_is_not_saved_unawares(app, editor, replies, tmp_path):
     editor.form.pages.setCurrentIndex(3)
     app.choose("Question", "separate", within=editor)
-    assert "cannot be met" in editor.note.text()
+    assert "cannot be solved" in editor.note.text()
     editor.steps.setCurrentRow(0)
     app.settle()
     replies("Go to the step")
     app.push("Save…", within=editor)
-    assert replies.asked[-1].startswith("Step 2: The question cannot be met. No straight line")
+    assert replies.asked[-1].startswith("Step 2: The question cannot be solved. No straight line")
     assert editor.steps.currentRow() == 1
     replies("Save anyway", tmp_path / "mine.json")
     app.push("Save…", within=editor)
@@ -189,7 +189,7 @@ def test_the_editor_writes_homework_and_its_students_copy(app, editor, replies, 
     asking.choices.setPlainText("one\ntwo")
     app.choose("Right choice", 2, within=editor)
     asking.choices.setPlainText("none\none\ntwo")
-    app.type_into("Points", "2.5", within=editor)
+    app.type_into("Marks", "2.5", within=editor)
     app.type_into("Hint", "Count.", within=editor)
     app.push("Each student gets their own generated data", within=editor)
     replies(tmp_path / "mine.json", tmp_path / "mine.json")

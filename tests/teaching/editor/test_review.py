@@ -47,7 +47,7 @@ def test_the_bundled_lessons_have_no_faults(name, monkeypatch):
     [
         (asking(MOONS, "cv-accuracy", target=99), "No answer was found in"),
         (asking(MOONS, "cv-accuracy", (), target=90), "No answer was found with the controls"),
-        (asking(MOONS, "train-accuracy"), "already met"),
+        (asking(MOONS, "train-accuracy"), "already solved"),
         (asking(MOONS, "test-accuracy", ()), "cannot be measured"),
         (asking(MOONS, "flip-by-point"), "Pin the probe|starts with a classified probe"),
         (asking(PROBED.with_model(0, Knn(15)), "flip-by-point", target=1), "No answer"),

@@ -301,7 +301,8 @@ def test_statistics_count_equal_numbers_as_one_answer(tmp_path):
     for name, text in zip("abcdefg", ["4", "8/2", "0.5", "0,50", "1/2", "3", ""], strict=True):
         give(tmp_path / name, name, text=text)
     assert question_statistics(marked(QUIZ, tmp_path)) == [
-        "Q1 Count: 2 of 7 right, 4 wrong, 1 not answered. Commonest wrong: “0.5” by 3, “3” by 1."
+        "Q1 Count: 2 of 7 right, 4 wrong, 1 not answered. "
+        "Most common wrong answer: “0.5” by 3, “3” by 1."
     ]
 
 

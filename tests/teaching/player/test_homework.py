@@ -120,11 +120,11 @@ def test_the_students_copy_says_nothing_of_right_and_wrong_but_names_a_broken_ru
     assert (player.index, app.store.explanation.winner) == (2, None)
     app.store.set("Move", probe=None)
     app.settle()
-    assert "as they began" in words.verdict.text()
+    assert "as they were at the start" in words.verdict.text()
     player.go_to(4)
     app.store.edit("Draw", lambda scene: with_margins(scene, guess=(2.5, 1.5, 6.2, 5.5)))
     app.settle()
-    assert words.verdict.text() == "What you leave on the canvas is your answer."
+    assert words.verdict.text() == "Your answer is the canvas as you leave it."
     app.store.tune("C", C=2)
     app.settle()
     assert words.verdict.text().startswith("You changed C")

@@ -89,8 +89,8 @@ def test_the_novels_say_what_is_true_and_hide_the_nearest(app, tmp_path):
     assert "59.4" not in words(view, tmp_path) + view.text_table().delimited()
     app.press("PgDown")
     assert "d3: 59.4°, cosine 0.5093" in words(view, tmp_path)
-    assert "at a slant" in words(view, tmp_path)
-    app.choose("Upright axis of the diagram", "affection")
+    assert "from the side" in words(view, tmp_path)
+    app.choose("Vertical axis of the diagram", "affection")
     assert view.diagram.axis_names == ("gossip", "jealous", "affection")
 
 
@@ -159,13 +159,13 @@ def test_a_step_starts_at_its_own_stage_and_moves_gradually(launch):
 
 def test_a_handout_has_the_last_stage_as_shapes(qtbot, tmp_path):
     path = write_handout(tmp_path / "lift.pdf", Lesson("Lecture", (large(CIRCLES),)))
-    assert "Back on the floor" in pages_of(path)[0]
+    assert "Back in 2-D" in pages_of(path)[0]
     assert b"/Subtype /Image" not in path.read_bytes()
 
 
 def test_awkward_tables_get_a_picture_or_a_reason(app):
     wide = np.random.default_rng(0).normal(size=(3100, 3))
-    short = "too few rows with a length"
+    short = "needs two rows whose length is not 0"
     cases = [
         (blank_scene(), dict.fromkeys(DIAGRAMS, "no rows")),
         (

@@ -221,7 +221,7 @@ def test_support_vectors_alone_give_the_same_boundary(launch):
     assert shot.traces(shot.coloured(shot.theme.accent), theirs.predict(shot.positions), clear)
     solid = shot.coloured(shot.classes[0].colour) | shot.coloured(shot.classes[1].colour)
     assert not (solid & clear).any()
-    assert "stays put" in captions(app)
+    assert "stays the same" in captions(app)
 
 
 def test_tree_boxes(show):
@@ -240,7 +240,7 @@ def test_bells_lie_at_one_and_two_deviations(show):
         assert np.abs(deviations - deviations.round()).max() < 0.06
     app.menu("layer-samples")
     first = Shot(app).flat
-    app.push("Draw again")
+    app.push("Sample again")
     assert (Shot(app).flat != first).any(axis=1).sum() > 2000
 
 

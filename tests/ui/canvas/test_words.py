@@ -76,7 +76,7 @@ def test_a_later_notice_leaves_the_plot_where_it_is(launch):
 
 def test_the_banner_offers_min_max_where_one_feature_swamps(launch):
     app = launch(scene_of(POINTS * (1, 1000), LABELS))
-    assert "y swamps the distances" in app.banner
+    assert "y dominates the distances" in app.banner
     app.push("Use min-max")
     assert app.banner == ""
     assert "kNN, k = 5, min-max" in written(app)

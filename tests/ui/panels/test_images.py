@@ -39,11 +39,11 @@ def test_draw_nudge_add_and_undo(app):
         == f"row {neighbours.gallery.tiles[2].row}"
     )
 
-    app.push("Nudge down")
+    app.push("Shift down")
     image, moved = (app.store.fit.problem.probe_image(each) for each in (drawn, app.scene.probe))
     assert np.array_equal(moved[1:], image[:-1]) and not moved[0].any()
     assert f"distance of {np.linalg.norm(moved - image):.3g}" in panel.notes.text()
-    app.push("Nudge up")
+    app.push("Shift up")
     assert app.scene.probe == drawn  # the line that left the frame is back
 
     app.push("Add")

@@ -170,7 +170,7 @@ def test_the_banner_offers_to_fill_and_to_weigh(launch):
     app.push("Fill them in")
     app.workspace.area.banner.line.next.click()
     app.settle()
-    app.push("Weigh classes alike")
+    app.push("Weigh classes equally")
     assert (len(app.store.fit.problem.train), app.store.settings.class_weights) == (60, "balanced")
     assert "rare" not in app.banner
 

@@ -26,14 +26,16 @@ class _OfBells(Layer):
 
     def unavailable(self, scene: Scene, side: int) -> str:
         bent = (
-            "At unit length the bells are not in data units." if scene.models[side].radial else ""
+            "The Gaussians are not drawn, because the rows are scaled to unit length."
+            if scene.models[side].radial
+            else ""
         )
         return super().unavailable(scene, side) or bent
 
 
 class Densities(_OfBells):
     name = "densities"
-    title = "Each class's bell"
+    title = "Fitted Gaussians"
     tip = "The Gaussian fitted to each class, at one and two standard deviations."
     order = 26
 
@@ -55,7 +57,7 @@ class _Draws:
 class _DrawAgain(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.add(button("Draw again", "Takes a new sample from the same bells.", self._draw))
+        self.add(button("Sample again", "Takes a new sample from the same Gaussians.", self._draw))
 
     def refresh(self) -> None:
         pass
@@ -67,7 +69,9 @@ class _DrawAgain(Panel):
 class Samples(_OfBells):
     name = "samples"
     title = "Sample from the model"
-    tip = "Invents points from the fitted bells. Being able to do so makes a model generative."
+    tip = (
+        "Makes new points from the fitted Gaussians. A model that can do this is called generative."
+    )
     order = 27
 
     def key(self, state: PlotState) -> object:

@@ -43,9 +43,13 @@ class CentroidMarks(Layer):
             return ""
         if latent:
             return (
-                "These axes show the documents at unit length, and the centroids are not of those."
+                "The centroids are not drawn: these axes scale the documents to unit length, and "
+                "the model does not."
             )
-        return "The centroids are of rows at unit length, which these axes do not show."
+        return (
+            "The centroids are not drawn: the model scales the rows to unit length, and these "
+            "axes do not."
+        )
 
     def paint(self, plot: PlotPainter, state: PlotState, result: None) -> None:
         symbols = [mean_symbol(each.marker, each.colour, plot.theme) for each in state.fit.classes]

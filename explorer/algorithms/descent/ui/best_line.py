@@ -22,7 +22,7 @@ _Lines: TypeAlias = dict[int, Floats]  # each one's score, by its class
 class BestLine(StepwiseLayer):
     name = "best-line"
     title = "The best line"
-    tip = "Faintly draws the line with the least objective, which the steps are heading for."
+    tip = "Draws the line with the lowest objective, in a pale colour. The steps move toward it."
     order = 31
     models = (Descent,)
 

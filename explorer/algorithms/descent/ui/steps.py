@@ -23,7 +23,7 @@ from ..run import DescentRun
 from .map_chart import MapChart
 
 _START = "It starts with w = 0 and b = 0. Each step goes against the slope of the objective."
-_MAP_KEY = "Weights on one ring have the same objective, with b = {} as it is now."
+_MAP_KEY = "Each ring joins weights that have the same objective, at the current b = {}."
 _BEST_B = " The best line has b = {}."
 
 

@@ -24,7 +24,8 @@ class ForestTrees(Layer):
     name = "forest-trees"
     title = "Single trees"
     tip = (
-        f"The boundaries of the first {_MOST_DRAWN} trees. Each is erratic; their vote is less so."
+        f"The boundaries of the first {_MOST_DRAWN} trees. They differ a lot, but their vote is "
+        "more stable."
     )
     order = 21
     models = (RandomForest,)
@@ -53,13 +54,16 @@ class ForestTrees(Layer):
         settings = scene.models[side]
         assert isinstance(settings, RandomForest)
         line = Symbol("dash", 6 * theme.scale, "", theme.quiet, theme.scale)
-        return [(line, f"{counted(min(settings.trees, _MOST_DRAWN), 'tree')}, singly")]
+        return [(line, f"{counted(min(settings.trees, _MOST_DRAWN), 'tree')}, one by one")]
 
 
 class ForestCurves(CurveLayer):
     name, shares = "forest-curves", ForestTrees.name
     title = ForestTrees.title
-    tip = f"The curves of the first {_MOST_DRAWN} trees. Each is erratic; their mean is less so."
+    tip = (
+        f"The curves of the first {_MOST_DRAWN} trees. They differ a lot, but their mean is more "
+        "stable."
+    )
     order = 21
     models = (RandomForest,)
 

@@ -29,7 +29,7 @@ class TreeVotesPanel(Panel):
         if isinstance(why, ForestExplanation) and why.winner is not None:
             name = shortened(why.fit.class_names[why.winner], 12)
             line = partial(_line, why, self.store.theme)
-            self.table.fill(["Tree", "Leans to", f"Share of {name}"], len(why.leaf_shares), line, 1)
+            self.table.fill(["Tree", "Prefers", f"Share of {name}"], len(why.leaf_shares), line, 1)
         elif isinstance(why, ForestExplanation) and why.value is not None:
             means = why.leaf_shares[:, 0]
             self.table.fill(

@@ -50,13 +50,13 @@ class KdOptions(SceneOptions):
     kd_axis: KdAxis = parameter(
         "first",
         Choices(_AXES),
-        "The axis that the kd-tree's root splits, or in each cell the widest.",
+        "Which axis each cell is split on: the axes take turns, or each cell uses its widest.",
         title="Axis",
     )
     kd_median: KdMedian = parameter(
         "lower",
         Choices({"lower": "Lower", "upper": "Upper"}),
-        "Which of two middle rows a cell of the kd-tree splits at.",
+        "A cell with an even number of rows has two middle rows. This says which one splits it.",
         title="Median",
     )
     kd_splits: tuple[int, ...] = parameter(
@@ -75,7 +75,7 @@ OPTION_TYPES.append(KdOptions)
 def why_no_partitions(scene: Scene, side: int) -> str:
     """The reason that the kd-tree cannot be drawn on the canvas, or ""."""
     if scene.features.kind.sparse:
-        return "With thousands of terms a kd-tree prunes nothing, so documents do without one."
+        return "Documents have no kd-tree: with thousands of terms it could not skip any rows."
     if any(axis_categories(scene.data, scene.features)):
         return "The cells can be drawn only where both axes show numbers."
     if has_no_circle(scene, side):

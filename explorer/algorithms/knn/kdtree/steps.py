@@ -266,7 +266,7 @@ class SearchSteps(StepSequence):
         if move.kind == "enter":
             return f"{cell}, so {ball} reaches it. It could hold a nearer row: enter it."
         skipped = counted(int(self.tree.size[move.node]), "row")
-        return f"{cell}, out of reach of {ball}. Prune it, skipping {skipped}."
+        return f"{cell}, so {ball} does not reach it. Prune it: this skips {skipped}."
 
     def _conclusion(self) -> str:
         problem = self.fit.problem

@@ -43,7 +43,8 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "Show overfitting",
             overfit,
             ("O",),
-            "Puts k = 1 beside a larger k: perfect on its own points, and worse on new ones.",
+            "Shows k = 1 beside a larger k. It is perfect on the training points, but worse on "
+            "new ones.",
             on_toolbar=True,
             goal="fail",
         ),

@@ -71,7 +71,10 @@ class CursePanel(Panel):
         tip = "How far the rows are from the probe. The dotted outline is without noise."
         describe(self.histogram, "The probe's distances", tip)
         set_id(self.trends, "dimensions-chart")
-        tip = "Near 100%, the nearest row is hardly nearer than any other, and a tree skips none."
+        tip = (
+            "Near 100%, the nearest row is hardly nearer than any other, and a kd-tree cannot "
+            "skip any."
+        )
         describe(self.trends, "Distances against dimensions", tip)
         set_id(self.errors, "noise-curve")
         describe(self.errors, "Error against noise", "Click or drag to add or remove dimensions.")

@@ -25,7 +25,10 @@ _LINE_WEIGHTS = 8
 class Neighbourhood(ProbeLayer):
     name = "neighbours"
     title = "Neighbourhood"
-    tip = "Joins the probe to its k nearest points. With two features, a ball just holds them."
+    tip = (
+        "Joins the probe to its k nearest points. With two features, it also draws the smallest "
+        "ball that holds them."
+    )
     order = 60
     models = (Knn,)
     targets, any_axes = ANY_TARGET, True

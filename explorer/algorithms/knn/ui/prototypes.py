@@ -53,8 +53,8 @@ class Prototypes(_OfCondensing):
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         kept, rows = len(model_rows(state.fit)), len(state.fit.problem.train)
         return (
-            f"Prototypes: {kept:,} of {rows:,}. The other {rows - kept:,} are absorbed, and have "
-            "no vote."
+            f"Prototypes: {kept:,} of {rows:,}. The other {rows - kept:,} are not needed, and "
+            "have no vote."
         )
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:

@@ -30,13 +30,13 @@ _COMBINING = {
     "uniform": "each has one vote",
     "distance": "each votes 1 / distance",
     "distance-squared": "each votes 1 / distance²",
-    "gaussian": "votes fall off in a bell curve",
+    "gaussian": "votes shrink with distance, as a Gaussian",
 }
 _WEIGHING = {
-    "uniform": "all weighted alike",
+    "uniform": "all with the same weight",
     "distance": "weighted by 1 / distance",
     "distance-squared": "weighted by 1 / distance²",
-    "gaussian": "with weights that fall off in a bell curve",
+    "gaussian": "weighted by a Gaussian of the distance",
 }
 
 
@@ -53,7 +53,7 @@ class VotePanel(Panel):
         self.neighbours.picked.connect(self._pick)
         self.working = paragraph("working")
         self.tip = paragraph(quiet=True)
-        self.add(heading("The two ingredients"), self.ingredients, self.neighbours)
+        self.add(heading("The two steps"), self.ingredients, self.neighbours)
         self.add(self.working, self.tip)
         self._shown: KnnExplanation | None = None
         self._laid_out = QTimer(self, singleShot=True, interval=100)
@@ -96,7 +96,10 @@ class VotePanel(Panel):
         say(self.working, *(() if place is None else explanation.formula(place)))
         pinned = self.store.scene.probe is not None
         tip = "Click a row to see its arithmetic." if pinned else "Press Space to pin the probe."
-        equivalence = "At unit length, Euclidean distance² = 2 − 2 × cosine, so both rank alike."
+        equivalence = (
+            "At unit length, Euclidean distance² = 2 − 2 × cosine, so both give the same "
+            "neighbours."
+        )
         say(
             self.tip,
             tip if place is None else "",

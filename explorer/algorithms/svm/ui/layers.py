@@ -182,7 +182,7 @@ class SupportVectors(_OfMarginRows):
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: Margin) -> str:
         if _is_crowded(mapping, result.fit):
-            return "Zoom in to see the support vectors, which are too many to ring here."
+            return "There are too many support vectors to circle. Zoom in to see them."
         guessed = np.isfinite(result.width) and margins(state.scene).has_separators
         return f"The SVM's margin is {figure(result.width, 3)} wide." if guessed else ""
 
@@ -193,7 +193,7 @@ class SupportVectors(_OfMarginRows):
             scene.models[side],
         )
         if isinstance(settings, Svm) and np.isfinite(settings.C):
-            entries.append((support_ring(radius, True, theme), "at the bound C"))
+            entries.append((support_ring(radius, True, theme), "with α = C"))
         if len(scene.data.classes) > 2:
             entries.append((_faint_ring(radius, theme), "of another pair"))
         return entries
@@ -202,7 +202,7 @@ class SupportVectors(_OfMarginRows):
 class NormalArrow(_OfMarginRows):
     name = "w"
     title = "w as an arrow"
-    tip = "The weight vector, to scale, from the boundary toward the later class."
+    tip = "The weight vector, to scale, from the boundary toward the second class."
     order = 34
 
     def unavailable(self, scene: Scene, side: int) -> str:

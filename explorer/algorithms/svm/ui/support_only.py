@@ -19,7 +19,7 @@ from ..margin import support_only
 class SupportOnlyBoundary(Layer):
     name = "support-only"
     title = "Keep only support vectors"
-    tip = "Drops every other point and trains again, to show that the boundary stays put."
+    tip = "Trains again on the support vectors alone, to show that the boundary stays the same."
     order = 29
     models = (Svm,)
 

@@ -62,7 +62,9 @@ class Tube(Layer):
 class TubeSupport(Layer):
     name, shares = "tube-support", SupportVectors.name
     title = "Support vectors"
-    tip = "Rings the points on the tube's walls or outside them. They alone shape the prediction."
+    tip = (
+        "Circles the points on the tube's edges or outside it. The prediction depends only on them."
+    )
     order = 55
     models, row_kinds, targets, any_axes = (Svm,), ANY_ROWS, (Quantity,), True
 
@@ -76,7 +78,7 @@ class TubeSupport(Layer):
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         crowded = _is_crowded(mapping, _support_pixels(state, mapping))
-        return "Zoom in to see the support vectors, which are too many to ring here." * crowded
+        return "There are too many support vectors to circle. Zoom in to see them." * crowded
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return SupportVectors().legend(scene, side, theme)

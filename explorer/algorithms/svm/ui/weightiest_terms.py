@@ -31,22 +31,22 @@ class WeightiestPanel(Panel):
         super().__init__(store, store.fitted)
         self.table = ReadOnlyTable(
             "term-weights",
-            "Weightiest terms",
+            "Most important terms",
             10,
-            "A term with more weight pulls harder to its class.",
+            "A term with a larger weight counts more for its class.",
         )
         self.documents = ReadOnlyTable(
             "support-documents",
             "Support vectors",
             4,
-            "The documents that hold the margin in place.",
+            "The documents that the boundary depends on.",
         )
         self.documents.picked.connect(self._select_one)
         self.support = button("Select them all", "Selects the support vectors.", self._select)
         self._lists = stack(self.table, self.documents, row(self.support, stretch=True))
         self.add(self._lists)
         self._lists.hide()
-        self._worker = self.new_worker("Weighing terms")
+        self._worker = self.new_worker("Ranking the terms")
         self._worker.done.connect(self._show)
         self._support: Ints = np.empty(0, dtype=np.intp)  # row numbers
 
@@ -89,9 +89,9 @@ def _document_line(problem: Problem, rows: Ints, theme: Theme, place: int) -> li
 
 
 def _panel(store: Store) -> QWidget:
-    tip = "The terms that pull a linear SVM hardest."
+    tip = "The terms with the largest weights in a linear SVM."
     return CollapsibleSection(
-        store, "weightiest-terms", "Weightiest terms", tip, WeightiestPanel(store), opened=True
+        store, "weightiest-terms", "Most important terms", tip, WeightiestPanel(store), opened=True
     )
 
 

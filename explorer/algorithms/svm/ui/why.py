@@ -71,13 +71,16 @@ class MarginPanel(Panel):
         explanation, hidden = _explanation(store), scene.hides_answer()
         several = explanation is not None and len(explanation.contests) > 1 and not hidden
         self.contests.setVisible(several)
-        signs = "Below 0 the vote goes to the earlier class. Click a pair to see its margin."
+        signs = (
+            "Below 0, the class whose name sorts first gets the vote. Click a pair to see its "
+            "margin."
+        )
         say(self._signs, signs if several else "")
         if explanation is not None and several:
             line = partial(_contest, explanation, store.theme)
             pairs = [(contest.first, contest.second) for contest in explanation.contests]
             picked = pairs.index(chosen_pair(explanation.fit, scene.chosen_classes))
-            self.contests.fill(["Contest", "Decision"], len(pairs), line, picked=picked)
+            self.contests.fill(["Pair", "Decision"], len(pairs), line, picked=picked)
         if fit is None or scene.drawn_line is None:
             self._judging.cancel()
             self._judge("")
@@ -235,7 +238,8 @@ def _actions(store: Store, tabs: TabHost) -> list[Action]:
             "Add a candidate separator",
             candidate,
             ("Shift+G",),
-            "A lettered line to vote on. Drag its letters; a right-click removes it.",
+            "Adds a line with a letter, for students to vote on. Drag a letter to move it; "
+            "right-click to remove it.",
             needs=plane,
             goal="lines",
             targets=(Classes,),

@@ -16,12 +16,16 @@ from ..learner import DecisionTree, FittedTree, Splits
 class TreeBoxes(Layer):
     name = "tree-boxes"
     title = "The tree's boxes"
-    tip = "Each line is one yes-or-no question; the earlier questions are drawn heavier."
+    tip = "Each line is one yes-or-no question; earlier questions have thicker lines."
     order = 24
     models, targets = (DecisionTree,), ANY_TARGET
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        bent = "At unit length the leaves are not boxes." if scene.models[side].radial else ""
+        bent = (
+            "The boxes are not drawn, because the rows are scaled to unit length."
+            if scene.models[side].radial
+            else ""
+        )
         return super().unavailable(scene, side) or bent
 
     def key(self, state: PlotState) -> object:

@@ -21,7 +21,7 @@ class LitNode:
 
 class LitBox(Layer):
     name = "tree-node"
-    title = "The lit node's box"
+    title = "The highlighted node's box"
     order = 45
     models, targets = (DecisionTree,), ANY_TARGET
     live = True

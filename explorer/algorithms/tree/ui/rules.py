@@ -21,7 +21,7 @@ class RulesPanel(Panel):
         super().__init__(store, store.fitted, store.explained)
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         set_id(self.text, "tree-rules")
-        describe(self.text, "The tree's rules", "The probe follows the lines that are tinted.")
+        describe(self.text, "The tree's rules", "The highlighted lines are the probe's path.")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.add(heading("The tree's rules"))

@@ -38,5 +38,5 @@ def arrow_caption(mapping: PlotMapping, scale: float) -> str:
     """Says why an arrow of w may not look as expected, or is ""."""
     across, up = np.abs(mapping.per_pixel)
     scaled = f"The arrow is {figure(scale)} × w. " * (scale != 1)
-    askew = "w looks square to the boundary only when both axes have one scale."
+    askew = "w looks perpendicular to the boundary only when both axes have the same scale."
     return (scaled + askew * bool(abs(across / up - 1) >= 0.05)).strip()

@@ -277,8 +277,9 @@ class SpaceArrows(_Arrows):
         self._describe(
             inputs,
             "sphere",
-            "The angle is seen at a slant; its label is its true size." * bool(len(angles.cosines)),
-            "These angles are over three axes that are not all the model's features."
+            "The angle is seen from the side. Its label gives its true size."
+            * bool(len(angles.cosines)),
+            "These angles use only three axes, which are not all of the model's features."
             * (set(axes.names) != set(problem.names)),
         )
 

@@ -93,8 +93,8 @@ class Bowl(Diagram):
     def _describe(self, more_classes: bool) -> None:
         lift = self._lift
         notes = (sample_note(len(lift.rows)), "Two of the classes are shown." * more_classes)
-        rise = DiagramText("Each point rises", (f"height = {self._formula}",), notes)
-        self.stages = (DiagramText("Points on the floor", (), notes), rise)
+        rise = DiagramText("Each point is lifted", (f"height = {self._formula}",), notes)
+        self.stages = (DiagramText("The points in two dimensions", (), notes), rise)
         if not self._told:
             self.stages += (DiagramText(rise.heading, (*rise.facts, NOT_YET), notes),) * 3
             return
@@ -111,12 +111,14 @@ class Bowl(Diagram):
                 "a circle",
                 f"Radius {figure(lift.circle[1], 3)}\nCentre ({x}, {y})",
             )
-        cut = (f"Under the cut lies {shape}", f"Back on the floor, the boundary is {shape}")
+        cut = (f"Seen from above, the cut is {shape}", f"Back in 2-D, the boundary is {shape}")
         if not len(self.cut):
-            cut, size = ("The plane misses the bowl", "Back on the floor, there is no boundary"), ""
-        fitted = ("A linear SVM, fitted to the raised points.", *notes)
+            cut, size = ("The plane misses the bowl", "Back in 2-D, there is no boundary"), ""
+        fitted = ("A linear SVM, fitted to the lifted points.", *notes)
         self.stages += (
-            DiagramText("A plane is fitted" if wrong else "A plane parts them", (verdict,), fitted),
+            DiagramText(
+                "A plane is fitted" if wrong else "A plane separates them", (verdict,), fitted
+            ),
             DiagramText(cut[0], (size,), notes),
             DiagramText(cut[1], (size, verdict), notes),
         )

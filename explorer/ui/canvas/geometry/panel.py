@@ -37,7 +37,11 @@ DIAGRAMS: dict[GeometryKind, DiagramKind] = {
     ),
     "points": DiagramKind("Points in 3-D", "Rows as points in three columns or terms.", Cloud, 1),
     "lift": DiagramKind(
-        "Lift by x² + y²", "The kernel trick: raises the points until a plane parts them.", Bowl, 5
+        "Lift by x² + y²",
+        "The kernel trick: lifts the points into a third dimension, where a plane can "
+        "separate them.",
+        Bowl,
+        5,
     ),
 }
 
@@ -64,7 +68,7 @@ class GeometryPanel(Panel):
         enlarge = button("Enlarge", "Fills the window with it; Esc puts it back.", self._enlarge)
         self.axes = [
             DropDown(f"{name} axis of the diagram", "The column or term along this axis.")
-            for name in ("First", "Second", "Upright")
+            for name in ("First", "Second", "Vertical")
         ]
         for choice in self.axes:
             choice.chosen.connect(self._choose_axis)

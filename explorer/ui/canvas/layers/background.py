@@ -34,8 +34,8 @@ def background_text(problem: Problem, pinned: Probe | None, brief: bool) -> str:
     """What the regions are, where the model has features that the canvas does not show."""
     if problem.features.projection:
         through = "the probe" if pinned else "a typical row"
-        text = f"Background: predictions on a flat sheet through {through}."
-        return text if brief else f"{text} The points lie off that sheet."
+        text = f"Background: predictions on a flat slice through {through}."
+        return text if brief else f"{text} The points are not on that slice."
     held = listed(held_values(problem, pinned), _MOST_NAMED // 2 if brief else _MOST_NAMED)
     drawn = "Curve" if problem.plots_target else "Background"
     if brief:

@@ -38,7 +38,7 @@ class CrossValidatedPredictions(_CrossValidated):
 
     name = "cv-predictions"
     title = "Each point's prediction"
-    tip = "Puts behind each point the class that it gets when it is left out of the training."
+    tip = "Shows behind each point the class that it gets when it is left out of the training."
     order = 48
 
     def is_listed(self, scene: Scene, side: int) -> bool:

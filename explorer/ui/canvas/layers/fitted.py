@@ -122,7 +122,7 @@ class Residuals(Layer):
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: Fit) -> str:
         crowded = _is_crowded(mapping, _places_and_ends(state, result)[0])
-        return "Zoom in to see the residuals, which are too many to draw here." * crowded
+        return "There are too many residuals to draw. Zoom in to see them." * crowded
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         if value_colours(scene, theme) is None:

@@ -43,8 +43,8 @@ class GaussianHandles(TruthLayer):
     name = "handles"
     title = "Handles of the Gaussians"
     tip = (
-        "Drag a centre to move its class, a square to stretch and tilt it (with Shift, all "
-        "classes alike), and the knob round its ring to change its share."
+        "Drag a centre to move its class. Drag a square to stretch and tilt it (with Shift, every "
+        "class). Drag the knob around its ring to change its share of the points."
     )
     order = 60
     rare = False

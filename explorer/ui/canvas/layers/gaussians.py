@@ -18,12 +18,15 @@ _Ellipses = list[tuple[ClassStyle, Floats, Floats]]
 
 class FittedGaussians(OfferedLayer):
     name = "gaussians"
-    title = "Fitted bells"
+    title = "Fitted Gaussians"
     tip = "Each class's mean, and its Gaussian at one and two standard deviations."
     order = 53
 
     def unavailable(self, scene: Scene, side: int) -> str:
-        bent = "At unit length the bells are not in data units." * scene.models[side].radial
+        bent = (
+            "The Gaussians are not drawn, because the rows are scaled to unit length."
+            * scene.models[side].radial
+        )
         return super().unavailable(scene, side) or bent
 
     def draws(self, state: PlotState) -> bool:

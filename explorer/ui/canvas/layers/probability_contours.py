@@ -21,7 +21,8 @@ class ProbabilityContours(OfferedLayer):
     name = "contours"
     title = "Probability contours"
     tip = (
-        "Where a class's probability reaches 75%, 90% and 99%. Larger weights crowd them together."
+        "Where a class's probability reaches 75%, 90% and 99%. Larger weights bring these lines "
+        "closer together."
     )
     order = 28
 

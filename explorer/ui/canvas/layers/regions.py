@@ -48,7 +48,10 @@ class _PartOfRegions(Layer):
 class Shading(_PartOfRegions):
     name = "shading"
     title = "Shade by certainty"
-    tip = "Deeper where the model is surer: by its vote, its probability or its decision value."
+    tip = (
+        "The colour is stronger where the model is more certain, by its vote, probability or "
+        "decision value."
+    )
     order = 11
 
 

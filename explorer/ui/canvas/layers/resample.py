@@ -144,7 +144,7 @@ class ResampledCurves(CurveLayer):
     title = "Resampled curves"
     tip = (
         "The curves from fresh samples of generated points, or else from random halves of the "
-        "rows. A wide bundle means that the model follows the luck of its data."
+        "rows. If they differ a lot, the model depends too much on its sample (high variance)."
     )
     order = 20
     rare = True

@@ -74,7 +74,8 @@ class RowNumbers(_RowLabels):
     name = "row-numbers"
     title = "Row numbers"
     tip = (
-        f"Writes beside each point its row in the table. Up to {MOST_NUMBERED} always have theirs."
+        f"Writes beside each point its row in the table. With {MOST_NUMBERED} points or fewer, "
+        "the numbers are always shown."
     )
 
     def draws(self, state: PlotState) -> bool:

@@ -47,7 +47,10 @@ class ColumnDialog(Dialog):
             button("None", "Unticks every column.", self._tick_none),
             stretch=True,
         )
-        text = "A category column joins as one 0-or-1 feature for each of its values."
+        text = (
+            "A column of categories becomes one feature of 0 or 1 for each category (one-hot "
+            "encoding)."
+        )
         self.lay_out(plain_label(text, wrap=True), self.list, ticks, self.total, accept="Use these")
         self.resize(440, 440)
         self._count()

@@ -22,8 +22,8 @@ from explorer.ui.widgets.text import plain_label, shortened
 
 _MEANS, _SPREADS = even_stops(-4, 4, 0.1), even_stops(0.05, 3, 0.05)
 _FIELDS = (
-    ("x", "Mean x", "Where the centre of this class lies, across.", _MEANS),
-    ("y", "Mean y", "Where the centre of this class lies, upward.", _MEANS),
+    ("x", "Mean x", "The x of the centre of this class.", _MEANS),
+    ("y", "Mean y", "The y of the centre of this class.", _MEANS),
     ("along", "Along", "Its standard deviation in the direction of its tilt.", _SPREADS),
     ("across", "Across", "Its standard deviation at right angles to its tilt.", _SPREADS),
     ("tilt", "Tilt", "Degrees anticlockwise from the x axis.", range(-180, 181, 5)),
@@ -74,7 +74,10 @@ class GaussianForm(Panel):
             )
             for field, title, tip, stops in _FIELDS
         }
-        tip = "Gives every class the spreads and tilt of this one, which straightens the truth."
+        tip = (
+            "Gives every class the spreads and tilt of this one, which makes the Bayes boundary "
+            "straight."
+        )
         self.alike = button("Same spreads and tilt for all", tip, self._make_alike)
         self.add(form, self.alike)
 

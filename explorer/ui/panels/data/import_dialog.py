@@ -49,7 +49,8 @@ class ImportDialog(Dialog):
         left, right = Form(), Form()
         self.choices = {
             "separator": left.add(
-                "Separator", DropDown("Separator", "What parts the cells.", SEPARATORS.items())
+                "Separator",
+                DropDown("Separator", "The character between the cells.", SEPARATORS.items()),
             ),
             "decimal": left.add(
                 "Decimal mark", DropDown("Decimal mark", "As in 1.5 or 1,5.", DECIMALS.items())

@@ -125,8 +125,8 @@ def _gallery(scene: Scene, task: Task) -> _Gallery:
     if result.score is not None:
         expected = (
             f"When each fold chooses its own first pair, {fit.settings.full_title()} scores "
-            f"{target.score_text(result.score)}. That is the fair figure, because the best of many "
-            "ratings is partly luck."
+            f"{target.score_text(result.score)}. That is the fair estimate, because the best of "
+            "many ratings is partly luck."
         )
     return _Gallery(pairs, names, f"{caption}\n{expected}")
 

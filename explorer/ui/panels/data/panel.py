@@ -34,7 +34,7 @@ from explorer.ui.widgets.text import heading, tooltip
 
 _RECIPE = (
     ("size", "Size", "How many points are generated.", log_stops(10, 100_000)),
-    ("noise", "Noise", "How far points stray from their shape.", even_stops(0, 1, 0.02)),
+    ("noise", "Noise", "How far the points scatter around their shape.", even_stops(0, 1, 0.02)),
     (
         "label_noise",
         "Flipped",
@@ -107,9 +107,13 @@ class DataPanel(Panel):
             self._set_projection,
         )
         self.pairs = button(
-            "Best pairs…", "Shows the most telling pairs of columns.", self.pick_pair
+            "Best pairs…",
+            "Shows the pairs of columns that predict the target best.",
+            self.pick_pair,
         )
-        columns = button("Columns…", "Chooses what counts as all features.", self.pick_columns)
+        columns = button(
+            "Columns…", "Chooses the columns that “Use all features” uses.", self.pick_columns
+        )
         more = stack(self.use_all, self.projection, row(self.pairs, columns))
         self.more = CollapsibleSection(
             store, "more-features", "More than two features", "Ways to use the other columns.", more

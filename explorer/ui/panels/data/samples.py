@@ -8,8 +8,10 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, row
 from explorer.ui.widgets.panel import Panel
 
-ANOTHER_TIP = "Draws new points from the same truth. What changes with them was luck."
-PLAY_TIP = "Draws one sample after another, while the truth holds still."
+ANOTHER_TIP = (
+    "Generates new points from the same distribution. Anything that changes was due to chance."
+)
+PLAY_TIP = "Generates one sample after another from the same distribution."
 _PLAY_MILLISECONDS = 800
 
 

@@ -31,15 +31,20 @@ class TermsForm(Panel):
         self._form = form = Form()
         self.choices = {
             "nwords": form.add(
-                "Words", DropDown("Word n-grams", "Counts words, and runs of them.")
+                "Words", DropDown("Word n-grams", "Counts words, and sequences of words (n-grams).")
             ),
             "nchars": form.add(
-                "Letters", DropDown("Character n-grams", "Counts characters, and runs of them.")
+                "Letters",
+                DropDown(
+                    "Character n-grams", "Counts characters, and sequences of characters (n-grams)."
+                ),
             ),
             "weights": form.add(
                 "Weights",
                 DropDown(
-                    "Term weights", "TF-IDF plays down terms that most documents have.", _WEIGHTS
+                    "Term weights",
+                    "TF-IDF gives less weight to terms that most documents have.",
+                    _WEIGHTS,
                 ),
             ),
         }

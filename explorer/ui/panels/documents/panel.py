@@ -53,7 +53,7 @@ class DocumentsPanel(Panel):
                 store,
                 "independence",
                 "Are terms independent?",
-                "Words that keep each other company.",
+                "Words that often appear in the same document.",
                 self.pairs,
             ),
         ]

@@ -26,11 +26,11 @@ class TellingTermsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.fitted)
         self.table = ReadOnlyTable(
-            "class-terms", "Telling terms", 10, "The terms that mark each class most."
+            "class-terms", "Most important terms", 10, "The terms that count most for each class."
         )
         self.meaning = paragraph(quiet=True)
         self.add(self.table, self.meaning)
-        self._worker = self.new_worker("Weighing terms")
+        self._worker = self.new_worker("Ranking the terms")
         self._worker.done.connect(self._show)
 
     def refresh(self) -> None:
@@ -45,7 +45,7 @@ class TellingTermsPanel(Panel):
             for style, term, weight in ((style, each.term, each.weight) for style, each in found)
         ]
         self.table.fill(["Class and term", "Weight"], len(lines), lines.__getitem__)
-        say(self.meaning, meaning and f"A term's figure is {meaning}.")
+        say(self.meaning, meaning and f"A term's weight here is {meaning}.")
 
 
 def _terms(fit: Fit | None, task: Task) -> _Terms:
@@ -62,9 +62,9 @@ def _terms(fit: Fit | None, task: Task) -> _Terms:
 
 
 def _panel(store: Store) -> QWidget:
-    tip = "What the model has learnt: the terms that mark each class."
+    tip = "What the model has learnt: the terms that count most for each class."
     return CollapsibleSection(
-        store, "telling-terms", "Telling terms", tip, TellingTermsPanel(store), opened=True
+        store, "telling-terms", "Most important terms", tip, TellingTermsPanel(store), opened=True
     )
 
 

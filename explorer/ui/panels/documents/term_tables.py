@@ -118,7 +118,10 @@ class CollocationsPanel(Panel):
         self.least = NumberSlider("Fewest shared documents", tip, range(2, 31), whole=True)
         self.least.changed.connect(self._choose)
         self.least.refused.connect(store.told)
-        tip = "PMI is log2 of how much more often two words meet than independent ones would."
+        tip = (
+            "PMI is log2 of how many times more often two words share a document than independent "
+            "words would."
+        )
         self.table = ReadOnlyTable("word-pairs", "Pairs of words", 8, tip)
         self.sentence = paragraph(quiet=True)
         self.add(row(plain_label("Shared documents ≥"), self.least), self.sentence, self.table)

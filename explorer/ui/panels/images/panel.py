@@ -79,7 +79,7 @@ class ImagesPanel(Panel):
         arrow = QToolButton()
         arrow.setText(_NUDGES[way][0])
         arrow.setObjectName(way)
-        describe(arrow, f"Nudge {way}", f"Moves the probe's image {way} by one pixel.")
+        describe(arrow, f"Shift {way}", f"Moves the probe's image {way} by one pixel.")
         arrow.clicked.connect(self._nudge)
         return arrow
 
@@ -163,7 +163,7 @@ class ImagesPanel(Panel):
         if problem is not None and probe is not None:
             _, right, down = _NUDGES[self.sender().objectName()]
             made = self._made or _Nudged(probe, problem.probe_image(probe))
-            self._pin("Nudge the image", made.original, made.right + right, made.down + down)
+            self._pin("Shift the image", made.original, made.right + right, made.down + down)
 
     def _forget_other_probe(self) -> None:
         """The strokes go once the probe is no longer theirs, as after an undo."""

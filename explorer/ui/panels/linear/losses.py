@@ -175,7 +175,7 @@ class LossPanel(Panel):
 LOSS_TAB = Tab(
     "losses",
     "Loss",
-    "What each point costs the line, by the hinge loss and others.",
+    "The loss of each point: the hinge loss, the log loss and others.",
     LossPanel,
     lambda store: store.settings.is_linear or store.scene.drawn_line is not None,
     NOTHING,  # it hides the model's line by itself, and goes on showing a drawn one

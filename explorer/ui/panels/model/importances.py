@@ -14,8 +14,8 @@ from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import heading
 
 _TIP = (
-    "Each feature's share of all the fall in impurity (Gini, or the MSE), over the questions that "
-    "ask about it. It is measured on the training points, so even noise gets some."
+    "How much the questions about each feature lower the impurity (Gini, or the MSE), as a share "
+    "of the total. It is measured on the training points, so even a noise feature gets some."
 )
 
 

@@ -38,8 +38,8 @@ from explorer.ui.widgets.text import describe, paragraph, plain_label, say
 _LAYERS = frozenset({"resample", "bayes-boundary"})
 _TIPS = (
     "The error that no model can avoid.",
-    "What the average model adds to that: it is wrong in the same way whatever the sample.",
-    "What a model adds by straying from the average one, to follow its own sample.",
+    "The extra error of the average model. It is the same for every sample.",
+    "The extra error that comes from the model changing with each sample.",
     "The mean true error of the models from fresh samples.",
 )
 
@@ -95,7 +95,7 @@ class BiasVariancePanel(Panel):
         describe(self.chart, "Bias and variance chart", "Click or drag to set the value.")
         self.chart.picked.connect(self._pick)
         self.chart.released.connect(store.end_gesture)
-        tip = "The models from the same fresh samples, their average and the truth."
+        tip = "The models from the same fresh samples, their average, and the best possible model."
         self.boundaries = switch("Draw the boundaries", tip, self._show_boundaries)
         self.note = paragraph(quiet=True)
         self._known = stack(self.sum, self.against, self.chart, self.boundaries)

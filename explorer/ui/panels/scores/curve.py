@@ -63,7 +63,9 @@ class CurvePanel(Panel):
         self.chart.released.connect(store.end_gesture)
         tip = "Takes the value with the least cross-validated error."
         self.best = button("Best", tip, self._ask_for_best)
-        self.play = button("Play", "Sweeps the value while the picture follows.", self._toggle_play)
+        self.play = button(
+            "Play", "Goes through the values, and shows the picture for each.", self._toggle_play
+        )
         self.note = paragraph(quiet=True)
         self.values = Field(placeholderText="The usual ones, or type some: 1, 3, 5")
         describe(self.values, "Values to try", "The curve is drawn through these values alone.")

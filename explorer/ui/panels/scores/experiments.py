@@ -22,7 +22,10 @@ def flip_some(store: Store) -> None:
 class ExperimentsPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed)
-        tip = "Gives one training point in twenty a wrong label. At k = 1 each grows an island."
+        tip = (
+            "Gives one training point in twenty a wrong label. At k = 1, each gets a small region "
+            "of its own."
+        )
         self.flip = button("Flip some labels", tip, partial(flip_some, store))
         tip = "Overlays the models from fresh samples, or else from random halves of the rows."
         self.resample = switch("Resample", tip, self._resample)

@@ -122,7 +122,8 @@ class FoldStepsPanel(Panel):
         else:
             say(
                 self.sentence,
-                "Each point was held out once. The canvas shows the model of them all.",
+                "Each point was held out once. The canvas shows the model that learnt from all of "
+                "them.",
             )
 
     def _put_on_canvas(self, shown: ShownFold | None) -> None:

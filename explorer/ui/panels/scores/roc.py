@@ -24,11 +24,17 @@ from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.text import paragraph, say, shortened, tooltip
 
 _KINDS = (
-    ("roc", "ROC", "The share of the positives that are found, against that of the false alarms."),
+    (
+        "roc",
+        "ROC",
+        "The share of positives that are found, against the share of negatives that are called "
+        "positive.",
+    ),
     (
         "precision",
         "Precision-recall",
-        "How many alarms are right, against how many positives are found.",
+        "The share of positive predictions that are correct, against the share of positives that "
+        "are found.",
     ),
 )
 _CHART_HEIGHT = 200
@@ -172,7 +178,7 @@ def _scored(scores: Scores, rows: ScoredRows, task: Task) -> _Scored:
         raise InputError(f"These curves need {rows} rows of both classes.")
     if fewest == 1 and rows == "cross-validated":
         raise InputError("These curves need two rows of each class, to cross-validate them.")
-    raise InputError("This model gives no scores to hold against a threshold.")
+    raise InputError("This model gives no scores to compare with a threshold.")
 
 
 def _stops(curve: RocCurve) -> list[float]:

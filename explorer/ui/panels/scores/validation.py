@@ -22,7 +22,9 @@ class ValidationPanel(Panel):
     def __init__(self, store: Store) -> None:
         super().__init__(store, store.changed, store.fitted)
         form = Form()
-        tip = "The per cent of the points that are kept from the model, to test it on."
+        tip = (
+            "The percentage of points that the model does not learn from. They are used to test it."
+        )
         share = editing_slider(store, "Held-out share", tip, range(0, 95, 5), self._hold_out, True)
         self.share = form.add("Hold out, %", share)
         tip = definition("cross-validation")

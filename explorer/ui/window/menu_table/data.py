@@ -91,7 +91,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             "regress",
             "Predict the target as a number",
             lambda: choose_task(store, "classify" if is_quantity() else "regress"),
-            tip="Switched off, each of its values is a name for a group of rows.",
+            tip="When this is off, each value of the target is a class.",
             checked=is_quantity,
             needs=numeric_target,
         ),

@@ -150,8 +150,8 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                     "losses",
                     "Show the hinge and log losses",
                     losses,
-                    tip="Charts what each point costs a straight line. A model that has none gives "
-                    "way to one that has.",
+                    tip="Shows the loss of each point. If the model has no straight boundary, it "
+                    "is replaced by one that has.",
                     targets=(Classes,),
                 ),
             ),

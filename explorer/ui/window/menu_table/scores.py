@@ -72,7 +72,7 @@ def score_actions(store: Store, workspace: Workspace) -> tuple[Action, ...]:
             "roc",
             "ROC curve and threshold",
             lambda: opened("roc"),
-            tip="For two classes: drag the threshold, and trade misses for false alarms.",
+            tip="For two classes: drag the threshold, and see the true and false positives change.",
             targets=(Classes,),
         ),
         Action(

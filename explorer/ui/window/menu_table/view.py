@@ -132,7 +132,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 "tabs",
                 "Tabs",
                 ("F8", "Ctrl+Shift+R"),
-                "Shows the working, the scores and more beside the canvas.",
+                "Shows the calculation, the scores and more beside the canvas.",
                 "tabs",
             ),
             part(
@@ -177,7 +177,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 "Present",
                 lambda: display.present(not display.presenting),
                 ("F5", "Ctrl+Shift+P"),
-                "Full screen with large type, for a projector. Esc ends it.",
+                "Full screen with large text, for a projector. Esc ends it.",
                 "present",
                 lambda: display.presenting,
             ),

@@ -154,7 +154,7 @@ def _model(half: Picture, name: str, tuning: Tuning | None) -> Iterator[Part]:
     if not state.hidden:
         yield from model_images(state.scene, fit, state.explanation)
     if state.explanation is not None:
-        yield tag("h3", "The working for the probe")
+        yield tag("h3", "The calculation for the probe")
         yield from blocks(working_lines(state.explanation, state.scene))
     elif not state.hidden and (learnt := EXPLANATIONS[settings].model_lines(fit, state.scene)):
         yield tag("h3", "What it has learnt")

@@ -19,7 +19,9 @@ class ReportDialog(Dialog):
         super().__init__("Export report", parent)
         self._store, scene, form = store, store.scene, Form()
         self.name = form.add("Your name", QLineEdit(scene.report.name))
-        describe(self.name, "Your name", "It stands under the title. Add your ID if you need to.")
+        describe(
+            self.name, "Your name", "It is printed under the title. Add your ID if you need to."
+        )
         self.title = form.add("Title", QLineEdit(scene.report.title))
         self.title.setPlaceholderText(scene.data.name)
         describe(self.title, "Title", "Without one, the report takes the name of the table.")

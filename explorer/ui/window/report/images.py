@@ -30,7 +30,7 @@ def mistaken_images(scores: Scores) -> Iterator[str]:
     tiles: list[Tile] = []
     for row in wrong[:_MOST_MISTAKES]:
         number, name = problem.data.row_numbers[row], problem.classes[predicted[row]].name
-        tiles += filter(None, [row_tile(problem, row, f"taken for {name}\nrow {number}")])
+        tiles += filter(None, [row_tile(problem, row, f"predicted {name}\nrow {number}")])
     if tiles:
         some = f"These are the first {len(tiles)} of {len(wrong):,}." * (len(wrong) > len(tiles))
         yield _gallery(Gallery("The images that cross-validation got wrong", tiles, some))
