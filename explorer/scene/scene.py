@@ -8,6 +8,7 @@ from explorer.core.by_type import ByType
 from explorer.core.dataset import Dataset
 from explorer.core.row_kinds import Offer, serves
 from explorer.core.settings import Recipe, Validation
+from explorer.core.targets import Quantity
 from explorer.core.viewport import Bounds
 from explorer.learn.learner import Learner
 from explorer.learn.registry import default_learner, learners
@@ -103,7 +104,8 @@ class Scene:
 
     def hides_answer(self, tool: str = "") -> bool:
         """Whether the user is guessing the boundary, or is about to with that mouse tool."""
-        return any(each.hides_answer(self.layers, tool) for each in self._each_options)
+        guessing = any(each.hides_answer(self.layers, tool) for each in self._each_options)
+        return guessing and not isinstance(self.data.target, Quantity)
 
     @property
     def has_written_work(self) -> bool:

@@ -11,7 +11,6 @@ import pytest
 
 from explorer.algorithms.knn.kdtree.options import KdOptions
 from explorer.algorithms.knn.learner import Knn
-from explorer.core.by_type import ByType
 from explorer.core.errors import InputError
 from explorer.core.settings import Recipe
 from explorer.scene.edits import rows as edits
@@ -120,7 +119,7 @@ def test_a_version_1_file_opens_forever():
         Step(
             "A change",
             "Två\nrader",
-            replace(edited, options=ByType().with_value(KdOptions(5))),
+            edited.with_options(KdOptions(5)),
             View(frozenset()),
         ),
         Step("Back", "", first),
