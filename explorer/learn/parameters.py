@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache
 from typing import Any, Literal, Self
 
+from explorer.core.glossary import definition
 from explorer.core.row_kinds import ANY_TARGET, Targets
 from explorer.core.targets import Target
 from explorer.learn.ranges import Choices, LogRange, NumberRange, Values
@@ -140,5 +141,5 @@ def _named(name: str, declared: Parameter) -> Parameter:
 def normalization(rare: bool = False) -> Any:
     """The declaration of `normalize`, which every classifier has."""
     titles = {"none": "None", "minmax": "Min-max", "zscore": "Z-score", "length": "Unit length"}
-    tip = "Puts the features on one scale, so that large numbers do not outweigh small ones."
+    tip = definition("normalization")
     return parameter("none", Choices(titles), tip, label="normalization", rare=rare)

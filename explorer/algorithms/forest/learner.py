@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from explorer.core.arrays import Array, Bools, Floats, Ints, Matrix
+from explorer.core.glossary import definition
 from explorer.core.progress import Progress, blocks, unwatched
 from explorer.core.settings import Normalize, Validation
 from explorer.core.targets import Classes, Quantity
@@ -156,7 +157,7 @@ class RandomForest(Learner):
     """A random forest: many trees, each grown on a random redraw of the rows, take a vote."""
 
     title = "Random forest"
-    tip = "Random forest: many trees vote. Each learns from a random sample of the points."
+    tip = definition("forest")
     quantity_tip = (
         "Random forest: the mean of many trees. Each learns from a random sample of the points."
     )
