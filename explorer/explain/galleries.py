@@ -94,10 +94,10 @@ def model_galleries(
     problem, model = fit.problem, fit.model
     assert isinstance(problem, ImageProblem) and model is not None
     if fit.classifier is None and (plane := model.plane()) is not None:
-        note = "Ink on a blue pixel raises the prediction, and ink on a red one lowers it."
+        note = "Ink on a blue pixel raises the prediction, and ink on a striped red one lowers it."
         return [Gallery("The weights", signed_tiles(problem, plane[0][None], [None]), note)]
     if fit.classifier and (weights := fit.classifier.linear_weights()) is not None:
-        note = "Ink on a blue pixel raises the score of that class, and ink on a red one lowers it."
+        note = "Ink on a blue pixel raises that class's score. On a striped red one it lowers it."
         tiles = signed_tiles(problem, weights, fit.classes)
         return [Gallery("The weights of each class", tiles, note)]
     if (shares := model.importances()) is not None and shares.any():

@@ -1,17 +1,21 @@
 """The ids of the controls and tabs that a view can offer."""
 
 from collections import Counter
+from dataclasses import replace
 
 from explorer.core.checks import require_number, require_whole
 from explorer.core.errors import InputError
 from explorer.core.wording import listed
 from explorer.learn.ranges import PerFeature
 from explorer.learn.registry import all_parameters, learners
+from explorer.scene.scene import Scene
 from explorer.view.hiding import HIDEABLE
 from explorer.view.tools import TOOL_MODULES
 from explorer.view.view import END, View
 
 PARTS = ("controls", "tabs", "table")
+# What is seldom the subject of a lesson's step, with titles.
+EXTRAS = {"sections": "The tabs' other sections", "notices": "Notices over the canvas"}
 _FEW_CONTROLS = 2
 
 
@@ -40,6 +44,7 @@ def control_titles() -> dict[str, str]:
         "layers": "Layer switches",
         **{name: f"The {name} tab" for name in tab_names()},
         "table": "Data table",
+        **EXTRAS,
     }
 
 
@@ -47,7 +52,7 @@ def controls_in(part: str) -> set[str]:
     """The controls that one of the window's `PARTS` holds."""
     if part == "controls":
         return {"data", "layers", *model_controls()}
-    return set(tab_names()) if part == "tabs" else {part}
+    return {*tab_names(), "sections"} if part == "tabs" else {part}
 
 
 def require_valid(view: View) -> None:
@@ -71,6 +76,16 @@ def require_valid(view: View) -> None:
         require_whole("A side, a class or a row", number, 0, 2**62)
     for place in view.places.values():
         require_whole("A place in a walk", place, 1, END)
+
+
+def few_controls(scene: Scene, view: View) -> View:
+    """The view with only the model's main setting, and the tab and the table if they are in use."""
+    settings = scene.models[view.side]
+    kept = {each.control for each in settings.sweeps().values()} & set(model_controls())
+    kept |= {view.tab} - {"" if scene.probe else "why"}
+    kept |= view.parts & {"table"}
+    controls = frozenset(filter(view.shows, kept - {""}))
+    return replace(view, controls=controls, tab=view.tab if view.tab in controls else "")
 
 
 def needs_no_column(controls: frozenset[str] | None) -> bool:

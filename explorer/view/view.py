@@ -30,6 +30,7 @@ class View:
         scroll: For each column that is scrolled, the id of a section, chart or table in it, or of
             the column itself, and how many lines of text below that the column's top edge lies.
         enlarged: The chart or table that fills the window, or "".
+        beside: Whether that one takes only the tabs' place, and leaves the canvas in sight.
         tool: The mouse tool.
         side: The model that the panels are about, from 0.
         label: The class that the tools paint with, from 0.
@@ -48,6 +49,7 @@ class View:
     sections: dict[str, bool] = field(default_factory=dict)
     scroll: dict[str, float] = field(default_factory=dict)
     enlarged: str = ""
+    beside: bool = False
     tool: str = "point"
     side: int = 0
     label: int = 0

@@ -39,7 +39,7 @@ def _neighbours(
         Gallery(
             "What the distance adds up",
             compared,
-            "Blue is ink that only the probe has, and red is ink that only the neighbour has.",
+            "Blue is ink that only the probe has. Striped red is ink that only the neighbour has.",
         ),
     ]
 

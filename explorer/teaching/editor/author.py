@@ -35,6 +35,7 @@ from explorer.ui.window.saving import (
     SAVE_ELSEWHERE,
     ask_if_changed,
 )
+from explorer.view.controls import few_controls
 
 _EMPTY = Lesson("My lesson", ())
 _PICTURES = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp *.tif *.tiff)"
@@ -123,7 +124,10 @@ class LessonAuthor(QObject):
     def add_step(self) -> None:
         steps = self.draft.steps
         step = Step(f"Step {len(steps) + 1}", "", self._store.scene, name=uuid.uuid4().hex[:8])
-        self._edited(replace(self.draft, steps=(*steps, self._player.as_seen(step))))
+        step = self._player.as_seen(step)
+        if self._player.playing is None:  # in a lesson, the controls have been chosen already
+            step = replace(step, view=few_controls(step.scene, step.view))
+        self._edited(replace(self.draft, steps=(*steps, step)))
         form = self.show_editor(len(steps)).form
         form.pages.setCurrentIndex(0)
         form.text.setFocus()

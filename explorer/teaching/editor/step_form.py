@@ -135,6 +135,9 @@ class StepForm(QWidget):
             "Tool", "What the mouse does.", ((t.name, f"The {t.name} tool") for t in all_tools())
         )
         form.add("Starts on", row(self.tab, self.tool))
+        tip = "For a step in which a chart or table is enlarged (F9): the canvas stays in sight."
+        self.beside = switch("The enlarged chart stands beside the canvas", tip, self._ticked)
+        form.add("", self.beside)
         return form
 
     def _clicker_form(self) -> Form:
@@ -185,6 +188,8 @@ class StepForm(QWidget):
         for name, box in self.hides.items():
             box.setChecked(name in shown.view.hidden)
         self.marked_up.setChecked(not shown.plain)
+        self.beside.setChecked(shown.view.beside)
+        self.beside.setEnabled(bool(shown.view.enlarged))
         self.personal.setChecked(shown.personal)
         self.place.show_value(shown.text_place)
         self.tab.show_value(shown.view.tab)
@@ -277,6 +282,7 @@ class StepForm(QWidget):
             self._step.view,
             controls=None if ticked == items.keys() - {"table"} else frozenset(ticked),
             tab=tab,
+            beside=self.beside.isChecked(),
             tool=self.tool.value(),
             hidden=frozenset(name for name, box in self.hides.items() if box.isChecked()),
             walk=self.walk.value() or "",

@@ -162,6 +162,12 @@ def _with_view(step: Json, reused_view: Callable[[object], View]) -> Json:
         tab = convert(view.get("tab", base.tab), str, "tab") or "why"
         view |= _arranged(old, tab)
         view |= _with_curse(old, tab, {"controls": base.controls, "walk": base.walk} | view)
+    if view.get("controls") is not None:  # version 2 always showed these
+        view["controls"] = [
+            *convert(view["controls"], list[str], "controls"),
+            "sections",
+            "notices",
+        ]
     return {"view": view} | step
 
 

@@ -29,7 +29,7 @@ from explorer.ui.widgets.text import shortened
 from explorer.ui.window.main_window import MainWindow
 from explorer.view.hiding import NOTHING, SCORES
 
-_EDITED_IN_FORM = attrgetter("controls", "tab", "tool", "walk")  # of a step's view
+_EDITED_IN_FORM = attrgetter("controls", "tab", "tool", "walk", "beside")  # of a step's view
 _LEAVE, _STAY = "Leave the lesson", "Stay"
 
 
@@ -210,7 +210,7 @@ class LessonPlayer(QObject):
         workspace.setVisible(shown.step.text_place != "alone")
         self._set_scene_and_view()
         self._show(afresh=True)
-        if not self._window.enlarger.isVisible():
+        if shown.step.view.beside or not self._window.enlarger.isVisible():
             (
                 self._strip.words.answer_field(shown.step.question) or workspace.area.active
             ).setFocus()

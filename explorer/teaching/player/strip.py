@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -35,6 +34,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, row
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.scrolling import KeyScrollArea
 from explorer.ui.widgets.text import describe, literal, plain_label, shortened
 
 # Sizes of type, relative to the body text. The first at which the text fits is taken.
@@ -63,13 +63,11 @@ class _MenuButton(QPushButton):
         self.menu().addActions(self._actions())
 
 
-class _TextArea(QScrollArea):
+class _TextArea(KeyScrollArea):
     resized = Signal()
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        super().__init__("Scrolling text")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.viewport().setAutoFillBackground(False)
         self._height = 0

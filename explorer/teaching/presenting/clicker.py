@@ -24,7 +24,7 @@ class ClickerKeys(QObject):
     """Takes those keys before the widget with the focus, and the menus, can have them.
 
     They are left to a field in which text is being typed, and to a control that was reached with
-    Tab, so that everything can still be done from the keyboard.
+    Tab or F6, so that everything can still be done from the keyboard.
     """
 
     clicked = Signal(int)  # 1 or -1
@@ -70,6 +70,8 @@ class ClickerKeys(QObject):
             return False
         key, pressed = Qt.Key(event.key()), event.type() == QEvent.Type.KeyPress
         self._tab_pressed = key in (_Key.Key_Tab, _Key.Key_Backtab)
+        if key == _Key.Key_F6:  # to the canvas, which may have the focus already
+            self._tab_pressed = self._reached_by_tab = True
         assert isinstance(watched, QWidget)
         if self._blackout.isVisible():
             self._blackout.take_key(event)

@@ -133,8 +133,9 @@ class Banner(Panel):
         if store.history.source is not self._source:
             self._source, self._dismissed, self._notices = store.history.source, set(), []
         self._fits = store.fits
+        fits = store.fits if store.view.shows("notices") else ()
         notices = dict.fromkeys(
-            notice for fit in store.fits for notice in shown_notices(fit, store.hidden)
+            notice for fit in fits for notice in shown_notices(fit, store.hidden)
         )
         self._queue([notice for notice in notices if _gist(notice) not in self._dismissed])
         self.alarm.setVisible(self._message is not None)

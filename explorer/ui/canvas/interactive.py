@@ -3,7 +3,7 @@
 import sys
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QHelpEvent,
@@ -33,19 +33,20 @@ from explorer.ui.canvas.canvas import Canvas
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
 from explorer.ui.canvas.gaussian_drag import DragGaussian, handle_at
+from explorer.ui.canvas.summary import summary_of
 from explorer.ui.canvas.tool import BRUSH, MousePress, Tool, row_at, tool_named
 from explorer.ui.canvas.tools.probe import probe_at
 from explorer.ui.charts.gallery import tile_html
 from explorer.ui.state.store import Store
+from explorer.ui.widgets.keys import ARROWS, ENTER
 from explorer.ui.widgets.text import shortened, tooltip
 
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 _KEY_STEP = 10  # pixels; 1 with Shift
+_KEYS_HELP = (
+    "Arrow keys move a cursor, Enter uses the tool there, Ctrl+Enter starts a drag, and Space "
+    "pins the probe."
+)
+_SUMMARY_MILLISECONDS = 250
 _ZOOM_PER_NOTCH = 1.2
 _NOTCH = 120  # of a wheel, in Qt's eighths of a degree
 _TYPED_INTO = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit)
@@ -78,9 +79,10 @@ class InteractiveCanvas(Canvas):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Right-hand canvas" if side else "Canvas")
-        self.setAccessibleDescription(
-            "Arrow keys move a cursor, Enter uses the tool there, and Space pins the probe."
-        )
+        self.setAccessibleDescription(_KEYS_HELP)
+        self._summary_wait = QTimer(self, singleShot=True, interval=_SUMMARY_MILLISECONDS)
+        self._summary_wait.timeout.connect(self._summarize)
+        self.painted.connect(self._summary_wait.start)
         store.mode_changed.connect(self._show_tool)
         self._show_tool()
 
@@ -91,6 +93,11 @@ class InteractiveCanvas(Canvas):
     @property
     def in_hand(self) -> bool:
         return self._pointer is not None or self._gesture is not None
+
+    def _summarize(self) -> None:
+        """Once the picture holds still, so that it slows no drag."""
+        if self._in_use:
+            self.setAccessibleDescription(f"{summary_of(self.picture())} {_KEYS_HELP}")
 
     def _show_tool(self) -> None:
         self.viewport().setCursor(self._tool.cursor)
@@ -121,6 +128,9 @@ class InteractiveCanvas(Canvas):
                 self.mapping.rounded(self.mapping.positions(self._pointer))
             )
             text = f"x {self.mapping.units.text_at(0, x)}   y {self.mapping.units.text_at(1, y)}"
+            row = row_at(self, self._pointer) if self._by_keys else None
+            if row is not None:  # as the tooltip does for the mouse
+                text += "   " + describe_row(self.store.scene, row).partition("\n")[0]
         self.pointed.emit(text)
         if self._gesture is None:
             on_handle = pixel is not None and self._takes_handle(self._tool, pixel)
@@ -167,6 +177,8 @@ class InteractiveCanvas(Canvas):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._by_keys and self._gesture is not None:  # a nudged mouse must not take the drag
+            return
         self._by_keys = False
         if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), _TYPED_INTO):
             self.setFocus()  # so that Space pins the probe, and does not press the last button
@@ -208,13 +220,24 @@ class InteractiveCanvas(Canvas):
         key, rect, view = Qt.Key(event.key()), self.mapping.rect, self.store.view
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         pixel = _pixel(rect.center()) if self._pointer is None else self._pointer
-        if self._gesture is not None:
+        if self._gesture is not None and not self._by_keys:
             return
-        if key in _ARROWS:
+        if key in ARROWS:
             self._by_keys = True
-            pixel = pixel + np.multiply(_ARROWS[key], 1 if shift else _KEY_STEP)
-            self._point_at(self.mapping.nearest_inside(pixel))
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            pixel = pixel + np.multiply(ARROWS[key], 1 if shift else _KEY_STEP)
+            self._point_at(pixel := self.mapping.nearest_inside(pixel))
+            if self._gesture is not None:
+                self._gesture.move_to(pixel)
+        elif self._gesture is not None:
+            if key in (*ENTER, Qt.Key.Key_Escape):
+                self._finish()
+                self._point_at(pixel)
+        elif key in ENTER and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._by_keys, self._button = True, Qt.MouseButton.LeftButton  # a click ends it too
+            self._begin(self._tool, MousePress(pixel, extend=shift))
+            self._point_at(pixel)
+            self.store.announced.emit("Drag with the arrow keys. Enter lets go.")
+        elif key in ENTER:
             self._begin(self._tool, MousePress(pixel, other=shift))
             self._finish()
         elif key == Qt.Key.Key_Space and (view.shows("tools") or view.tool == "probe"):

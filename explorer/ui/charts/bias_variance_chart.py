@@ -8,10 +8,17 @@ from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
 from explorer.core.targets import Classes, Quantity
+from explorer.core.wording import figure
 from explorer.learn.evaluation.curves import Curve
 from explorer.tables.text_table import TextTable
 from explorer.truth.bias_variance import BiasVarianceCurve
-from explorer.ui.charts.curve_chart import KEY_HEIGHT, CurveChart, ErrorLine, chart_scale
+from explorer.ui.charts.curve_chart import (
+    KEY_HEIGHT,
+    CurveChart,
+    ErrorLine,
+    chart_scale,
+    error_words,
+)
 from explorer.ui.theme import Theme, faded
 
 PARTS = ("noise", "bias", "variance")
@@ -35,9 +42,23 @@ def _table(result: BiasVarianceCurve) -> TextTable:
     return TextTable.of_numbers({result.curve.parameter: result.curve.values, **columns})
 
 
+def _summary(result: BiasVarianceCurve) -> str:
+    curve, best = result.curve, int(np.argmin([each.mean_error for each in result.parts]))
+    parts = result.parts[best]
+    errors = (parts.mean_error, parts.bayes_error, parts.bias, parts.variance)
+    total, noise, bias, variance = (error_words(each, curve.target) for each in errors)
+    return (
+        f"Noise, bias and variance, one on top of another, against {curve.parameter}. Their sum "
+        f"is lowest at {curve.parameter} = {figure(curve.values[best], 3)}, with {total}: "
+        f"noise {noise}, bias {bias} and variance {variance}."
+    )
+
+
 class BiasVarianceChart(CurveChart):
     def show_parts(self, result: BiasVarianceCurve, theme: Theme) -> None:
-        self.show_drawing(partial(BiasVarianceChart._draw, result=result), _table(result), theme)
+        self.show_drawing(
+            partial(BiasVarianceChart._draw, result=result), _table(result), theme, _summary(result)
+        )
 
     def _draw(self, theme: Theme, result: BiasVarianceCurve) -> None:
         target = result.curve.target
@@ -61,6 +82,19 @@ class BiasVarianceChart(CurveChart):
         most = max(25, 2 * np.median(tops[:, 3])) if result.curve.is_sweep else 100
         most = most if isinstance(target, Classes) else np.inf
         self._frame(result.curve, xs, tops.max(axis=1).clip(0, most))
+        self._name_bands(xs, tops)
+
+    def _name_bands(self, xs: Floats, tops: Floats) -> None:
+        """Each where it is thickest, so that their colours need not be told apart."""
+        ceiling = self.plotItem.viewRange()[1][1]
+        tops = tops.clip(0, 0.85 * ceiling)
+        for band, name in enumerate(PARTS):
+            thickness = tops[:, band + 1] - tops[:, band]
+            at = len(xs) // 2 if name == "noise" else int(thickness.argmax())
+            if thickness[at] > 0.06 * ceiling:
+                anchor = ((xs[at] - xs[0]) / (np.ptp(xs) or 1), 0.5)
+                middle = tops[at, band] + thickness[at] / 2
+                self.words(name, xs[at], middle, anchor, self.theme.ink).setZValue(4)
 
     def _keys(self, curve: Curve) -> list[ErrorLine]:
         return [

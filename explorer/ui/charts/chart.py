@@ -15,6 +15,8 @@ from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.markers import marker_path
 
+EMPTY = "The chart is empty at present."
+
 
 class Chart(pg.PlotWidget):  # type: ignore[misc]
     """Its labels are HTML to pyqtgraph, so they hold none of the user's text."""
@@ -28,6 +30,7 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self._drawing: Callable[[Any, Theme], None] | None = None
         self._table = TextTable.of([], [])
         self.setAccessibleName(name)
+        self.setAccessibleDescription(EMPTY)
         self.setProperty("role", "chart")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAntialiasing(True)
@@ -40,9 +43,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
 
     def show_drawing(
-        self, drawing: Callable[[Self, Theme], None], table: TextTable, theme: Theme
+        self, drawing: Callable[[Self, Theme], None], table: TextTable, theme: Theme, summary: str
     ) -> None:
-        """`drawing` starts with `begin`. It is kept with its numbers, and run again to export."""
+        """`drawing` starts with `begin`. It is kept with its numbers, and run again to export.
+
+        `summary` says what the chart shows, in sentences, for a screen reader.
+        """
+        self.setAccessibleDescription(summary)
         self._drawing, self._table = drawing, table
         drawing(self, theme)
 

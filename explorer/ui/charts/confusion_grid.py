@@ -22,6 +22,7 @@ from explorer.learn.evaluation.confusion import Confusion
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.ids import set_id
+from explorer.ui.widgets.keys import ARROWS
 from explorer.ui.widgets.markers import paint_marker
 from explorer.ui.widgets.text import describe, shortened, tooltip
 
@@ -35,12 +36,6 @@ _MEANINGS = (
     "and F1 their harmonic mean."
 )
 _Align = Qt.AlignmentFlag
-_ARROWS = {
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-}
 
 
 def confusion_table(confusion: Confusion, styles: Sequence[ClassStyle]) -> TextTable:
@@ -83,8 +78,21 @@ class ConfusionGrid(QWidget):
         self._cells_width = max(
             theme.pixels(160), len(styles) * max(widest, theme.pixels(_NARROWEST_CELL))
         )
+        self.setAccessibleDescription(self._summary(confusion))
         self.setMinimumWidth(round(min(self._name_width, theme.pixels(90)) + self._cells_width))
         self.update()
+
+    def _summary(self, confusion: Confusion) -> str:
+        right = np.diag(confusion.counts)
+        wrong = confusion.counts - np.diag(right)
+        summary = (
+            f"True classes against predicted ones: {right.sum():,} of "
+            f"{counted(int(confusion.counts.sum()), 'row')} are right."
+        )
+        if not wrong.any():
+            return summary
+        true, predicted = divmod(int(wrong.argmax()), len(wrong))
+        return f"{summary} The most common mistake: {self._reading(true, predicted)}"
 
     @property
     def roomy_width(self) -> int:
@@ -186,6 +194,8 @@ class ConfusionGrid(QWidget):
 
     def deselect(self) -> None:
         self._cell = None
+        if self.confusion is not None:
+            self.setAccessibleDescription(self._summary(self.confusion))
         self.update()
 
     def _has_cell(self, true: int, predicted: int) -> bool:
@@ -222,10 +232,10 @@ class ConfusionGrid(QWidget):
             self._pick(*self._cell_at(event.position()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = _ARROWS.get(Qt.Key(event.key()))
+        step = ARROWS.get(event.key())
         if step is None:
             super().keyPressEvent(event)
         elif self._cell is None:
             self._pick(0, 0)
         else:
-            self._pick(self._cell[0] + step[0], self._cell[1] + step[1])
+            self._pick(self._cell[0] + step[1], self._cell[1] + step[0])

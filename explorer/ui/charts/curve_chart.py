@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from explorer.core.arrays import Floats
 from explorer.core.rounding import round_step
@@ -19,8 +19,9 @@ from explorer.learn.evaluation.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
-from explorer.ui.charts.chart import Chart
+from explorer.ui.charts.chart import EMPTY, Chart
 from explorer.ui.theme import Theme, faded, mix
+from explorer.ui.widgets.keys import ARROWS
 
 _Align = Qt.AlignmentFlag
 _DASHED, _SOLID = Qt.PenStyle.DashLine, Qt.PenStyle.SolidLine
@@ -78,13 +79,13 @@ class ErrorLine(NamedTuple):
 def _lines(curve: Curve, theme: Theme) -> list[ErrorLine]:
     error = curve.target.error
     if curve.compared:
-        pairs = zip(curve.compared, (theme.accent, theme.alarm), strict=True)
-        return [ErrorLine(name, error(right), colour, 3, _SOLID) for (name, right), colour in pairs]
+        pairs = zip(curve.compared, ((theme.accent, _SOLID), (theme.alarm, _DASHED)), strict=True)
+        return [ErrorLine(name, error(right), c, 3, style) for (name, right), (c, style) in pairs]
     lines = (
         ("training", curve.train, theme.ink, 2, _DASHED),
         ("cross-validated", curve.validation, theme.accent, 3, _SOLID),
-        ("test", curve.test, theme.visited, 2, _SOLID),
-        ("true", curve.true, theme.truth, 2.5, _SOLID),
+        ("test", curve.test, theme.visited, 2.5, Qt.PenStyle.DotLine),
+        ("true", curve.true, theme.truth, 2.5, Qt.PenStyle.DashDotLine),
     )
     return [
         ErrorLine(name, error(right), colour, width, style)
@@ -113,6 +114,36 @@ def _map_table(heat: GridScores) -> TextTable:
     return TextTable.of_numbers({name: values[scored] for name, values in columns})
 
 
+def error_words(error: float, target: Target) -> str:
+    return percent(error) if isinstance(target, Classes) else figure(error, 3)
+
+
+def _curve_summary(curve: Curve, marks_best: bool) -> str:
+    """Without `marks_best`, where a line is lowest is the answer to a question."""
+    target, name = curve.target, curve.parameter
+    first, last = (figure(value, 3) for value in (curve.values[0], curve.values[-1]))
+    sentences = [f"The {target.error_name} against {name}, from {first} to {last}."]
+    for line in _lines(curve, Theme()):
+        start, end = (error_words(each, target) for each in line.errors[[0, -1]])
+        sentences.append(f"The {line.name} line goes from {start} to {end}.")
+    if marks_best and curve.validation is not None and curve.best_index is not None:
+        least = error_words(target.error(curve.validation[curve.best_index]), target)
+        best = figure(curve.values[curve.best_index], 3)
+        sentences.append(f"Cross-validated, it is lowest at {name} = {best}, with {least}.")
+    return " ".join(sentences)
+
+
+def _map_summary(heat: GridScores) -> str:
+    assert heat.validation is not None
+    (across, up), errors = heat.labels, heat.target.error(heat.validation)
+    row, column = np.unravel_index(np.nanargmin(errors), errors.shape)
+    return (
+        f"The cross-validated {heat.target.error_name} for each pair of {across} and {up}. "
+        f"It is lowest at {across} = {figure(heat.xs[column], 3)} and {up} = "
+        f"{figure(heat.ys[row], 3)}, with {error_words(errors[row, column], heat.target)}."
+    )
+
+
 class CurveChart(Chart):
     def __init__(self) -> None:
         super().__init__("Error curve")
@@ -137,6 +168,24 @@ class CurveChart(Chart):
         xs, ys = self.map.xs, self.map.ys
         return xs[np.clip(round(x), 0, len(xs) - 1)], ys[np.clip(round(y), 0, len(ys) - 1)]
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An arrow key picks the next value, as a click on it would."""
+        right, down = ARROWS.get(event.key(), (0, 0))
+        if self.map is not None and (right or down):
+            firsts = (self.map.xs[0], self.map.ys[0])
+            x, y = np.log10(np.divide(self._marked or firsts, firsts)).round()
+            self.picked.emit(x + right, y - down)
+        elif self.curve is not None and right:
+            values = self.curve.values
+            here = self._marked[0] if self._marked else values[0]
+            beyond = [value for value in values[::right] if (value - here) * right > 1e-9 * here]
+            if beyond:
+                self.picked.emit(float(self.place(beyond[0])), 0)
+        else:
+            event.ignore()
+            return
+        self.released.emit()
+
     def _start(self, theme: Theme, x_name: str, y_name: str, key_height: int = 6) -> None:
         self.begin(theme, x_name, y_name)
         self.plotItem.layout.setContentsMargins(2, theme.pixels(key_height), theme.pixels(10), 2)
@@ -145,14 +194,16 @@ class CurveChart(Chart):
         self.viewport().update()
 
     def show_nothing(self, theme: Theme) -> None:
-        self.show_drawing(CurveChart._draw_nothing, TextTable.of([], []), theme)
+        self.show_drawing(CurveChart._draw_nothing, TextTable.of([], []), theme, EMPTY)
 
     def show_curve(self, curve: Curve, theme: Theme, marks_best: bool = True) -> None:
         drawing = partial(CurveChart._draw_curve, curve=curve, marks_best=marks_best)
-        self.show_drawing(drawing, curve_table(curve), theme)
+        self.show_drawing(drawing, curve_table(curve), theme, _curve_summary(curve, marks_best))
 
     def show_map(self, heat: GridScores, theme: Theme) -> None:
-        self.show_drawing(partial(CurveChart._draw_map, heat=heat), _map_table(heat), theme)
+        self.show_drawing(
+            partial(CurveChart._draw_map, heat=heat), _map_table(heat), theme, _map_summary(heat)
+        )
 
     def redrawn(self, theme: Theme) -> Self:
         copy = super().redrawn(theme)
@@ -281,7 +332,11 @@ class CurveChart(Chart):
         for name, _, colour, width, style in keys:
             name = name.replace("validated", "val.") if crowded else name
             stroke = theme.pixels(11) if crowded else stroke
-            painter.setPen(theme.pen(colour, width, style))
+            pen = theme.pen(colour, width, style)
+            if style != _SOLID:  # shorter dashes, so that a whole pattern fits
+                pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+                pen.setDashPattern([max(0.8, 0.45 * length) for length in pen.dashPattern()])
+            painter.setPen(pen)
             painter.drawLine(QPointF(x, line / 2), QPointF(x + stroke, line / 2))
             x += 1.3 * stroke
             painter.drawText(QRectF(x, 0, plot.width(), line), _Align.AlignVCenter, name)

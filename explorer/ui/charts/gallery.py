@@ -15,10 +15,13 @@ from PySide6.QtGui import (
     QPaintEngine,
     QPainter,
     QPaintEvent,
+    QPen,
     QPixmap,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from explorer.core.arrays import Bools
+from explorer.core.wording import counted
 from explorer.explain.galleries import Gallery, Tile
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
@@ -32,7 +35,7 @@ from explorer.ui.widgets.text import describe, shortened, tooltip
 PAPER, INK = "#ffffff", "#101418"
 _ABOVE_ZERO, _BELOW_ZERO = "#1558b8", "#d6401c"
 _ICON_SIDE = 96
-_LINE, _GAP = 15, 6
+_LINE, _GAP, _STRIPE = 15, 6, 3
 _STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
@@ -80,10 +83,22 @@ def paint_tile(painter: QPainter, tile: Tile, room: QRectF, theme: Theme) -> QRe
     # A viewer of SVG or PDF would blur the pixels, so it gets them enlarged.
     on_screen = painter.paintEngine().type() == QPaintEngine.Type.Raster
     painter.drawImage(box, image if on_screen else _enlarged(tile, round(4 * room.height())))
+    if tile.signed:
+        _stripe(painter, tile.shades < 0, box)
     painter.setPen(theme.pen(theme.rule))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(box)
     return box
+
+
+def _stripe(painter: QPainter, pixels: Bools, box: QRectF) -> None:
+    """Pale lines across those pixels, so that a sign does not rest on colour alone."""
+    height, width = box.height() / len(pixels), box.width() / pixels.shape[1]
+    painter.setPen(QPen(QColor(PAPER), 1, c=Qt.PenCapStyle.FlatCap))
+    for y in np.arange(1.5, box.height(), _STRIPE):
+        edges = np.flatnonzero(np.diff(pixels[int(y / height)], prepend=False, append=False))
+        for left, right in (box.left() + width * edges).reshape(-1, 2).tolist():
+            painter.drawLine(QPointF(left, box.top() + y), QPointF(right, box.top() + y))
 
 
 class GalleryChart(QWidget):
@@ -103,6 +118,9 @@ class GalleryChart(QWidget):
     def show_gallery(self, gallery: Gallery, theme: Theme) -> None:
         self.gallery, self._theme, tiles = gallery, theme, gallery.tiles
         describe(self, gallery.title, gallery.note)
+        names = [", ".join(filter(None, (tile.label, tile.caption))) for tile in tiles]
+        summary = f"{counted(len(tiles), 'picture')}: {'; '.join(filter(None, names))}."
+        self.setAccessibleDescription(f"{summary} {gallery.note}".strip())
         texts = any(tile.label for tile in tiles) + any(tile.caption for tile in tiles)
         self._line_height = theme.pixels(self.side + texts * _LINE + _GAP)
         self.setFixedHeight(self._line_height * math.ceil(len(tiles) / self._per_line))

@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from explorer.core.arrays import Floats
-from explorer.core.wording import figure
+from explorer.core.wording import counted, figure
 from explorer.explain.losses import LineCost
 from explorer.learn.losses import LOSSES
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.chart import Chart, round_numbers
 from explorer.ui.theme import Theme
+from explorer.ui.widgets.keys import ARROWS, ENTER
 
 _STYLES = {
     "hinge": Qt.PenStyle.SolidLine,
@@ -32,9 +33,18 @@ class LossChart(Chart):
         super().__init__("Loss chart")
         self._dots = np.empty((0, 2))
         self._ring: Any = None
+        self._rank = -1  # of the dot that the keys have reached, from the left
 
     def show_cost(self, cost: LineCost, theme: Theme) -> None:
-        self.show_drawing(lambda chart, theme: chart._draw(cost, theme), _table(cost), theme)
+        margins = cost.margins
+        summary = (
+            f"The {LOSSES[cost.objective.loss].title} loss of {counted(len(margins), 'row')} "
+            f"against y·f(x). That is below 0 for {np.sum(margins < 0):,} of them, and the losses "
+            f"add up to {figure(cost.losses.sum())}."
+        )
+        self.show_drawing(
+            lambda chart, theme: chart._draw(cost, theme), _table(cost), theme, summary
+        )
 
     def _draw(self, cost: LineCost, theme: Theme) -> None:
         self.begin(theme, "y·f(x)", "loss")
@@ -84,6 +94,16 @@ class LossChart(Chart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (place := self._dot_at(event)) is not None:
             self.chosen.emit(place)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right go from dot to dot, and Enter chooses one."""
+        right, _ = ARROWS.get(event.key(), (0, 0))
+        if not len(self._dots) or not (right or event.key() in ENTER):
+            event.ignore()
+            return
+        self._rank = int(np.clip(self._rank + right, 0, len(self._dots) - 1))
+        place = int(np.argsort(self._dots[:, 0])[self._rank])
+        (self.pointed if right else self.chosen).emit(place)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)

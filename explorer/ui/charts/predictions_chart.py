@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
 from explorer.core.classes import PLAIN
+from explorer.core.wording import counted, figure
 from explorer.scene.stages.framing import bounds_around
 from explorer.scene.stages.scores import ScoredRows, Scores
 from explorer.tables.text_table import TextTable
@@ -26,7 +27,13 @@ class PredictionsChart(Chart):
         numbers = scores.fit.problem.data.row_numbers[rows]
         table = TextTable.of_numbers({"row": numbers, "actual": actual, "predicted": predicted})
         places = np.column_stack([actual, predicted])[:: 1 + len(rows) // _MOST_DOTS]
-        self.show_drawing(partial(_draw, places), table, theme)
+        gaps = np.abs(predicted - actual)
+        summary = (
+            f"The {kind} predictions of {counted(len(rows), 'row')} against their actual values. "
+            f"Half are within {figure(np.median(gaps), 3)}, and the worst is "
+            f"{figure(gaps.max(), 3)} away."
+        )
+        self.show_drawing(partial(_draw, places), table, theme, summary)
 
 
 def _draw(places: Floats, chart: Chart, theme: Theme) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats, Ints
-from explorer.core.wording import exact, figure
+from explorer.core.wording import exact, figure, percent
 from explorer.learn.evaluation.roc import RocCurve
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.chart import Chart
@@ -61,7 +61,7 @@ class RocChart(Chart):
             chart._draw(plot, place, theme)
 
         self.setAccessibleName("ROC curve" if plot.kind == "roc" else "Precision-recall curve")
-        self.show_drawing(drawing, _table(plot.curve), theme)
+        self.show_drawing(drawing, _table(plot.curve), theme, _summary(plot, place))
 
     def _draw(self, plot: RocPlot, place: tuple[float, float], theme: Theme) -> None:
         if self._shown == (plot, theme):
@@ -97,6 +97,19 @@ class RocChart(Chart):
         )
         self.words(area, 1, 0, (1, 1), theme.ink)
         self.marker = self.dot(*place, theme.ink)
+
+
+def _summary(plot: RocPlot, place: tuple[float, float]) -> str:
+    curve, (x, y) = plot.curve, map(percent, place)
+    if plot.kind == "roc":
+        return (
+            f"The ROC curve, with an area of {curve.auc:.3f} under it. At the present threshold "
+            f"the true positive rate is {y}, and the false positive rate is {x}."
+        )
+    return (
+        f"Precision against recall, with an average precision of {curve.average_precision:.3f}. "
+        f"At the present threshold the precision is {y}, and the recall is {x}."
+    )
 
 
 def _table(curve: RocCurve) -> TextTable:

@@ -42,7 +42,14 @@ class StepChart(Chart):
     def show_course(self, course: Course, step: int, theme: Theme) -> None:
         steps = range(course.first, course.first + len(course.values))
         table = TextTable.of_numbers({course.x_name: steps, course.y_name: course.values})
-        self.show_drawing(lambda chart, theme: chart._draw(course, step, theme), table, theme)
+        first, now, last = map(figure, course.values[[0, step - course.first, -1]])
+        summary = (
+            f"A line of {course.y_name} against {course.x_name}, which goes from {first} to "
+            f"{last}. At {course.x_name} {step:,} it is {now}."
+        )
+        self.show_drawing(
+            lambda chart, theme: chart._draw(course, step, theme), table, theme, summary
+        )
 
     def _draw(self, course: Course, step: int, theme: Theme) -> None:
         values, floor = course.values, course.floor

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import paint_focus
+from explorer.ui.widgets.keys import ARROWS
 from explorer.ui.widgets.text import describe
 
 
@@ -25,7 +26,7 @@ class NodePosition:
 class TreeDiagram(QWidget):
     """Draws nodes and the lines between them, marks the node `lit`, and follows the pointer.
 
-    A subclass implements the four methods that raise NotImplementedError. With `text_table` and
+    A subclass implements the five methods that raise NotImplementedError. With `text_table` and
     `redrawn` (see `Drawable`) it can also be copied, saved and enlarged.
     """
 
@@ -57,9 +58,18 @@ class TreeDiagram(QWidget):
         """Draw one node over the lines. A folded node is `lit` if it hides the lit one."""
         raise NotImplementedError
 
+    def summary(self) -> str:
+        """What the diagram shows at present, in sentences, for a screen reader."""
+        raise NotImplementedError
+
     def opacity(self, node: int) -> float:
         """Of a node and its line, from 0 to 1."""
         return 1
+
+    def redraw(self) -> None:
+        """Call it whenever the tree or the node `lit` has changed."""
+        self.setAccessibleDescription(self.summary())
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -93,6 +103,19 @@ class TreeDiagram(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointed.emit(self.node_at(event.position()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The arrow keys point at one node after another, level by level."""
+        nodes = list(dict.fromkeys(each.node for each in self.positions()))
+        if event.key() not in ARROWS or not nodes:
+            event.ignore()
+            return
+        place = nodes.index(self.lit) + sum(ARROWS[event.key()]) if self.lit in nodes else 0
+        self.pointed.emit(nodes[place % len(nodes)])
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.pointed.emit(None)
+        super().focusOutEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(None)

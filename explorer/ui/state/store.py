@@ -42,7 +42,7 @@ CACHED_VALUES = 64
 NEW_VALUE = "new-value"  # its id among the view's choices
 _CACHED_BYTES = 100_000_000
 _MODE = attrgetter("controls", "hidden", "tool", "side", "label")
-_LAYOUT = attrgetter("parts", "widths", "tab", "sections", "scroll", "enlarged")
+_LAYOUT = attrgetter("parts", "widths", "tab", "sections", "scroll", "enlarged", "beside")
 _CHOICES = attrgetter("walk", "places", "choices")
 
 

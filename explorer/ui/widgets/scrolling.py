@@ -9,26 +9,46 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.form import bring_into_view, scroll_area_of
 from explorer.ui.widgets.ids import id_of, widgets_with_id
+from explorer.ui.widgets.whole_rows import RowCover
 
 _SETTLING_MILLISECONDS = 2000
 _LINE = 20  # pixels in a line of `View.scroll`, before the theme's scale
 
 
-class ScrollColumn(QScrollArea):
+class KeyScrollArea(QScrollArea):
+    """Tab stops at it while it has more to show, so that the arrow keys can scroll to any text."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(widgetResizable=True)
+        self.setAccessibleName(title)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalScrollBar().rangeChanged.connect(self._offer_focus)
+        self._offer_focus(0, 0)
+
+    def _offer_focus(self, least: int, most: int) -> None:
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if most > least else Qt.FocusPolicy.NoFocus)
+
+
+class ScrollColumn(KeyScrollArea):
     """Stays where the view's `scroll` says, however its content grows, until it is scrolled."""
 
     def __init__(self, store: Store, name: str) -> None:
         """`name` is its stable id."""
-        super().__init__(widgetResizable=True)
+        super().__init__("Scrolling column")
         self._store, self._name = store, name
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._known: dict[str, float] = {}  # its entries of the view, as last drawn or sent
         self._held, self._drawing = True, False
         self.verticalScrollBar().rangeChanged.connect(self._draw)
         self.verticalScrollBar().valueChanged.connect(self._send)
         store.layout_changed.connect(self._follow_view)
         store.replaced.connect(self._hold)
+        self._cover = RowCover(self)
+        store.mode_changed.connect(self._show_cover)
+        self._show_cover()
+
+    def _show_cover(self) -> None:
+        """On a slide, half a row looks like a fault. At a desk it shows that there is more."""
+        self._cover.setVisible(self._store.view.controls is not None)
 
     def _entries(self) -> dict[str, float]:
         """Those of the view's `scroll` that name this column or something in it."""

@@ -1,7 +1,8 @@
 """A title that opens and closes a part of a panel."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.ids import set_id
@@ -9,7 +10,10 @@ from explorer.ui.widgets.text import describe
 
 
 class CollapsibleSection(QWidget):
-    """It is open or closed as the view's `sections` say, and a click on its title edits those."""
+    """It is open or closed as the view's `sections` say, and a click on its title edits those.
+
+    In a tab, it takes no room unless the view mentions it or offers "sections".
+    """
 
     def __init__(
         self, store: Store, name: str, title: str, tip: str, content: QWidget, opened: bool = False
@@ -30,12 +34,25 @@ class CollapsibleSection(QWidget):
         layout.addWidget(self._button)
         layout.addWidget(content)
         self._button.toggled.connect(self.set_open)
-        store.layout_changed.connect(self._draw)
+        for signal in (store.layout_changed, store.mode_changed):
+            signal.connect(self._draw)
         self._draw()
 
     @property
     def is_open(self) -> bool:
-        return self._store.view.sections.get(self.name, self._usually_open)
+        return self._offered and self._store.view.sections.get(self.name, self._usually_open)
+
+    @property
+    def _offered(self) -> bool:
+        view, holder = self._store.view, self.parentWidget()
+        if view.shows("sections") or self.name in view.sections:
+            return True
+        while holder is not None and not isinstance(holder, QTabWidget):
+            holder = holder.parentWidget()
+        return holder is None
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._draw()
 
     def set_open(self, opened: bool) -> None:
         if opened != self.is_open:
@@ -43,11 +60,13 @@ class CollapsibleSection(QWidget):
 
     def suggest(self, opened: bool, insist: bool) -> None:
         """Open or close it for the user. Only with `insist` does that overrule the view."""
-        if insist or self.name not in self._store.view.sections:
+        if insist or (self._offered and self.name not in self._store.view.sections):
             self.set_open(opened)
 
     def _draw(self) -> None:
         opened = self.is_open
-        self._button.setChecked(opened)
+        self._button.setVisible(self._offered)
+        with QSignalBlocker(self._button):
+            self._button.setChecked(opened)
         self._button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
         self.content.setVisible(opened)

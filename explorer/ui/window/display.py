@@ -8,7 +8,7 @@ from explorer.ui.application import apply_theme, system_is_dark
 from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme, presenting_scale
 from explorer.ui.window.preferences import Preferences
-from explorer.view.controls import model_controls
+from explorer.view.controls import EXTRAS, model_controls
 
 ON_TOOLBAR = ("tools", "classes")
 
@@ -46,7 +46,8 @@ class Display(QObject):
     @property
     def controls(self) -> frozenset[str] | None:
         """Those that the user's own view offers."""
-        return frozenset({*ON_TOOLBAR, "layers", *model_controls()}) if self.presenting else None
+        offered = frozenset({*ON_TOOLBAR, *EXTRAS, "layers", *model_controls()})
+        return offered if self.presenting else None
 
     def _theme(self) -> Theme:
         dark = self.theme_name == "dark" or (self.theme_name != "light" and system_is_dark())

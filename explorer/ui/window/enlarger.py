@@ -1,4 +1,4 @@
-"""Shows one chart or table over the whole workspace, for the back of the hall. It stays live."""
+"""Shows one chart or table over the workspace or its tabs, for the back of the hall. It stays live."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -23,6 +23,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import Drawable, Stretchable
 from explorer.ui.widgets.ids import id_of, widgets_with_id
+from explorer.ui.widgets.keys import ARROWS, ENTER
 from explorer.ui.widgets.table_view import tint_selection
 from explorer.ui.widgets.text import describe
 from explorer.ui.window.workspace import Workspace
@@ -126,7 +127,7 @@ class Enlarger(QWidget):
     def toggle(self) -> None:
         """Enlarge the one under the pointer, or with the focus, or in sight; or put it back."""
         if self._name:
-            self._store.edit_view(enlarged="")
+            self._store.edit_view(enlarged="", beside=False)
             return
         found, focus = enlargeable(self._covered), QApplication.focusWidget()
         pointed = [w for w in found if w.visibleRegion().contains(w.mapFromGlobal(QCursor.pos()))]
@@ -157,15 +158,18 @@ class Enlarger(QWidget):
     def _follow(self) -> None:
         source = self.source
         if source is not None:
-            self.setGeometry(self._covered.geometry())
+            self.setGeometry(self._covered.room_to_enlarge())
         if isinstance(source, Stretchable):
             source.altered.connect(self._repaint, Qt.ConnectionType.UniqueConnection)
         self._show_table(source if isinstance(source, QTableView) else None)
         if source is not None and not self.isVisible():
             self.show()
             self.raise_()
-            self.setFocus()
+            if not self._store.view.beside:
+                self.setFocus()
         self.setVisible(source is not None)
+        if source is not None:
+            self.setAccessibleDescription(source.accessibleDescription())
         if not isinstance(source, Stretchable):
             self.update()
 
@@ -235,7 +239,9 @@ class Enlarger(QWidget):
         self._forward(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if isinstance(source := self.source, Stretchable):
+        source = self.source
+        keys = ARROWS if isinstance(source, QTableView) else (*ARROWS, *ENTER)  # no cell is edited
+        if source is not None and event.key() in keys:
             source.keyPressEvent(event)
         else:
             event.ignore()
@@ -248,7 +254,7 @@ class Enlarger(QWidget):
         """Esc puts it back before it ends the presenting."""
         if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             if event.type() == QEvent.Type.KeyPress:
-                self._store.edit_view(enlarged="")
+                self.toggle()
             event.accept()
             return True
         return super().event(event)

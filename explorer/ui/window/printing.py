@@ -1,10 +1,21 @@
 """Paints a scene on a page as a view shows it, with a workspace that is never on the screen."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtWidgets import QApplication, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QSlider,
+    QTableView,
+    QWidget,
+)
 
 from explorer.core.progress import Progress, unwatched
 from explorer.scene.history import History
@@ -17,7 +28,9 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import Stretchable
 from explorer.ui.widgets.panel import Panel
+from explorer.ui.widgets.player import WalkPlayer
 from explorer.ui.widgets.settling import settle
+from explorer.ui.widgets.whole_rows import row_at
 from explorer.ui.window.enlarger import (
     enlargeable,
     enlarged_table,
@@ -36,6 +49,14 @@ _LAYOUT_PASSES = 6
 _LEGEND_LINES = 4
 _TABLE_SCALE = 0.6  # an enlarged table is read from nearer on paper
 _ROOMY = QSize(4000, 3000)
+_LEAST_TAB_SCALE = 0.7  # a longer tab is cut off
+_BESIDE_SHARE = 0.45
+# Fields and choices that stay, since they say what is shown, are printed as plain words.
+_AS_WORDS = """
+QComboBox, QLineEdit, QToolButton, QToolButton:checked { border: 0; background: transparent; }
+QComboBox::drop-down { border: 0; width: 0; }
+QComboBox, QToolButton[role="segment"], QToolButton[role="section"] { font-weight: bold; }
+"""
 
 
 class ViewPrinter:
@@ -51,6 +72,7 @@ class ViewPrinter:
         self._workspace = workspace = Workspace(self.store)
         workspace.setParent(holder)
         workspace.area.hide()  # the picture is drawn as shapes instead
+        holder.setStyleSheet(_AS_WORDS)
         holder.show()
 
     def show(self, scene: Scene, view: View, progress: Progress) -> None:
@@ -76,8 +98,7 @@ class ViewPrinter:
         for widget in self._workspace.findChildren(QWidget):
             if widget.isHidden():  # a layout shows a new widget by a queued call
                 QApplication.sendPostedEvents(widget, QEvent.Type.MetaCall)
-        for _ in range(_LAYOUT_PASSES):
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        _lay_out()
         if self._failures:
             raise self._failures[0]
 
@@ -86,13 +107,13 @@ class ViewPrinter:
         page, view = self._workspace.inspector.page, self._workspace.table.view
         self._workspace.resize(_ROOMY)
         page.setFixedSize(tab)
-        page.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for area in self._workspace.findChildren(QAbstractScrollArea):
+            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._settle()
-        rows = (
-            filled_rows(view) * view.rowHeight(0) + view.horizontalHeader().sizeHint().height() + 2
-        )
-        view.setFixedSize(table.width(), min(table.height(), rows))
+        head, line = view.horizontalHeader().sizeHint().height() + 2, max(1, view.rowHeight(0))
+        rows = min(filled_rows(view), (table.height() - head) // line)
+        view.setFixedSize(table.width(), head + rows * line)
         self._settle()
 
     def paint(self, painter: QPainter, room: QRect, with_tab: bool) -> None:
@@ -105,25 +126,47 @@ class ViewPrinter:
         table_size = QSize(rest.width(), round(_TABLE_SHARE * room.height()))
         self._size_panels(QSize(tab_width, room.height()) / tab_scale, table_size)
         for enlarged in enlargeable(workspace, self.store.view.enlarged)[:1]:
-            if isinstance(enlarged, Stretchable):
-                painter.save()
-                painter.translate(room.topLeft())
-                enlarged.paint_to_fit(painter, room.size(), vector=True)
-                painter.restore()
-                return
-            if isinstance(enlarged, QTableView):
-                self._paint_table(painter, enlarged, room)
-                return
-            scale = min(room.width() / enlarged.width(), room.height() / enlarged.height())
-            _paint_panel(painter, enlarged, room.topLeft(), scale)
+            if self.store.view.beside:
+                width = round(_BESIDE_SHARE * room.width())
+                self._paint_canvas(painter, room.adjusted(0, 0, -width - GAP, 0))
+                room = room.adjusted(room.width() - width, 0, 0, 0)
+            self._paint_enlarged(painter, enlarged, room)
             return
         if tabbed:
-            corner = room.topRight() - QPoint(tab_width, 0)
-            _paint_panel(painter, workspace.inspector.page, corner, tab_scale)
+            self._paint_tab(painter, room.adjusted(room.width() - tab_width, 0, 0, 0), tab_scale)
         if workspace.shows("table"):
             rest.setBottom(rest.bottom() - table.height() - GAP)
             _paint_panel(painter, table, rest.bottomLeft() + QPoint(0, GAP), 1)
         self._paint_canvas(painter, rest)
+
+    def _paint_enlarged(self, painter: QPainter, enlarged: QWidget, room: QRect) -> None:
+        if isinstance(enlarged, Stretchable):
+            painter.save()
+            painter.translate(room.topLeft())
+            enlarged.paint_to_fit(painter, room.size(), vector=True)
+            painter.restore()
+        elif isinstance(enlarged, QTableView):
+            self._paint_table(painter, enlarged, room)
+        else:
+            scale = min(room.width() / enlarged.width(), room.height() / enlarged.height())
+            _paint_panel(painter, enlarged, room.topLeft(), scale)
+
+    def _paint_tab(self, painter: QPainter, room: QRect, scale: float) -> None:
+        """From where the view has scrolled it. A long one is made smaller, then cut between rows."""
+        content = self._workspace.inspector.page.widget()
+        assert content is not None
+        with without_controls(content):
+            tallest = room.height() / _LEAST_TAB_SCALE
+            top = max(0, min(-content.y(), round(content.height() - tallest)))
+            top = row_at(content, top).start
+            scale = min(scale, max(_LEAST_TAB_SCALE, room.height() / (content.height() - top)))
+            bottom = row_at(content, top + round(room.height() / scale)).start
+            painter.save()
+            painter.setClipRect(
+                QRect(room.topLeft(), QSize(room.width(), int((bottom - top) * scale)))
+            )
+            _paint_panel(painter, content, room.topLeft() - QPoint(0, round(top * scale)), scale)
+            painter.restore()
 
     def _paint_table(self, painter: QPainter, source: QTableView, room: QRect) -> None:
         table = enlarged_table(
@@ -150,6 +193,34 @@ class ViewPrinter:
         painter.translate(room.topLeft())
         picture.paint(painter, vector=True)
         painter.restore()
+
+
+def _lay_out() -> None:
+    for _ in range(_LAYOUT_PASSES):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+
+def _is_of_no_use_on_paper(widget: QWidget) -> bool:
+    if isinstance(widget, QAbstractButton):
+        return not (widget.isChecked() and widget.property("role") in ("section", "segment"))
+    if isinstance(widget, QLineEdit | QComboBox):
+        return not (widget.text() if isinstance(widget, QLineEdit) else widget.currentText())
+    return isinstance(widget, QSlider | WalkPlayer)
+
+
+@contextmanager
+def without_controls(panel: QWidget) -> Iterator[None]:
+    """Hide the panel's buttons, sliders and empty fields for a while, and close up the gaps."""
+    shown = (each for each in panel.findChildren(QWidget) if each.isVisible())
+    controls = list(filter(_is_of_no_use_on_paper, shown))
+    for each in controls:
+        each.hide()
+    _lay_out()
+    try:
+        yield
+    finally:
+        for each in controls:
+            each.show()
 
 
 def _paint_panel(painter: QPainter, panel: QWidget, corner: QPoint, scale: float) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QVBoxLayout, QWidget
 
@@ -31,6 +31,7 @@ _ROOM_FOR_TWO = 1280
 NARROW = 960  # below this width only one column stands beside the canvas
 _NARROW_TABS_WIDTH = 290
 _TABS_SHARE = 0.22
+_BESIDE_SHARE = 0.48  # for a chart that is enlarged beside the canvas
 _TYPED_ROWS = 30
 
 
@@ -94,6 +95,17 @@ class Workspace(QSplitter):
     def widths(self) -> list[int]:
         """Of the controls and the tabs, in pixels before the theme's scale."""
         return in_pixels(self._store.view.widths)
+
+    @property
+    def _beside(self) -> bool:
+        return self._store.view.beside and bool(self._store.view.enlarged)
+
+    def room_to_enlarge(self) -> QRect:
+        """In its parent's coordinates: all of it, or the place of the tabs."""
+        if not (self._beside and self.shows("tabs")):
+            return self.geometry()
+        corner = self._right.pos() + QPoint(0, self.inspector.y()) + self.pos()
+        return QRect(corner, self.geometry().bottomRight())
 
     def toggle(self, part: str) -> None:
         """A small table opens ready for typing."""
@@ -159,7 +171,7 @@ class Workspace(QSplitter):
         if len(store.scene.models) != 2:
             self._aside.clear()
         controls, tabs, table = map(self.shows, PARTS)
-        state = (controls, tabs, table, view.controls, store.theme.scale, self.narrow)
+        state = (controls, tabs, table, view.controls, store.theme.scale, self.narrow, self._beside)
         if state == self._arranged:
             if self.widths != self._drawn_widths:
                 self.restore_widths()
@@ -183,6 +195,8 @@ class Workspace(QSplitter):
         self._right.setVisible(tabs)
         self.table.setVisible(table)
         self.controls.setMinimumWidth(store.theme.pixels(CONTROLS_WIDTH))
+        # An enlarged chart is magnified from its usual width, so that its type grows too.
+        self.inspector.setMaximumWidth(store.theme.pixels(TABS_WIDTH) if self._beside else 100_000)
         self._right.setMinimumWidth(store.theme.pixels(_NARROW_TABS_WIDTH))
         self.restore_widths()
 
@@ -192,6 +206,8 @@ class Workspace(QSplitter):
         left, right = map(self._store.theme.pixels, widths)
         if widths[1] == TABS_WIDTH:  # until the user chooses, a large screen gives the tabs more
             right = max(right, round(_TABS_SHARE * self.width()))
+        if self._beside:
+            right = max(right, round(_BESIDE_SHARE * self.width()))
         left, right = left * (not self.controls.isHidden()), right * (not self._right.isHidden())
         self.setSizes([left, max(1, self.width() - left - right), right])
 
@@ -206,7 +222,7 @@ class Workspace(QSplitter):
         if self.narrow != (narrow := self.width() < NARROW):
             self.narrow = narrow
             self.arrange()
-        elif self.widths[1] == TABS_WIDTH and not narrow:
+        elif (self.widths[1] == TABS_WIDTH and not narrow) or self._beside:
             self.restore_widths()
 
     def _keep_widths(self) -> None:

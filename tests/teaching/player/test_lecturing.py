@@ -35,6 +35,10 @@ def play(app, *steps, at=0):
     return app.teaching.player
 
 
+def with_notices(step):
+    return replace(step, view=step.view.offering({"notices"}))
+
+
 def on_screen(app):
     for _ in range(4):
         app.settle()
@@ -124,7 +128,10 @@ def test_a_question_is_not_answered_by_the_curve_or_the_banner(app):
     assert app.scene.models[0].k == 1
     app.push("Leave")
     assert "The least" in app.tab("scores").curve.note.text()
-    app.menu("lesson-5")
+    steps = bundled_lesson("05-why-normalize").steps
+    play(app, steps[0])
+    assert not app.banner
+    play(app, *map(with_notices, steps))
     assert "swamps" in app.banner
     app.teaching.player.go_to(2)
     app.settle()
@@ -323,7 +330,8 @@ def test_a_narrow_window_leaves_room_for_text_beside_the_canvas(app):
 
 def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
     steps = {step.name: step for step in bundled_lesson("lecture-instance-based").steps}
-    player, banner = play(app, steps["grams-against-millimetres"]), app.workspace.area.banner
+    player = play(app, with_notices(steps["grams-against-millimetres"]))
+    banner = app.workspace.area.banner
     on_screen(app)
     player.click(1)
     on_screen(app)

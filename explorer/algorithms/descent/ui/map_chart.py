@@ -1,7 +1,10 @@
 """The map of the objective: its level lines, the path of the run and the optimum."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
+from explorer.core.wording import figure
 from explorer.tables.text_table import TextTable
 from explorer.ui.canvas.drawing.contours import Contours
 from explorer.ui.charts.chart import Chart
@@ -13,13 +16,19 @@ _LEVELS = np.linspace(0.1, 0.95, 8) ** 2  # shares of the map that lie lower: ev
 _X, _Y = "w across", "w up"
 
 
+def _place(w: Iterable[float]) -> str:
+    return f"({', '.join(figure(each, 3) for each in w)})"
+
+
 class MapChart(Chart):
     def __init__(self) -> None:
         super().__init__("Map of the objective")
 
     def show_map(self, shown: ObjectiveMap, theme: Theme) -> None:
         table = TextTable.of_numbers({_X: shown.path[:, 0], _Y: shown.path[:, 1]})
-        self.show_drawing(lambda chart, theme: chart._draw(shown, theme), table, theme)
+        summary = f"The objective's level lines, and the path of w, now at {_place(shown.here)}."
+        summary += "" if shown.best is None else f" The best w is {_place(shown.best)}."
+        self.show_drawing(lambda chart, theme: chart._draw(shown, theme), table, theme, summary)
 
     def _draw(self, shown: ObjectiveMap, theme: Theme) -> None:
         self.begin(theme, _X, _Y)

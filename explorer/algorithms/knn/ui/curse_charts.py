@@ -27,9 +27,12 @@ def show_histogram(chart: Chart, shares: Floats, step: int, theme: Theme) -> Non
     first, now = (np.histogram(shares[line], _EDGES)[0] for line in (0, step))
     columns = {"share of the farthest, from": _EDGES[:-1], "to": _EDGES[1:], "rows": now}
     table = TextTable.of_numbers(columns | {"rows without noise": first})
-    chart.show_drawing(
-        partial(_draw_histogram, first, now, float(shares[step].min())), table, theme
+    nearest = float(shares[step].min())
+    summary = (
+        "A histogram of the rows' distances from the probe. The nearest is "
+        f"{nearest:.0%} as far away as the farthest."
     )
+    chart.show_drawing(partial(_draw_histogram, first, now, nearest), table, theme, summary)
 
 
 def _draw_histogram(first: Floats, now: Floats, nearest: float, chart: Chart, theme: Theme) -> None:
@@ -58,7 +61,10 @@ def show_trends(
     """`ratios` are nearest ÷ farthest, and `work` is as from `tree_work`, once that is known."""
     lines = {"nearest ÷ farthest": ratios} | ({} if work is None else {"kd-tree's work": work})
     table = TextTable.of_numbers({"dimensions": np.array(experiment.dimensions), **lines})
-    chart.show_drawing(partial(_draw_trends, experiment, lines, step), table, theme)
+    counts = experiment.dimensions
+    now = " and ".join(f"{name} is {shares[step]:.0%}" for name, shares in lines.items())
+    summary = f"Lines from {counts[0]:,} to {counts[-1]:,} dimensions. At {counts[step]:,}, {now}."
+    chart.show_drawing(partial(_draw_trends, experiment, lines, step), table, theme, summary)
 
 
 def _draw_trends(

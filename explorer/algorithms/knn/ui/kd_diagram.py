@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from explorer.core.arrays import Ints
+from explorer.core.wording import counted
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
 from explorer.ui.theme import Theme, faded
@@ -61,7 +62,20 @@ class KdDiagram(TreeDiagram):
             levels = min(_OPENED_LEVELS, walk.tree.levels - self._levels + 1)
             height += _GAP + self._level_height * levels + _FOLD_HEIGHT
         self.setFixedHeight(theme.pixels(height))
-        self.update()
+        self.redraw()
+
+    def summary(self) -> str:
+        if (walk := self._walk) is None:
+            return "There is no tree yet."
+        sentences = [f"A kd-tree of {counted(len(walk.tree), 'point')}."]
+        if self._state is not None and self._state.visited.any():
+            visited, skipped = self._state.visited.sum(), self._state.pruned.sum()
+            sentences.append(f"The search has visited {visited:,} and skipped {skipped:,}.")
+        if self.lit is not None:
+            point, row, split, _ = _node_line(walk, self.lit)
+            role = "a leaf" if split == "leaf" else f"which splits at {split}"
+            sentences.append(f"The marked node is row {row} at {point}, {role}.")
+        return " ".join(sentences)
 
     def positions(self) -> list[NodePosition]:
         """The top of an opened subtree has two: one as a folded node, and one below."""

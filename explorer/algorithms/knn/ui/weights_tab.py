@@ -11,7 +11,7 @@ from explorer.core.arrays import Floats
 from explorer.core.progress import portion
 from explorer.core.settings import Validation
 from explorer.core.targets import Classes
-from explorer.core.wording import figure, listed
+from explorer.core.wording import figure, listed, percent
 from explorer.learn.ranges import log_stops
 from explorer.scene.features import feature_names
 from explorer.scene.stages.fit import Fit
@@ -233,7 +233,12 @@ class LearningPanel(Panel):
         accuracies = np.array([100 * each.accuracy for each in rounds])
         chart.setFixedHeight(theme.pixels(150))
         table = TextTable.of_numbers({"round": range(len(rounds)), "accuracy": accuracies / 100})
-        chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme)
+        summary = (
+            f"The accuracy after each round of learning. With equal weights it is "
+            f"{percent(rounds[0].accuracy)}, and at round {index} it is "
+            f"{percent(rounds[index].accuracy)}."
+        )
+        chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme, summary)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )

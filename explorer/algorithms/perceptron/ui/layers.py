@@ -94,7 +94,7 @@ class UpdateLayer(StepwiseLayer):
             )
             if arrows.old.any():
                 plot.arrow(start, old, theme.pen(faded(theme.accent, 0.4), 2))
-                plot.arrow(old, new, theme.pen(theme.alarm, 1.6))
+                plot.arrow(old, new, theme.pen(theme.alarm, 1.6, Qt.PenStyle.DashLine))
             plot.arrow(start, new, theme.pen(theme.accent, 2.5))
             plot.label(new, arrows.label, theme.accent, True, np.vstack([points, old, start]))
         for code, position, number in result.mistakes:
@@ -109,7 +109,7 @@ class UpdateLayer(StepwiseLayer):
     def caption(self, state: PlotState, mapping: PlotMapping, result: _Step) -> str:
         if (arrows := result.arrows) is None:
             return ""
-        added = "Pale: the old w. Red: y × x, which is added. " * bool(arrows.old.any())
+        added = "Pale: the old w. Dashed: y × x, which is added. " * bool(arrows.old.any())
         return added + arrow_caption(mapping, arrows.scale(mapping))
 
 

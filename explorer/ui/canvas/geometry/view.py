@@ -46,6 +46,15 @@ class DiagramView(QWidget):
         self._animation.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._animation.valueChanged.connect(self._reach_stage)
         self.altered.connect(self.update)
+        self.altered.connect(self._summarize)
+
+    def _summarize(self) -> None:
+        summary = self.refusal
+        if self.diagram is not None:
+            text = self.diagram.stages[min(round(self.stage), len(self.diagram.stages) - 1)]
+            parts = filter(None, (text.heading, *text.facts, *text.notes))
+            summary = " ".join(f"{part.removesuffix('.')}." for part in parts)
+        self.setAccessibleDescription(summary)
 
     def show_diagram(self, diagram: Diagram | None, refusal: str = "") -> None:
         self.diagram, self.refusal = diagram, refusal

@@ -3,7 +3,8 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QInputDialog,
     QSizePolicy,
@@ -42,7 +43,11 @@ class TablePanel(Panel):
             header.setSelectionModel(QItemSelectionModel(self.model, view))
         view.horizontalHeader().setSectionsClickable(False)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename)
-        view.horizontalHeader().setToolTip(tooltip("Double-click a heading to rename its column."))
+        tip = "To rename a column, double-click its heading, or press Shift+F2 in it."
+        view.horizontalHeader().setToolTip(tooltip(tip))
+        rename = QShortcut(QKeySequence("Shift+F2"), view)
+        rename.setContext(Qt.ShortcutContext.WidgetShortcut)
+        rename.activated.connect(self._rename_current)
         view.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         view.setWordWrap(False)
@@ -161,6 +166,10 @@ class TablePanel(Panel):
     def _add_column(self) -> None:
         if self.store.edit("Add a column", add_column):
             self.start_typing()
+
+    def _rename_current(self) -> None:
+        if self.view.currentIndex().isValid():
+            self._rename(self.view.currentIndex().column())
 
     def _rename(self, place: int) -> None:
         field, scene = self.model.fields[place], self.store.scene

@@ -1,17 +1,23 @@
-"""A square to draw in with the mouse."""
+"""A square to draw in, with the mouse or the keys."""
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.ui.charts.gallery import INK, PAPER
 from explorer.ui.theme import Theme, faded
+from explorer.ui.widgets.keys import ARROWS, ENTER
 from explorer.ui.widgets.text import describe
 
 _MERGE_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 _PEN = 0.06  # of the pad's side
+_KEY_STEP = 0.08
+_TIP = (
+    "Draw with the mouse, at any size. A right-click clears it. The arrow keys move the pen, and "
+    "Enter puts it down or lifts it."
+)
 
 
 class DrawingPad(QWidget):
@@ -21,12 +27,14 @@ class DrawingPad(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        describe(self, "Drawing pad", "Draw with the mouse, at any size. A right-click clears it.")
+        describe(self, "Drawing pad", _TIP)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.theme = Theme()
         self._strokes: list[list[QPointF]] = []  # in shares of the pad's side
         self._down = False
+        self._pen = QPointF(0.5, 0.5)
         self._merged_moves = QCoreApplication.testAttribute(_MERGE_MOVES)
         self._waiting = QTimer(self, singleShot=True)  # one signal for all the moves that wait
         self._waiting.timeout.connect(self.drawn)
@@ -45,18 +53,37 @@ class DrawingPad(QWidget):
         if event.button() == Qt.MouseButton.RightButton:
             self.wiped.emit()
         elif event.button() == Qt.MouseButton.LeftButton:
-            self._down = True
-            self._strokes.append([])
-            self.mouseMoveEvent(event)
+            self._put_down(event.position() / self.width())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._down:
-            point = event.position() / self.width()
-            self._strokes[-1].append(QPointF(*np.clip([point.x(), point.y()], 0, 1)))
-            self.update()
-            self._waiting.start()
+        self._move_to(event.position() / self.width())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._lift()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS:
+            self._move_to(self._pen + QPointF(*ARROWS[event.key()]) * _KEY_STEP)
+        elif event.key() not in ENTER:
+            event.ignore()
+        elif self._down:
+            self._lift()
+        else:
+            self._put_down(self._pen)
+
+    def _put_down(self, point: QPointF) -> None:
+        self._down = True
+        self._strokes.append([])
+        self._move_to(point)
+
+    def _move_to(self, point: QPointF) -> None:
+        self._pen = QPointF(*np.clip([point.x(), point.y()], 0, 1))
+        if self._down:
+            self._strokes[-1].append(self._pen)
+            self._waiting.start()
+        self.update()
+
+    def _lift(self) -> None:
         self._down = False
         self._waiting.stop()
         self.lifted.emit()
@@ -85,3 +112,7 @@ class DrawingPad(QWidget):
                 points = [point * self.width() for point in stroke]
                 painter.drawPoint(points[0])
                 painter.drawPolyline(QPolygonF(points))
+            if self.hasFocus():
+                painter.setPen(self.theme.pen(self.theme.accent, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawEllipse(self._pen * self.width(), pen.widthF(), pen.widthF())

@@ -37,7 +37,8 @@ class TallyBars(QWidget):
         leading = np.sort(np.argsort(-tally, kind="stable")[:_MOST_BARS])
         self.bars, self._theme = [(classes[code], float(tally[code])) for code in leading], theme
         self._shares, self._all = shares, (classes, tally)
-        self.setAccessibleDescription(", ".join(f"{s.name} {self._text(v)}" for s, v in self.bars))
+        bars = ", ".join(f"{style.name} {self._text(value)}" for style, value in self.bars)
+        self.setAccessibleDescription(f"A bar for each class: {bars}.")
         self.setFixedHeight(theme.pixels(_LINE) * len(self.bars))
         self.update()
 

@@ -4,7 +4,8 @@ import math
 import re
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QItemSelectionModel, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.wording import counted, listed
@@ -26,6 +27,7 @@ from explorer.tables.text_table import TextTable
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button, row
+from explorer.ui.widgets.keys import ENTER
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.table_view import ReadOnlyTable
 from explorer.ui.widgets.text import paragraph, say
@@ -43,7 +45,7 @@ class RunsTable(ReadOnlyTable):
             "results-table",
             "Kept results",
             8,
-            "Click a result to go back to it, or a heading to sort.",
+            "Click a result to go back to it, or a heading to sort. Enter sorts by the column in hand.",
         )
         self.runs: list[KeptResult] = []  # as they are listed
         self._present: KeptResult | None = None
@@ -75,6 +77,14 @@ class RunsTable(ReadOnlyTable):
             1,
             None if present is None else runs.index(present),
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER and self.runs:
+            self._sort_by(column := max(0, self.currentIndex().column()))
+            there = self.model().index(max(0, self.currentIndex().row()), column)
+            self.selectionModel().setCurrentIndex(there, QItemSelectionModel.SelectionFlag.NoUpdate)
+        else:
+            super().keyPressEvent(event)
 
     def _sort_by(self, column: int) -> None:
         """Scores start with the best."""
