@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from explorer.core.arrays import Floats
 from explorer.core.rounding import round_step
 from explorer.core.targets import Classes, Target
-from explorer.core.wording import figure
+from explorer.core.wording import figure, percent
 from explorer.learn.evaluation.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.scene.stages.fit import Fit

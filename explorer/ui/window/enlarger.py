@@ -1,4 +1,4 @@
-"""Shows one chart or table over the workspace or its tabs, for the back of the hall. It stays live."""
+"""Shows one chart or table, live, over the workspace or its tabs, for the back of the hall."""
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (

@@ -152,7 +152,7 @@ class ViewPrinter:
             _paint_panel(painter, enlarged, room.topLeft(), scale)
 
     def _paint_tab(self, painter: QPainter, room: QRect, scale: float) -> None:
-        """From where the view has scrolled it. A long one is made smaller, then cut between rows."""
+        """From where the view has scrolled it. A long one is shrunk, then cut between rows."""
         content = self._workspace.inspector.page.widget()
         assert content is not None
         with without_controls(content):

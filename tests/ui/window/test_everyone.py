@@ -10,7 +10,7 @@ from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QWidget
 
 import explorer
-from explorer.algorithms.descent.learner import GradientDescent
+from explorer.algorithms.descent.learner import Descent
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.settings import Recipe
@@ -70,7 +70,7 @@ def test_every_chart_says_what_it_shows_now(launch):
     tours = [
         (replace(MOONS, geometry="lift"), None),
         (MOONS.with_model(0, DecisionTree()), {"diagram"}),
-        (MOONS.with_model(0, GradientDescent(steps=10)), {"losses", "training"}),
+        (MOONS.with_model(0, Descent(steps=10)), {"losses", "training"}),
         (generated_scene(Recipe("sine", size=20)), {"scores"}),
         (replace(digits, data=digits.data.take(np.arange(40))), {"images"}),
     ]

@@ -189,7 +189,7 @@ class KdTreePanel(Panel):
         searching = isinstance(walk, SearchSteps)
         say(
             self.key,
-            "Green: searched. Grey, or faded: pruned without a look. Violet: this step."
+            "Green: searched. Striped, or faded: skipped. Dashed: this step. Square: best so far."
             if searching
             else "",
             undrawn,

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFocusEvent,
     QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
@@ -13,6 +12,7 @@ from PySide6.QtGui import (
 )
 
 from explorer.core.classes import ClassStyle
+from explorer.core.wording import counted
 from explorer.scene.stages.fit import Fit
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.tree_diagram import NodePosition, TreeDiagram
@@ -75,7 +75,17 @@ class DecisionDiagram(TreeDiagram):
         self.placed = {each.node: each for each in placed}
         levels = min(_MOST_LEVELS, self._model.estimator.get_depth() + 1)
         self.setFixedHeight(px(_TOP_GAP + _LEVEL_HEIGHT * levels))
-        self.update()
+        self.redraw()
+
+    def summary(self) -> str:
+        if self._fit is None:
+            return "There is no tree yet."
+        tree, table = self._model.estimator, node_table(self._fit)
+        leaves = counted(int(tree.get_n_leaves()), "leaf", "leaves")
+        cells = zip(table.headers, table.line(self.lit or 0), strict=True)
+        node = ", ".join(f"{header}: {cell}" for header, cell in cells if cell)
+        which = "root" if self.lit is None else "marked node"
+        return f"A decision tree of depth {tree.get_depth()}, with {leaves}. The {which}: {node}."
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
@@ -184,10 +194,6 @@ class DecisionDiagram(TreeDiagram):
         painter.setPen(QColor(theme.quiet))
         text = str(rows) if rows < 10_000 else f"{rows / 1000:.0f}k"
         painter.drawText(QRectF(centre.x(), centre.y() + px(19), 0, 0), _CENTRE, text)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.pointed.emit(None)
-        super().focusOutEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         node = self.node_at(event.position())

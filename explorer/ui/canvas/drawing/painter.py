@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from explorer.core.arrays import Floats, Ints
 from explorer.core.viewport import Bounds
@@ -91,7 +91,7 @@ class PlotPainter:
                 self.segments(np.stack([curve[:-1], curve[1:]], axis=1), pen)
 
     def area(
-        self, outlines: Iterable[Floats], fill: QColor | None, pen: QPen | None = None
+        self, outlines: Iterable[Floats], fill: QColor | QBrush | None, pen: QPen | None = None
     ) -> None:
         """Closed shapes; one inside another is a hole."""
         path = QPainterPath()

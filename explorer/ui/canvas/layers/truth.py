@@ -1,8 +1,9 @@
 """What only a generator knows: the Bayes boundary, the densities, and where the model is wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 
 from explorer.core.arrays import Floats
 from explorer.core.errors import InputError
@@ -88,7 +89,7 @@ class BayesBoundary(TruthLayer):
     def paint(self, plot: PlotPainter, state: PlotState, result: list[Floats]) -> None:
         lines = [plot.mapping.pixels(line) for line in result]
         plot.curves(lines, plot.theme.pen(plot.theme.paper, 6))
-        plot.curves(lines, plot.theme.pen(plot.theme.truth, 3.5))
+        plot.curves(lines, plot.theme.pen(plot.theme.truth, 3.5, Qt.PenStyle.DashLine))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: list[Floats]) -> str:
         recipe = recipe_of(state)
@@ -99,7 +100,7 @@ class BayesBoundary(TruthLayer):
         return "The classes differ in spread or tilt, so the Bayes boundary is quadratic."
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
-        return [(line_symbol(theme.truth, theme), "Bayes boundary")]
+        return [(replace(line_symbol(theme.truth, theme), marker="dashes"), "Bayes boundary")]
 
 
 class TrueFunction(CurveLayer):
@@ -119,10 +120,10 @@ class TrueFunction(CurveLayer):
         left, right = np.clip(plot.mapping.bounds[:2], 0, 1).tolist()  # where it puts points
         xs = np.linspace(left, right, 300)
         line = Curve(xs, sine_wave(xs)).pixels(plot.mapping)
-        plot.curves([line], plot.theme.pen(plot.theme.truth, 3.5))
+        plot.curves([line], plot.theme.pen(plot.theme.truth, 3.5, Qt.PenStyle.DashLine))
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
-        return [(line_symbol(theme.truth, theme), "true function")]
+        return [(replace(line_symbol(theme.truth, theme), marker="dashes"), "true function")]
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,7 @@ class RunsTable(ReadOnlyTable):
             "results-table",
             "Kept results",
             8,
-            "Click a result to go back to it, or a heading to sort. Enter sorts by the column in hand.",
+            "Click a result to go back to it. To sort, click a heading or press Enter in a column.",
         )
         self.runs: list[KeptResult] = []  # as they are listed
         self._present: KeptResult | None = None
