@@ -94,7 +94,7 @@ def lessons_menu(
             "first-step",
             "First step",
             lambda: player.go_to(0),
-            ("Ctrl+Home",),
+            ("Ctrl+Home", "Ctrl+Shift+H"),
             enabled=lambda: player.can_skip(-1),
         ),
         Action(

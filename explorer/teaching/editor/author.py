@@ -172,7 +172,9 @@ class LessonAuthor(QObject):
         self._player.stamp = self._stamp
         self._player.show(self.draft, self._path, index)
         if self.editor is not None:
-            self._player.make_way(self.editor, "Lessons > Edit lesson brings the editor back.")
+            self._player.make_way(
+                self.editor, "Lessons > For teachers > Edit lesson brings the editor back."
+            )
 
     @property
     def _asker(self) -> QWidget:

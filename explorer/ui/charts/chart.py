@@ -108,13 +108,13 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.addItem(dot)
         return dot
 
-    def markers(self, places: Floats, style: ClassStyle, radius: float) -> None:
+    def markers(self, places: Floats, style: ClassStyle, radius: float) -> Any:
         """A class's own marker at each of the places, (count, 2)."""
         shape, colour = _unit_marker(style.marker), self.theme.solid(style.colour)
         size = 2 * self.theme.pixels(radius)
-        self.plotItem.addItem(
-            pg.ScatterPlotItem(pos=places, symbol=shape, size=size, brush=colour, pen=None)
-        )
+        markers = pg.ScatterPlotItem(pos=places, symbol=shape, size=size, brush=colour, pen=None)
+        self.plotItem.addItem(markers)
+        return markers
 
     def ring(self, colour: str) -> Any:
         """A ring that is nowhere until it is placed with `setData`. Exports leave it out."""

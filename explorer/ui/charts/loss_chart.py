@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from explorer.core.arrays import Floats
+from explorer.core.classes import ClassStyle
 from explorer.core.wording import counted, figure
 from explorer.explain.losses import LineCost
 from explorer.learn.losses import LOSSES
@@ -33,6 +34,8 @@ class LossChart(Chart):
         super().__init__("Loss chart")
         self._dots = np.empty((0, 2))
         self._ring: Any = None
+        self._lit: Any = None
+        self._styles: list[ClassStyle] = []  # of each dot
         self._rank = -1  # of the dot that the keys have reached, from the left
 
     def show_cost(self, cost: LineCost, theme: Theme) -> None:
@@ -79,6 +82,12 @@ class LossChart(Chart):
     def light(self, place: int | None) -> None:
         if self._ring is not None and (place is not None or len(self._ring.data)):
             self._ring.setData(pos=self._dots[[] if place is None else [place]])
+            if self._lit is not None:
+                self.plotItem.removeItem(self._lit)
+                self._lit = None
+            # The dot that is drawn there may stand for a row of the other class.
+            if place is not None:
+                self._lit = self.markers(self._dots[[place]], self._styles[place], 4.5)
 
     def _dot_at(self, event: QMouseEvent) -> int | None:
         if not len(self._dots):

@@ -87,7 +87,7 @@ def test_hidden_scores_are_nowhere_until_the_next_press(app):
             "%" in words.text.text(),
             words.reveal.text() == "So.",
             "%" in app.window.status.summary.text(),
-            "swamps" in app.banner,
+            "dominates" in app.banner,
             picture.scores is not None,
             "mistakes" in {layer.name for layer in picture.drawn_layers()},
             app.workspace.inspector.panel("scores").isVisible(),
@@ -132,10 +132,10 @@ def test_a_question_is_not_answered_by_the_curve_or_the_banner(app):
     play(app, steps[0])
     assert not app.banner
     play(app, *map(with_notices, steps))
-    assert "swamps" in app.banner
+    assert "dominates" in app.banner
     app.teaching.player.go_to(2)
     app.settle()
-    assert "swamps" not in app.banner
+    assert "dominates" not in app.banner
 
 
 def test_the_svm_is_not_scored_while_its_line_is_guessed(app):
@@ -335,7 +335,7 @@ def test_a_notice_that_comes_with_a_reveal_is_given_room(app):
     on_screen(app)
     player.click(1)
     on_screen(app)
-    assert "swamps" in banner.line.label.text()
+    assert "dominates" in banner.line.label.text()
     assert app.canvas.headroom == banner.height()
 
 

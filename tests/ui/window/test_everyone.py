@@ -2,8 +2,8 @@
 
 import importlib
 import inspect
-import pkgutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QAccessible
@@ -36,8 +36,9 @@ def spoken(widget):
 
 def chart_classes():
     """Every kind of widget in the program that can be copied as a chart."""
-    modules = pkgutil.walk_packages(explorer.__path__, "explorer.")
-    names = [each.name for each in modules if ".ui." in each.name]
+    root = Path(explorer.__file__).parent
+    files = (each.relative_to(root.parent) for each in root.rglob("ui/**/[!_]*.py"))
+    names = [".".join(each.with_suffix("").parts) for each in files]
     return {
         kind
         for name in names

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QBrush, QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Ints
@@ -60,14 +60,16 @@ class _DrawnTree:
             plot.segments(plot.mapping.pixels(segments[depths == depth]), pen)
 
     def cell(
-        self, plot: PlotPainter, node: int, fill: QColor | None, pen: QPen | None = None
+        self, plot: PlotPainter, node: int, fill: QColor | QBrush | None, pen: QPen | None = None
     ) -> None:
         member = self.fit.problem.positions[self.rows(np.array([node]))[0]]
         plot.area(map(plot.mapping.pixels, self.on(plot).cell(node, member)), fill, pen)
 
-    def rings(self, plot: PlotPainter, rows: Ints, colour: str, width: float) -> None:
+    def rings(
+        self, plot: PlotPainter, rows: Ints, colour: str, width: float, shape: str = "circle"
+    ) -> None:
         radius = plot.marker_radius(len(self.fit.problem.data)) * 1.5 + width
-        ring = Symbol("circle", radius, line=colour, line_width=width * plot.theme.scale)
+        ring = Symbol(shape, radius, line=colour, line_width=width * plot.theme.scale)
         plot.markers(plot.mapping.point_pixels(self.fit.problem.positions[rows]), [ring])
 
     def point_out(self, plot: PlotPainter, node: int, tinted: bool = True) -> None:
@@ -208,13 +210,14 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: StepSequence) -> None
         for node in np.flatnonzero(reached.visited & outermost)[:_MOST_TINTED]:
             drawn.cell(plot, node, faded(theme.visited, 0.3))
         for node in reached.pruned_cells[:_MOST_TINTED]:
-            drawn.cell(plot, node, faded(theme.quiet, 0.42))
+            drawn.cell(plot, node, faded(theme.quiet, 0.2))
+            drawn.cell(plot, node, QBrush(faded(theme.quiet, 0.8), Qt.BrushStyle.BDiagPattern))
     drawn.splits(plot, shown)
     if step.node != NO_NODE:
         drawn.point_out(plot, step.node, not isinstance(walk, SearchSteps))
     if isinstance(walk, SearchSteps):
         drawn.rings(plot, walk.rows[reached.measured], theme.visited, 2)
-        drawn.rings(plot, reached.best_rows, theme.ink, 2.4)
+        drawn.rings(plot, reached.best_rows, theme.ink, 2.4, "square")
         position = walk.fit.problem.probe_position(walk.probe)
         outlines = ball(walk.fit, state.viewport, position, reached.radius)
         plot.area(map(plot.mapping.pixels, outlines), None, theme.pen(theme.ink, 2))
