@@ -77,7 +77,8 @@ class LossChart(Chart):
             drawn = drawn[np.unique(places, return_index=True)[1]]
         for label in np.unique(labels[drawn]):
             self.markers(self._dots[drawn[labels[drawn] == label]], problem.classes[label], 3.5)
-        self._ring = self.ring(theme.visited)
+        self._ring, self._lit = self.ring(theme.visited), None
+        self._styles = [problem.classes[label] for label in labels.tolist()]
 
     def light(self, place: int | None) -> None:
         if self._ring is not None and (place is not None or len(self._ring.data)):

@@ -25,7 +25,7 @@ def test_every_entry_of_version_2_finds_its_place(migrated):
     arrangement |= {"folds": {"More layers": True, "Gone": True}, "enlarged": "ROC curve"}
     step = {"controls": ["k"], "tab": "scores", "tool": "pan", "hides": ["margin"], "walk": "folds"}
     assert migrated(MOONS | step | {"arrangement": arrangement}) == View(
-        controls=frozenset({"k"}),
+        controls=frozenset({"k", "sections", "notices"}),
         hidden=frozenset({"margin"}),
         widths=(1, 2),
         tab="scores",
