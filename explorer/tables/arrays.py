@@ -151,6 +151,7 @@ def from_arrays(X: Any, y: Any = None, task: Task | None = None) -> Dataset:
             notices.append(Notice(group.notice().text))
 
     label, labels = None, np.full(rows, None)
+    is_unnamed = not (isinstance(y, str | int) or getattr(y, "name", None))
     if isinstance(y, str | int):
         label = str(y)
         if label not in by_name:
@@ -166,4 +167,6 @@ def from_arrays(X: Any, y: Any = None, task: Task | None = None) -> Dataset:
     data = new_dataset("Data", columns, label, [""] * rows, notices)
     if label is not None:
         data = with_target(data, _target_column(label, labels, task), task)
+        if is_unnamed and data.target.task == "regress":
+            data = replace(data, label=distinct_names([*by_name, "y"])[-1])
     return replace(data, image_shape=image_shape)

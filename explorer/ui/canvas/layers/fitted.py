@@ -30,7 +30,7 @@ class Fitted(Layer):
     name, shares = "fitted", "regions"
     title = "What it predicts"
     tip = "The model's value everywhere: a curve over one feature, or a colour map over two."
-    order = 47
+    order = 53  # a crowd of points would bury the curve; an image lies under them anyway
     category_axes = True
     targets = (Quantity,)
 

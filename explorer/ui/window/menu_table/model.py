@@ -30,6 +30,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
             (f"Ctrl+{place}",) if place < 10 else (),
             kind.tip,
             checked=lambda: store.settings.name == kind.name,
+            quantity_tip=kind.quantity_tip,
             row_kinds=kind.row_kinds,
             targets=kind.targets,
         )
