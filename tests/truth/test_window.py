@@ -146,9 +146,9 @@ def test_a_table_has_no_truth_and_says_why(launch):
     app.press("V")
     panel, box = app.tab("scores"), app.workspace.layers.switches["bayes-boundary"]
     assert not panel.table.figures[0, "true_accuracy"].isVisible()
-    assert "only for generated points" in panel.bias_variance.note.text()
+    assert "needs generated points" in panel.bias_variance.note.text()
     (entry,) = [e for m in app.window.menus.table for e in m.actions() if e.title == box.text()]
-    assert box.isHidden() and "only for generated points" in entry.why_absent(app.scene)
+    assert box.isHidden() and "needs generated points" in entry.why_absent(app.scene)
     assert "random halves" in captions(app)
     assert not app.window.menus.actions["another-sample"].isEnabled()
 

@@ -45,10 +45,11 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
     accuracies = learning.chart.plotItem.listDataItems()[1].getData()[1]
     assert accuracies[-1] > accuracies[0] + 10
     assert "Learning helps: when each fold learns its own" in learning.summary.text()
-    app.push("Apply")
-    x, y = app.store.settings.feature_weights
+    x, y = app.store.fit.settings.feature_weights
     assert x > 10 * y
     assert learning.chart.isVisible()
+    app.press("Left", learning.player.slider)
+    assert app.store.fit.settings.feature_weights == learning.result.rounds[-2].weights
     app.menu("undo")
     assert app.store.settings == Knn(1)
 
@@ -66,7 +67,7 @@ def test_rounds_are_dropped_once_they_no_longer_hold(app):
     learning = learn_to_the_end(app)
     app.type_into("k value", "9")
     assert not learning.chart.isVisible()
-    assert not learning.apply.isEnabled()
+    assert not learning.player.isEnabled()
 
 
 def test_tab_goes_from_the_sliders_to_the_learning(app):

@@ -20,7 +20,7 @@ from tests.teaching.lessons.test_played import Student
 
 STEPS = {step.name: step for step in bundled_lesson("lecture-instance-based").steps}
 # These are worked out in the tests of their own steps.
-CHECKED_BELOW = {"probe_x", "probe_y", "nearest_x", "nearest_y", "true_error", "best_k"}
+CHECKED_BELOW = re.compile(r"(probe|nearest)_[xy]|.*_error|best_k")
 
 
 def scene_of(name):
@@ -53,7 +53,7 @@ def test_a_step_shows_the_figures_that_a_student_would_work_out(name):
     step = STEPS[name]
     assert not list(text_faults(step))
     assert not step.view.tab or step.view.tab in step.view.controls
-    names = [each for each in figures_in(step.texts) if each not in CHECKED_BELOW]
+    names = [each for each in figures_in(step.texts) if not CHECKED_BELOW.fullmatch(each)]
     if name == "searching-four-points":  # the student's tree is not built by hand
         names.remove("distances_computed")
     values = figure_values(names, step.scene, fit_scene(step.scene)) if names else {}
@@ -100,6 +100,8 @@ def test_overfitting_and_the_choice_of_k():
     scene = scene_of("a-perfect-score")
     assert (Student(scene, 0).says("train_accuracy"), ticked("a-perfect-score")) == ("100%", "None")
     assert number(scene, "true_error") == pytest.approx(13.1, abs=1.5)  # the mean of many draws
+    # By numerical integration.
+    assert number(scene_of("the-best-possible"), "bayes_error") == pytest.approx(8.5, abs=0.15)
     assert scene_of("fold-by-fold").validation.folds == 5
     step = STEPS["choosing-k"]
     scores = {k: Student(changed(step.scene, k=int(k)), 0).cv_accuracy() for k in (1, *step.stops)}

@@ -115,7 +115,9 @@ def test_the_minute_cancels_in_naive_bayes_and_misleads_the_tree():
     assert np.mean(answers[0] == answers[1]) > 0.98
     assert cross_validated(tree(), X, y) < cross_validated(tree(), X[:, :1], y) - 3
     assert cross_validated(tree(), X, y) < cross_validated(GaussianNB(), X, y) - 3
-    assert tree().fit(*table(scene_of("importances"))).feature_importances_[1] > 0.25
+    share = tree().fit(*table(scene_of("importances"))).feature_importances_[1]
+    assert share > 0.25
+    assert says("importances", f"**{share:.0%}**")
     assert ticked("importances") == "Over a quarter"
 
 

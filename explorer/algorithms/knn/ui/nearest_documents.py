@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHeaderView
-
 from explorer.core.wording import figure, listed
 from explorer.explain.explanation import Explanation
 from explorer.explain.terms import shared_terms
@@ -49,7 +47,6 @@ class NearestDocuments(Panel):
         headers = ["Nearest", "Shared terms", "Distance" if vote.similarities is None else "Cosine"]
         line = partial(_line, explanation, vote, self.store.theme)
         self.nearest.fill(headers, len(numbers), line, picked=place)
-        self.nearest.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         row = int(vote.rows[place])
         shared = shared_terms(explanation, row)
         terms = [f"“{each.term}” {figure(each.weight, 2)}" for each in shared]
@@ -68,7 +65,7 @@ class NearestDocuments(Panel):
 def _line(explanation: Explanation, vote: Vote, theme: Theme, place: int) -> list[Cell]:
     measure = vote.distances if vote.similarities is None else vote.similarities
     row = int(vote.rows[place])
-    shared = ", ".join(each.term for each in shared_terms(explanation, row))
+    shared = ", ".join(each.term for each in shared_terms(explanation, row, most=3))
     label, text = (
         label_cell(explanation.fit.problem, row, theme),
         explanation.fit.problem.inputs[row],

@@ -23,7 +23,7 @@ from explorer.ui.panels.registry import Tab, add_tab
 from explorer.ui.state.store import Store
 from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.theme import Theme
-from explorer.ui.widgets.controls import NumberSlider, SegmentedButtons, button, row
+from explorer.ui.widgets.controls import NumberSlider, SegmentedButtons, button
 from explorer.ui.widgets.form import Form, editing_slider, order_tabs, stack
 from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
@@ -134,17 +134,16 @@ class LearningPanel(Panel):
             slider.changed.connect(self._start_over)
             slider.refused.connect(store.told)
         self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
-        self.apply = button("Apply", "Uses the weights of the round that is shown.", self._apply)
         self.chart = Chart("Accuracy per round")
         set_id(self.chart, "weights-chart")
         self.chart.setToolTip(tooltip("Whether each round helps, on the rows that steer it."))
         self.chart.picked.connect(self._go_to)
         self.player = WalkPlayer(store, "weights", "round", 250, first=0)
-        self.player.moved.connect(self._show_round)
+        self.player.moved.connect(self._use_round)
         self.sentence, self.summary = paragraph("working"), paragraph()
         self._played = stack(self.chart, self.player)
         self.add(heading("Learn them"), self.methods, self._rule, self._options)
-        self.add(row(self.learn, self.apply), self._played, self.summary, self.sentence)
+        self.add(self.learn, self._played, self.summary, self.sentence)
         self._worker = Worker(store.workers, "Learning weights")
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._forget)
@@ -168,7 +167,6 @@ class LearningPanel(Panel):
         say(self._rule, _RULES[self._method] if self.result is None else "")
         self._options.setVisible(self._method == "classroom")
         self.learn.setEnabled(fit is not None and fit.model is not None)
-        self.apply.setEnabled(self.result is not None)
         self._played.setVisible(self.result is not None)
         self._show_round(self.player.index)
 
@@ -249,11 +247,12 @@ class LearningPanel(Panel):
         ended = index == len(rounds) - 1
         say(self.summary, *((self._verdict, *self.result.notes) if ended else ()))
 
-    def _apply(self) -> None:
+    def _use_round(self, index: int) -> None:
+        """Give the model that round's weights, so that the canvas follows. It is one undo step."""
         if self.result is not None and self.store.is_current(self._fit):
-            self.player.pause()
-            weights = self.result.rounds[self.player.index].weights
-            self.store.tune("Apply learnt weights", feature_weights=weights)
+            weights = self.result.rounds[index].weights if index else None
+            self.store.tune("Learn the weights", self, feature_weights=weights)
+        self._show_round(index)
 
 
 def _task_of(fit: Fit) -> object:

@@ -33,6 +33,7 @@ from ..learner import Svm, SvmModel
 from ..margin import Margin, feet_of, margin_of
 from ..options import margins, with_margins
 
+_FEW_SLACKS = 50
 _RING_SIZES = 6
 
 
@@ -145,7 +146,11 @@ class Slack(_OfMarginRows):
     def paint(self, plot: PlotPainter, state: PlotState, result: tuple[Floats, Floats]) -> None:
         theme = plot.theme
         segments = np.stack([plot.mapping.point_pixels(end) for end in result], axis=1)
-        plot.segments(segments[:3000], theme.pen(faded(theme.alarm, 0.75), 1.4))
+        few = len(segments) <= _FEW_SLACKS
+        plot.segments(segments[:3000], theme.pen(faded(theme.alarm, 0.75), 2.5 if few else 1.4))
+        if few:  # a line that is too short to see would lie under its point
+            ring = 1.15 * plot.marker_radius(len(state.scene.data)) + theme.scale
+            plot.markers(segments[:, 0], [Symbol("circle", ring, theme.alarm)])
 
     def legend(self, scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
         return [(Symbol("dash", 6 * theme.scale, "", theme.alarm, 1.4 * theme.scale), "slack")]

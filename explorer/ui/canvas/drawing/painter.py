@@ -18,7 +18,10 @@ from explorer.ui.widgets.text import left_to_right
 
 _BLEED = 30  # pixels beyond the frame within which shapes are still drawn
 _ROOMY_SIDE = 480
-_CORNERS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1)])  # for a label, best first
+# Where a label goes from its point, best first.
+_DIRECTIONS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (0, -1), (0, 1), (1, 0), (-1, 0)])
+_CROWD = 100  # markers
+_GOLDEN_RATIO = 1.618034  # the fractions of its multiples are spread evenly
 
 
 @dataclass
@@ -47,16 +50,22 @@ class PlotPainter:
         return round(float(radius), 1) * self.theme.scale
 
     def markers(self, pixels: Floats, symbols: Sequence[Symbol], kinds: Ints | None = None) -> None:
-        """`kinds` picks a symbol for each; by default the first."""
+        """`kinds` picks a symbol for each; by default the first.
+
+        A crowd is drawn in a mixed order, or the last class of a sorted file would hide the others.
+        """
         kinds = np.zeros(len(pixels), dtype=np.intp) if kinds is None else kinds
-        seen = self.mapping.holds(pixels, _BLEED)
-        if np.count_nonzero(seen) > MOST_MARKERS:
-            seen = self.mapping.holds(pixels)
-            paint_dots(self.painter, self.mapping, pixels[seen], kinds[seen], symbols)
-        elif self.vector:
+        seen = np.flatnonzero(self.mapping.holds(pixels, _BLEED))
+        if len(seen) > MOST_MARKERS:
+            inside = self.mapping.holds(pixels)
+            paint_dots(self.painter, self.mapping, pixels[inside], kinds[inside], symbols)
+            return
+        if len(pixels) > _CROWD:
+            seen = seen[np.argsort(seen * _GOLDEN_RATIO % 1)]
+        if self.vector:
             for (x, y), kind in zip(pixels[seen].tolist(), kinds[seen], strict=True):
                 symbols[kind].paint(self.painter, QPointF(x, y))
-        elif seen.any():
+        elif len(seen):
             paint_symbols(self.painter, self.mapping, pixels[seen], kinds[seen], symbols)
 
     def segments(self, segments: Floats, pen: QPen) -> None:
@@ -135,7 +144,7 @@ class PlotPainter:
         metrics = QFontMetricsF(font)
         half = np.array([metrics.horizontalAdvance(text) + 8, metrics.height() + 2]) / 2
         gaps = np.array([(10, 5), (14, 14), (22, 26)]) * self.theme.scale
-        centres = (pixel + (half + gaps)[:, None] * _CORNERS).reshape(-1, 2)
+        centres = (pixel + (half + gaps)[:, None] * _DIRECTIONS).reshape(-1, 2)
         outside = ~(self.mapping.holds(centres - half) & self.mapping.holds(centres + half))
         hidden = np.zeros(len(centres))
         if avoid is not None:

@@ -1,4 +1,4 @@
-"""Draws many markers at once, in the order of their rows."""
+"""Draws many markers at once."""
 
 import math
 from collections.abc import Sequence

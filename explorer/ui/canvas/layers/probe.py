@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from explorer.core.arrays import Floats
 from explorer.core.classes import ClassStyle
 from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET
 from explorer.explain.explanation import Explanation
@@ -60,13 +61,19 @@ class ProbeMarker(ProbeLayer):
         if state.highlights.stepping:  # a label would hide the search around it
             return
         name = shortened(style.name, 20) + (" (tie)" if explanation.tied else "") if style else "?"
-        voters = explanation.deciding_rows[:MOST_LINES]
-        if style is None:  # the answer is hidden, and any point may bear on it
-            voters = explanation.fit.problem.train[:MOST_LINES]
-        ends = plot.mapping.point_pixels(explanation.fit.problem.positions[voters])
-        lines = np.linspace(pixel, ends, 6)[1:].reshape(-1, 2)  # the voters and the lines to them
-        avoid = ends if style is None else lines
-        plot.label(pixel[0], f"probe: {name}", bold=True, avoid=avoid)
+        plot.label(pixel[0], f"probe: {name}", bold=True, avoid=_in_the_way(plot, explanation))
+
+
+def _in_the_way(plot: PlotPainter, explanation: Explanation) -> Floats:
+    """The pixels that the label should leave clear, each as many times as it matters.
+
+    A voter matters most, then any other point, and last a line to a voter.
+    """
+    problem, pixels = explanation.fit.problem, plot.mapping.point_pixels
+    voters = pixels(problem.positions[explanation.deciding_rows[:MOST_LINES]])
+    points = pixels(problem.positions[problem.train[:MOST_LINES]])
+    lines = np.linspace(pixels(explanation.position[None]), voters, 6)[1:].reshape(-1, 2)
+    return np.vstack([voters.repeat(20, axis=0), points.repeat(3, axis=0), lines])
 
 
 def _paint_upright(plot: PlotPainter, x: float) -> None:

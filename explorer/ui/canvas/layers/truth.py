@@ -74,7 +74,7 @@ class BayesBoundary(TruthLayer):
     name = "bayes-boundary"
     title = "Bayes boundary"
     tip = "The best of all boundaries, worked out from the generator and not from these points."
-    order = 45
+    order = 53  # over the average model, which shows between its dashes
 
     def draws(self, state: PlotState) -> bool:
         """It needs no model, but any good model's boundary lies along it."""
@@ -88,7 +88,6 @@ class BayesBoundary(TruthLayer):
 
     def paint(self, plot: PlotPainter, state: PlotState, result: list[Floats]) -> None:
         lines = [plot.mapping.pixels(line) for line in result]
-        plot.curves(lines, plot.theme.pen(plot.theme.paper, 6))
         plot.curves(lines, plot.theme.pen(plot.theme.truth, 3.5, Qt.PenStyle.DashLine))
 
     def caption(self, state: PlotState, mapping: PlotMapping, result: list[Floats]) -> str:

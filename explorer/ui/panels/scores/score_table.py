@@ -153,7 +153,10 @@ def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
 def _best_possible(scores: list[Scores]) -> str:
     if not scores or scores[0].truth is None:
         return ""
-    error = scores[0].truth.bayes_error
-    if isinstance(scores[0].target, Quantity):
-        return f"Best possible: {figure(error)} (the noise)"
-    return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)})"
+    error, target = scores[0].truth.bayes_error, scores[0].target
+    tested = (score for each in scores for score in (each.cv_score, each.test_score))
+    lucky = any(score is not None and target.error(score) < error for score in tested)
+    luck = "\nOn so few points, luck can beat that." if lucky else ""
+    if isinstance(target, Quantity):
+        return f"Best possible: {figure(error)} (the noise){luck}"
+    return f"Best possible: {percent(1 - as_printed(error))} (Bayes error {percent(error)}){luck}"
