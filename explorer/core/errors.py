@@ -14,6 +14,7 @@ Remedy = Literal[
     "balanced",
     "characters",
     "use-all",
+    "numeric",
     "loo",
     "predictions",
     "score-all",
@@ -35,6 +36,10 @@ class InputError(ValueError):
 
 class EncodingError(InputError):
     """A file that looks like text, but is not in the encoding that was tried."""
+
+
+class SingularError(InputError):
+    """A covariance matrix without an inverse. One-hot features always give one."""
 
 
 class UnsolvedError(InputError):

@@ -1,5 +1,7 @@
 """LDA and QDA against Gaussian densities, and their refusals."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,6 +14,9 @@ from explorer.algorithms.lda.learner import Lda
 from explorer.algorithms.qda.learner import Qda
 from explorer.core.settings import Validation
 from explorer.explain.explanation import explain
+from explorer.scene.edits.remedies import REMEDIES
+from explorer.scene.opening import sample_scene
+from explorer.scene.stages.fit import fit_scene
 from explorer.scene.stages.scores import cross_validated, training_scores
 from tests.algorithms.problems import pick, seeds
 from tests.calculator import sums_checked
@@ -172,3 +177,14 @@ def test_the_ellipses_lie_at_one_and_two_deviations(kind, launch):
         gaps = shot.positions[drawn] - mean
         reach = np.sqrt((gaps @ np.linalg.inv(covariance) * gaps).sum(axis=1))
         assert abs(reach - reach.round()).max() < 0.08 and set(reach.round()) == {1, 2}
+
+
+def test_qda_refuses_categories_and_its_remedy_keeps_the_numbers():
+    scene = sample_scene("penguins").with_model(0, Qda())
+    scene = scene.with_features(replace(scene.features, x="island", use_all=True))
+    refused = fit_scene(scene)[0]
+    assert "cannot use categories" in refused.hint
+    assert REMEDIES[refused.remedy].flag == "--features numeric"
+    mended = REMEDIES[refused.remedy].change(scene, [0])
+    assert mended.features.inputs == scene.data.names("number")
+    assert mended.features.x != mended.features.y and fit_scene(mended)[0].model is not None

@@ -169,7 +169,8 @@ class RandomForest(Learner):
     trees: int = parameter(
         100,
         WholeRange(1, 200, most=2000),
-        "How many trees have a say. More steady the answer, and do not overfit.",
+        "How many trees there are. More trees make the answer more stable, and do not cause "
+        "overfitting.",
         control="tree",
     )
     max_depth: int | None = depth_limit()

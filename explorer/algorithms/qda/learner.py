@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
-from explorer.core.errors import InputError
+from explorer.core.errors import InputError, SingularError
 from explorer.core.glossary import definition
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
@@ -64,10 +64,10 @@ def _require_spread(own: Floats, columns: Ints, rows: TrainingRows, label: int) 
     elif is_flat(own - own.mean(axis=0)):
         cause = f"The rows of class {name} lie on one line"
         if features > 2:
-            cause = f"In class {name} a feature follows from the others, as one-hot ones do"
+            cause = f"In class {name} one feature can be calculated from the others"
     else:
         return
-    raise InputError(f"{cause}, so its covariance is singular. Use LDA or naive Bayes.")
+    raise SingularError(f"{cause}, so its covariance is singular. Use LDA or naive Bayes.")
 
 
 @register

@@ -135,7 +135,7 @@ class SvmExplanation(Explanation):
         margin = margin_of(fit, scene.chosen_classes)
         names, lines = fit.class_names, list(margin.sentences)
         if margin.equation and not fit.problem.kind.sparse:
-            lines.append(margin.equation)
+            lines += [margin.equation, margin.boundary]
         lines += objective(margin)
         if len(margin.rows) <= _MOST_LISTED:
             table = [row_line(margin, place) for place in range(len(margin.rows))]

@@ -47,7 +47,7 @@ class Margin:
     def sentences(self) -> tuple[str, ...]:
         first, second = (self.fit.classes[code].name for code in self.classes)
         hard = math.isinf(_svm_of(self.fit).settings.C)
-        bounded = "" if hard else f", {int(self.at_bound.sum()):,} of them with α = C"
+        bounded = "" if hard else f", {int(self.at_bound.sum()):,} with α = C"
         return (
             f"The margin between {first} and {second} {self._width_in_words()}.",
             f"{counted(len(self.support), 'support vector')}{bounded}.",
@@ -74,6 +74,12 @@ class Margin:
         return (
             "" if plane is None else f"decision = {linear_equation(*plane, self.fit.problem.names)}"
         )
+
+    @property
+    def boundary(self) -> str:
+        """'boundary: 0.5 × x − 2 × y + 1 = 0', as a textbook writes it; "" where there is no w."""
+        plane, names = self.plane(), self.fit.problem.names
+        return "" if plane is None else f"boundary: {linear_equation(*plane, names)} = 0"
 
     def _width_in_words(self) -> str:
         if np.isnan(self.width):

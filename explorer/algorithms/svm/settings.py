@@ -36,8 +36,8 @@ class SvmSettings(Learner):
         LogRange(
             0.001, 10_000, words={"inf": math.inf, "hard": math.inf, "∞": math.inf}, last="inf"
         ),
-        "The price of a point inside the margin, or outside the tube: high C follows the points. "
-        'With classes, "inf" is the hard margin.',
+        "The penalty for a point inside the margin, or outside the tube. A high C fits the "
+        'training points more closely. With classes, "inf" is the hard margin.',
         simpler="lower",
     )
     kernel: Kernel = parameter(
@@ -46,7 +46,8 @@ class SvmSettings(Learner):
     gamma: float | Literal["scale", "auto"] = parameter(
         "scale",
         LogRange(1e-4, 1000, words={"scale": "scale", "auto": "auto"}),
-        'High gamma gives each point a short reach, and overfits; "scale" fits the data.',
+        'With a high gamma, each point affects only a small area, and the model overfits. "scale" '
+        "chooses gamma from the data.",
         simpler="lower",
         control="kernel",
         only_with=_CURVED,

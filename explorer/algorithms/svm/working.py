@@ -22,8 +22,8 @@ def _model_of(margin: Margin) -> SvmModel:
     return margin.fit.model
 
 
-def row_line(margin: Margin, place: int) -> tuple[str, ...]:
-    """The cells under ROW_HEADERS for `margin.rows[place]`."""
+def row_line(margin: Margin, place: int, digits: int = 4) -> tuple[str, ...]:
+    """The cells under ROW_HEADERS for `margin.rows[place]`, with that many significant digits."""
     model, row = _model_of(margin), margin.rows[place]
     later = margin.fit.problem.labels[row] == model.classes[margin.classes[1]]
     side, decision = 1 if later else -1, float(margin.decisions[place])
@@ -34,9 +34,10 @@ def row_line(margin: Margin, place: int) -> tuple[str, ...]:
         role = "outside"
     else:
         role = "wrong side" if (decision < 0) == later else "inside"
-    decision = Rounded(0 if abs(decision) <= model.noise else decision)
-    slack = figure(max(0, round(1 - side * decision, 12)), 6)
-    return str(margin.fit.problem.data.row_numbers[row]), role, figure(alpha), str(decision), slack
+    decision = Rounded(0 if abs(decision) <= model.noise else decision, digits)
+    slack = figure(max(0, round(1 - side * decision, 12)), digits + 2)
+    number = margin.fit.problem.data.row_numbers[row]
+    return str(number), role, figure(alpha, digits), str(decision), slack
 
 
 def objective(margin: Margin) -> tuple[str, ...]:

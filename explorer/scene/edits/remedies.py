@@ -43,6 +43,14 @@ def _characters(scene: Scene, sides: Collection[int]) -> Scene:
     return _with_features(scene, sides, terms=replace(scene.features.terms, nwords=0, nchars=2))
 
 
+def _numbers_only(scene: Scene, sides: Collection[int]) -> Scene:
+    features, numeric = scene.features, scene.data.names("number")
+    columns = tuple(name for name in features.columns if name in numeric)
+    kept_axes = (name for name in (features.x, features.y) if name in numeric)
+    x, y, *_ = [*dict.fromkeys([*kept_axes, *columns]), ""]
+    return _with_features(scene, sides, x=x, y=y, columns=columns, chosen_from=())
+
+
 def _lower_c(scene: Scene, sides: Collection[int]) -> Scene:
     for side in sides:
         C = vars(scene.models[side])["C"]
@@ -124,6 +132,12 @@ REMEDIES: dict[Remedy, RemedyEdit] = {
         "The model learns from every column, and the canvas shows a slice of it.",
         "--features all",
         partial(_with_features, use_all=True),
+    ),
+    "numeric": RemedyEdit(
+        "Use only the numbers",
+        "Leaves out the columns of categories.",
+        "--features numeric",
+        _numbers_only,
     ),
     "not-images": RemedyEdit(
         "They are not images",

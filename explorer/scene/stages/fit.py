@@ -9,7 +9,7 @@ import numpy as np
 from explorer.core.arrays import Array, Ints
 from explorer.core.classes import ClassStyle
 from explorer.core.dataset import Column
-from explorer.core.errors import InputError, Notice, Remedy
+from explorer.core.errors import InputError, Notice, Remedy, SingularError
 from explorer.core.memo import Memo
 from explorer.core.progress import Progress, portion, unwatched
 from explorer.core.row_kinds import serves
@@ -171,6 +171,12 @@ def fit_problem(
     load_modules(settings.imports)
     try:
         model = settings.fit(replace(problem.training_rows(rows, seed), progress=progress))
+    except SingularError as error:
+        kinds = {column.kind for column in problem.data.select(problem.features.inputs)}
+        if kinds == {"number", "category"}:
+            hint = f"{settings.title} cannot use categories: they make its covariance singular."
+            return Fit(problem, settings, seed, None, hint, "numeric")
+        return Fit(problem, settings, seed, None, str(error))
     except InputError as error:
         return Fit(problem, settings, seed, None, str(error), error.remedy)
     return Fit(problem, settings, seed, model)

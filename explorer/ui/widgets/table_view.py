@@ -97,8 +97,13 @@ class ReadOnlyTable(QTableView):
         line: Callable[[int], Sequence[Cell]],
         wide: int | None = 0,
         picked: int | None = None,
+        typical: Sequence[str] = (),
     ) -> None:
-        """Column `wide`, if any, holds text and takes the spare room; the others hold numbers."""
+        """Column `wide`, if any, holds text and takes the spare room; the others hold numbers.
+
+        Given a `typical` line, each column has room for its cell, and the table scrolls sideways
+        rather than cut the text short.
+        """
         lines, metrics, header = self._lines, self.fontMetrics(), self.horizontalHeader()
         self._filling = True
         reshaped = (lines.headers, lines.count) != (tuple(headers), count)
@@ -109,8 +114,9 @@ class ReadOnlyTable(QTableView):
         if reshaped:
             lines.endResetModel()
         self.viewport().update()
-        scrolls = len(headers) > 6
-        self._size_columns(scrolls)
+        scrolls = len(headers) > 6 or bool(typical)
+        header.setStretchLastSection(bool(typical))
+        self._size_columns(scrolls, typical)
         tint_selection(self)
         height = metrics.height() + 6
         self.verticalHeader().setMinimumSectionSize(height)
@@ -127,7 +133,7 @@ class ReadOnlyTable(QTableView):
             self.selectRow(picked)
         self._filling = False
 
-    def _size_columns(self, scrolls: bool) -> None:
+    def _size_columns(self, scrolls: bool, typical: Sequence[str]) -> None:
         """No number is cut short, since the first digits of one read as another number."""
         lines, header, modes = self._lines, self.horizontalHeader(), QHeaderView.ResizeMode
         places = {*range(lines.count)[:_MEASURED_LINES], *range(lines.count)[-1:]}
@@ -135,13 +141,14 @@ class ReadOnlyTable(QTableView):
             stretches = column == lines.wide and not scrolls
             header.setSectionResizeMode(column, modes.Stretch if stretches else modes.Fixed)
             if column == lines.wide:
-                texts, icon = ["a longer term"], 0
+                texts, icon = [] if typical else ["a longer term"], 0
             else:
                 cells = [lines.cells(place)[column] for place in places]
                 texts = [cell if isinstance(cell, str) else cell[1] for cell in cells]
                 icon = any(isinstance(cell, tuple) for cell in cells) * (self.rowHeight(0) + 4)
                 texts = ["0" + max(texts, key=len, default="")] if title == "Row" else texts
             if not stretches:
+                texts += typical[column : column + 1]
                 width = max(map(self.fontMetrics().horizontalAdvance, (title, *texts)))
                 header.resizeSection(column, width + icon + 12)
 

@@ -152,6 +152,7 @@ def test_no_boundary_is_drawn_out_of_rounding_noise():
 def test_the_hard_margins_of_the_textbooks():
     margin = margin_of(points_fit([(1, 1), (2, 0), (2, 3)], "AAB", Svm(np.inf)))
     assert margin.equation == "decision = 0.4 × x + 0.8 × y − 2.2"
+    assert margin.boundary == "boundary: 0.4 × x + 0.8 × y − 2.2 = 0"
     assert margin.width == pytest.approx(5**0.5)
     assert [row_line(margin, place) for place in range(3)] == [
         ("1", "on the margin", "0.4", "−1", "0"),

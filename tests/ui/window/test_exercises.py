@@ -55,9 +55,9 @@ def test_the_three_point_hard_margin(launch):
     assert "2.236 wide" in copied(app, panel.facts)
     assert copied(app, panel.rows).splitlines() == [
         "Row\tRole\tα\tf(x)\tSlack",
-        "1\ton the margin\t0.4\t-1\t0",
+        "1\ton edge\t0.4\t-1\t0",
         "2\toutside\t0\t-1.4\t0",
-        "3\ton the margin\t0.4\t1\t0",
+        "3\ton edge\t0.4\t1\t0",
     ]
     panel.rows.selectRow(2)
     assert app.store.selected_rows().tolist() == [2]
@@ -73,7 +73,7 @@ def test_the_seven_point_hard_margin_as_the_book_prints_it(launch):
     assert "w = (−2, 2), b = 1" in working
     assert "Σα = 8" in working
     roles = [line[1] for line in margin_panel(app).rows.text_table().rows[1:]]
-    assert [row + 1 for row, role in enumerate(roles) if role == "on the margin"] == [2, 3, 5, 6]
+    assert [row + 1 for row, role in enumerate(roles) if role == "on edge"] == [2, 3, 5, 6]
 
 
 def test_the_six_point_kd_tree_from_pasted_points_without_classes(launch):

@@ -51,7 +51,9 @@ class MarginPanel(Panel):
         self.finish = button("Finish", "Takes your lines away.", self._finish)
         self.add(self.contests, self._signs, heading("The margin"), self.judgement)
         tip = (
-            "α is a row's coefficient, and f(x) its decision value. Click one to select its point."
+            "Role says if a row is outside the margin, on its edge, inside it, or on the wrong "
+            "side of the boundary. α is the row's coefficient, and f(x) its decision value. "
+            "Click a row to select its point."
         )
         self.rows = ReadOnlyTable("svm-rows", "Rows of the SVM", 8, tip)
         self.rows.picked.connect(self._select)
@@ -117,11 +119,17 @@ class MarginPanel(Panel):
         say(self.facts, *margin.sentences)
         say(
             self.equation,
-            *map(unbroken_terms, (margin.equation, _w_and_b(margin), *objective(margin))),
+            *map(unbroken_terms, (margin.boundary, _w_and_b(margin), *objective(margin))),
         )
         self._margin, order = margin, _listed_order(margin)
         self.rows.show()
-        self.rows.fill(ROW_HEADERS, len(order), lambda at: row_line(margin, order[at]), wide=1)
+        self.rows.fill(
+            ROW_HEADERS,
+            len(order),
+            lambda at: _short_line(margin, order[at]),
+            wide=1,
+            typical=("", "on edge", "0.123", "−0.123", "0.123"),
+        )
         self._show_probe_sum()
 
     def _show_probe_sum(self) -> None:
@@ -180,6 +188,12 @@ def _listed_order(margin: Margin) -> Ints:
     """Places in `margin.rows`: as in the table if they are few, and else support vectors first."""
     others = ~np.isin(margin.rows, margin.support) & (len(margin.rows) > _IN_TABLE_ORDER)
     return np.argsort(others, kind="stable")
+
+
+def _short_line(margin: Margin, place: int) -> tuple[str, ...]:
+    """Five columns fit the tab only with short words and three digits."""
+    number, role, *figures = row_line(margin, place, digits=3)
+    return number, {"on the margin": "on edge", "wrong side": "wrong"}.get(role, role), *figures
 
 
 def _w_and_b(margin: Margin) -> str:

@@ -33,7 +33,7 @@ class ParameterForm(Form):
                 slider = editing_slider(
                     store, alias.title, alias.tip, alias.values.stops(0), changed
                 )
-                self.controls[alias.name] = self.add(alias.title, slider)
+                self.controls[alias.name] = self.add(f"or as {alias.title}", slider)
 
     def _control(self, parameter: Parameter) -> DropDown | NumberSlider:
         store, values, changed = (
