@@ -145,7 +145,7 @@ def test_its_version_and_a_refusal(built):
 
 def test_it_holds_the_samples_lessons_and_licences(built):
     held = {path.name: path for path in built.folder.rglob("*")}
-    for folder in ("assets", "data"):
+    for folder in ("assets", "data", "docs"):
         own = {path.name for path in (CHECKOUT / folder).rglob("*.*") if path.suffix != ".pyc"}
         assert own <= set(held)
     licences = held["Licences.txt"].read_text("utf-8")

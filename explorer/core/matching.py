@@ -61,7 +61,7 @@ class Wording:
         hits = sum(
             1 if _begins_any(word, named) else 0.6 * _begins_any(word, self.text) for word in query
         )
-        scattered = 40 * hits / len(query) if hits >= len(query) / 2 else 0
+        scattered = 50 * hits / len(query) if hits > len(query) / 2 else 0
         return max(_name_score(query, self.title), 0.9 * by_name, scattered)
 
 
@@ -74,8 +74,8 @@ def _name_score(query: Words, name: Words) -> float:
         return 100
     if all(_begins_any(word, name) for word in query):
         return 55 + 30 * min(1, len("".join(query)) / len("".join(name)))
-    if name and set(name) <= set(query):  # the name within a whole question
-        return 30 + 50 * len("".join(name)) / len("".join(query))
+    if len("".join(name)) > 1 and set(name) <= set(query):  # the name within a whole question
+        return 20 + 60 * len("".join(name)) / len("".join(query))
     return 0
 
 
@@ -87,7 +87,8 @@ def scores(typed: str, wordings: Sequence[Wording]) -> list[float]:
     def corrected(word: str) -> str:
         if len(word) < _LEAST_MISSPELT or _begins_any(word, known):
             return word
-        return next(iter(get_close_matches(word, named, 1, 0.8)), word)
+        alike = [each for each in named if each[0] == word[0]]  # so "lasso" is not "class"
+        return next(iter(get_close_matches(word, alike, 1, 0.8)), word)
 
     query = words_in(typed[:_MOST_CHARACTERS])
     if not query:

@@ -122,7 +122,7 @@ def lessons_menu(
             lambda: author.print_handout(),
             enabled=lambda: author.printable,
         ),
-        Action("mark", "Mark hand-ins…", lambda: marker.show_dialog()),
+        Action("mark", "Mark hand-ins…", lambda: marker.show_dialog(), also=("grade",)),
     )
     return Menu(
         "&Lessons",

@@ -49,6 +49,7 @@ class Tool:
     Attributes:
         name: Its id in views and lessons, which is the name of its file.
         title: Its entry in the Edit > Tool menu.
+        also: Other words by which the search finds it.
         key: The key that chooses it, which no other tool or menu entry may have.
         tip: One sentence that says how to use it.
         quantity_tip: The same for a quantity, if `tip` speaks of classes.
@@ -67,6 +68,7 @@ class Tool:
 
     name: ClassVar[str]
     title: ClassVar[str]
+    also: ClassVar[tuple[str, ...]] = ()
     key: ClassVar[str]
     tip: ClassVar[str]
     quantity_tip: ClassVar[str] = ""

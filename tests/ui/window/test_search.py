@@ -35,6 +35,8 @@ FIRST_FOUND = {
     "what is the curse of dimensionality": "Curse of dimensionality",
     "MNIST": "Images as vectors",
     "load csv": "Open…",
+    "F1 score": "Precision and recall",
+    "delete a point": "Erase points",
     "dark": "Dark",
 }
 
@@ -68,8 +70,9 @@ def test_textbook_words_find_terms_commands_lessons_and_the_manual(app):
     slack, again = found("slack", "View >"), found("import options", "Data")
     assert slack.verb == "Show me" and slack.text.endswith("It needs the model SVM.")
     assert not again.verb and "a table that you have opened" in again.text
+    assert all("neighbour" not in each.title for each in best_matches("k-means", results))
     assert len(best_matches(" ", results)) == len(glossary())
-    assert not any(best_matches(typed, results) for typed in ("qqqq", "<(*", "z" * 100_000))
+    assert not any(best_matches(typed, results) for typed in ("lasso", "<(*", "z" * 100_000))
 
 
 def test_show_me_keeps_the_users_work_and_can_be_undone(app):

@@ -9,6 +9,7 @@ from explorer.ui.canvas.tool import Tool
 
 class Erase(Tool):
     title, key = "Erase points", "E"
+    also = ("delete a point", "remove a point")
     icon, order = "erase", 40
     tip = "Drag over points to delete them."
     has_brush = True

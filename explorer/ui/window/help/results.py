@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import itemgetter
 
 from explorer.core.glossary import Term, glossary
 from explorer.core.matching import Wording, scores
@@ -153,10 +154,11 @@ def best_matches(typed: str, results: Sequence[Result]) -> list[Result]:
         return [each for each in results if each.place == GLOSSARY]
     own = list(zip(results, scores(typed, [each.wording for each in results]), strict=True))
     of_term = {each.terms[0]: score for each, score in own if each.place == GLOSSARY}
-    ranked = [
-        (each.weight * max([score, *(_RELATED * of_term[name] for name in each.terms)]), each)
-        for each, score in own
-    ]
-    ranked.sort(key=lambda pair: -pair[0])
-    least = ranked[0][0] / 3
-    return [each for score, each in ranked[:_MOST_RESULTS] if score > least]
+
+    def rank(result: Result, score: float) -> tuple[float, float]:
+        related = (_RELATED * of_term[name] for name in result.terms)
+        return result.weight * max([score, *related]), score
+
+    ranked = sorted(((rank(*each), each[0]) for each in own), key=itemgetter(0), reverse=True)
+    (best, _), _ = ranked[0]
+    return [each for (score, _), each in ranked[:_MOST_RESULTS] if score > best / 3]

@@ -52,6 +52,7 @@ def edit_menu(
             tool.icon,
             lambda: store.view.tool == tool.name,
             needs=needing("two columns of the table as the axes", lambda: tool.suits(store.scene)),
+            also=tool.also,
             row_kinds=tool.row_kinds,
             quantity_tip=tool.quantity_tip,
             targets=tool.targets,

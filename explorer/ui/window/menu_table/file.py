@@ -38,7 +38,7 @@ def file_menu(
             "Picture…",
             lambda: exporter.picture(),
             ("Ctrl+E",),
-            also=("save image", "figure", "PNG", "SVG", "screenshot"),
+            also=("save image", "figure", "PNG", "SVG", "save as PDF", "screenshot"),
         ),
         Action(
             "export-report",
@@ -83,7 +83,7 @@ def file_menu(
                 "&Open…",
                 lambda: opener.choose_file(),
                 ("Ctrl+O",),
-                also=("load data", "data set", "CSV", "Excel", "ARFF"),
+                also=("load data", "data set", "import spreadsheet", "CSV", "Excel", "ARFF"),
             ),
             Menu(RECENT, ()),
             Action("import", "&Import with options…", lambda: opener.choose_import()),

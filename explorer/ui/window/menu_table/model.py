@@ -101,7 +101,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
                 "compare",
                 lambda: len(store.scene.models) == 2,
                 on_toolbar=True,
-                also=("compare models",),
+                also=("compare two models", "compare two classifiers"),
             ),
             None,
             group("test", "&Judge it", *score_actions(store, workspace)),

@@ -180,6 +180,7 @@ def view_menu(store: Store, workspace: Workspace, display: Display, enlarger: En
                 "Full screen with large text, for a projector. Esc ends it.",
                 "present",
                 lambda: display.presenting,
+                also=("full screen", "slides", "bigger text", "font size"),
             ),
         ),
     )
