@@ -27,14 +27,14 @@ from explorer.ui.state.store import Store
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.dialogs import ask, tell, waiting
 from explorer.ui.widgets.text import shortened
-from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import (
+from explorer.ui.window.files.saving import (
     CANCEL,
     DISCARD,
     SAVE,
     SAVE_ELSEWHERE,
     ask_if_changed,
 )
+from explorer.ui.window.preferences import Preferences
 from explorer.view.controls import few_controls
 
 _EMPTY = Lesson("My lesson", ())

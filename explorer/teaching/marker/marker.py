@@ -20,8 +20,8 @@ from explorer.teaching.marker.dialog import MarksDialog
 from explorer.teaching.player.player import LessonPlayer
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell, waiting
+from explorer.ui.window.files.saving import CANCEL, DISCARD, SAVE
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import CANCEL, DISCARD, SAVE
 
 
 class Marker(QObject):

@@ -28,8 +28,8 @@ from explorer.teaching.player.player import LessonPlayer
 from explorer.teaching.player.strip import LessonStrip
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell
+from explorer.ui.window.files.saving import CANCEL
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import CANCEL
 
 _PAUSE_MILLISECONDS = 500
 _RETRY_MILLISECONDS = 3000

@@ -18,8 +18,8 @@ from explorer.tables.options import ReadOptions
 from explorer.ui.application import Application, application, require_display
 from explorer.ui.own_folder import own_folder
 from explorer.ui.widgets.desktop import show_own_icon
+from explorer.ui.window.files.opening import Adjust
 from explorer.ui.window.main_window import MainWindow
-from explorer.ui.window.opening import Adjust
 
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 

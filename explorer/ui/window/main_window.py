@@ -22,12 +22,15 @@ from explorer.ui.panels.data.class_bar import ClassBar
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.desktop import own_icon
 from explorer.ui.widgets.text import shortened
-from explorer.ui.window.copying import Copier
 from explorer.ui.window.display import ON_TOOLBAR, Display
 from explorer.ui.window.enlarger import Enlarger
-from explorer.ui.window.exports import Exporter
+from explorer.ui.window.exporting.copying import Copier
+from explorer.ui.window.exporting.exports import Exporter
 from explorer.ui.window.extension import EXTENSIONS, Extension
 from explorer.ui.window.failures import Failures
+from explorer.ui.window.files.opening import Opener
+from explorer.ui.window.files.recovery import RecoveryBar
+from explorer.ui.window.files.saving import Saver
 from explorer.ui.window.help.examples import ExampleBar
 from explorer.ui.window.help.menu import help_menu
 from explorer.ui.window.menu_table.data import data_menu
@@ -36,10 +39,7 @@ from explorer.ui.window.menu_table.file import file_menu
 from explorer.ui.window.menu_table.model import model_menu
 from explorer.ui.window.menu_table.view import view_menu
 from explorer.ui.window.menus import Menus
-from explorer.ui.window.opening import Opener
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.recovery import RecoveryBar
-from explorer.ui.window.saving import Saver
 from explorer.ui.window.status import StatusBar
 from explorer.ui.window.workspace import NARROW, Workspace, as_multiples, in_pixels
 from explorer.view.controls import PARTS

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from explorer.ui.window.picture_dialog import PictureDialog
+from explorer.ui.window.exporting.picture_dialog import PictureDialog
 from explorer.ui.window.report.dialog import ReportDialog
 
 

@@ -112,7 +112,7 @@ def test_closing_asks_about_an_unfinished_export(
             progress(0.5)
         return earlier
 
-    monkeypatch.setattr("explorer.ui.window.exports.fit_scene", slow)
+    monkeypatch.setattr("explorer.ui.window.exporting.exports.fit_scene", slow)
     replies(path, answer)
     app.window.exporter.points(predictions=True)
     assert app.window.close() == (answer == "Quit now")

@@ -9,7 +9,7 @@ import pytest
 from explorer.scene.opening import sample_scene, table_scene
 from explorer.scene.storage.file import load_scene
 from explorer.tables.arrays import from_arrays
-from explorer.ui.window.autosave import Autosave
+from explorer.ui.window.files.autosave import Autosave
 from tests.driving import wait_until
 
 
@@ -59,7 +59,7 @@ def test_only_the_scene_is_saved_onto_its_own_file(app, replies, refuses, tmp_pa
 
 
 def test_autosave_tries_again_with_no_further_edit(launch, tmp_path, monkeypatch):
-    monkeypatch.setattr("explorer.ui.window.recovery._RETRY_MILLISECONDS", 10)
+    monkeypatch.setattr("explorer.ui.window.files.recovery._RETRY_MILLISECONDS", 10)
     app = launch()
     (blocker := tmp_path / "home" / "autosave").write_text("in the way")
     app.click((0, 1.8))

@@ -5,7 +5,7 @@ import pytest
 
 from explorer.scene.storage.data import encode_data
 from explorer.scene.storage.file import encode_choices, load_scene, save_scene
-from explorer.ui.window import saving
+from explorer.ui.window.files import saving
 
 
 def test_a_saved_scene_comes_back_whole(launch, replies, tmp_path):

@@ -17,7 +17,7 @@ from explorer.ui.panels.data.task import ask_for_cuts, choose_task, has_numeric_
 from explorer.ui.panels.images.shape_dialog import ImageShapeDialog, image_shapes
 from explorer.ui.panels.scores.experiments import add_noise, flip_some
 from explorer.ui.state.store import Store
-from explorer.ui.window.opening import Opener
+from explorer.ui.window.files.opening import Opener
 
 _USUAL_TEST_SHARE = 0.3
 

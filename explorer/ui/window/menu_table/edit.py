@@ -12,11 +12,11 @@ from explorer.ui.canvas.tool import Tool, all_tools
 from explorer.ui.panels.data.class_bar import ClassBar
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.text import shortened
-from explorer.ui.window.copying import Copier
 from explorer.ui.window.display import Display
-from explorer.ui.window.exports import Exporter
+from explorer.ui.window.exporting.copying import Copier
+from explorer.ui.window.exporting.exports import Exporter
+from explorer.ui.window.files.opening import Opener
 from explorer.ui.window.help.examples import ExampleBar
-from explorer.ui.window.opening import Opener
 
 
 def _step(verb: str, label: str | None) -> str:

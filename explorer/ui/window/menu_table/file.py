@@ -6,10 +6,10 @@ from explorer.scene.opening import blank_regression_scene
 from explorer.ui.actions import Action, Menu, needing
 from explorer.ui.canvas.offscreen.animation import ANIMATIONS, Animation
 from explorer.ui.state.store import Store
-from explorer.ui.window.copying import Copier
-from explorer.ui.window.exports import Exporter
-from explorer.ui.window.opening import Opener
-from explorer.ui.window.saving import Saver
+from explorer.ui.window.exporting.copying import Copier
+from explorer.ui.window.exporting.exports import Exporter
+from explorer.ui.window.files.opening import Opener
+from explorer.ui.window.files.saving import Saver
 
 RECENT = "Open &recent"
 

@@ -11,9 +11,9 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.dialogs import ask, tell, waiting
 from explorer.ui.widgets.text import plain_label
-from explorer.ui.window.autosave import Autosave, AutosaveFolder
 from explorer.ui.window.extension import Extension
-from explorer.ui.window.opening import Opener
+from explorer.ui.window.files.autosave import Autosave, AutosaveFolder
+from explorer.ui.window.files.opening import Opener
 
 _PAUSE_MILLISECONDS = 700
 _RETRY_MILLISECONDS = 3000

@@ -19,7 +19,7 @@ from explorer.ui.state.store import Store
 from explorer.ui.widgets.exportable import Drawable, Tabular, chart_painting
 from explorer.ui.widgets.ids import id_of, widgets_with_id
 from explorer.ui.widgets.pictures import painted_image, save_picture
-from explorer.ui.window.exports import Exporter
+from explorer.ui.window.exporting.exports import Exporter
 
 _CHART_SIZE = QSize(1200, 800)
 

@@ -40,9 +40,9 @@ from explorer.ui.panels.data.import_dialog import ImportDialog
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import tell
 from explorer.ui.window.extension import Extension
-from explorer.ui.window.loading_overlay import LoadingOverlay
+from explorer.ui.window.files.loading_overlay import LoadingOverlay
+from explorer.ui.window.files.saving import Saver
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import Saver
 from explorer.ui.window.workspace import Workspace
 
 Adjust: TypeAlias = Callable[[Scene], Scene]

@@ -28,9 +28,9 @@ from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.dialogs import ask, tell
 from explorer.ui.widgets.pictures import VECTOR_SUFFIXES, painted_image, save_gif, save_picture
-from explorer.ui.window.picture_dialog import PictureDialog, PictureOptions
+from explorer.ui.window.exporting.picture_dialog import PictureDialog, PictureOptions
+from explorer.ui.window.files.saving import CANCEL
 from explorer.ui.window.preferences import Preferences
-from explorer.ui.window.saving import CANCEL
 
 _PICTURE_HEIGHT = 1080
 _GIF_HEIGHT = 600

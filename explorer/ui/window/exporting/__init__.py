@@ -1,0 +1,1 @@
+"""Copying and exporting pictures, tables and scripts."""

@@ -1,0 +1,1 @@
+"""Opening, saving and autosaving the user's work."""
