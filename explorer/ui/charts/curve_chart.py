@@ -1,7 +1,6 @@
 """Draws an error curve, and the map of two parameters against each other."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple, Self
@@ -14,7 +13,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from explorer.core.arrays import Floats
 from explorer.core.rounding import round_step
 from explorer.core.targets import Classes, Target
-from explorer.core.wording import figure, percent
+from explorer.core.wording import brief, figure, percent
 from explorer.learn.evaluation.curves import NOISE_FEATURES, Curve, GridScores
 from explorer.learn.learner import Learner
 from explorer.scene.stages.fit import Fit
@@ -43,13 +42,6 @@ def _short(value: float) -> str:
     if 0.001 <= value < 1e4 or not value or isinstance(value, int):
         return figure(value, 3)
     return f"{value:.0e}".replace("e+0", "e").replace("e-0", "e-").replace("e+", "e")
-
-
-def _brief(error: float, digits: int) -> str:
-    """An MSE in a few characters, such as 0.05, 3200 or 1.5e6."""
-    if 0.001 <= error < 1e4 or not error:
-        return figure(error, digits)
-    return re.sub(r"\.?0*e\+?(-?)0?", r"e\1", f"{error:.1e}")
 
 
 def chart_scale(target: Target) -> int:
@@ -264,7 +256,7 @@ class CurveChart(Chart):
             ticks = [(float(y), f"{y}%") for y in range(0, 101, step) if y < 0.97 * top]
         else:
             gap = round_step(top / 6)
-            ticks = [(y, _brief(y, 3)) for y in np.arange(0, 0.97 * top, gap).tolist()]
+            ticks = [(y, brief(y, 3)) for y in np.arange(0, 0.97 * top, gap).tolist()]
         self.set_ticks("left", ticks)
         self.set_ticks("bottom", self._ticks(curve))
 
@@ -368,7 +360,7 @@ class CurveChart(Chart):
         image.setRect(-0.5, -0.5, len(heat.xs), len(heat.ys))
         self.plotItem.addItem(image)
         for (j, i), error in np.ndenumerate(errors):
-            text = f"{100 * error:.0f}" if percents else _brief(error, 2)
+            text = f"{100 * error:.0f}" if percents else brief(error, 2)
             self.words("–" if np.isnan(error) else text, i, j, (0.5, 0.5), theme.ink)
         self.set_limits(-0.55, len(heat.xs) - 0.45, -0.55, len(heat.ys) - 0.45)
         self.set_ticks("bottom", [(i, _short(value)) for i, value in enumerate(heat.xs)])

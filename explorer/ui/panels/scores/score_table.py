@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from explorer.core.glossary import definition
 from explorer.core.targets import Quantity, Target
-from explorer.core.wording import as_printed, figure, percent
+from explorer.core.wording import as_printed, brief, figure, percent
 from explorer.scene.stages.scores import ScoredRows, Scores, r_squared_text, scores_table
 from explorer.tables.text_table import TextTable
 from explorer.ui.theme import Theme
@@ -38,6 +38,7 @@ _WORDS = {
         "Even the true function misses each point by its noise.",
     ),
 }
+_SHORTER = ((" of ", "/"), ("error ", "err. "), ("root ", "√: "))  # for four columns
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -92,25 +93,29 @@ class ScoreTable(QWidget):
             if place < 2 or any(getattr(each, field) is not None for each in self._scores)
         ]
         for column, (field, (title, _)) in enumerate(_FIGURES.items(), start=1):
-            brief = title.replace("validated", "val.") if len(shown) > 3 else title
-            self._titles[field].setText(f"{brief}\n{target.score_name}")
+            short = title.replace("validated", "val.") if len(shown) > 3 else title
+            self._titles[field].setText(f"{short}\n{target.score_name}")
             self._titles[field].setVisible(field in shown)
             self._grid.setColumnStretch(column, int(field in shown))
         for side, label in enumerate(self._sides):
             label.setVisible(len(scores) > 1)
             _style(label, f"font-weight: {'bold' if side == active else 'normal'}")
-        size = theme.pixels({2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores)))
+        texts = {
+            (side, field): _figure(scores[side] if side < len(scores) else None, field)
+            for side, field in self.figures
+        }
+        usual = {2: 28, 3: 20, 4: 16}[len(shown)] + 3 * (len(shown) > 2 > len(scores))
+        size = theme.pixels(usual * min(1, 5.5 / max(map(len, texts.values()))))
         colours = {"cv_score": theme.accent, "true_score": theme.truth}
         for (side, field), label in self.figures.items():
             own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
             for each in (label, count):
                 each.setVisible(side < len(scores) and field in shown)
             text = _count(own, _FIGURES[field][0]) if own else ""
-            count.setText(
-                text.replace(" of ", "/").replace("error ", "err. ") if len(shown) > 3 else text
-            )
-            value = getattr(own, field, None)
-            label.setText("–" if own is None or value is None else own.target.score_text(value))
+            for long, short in _SHORTER if len(shown) > 3 else ():
+                text = text.replace(long, short)
+            count.setText(text)
+            label.setText(texts[side, field])
             colour = colours.get(field, theme.ink)
             _style(label, f"font-size: {size}px; font-weight: bold; color: {colour}")
         say(self.baseline, _baseline(scores[active]))
@@ -122,6 +127,18 @@ class ScoreTable(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_focus(painter, self, self._theme)
+
+
+def _figure(scores: Scores | None, field: str) -> str:
+    value = getattr(scores, field, None)
+    if scores is None or value is None:
+        return "–"
+    return _fitting(scores.target.score_text(value), value)
+
+
+def _fitting(text: str, value: float) -> str:
+    """A longer figure would widen the whole tab."""
+    return text if len(text) <= 7 else brief(value, 2)
 
 
 def _style(label: QLabel, sheet: str) -> None:
@@ -143,8 +160,9 @@ def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
     if isinstance(scores.target, Quantity):
         error = scores.true_score if kind == "true" else scores.by_rows.get(kind)
         share = None if kind == "true" else scores.r_squared(kind)
-        root = "" if error is None else f"root {figure(error**0.5, 3)}"
-        return f"{root}\n{'' if share is None else f'R² {r_squared_text(share)}'}"
+        root = "" if error is None else f"root {brief(error**0.5, 3)}"
+        explained = "" if share is None else f"R² {_fitting(r_squared_text(share), share)}"
+        return f"{root}\n{explained}"
     if kind != "true":
         return scores.right(kind)
     return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
