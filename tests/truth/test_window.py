@@ -96,7 +96,7 @@ def test_awkward_recipes_and_views_fail_no_layer(launch):
         for reach in (1e-9, 5e5, 1e90):
             app.store.set_viewport((-reach, reach, -reach, reach))
             app.settle()
-            assert ("this far" in captions(app)) == (reach > 1e6)
+            assert ("so far" in captions(app)) == (reach > 1e6)
     app.store.open(
         "Open", replace(generated_scene(Recipe(label_noise=0.5)), layers=frozenset(layers))
     )

@@ -28,7 +28,10 @@ def _pair(scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
         return model_galleries(scene, fit, why, neighbour)
     pair, note = model.pairs.index(chosen_pair(fit, scene.chosen_classes)), ""
     if why and why.winner is not None and len(model.pairs) > 1 and not scene.chosen_classes:
-        pair, note = _closest_pair(model, why), " This pair is the probe's closest contest."
+        pair, note = (
+            _closest_pair(model, why),
+            " For the probe, this pair of classes is the closest to a tie.",
+        )
     first, second = (fit.classes[code].name for code in model.pairs[pair])
     support, coefficients = model.pair_support(pair)
     order = np.argsort(-abs(coefficients), kind="stable")
@@ -38,7 +41,8 @@ def _pair(scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
         Gallery(
             f"Support vectors of {first} against {second}",
             row_tiles(problem, problem.train[support[strongest]]),
-            f"The margin rests on {counted(len(support), 'image')}; these push it hardest.{note}",
+            f"The margin depends on {counted(len(support), 'image')}. These have the largest "
+            f"α.{note}",
         )
     ]
     if (normals := model.machines.normals) is not None:

@@ -65,7 +65,7 @@ class StepForm(QWidget):
         self._step: Step | None = None
         self.asking = QuestionForm()
         self.asking.edited.connect(self._edit)
-        tip = "In homework, draws the generated points afresh from each student's name."
+        tip = "In homework, generates different points for each student, from their name."
         self.personal = switch("Each student gets their own generated data", tip, self._ticked)
         self.asking.add("", self.personal)
         self.pages = QTabWidget(documentMode=True)

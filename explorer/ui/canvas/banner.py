@@ -21,7 +21,7 @@ from explorer.view.hiding import shown_notices
 _ACTIONS = {
     "import": (
         "Import options…",
-        "Shows how the file was read, and lets you overrule it.",
+        "Shows how the file was read, and lets you change that.",
         "read-again",
     ),
     "pairs": ("Best pairs…", "Shows the other pairs of columns, to choose from.", "pairs"),

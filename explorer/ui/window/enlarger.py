@@ -136,7 +136,7 @@ class Enlarger(QWidget):
         if ranked:
             self._store.edit_view(enlarged=id_of(ranked[0]))
         else:
-            self._store.told.emit("There is no chart or table on show to enlarge.")
+            self._store.told.emit("No chart or table is showing, so there is nothing to enlarge.")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if self._name and event.type() in (QEvent.Type.Move, QEvent.Type.Resize):

@@ -55,7 +55,7 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
 
 
 def test_the_classroom_rule_runs_with_the_typed_step_and_rounds(app):
-    app.push("Classroom rule")
+    app.push("Mistake rule")
     app.type_into("Step size value", "0")
     app.type_into("Rounds value", "4")
     learning = learn_to_the_end(app)

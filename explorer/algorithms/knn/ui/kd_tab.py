@@ -68,7 +68,7 @@ class KdTreePanel(Panel):
         self.player.moved.connect(self._show_step)
         self.sentence, self.counter = paragraph("working"), paragraph("verdict")
         self.key = paragraph(quiet=True)
-        tip = "Opens the curse of dimensionality, which shows where the tree stops paying."
+        tip = "Opens the curse of dimensionality, which shows when the tree no longer saves work."
         self.curse = button("In more dimensions", tip, self._show_curse)
         self.cells = button(
             "Show its cells on the canvas", "Each node cuts its cell in two.", self._show_cells

@@ -41,8 +41,9 @@ _METHODS = (
     ("search", "Search", "Scales one weight at a time, and keeps what helps."),
     (
         "classroom",
-        "Classroom rule",
-        "After each mistake, raises the features that were most alike.",
+        "Mistake rule",
+        "After each mistake, raises the weight of the feature on which the two rows are most "
+        "alike.",
     ),
 )
 _RULES = {
@@ -81,7 +82,10 @@ class WeightsPanel(Panel):
             parts = (self._by_hand, self.learning)
             order_tabs(*(reversed(parts) if last else parts))
         cut = f" The first {_MOST_SLIDERS} are shown." if len(names) > _MOST_SLIDERS else ""
-        say(self._note, "A heavier feature counts for more in every distance; 0 ignores it." + cut)
+        say(
+            self._note,
+            "A feature with a larger weight counts for more in every distance; 0 ignores it." + cut,
+        )
         for slider, weight in zip(self.sliders, self._weights(), strict=False):
             slider.show_value(weight)
         self.reset.setEnabled(settings.feature_weights is not None)
@@ -133,10 +137,14 @@ class LearningPanel(Panel):
             slider.changed.connect(slider.show_value)
             slider.changed.connect(self._start_over)
             slider.refused.connect(store.told)
-        self.learn = button("Learn", "Works out the rounds, and plays them.", self.start)
+        self.learn = button("Learn", "Learns the weights, and shows each round.", self.start)
         self.chart = Chart("Accuracy per round")
         set_id(self.chart, "weights-chart")
-        self.chart.setToolTip(tooltip("Whether each round helps, on the rows that steer it."))
+        self.chart.setToolTip(
+            tooltip(
+                "The accuracy after each round, on the same rows that the weights are learnt from."
+            )
+        )
         self.chart.picked.connect(self._go_to)
         self.player = WalkPlayer(store, "weights", "round", 250, first=0)
         self.player.moved.connect(self._use_round)
@@ -278,7 +286,7 @@ def _learnt(
         validation,
         lambda share: task.progress((1 + 5 * share) / 6),
     )
-    return learning, score.sentence() if score else "The rows are too few to score it on new ones."
+    return learning, score.sentence() if score else "There are too few rows to test it on new ones."
 
 
 WALKS["weights"] = Walk("The learning of feature weights", "weights")

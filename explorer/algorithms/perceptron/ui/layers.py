@@ -54,7 +54,7 @@ class _Step:
 class UpdateLayer(StepwiseLayer):
     name = "perceptron-update"
     title = "w and the mistake"
-    tip = "Draws w as an arrow. At each step it rings the mistake, and shows what that adds to w."
+    tip = "Draws w as an arrow. At each step it circles the mistake, and shows what that adds to w."
     order = 59
     models = (Perceptron,)
 
@@ -132,7 +132,7 @@ class WidestLine(StepwiseLayer):
         except UnsolvedError:
             return [], ""
         if guarantee is None:
-            never = "No line separates these points, so the perceptron never settles."
+            never = "No line separates these points, so the perceptron never converges."
             return [], never * (not model.settles)
         w, b = guarantee.widest
         return [self.score_of(state, (w, b + shift)) for shift in (0, -1, 1)], ""

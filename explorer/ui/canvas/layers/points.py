@@ -174,7 +174,7 @@ class Predicted(_OfPredictions):
 class Mistakes(_OfPredictions):
     name = "mistakes"
     title = "Mistakes"
-    tip = "Crosses the points that the model gives a class other than their own."
+    tip = "Puts a cross on each point that gets the wrong class."
     order = 56
     targets = (Classes,)
     gives_away = EVERYTHING

@@ -42,7 +42,11 @@ class TruthLayer(Layer):
 
     def unavailable(self, scene: Scene, side: int) -> str:
         turned = (scene.features.x, scene.features.y) != AXES
-        return why_no_truth(scene) or "The truth is drawn with x across and y upward." * turned
+        return (
+            why_no_truth(scene)
+            or "This is drawn only with x on the horizontal axis and y on the vertical axis."
+            * turned
+        )
 
     def key(self, state: PlotState) -> object:
         return (unsampled(recipe_of(state)), state.viewport)
@@ -55,7 +59,7 @@ def recipe_of(state: PlotState) -> Recipe:
 
 def _population(state: PlotState) -> Population:
     if max(map(abs, state.viewport.bounds)) > _FURTHEST:
-        raise InputError("The truth is not drawn this far from the points.")
+        raise InputError("This is not drawn so far from the points.")
     return population_of(recipe_of(state))
 
 
@@ -73,7 +77,7 @@ def bayes_boundary(population: Population, viewport: Viewport, progress: Progres
 class BayesBoundary(TruthLayer):
     name = "bayes-boundary"
     title = "Bayes boundary"
-    tip = "The best of all boundaries, worked out from the generator and not from these points."
+    tip = "The best possible boundary. It is calculated from the generator, not from these points."
     order = 53  # over the average model, which shows between its dashes
 
     def draws(self, state: PlotState) -> bool:
@@ -170,8 +174,8 @@ class AgainstTruth(TruthLayer):
     name = "against-truth"
     title = "Against the truth"
     tip = (
-        "Tints the places where the model and the Bayes boundary disagree, "
-        "deeper where new points are likelier to fall."
+        "Colours the places where the model and the Bayes boundary disagree. The colour is "
+        "stronger where new points are more likely."
     )
     order = 16
     needs_model = True
