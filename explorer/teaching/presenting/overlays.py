@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from explorer.ui.state.store import Store
 from explorer.ui.theme import faded
+from explorer.ui.widgets.freehand import Freehand
 
 InHand: TypeAlias = Literal["", "pen", "pointer"]
 _RED = "#f01818"
@@ -16,7 +17,7 @@ _DOT, _GLOW = 7, 20  # radii of the pointer
 _MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 
 
-class _Overlay(QWidget):
+class _Overlay(Freehand):
     """Keeps the size of the window. It is hidden until it is needed."""
 
     def __init__(self, window: QWidget) -> None:

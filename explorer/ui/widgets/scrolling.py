@@ -70,14 +70,26 @@ class ScrollColumn(KeyScrollArea):
         self._draw()
 
     def _draw(self) -> None:
-        if not self._held:
+        if not self._held or self._drawing:
             return
         self._known, line = self._entries(), _LINE * self._store.theme.scale
         tops = self._tops() if self._known else {}
         places = (tops[name] + lines * line for name, lines in self._known.items() if name in tops)
-        self._drawing = True
-        self.verticalScrollBar().setValue(round(next(places, 0)))
+        edge, self._drawing = round(next(places, 0)), True
+        self._make_room(edge)
+        self.verticalScrollBar().setValue(edge)
         self._drawing = False
+
+    def _make_room(self, edge: int) -> None:
+        """In a step, a section that is scrolled to reaches the top, even if it is the last."""
+        view, content, room = self._store.view, self.widget(), self.viewport().height()
+        if content is None:
+            return
+        wanted = edge and not view.shows("sections") and self._known.keys() & view.sections.keys()
+        own = max(content.minimumSizeHint().height(), content.heightForWidth(content.width()))
+        least = min(edge, own) + room if wanted and edge + room > own else 0
+        if least != content.minimumHeight():
+            content.setMinimumHeight(least)
 
     def _send(self, edge: int) -> None:
         if self._drawing:

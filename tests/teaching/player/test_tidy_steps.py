@@ -32,8 +32,10 @@ def test_a_step_shows_the_sections_that_it_names_and_can_set_its_chart_beside_th
 
     show(app, SCORES)
     assert sections() == set()
-    show(app, with_view(sections={"confusion": True}))
+    show(app, with_view(sections={"confusion": True}, scroll={"confusion": 0}))
     assert sections() == {"confusion"}
+    page = app.workspace.inspector.page
+    assert page.widget().sections["confusion"].mapTo(page, QPoint()).y() == 0
     show(app, with_view(controls=frozenset({"scores", "sections"})))
     assert len(sections()) > 2
     show(app, with_view(enlarged="error-curve", beside=True))

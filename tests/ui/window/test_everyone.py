@@ -143,3 +143,13 @@ def test_the_keys_pick_on_charts_and_draw_on_the_pad(launch):
         app.press(key, pad)
     assert [stroke.shape for stroke in pad.strokes] == [(4, 2)]
     assert app.scene.probe is not None
+
+
+def test_a_region_is_named_after_the_class_that_is_predicted_there(launch):
+    scene = sample_scene("iris")
+    app = launch(replace(scene, layers=scene.layers | {"region-names"}))
+    names = app.canvas.picture().results["region-names"]
+    assert {each.name for each in names} == {each.name for each in scene.data.classes}
+    for position, name in names:
+        app.hover(position)
+        assert app.store.explanation.verdict.startswith(name)

@@ -1,17 +1,16 @@
 """A square to draw in, with the mouse or the keys."""
 
 import numpy as np
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
 
 from explorer.core.arrays import Floats
 from explorer.ui.charts.gallery import INK, PAPER
 from explorer.ui.theme import Theme, faded
+from explorer.ui.widgets.freehand import Freehand
 from explorer.ui.widgets.keys import ARROWS, ENTER
 from explorer.ui.widgets.text import describe
 
-_MERGE_MOVES = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
 _PEN = 0.06  # of the pad's side
 _KEY_STEP = 0.08
 _TIP = (
@@ -20,7 +19,7 @@ _TIP = (
 )
 
 
-class DrawingPad(QWidget):
+class DrawingPad(Freehand):
     drawn = Signal()  # a stroke has begun or grown
     lifted = Signal()
     wiped = Signal()
@@ -35,7 +34,6 @@ class DrawingPad(QWidget):
         self._strokes: list[list[QPointF]] = []  # in shares of the pad's side
         self._down = False
         self._pen = QPointF(0.5, 0.5)
-        self._merged_moves = QCoreApplication.testAttribute(_MERGE_MOVES)
         self._waiting = QTimer(self, singleShot=True)  # one signal for all the moves that wait
         self._waiting.timeout.connect(self.drawn)
 
@@ -87,14 +85,6 @@ class DrawingPad(QWidget):
         self._down = False
         self._waiting.stop()
         self.lifted.emit()
-
-    def event(self, event: QEvent) -> bool:
-        """While it is busy, Qt keeps only the last move, which would cut a stroke's corners."""
-        if event.type() == QEvent.Type.Enter:
-            QCoreApplication.setAttribute(_MERGE_MOVES, False)
-        elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide):
-            QCoreApplication.setAttribute(_MERGE_MOVES, self._merged_moves)
-        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
