@@ -1,5 +1,7 @@
-"""Finds the packages, which pyproject.toml cannot do while `assets/` and `data/` lie outside."""
+"""Finds the packages, which pyproject.toml cannot do while some lie outside `explorer/`."""
 
 from setuptools import find_packages, setup
 
-setup(packages=[*find_packages(include=["explorer*"]), "explorer.assets", "explorer.data"])
+OUTSIDE = ["explorer.assets", "explorer.data", "explorer.docs"]
+
+setup(packages=[*find_packages(include=["explorer*"]), *OUTSIDE])

@@ -58,7 +58,7 @@ assert not [parts for parts in loaded if deleted & set(parts)]
 
 @pytest.mark.parametrize("deleted", [("teaching", "svm"), ("teaching", "knn")], ids=" ".join)
 def test_the_rest_runs(tmp_path, deleted):
-    for name in ("explorer", "assets", "data"):
+    for name in ("explorer", "assets", "data", "docs"):
         shutil.copytree(CHECKOUT / name, tmp_path / name, ignore=shutil.ignore_patterns(*deleted))
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM, *deleted],

@@ -168,6 +168,8 @@ def _with_view(step: Json, reused_view: Callable[[object], View]) -> Json:
             "sections",
             "notices",
         ]
+    elif view.get("tab") == "scores" and "reuse" not in step:  # as version 2 laid the tab out
+        view["choices"] = view.get("choices", {}) | {"scores-first": "curve"}
     return {"view": view} | step
 
 

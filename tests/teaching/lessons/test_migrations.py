@@ -43,6 +43,10 @@ def test_every_entry_of_version_2_finds_its_place(migrated):
     )
 
 
+def test_a_step_with_every_control_keeps_the_curve_at_the_top_of_its_scores(migrated):
+    assert migrated(MOONS | {"tab": "scores"}).choices == {"scores-first": "curve"}
+
+
 def test_the_noise_curve_and_the_chart_of_dimensions_are_found_in_the_curse(migrated):
     noise = {"enlarged": "Error curve", "states": {"curve": {"against": "noise features"}}}
     view = migrated(MOONS | {"controls": ["scores"], "tab": "scores", "arrangement": noise})

@@ -154,6 +154,9 @@ def test_the_confusion_matrix_is_seen_without_scrolling(launch, sample):
     app = launch(sample)
     grid = app.tab("scores").grid
     assert height_in_sight(app.window, "confusion-matrix") == grid.height() > 100
+    app.store.choose("scores-first", "curve")
+    app.settle()
+    assert height_in_sight(app.window, "error-curve") == app.tab("scores").curve.chart.height()
 
 
 def test_every_link_and_picture_of_the_manual_leads_somewhere():

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from explorer.core.arrays import Ints
 from explorer.core.errors import Remedy
@@ -142,14 +142,21 @@ class ScoresPanel(Panel):
                 self._count(scores)
 
     def _arrange(self) -> None:
-        """The mistakes come first, but a view with few controls, as in a lesson, has them last."""
-        whole = self.store.view.controls is None
-        place = self.column.indexOf(self.remedy) + 1 if whole else self.column.count() - 2
+        """The matrix comes first, but last in a view that has few controls or asks for that."""
+        view = self.store.view
+        first = (
+            view.controls is None and view.option("scores-first", ("matrix", "curve")) == "matrix"
+        )
+        place = self.column.indexOf(self.remedy) + 1 if first else self.column.count() - 2
         if self.column.indexOf(self._mistakes) != place:
             self.column.removeWidget(self._mistakes)
             self.column.insertWidget(place, self._mistakes)
+            inside = self._mistakes.layout()
+            assert isinstance(inside, QVBoxLayout)
+            inside.removeWidget(self.sections["roc"])
+            inside.insertWidget(-1 if first else 0, self.sections["roc"])
         for each in self._headings:
-            each.setVisible(whole)
+            each.setVisible(first)
 
     def open_curve(self, against: str) -> None:
         """Scroll to the error curve, drawn against that setting; "" is the usual one."""
