@@ -1,4 +1,4 @@
-"""A scene as JSON and back. The format is described in docs/files.md."""
+"""A scene as JSON and back. The format is described in docs/scene-files.md."""
 
 import math
 from collections.abc import Callable, Mapping

@@ -14,8 +14,18 @@ from explorer.ui.theme import Theme
 from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.dialogs import Dialog
 
-USERS_PAGES = ("using.md", "exercises.md", "files.md", "teaching.md", "lessons.md", "scripting.md")
-PAGES = (*USERS_PAGES, "installing.md", "performance.md", "architecture.md")
+USERS_PAGES = (
+    *("using.md", "exercises.md", "files.md", "teaching.md", "lessons.md"),
+    *("scripting.md", "rules.md"),
+)
+PAGES = (
+    *USERS_PAGES,
+    "json.md",
+    "scene-files.md",
+    "installing.md",
+    "performance.md",
+    "architecture.md",
+)
 _PICTURE_WIDTH = 640
 _LINK = Qt.ItemDataRole.UserRole
 
