@@ -15,17 +15,11 @@ from explorer.ui.widgets.controls import button
 from explorer.ui.widgets.dialogs import Dialog
 
 USERS_PAGES = (
-    *("using.md", "exercises.md", "files.md", "teaching.md", "lessons.md"),
-    *("scripting.md", "rules.md"),
+    *("using.md", "models.md", "scores.md", "regression.md", "documents-and-images.md"),
+    *("exercises.md", "files.md", "teaching.md", "lessons.md", "scripting.md", "rules.md"),
 )
-PAGES = (
-    *USERS_PAGES,
-    "json.md",
-    "scene-files.md",
-    "installing.md",
-    "performance.md",
-    "architecture.md",
-)
+_OTHER_PAGES = ("json.md", "scene-files.md", "installing.md", "performance.md", "architecture.md")
+PAGES = (*USERS_PAGES, *_OTHER_PAGES)
 _PICTURE_WIDTH = 640
 _LINK = Qt.ItemDataRole.UserRole
 
