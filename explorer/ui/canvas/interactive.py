@@ -38,18 +38,21 @@ from explorer.ui.canvas.tool import BRUSH, MousePress, Tool, row_at, tool_named
 from explorer.ui.canvas.tools.probe import probe_at
 from explorer.ui.charts.gallery import tile_html
 from explorer.ui.state.store import Store
-from explorer.ui.widgets.keys import ARROWS, ENTER
+from explorer.ui.widgets.keys import ARROWS, ENTER, key_name
 from explorer.ui.widgets.text import shortened, tooltip
 
 _KEY_STEP = 10  # pixels; 1 with Shift
-_KEYS_HELP = (
-    "Arrow keys move a cursor, Enter uses the tool there, Ctrl+Enter starts a drag, and Space "
-    "pins the probe."
-)
 _SUMMARY_MILLISECONDS = 250
 _ZOOM_PER_NOTCH = 1.2
 _NOTCH = 120  # of a wheel, in Qt's eighths of a degree
 _TYPED_INTO = (QLineEdit, QAbstractSpinBox, QPlainTextEdit, QTextEdit)
+
+
+def _keys_help() -> str:
+    return (
+        f"Arrow keys move a cursor, Enter uses the tool there, {key_name('Ctrl+Return')} starts a "
+        "drag, and Space pins the probe."
+    )
 
 
 def _pixel(point: QPointF) -> Floats:
@@ -79,7 +82,7 @@ class InteractiveCanvas(Canvas):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Right-hand canvas" if side else "Canvas")
-        self.setAccessibleDescription(_KEYS_HELP)
+        self.setAccessibleDescription(_keys_help())
         self._summary_wait = QTimer(self, singleShot=True, interval=_SUMMARY_MILLISECONDS)
         self._summary_wait.timeout.connect(self._summarize)
         self.painted.connect(self._summary_wait.start)
@@ -97,7 +100,7 @@ class InteractiveCanvas(Canvas):
     def _summarize(self) -> None:
         """Once the picture holds still, so that it slows no drag."""
         if self._in_use:
-            self.setAccessibleDescription(f"{summary_of(self.picture())} {_KEYS_HELP}")
+            self.setAccessibleDescription(f"{summary_of(self.picture())} {_keys_help()}")
 
     def _show_tool(self) -> None:
         self.viewport().setCursor(self._tool.cursor)

@@ -14,11 +14,11 @@ def summary_of(picture: Picture) -> str:
     if not len(data):
         return "A plot with no points yet."
     sizes = zip(data.classes, data.class_sizes().tolist(), strict=True) if data.classes else ()
-    classes = listed([f"{size:,} of {shortened(c.name, 40)}" for c, size in sizes], _MOST_CLASSES)
+    counts = [f"{size:,} in class {shortened(style.name, 40)}" for style, size in sizes]
     layers = [layer.title for layer in picture.drawn_layers() if layer.name in state.scene.layers]
     sentences = [
         f"A plot of {counted(len(data), 'point')}, with {across} across and {up} up"
-        + (f": {classes}." if data.classes else "."),
+        + (f": {listed(counts, _MOST_CLASSES)}." if counts else "."),
         f"The model is {state.scene.models[state.side].full_title()}.",
         f"Its {score_line(picture.scores)}." if picture.scores and not state.fold else "",
         f"Layers: {listed(layers)}." if layers else "",

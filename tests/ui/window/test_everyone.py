@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 import explorer
 from explorer.algorithms.descent.learner import Descent
@@ -23,7 +23,7 @@ from explorer.ui.charts.chart import EMPTY
 from explorer.ui.charts.curve_chart import CurveChart
 from explorer.ui.widgets.exportable import Drawable
 from explorer.ui.widgets.section import CollapsibleSection
-from explorer.view.controls import tab_names
+from explorer.view.controls import PARTS, tab_names
 from explorer.view.view import View
 from tests.driving import wait_until
 
@@ -92,7 +92,7 @@ def test_the_sentences_follow_the_model_and_keep_hidden_answers_back(launch):
         show(app, MOONS.with_model(0, Knn(k)), tab="scores")
         wait_until(lambda k=k: f"k = {k}." in spoken(app.canvas))
         scores, said = app.store.score, spoken(app.canvas)
-        assert said.startswith("A plot of 30 points, with x across and y up: 15 of A and 15 of B.")
+        assert said.startswith("A plot of 30 points, with x across and y up: 15 in class A and 15")
         assert f"cross-validated {percent(scores.cv_score)}" in said
         assert app.store.explanation.verdict in said
     curve = app.workspace.inspector.panel("scores").curve.chart
@@ -143,6 +143,31 @@ def test_the_keys_pick_on_charts_and_draw_on_the_pad(launch):
         app.press(key, pad)
     assert [stroke.shape for stroke in pad.strokes] == [(4, 2)]
     assert app.scene.probe is not None
+
+
+def test_the_keys_sort_results_rename_a_column_and_choose_a_loss(launch, monkeypatch):
+    app = launch(MOONS)
+    for k in (9, 1):
+        app.store.tune("k", k=k)
+        app.settle()
+        app.menu("keep-result")
+    table = app.control("Kept results", app.workspace.inspector.panel("scores").runs)
+    table.setCurrentIndex(table.model().index(0, 0))
+    app.press("Return", table)
+    assert [run.number for run in table.runs] == [2, 1]
+    show(app, MOONS.with_model(0, Descent(steps=10)), tab="losses", parts=frozenset(PARTS))
+    chart = app.control("Loss chart")
+    for key in ("Right", "Return"):
+        app.press(key, chart)
+    worst = min(chart.text_table().rows[1:], key=lambda line: float(line[1]))
+    assert app.store.view.selection == (int(worst[0]),)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, text: (f"{text} new", True))
+    view = app.workspace.table.view
+    column = [field.name for field in view.model().fields].index("x")
+    view.setCurrentIndex(view.model().index(0, column))
+    view.setFocus()
+    app.press("Shift+F2", view)
+    assert app.scene.features.x == "x new"
 
 
 def test_a_region_is_named_after_the_class_that_is_predicted_there(launch):

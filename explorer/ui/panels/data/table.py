@@ -43,7 +43,7 @@ class TablePanel(Panel):
             header.setSelectionModel(QItemSelectionModel(self.model, view))
         view.horizontalHeader().setSectionsClickable(False)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename)
-        tip = "To rename a column, double-click its heading, or press Shift+F2 in it."
+        tip = f"To rename a column, double-click its heading or press {key_name('Shift+F2')}."
         view.horizontalHeader().setToolTip(tooltip(tip))
         rename = QShortcut(QKeySequence("Shift+F2"), view)
         rename.setContext(Qt.ShortcutContext.WidgetShortcut)

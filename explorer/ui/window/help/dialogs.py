@@ -22,7 +22,7 @@ def _on_the_canvas() -> list[tuple[str, str]]:
         ("Move it by a pixel", with_modifier("Shift", "arrow keys")),
         ("Use the tool at the cursor", key_name("Return")),
         ("Use it with the other class", key_name("Shift+Return")),
-        ("Start a drag; the arrow keys move it, and Enter lets go", key_name("Ctrl+Return")),
+        ("Start a drag with the arrow keys, or end it", key_name("Ctrl+Return")),
         ("Pin the probe at the cursor", key_name("Space")),
     ]
 
