@@ -45,7 +45,7 @@ def test_the_bayes_boundary_is_drawn_where_the_likeliest_class_changes(launch, s
     recipe = replace(FEW, shape=shape)
     app, shot, clear = showing(launch, recipe, "bayes-boundary")
     winners = log_joint(recipe, shot.positions, power=8).argmax(axis=0)
-    assert shot.traces(shot.coloured(app.store.theme.truth, 40), winners, clear)
+    assert shot.traces(shot.coloured(app.store.theme.truth, 40), winners, clear, gap=5)
 
 
 def test_the_tint_lies_where_model_and_truth_differ_and_deepens_with_the_density(launch):
@@ -124,14 +124,22 @@ def test_show_overfitting_fills_the_window_and_writes_three_errors(app):
     assert app.workspace.shows("tabs") and app.workspace.shows("controls")
 
 
+def test_a_score_above_the_best_possible_is_called_luck(app):
+    best = app.tab("scores").table.best
+    for k, lucky in ((17, True), (1, False)):  # at k = 1 only the training score is above it
+        app.store.tune("k", k=k)
+        app.settle()
+        assert ("luck" in best.text()) == lucky == (shown(app, "cv_score") > 0.915)
+
+
 def test_the_scores_and_the_curve_follow_the_recipe_and_note_edits(launch):
     app = launch(generated_scene(Recipe(size=40)))
     panel = app.tab("scores")
     app.push("Size and noise")
     app.type_into("Flipped value", "0.1")
     error = error_of(app.scene.recipe, 5)
-    assert 1 - shown(app, "true_accuracy") == pytest.approx(error, abs=0.004)
-    assert panel.table.best.text() == "Best possible: 83.1% (Bayes error 16.9%)"
+    assert 1 - shown(app, "true_score") == pytest.approx(error, abs=0.004)
+    assert panel.table.best.text().splitlines()[0] == "Best possible: 83.1% (Bayes error 16.9%)"
     headers, *rows = panel.curve.chart.text_table().rows
     assert float(rows[4][headers.index("true error")]) == pytest.approx(error, abs=0.004)
     assert float(rows[4][headers.index("Bayes error")]) == pytest.approx(0.168, abs=0.001)

@@ -113,7 +113,7 @@ class Canvas(PlotView):
         self._lay_out()
         store.fitted.connect(self._fitted)
         store.fit_worker.state_changed.connect(self._paint_if_ready)
-        for signal in (store.theme_changed, store.mode_changed):
+        for signal in (store.theme_changed, store.mode_changed, store.replaced):
             signal.connect(self.refresh)
         self._animation.valueChanged.connect(self.refresh)
         self._animation.finished.connect(self.refresh)

@@ -33,7 +33,7 @@ class StatusBar(QStatusBar):
         self._watch = QTimer(self, interval=100)
         self._watch.timeout.connect(self._show_work)
         self._watch.start()
-        for signal in (store.changed, store.scored, store.mode_changed):
+        for signal in (store.changed, store.scored, store.mode_changed, store.replaced):
             signal.connect(self._summarize)
         store.announced.connect(self.announce)
         store.theme_changed.connect(self._fix_height)

@@ -174,6 +174,8 @@ def test_which_language():
     texts, y = data.column("text").values, data.class_names()
     assert len(set(y)) == 6
     assert shown(scene_of(11, 1), "prediction") == "English"
+    places = fit_scene(scene_of(11, 1))[0].problem.positions
+    assert np.abs(places[y == "Finnish"]).max() < 0.02 * np.abs(places).max()
     assert not any("kaffeemaschinen" in text.lower() for text in texts)
     assert shown(scene_of(11, 2), "prediction") == "German"
 

@@ -8,12 +8,15 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import minmax_scale
 
+from explorer.algorithms.knn.curse import as_shares, on_random_points, probe_distances, tree_work
 from explorer.algorithms.knn.feature_weights import classroom_rule, search_weights
 from explorer.learn.vectors.collocations import collocations
 from explorer.measures.figures import NOT_APPLICABLE, figure_values, figures_in
+from explorer.scene.scene import Probe
 from explorer.scene.stages.fit import fit_scene
 from explorer.teaching.editor.review import text_faults
 from explorer.teaching.lessons.file import bundled_lesson
+from explorer.ui.canvas.picture import shows_score_line
 from tests import reference
 from tests.teaching.lessons.test_claims import changed, grid, number, shown, table, tied_share
 from tests.teaching.lessons.test_played import Student
@@ -181,6 +184,23 @@ def test_the_cost_of_a_search():
     assert number(scene_of(name), "distances_computed") == pytest.approx(int(ticked(name)), abs=3)
     wide = scene_of("where-it-stops-paying")
     assert number(wide, "distances_computed") > 0.75 * number(wide, "rows")
+
+
+def test_the_chart_of_the_curse():
+    scene = scene_of("the-curse-of-dimensionality")
+    experiment, knn = on_random_points(scene.validation.seed), scene.models[0]
+    work = dict(zip(experiment.dimensions, tree_work(experiment, knn), strict=True))
+    assert work[2] < 0.05 < 0.5 < work[10] < 0.95 < work[20]
+    assert np.all(np.diff(as_shares(probe_distances(experiment, knn, Probe())).min(axis=1)) > 0)
+    assert len(experiment.problem.train) == 500
+
+
+def test_no_score_is_shown_before_cross_validation_is_explained():
+    earlier = list(STEPS.values())[: list(STEPS).index("fold-by-fold")]
+    for step in earlier:
+        assert step.text_place == "alone" or not shows_score_line(step.view)
+        assert "scores" not in step.view.controls
+        assert not re.search("cross-valid|Bayes", " ".join(step.texts))
 
 
 def test_mutual_information():

@@ -117,11 +117,14 @@ class Shot:
     def spread(self, mask, reach):
         return mask | self.borders(mask, reach)
 
-    def traces(self, drawn, values, clear):
-        """Whether `drawn` is the outline of `values`, no more and no less, where it is `clear`."""
+    def traces(self, drawn, values, clear, gap=0):
+        """Whether `drawn` is the outline of `values`, no more and no less, where it is `clear`.
+
+        A dashed line leaves out `gap` pixels at a time.
+        """
         outline = self.borders(values)
         stray = drawn & ~self.borders(values, 4) & clear
-        missing = outline & ~self.spread(drawn, 3) & clear
+        missing = outline & ~self.spread(drawn, 3 + gap // 2) & clear
         assert (outline & clear).sum() > 50
         assert (stray.sum(), missing.sum()) == (0, 0)
         return True

@@ -14,12 +14,14 @@ from explorer.algorithms.bayes.learner import NaiveBayes
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.svm.learner import Svm
 from explorer.algorithms.tree.learner import DecisionTree
+from explorer.scene.history import History
 from explorer.scene.opening import blank_scene, sample_scene
 from explorer.ui.canvas.layer import switchable_layers
 from explorer.ui.canvas.offscreen.export import layout_for
 from explorer.ui.jobs import stage_jobs
 from explorer.ui.widgets.pictures import picture_bytes
 from explorer.ui.widgets.text import left_to_right
+from explorer.view.view import View
 from tests.driving import pause
 from tests.ui.canvas.drawn import LABELS, POINTS, Shot, captions, legend, scene_of, shrink, written
 
@@ -166,6 +168,36 @@ def test_the_label_of_the_probe_leaves_a_count_readable(launch):
     app.type_into("Sentence", "a wonderful film, not dull")
     assert "probe: positive" in written(app)
     np.testing.assert_array_equal(Shot(app).flat[count], before.flat[count])
+
+
+def test_a_crowd_hides_no_class_and_counts_only_large_stacks(launch):
+    random = np.random.default_rng(0)
+    lone = random.uniform(2, 9, (60, 2))
+    tight = random.normal(0, 0.01, (50, 2))  # the first class, under five rows of the last
+    points = [*tight, *random.normal(0, 0.01, (5, 2)), *lone, *lone[:5], *[(0, 9)] * 6]
+    app = launch(scene_of(points, "A" * 50 + "B" * 76, layers=[]))
+    assert [text for text in written(app) if "×" in text] == ["×6"]
+    shot = Shot(app)
+    first = shot.coloured(shot.theme.solid(shot.classes[0].colour))
+    assert first[shot.near((0, 0), 3)].mean() > 0.5
+
+
+def test_the_label_of_the_probe_covers_no_voter_and_a_view_can_leave_out_the_scores(launch):
+    corners = [(x, y) for x in (-0.9, 0.9) for y in (-0.4, 0.4)]
+    far = [(x, y) for x in range(-4, 5, 2) for y in (-4, 4)]
+    app = launch(scene_of([*corners, *far], "AB" * 7, Knn(4), layers=[], at=(0, 0)))
+    shot = Shot(app)
+    colours = [shot.coloured(shot.theme.solid(style.colour)) for style in shot.classes]
+    assert np.any(colours, axis=0)[shot.near(corners, 2)].all()
+
+    def scores_shown():
+        return ["accuracy" in text for text in (" ".join(written(app)), summary.text())]
+
+    summary = app.window.status.summary
+    assert scores_shown() == [True, True]
+    app.store.visit(History(app.scene), View(choices={"score-line": "off"}))
+    app.settle()
+    assert scores_shown() == [False, False]
 
 
 def test_documents_show_on_hover_and_say_why_a_layer_is_off(launch):

@@ -244,10 +244,12 @@ class LearningPanel(Panel):
             f"{percent(rounds[0].accuracy)}, and at round {index} it is "
             f"{percent(rounds[index].accuracy)}."
         )
-        chart.show_drawing(partial(_draw_rounds, accuracies, index), table, theme, summary)
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )
+        heaviest = named[0][1] if named[0][0] > named[-1][0] else ""
+        drawing = partial(_draw_rounds, accuracies, index, heaviest)
+        chart.show_drawing(drawing, table, theme, summary)
         weights = listed(
             [f"{shortened(name, 24)} = {figure(weight, 2)}" for weight, name in named], 5
         )
@@ -302,7 +304,8 @@ add_tab(
 )
 
 
-def _draw_rounds(accuracies: Floats, index: int, chart: Chart, theme: Theme) -> None:
+def _draw_rounds(accuracies: Floats, index: int, heaviest: str, chart: Chart, theme: Theme) -> None:
+    """`heaviest` names the feature with the most weight in round `index`, unless all are equal."""
     chart.begin(theme, "round", "accuracy %")
     equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
     chart.line([0, len(accuracies) - 1], accuracies[[0, 0]], equal)
@@ -313,5 +316,7 @@ def _draw_rounds(accuracies: Floats, index: int, chart: Chart, theme: Theme) -> 
     chart.set_ticks("bottom", [(number, str(number)) for number in whole])
     chart.dot(index, accuracies[index], theme.accent)
     room = max(2, np.ptp(accuracies) / 3)  # for the words by the dashed line
-    low, high = accuracies.min() - room, min(101, accuracies.max() + room)
+    low, high = accuracies.min() - room, min(100 + room / 3, accuracies.max() + room)
+    if heaviest:
+        chart.words(f"most weight: {shortened(heaviest, 12)}", 0, low, (0, 1), theme.ink)
     chart.set_limits(-0.5, len(accuracies) - 0.5, low, high)
