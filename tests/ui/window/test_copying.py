@@ -58,6 +58,7 @@ def test_a_right_click_offers_the_formats(app):
 def test_the_curve_is_saved_with_its_numbers(app, replies, tmp_path):
     app.menu("export-chart")
     assert "No chart is showing" in app.banner
+    app.store.choose("scores-first", "curve")  # the uppermost chart is the one that is offered
     app.tab("scores")
     app.canvas.setFocus()  # a click on the chart would change k
     replies(picture_options(".svg", (900, 600), dark=True), tmp_path / "curve", tmp_path / "curve")

@@ -35,7 +35,7 @@ _TINTS = 32
 
 
 class TruthLayer(Layer):
-    """For generated points. On others its switch is disabled, with the reason."""
+    """For generated points. On others it has no switch."""
 
     rare = optional = True
     needs_model = False

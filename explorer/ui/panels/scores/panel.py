@@ -163,6 +163,11 @@ class ScoresPanel(Panel):
         self.store.choose(AGAINST, against)
         self._keeper.reveal(self.curve)
 
+    def press_on_curve(self, button: str) -> None:
+        """Scroll to the error curve, and press its button "best" or "play" once it is drawn."""
+        self._keeper.reveal(self.curve)
+        self.curve.press_when_ready(button)
+
     def open_section(self, name: str) -> None:
         """Open a section by its id, and scroll to it."""
         # An open fold-by-fold section would keep its picture on the canvas.

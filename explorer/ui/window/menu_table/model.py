@@ -59,7 +59,7 @@ def model_menu(store: Store, workspace: Workspace) -> Menu:
         return Action(
             name,
             title,
-            lambda: workspace.open_tab("scores").curve.press_when_ready(button),
+            lambda: workspace.open_tab("scores").press_on_curve(button),
             needs=sweepable,
         )
 
