@@ -42,6 +42,11 @@ class Parameter:
     alias: Alias | None
     in_form: bool
     targets: Targets = ANY_TARGET
+    title_for: tuple[type[Target], str] | None = None
+
+    def shown_title(self, target: Target) -> str:
+        kind, title = self.title_for or (Target, self.title)
+        return title if isinstance(target, kind) else self.title
 
     def suits(self, target: Target) -> bool:
         """Whether it means anything for that target. If not, it is not shown."""
@@ -72,6 +77,7 @@ def parameter(
     alias: Alias | None = None,
     in_form: bool = True,
     targets: Targets = ANY_TARGET,
+    title_for: tuple[type[Target], str] | None = None,
 ) -> Any:
     """Declare a field of a `Learner` as a parameter.
 
@@ -88,11 +94,13 @@ def parameter(
         alias: Another way to give it, such as σ for gamma.
         in_form: Its control is among the model's. Otherwise a tab or a menu has one.
         targets: The kinds of target for which it has a meaning.
+        title_for: A kind of target, and the title that replaces `title` for it.
     """
     declared = Parameter(
         "", default, values, tip, title, label, simpler, control, only_with, rare, alias, in_form
     )
-    return field(default=default, metadata={"parameter": replace(declared, targets=targets)})
+    declared = replace(declared, targets=targets, title_for=title_for)
+    return field(default=default, metadata={"parameter": declared})
 
 
 @dataclass(frozen=True)

@@ -68,4 +68,4 @@ def test_an_algorithm_is_offered_only_for_the_rows_that_it_serves(monkeypatch, l
     assert app.window.menus.actions["knn"].isEnabled()
     assert side_by_side(app.scene, lambda name: None).models[1].name not in ("knn", "svm")
     [fit] = fit_scene(replace(app.scene, models=(Svm(),)))
-    assert (fit.model, fit.hint) == (None, f"{Svm.title} cannot predict the class of a point.")
+    assert (fit.model, fit.hint) == (None, f"{Svm.title} cannot predict the class of points.")

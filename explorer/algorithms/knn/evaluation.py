@@ -123,7 +123,9 @@ def validate_knn(
     notes = [_TIES_MET] if crowded.any() else []
     fewest = fewest_training_rows(examples, validation)
     if settings.k != "all" and settings.k > fewest:
-        notes.append(f"A training fold has only {counted(fewest, 'row')}, so there all rows vote.")
+        notes.append(
+            f"A training fold has only {counted(fewest, 'row')}, so all of them are used there."
+        )
     return replace(
         from_predictions(predictions, examples, tests, validation, shares),
         ties_met=bool(crowded.any()),

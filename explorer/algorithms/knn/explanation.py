@@ -76,11 +76,11 @@ class KnnExplanation(Explanation):
         assert self.vote and self.ranking and isinstance(model, NeighbourModel)
         distance = distance_formula(self.fit, self.vector, self.ranking, place)
         if place < len(self.vote.rows):
-            weight = (
-                model.class_weights[self.vote.codes[place]] if isinstance(model, KnnModel) else 1
-            )
-            return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight))
-        return (*distance, "no vote: it is not among the k nearest")
+            weight, noun = 1.0, "weight"
+            if isinstance(model, KnnModel):
+                weight, noun = model.class_weights[self.vote.codes[place]], "vote"
+            return (*distance, *vote_formula(model.settings.votes, self.vote, place, weight, noun))
+        return (*distance, "not used: it is not among the k nearest")
 
     @classmethod
     def model_entries(cls, fit: Fit) -> dict[str, Any]:
@@ -215,7 +215,7 @@ def _vote_notes(fit: Fit, model: NeighbourModel, vote: Vote, query: Matrix) -> t
     if len(touching := vote.rows[vote.distances == 0]):
         note = f"{_rows_are(fit, touching)} at distance 0."
         if votes in ("distance", "distance-squared"):
-            note += " Since 1 / 0 has no value, rows at distance 0 take the whole vote."
+            note += " Since 1 / 0 has no value, only the rows at distance 0 count."
         elif votes == "gaussian" and len(touching) == model.k:
             note += " The k-th distance is 0, so all neighbours count the same."
         notes.append(note)
@@ -227,8 +227,8 @@ def _vote_notes(fit: Fit, model: NeighbourModel, vote: Vote, query: Matrix) -> t
     alike = np.ptp(vote.weights) == 0 and votes == "uniform" and model.settings.local == "mean"
     if model.k == model.points.shape[0] > 1 and alike:
         notes.append(
-            "Every row has an equal vote, so the answer is the same everywhere. Weight the votes "
-            "by distance to let near rows count for more."
+            "Every row counts the same, so the answer is the same everywhere. Weight the rows by "
+            "distance to let near ones count for more."
         )
     return tuple(notes)
 

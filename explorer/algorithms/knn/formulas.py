@@ -164,8 +164,10 @@ def _cosine_lines(
     return [*lines, f"distance = 1 − {similarity.operand} = {Rounded(distance)}"], [own]
 
 
-def vote_formula(votes: Votes, vote: Vote, place: int, class_weight: float = 1) -> tuple[str, ...]:
-    """The weight of the vote that the neighbour at `place` casts."""
+def vote_formula(
+    votes: Votes, vote: Vote, place: int, class_weight: float = 1, noun: str = "vote"
+) -> tuple[str, ...]:
+    """How much the neighbour at `place` counts. `noun` is what that number is called."""
     if class_weight != 1:
         plain, weighed = replace(vote, weights=vote.weights / class_weight), vote.weights[place]
 
@@ -175,23 +177,28 @@ def vote_formula(votes: Votes, vote: Vote, place: int, class_weight: float = 1) 
                 first * second
             ]
 
-        return (*vote_formula(votes, plain, place), *with_enough_digits(product, [weighed]))
+        return (
+            *vote_formula(votes, plain, place, noun=noun),
+            *with_enough_digits(product, [weighed]),
+        )
     weight = Rounded(vote.weights[place])
     if votes == "uniform":
-        return (f"vote = {weight}, the same for every neighbour",)
+        return (f"{noun} = {weight}, the same for every neighbour",)
     if votes == "gaussian" and vote.distances[-1] == 0:
-        return (f"vote = {weight}: the k-th distance is 0, so all neighbours count the same",)
+        return (f"{noun} = {weight}: the k-th distance is 0, so all neighbours count the same",)
     if votes != "gaussian" and vote.distances[0] == 0:
-        return (f"vote = {weight}: rows at distance 0 take the whole vote",)
+        return (f"{noun} = {weight}: only the rows at distance 0 count",)
 
     def work(rounded: Rounder) -> _Working:
         distance, last = rounded(vote.distances[place]), rounded(vote.distances[-1])
         if votes == "gaussian":
             return [
-                "vote = exp(−(distance / k-th distance)² / 2)",
+                f"{noun} = exp(−(distance / k-th distance)² / 2)",
                 f"= exp(−({distance} / {last})² / 2) = {weight}",
             ], [math.exp(-((distance / last) ** 2) / 2)]
         sign, power = ("²", 2) if votes == "distance-squared" else ("", 1)
-        return [f"vote = 1 / distance{sign} = 1 / {distance}{sign} = {weight}"], [distance**-power]
+        return [f"{noun} = 1 / distance{sign} = 1 / {distance}{sign} = {weight}"], [
+            distance**-power
+        ]
 
     return tuple(with_enough_digits(work, [vote.weights[place]]))

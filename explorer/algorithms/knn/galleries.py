@@ -39,7 +39,8 @@ def _neighbours(
         Gallery(
             "What the distance adds up",
             compared,
-            "Blue is ink that only the probe has. Striped red is ink that only the neighbour has.",
+            "Blue pixels have more ink in the probe. Striped red pixels have more in the "
+            "neighbour.",
         ),
     ]
 

@@ -37,8 +37,8 @@ class NeighbourModel(Model):
             self.notices = (Notice(f"k = {settings.k} is above the {limit}, so k = {count}."),)
         if settings.k != "all" and settings.k >= count:
             self.next_step = (
-                f"So far all {count} points vote everywhere, since k = {settings.k}. Add more, or "
-                "lower k."
+                f"So far all {count} points are neighbours everywhere, since k = {settings.k}. "
+                "Add more, or lower k."
             )
 
     def neighbours(
@@ -94,8 +94,8 @@ class KnnPredictor(NeighbourModel, Classifier):
         if by_distance and settings.k != 1:
             score = "hardly depends on k" if len(wrong) else "is 100% at every k"
             notes.append(
-                "With distance votes a training row, at distance 0 from itself, takes the whole "
-                f"vote: the training score {score}."
+                "With distance votes, each training row is at distance 0 from itself and takes "
+                f"the whole vote. So the training score {score}."
             )
         if len(wrong) and (by_distance or settings.k == 1):
             blank = 0

@@ -105,8 +105,8 @@ class KnnRegressor(NeighbourModel, Regressor):
         by_distance = settings.votes in ("distance", "distance-squared")
         if by_distance and settings.k != 1:
             notes.append(
-                "With distance votes a training row, at distance 0 from itself, takes the whole "
-                "weight: the training error does not depend on k."
+                "With weights by distance, each training row predicts itself, because it is at "
+                "distance 0. So the training error does not depend on k."
             )
         if len(wrong) and (by_distance or settings.k == 1):
             where = "in line with" if self.space.radial else "stacked on"

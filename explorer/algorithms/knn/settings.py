@@ -46,10 +46,15 @@ class KnnSettings(Learner):
     k: int | Literal["all"] = parameter(
         DEFAULT_K,
         CountRange(1, 31, words={"all": "all"}, last="all"),
-        "How many neighbours have a say. With a small k, one unusual point can change the answer.",
+        "How many neighbours are used. With a small k, one unusual point can change the answer.",
         simpler="higher",
     )
-    votes: Votes = parameter("uniform", Choices(_VOTES), "How much each neighbour counts.")
+    votes: Votes = parameter(
+        "uniform",
+        Choices(_VOTES),
+        "How much each neighbour counts.",
+        title_for=(Quantity, "Weighting"),
+    )
     metric: MetricName = parameter(
         "euclidean", Choices(METRICS), "How the distance between two points is measured."
     )

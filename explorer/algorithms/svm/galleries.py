@@ -46,7 +46,7 @@ def _pair(scene: Scene, fit: Fit, why: Explanation | None, neighbour: int | None
         )
     ]
     if (normals := model.machines.normals) is not None:
-        note = f"Ink on a blue pixel speaks for {second}, and on a striped red one for {first}."
+        note = f"Ink on a blue pixel counts for {second}, and on a striped red one for {first}."
         weights = signed_tiles(problem, normals[[pair]], [None])
         galleries.append(Gallery(f"The weights of {first} against {second}", weights, note))
     return galleries

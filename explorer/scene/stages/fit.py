@@ -166,7 +166,7 @@ def fit_problem(
     if not len(rows):
         return Fit(problem, settings, seed, None, _nothing_to_learn(problem))
     if not serves(settings, problem.kind, problem.target):
-        wanted = f"the {problem.target.noun} of a {problem.kind.noun}"
+        wanted = f"the {problem.target.noun} of {problem.kind.noun}s"
         return Fit(problem, settings, seed, None, f"{settings.title} cannot predict {wanted}.")
     load_modules(settings.imports)
     try:

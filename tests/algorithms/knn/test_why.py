@@ -48,7 +48,7 @@ def test_a_clicked_neighbour_is_lit_and_spelt_out(launch):
     assert vote.working.text().endswith("1 / 10 = 0.1")
     assert (app.screenshot() != before).any()
     click_cell(app, vote.neighbours, 2)
-    assert vote.working.text().endswith("= 12.73\nno vote: it is not among the k nearest")
+    assert vote.working.text().endswith("= 12.73\nnot used: it is not among the k nearest")
 
 
 def test_a_tie_names_its_rule(launch):

@@ -54,7 +54,7 @@ def test_axes_and_class_are_chosen_by_name(launch, table):
     app.choose("x axis", "d")
     app.choose("y axis", "d")
     assert np.array_equal(app.store.positions, arrays(table, ("a&b", "d"))[0])
-    app.choose("Class column", "colour")
+    app.choose("Column to predict", "colour")
     assert {style.name for style in app.scene.data.classes} == {"red", "green", "blue"}
     app.choose("Data", ("sample", "iris"))
     assert app.control("Data").currentText() == "Iris, 150 rows"

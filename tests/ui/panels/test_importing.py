@@ -38,7 +38,7 @@ def test_the_guesses_and_a_preview_are_shown(importing):
 
 
 def test_overruled_guesses_apply_to_the_whole_file(app, importing):
-    app.choose("Class column", "sort", importing)
+    app.choose("Column to predict", "sort", importing)
     assert importing.preview.cellWidget(0, 2).currentText() == "the class"
     app.choose("Kind of height", "category", importing)
     press_ok(app, importing)
@@ -72,7 +72,7 @@ def test_a_refused_choice_can_be_taken_back(app, importing):
 
 def test_cancel_keeps_the_data(app, importing):
     before = app.scene
-    app.choose("Class column", "sort", importing)
+    app.choose("Column to predict", "sort", importing)
     app.press("Esc", importing)
     assert app.scene is before
 

@@ -73,7 +73,7 @@ def test_the_fields_fill_again_after_documents(launch):
 def test_a_category_is_chosen_and_not_typed_as_numbers(launch):
     app = launch("penguins")
     app.menu("use-all")
-    app.push("Its other features")
+    app.push("More values of the probe")
     app.choose("Probe island", "island = Dream")
     why = app.store.explanation
     values = dict(zip(why.fit.problem.names, why.vector[0], strict=True))

@@ -54,7 +54,7 @@ class Neighbourhood(ProbeLayer):
     def caption(self, state: PlotState, mapping: PlotMapping, result: None) -> str:
         count = len(state.explanation.deciding_rows) if state.explanation else 0
         return (
-            f"Lines go to the nearest {MOST_LINES} of {count:,} voters."
+            f"Lines go to the nearest {MOST_LINES} of {count:,} neighbours."
             if count > MOST_LINES
             else ""
         )

@@ -26,7 +26,7 @@ class RegionNames(Layer):
     name = "region-names"
     category_axes = True
     title = "Names in the regions"
-    tip = "Writes the name of its class in each large region, so that you need not tell colours."
+    tip = "Writes the name of its class in each large region, so that you do not need the colours."
     order = 56
     rare = True
 

@@ -75,8 +75,8 @@ class Resample(Layer):
     category_axes = True
     title = "Resampled boundaries"
     tip = (
-        "The boundaries from fresh samples of generated points, or else from random halves of "
-        "the rows. Lines far apart mean that the model follows the luck of its data."
+        "The boundaries from fresh samples of generated points, or else from random halves of the "
+        "rows. If they differ a lot, the model depends too much on its sample (high variance)."
     )
     order = 52  # the average lies over the points, and the image of thin lines under them
     rare = optional = True

@@ -67,7 +67,7 @@ class ImportDialog(Dialog):
                 "No name for",
                 DropDown("No name for", "The column that the header leaves out.", _ENDS),
             ),
-            "label": right.add("Predict", DropDown("Class column", "The column to predict.")),
+            "label": right.add("Predict", DropDown("Column to predict", "The column to predict.")),
         }
         for field, choice in self.choices.items():
             choice.show_value(None)  # nothing is known until the table has been read

@@ -63,7 +63,7 @@ class DataPanel(Panel):
         for axis, choice in enumerate(self.axes):
             choice.chosen.connect(partial(_choose_axis, store, axis))
         self.label = form.add(
-            "Class", DropDown("Class column", "The column that is to be predicted.")
+            "Class", DropDown("Column to predict", "The column that is to be predicted.")
         )
         self.label.chosen.connect(self._choose_label)
         tip = "Whether the model predicts the number itself, or a class."

@@ -75,6 +75,7 @@ class ParameterForm(Form):
             shown &= each.suits(store.scene.data.target)
             shown &= not (each.rare and value == each.default)
             self.show_row(control, shown)
+            self.retitle(control, each.shown_title(store.scene.data.target))
             any_shown |= shown
             if isinstance(control, NumberSlider) and isinstance(values, NumberRange):
                 word = values.word_for(value)

@@ -60,8 +60,8 @@ class ProbeFields(Panel):
         self._section = CollapsibleSection(
             store,
             "probe-features",
-            "Its other features",
-            "The slice goes through these values.",
+            "More values of the probe",
+            "The probe's values for categories, and for features that are not on the axes.",
             self._hidden,
         )
         self._names = [plain_label(axis, quiet=True) for axis in "xy"]

@@ -32,10 +32,10 @@ _WORDS = {
     ),
     "regress": (
         "Mean squared error",
-        "The MSE is the mean of the squared misses. Its root is a typical miss. "
-        "R² is the share of the baseline's error that the model removes.",
+        "The MSE is the mean of the squared errors. Its square root is a typical error. R² is the "
+        "share of the baseline's error that the model removes.",
         definition("baseline"),
-        "Even the true function misses each point by its noise.",
+        "Even the true function has errors, because the points have noise.",
     ),
 }
 _SHORTER = ((" of ", "/"), ("error ", "err. "), ("root ", "√: "))  # for four columns
