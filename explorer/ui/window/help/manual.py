@@ -16,7 +16,8 @@ from explorer.ui.widgets.dialogs import Dialog
 
 USERS_PAGES = (
     *("using.md", "models.md", "scores.md", "regression.md", "documents-and-images.md"),
-    *("exercises.md", "files.md", "teaching.md", "lessons.md", "scripting.md", "rules.md"),
+    *("exercises.md", "files.md", "teaching.md", "homework.md", "lessons.md"),
+    *("scripting.md", "rules.md"),
 )
 _OTHER_PAGES = ("json.md", "scene-files.md", "installing.md", "performance.md", "architecture.md")
 PAGES = (*USERS_PAGES, *_OTHER_PAGES)
@@ -113,7 +114,9 @@ class Manual(Dialog):
         both.addWidget(self.browser)
         both.setSizes([240, 740])
         self.lay_out(both)
-        self.back = button("Back", "Goes to the place that you were at.", self.browser.backward)
+        self.back = button(
+            "Back", "Goes back to the page that you were reading.", self.browser.backward
+        )
         self.back.setEnabled(False)
         self.browser.backwardAvailable.connect(self.back.setEnabled)
         self.buttons.addButton(self.back, self.buttons.ButtonRole.ResetRole)
