@@ -83,7 +83,7 @@ def few_controls(scene: Scene, view: View) -> View:
     settings = scene.models[view.side]
     kept = {each.control for each in settings.sweeps().values()} & set(model_controls())
     kept |= {view.tab} - {"" if scene.probe else "why"}
-    kept |= view.parts & {"table"}
+    kept |= {"table"} & (view.controls or set())  # it is listed only while it is open
     controls = frozenset(filter(view.shows, kept - {""}))
     return replace(view, controls=controls, tab=view.tab if view.tab in controls else "")
 

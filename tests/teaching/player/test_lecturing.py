@@ -225,8 +225,7 @@ def test_the_kd_tree_tab_belongs_to_the_step_on_show(app):
         shown = app.store.highlights.others[KdHighlight]
         assert (tree.view, tree.player.index, shown.step) == (view, place, place)
         assert shown.walk.fit is app.store.fit
-    app.teaching.player.go_to(4)
-    app.settle()
+    play(app, Step("", "", GROUPS, View(tab="kd-tree")))
     assert (tree.view, app.store.highlights.stepping) == ("tree", False)
 
 
