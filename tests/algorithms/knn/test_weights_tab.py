@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.scene.history import History
+from explorer.view.view import View
 from tests import reference
 from tests.scene.small_fits import points_scene
 from tests.ui.panels.working import tab_stops
@@ -61,6 +63,14 @@ def test_the_classroom_rule_runs_with_the_typed_step_and_rounds(app):
     learning = learn_to_the_end(app)
     assert learning.player.index == 4
     assert learning.summary.text().startswith("Learning changes nothing")
+
+
+def test_the_rounds_leave_the_weights_of_the_next_lesson_step_alone(app):
+    learn_to_the_end(app)
+    weighted = app.scene.with_model(0, Knn(1, feature_weights=(3, 1)))
+    app.store.visit(History(weighted), View(tab="weights"))
+    app.settle()
+    assert app.store.settings.feature_weights == (3, 1)
 
 
 def test_rounds_are_dropped_once_they_no_longer_hold(app):

@@ -156,6 +156,7 @@ class LearningPanel(Panel):
         self._worker.done.connect(self._take)
         self._worker.refused.connect(self._forget)
         self._fit: Fit | None = None
+        self._history = store.history  # a lesson's next step has another, and its own weights
         self.result: LearntWeights | None = None
         self._verdict = ""
         self._walked = self._awaits_fit = False  # the view asks for the walk through the rounds
@@ -212,7 +213,7 @@ class LearningPanel(Panel):
         if fit is None or fit.model is None or not isinstance(fit.settings, Knn):
             self._forget(fit.hint if fit else "")
         else:
-            self._fit = fit
+            self._fit, self._history = fit, self.store.history
             rule = partial(classroom_rule, step=self.step.value(), rounds=self.rounds.value())
             learn = rule if self._method == "classroom" else search_weights
             self._worker.request(
@@ -259,9 +260,10 @@ class LearningPanel(Panel):
 
     def _use_round(self, index: int) -> None:
         """Give the model that round's weights, so that the canvas follows. It is one undo step."""
-        if self.result is not None and self.store.is_current(self._fit):
+        store = self.store
+        if self.result and store.history is self._history and store.is_current(self._fit):
             weights = self.result.rounds[index].weights if index else None
-            self.store.tune("Learn the weights", self, feature_weights=weights)
+            store.tune("Learn the weights", self, feature_weights=weights)
         self._show_round(index)
 
 
