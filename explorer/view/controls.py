@@ -85,6 +85,8 @@ def few_controls(scene: Scene, view: View) -> View:
     kept |= {view.tab} - {"" if scene.probe else "why"}
     kept |= {"table"} & (view.controls or set())  # it is listed only while it is open
     controls = frozenset(filter(view.shows, kept - {""}))
+    if view.tab == "scores":  # it keeps the order that it has among all the controls
+        view = replace(view, choices={"scores-first": "matrix", **view.choices})
     return replace(view, controls=controls, tab=view.tab if view.tab in controls else "")
 
 

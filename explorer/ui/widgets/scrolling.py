@@ -45,6 +45,14 @@ class ScrollColumn(KeyScrollArea):
         self._cover = RowCover(self)
         store.mode_changed.connect(self._show_cover)
         self._show_cover()
+        self._laid_out = QTimer(self, singleShot=True, interval=0)
+        self._laid_out.timeout.connect(self._draw)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Its parts can change places while its height stays the same."""
+        if event.type() == QEvent.Type.LayoutRequest and watched is self.widget() and self._known:
+            self._laid_out.start()
+        return super().eventFilter(watched, event)
 
     def _show_cover(self) -> None:
         """On a slide, half a row looks like a fault. At a desk it shows that there is more."""

@@ -16,6 +16,7 @@ from explorer.ui.panels.registry import TABS
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.form import stack
 from explorer.ui.widgets.scrolling import ScrollColumn
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.window.inspector import Inspector
 from explorer.view.controls import (
     PARTS,
@@ -145,8 +146,15 @@ class Workspace(QSplitter):
             # A narrow window crowds out a column that a wider one would show.
             if not (self.shows(part) or (self.narrow and part in view.parts)):
                 controls -= self._inside[part]
+        # Named, so that they stay when the other sections are no longer offered.
+        in_sight = {
+            each.name: each.is_open
+            for each in self.inspector.page.findChildren(CollapsibleSection)
+            if (each.is_open and not each.visibleRegion().isEmpty()) or each.name in view.scroll
+        }
         return replace(
             view,
+            sections=in_sight | view.sections,
             controls=None if controls == everything - {"table"} else frozenset(controls),
             tab=view.tab if self.shows("tabs") else "",
             widths=as_multiples(*self.widths),

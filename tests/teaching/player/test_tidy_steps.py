@@ -50,6 +50,8 @@ def test_a_new_step_offers_the_main_setting_and_the_tab_in_use(app, replies):
     app.menu("add-step")
     offered = [step.view.controls for step in app.teaching.author.draft.steps]
     assert offered == [{"k"}, {"k", "scores"}]
+    show(app, app.teaching.author.draft.steps[1])
+    assert not app.workspace.inspector.panel("scores").grid.visibleRegion().isEmpty()
 
 
 def test_an_edge_is_moved_to_the_gap_between_two_lines(qtbot):

@@ -142,11 +142,10 @@ class ScoresPanel(Panel):
                 self._count(scores)
 
     def _arrange(self) -> None:
-        """The matrix comes first, but last in a view that has few controls or asks for that."""
+        """The matrix comes first, but last in a view with few controls. A view can choose."""
         view = self.store.view
-        first = (
-            view.controls is None and view.option("scores-first", ("matrix", "curve")) == "matrix"
-        )
+        usual = "matrix" if view.controls is None else "curve"
+        first = view.option("scores-first", (usual, "matrix", "curve")) == "matrix"
         place = self.column.indexOf(self.remedy) + 1 if first else self.column.count() - 2
         if self.column.indexOf(self._mistakes) != place:
             self.column.removeWidget(self._mistakes)
