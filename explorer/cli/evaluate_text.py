@@ -89,7 +89,7 @@ def _score_tables(results: Sequence[Result]) -> list[list[str]]:
             )
         if baseline is not None:
             cells = ["" if score is None else baseline(score) for score in baselines]
-            rows.append([f"Baseline: always {first.baseline_class}", *cells])
+            rows.append([f"Baseline: always {first.baseline_answer}", *cells])
         return _table(rows if first.test_score is not None else [row[:-1] for row in rows])
 
     if not isinstance(first.target, Quantity):

@@ -1,6 +1,7 @@
 """What follows from declaring an algorithm: its flags, scene entries, sweeps and controls."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -136,7 +137,8 @@ def test_the_window_shows_it_with_every_layer(kind, launch):
     if kind.name not in classifiers():
         pytest.skip("these points have classes")
     layers = frozenset(layer.name for layer in all_layers()) - {"resample"}
-    app = launch(scene_of(POINTS, LABELS, usual(kind), layers=layers, at=(5, 5)))
+    scene = scene_of(POINTS, LABELS, usual(kind), layers=layers, at=(5, 5))
+    app = launch(replace(scene, validation=Validation(folds=2)))  # nested scores cost folds²
     assert app.canvas.images["regions"].isVisible()
     assert app.tab("why").verdict.text() == app.store.explanation.verdict != ""
     assert app.tab("scores").curve.chart.curve is not None

@@ -97,7 +97,7 @@ def test_a_refusal_is_one_line_that_names_the_cause(run, calls, line, cause):
 @pytest.mark.parametrize(
     ("flags", "note"),
     [
-        ("--C 3", "--C has no effect without --algorithms svm or logistic."),
+        ("--C 3", "--C has no effect without --algorithms svm or logistic or descent."),
         ("--algorithms svm --k 3", "--k has no effect without --algorithms knn."),
         ("--algorithms svm --gamma 2", "--gamma has no effect without --kernel rbf or poly."),
         ("--max-depth none", "--max-depth has no effect without --algorithms dt or forest."),

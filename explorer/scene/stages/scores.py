@@ -48,7 +48,7 @@ class Scores:
     train_score: float | None = None
     test_score: float | None = None
     baseline: float | None = None  # the training rows' score of always giving one answer
-    baseline_class: str = ""  # that answer: the most frequent class, or the mean
+    baseline_answer: str = ""  # that answer: the most frequent class, or the mean
     test_baseline: float | None = None  # that answer's score on the test rows
     test_fit: Fit | None = None  # what predicts the test rows, if it is not `fit`
     validation: Validation | None = None  # None until cross-validation has been tried
@@ -171,7 +171,7 @@ def training_scores(fit: Fit, progress: Progress = unwatched) -> Scores:
         scores,
         train_score=target.score(scores.predictions[fit.scored], labels[fit.scored]),
         baseline=target.constant_score(usual, labels[problem.train]),
-        baseline_class=target.value_text(usual),
+        baseline_answer=target.value_text(usual),
         notes=fit.model.training_notes(np.flatnonzero(~right[problem.train]))
         if len(fit.scored) == len(problem.train)
         else (),
@@ -232,9 +232,9 @@ def cross_validated(
     )
     if scores.beats_baseline is not False:
         return scores
-    answering = f"{scores.baseline_class!r} is right at least as often"
+    answering = f"{scores.baseline_answer!r} is right at least as often"
     if isinstance(scores.target, Quantity):
-        answering = f"the mean, {scores.baseline_class}, has no larger an error"
+        answering = f"the mean, {scores.baseline_answer}, has no larger an error"
     told = (
         f"{fit.settings.summary()} is no better than the baseline: on new rows, always answering "
         f"{answering}."
@@ -311,7 +311,7 @@ def _errors_table(results: Sequence[Scores]) -> TextTable:
             lines.append(line(model, "true", scores.truth.error))
     for rows, error in (("training", first.baseline), ("test", first.test_baseline)):
         if error is not None:
-            lines.append(line(f"Baseline: always {first.baseline_class}", rows, error))
+            lines.append(line(f"Baseline: always {first.baseline_answer}", rows, error))
     if first.truth is not None:
         lines.append(line("The true function", "true", first.truth.bayes_error))
     return TextTable.of(["model", "rows", "MSE", "root MSE", "R²"], lines)

@@ -141,7 +141,7 @@ class CurveChart(Chart):
         super().__init__("Error curve")
         self.curve: Curve | None = None
         self.map: GridScores | None = None
-        self.markers: list[pg.GraphicsObject] = []
+        self.marks: list[pg.GraphicsObject] = []
         self._marked: tuple[float, ...] | None = None
 
     def place(self, value: float | Floats) -> Floats:
@@ -182,7 +182,7 @@ class CurveChart(Chart):
         self.begin(theme, x_name, y_name)
         self.plotItem.layout.setContentsMargins(2, theme.pixels(key_height), theme.pixels(10), 2)
         self.curve = self.map = self._marked = None
-        self.markers = []
+        self.marks = []
         self.viewport().update()
 
     def show_nothing(self, theme: Theme) -> None:
@@ -289,20 +289,20 @@ class CurveChart(Chart):
             colour, x = self.theme.quiet if order else self.theme.ink, float(self.place(value))
             name = f"{self.curve.parameter.removeprefix('training ')} = {figure(value, 3)}"
             if left <= x <= right:
-                self.markers.append(self.upright(colour))
-                self.markers[-1].setValue(x)
+                self.marks.append(self.upright(colour))
+                self.marks[-1].setValue(x)
             else:
                 name, x = (f"← {name}", left) if x < left else (f"{name} →", right)
             flipped = x > left + 0.65 * (right - left)
-            self.markers.append(self.words(name, x, top, (flipped, 0.1 - 0.7 * order), colour))
+            self.marks.append(self.words(name, x, top, (flipped, 0.1 - 0.7 * order), colour))
 
     def _clear_markers(self, marked: tuple[float, ...]) -> bool:
         """False if they already show `marked`."""
         if marked == self._marked:
             return False
-        for marker in self.markers:
+        for marker in self.marks:
             self.plotItem.removeItem(marker)
-        self.markers, self._marked = [], marked
+        self.marks, self._marked = [], marked
         return True
 
     def _keys(self, curve: Curve) -> list[ErrorLine]:
@@ -375,4 +375,4 @@ class CurveChart(Chart):
         if 0 <= x < len(self.map.xs) and 0 <= y < len(self.map.ys):
             pen = self.pen(self.theme.ink, 2, _SOLID if np.allclose(place, (x, y)) else _DASHED)
             xs, ys = np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]) / 2
-            self.markers.append(self.line(x + xs, y + ys, pen))
+            self.marks.append(self.line(x + xs, y + ys, pen))

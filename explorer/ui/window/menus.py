@@ -182,8 +182,8 @@ class Menus(QObject):
         if plots_height(scene):  # a click then gives a point its value
             shown |= dict.fromkeys(self._groups["classes"], False)
         for handle, visible in shown.items():
-            name = self._buttons.get(handle)
-            handle.setVisible(visible and (name is None or self.actions[name].isVisible()))
+            own = self._buttons.get(handle)
+            handle.setVisible(visible and (own is None or self.actions[own].isVisible()))
 
     def _set_keys(self, entry: Action) -> None:
         if typed := set(filter(_TYPED_KEY.fullmatch, entry.keys)):

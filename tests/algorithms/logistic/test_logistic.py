@@ -56,6 +56,10 @@ def test_the_equation_works_out_on_a_calculator(classes, shift):
 def test_a_copy_of_the_folder_is_another_classifier(tmp_path):
     folder = Path(explorer.__file__).parent / "algorithms" / "logistic"
     shutil.copytree(folder, tmp_path / "twin", ignore=shutil.ignore_patterns("__pycache__"))
+    learner = tmp_path / "twin" / "learner.py"
+    learner.write_text(
+        learner.read_text("utf-8").replace('"Logistic regression"', '"Twin"'), "utf-8"
+    )
     code = (
         "import sys, explorer.algorithms, explorer.cli.main\n"
         f"explorer.algorithms.__path__.append({str(tmp_path)!r})\n"

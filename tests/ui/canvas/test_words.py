@@ -200,14 +200,12 @@ def test_the_label_of_the_probe_covers_no_voter_and_a_view_can_leave_out_the_sco
     assert scores_shown() == [False, False]
 
 
-def test_documents_show_on_hover_and_say_why_a_layer_is_off(launch):
+def test_documents_show_on_hover_and_offer_regions_only_of_a_second_model(launch):
     app = launch("reviews")
     row = int(np.argmax(app.store.positions[:, 1]))
     app.hover(app.store.positions[row])
     assert app.store.probe.text == app.scene.data.column("text").values[row]
-    regions = app.control("Decision regions")
-    assert not regions.isEnabled()
-    assert "two axes cannot show" in regions.toolTip()
+    assert not app.window.menus.actions["layer-regions"].isVisible()
     app.menu("layer-two-axis-regions")
     assert "a second model" in captions(app)
     assert "on all terms" in captions(app)

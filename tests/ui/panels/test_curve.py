@@ -26,7 +26,7 @@ def drawn(chart):
 
 
 def marks(chart):
-    return [item.toPlainText() for item in chart.markers if isinstance(item, pg.TextItem)]
+    return [item.toPlainText() for item in chart.marks if isinstance(item, pg.TextItem)]
 
 
 def best_k(scene):
@@ -134,10 +134,10 @@ def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, sma
     (written,) = [item.toPlainText() for item in texts if item.pos().toTuple() == (4, 5)]
     error = 100 * (1 - validated(SVC(C=C, gamma=gamma), *arrays(small)))
     assert float(written) == pytest.approx(error, abs=0.501)
-    (frame,) = chart.markers
+    (frame,) = chart.marks
     assert (frame.xData[:4].mean(), frame.yData[:4].mean()) == (4, 5)
     app.type_into("C value", "100000")
-    assert not chart.markers
+    assert not chart.marks
 
 
 def test_the_learning_curve_ends_at_the_score(launch, small):

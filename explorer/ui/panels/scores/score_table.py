@@ -151,7 +151,7 @@ def _baseline(scores: Scores | None) -> str:
         return "Baseline: –"
     text_of = scores.target.score_text
     test = "" if scores.test_baseline is None else f", test {text_of(scores.test_baseline)}"
-    name = shortened(scores.baseline_class, 16)
+    name = shortened(scores.baseline_answer, 16)
     title = "No better than the baseline" if scores.beats_baseline is False else "Baseline"
     return f"{title} (always {name}): {text_of(scores.baseline)}{test}"
 

@@ -102,7 +102,7 @@ def _overview(
         figures = [*map(scores.by_rows.get, SCORED_ROWS), fair]
         lines.append([name, *("" if each is None else target.score_text(each) for each in figures)])
         baseline = (
-            f"The scores are the {target.score_name}. Always guessing {scores.baseline_class} "
+            f"The scores are the {target.score_name}. Always guessing {scores.baseline_answer} "
             f"gets {target.score_text(scores.baseline)}."
         )
     if lines:
