@@ -21,6 +21,12 @@ _STEMS = (
     (re.compile(r"(?<=\w{3})ies$"), "y"),
     (re.compile(r"(?<=\w{2}[^s])s$"), ""),
 )
+# A name with a number in it is found by its general name. L1, L2 and 1-NN have their own terms.
+_GENERAL_NAMES = (
+    (re.compile(r"\bL[-_ ]?∞", re.IGNORECASE), "L-infinity"),
+    (re.compile(r"\bL[-_]?(?:\d*\.\d+|[3-9]|\d{2,})\b", re.IGNORECASE), "Lp"),
+    (re.compile(r"\b(?:[2-9]|\d{2,})[- ]?NN\b", re.IGNORECASE), "kNN"),
+)
 _MOST_CHARACTERS = 200
 _LEAST_MISSPELT = 4  # letters; a shorter word is near too many others
 
@@ -90,7 +96,10 @@ def scores(typed: str, wordings: Sequence[Wording]) -> list[float]:
         alike = [each for each in named if each[0] == word[0]]  # so "lasso" is not "class"
         return next(iter(get_close_matches(word, alike, 1, 0.8)), word)
 
-    query = words_in(typed[:_MOST_CHARACTERS])
+    typed = typed[:_MOST_CHARACTERS]
+    for numbered, general in _GENERAL_NAMES:
+        typed = numbered.sub(general, typed)
+    query = words_in(typed)
     if not query:
         return [0.0] * len(wordings)
     readings = {query, tuple(map(corrected, query))}

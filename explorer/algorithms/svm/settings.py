@@ -37,7 +37,8 @@ class SvmSettings(Learner):
             0.001, 10_000, words={"inf": math.inf, "hard": math.inf, "∞": math.inf}, last="inf"
         ),
         "The penalty for a point inside the margin, or outside the tube. A high C fits the "
-        'training points more closely. With classes, "inf" is the hard margin.',
+        "training points more closely, and a low C gives more regularization. "
+        'With classes, "inf" is the hard margin.',
         simpler="lower",
     )
     kernel: Kernel = parameter(

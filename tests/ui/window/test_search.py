@@ -38,6 +38,13 @@ FIRST_FOUND = {
     "F1 score": "Precision and recall",
     "delete a point": "Erase points",
     "dark": "Dark",
+    "L3 norm": "Minkowski distance",
+    "l1.5 distance": "Minkowski distance",
+    "L1 norm": "Manhattan distance",
+    "L∞": "Chebyshev distance",
+    "7-NN": "kNN",
+    "15NN": "kNN",
+    "1-NN": "Voronoi diagram",
 }
 
 
@@ -71,6 +78,9 @@ def test_textbook_words_find_terms_commands_lessons_and_the_manual(app):
     assert slack.verb == "Show me" and slack.text.endswith("It needs the model SVM.")
     assert not again.verb and "a table that you have opened" in again.text
     assert all("neighbour" not in each.title for each in best_matches("k-means", results))
+    assert found("use all predictors", "Data").title == "Use all features"
+    lines = [(each.title, each.place) for each in best_matches("support vectors", results)]
+    assert lines.count(("Support vectors", "View > Layers")) == 1
     assert len(best_matches(" ", results)) == len(glossary())
     assert not any(best_matches(typed, results) for typed in ("lasso", "<(*", "z" * 100_000))
 

@@ -161,4 +161,8 @@ def best_matches(typed: str, results: Sequence[Result]) -> list[Result]:
 
     ranked = sorted(((rank(*each), each[0]) for each in own), key=itemgetter(0), reverse=True)
     (best, _), _ = ranked[0]
-    return [each for (score, _), each in ranked[:_MOST_RESULTS] if score > best / 3]
+    found: dict[tuple[str, str], Result] = {}  # a layer may have a twin for regression
+    for (score, _), each in ranked[:_MOST_RESULTS]:
+        if score > best / 3:
+            found.setdefault((each.title, each.place), each)
+    return list(found.values())

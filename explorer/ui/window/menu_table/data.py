@@ -37,7 +37,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
     def shape(name: Shape) -> Action:
         return Action(f"generate-{name}", SHAPE_TITLES[name], lambda: opener.generate(name))
 
-    def feature_switch(field: str, title: str) -> Action:
+    def feature_switch(field: str, title: str, *also: str) -> Action:
         def chosen() -> bool:
             return bool(getattr(store.scene.features, field))
 
@@ -45,6 +45,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             field.replace("_", "-"),
             title,
             lambda: set_features(store, **{field: not chosen()}),
+            also=also,
             checked=chosen,
             needs=more_columns,
             row_kinds=(Numbers,),
@@ -68,7 +69,7 @@ def data_menu(store: Store, opener: Opener, panel: DataPanel) -> Menu:
             needs=more_columns,
             row_kinds=(Numbers,),
         ),
-        feature_switch("use_all", "Use all features"),
+        feature_switch("use_all", "Use all features", "all predictors", "all variables"),
         feature_switch("projection", "Principal components"),
         Action(
             "fill",
