@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.teaching.lessons.file import bundled_lesson
 from explorer.view.controls import tab_names
 
 
@@ -33,7 +34,7 @@ def test_a_clicker_moves_between_steps_while_presenting(app):
     for key in ("PgDown", "PgDown", "PgUp"):
         app.press(key)
     assert app.teaching.player.index == 1
-    assert app.store.view.controls == {"scores"}
+    assert app.store.view.controls == bundled_lesson("02-overfitting").steps[1].view.controls
 
 
 def test_the_theme_follows_the_system(app, monkeypatch):
