@@ -26,6 +26,7 @@ from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.window.enlarger import can_be_enlarged
 from explorer.view.controls import tab_names
 from explorer.view.view import END, View
+from tests.driving import wait_until
 from tests.fitting import classifiers
 
 MOONS = sample_scene("moons")
@@ -61,6 +62,7 @@ def assert_shows(app, view):
     for name, opened in view.sections.items():
         (section,) = widgets_with_id(workspace, name)
         assert section.content.isVisible() == opened
+    wait_until(lambda: app.window.enlarger.isVisible() or not view.enlarged)  # it polls for a table
     source = app.window.enlarger.source
     assert (id_of(source) if app.window.enlarger.isVisible() else "") == view.enlarged
     for place in view.places.values():
