@@ -55,7 +55,9 @@ def test_a_header_with_a_space_among_its_tabs_over_aligned_rows():
     ]
     reading = read_pasted("\n".join(["mpg\tpower weight\torigin\tname", *rows]))
     assert reading.column_names == ("mpg", "power", "weight", "origin", "name")
-    assert (reading.data.label, reading.data.notices, reading.doubts) == ("origin", (), ())
+    assert (reading.data.label, reading.doubts) == ("mpg", ())
+    (notice,) = reading.data.notices
+    assert "'mpg'" in notice.text and "header" not in notice.text
 
 
 def test_a_header_with_a_space_among_its_tabs_over_tabbed_rows():

@@ -105,6 +105,7 @@ def test_an_older_step_keeps_its_rows_and_columns(path, version, rows, columns):
 
 
 def test_a_version_1_file_opens_forever():
+    always = frozenset({"notices", "sections"})  # which no step could leave out then
     first = load_scene(FIXTURES / "scene-v1.json")
     question = Question("Flip it.", "flip-by-point", 2, "Now {prediction}.")
     edited = edits.delete_rows(edits.type_cell(first, 1, "a", "7"), np.array([0]))
@@ -113,14 +114,14 @@ def test_a_version_1_file_opens_forever():
             "Own data",
             "k is {k}.",
             first,
-            View(frozenset({"k", "why"}), tab="why", tool="probe"),
+            View(always | {"k", "why"}, tab="why", tool="probe"),
             question,
         ),
         Step(
             "A change",
             "Två\nrader",
             edited.with_options(KdOptions(5)),
-            View(frozenset()),
+            View(always),
         ),
         Step("Back", "", first),
         Step("A sample", "", dropping(sample_scene("novels")).with_model(0, Knn(2))),
@@ -214,7 +215,7 @@ NO_ROWS = {"name": "", "label": "class", "classes": [], "labels": [], "row_numbe
         ([MOONS | {"arrangement": {"zoom": 2}}], "unknown entry, 'zoom'"),
         ([MOONS | {"pictures": {"a": "/etc/passwd"}}], "base64"),
         ([MOONS | {"pictures": {"a": b64encode(b"<svg/>").decode()}}], "not a PNG or JPEG"),
-        ([MOONS | {"question": {"prompt": "", "check": "prose", "points": -1}}], "points"),
+        ([MOONS | {"question": {"prompt": "", "check": "prose", "points": -1}}], "marks"),
         ([{"reuse": "../../pyproject/x"}], "must name a bundled lesson"),
         ([{"reuse": "homework-neighbours-and-margins/vote"}], "must name a bundled lesson"),
         ([{"reuse": "03-choosing-k/tie"}], "no step 'tie'; its steps are too-many-neighbours"),

@@ -25,7 +25,7 @@ def test_every_step_plays_in_a_small_window(app, number):
         assert app.workspace.area.width() >= 640
         assert app.workspace.inspector.isVisible() == bool(step.view.tab)
         assert not step.view.tab or app.workspace.inspector.current == step.view.tab
-        assert not app.workspace.data.isVisible()
+        assert app.workspace.data.isVisible() == ("data" in step.view.controls)
         app.press("Shift+PgDown")
 
 
