@@ -32,8 +32,8 @@ _MOST_AT_FULL_SIZE, _SMALLER = 8, 0.8  # so that ten digits fit beside the canva
 _LONGEST_NAME = 24
 _MEASURES = ("precision", "recall", "F1")
 _MEANINGS = (
-    "Precision is the share of a column that is correct. Recall is the share of a row that is "
-    "correct. F1 is their harmonic mean."
+    "Precision is the share of a column that is correct. Recall, or sensitivity, is the share of a "
+    "row that is correct. F1 is their harmonic mean."
 )
 _Align = Qt.AlignmentFlag
 

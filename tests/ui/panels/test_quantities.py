@@ -29,7 +29,7 @@ def test_the_scores_the_charts_and_the_table_give_errors_and_values(app):
     tab, error = app.tab("scores"), np.mean((validated(2) - Y) ** 2)
     assert tab.table.figures[0, "cv_score"].text() == figure(error)
     assert tab.table.counts[0, "cv_score"].text() == (
-        f"root {figure(error**0.5, 3)}\nR² {1 - error / Y.var():.3f}"
+        f"RMSE {figure(error**0.5, 3)}\nR² {1 - error / Y.var():.3f}"
     )
     assert tab.table.baseline.text().endswith(figure(Y.var()))
     head, *lines = tab.curve.chart.text_table().rows

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSlider, QLabel, QWidget
 from sklearn.metrics import confusion_matrix
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
@@ -48,6 +48,22 @@ def test_the_two_surprises_are_explained(launch):
     app.choose("Votes", "distance")
     assert shown(app, "train_score") == 1
     assert "100% at every k" in app.tab("scores").notes.text()
+
+
+def test_the_figures_that_textbooks_ask_for_stand_under_their_names(app):
+    app.menu("leave-one-out")
+    panel, (X, y) = app.tab("scores"), arrays(app.scene)
+    predicted = cross_val_predict(KNeighborsClassifier(5), X, y, cv=LeaveOneOut())
+    (true_no, _), (_, true_yes) = confusion_matrix(y, predicted)  # of 100 rows each
+    assert true_no != true_yes
+    assert panel.rates.text() == (
+        f"Sensitivity (recall of B): {true_yes}%\nSpecificity (recall of A): {true_no}%"
+    )
+    right = true_no + true_yes
+    assert panel.table.counts[0, "cv_score"].text() == f"{right} of 200\nerror {100 - right / 2:g}%"
+    assert "leave-one-out\naccuracy" in [each.text() for each in panel.table.findChildren(QLabel)]
+    app.menu("sample-iris")
+    assert not app.tab("scores").rates.isVisible()
 
 
 def test_held_out_points_are_scored_and_kept_from_the_folds(app):

@@ -38,6 +38,7 @@ FIRST_FOUND = {
     "F1 score": "Precision and recall",
     "delete a point": "Erase points",
     "dark": "Dark",
+    "specificity": "Sensitivity and specificity",
     "L3 norm": "Minkowski distance",
     "l1.5 distance": "Minkowski distance",
     "L1 norm": "Manhattan distance",

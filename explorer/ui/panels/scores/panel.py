@@ -8,6 +8,8 @@ from explorer.core.arrays import Ints
 from explorer.core.errors import Remedy
 from explorer.core.glossary import definition
 from explorer.core.targets import Quantity
+from explorer.core.wording import percent
+from explorer.learn.evaluation.confusion import Confusion
 from explorer.learn.evaluation.folds import fold_hint
 from explorer.scene.edits.remedies import REMEDIES
 from explorer.scene.stages.scores import Scores
@@ -30,7 +32,7 @@ from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
 from explorer.ui.widgets.section import CollapsibleSection
-from explorer.ui.widgets.text import describe, heading, paragraph, say
+from explorer.ui.widgets.text import describe, heading, paragraph, say, shortened
 
 _CLEAR_LEAD = 0.01  # in accuracy, or as a share of an MSE; less is not worth a sentence
 _SECTIONS = (
@@ -67,7 +69,9 @@ class ScoresPanel(Panel):
         self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._scroll.setWidget(self.grid)
         self.images = SelectedImages(store)
-        self._matrix = stack(self.rows, self.images, self._scroll)
+        self.rates = paragraph()
+        describe(self.rates, "", definition("sensitivity"))
+        self._matrix = stack(self.rows, self.images, self._scroll, self.rates)
         self.paired_rows = DropDown("Rows of the chart", "Which predictions are drawn.")
         self.paired_rows.chosen.connect(self._choose_rows)
         self.paired = PredictionsChart()
@@ -119,7 +123,8 @@ class ScoresPanel(Panel):
         store, scores = self.store, self.store.score
         self._arrange()
         both = [*store.scores, None, None][: len(store.scene.models)]
-        self.table.show_scores(both, store.view.side, store.scene.data.target, store.theme)
+        roomy = len(both) == 1 and store.view.controls is None  # a step needs room for its chart
+        self.table.show_scores(both, store.view.side, store.scene.data.target, store.theme, roomy)
         say(self.verdict, _overfitting(*both) if len(both) == 2 else "")
         self._show_notes()
         if store.scene.results:  # those of a scene that was opened must not go unseen
@@ -206,6 +211,7 @@ class ScoresPanel(Panel):
             confusion = dragged or scores.confusion(kind)
             self.grid.show_confusion(confusion, scores.fit.problem.classes, theme)
             self._scroll.setFixedHeight(self.grid.height() + 16)
+            say(self.rates, *_rates(confusion))
 
     def _choose_rows(self, kind: str) -> None:
         self._selected = None
@@ -229,6 +235,18 @@ class ScoresPanel(Panel):
             self.grid.deselect()
             if highlights.cross_validated:
                 self.store.highlight(cross_validated=False)
+
+
+def _rates(confusion: Confusion) -> list[str]:
+    """For two classes, of which the second is the positive one, as on the ROC curve."""
+    if len(confusion.class_names) != 2:
+        return []
+    return [
+        f"{title} (recall of {shortened(confusion.class_names[label], 12)}): "
+        + percent(confusion.recall[label])
+        for title, label in (("Sensitivity", 1), ("Specificity", 0))
+        if confusion.support[label]
+    ]
 
 
 def _remedy_of(scores: Scores, for_curve: Remedy | None) -> Remedy | None:

@@ -32,14 +32,21 @@ _WORDS = {
     ),
     "regress": (
         "Mean squared error",
-        "The MSE is the mean of the squared errors. Its square root is a typical error. R² is the "
-        "share of the baseline's error that the model removes.",
+        "The MSE is the mean of the squared errors. Its square root, the RMSE, is a typical "
+        "error. R² is the share of the baseline's error that the model removes.",
         definition("baseline"),
         "Even the true function has errors, because the points have noise.",
     ),
 }
-_SHORTER = ((" of ", "/"), ("error ", "err. "), ("root ", "√: "))  # for four columns
+_SHORTER = (
+    ("validated", "val."),
+    ("leave-one-out", "LOOCV"),
+    (" of ", "/"),
+    ("error ", "err. "),
+    ("RMSE ", "√: "),
+)
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+_AT_TOP = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
 
 
 class ScoreTable(QWidget):
@@ -69,7 +76,7 @@ class ScoreTable(QWidget):
                 labels += [self.figures[side, field], self.counts[side, field]]
             for line, label in enumerate(labels):
                 describe(label, "", tip)  # with a name, a screen reader would skip the figure
-                label.setAlignment(_CENTRE)
+                label.setAlignment(_CENTRE if line % 2 else _AT_TOP)
                 grid.addWidget(label, line, column)
         self.baseline = paragraph(quiet=True)
         self.baseline.setAlignment(_CENTRE)
@@ -79,9 +86,9 @@ class ScoreTable(QWidget):
             grid.addWidget(label, line, 0, 1, len(_FIGURES) + 1)
 
     def show_scores(
-        self, scores: list[Scores | None], active: int, target: Target, theme: Theme
+        self, scores: list[Scores | None], active: int, target: Target, theme: Theme, roomy: bool
     ) -> None:
-        """`scores` has an entry per model."""
+        """`scores` has an entry per model. If `roomy`, each accuracy has its error under it."""
         self._scores, self._theme = [each for each in scores if each], theme
         name, *tips = _WORDS[target.task]
         describe(self, name, tips[0])
@@ -92,9 +99,10 @@ class ScoreTable(QWidget):
             for place, field in enumerate(_FIGURES)
             if place < 2 or any(getattr(each, field) is not None for each in self._scores)
         ]
-        for column, (field, (title, _)) in enumerate(_FIGURES.items(), start=1):
-            short = title.replace("validated", "val.") if len(shown) > 3 else title
-            self._titles[field].setText(f"{short}\n{target.score_name}")
+        one_out = any(each.validation and each.validation.folds == "loo" for each in self._scores)
+        for column, (field, (rows, _)) in enumerate(_FIGURES.items(), start=1):
+            title = "leave-one-out" if one_out and field == "cv_score" else rows
+            self._titles[field].setText(f"{_shorter(title, len(shown))}\n{target.score_name}")
             self._titles[field].setVisible(field in shown)
             self._grid.setColumnStretch(column, int(field in shown))
         for side, label in enumerate(self._sides):
@@ -111,10 +119,8 @@ class ScoreTable(QWidget):
             own, count = scores[side] if side < len(scores) else None, self.counts[side, field]
             for each in (label, count):
                 each.setVisible(side < len(scores) and field in shown)
-            text = _count(own, _FIGURES[field][0]) if own else ""
-            for long, short in _SHORTER if len(shown) > 3 else ():
-                text = text.replace(long, short)
-            count.setText(text)
+            text = _count(own, _FIGURES[field][0], roomy) if own else ""
+            count.setText(_shorter(text, len(shown)))
             label.setText(texts[side, field])
             colour = colours.get(field, theme.ink)
             _style(label, f"font-size: {size}px; font-weight: bold; color: {colour}")
@@ -127,6 +133,13 @@ class ScoreTable(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_focus(painter, self, self._theme)
+
+
+def _shorter(text: str, columns: int) -> str:
+    """Four columns leave no room for whole words."""
+    for long, short in _SHORTER if columns > 3 else ():
+        text = text.replace(long, short)
+    return text
 
 
 def _figure(scores: Scores | None, field: str) -> str:
@@ -156,16 +169,18 @@ def _baseline(scores: Scores | None) -> str:
     return f"{title} (always {name}): {text_of(scores.baseline)}{test}"
 
 
-def _count(scores: Scores, kind: ScoredRows | Literal["true"]) -> str:
+def _count(scores: Scores, kind: ScoredRows | Literal["true"], roomy: bool) -> str:
     if isinstance(scores.target, Quantity):
         error = scores.true_score if kind == "true" else scores.by_rows.get(kind)
         share = None if kind == "true" else scores.r_squared(kind)
-        root = "" if error is None else f"root {brief(error**0.5, 3)}"
+        root = "" if error is None else f"RMSE {brief(error**0.5, 3)}"
         explained = "" if share is None else f"R² {_fitting(r_squared_text(share), share)}"
         return f"{root}\n{explained}"
-    if kind != "true":
+    if kind == "true":
+        return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
+    if not roomy or kind not in scores.by_rows:
         return scores.right(kind)
-    return "" if scores.truth is None else f"error {percent(scores.truth.error)}"
+    return f"{scores.right(kind)}\nerror {percent(1 - as_printed(scores.by_rows[kind]))}"
 
 
 def _best_possible(scores: list[Scores]) -> str:
