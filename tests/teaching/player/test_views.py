@@ -114,7 +114,7 @@ def test_every_section_chart_and_table_of_version_2_has_its_id(launch):
 
 def test_a_scrolled_tab_stays_on_its_section_when_what_is_above_it_grows(app):
     opened = {"validation": True, "experiments": True}
-    view = View(tab="scores", sections=opened, scroll={"validation": 0})
+    view = View(frozenset({"scores"}), tab="scores", sections=opened, scroll={"validation": 0})
     app.teaching.player.show(Lesson("", (Step("", "Text", MOONS, view),)), None, 0)
     page, scores = app.workspace.inspector.page, app.workspace.inspector.panel("scores")
     tops = []

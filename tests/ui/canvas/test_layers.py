@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
+from scipy.ndimage import binary_closing
 from scipy.spatial import KDTree
 from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
@@ -147,7 +148,8 @@ def test_the_search_greys_only_cells_without_a_neighbour(show):
     app.store.highlight_other(replace(shown, step=len(shown.walk) - 1))
     app.settle()
     shot = Shot(app)
-    grey = shot.coloured(shot.theme.tint(shot.theme.quiet, 0.42), 2)
+    between_stripes = shot.coloured(shot.theme.tint(shot.theme.quiet, 0.2), 2)
+    grey = binary_closing(between_stripes, iterations=2)
     grey &= ~shot.borders(grey, 2)
     radius = np.sort(np.linalg.norm(POINTS - (2, 2), axis=1))[1]
     assert grey.mean() > 0.2

@@ -118,6 +118,11 @@ class ScoresPanel(Panel):
         self._keeper = ScrollKeeper(self)
         for panel in (self.roc, self.runs):
             panel.handled.connect(self._keeper.hold)
+        self.curve.chart.picked.connect(self._hold_curve)
+
+    def _hold_curve(self) -> None:
+        """The scores above it may take another line for the value that was picked."""
+        self._keeper.hold(self.curve)
 
     def refresh(self) -> None:
         store, scores = self.store, self.store.score
