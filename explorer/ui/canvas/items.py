@@ -27,6 +27,7 @@ class PaintedItem(pg.GraphicsObject):  # type: ignore[misc]
         self._ratio: float | None = None
         self._bitmap: QPixmap | None = None
         self._key: object = None
+        self._failure: Exception | None = None
 
     def show_painting(
         self, painting: _Painting, rect: QRectF, ratio: float | None = None, key: object = None
@@ -47,6 +48,19 @@ class PaintedItem(pg.GraphicsObject):  # type: ignore[misc]
         return self._rect
 
     def paint(self, painter: QPainter, option: object, widget: object = None) -> None:
+        """An exception waits for `raise_failure`: leaving from here, it would crash PySide."""
+        try:
+            self._paint(painter)
+        except Exception as error:
+            self._failure = error
+
+    def raise_failure(self) -> None:
+        """Raise what the painting raised since the last call, if anything."""
+        failure, self._failure = self._failure, None
+        if failure is not None:
+            raise failure
+
+    def _paint(self, painter: QPainter) -> None:
         if self._painting is None:
             return
         if self._ratio is None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGraphicsScene
 
 from explorer.ui.canvas.axis import PlotAxis
@@ -122,6 +122,15 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         whole = QRectF(QPointF(), size)
         self.scene().prepareForPaint()
         self.scene().render(painter, whole, whole)
+        self._raise_failures()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._raise_failures()
+
+    def _raise_failures(self) -> None:
+        for item in (self._background, *self._painted.values(), self._captions):
+            item.raise_failure()
 
 
 def _paint_layer(

@@ -1,5 +1,7 @@
 """The canvas as a pyqtgraph view, and the gestures that move it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
@@ -8,9 +10,10 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.ui.canvas.layers.points import Points
 from tests import reference
 from tests.driving import PLAIN
-from tests.ui.canvas.drawn import LABELS, POINTS, Shot, scene_of, shrink
+from tests.ui.canvas.drawn import LABELS, POINTS, Shot, scene_of, shrink, written
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -90,3 +93,29 @@ def test_the_regions_are_in_place_at_any_scale(launch, scale, shift):
     clear = ~shot.near(points, 12)
     expected = reference.knn_predict(points, LABELS, shot.positions[clear], Knn(1))
     assert np.count_nonzero(shot.names()[clear] != expected) == 0
+
+
+@pytest.mark.qt_log_ignore("QPainter::end: Painter ended with", extend=True)
+def test_a_fault_in_a_layer_is_raised_and_does_not_end_the_program(app, monkeypatch):
+    def broken(*arguments):
+        int("no number")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Points, "paint", broken)
+        with pytest.raises(ValueError, match="no number"):
+            written(app)
+        app.store.set_theme(replace(app.store.theme, scale=1.5))
+        with pytest.raises(ValueError, match="no number"):
+            app.canvas.viewport().repaint()
+    app.settle()
+    assert written(app)
+
+
+def test_a_layer_never_draws_the_explanation_of_another_algorithm(launch):
+    app = launch(scene_of(POINTS, LABELS, Knn(3), at=(5, 5)))
+    of_knn = app.canvas.state().explanation
+    app.menu("centroid")
+    state = app.canvas.state()
+    assert "centroid-lines" in [layer.name for layer in state.layers]
+    lagging = replace(state, explanation=of_knn)
+    assert "centroid-lines" not in [layer.name for layer in lagging.layers]

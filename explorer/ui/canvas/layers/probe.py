@@ -23,9 +23,11 @@ class ProbeLayer(Layer):
     live = needs_probe = True
 
     def draws(self, state: PlotState) -> bool:
-        explanation = state.explanation
-        placed = explanation is not None and bool(np.isfinite(explanation.position).all())
-        return placed and super().draws(state)
+        why = state.explanation
+        # Just after a change of algorithm, the explanation is still that of the one before.
+        if why is None or not isinstance(why.fit.settings, self.models or object):
+            return False
+        return bool(np.isfinite(why.position).all()) and super().draws(state)
 
 
 class ProbeMarker(ProbeLayer):
