@@ -12,6 +12,7 @@ from explorer.scene.stages.truth import EDITED, fresh_samples
 from explorer.tables.generators import draw_points
 from explorer.ui.canvas.offscreen.animation import sample_frames
 from explorer.ui.canvas.offscreen.export import layout_for
+from explorer.ui.panels.scores import bias_variance
 from tests.driving import wait_until
 from tests.truth.independent import large_sample, log_joint
 from tests.ui.canvas.drawn import Shot, captions, points_of, shrink, written
@@ -153,7 +154,7 @@ def test_a_table_has_no_truth_and_says_why(launch):
     app = launch("iris")
     app.press("V")
     panel, box = app.tab("scores"), app.workspace.layers.switches["bayes-boundary"]
-    assert not panel.table.figures[0, "true_accuracy"].isVisible()
+    assert not panel.table.figures[0, "true_score"].isVisible()
     assert "needs generated points" in panel.bias_variance.note.text()
     (entry,) = [e for m in app.window.menus.table for e in m.actions() if e.title == box.text()]
     assert box.isHidden() and "needs generated points" in entry.why_absent(app.scene)
@@ -205,11 +206,16 @@ def test_the_bias_and_variance_chart_sets_k_and_the_size(launch):
     assert len(app.scene.data) == 20
 
 
-def test_a_long_chart_is_cancelled_from_the_status_bar(launch):
+def test_a_long_chart_is_cancelled_from_the_status_bar(launch, monkeypatch):
+    real = bias_variance._curve
+
+    def endless(*arguments):
+        while True:
+            real(*arguments)
+
+    monkeypatch.setattr(bias_variance, "_curve", endless)
     app = launch(sample_scene("moons"))
     panel = app.tab("scores")
-    app.store.set("Values", sweep_values={"k": tuple(range(1, 161))})
-    app.store.tune("Votes", votes="gaussian")
     panel.open_section("bias-variance")
     note, status = panel.bias_variance.note, app.window.status
 

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -8,7 +9,6 @@ from explorer.algorithms.knn.learner import Knn
 from explorer.teaching.lessons.file import load_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson, Question, Step
 from explorer.teaching.player.name_dialog import NameDialog
-from tests.driving import wait_until
 from tests.teaching.lessons.test_text import png
 
 
@@ -87,6 +87,12 @@ def test_an_older_copy_on_show_does_not_replace_the_lesson_just_saved(
     assert editor.steps.count() == len(load_lesson(tmp_path / "mine.json").steps) == 3
 
 
+def height_on_screen(app, section):
+    """A step has fewer controls above a section, so the scroll bar's own value differs."""
+    inspector = app.workspace.inspector
+    return inspector.panel("scores").sections[section].mapTo(inspector.page, QPoint()).y()
+
+
 def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
     app = launch()
     app.menu("search-tree")
@@ -100,8 +106,10 @@ def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
     app.choose("Error against", "training rows")
     scores.sections["validation"].set_open(True)
     bar = app.workspace.inspector.page.verticalScrollBar()
-    wait_until(lambda: bar.maximum() > 90)
+    app.settle()
     bar.setValue(90)
+    assert bar.value() == 90
+    height = height_on_screen(app, "confusion")
     app.menu("add-step")
     replies(tmp_path / "mine.json")
     app.push("Save…", within=app.teaching.author.editor)
@@ -120,7 +128,7 @@ def test_a_step_keeps_what_its_author_saw(launch, replies, tmp_path):
         "training rows",
         True,
     )
-    wait_until(lambda: workspace.inspector.page.verticalScrollBar().value() == 90)
+    assert height_on_screen(student, "confusion") == height
     student.push("Leave")
     assert (scores.sections["validation"].is_open, tree.view, workspace.widths) == (
         False,

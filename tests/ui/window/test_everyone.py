@@ -90,10 +90,10 @@ def test_the_sentences_follow_the_model_and_keep_hidden_answers_back(launch):
     app = launch(MOONS)
     for k in (1, 9):
         show(app, MOONS.with_model(0, Knn(k)), tab="scores")
-        wait_until(lambda k=k: f"k = {k}." in spoken(app.canvas))
-        scores, said = app.store.score, spoken(app.canvas)
+        parts = (f"k = {k}.", f"cross-validated {percent(app.store.score.cv_score)}")
+        wait_until(lambda parts=parts: all(part in spoken(app.canvas) for part in parts))
+        said = spoken(app.canvas)
         assert said.startswith("A plot of 30 points, with x across and y up: 15 in class A and 15")
-        assert f"cross-validated {percent(scores.cv_score)}" in said
         assert app.store.explanation.verdict in said
     curve = app.workspace.inspector.panel("scores").curve.chart
     errors = 1 - curve.curve.validation
