@@ -96,9 +96,10 @@ class Fit:
 
         def predict() -> Array:
             predicted = self.problem.target.blank(len(self.problem.data))
-            rows = np.delete(
-                np.arange(len(predicted)), np.setdiff1d(self.problem.train, self.scored)
-            )
+            wanted = np.ones(len(predicted), bool)
+            wanted[self.problem.train] = False
+            wanted[self.scored] = True
+            rows = np.flatnonzero(wanted)
             predicted[rows] = self._predicted(rows, progress)
             return predicted
 

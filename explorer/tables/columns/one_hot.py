@@ -44,8 +44,12 @@ def _ones(column: Column) -> Bools:
 
 def _bits(column: Column) -> int | None:
     """A bit for each row that holds 1; None if the column holds anything but 0 and 1."""
-    allowed = {0, 1} if column.kind == "number" else {*_TRUE, *_FALSE}
-    if not all(set(values.tolist()) <= allowed for values in (column.values[:20], column.values)):
+    values = column.values
+    if column.kind == "number":
+        two_valued = bool(((values == 0) | (values == 1)).all())
+    else:
+        two_valued = all(set(some.tolist()) <= {*_TRUE, *_FALSE} for some in (values[:20], values))
+    if not two_valued:
         return None
     return int.from_bytes(np.packbits(_ones(column)).tobytes())
 

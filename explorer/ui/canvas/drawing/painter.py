@@ -148,8 +148,9 @@ class PlotPainter:
         outside = ~(self.mapping.holds(centres - half) & self.mapping.holds(centres + half))
         hidden = np.zeros(len(centres))
         if avoid is not None:
-            covered = np.abs(avoid[:, None] - centres) < half + self.theme.pixels(6)
-            hidden = covered.all(axis=2).sum(axis=0)
+            reach = half + self.theme.pixels(6)
+            across, down = (abs(avoid[:, i] - centres[:, [i]]) < reach[i] for i in (0, 1))
+            hidden = np.count_nonzero(across & down, axis=1)
         boxes = [QRectF(*corner, *(2 * half).tolist()) for corner in (centres - half).tolist()]
         taken = np.array([any(map(box.intersects, self.labels)) for box in boxes])
         box = boxes[np.lexsort((hidden, taken, outside))[0]]

@@ -47,7 +47,8 @@ def find_stacks(plot: PlotPainter, pixels: Floats, radius: float) -> Stacks:
     rows = np.flatnonzero(plot.mapping.holds(pixels))
     places = pixels[rows].round(6) @ np.array([1, 1j])
     # A quick look at the first rows spares a large cloud the sorting of them all.
-    if len(np.unique(places[: MOST_MARKERS + MOST_MARKERS // 4])) > MOST_MARKERS:
+    first = places[: MOST_MARKERS + MOST_MARKERS // 4]
+    if len(first) > MOST_MARKERS and len(np.unique(first)) > MOST_MARKERS:
         return none
     distinct, spot_of, sizes = np.unique(places, return_inverse=True, return_counts=True)
     fullest = np.argsort(-sizes, kind="stable")[: min(_MOST_STACKS, np.count_nonzero(sizes > 1))]
