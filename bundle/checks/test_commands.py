@@ -65,9 +65,12 @@ def render(built, table):
 
 
 def script(built, table):
-    built.run("script", table, "-o", out := table.with_name("figure.py"))
-    code = f"import matplotlib, runpy; matplotlib.use('agg'); runpy.run_path({str(out)!r})"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "1.0"
+    raw = table.with_name("raw.csv")  # libsvm cannot solve it, so the script carries our solver
+    raw.write_text("x,y,class\n" + "".join(f"{n % 7},{n}e7,{'ab'[n % 7 > 3]}\n" for n in range(60)))
+    for arguments in ([table], [raw, "--algorithms", "svm", "--kernel", "linear"]):
+        built.run("script", *arguments, "-o", out := table.with_name("figure.py"))
+        code = f"import matplotlib, runpy; matplotlib.use('agg'); runpy.run_path({str(out)!r})"
+        assert subprocess.check_output([sys.executable, "-c", code], text=True).split()[-1] == "1.0"
 
 
 def handout(built, table):

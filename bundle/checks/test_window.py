@@ -133,7 +133,7 @@ def test_a_slow_svm_can_be_cancelled_and_its_processes_end_with_the_app(window, 
     age, pay = random.integers(18, 60, 20_000), random.integers(15_000, 150_000, 20_000)
     rows = np.column_stack([age, pay, random.normal(2000 * age + pay, 30_000) > 160_000])
     np.savetxt(folder / "raw.csv", rows, "%d", ",", header="age,pay,bought", comments="")
-    window.launch(folder / "raw.csv", "--algorithms", "svm", "--kernel", "linear")
+    window.launch(folder / "raw.csv", "--algorithms", "svm", "--kernel", "rbf", "--C", "1e6")
     until(lambda: len(child_processes(window)) > 1)  # one fits, and a spare waits
     started = set(child_processes(window))
     until(lambda: is_fitting(started), pause=0.5)
@@ -184,6 +184,13 @@ def test_a_dropped_lesson_with_formulas_plays(window, folder):
     until(lambda: window.windows("^Formulas"))
     window.press("Next")
     assert window.saved_scene("second step").models == (Knn(9),)
+    window.quit()
+
+
+def test_the_manual_opens(window):
+    window.drop()
+    window.press("shift+F1")
+    window.answer("Manual", "Escape")
     window.quit()
 
 
