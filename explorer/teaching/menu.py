@@ -83,7 +83,8 @@ def lessons_menu(
         for start in range(0, len(numbered), _LESSONS_IN_A_MENU):
             part = numbered[start : start + _LESSONS_IN_A_MENU]
             entries = tuple(bundled(n, name, f"{n}. {title}") for n, (name, title) in part)
-            yield Menu(f"&Short lessons {start + 1} to {start + len(part)}", entries)
+            short = "Short" if start else "&Short"  # a letter that two menus share opens neither
+            yield Menu(f"{short} lessons {start + 1} to {start + len(part)}", entries)
 
     moves = (
         click("next-step", "Next: reveal, walk or go on", 1, "PgDown", "Ctrl+Down"),

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from explorer.scene.opening import sample_scene
 
@@ -23,6 +24,13 @@ def test_no_two_actions_share_a_name_or_a_key(app):
     assert all(keys)
     assert len(set(keys)) == len(keys)
     assert len({action.name for action in actions}) == len(actions)
+
+
+def test_no_two_entries_of_a_menu_share_an_underlined_letter(app):
+    for menu in (app.window.menuBar(), *app.window.menuBar().findChildren(QMenu)):
+        letters = [QKeySequence.mnemonic(action.text()).toString() for action in menu.actions()]
+        letters = list(filter(None, letters))
+        assert len(set(letters)) == len(letters), letters
 
 
 @pytest.mark.parametrize(("sample", "every"), [("moons", 3), ("iris", 3), ("reviews", 9)])

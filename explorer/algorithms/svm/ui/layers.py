@@ -240,7 +240,8 @@ class NormalArrow(_OfMarginRows):
             np.array([tail, tail + w * arrow_scale(plot.mapping, tail, w)])
         )
         plot.arrow(start, end, theme.pen(theme.accent, 2.5))
-        plot.label(end, label, theme.accent, bold=True)
+        points = plot.mapping.point_pixels(state.fit.problem.positions[:MOST_MARKERS])
+        plot.label(end, label, theme.accent, bold=True, avoid=points)
 
     def caption(
         self, state: PlotState, mapping: PlotMapping, result: tuple[Floats, Floats, str]

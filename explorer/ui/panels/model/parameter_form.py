@@ -75,7 +75,7 @@ class ParameterForm(Form):
             shown &= each.suits(store.scene.data.target)
             shown &= not (each.rare and value == each.default)
             self.show_row(control, shown)
-            self.retitle(control, each.shown_title(store.scene.data.target))
+            self.retitle(control, title := each.shown_title(store.scene.data.target))
             any_shown |= shown
             if isinstance(control, NumberSlider) and isinstance(values, NumberRange):
                 word = values.word_for(value)
@@ -92,6 +92,7 @@ class ParameterForm(Form):
                 unfit = set(NORMALIZATION_NAMES) - set(store.scene.features.kind.normalizations)
                 control.offer(option for option in values.titles.items() if option[0] not in unfit)
                 control.show_value(value)
+                control.setAccessibleName(title)
         return any_shown
 
 

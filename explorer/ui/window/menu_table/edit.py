@@ -151,7 +151,7 @@ def edit_menu(
             None,
             Action("paste", "Paste a table", lambda: opener.paste(), ("Ctrl+V",)),
             copier.copy_action(),
-            Menu("Copy &table as", copier.format_actions()),
+            Menu("Copy table &as", copier.format_actions()),
             Action(
                 "copy-script",
                 "Copy as Python",
