@@ -54,7 +54,7 @@ class Boxes:
     def density(self, xs: Floats, ys: Floats, noise: float) -> Floats:
         """(ys, xs). It may be 0 in place of what is below `exp(LOWEST_LOG / 2)`."""
         across, up = self._log_factors(xs, ys, noise)
-        return _exp(up).T @ _exp(across)
+        return np.asarray(_exp(up).T @ _exp(across))
 
     def log_density(self, xs: Floats, ys: Floats, noise: float, progress: Progress) -> Floats:
         """Slower, but right at any distance. Each tile sums only the boxes that matter in it."""
@@ -92,4 +92,4 @@ class Boxes:
     def masses(self, x_edges: Floats, y_edges: Floats, noise: float) -> Floats:
         """The chance of each cell between the edges, however small the noise is beside a cell."""
         across = self._shares_between(0, x_edges, noise) * self.weights[:, None]
-        return self._shares_between(1, y_edges, noise).T @ across
+        return np.asarray(self._shares_between(1, y_edges, noise).T @ across)

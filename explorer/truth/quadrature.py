@@ -91,7 +91,7 @@ class Quadrature:
             ).winners.take(grid.cells)
             for at, grid in enumerate(self._grids)
         ]
-        return model.classes.take(np.concatenate(winners))
+        return np.asarray(model.classes.take(np.concatenate(winners)))
 
     @cached_property
     def _order(self) -> Ints:

@@ -50,7 +50,8 @@ def predict_each_k(
             others = rows != np.arange(count)[part, None]
             # Enough earlier rows at distance 0 push a row off its own list; the last goes instead.
             others[others.all(axis=1), -1] = False
-            rows, distances = (array[others].reshape(len(rows), -1) for array in (rows, distances))
+            shape = (len(rows), -1)
+            rows, distances = rows[others].reshape(shape), distances[others].reshape(shape)
         labels[:, part], tied[part] = _labels(model, queries[part], rows, distances, ks)
         crowded[part] = found.crowded
         if isinstance(model, KnnPredictor) and model.is_binary and len(ks) == 1:

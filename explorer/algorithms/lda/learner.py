@@ -68,7 +68,8 @@ class LdaModel(GaussianModel):
     def is_invertible(self) -> bool:
         """Whether the covariance has an inverse that rounding would not spoil."""
         spreads, directions = self._spanned
-        return len(directions) == len(spreads) and spreads.max() < WIDEST_RATIO * spreads.min()
+        full = len(directions) == len(spreads)
+        return full and bool(spreads.max() < WIDEST_RATIO * spreads.min())
 
     def _misses_a_difference(self) -> bool:
         spreads, directions = self._spanned

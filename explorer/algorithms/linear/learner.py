@@ -6,6 +6,8 @@ from functools import partial
 from math import comb
 from typing import Self
 
+import numpy as np
+
 from explorer.core.arrays import Floats, Matrix
 from explorer.core.child_process import interruptibly
 from explorer.core.errors import InputError, Notice
@@ -57,7 +59,7 @@ class LinearModel(Regressor):
         """
         own, space = self.polynomial, self.space
         centre, reach = own.centre * space.spread + space.offset, own.reach * space.spread
-        return own.to_powers(centre, reach) @ own.weights
+        return np.asarray(own.to_powers(centre, reach) @ own.weights)
 
     def _plane(self) -> tuple[Floats, float] | None:
         own = self.polynomial

@@ -144,7 +144,7 @@ class Machines:
                 values = points @ self.normals.T + self.intercepts
             else:
                 values = self._kernel_sums(points)
-        return np.where((abs(values) <= self.ties) | self.flat, 0.0, values)
+        return np.asarray(np.where((abs(values) <= self.ties) | self.flat, 0.0, values))
 
     def _kernel_sums(self, points: Matrix) -> Floats:
         starts, (firsts, seconds), sizes = self._class_starts, self.pair_classes, lengths(points)

@@ -25,7 +25,7 @@ class Confusion:
 
     @property
     def accuracy(self) -> float:
-        return float(np.trace(self.counts) / max(self.counts.sum(), 1))
+        return int(np.trace(self.counts)) / max(int(self.counts.sum()), 1)
 
     @property
     def precision(self) -> Floats:

@@ -45,7 +45,7 @@ def _on_margin(
     scales = np.maximum(problem.penalties / unit, 1) ** -0.5
     penalties = problem.penalties / unit * scales**2
     terms = problem.terms[:, free] * scales[:, None]
-    left, lengths, right = np.linalg.svd(terms, full_matrices=free.sum() < len(v))
+    left, lengths, right = np.linalg.svd(terms, full_matrices=int(free.sum()) < len(v))
     rank = np.count_nonzero(lengths > _NEGLIGIBLE * lengths.max(initial=0))
     held, loose, inverse = left[:, :rank], left[:, rank:], right[:rank].T / lengths[:rank]
 

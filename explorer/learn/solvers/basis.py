@@ -31,7 +31,7 @@ class Basis:
 
     def weights(self, v: Floats) -> Floats:
         """From (..., rank) to (..., columns)."""
-        return (v / self.spreads) @ self.directions.T
+        return np.asarray((v / self.spreads) @ self.directions.T)
 
 
 def basis_of(points: Floats) -> Basis:

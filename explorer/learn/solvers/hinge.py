@@ -25,7 +25,7 @@ class HingeProblem:
 
     def shortfalls(self, v: Floats) -> Floats:
         """Per row: positive inside its margin, and negative outside it."""
-        return self.targets - v @ self.terms
+        return np.asarray(self.targets - v @ self.terms)
 
     def margin_tolerance(self, v: Floats) -> float:
         """A shortfall no larger than this in size counts as 0."""

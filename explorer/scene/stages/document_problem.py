@@ -152,7 +152,7 @@ def _most_telling(vectors: Matrix, labels: Array, place: int) -> Ints:
     everywhere = vectors.getnnz(axis=0)
     # The share of a term's documents that are in the class, smoothed so that rare terms lose.
     share = (vectors[inside].getnnz(axis=0) + inside.mean()) / (everywhere + 1)
-    return np.lexsort((-everywhere, -share))
+    return np.asarray(np.lexsort((-everywhere, -share)))
 
 
 def _term_columns(columns: list[int], vectors: Matrix) -> Floats:

@@ -59,7 +59,7 @@ class _Attribute:
     def column(self, values: Floats) -> Array:
         if self.type == "numeric":
             return values
-        return np.array([*self.codes, ""], dtype=CELL)[self._places(values)]
+        return np.asarray(np.array([*self.codes, ""], dtype=CELL)[self._places(values)])
 
     def characters(self, values: Floats) -> int:
         if self.type == "numeric":

@@ -53,7 +53,7 @@ class StepChart(Chart):
 
     def _draw(self, course: Course, step: int, theme: Theme) -> None:
         values, floor = course.values, course.floor
-        logarithmic = values.min() > 0 and values.max() > _WIDEST_RATIO * values[0]
+        logarithmic = bool(values.min() > 0 and values.max() > _WIDEST_RATIO * values[0])
         if logarithmic:
             values, floor = np.log10(values), floor and math.log10(floor)
         if self._shown != (course, theme):

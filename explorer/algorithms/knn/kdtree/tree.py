@@ -55,7 +55,8 @@ class KdTree:
         """The low and high corners (nodes, features) of what each node divides; ±inf if open."""
         shape = (len(nodes), self.points.shape[1])
         low, high = np.full(shape, -np.inf), np.full(shape, np.inf)
-        places, below = np.arange(len(nodes)), np.asarray(nodes, dtype=np.intp)
+        places = np.arange(len(nodes))
+        below: Ints = np.asarray(nodes, dtype=np.intp)
         while len(places):
             climbing = self.parent[below] != NO_NODE
             places, below = places[climbing], below[climbing]

@@ -24,7 +24,7 @@ def places(experiment: Experiment) -> Floats:
 
 def show_histogram(chart: Chart, shares: Floats, step: int, theme: Theme) -> None:
     """Of line `step` of `shares`, in front of the outline of the first line."""
-    first, now = (np.histogram(shares[line], _EDGES)[0] for line in (0, step))
+    first, now = (np.histogram(shares[line], _EDGES)[0].astype(float) for line in (0, step))
     columns = {"share of the farthest, from": _EDGES[:-1], "to": _EDGES[1:], "rows": now}
     table = TextTable.of_numbers(columns | {"rows without noise": first})
     nearest = float(shares[step].min())
@@ -60,7 +60,7 @@ def show_trends(
 ) -> None:
     """`ratios` are nearest ÷ farthest, and `work` is as from `tree_work`, once that is known."""
     lines = {"nearest ÷ farthest": ratios} | ({} if work is None else {"kd-tree's work": work})
-    table = TextTable.of_numbers({"dimensions": np.array(experiment.dimensions), **lines})
+    table = TextTable.of_numbers({"dimensions": experiment.dimensions, **lines})
     counts = experiment.dimensions
     now = " and ".join(f"{name} is {shares[step]:.0%}" for name, shares in lines.items())
     summary = f"Lines from {counts[0]:,} to {counts[-1]:,} dimensions. At {counts[step]:,}, {now}."

@@ -207,7 +207,7 @@ def _paint_step(plot: PlotPainter, state: PlotState, walk: StepSequence) -> None
         ]
         small = tree.size <= 2
         outermost = small & ((tree.parent == NO_NODE) | ~small[tree.parent])  # each place once
-        for node in np.flatnonzero(reached.visited & outermost)[:_MOST_TINTED]:
+        for node in np.flatnonzero(reached.visited & outermost)[:_MOST_TINTED].tolist():
             drawn.cell(plot, node, faded(theme.visited, 0.3))
         for node in reached.pruned_cells[:_MOST_TINTED]:
             drawn.cell(plot, node, faded(theme.quiet, 0.2))

@@ -16,8 +16,8 @@ def on_canvas(problem: Problem, vectors: Floats) -> Floats:
     """Linear but for a shift. An axis that is not a feature reads 0."""
     if problem.project is not None:
         return problem.project(vectors)
-    picks: Floats = np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
-    return vectors @ picks
+    picks = np.array([[n == axis for axis in problem.axis_names] for n in problem.names])
+    return np.asarray(vectors @ picks)
 
 
 def ellipse_of(

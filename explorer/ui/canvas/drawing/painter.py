@@ -63,7 +63,7 @@ class PlotPainter:
         if len(pixels) > _CROWD:
             seen = seen[np.argsort(seen * _GOLDEN_RATIO % 1)]
         if self.vector:
-            for (x, y), kind in zip(pixels[seen].tolist(), kinds[seen], strict=True):
+            for (x, y), kind in zip(pixels[seen].tolist(), kinds[seen].tolist(), strict=True):
                 symbols[kind].paint(self.painter, QPointF(x, y))
         elif len(seen):
             paint_symbols(self.painter, self.mapping, pixels[seen], kinds[seen], symbols)

@@ -176,7 +176,7 @@ class Bowl(Diagram):
             plot.curves([view.pixels(ring(radius, height * radius**2))], pen)
             if risen == 1:
                 edge = view.pixels(_onto_bowl(-radius * right))
-                write(plot, edge - (theme.pixels(4), 0), np.array([-1, 0]), figure(level))
+                write(plot, edge - (theme.pixels(4), 0), np.array([-1.0, 0]), figure(level))
 
     def _paint_plane(
         self, plot: PlotPainter, view: Projection, risen: float, opacity: float, fallen: float

@@ -108,7 +108,7 @@ class Cloud(Diagram):
             away *= np.sign(away @ (view.pixels(middle) - view.pixels(np.zeros(3)))) or 1
             name = shortened(self.axis_names[axis], 20)
             if axis == 2:
-                write(plot, ends[1] - (0, theme.pixels(4)), np.array([0, -1]), name, bold=True)
+                write(plot, ends[1] - (0, theme.pixels(4)), np.array([0.0, -1]), name, bold=True)
             else:
                 write(plot, view.pixels(middle) + theme.pixels(24) * away, away, name, bold=True)
             for value, place in zip(*self._ticks(axis), strict=True):

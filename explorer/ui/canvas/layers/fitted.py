@@ -70,7 +70,7 @@ def _contour_colour(theme: Theme) -> str:
 
 def _coloured(values: Floats, scale: ValueColours, theme: Theme) -> Array:
     colours = np.array([packed(theme.solid(style.colour)) for style in scale.styles])
-    return colours[scale.steps(values)]
+    return np.asarray(colours[scale.steps(values)])
 
 
 def _contoured(values: Floats, scale: ValueColours, state: PlotState) -> PlotImage:

@@ -218,7 +218,7 @@ class TableModel(QAbstractTableModel):
         def line(place: int) -> list[str]:
             return [
                 str(data.row_numbers[rows[place]]),
-                *(self._text(field, rows[place]) for field in fields),
+                *(self._text(field, int(rows[place])) for field in fields),
             ]
 
         titles = [
