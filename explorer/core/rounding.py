@@ -12,6 +12,7 @@ from explorer.core.wording import figure
 
 T = TypeVar("T")
 _DIGITS = range(4, 18)
+_TRUE_DIGITS = 14  # of a sum of products in which nothing cancels
 
 
 class Rounded(float):
@@ -53,6 +54,16 @@ def with_enough_digits(
             if list(map(show, own)) == list(map(show, answers)):
                 break
     return lines
+
+
+def rounded_sum(terms: Sequence[float], rounded: Rounder) -> Rounded:
+    """Where large terms cancel, it has fewer digits, since the rest would be rounding error."""
+    total, largest = sum(terms), max(map(abs, terms))
+    if not (total and math.isfinite(total)):
+        return rounded(total)
+    cancelled = math.floor(math.log10(largest) - math.log10(abs(total)))
+    true = Rounded(total, max(_TRUE_DIGITS - max(cancelled, 0), _DIGITS.start))
+    return min(rounded(total), true, key=lambda each: len(each.text))
 
 
 def apart(first: float, second: float, least: int = 4) -> tuple[Rounded, Rounded]:

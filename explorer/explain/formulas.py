@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.core.arrays import Floats, Ints, Matrix
-from explorer.core.rounding import Rounded, Rounder, datum, with_enough_digits
+from explorer.core.rounding import Rounded, Rounder, datum, rounded_sum, with_enough_digits
 from explorer.core.settings import Normalize
 from explorer.core.wording import counted
 from explorer.learn.vectors.space import ModelSpace, is_dense, lengths, unit_rows
@@ -88,7 +88,7 @@ def linear_working(
     more = [f"{rest} [{len(others):,} more]"] * bool(len(others))
     named = [f"{weight} × {names[i]}" for (weight, _), i in zip(pairs, shown, strict=True)]
     filled = [f"{weight} × {value.operand}" for weight, value in pairs]
-    total = rounded(sum(weight * value for weight, value in pairs) + rest + offset)
+    total = rounded_sum([*(weight * value for weight, value in pairs), rest, offset], rounded)
     return [
         f"{title} = {_signed_sum([*named, *['…'] * len(more), str(offset)])}",
         f"= {_signed_sum([*filled, *more, str(offset)])}",

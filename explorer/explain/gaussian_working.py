@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.rounding import Rounded, Rounder, with_enough_digits
+from explorer.core.rounding import Rounded, Rounder, rounded_sum, with_enough_digits
 from explorer.core.wording import figure, listed, percent
 from explorer.explain.explanation import Explanation
 from explorer.explain.formulas import MOST_TERMS, flat, joined_terms
@@ -114,13 +114,13 @@ def _in_the_plane(
 ) -> tuple[list[str], list[str], Rounded, Rounded]:
     """The lines about the covariance and those about the distance; d², and ln(det)."""
     (a, c), (_, b) = (map(rounded, line) for line in factor.T @ factor)
-    det = rounded(a * b - c * c)
+    det = rounded_sum([a * b, -c * c], rounded)
     if det <= 0:
         raise ArithmeticError  # too few digits for so thin an ellipse
     log_det = rounded(math.log(det))
     pairs = [(rounded(value), rounded(centre)) for value, centre in zip(x, mean, strict=True)]
     u, v = (rounded(value - centre) for value, centre in pairs)
-    square = rounded((b * u * u - 2 * c * u * v + a * v * v) / det)
+    square = rounded_sum([b * u * u / det, -2 * c * u * v / det, a * v * v / det], rounded)
     gaps = ", ".join(f"{value} − {centre.operand}" for value, centre in pairs)
     form = f"{b} × {u.operand}² − 2 × {c.operand} × {u.operand} × {v.operand} + {a} × {v.operand}²"
     spread = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_breast_cancer, load_iris
@@ -63,6 +63,9 @@ def test_the_units_change_nothing(kind):
 
 @pytest.mark.parametrize("kind", [Lda, Qda])
 @given(seed=seeds)
+@example(seed=884)  # in these three, terms of the sums nearly cancel
+@example(seed=68396)
+@example(seed=18831716)
 def test_the_working_survives_a_calculator(kind, seed):
     random = np.random.default_rng(seed)
     features, classes = pick(random, (1, 2, 2, 2, 3, 6)), pick(random, (2, 3, 6))

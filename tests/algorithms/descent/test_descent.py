@@ -40,6 +40,7 @@ def test_the_worked_example(flags, expected, tmp_path, capsys):
     assert [*said["w"], said["b"], said["objective"]] == pytest.approx(expected, abs=1e-11)
 
 
+@pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning:sklearn")
 @pytest.mark.parametrize(
     ("settings", "theirs", "within"),
     [
