@@ -12,7 +12,7 @@ from explorer.core.wording import figure
 
 T = TypeVar("T")
 _DIGITS = range(4, 18)
-_TRUE_DIGITS = 14  # of a sum of products in which nothing cancels
+_TRUE_DIGITS = 13  # of a sum of products in which nothing cancels
 
 
 class Rounded(float):

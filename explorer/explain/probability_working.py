@@ -31,12 +31,14 @@ def softmax_line(
     if abs(top := max(scores)) > _LARGEST_EXPONENT:
         lines = [f"Subtracting {top} from every score does not change the probabilities:"]
         scores = [rounded(score - top) for score in scores]
-    terms = [f"exp({scores[at]})" for at in shown]
+    powers = [scores[at] for at in shown]
+    terms = [f"exp({power})" for power in powers]
     if len(others := np.delete(scores, shown)):
-        terms.append(f"exp({rounded(np.logaddexp.reduce(others))}) [{len(others):,} more]")
+        powers.append(rounded(np.logaddexp.reduce(others)))
+        terms.append(f"exp({powers[-1]}) [{len(others):,} more]")
     name, chance = why.fit.class_names[code], percent(why.tally[code])
     lines.append(f"P({name}) = exp({scores[code]}) / ({' + '.join(terms)}) = {chance}")
-    return lines, math.exp(scores[code] - np.logaddexp.reduce(scores))
+    return lines, math.exp(scores[code] - np.logaddexp.reduce(powers))
 
 
 def linear_lines(why: Explanation) -> tuple[str, ...]:
