@@ -64,10 +64,15 @@ def length_formula(values: Floats, weights: Floats, rounded: Rounder) -> tuple[s
 
 def linear_equation(w: Sequence[Rounded], b: Rounded, names: Sequence[str]) -> str:
     """'0.5 × x − 2 × y + 1'."""
-    terms = [f"{each} × {name}" for each, name in zip(w[:MOST_TERMS], names, strict=False)]
+    terms = [f"{each} × {_factor(name)}" for each, name in zip(w[:MOST_TERMS], names, strict=False)]
     if len(w) > MOST_TERMS:
         terms.append(f"… {len(w) - MOST_TERMS:,} more")
     return _signed_sum([*terms, str(b)])
+
+
+def _factor(name: str) -> str:
+    """In brackets if it would read as part of the sum, as the one-hot 'Sex = male' would."""
+    return f"({name})" if any(f" {sign} " in name for sign in "=+-−") else name
 
 
 def _signed_sum(terms: Sequence[str]) -> str:
@@ -86,7 +91,7 @@ def linear_working(
         rounded(b),
     )
     more = [f"{rest} [{len(others):,} more]"] * bool(len(others))
-    named = [f"{weight} × {names[i]}" for (weight, _), i in zip(pairs, shown, strict=True)]
+    named = [f"{weight} × {_factor(names[i])}" for (weight, _), i in zip(pairs, shown, strict=True)]
     filled = [f"{weight} × {value.operand}" for weight, value in pairs]
     total = rounded_sum([*(weight * value for weight, value in pairs), rest, offset], rounded)
     return [

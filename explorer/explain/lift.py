@@ -8,6 +8,7 @@ from explorer.core.arrays import Bools, Floats, Ints
 from explorer.core.errors import InputError
 from explorer.learn.libraries import load_modules
 from explorer.learn.solvers.linear_svm import linear_svm
+from explorer.scene.features import axis_categories
 from explorer.scene.stages.problem import Problem
 
 _NEARLY_HARD = 1e4  # as C
@@ -52,6 +53,8 @@ def _lifted(problem: Problem, pair_names: tuple[str, str] | None) -> Lift:
     if not (kind := problem.kind).fills_plane:
         many = f"{kind.noun.capitalize()}s have too many {kind.feature_noun}s"
         raise InputError(f"{many} to be lifted into a picture.")
+    if any(axis_categories(problem.data, problem.features)):
+        raise InputError("A category has no square. Choose two columns of numbers as the axes.")
     rows = problem.train[np.isfinite(problem.positions[problem.train]).all(axis=1)]
     present = np.unique(problem.labels[rows])
     named = [label for label in present if problem.classes[label].name in (pair_names or ())]

@@ -8,7 +8,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from explorer.algorithms.knn.learner import Knn
 from explorer.core.dataset import Column, new_dataset, strings
+from explorer.core.errors import InputError
+from explorer.core.rounding import Rounded
 from explorer.core.viewport import Viewport
+from explorer.explain.formulas import linear_equation
+from explorer.explain.lift import lift_of
 from explorer.learn.evaluation.cross_validation import cross_validate
 from explorer.learn.registry import learners
 from explorer.scene.edits.pair import as_first_seen, with_pair
@@ -17,7 +21,7 @@ from explorer.scene.opening import table_scene
 from explorer.scene.stages.fit import fit_scene
 from explorer.scene.storage.file import load_scene, save_scene
 from explorer.ui.canvas.layer import all_layers
-from tests.ui.canvas.drawn import captions, written
+from tests.ui.canvas.drawn import captions, scene_of, written
 
 RANDOM = np.random.default_rng(0)
 AGE, FARE = RANDOM.uniform(0, 4, (2, 60))
@@ -86,3 +90,25 @@ def test_every_layer_draws_on_categories_or_says_why_not(launch, name):
     app.hover((1, 2))
     drawn = {layer.name for layer in app.canvas.picture().drawn_layers()}
     assert "regions" in drawn and not drawn & {"margin", "w", "kd-tree", "tree-boxes"}
+
+
+@pytest.mark.parametrize(
+    ("first_spot", "k", "told"),
+    [("AABBBBB", 3, True), ("AABBBBB", 5, False), ("BABBBBA", 3, False)],
+)
+def test_a_caption_says_when_the_first_rows_of_a_spot_outvote_the_rest(launch, spot, k, told):
+    points = [(0, 0)] * 7 + [(5, 5), (6, 4)]
+    app = launch(scene_of(points, spot + "AB", Knn(k)))
+    assert app.store.fit.predicted_names()[0] == ("A" if told else "B")
+    assert (f"takes the first {k} of them" in captions(app)) == told
+
+
+def test_a_category_is_not_squared_by_the_lift():
+    (fit,) = fit_scene(with_pair(TABLE, "port", "age"))
+    with pytest.raises(InputError, match="two columns of numbers"):
+        lift_of(fit.problem)
+
+
+def test_an_equation_puts_a_one_hot_feature_in_brackets():
+    w, names = [Rounded(2), Rounded(-1)], ["sex = male", "age"]
+    assert linear_equation(w, Rounded(3), names) == "2 × (sex = male) − 1 × age + 3"

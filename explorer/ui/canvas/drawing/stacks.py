@@ -16,7 +16,7 @@ _MOST_STACKS = 1500
 _MOST_COUNTED = 24
 _COUNTED_IN_A_CROWD = 10  # zooming in brings the counts of the others
 _MOST_LONE_ROWS = 40  # among more, the counts of small stacks would be clutter
-_SMALL_STACK = 4
+SMALL_STACK = 4
 _LARGEST_RADIUS = 34
 _FULL_TURN = 360 * 16  # Qt measures angles in sixteenths of a degree
 
@@ -114,7 +114,7 @@ def write_counts(
     most = _MOST_COUNTED if len(stacks.radii) <= _MOST_COUNTED else _COUNTED_IN_A_CROWD
     counts = stacks.counts(classes, len(styles))[:most]
     if len(stacks.spots) - len(stacks.radii) > _MOST_LONE_ROWS:
-        counts = counts[counts.sum(axis=1) > _SMALL_STACK]
+        counts = counts[counts.sum(axis=1) > SMALL_STACK]
     for stack, own in enumerate(counts):
         by_class = [(marks[kind], f"{own[kind]:,}") for kind in np.flatnonzero(own)]
         if len(by_class) == 1 or not _write_beside(plot, stacks, stack, by_class):
