@@ -93,7 +93,7 @@ def test_every_layer_draws_on_categories_or_says_why_not(launch, name):
 
 
 @pytest.mark.parametrize(
-    ("first_spot", "k", "told"),
+    ("spot", "k", "told"),
     [("AABBBBB", 3, True), ("AABBBBB", 5, False), ("BABBBBA", 3, False)],
 )
 def test_a_caption_says_when_the_first_rows_of_a_spot_outvote_the_rest(launch, spot, k, told):

@@ -19,6 +19,7 @@ def linear_regions(
     """
     xs, ys = viewport.xs, viewport.ys
     labels = np.full((len(ys), len(xs)), OPEN, np.uint8)
+    columns = np.arange(len(xs), dtype=np.min_scalar_type(len(xs)))  # small types compare sooner
     for code, own in enumerate(scores):
         progress(code / len(scores))
         slopes, rises, starts = (own - np.delete(scores, code, axis=0)).T
@@ -28,5 +29,7 @@ def linear_regions(
         low = crossings[:, slopes > 0].max(axis=1, initial=-np.inf)
         high = crossings[:, slopes < 0].min(axis=1, initial=np.inf)
         high[(leads[:, slopes == 0] <= 0).any(axis=1)] = -np.inf
-        np.copyto(labels, code, where=(xs > low[:, None]) & (xs < high[:, None]))
+        first, stop = np.searchsorted(xs, low, "right"), np.searchsorted(xs, np.fmax(high, -np.inf))
+        ends = np.array([first, stop], columns.dtype)[:, :, None]
+        np.copyto(labels, code, where=(columns >= ends[0]) & (columns < ends[1]))
     return labels

@@ -163,16 +163,26 @@ class Picture:
 
     @property
     def background_key(self) -> object:
-        """All that `paint_background` reads, which a pan or a zoom leaves as it is."""
+        """All that `paint_background` reads, which a new fit leaves as it is."""
+        scene = self.state.scene
+        empty = None if len(scene.data) else (scene.data, scene.features)
+        return (self.state.theme, self.legend, self.mapping.rect, empty)
+
+    @property
+    def title_rect(self) -> QRectF:
+        return QRectF(0, 0, self.size.width(), math.floor(self.mapping.top) - 2)
+
+    @property
+    def title_key(self) -> object:
+        """All that `paint_title` reads, which a pan or a zoom leaves as it is."""
         state, scene = self.state, replace(self.state.scene, view=None)
         shown = (scene, state.side, state.fits, state.fold, state.theme, self.scores, self.stale)
-        return (*shown, self.legend, self.mapping.rect)
+        return (*shown, self.mapping.rect)
 
     def paint_background(self, painter: QPainter) -> None:
-        """The paper, the title, the border and the legend."""
+        """The paper, the border and the legend."""
         plot, size, theme = self._plot(painter), self.size, self.state.theme
         painter.fillRect(QRectF(QPointF(), size), QColor(theme.paper))
-        self._paint_title(plot)
         painter.setPen(theme.pen(theme.rule))
         painter.drawRect(self.mapping.rect.adjusted(-0.5, -0.5, 0.5, 0.5))
         self.legend.paint(plot, 0, size.height() - self.legend.height, size.width())
@@ -189,8 +199,11 @@ class Picture:
             return column_axes(scene.data, scene.features)
         return fits[0].problem.axis_names if fits else ("", "")
 
-    def _paint_title(self, plot: PlotPainter) -> None:
-        painter, theme, state = plot.painter, plot.theme, self.state
+    def paint_title(self, painter: QPainter) -> None:
+        """The model's name and its scores, above the plot."""
+        plot, theme, state = self._plot(painter), self.state.theme, self.state
+        # On clear pixels, letters could not be smoothed against the paper.
+        painter.fillRect(self.title_rect, QColor(theme.paper))
         wanted, line = state.scene.models[state.side], theme.pixels(_TITLE_LINE)
         # The old picture keeps its own name for as long as it looks finished.
         waiting = TITLE in self.stale

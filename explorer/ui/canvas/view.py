@@ -17,7 +17,7 @@ from explorer.ui.canvas.items import LayerImageItem, PaintedItem
 from explorer.ui.canvas.layer import Layer, all_layers
 from explorer.ui.canvas.picture import BOTTOM_MARGIN, LEFT_MARGIN, Picture
 
-_BACKGROUND, _AXES, _CAPTIONS = -1000, 500, 1000  # z values, around those of the layers
+_BACKGROUND, _TITLE, _AXES, _CAPTIONS = -1000, -999, 500, 1000  # z values, around the layers'
 
 
 class PlotView(pg.GraphicsView):  # type: ignore[misc]
@@ -32,9 +32,10 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self.view_box.disableAutoRange()
         self.axes = (PlotAxis("bottom"), PlotAxis("left"))
         self._background, self._captions = PaintedItem(_BACKGROUND), PaintedItem(_CAPTIONS)
+        self._title = PaintedItem(_TITLE)
         for axis in self.axes:
             axis.setZValue(_AXES)
-        for item in (self._background, self.view_box, *self.axes, self._captions):
+        for item in (self._background, self._title, self.view_box, *self.axes, self._captions):
             self.addItem(item)
         self.images: dict[str, LayerImageItem] = {}
         self._painted: dict[str, PaintedItem] = {}
@@ -50,6 +51,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self._background.show_painting(
             picture.paint_background, QRectF(QPointF(), picture.size), ratio, picture.background_key
         )
+        self._title.show_painting(picture.paint_title, picture.title_rect, ratio, picture.title_key)
         drawn = picture.drawn_layers()
         for layer in self._concerned(drawn):
             image = layer.image(drawn[layer]) if layer in drawn else None
@@ -129,7 +131,7 @@ class PlotView(pg.GraphicsView):  # type: ignore[misc]
         self._raise_failures()
 
     def _raise_failures(self) -> None:
-        for item in (self._background, *self._painted.values(), self._captions):
+        for item in (self._background, self._title, *self._painted.values(), self._captions):
             item.raise_failure()
 
 

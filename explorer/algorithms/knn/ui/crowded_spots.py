@@ -10,6 +10,8 @@ from explorer.ui.jobs.task import Task
 from ..learner import Knn
 from ..predictor import KnnPredictor
 
+_MOST_SORTED = 5000  # rows, on the GUI thread
+
 
 class CrowdedSpots(Layer):
     name = "crowded-spots"
@@ -19,7 +21,9 @@ class CrowdedSpots(Layer):
     category_axes = True
 
     def key(self, state: PlotState) -> object:
-        return state.fit
+        """None if no two rows share an x, which spares most small scenes a job for each fit."""
+        xs = state.fit.problem.positions[:, 0]
+        return state.fit if len(xs) > _MOST_SORTED or not np.diff(np.sort(xs)).all() else None
 
     def compute(self, state: PlotState, task: Task) -> str:
         model = state.model
@@ -31,8 +35,8 @@ class CrowdedSpots(Layer):
             "table. These may not agree with most of the rows there."
         )
 
-    def caption(self, state: PlotState, mapping: PlotMapping, result: str) -> str:
-        return result
+    def caption(self, state: PlotState, mapping: PlotMapping, result: str | None) -> str:
+        return result or ""
 
 
 def _first_rows_outvote_the_rest(model: KnnPredictor) -> bool:
