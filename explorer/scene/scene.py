@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 from explorer.core.by_type import ByType
 from explorer.core.dataset import Dataset
+from explorer.core.memo import Memo
 from explorer.core.row_kinds import Offer, serves
 from explorer.core.settings import Recipe, Validation
 from explorer.core.targets import Quantity
@@ -88,7 +90,12 @@ class Scene:
     results: tuple[KeptResult, ...] = ()
     report: ReportOptions = field(default_factory=ReportOptions)
 
-    @property
+    @cached_property
+    def memo(self) -> Memo:
+        """For small answers about this scene that are asked for many times in each frame."""
+        return Memo()
+
+    @cached_property
     def _each_options(self) -> list[SceneOptions]:
         return [self.options[kind] for kind in OPTION_TYPES]
 

@@ -30,7 +30,8 @@ NOT_YET = "Hidden for now."
 
 def hidden_by_guessing(scene: Scene, tool: str) -> frozenset[str]:
     """While the user guesses a separator, the model's scores and prediction are hidden."""
-    return SCORES | PREDICTION if scene.hides_answer(tool) else NOTHING
+    guessing = scene.memo.get("hides answer", lambda: scene.hides_answer(tool), tool)
+    return SCORES | PREDICTION if guessing else NOTHING
 
 
 def shown_explanations(

@@ -326,7 +326,8 @@ class Canvas(PlotView):
         shown = store.highlights.shown_scene(store.scene)
         inputs = (replace(shown, view=None), side, store.theme, self.width())
         if inputs != self._legend_inputs:
-            self._legend, self._legend_inputs = legend_of(*inputs, _LEGEND_LINES), inputs
+            self._legend = legend_of(shown, *inputs[1:], _LEGEND_LINES)
+            self._legend_inputs = inputs
         origin = self.mapTo(self.window(), QPoint()).toTuple()
         headroom = with_board(self.headroom, store.scene, self.width(), store.theme)
         left, top, width, height = plot_rect(

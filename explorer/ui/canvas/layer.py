@@ -194,7 +194,7 @@ class Layer:
 
     def draws(self, state: PlotState) -> bool:
         """Whether it takes part in this picture."""
-        if not self.is_on(state.scene, state.side):
+        if self.name not in layers_on(state.scene, state.side):
             return False
         if self.needs_model and self.gives_away & state.hidden:
             return False
@@ -306,6 +306,15 @@ def all_layers() -> list[Layer]:
     """In drawing order."""
     _load_common_layers()
     return list(_layers.values())
+
+
+def layers_on(scene: Scene, side: int) -> dict[str, Layer]:
+    """Those that are switched on for the model at index `side`, by name and in drawing order."""
+
+    def find() -> dict[str, Layer]:
+        return {layer.name: layer for layer in all_layers() if layer.is_on(scene, side)}
+
+    return scene.memo.get(("layers", side), find, len(_layers))
 
 
 def switchable_layers() -> tuple[Layer, ...]:

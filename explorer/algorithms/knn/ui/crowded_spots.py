@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.ui.canvas.drawing.mapping import PlotMapping
-from explorer.ui.canvas.drawing.stacks import SMALL_STACK
+from explorer.ui.canvas.drawing.stacks import SMALL_STACK, least_spots
 from explorer.ui.canvas.layer import Layer, PlotState, add_layers
 from explorer.ui.jobs.task import Task
 
@@ -21,9 +21,10 @@ class CrowdedSpots(Layer):
     category_axes = True
 
     def key(self, state: PlotState) -> object:
-        """None if no two rows share an x, which spares most small scenes a job for each fit."""
-        xs = state.fit.problem.positions[:, 0]
-        return state.fit if len(xs) > _MOST_SORTED or not np.diff(np.sort(xs)).all() else None
+        """None if too few rows repeat a place, which spares most scenes a job for each fit."""
+        places = state.fit.problem.positions
+        apart = len(places) <= _MOST_SORTED and len(places) - least_spots(places) < SMALL_STACK
+        return None if apart else state.fit
 
     def compute(self, state: PlotState, task: Task) -> str:
         model = state.model

@@ -40,16 +40,23 @@ class Stacks:
         return np.bincount(cells, minlength=len(self.radii) * kind_count).reshape(-1, kind_count)
 
 
+def least_spots(points: Floats) -> int:
+    """At least so many of the points are at different places, and nearly always just so many."""
+    along_a_slant = np.sort(points[:, 0] + np.pi * points[:, 1])
+    return int(np.count_nonzero(np.diff(along_a_slant))) + bool(len(points))
+
+
 def find_stacks(plot: PlotPainter, pixels: Floats, radius: float) -> Stacks:
     """`radius` is that of one row's marker. Among too many spots for markers, it finds none."""
     of_row = np.full(len(pixels), -1)
     none = Stacks(np.empty((0, 2)), np.empty(0), of_row, np.empty((0, 2)))
     rows = np.flatnonzero(plot.mapping.holds(pixels))
-    places = pixels[rows].round(6) @ np.array([1, 1j])
+    rounded = pixels[rows].round(6)
     # A quick look at the first rows spares a large cloud the sorting of them all.
-    first = places[: MOST_MARKERS + MOST_MARKERS // 4]
-    if len(first) > MOST_MARKERS and len(np.unique(first)) > MOST_MARKERS:
+    first = rounded[: MOST_MARKERS + MOST_MARKERS // 4]
+    if (apart := least_spots(first)) == len(first) or apart > MOST_MARKERS:
         return none
+    places = rounded @ np.array([1, 1j])
     distinct, spot_of, sizes = np.unique(places, return_inverse=True, return_counts=True)
     fullest = np.argsort(-sizes, kind="stable")[: min(_MOST_STACKS, np.count_nonzero(sizes > 1))]
     if not len(fullest) or len(distinct) > MOST_MARKERS:

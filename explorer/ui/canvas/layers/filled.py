@@ -25,6 +25,10 @@ class FilledValues(Layer):
     targets = ANY_TARGET
     needs_model = False
 
+    def draws(self, state: PlotState) -> bool:
+        scene = state.scene
+        return super().draws(state) and bool(filled_coordinates(scene.data, scene.features).any())
+
     def paint_key(self, state: PlotState) -> object:
         scene = state.scene
         if not scene.features.plots_columns or state.fold is not None:
