@@ -49,8 +49,9 @@ class ScrollColumn(KeyScrollArea):
         self._laid_out.timeout.connect(self._draw)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Its parts can change places while its height stays the same."""
-        if event.type() == QEvent.Type.LayoutRequest and watched is self.widget() and self._known:
+        """Its parts can change places while its height stays the same, or as `_draw` sets that."""
+        moves_parts = event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize)
+        if moves_parts and watched is self.widget() and self._known:
             self._laid_out.start()
         return super().eventFilter(watched, event)
 
