@@ -36,7 +36,6 @@ def sums_checked(lines):
             else:
                 number = Decimal(shown)
                 last = min(number.as_tuple().exponent, number.adjusted() - 3)
-                # Half of the last printed place, and what this calculator itself rounds away.
-                assert abs(own - float(number)) <= 0.5001 * 10.0**last + 1e-14 * abs(own), line
+                assert abs(own - float(number)) <= max(0.5001 * 10.0**last, 1e-14 * abs(own)), line
         count += 1
     return count

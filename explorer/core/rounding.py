@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import partial
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -64,6 +65,17 @@ def rounded_sum(terms: Sequence[float], rounded: Rounder) -> Rounded:
     cancelled = math.floor(math.log10(largest) - math.log10(abs(total)))
     true = Rounded(total, max(_TRUE_DIGITS - max(cancelled, 0), _DIGITS.start))
     return min(rounded(total), true, key=lambda each: len(each.text))
+
+
+def rounded_difference(first: float, second: float, rounded: Rounder) -> Rounded:
+    """Of two printed numbers. A last 5 is kept, since calculators would round it either way."""
+    short = rounded(first - second)
+    if not math.isfinite(short):
+        return short
+    whole = (Decimal(repr(first)) - Decimal(repr(second))).normalize()
+    _, digits, place = whole.as_tuple()
+    half_way = abs(whole - Decimal(repr(short))) == Decimal(f"5e{place}")
+    return Rounded(float(whole), len(digits)) if half_way else short
 
 
 def apart(first: float, second: float, least: int = 4) -> tuple[Rounded, Rounded]:

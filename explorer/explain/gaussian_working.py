@@ -6,7 +6,13 @@ from functools import partial
 import numpy as np
 
 from explorer.core.arrays import Bools, Floats
-from explorer.core.rounding import Rounded, Rounder, rounded_sum, with_enough_digits
+from explorer.core.rounding import (
+    Rounded,
+    Rounder,
+    rounded_difference,
+    rounded_sum,
+    with_enough_digits,
+)
 from explorer.core.wording import figure, listed, percent
 from explorer.explain.explanation import Explanation
 from explorer.explain.formulas import MOST_TERMS, flat, joined_terms
@@ -119,7 +125,7 @@ def _in_the_plane(
         raise ArithmeticError  # too few digits for so thin an ellipse
     log_det = rounded(math.log(det))
     pairs = [(rounded(value), rounded(centre)) for value, centre in zip(x, mean, strict=True)]
-    u, v = (rounded(value - centre) for value, centre in pairs)
+    u, v = (rounded_difference(value, centre, rounded) for value, centre in pairs)
     square = rounded_sum([b * u * u / det, -2 * c * u * v / det, a * v * v / det], rounded)
     gaps = ", ".join(f"{value} − {centre.operand}" for value, centre in pairs)
     form = f"{b} × {u.operand}² − 2 × {c.operand} × {u.operand} × {v.operand} + {a} × {v.operand}²"

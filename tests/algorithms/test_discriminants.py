@@ -66,6 +66,8 @@ def test_the_units_change_nothing(kind):
 @example(seed=884)  # in these three, terms of the sums nearly cancel
 @example(seed=68396)
 @example(seed=18831716)
+@example(seed=29371)  # in these two, a difference lies half-way between two roundings
+@example(seed=47937)
 @example(seed=22939828)  # the term for the unlisted classes decides the last digit
 def test_the_working_survives_a_calculator(kind, seed):
     random = np.random.default_rng(seed)
