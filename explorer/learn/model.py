@@ -270,6 +270,20 @@ class Classifier(Model):
             return Raster(self, plane, viewport, labels, None)
         return Raster(self, plane, viewport, labels & (TIED - 1), labels >= TIED)
 
+    @property
+    def preparation_key(self) -> object:
+        """Equal for those models of one problem that `prepare` serves; None if it does nothing."""
+        return None
+
+    def prepare(
+        self, plane: Plane, viewport: Viewport, queries: Matrix, progress: Progress
+    ) -> None:
+        """Do the work that these regions and predictions share with those of other settings.
+
+        The window calls it while the user pauses, so that a slider is quick from its first move.
+        It may keep results in the training rows' memo. They may save work, nothing more.
+        """
+
     def _is_within_reach(self, plane: Plane, viewport: Viewport) -> bool:
         """Whether no pixel is so far out that the space clips it, which no proof allows for."""
         x0, x1, y0, y1 = viewport.bounds

@@ -11,7 +11,7 @@ import numpy as np
 from explorer.core.arrays import Array, Ints, Matrix
 from explorer.core.errors import Notice
 from explorer.core.glossary import definition
-from explorer.core.progress import Progress
+from explorer.core.progress import Progress, portion
 from explorer.core.row_kinds import RowKind
 from explorer.core.settings import Validation
 from explorer.core.targets import Classes, Quantity
@@ -29,8 +29,9 @@ from .condensing import hart_prototypes
 from .evaluation import k_values, score_each_k, validate_knn
 from .multi_k import predict_each_k
 from .predictor import KnnPredictor
-from .regions.paint import paint_knn
+from .regions.paint import PREPARED_ROWS, paint_knn, prepare_regions
 from .regressor import KnnRegressor
+from .search import is_shared
 from .settings import DEFAULT_K, KnnSettings
 
 _MOST_ASKED = 1_000_000  # neighbours or coordinates, in a draft that asks at every pixel
@@ -49,6 +50,19 @@ class KnnModel(KnnPredictor):
         labels = paint_knn(self._weighted_by(self.threshold), plane, viewport, progress, None)
         labels[labels >= TIED] = OPEN
         return labels
+
+    @property
+    def preparation_key(self) -> object:
+        if len(self.codes) in PREPARED_ROWS and len(self.classes) > 1 and is_shared(self.points):
+            return self.search, self.settings.votes == "uniform"
+        return None
+
+    def prepare(
+        self, plane: Plane, viewport: Viewport, queries: Matrix, progress: Progress
+    ) -> None:
+        if self._is_within_reach(plane, viewport):
+            prepare_regions(self, plane, viewport, portion(progress, 0, 2))
+        self.search.prepare(self.space.transform(queries), portion(progress, 1, 2))
 
     def _paints_threshold(self) -> bool:
         threshold = self.threshold or 0.0

@@ -18,6 +18,8 @@ from .search import search_among
 from .settings import KnnSettings
 from .votes import vote_weights
 
+_FEW_CLASSES = 4  # up to this many, counting each class in turn is the quickest
+
 
 class NeighbourModel(Model):
     """What kNN is for any target: the training rows, and the search among them."""
@@ -123,8 +125,12 @@ class KnnPredictor(NeighbourModel, Classifier):
         placed = self.space.transform(queries)
         if self.k < len(self.codes):
             for part, rows, distances in self.search.nearest_rows(placed, self.k, progress):
-                weights = vote_weights(distances, votes)
-                yield part, tally(self.codes[rows], weights, class_count) * self.class_weights
+                if votes == "uniform" and class_count <= _FEW_CLASSES:
+                    codes = self.codes.astype(np.uint8).take(rows)
+                    sums = np.array([(codes == code).sum(axis=1) for code in range(class_count)]).T
+                else:
+                    sums = tally(self.codes[rows], vote_weights(distances, votes), class_count)
+                yield part, sums * self.class_weights
         elif votes == "uniform":
             # One row, which stands for every query.
             yield slice(None), np.bincount(self.codes)[None] * self.class_weights

@@ -68,7 +68,8 @@ class NeighbourSearch:
         self.points = points
         self.metric = metric
         self._last_tree: tuple[int, Ints, Any] | None = None
-        self._last_answer: tuple[Floats, Neighbours | None] = (np.empty(0), None)
+        self._asked_lately: deque[Floats] = deque(maxlen=3)
+        self._kept: tuple[Floats, Neighbours] | None = None
 
     @cached_property
     def duplicates(self) -> Duplicates:
@@ -92,22 +93,40 @@ class NeighbourSearch:
 
         If the same queries come twice, more than k neighbours are found and kept, for the next k.
         """
-        count, wider = queries.shape[0], min(self.points.shape[0], k + max(12, k // 2))
-        small = count * wider <= _MOST_KEPT_NEIGHBOURS and queries.size <= _MOST_KEPT
-        if is_dense(queries) and count > 32 and small:
-            asked, found = self._last_answer
-            if not np.array_equal(asked, queries):
-                self._last_answer = (queries.copy(), None)
-            else:
+        if k <= (most := self._most_kept(queries)):
+            found = self._kept_for(queries)
+            if found or any(np.array_equal(each, queries) for each in self._asked_lately.copy()):
                 if found is None or found.rows.shape[1] < k:
-                    found = unfilled(count, wider)
-                    for part, some in self.blocks(queries, wider, progress):
-                        fill(found, part, some)
-                    self._last_answer = (asked, found)
+                    found = self._keep(queries, min(most, k + max(12, k // 2)), progress)
                 yield slice(None), found.rows[:, :k], found.distances[:, :k]
                 return
+            self._asked_lately.append(queries.copy())
         for part, some in self.blocks(queries, k, progress):
             yield part, some.rows, some.distances
+
+    def prepare(self, queries: Matrix, progress: Progress) -> None:
+        """Find and keep the neighbours of these queries for as large a k as memory allows."""
+        if (width := self._most_kept(queries)) and not (
+            (found := self._kept_for(queries)) and found.rows.shape[1] == width
+        ):
+            self._keep(queries, width, progress)
+
+    def _most_kept(self, queries: Matrix) -> int:
+        """For each of the queries."""
+        count = queries.shape[0]
+        worthwhile = is_dense(queries) and count > 32 and queries.size <= _MOST_KEPT
+        return int(min(self.points.shape[0], _MOST_KEPT_NEIGHBOURS // count)) if worthwhile else 0
+
+    def _kept_for(self, queries: Floats) -> Neighbours | None:
+        kept = self._kept
+        return kept[1] if kept and np.array_equal(kept[0], queries) else None
+
+    def _keep(self, queries: Floats, width: int, progress: Progress) -> Neighbours:
+        found = unfilled(len(queries), width)
+        for part, some in self.blocks(queries, width, progress):
+            fill(found, part, some)
+        self._kept = (queries.copy(), found)
+        return found
 
     def blocks(
         self, queries: Matrix, k: int, progress: Progress
@@ -199,9 +218,14 @@ class NeighbourSearch:
         return found
 
 
+def is_shared(points: Matrix) -> bool:
+    """Whether `search_among` gives the same search again for equal points."""
+    return is_dense(points) and points.size <= _MOST_KEPT // 10
+
+
 def search_among(points: Matrix, metric: Metric, memo: Memo) -> NeighbourSearch:
     """Models that differ only in k or their votes share one, with what it has worked out."""
-    if not is_dense(points) or points.size > _MOST_KEPT // 10:
+    if not is_shared(points):
         return NeighbourSearch(points, metric)
     # Enough for the whole model and its folds.
     recent = memo.get("neighbour searches", lambda: deque[NeighbourSearch](maxlen=8))

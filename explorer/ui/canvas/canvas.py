@@ -1,8 +1,6 @@
 """The plot on screen: keeps each layer's result fresh, and paints the newest."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 from PySide6.QtCore import (
     QEasingCurve,
@@ -26,7 +24,8 @@ from explorer.scene.stages.framing import EMPTY_VIEW, between, zoomed
 from explorer.scene.stages.predicted_actual import row_positions
 from explorer.scene.stages.scores import Scores
 from explorer.ui.canvas.drawing.mapping import PlotMapping
-from explorer.ui.canvas.layer import Layer, PlotState, all_layers
+from explorer.ui.canvas.layer import PlotState, all_layers
+from explorer.ui.canvas.layer_workers import LayerWorker, LayerWorkers
 from explorer.ui.canvas.layers.fitted import Fitted
 from explorer.ui.canvas.layers.points import Points
 from explorer.ui.canvas.layers.regions import Regions
@@ -35,45 +34,18 @@ from explorer.ui.canvas.picture import (
     SCORE_LINE,
     TITLE,
     Picture,
-    Refusal,
     plot_rect,
     shows_score_line,
     with_board,
 )
 from explorer.ui.canvas.view import PlotView
 from explorer.ui.jobs.staleness import Staleness
-from explorer.ui.jobs.task import QUICK_SECONDS, slow_jobs_paused
-from explorer.ui.jobs.worker import Worker
+from explorer.ui.jobs.task import slow_jobs_paused
 from explorer.ui.state.store import Store
 
 _ANIMATION_MILLISECONDS = 650
 _FRAME_WAIT_MILLISECONDS = 55  # for its results, so that it is not painted twice
 _LEGEND_LINES = 2
-_CACHED_PIXELS = 40_000_000  # for each layer
-
-
-class _LayerWorker(Worker):
-    def __init__(self, store: Store, layer: Layer) -> None:
-        follows = store.fit_worker if layer.needs_model else None
-        super().__init__(
-            store.workers, layer.title, QUICK_SECONDS, needs_scikit_learn=False, follows=follows
-        )
-        self.layer = layer
-        self.result: Any = None
-        self.staleness = Staleness(self, self)
-        self.done.connect(self._keep)
-        self.refused.connect(self._keep_reason)
-
-    def _keep(self, result: object) -> None:
-        self.result = result
-
-    def _keep_reason(self, reason: str) -> None:
-        self.result = Refusal(reason)
-
-    def clear(self) -> None:
-        self.cancel()
-        self.forget()
-        self.result = None
 
 
 def _still_highlights(state: PlotState) -> list[object]:
@@ -92,7 +64,8 @@ class Canvas(PlotView):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(220, 200)
         self.headroom = 0  # for the banner
-        self._workers: dict[str, _LayerWorker] = {}
+        self._workers = LayerWorkers(store, self)
+        self._workers.added.connect(self._follow_worker)
         self._units = self._former_units = AxisUnits()
         self._units_choice: object = None
         self._units_held = False
@@ -126,7 +99,6 @@ class Canvas(PlotView):
         self._probe = store.probe
         store.highlighted.connect(self._highlights_changed)
         self._highlights: list[object] = []
-        self._cached_for: object = None
         self._fits = Staleness(self, store.fit_worker)
         self._explanation = Staleness(self, store.explain_worker)
         for staleness in (self._fits, self._explanation):
@@ -159,7 +131,7 @@ class Canvas(PlotView):
 
     @property
     def busy(self) -> bool:
-        return self.store.fitting or any(worker.busy for worker in self._workers.values())
+        return self.store.fitting or self._workers.busy
 
     @property
     def _animating(self) -> bool:
@@ -194,7 +166,7 @@ class Canvas(PlotView):
         return self._memo.get("state", state.in_fold, inputs)
 
     def picture(self) -> Picture:
-        results = {name: worker.result for name, worker in self._workers.items()}
+        results = {name: worker.result for name, worker in self._workers.by_name.items()}
         size, state = QSizeF(self.size()), self.state()
         scores = self._scores if shows_score_line(self.store.view) else None
         return Picture(
@@ -205,7 +177,7 @@ class Canvas(PlotView):
         """Scores fade at once, since they wait for a pause and so cannot flicker."""
         parts = {TITLE: self._fits.stale, SCORE_LINE: self.store.score_worker.outdated}
         for layer in state.layers:
-            own = self._workers.get(layer.name)
+            own = self._workers.by_name.get(layer.name)
             inputs = self._explanation if layer.live or self.store.row_fold else self._fits
             parts[layer.name] = bool(own and own.staleness.stale) or (
                 layer.needs_model and inputs.stale
@@ -215,7 +187,7 @@ class Canvas(PlotView):
 
     def _stop_old_layers(self) -> None:
         """Work on the old model would only delay a slow fit."""
-        for worker in self._workers.values():
+        for worker in self._workers.by_name.values():
             if self._fits.stale and worker.follows and worker.busy:
                 worker.await_inputs()
 
@@ -250,52 +222,24 @@ class Canvas(PlotView):
         self._scene = self.store.scene
         if not self._in_use or not self.isVisible():
             self._memo = Memo()
-            for worker in self._workers.values():
-                worker.clear()
+            self._workers.clear()
             return
         self._choose_units()
         self._lay_out()
         self._changed = True
         state = self.state()
         self._highlights = _still_highlights(state)
-        viewport = state.viewport
-        cache_size = min(
-            self.store.fit_worker.cache_size, _CACHED_PIXELS // (viewport.width * viewport.height)
-        )
-        cached_for, self._cached_for = self._cached_for, (state.scene.data, viewport)
-        keys = {layer: layer.key(state) for layer in state.layers}
-        for worker in self._workers.values():
-            if keys.get(worker.layer) is None:
-                worker.clear()
-        for layer, key in keys.items():
-            if key is not None:
-                worker = self._worker(layer)
-                worker.cache_size = cache_size
-                if cached_for != self._cached_for:
-                    worker.forget()
-                worker.request(key, partial(layer.compute, state))
+        self._workers.request(state)
 
     def _prefetch(self) -> None:
-        if not self._in_use or self.store.highlights.fold is not None:
-            return
-        present = self.state()
-        states = [
-            replace(present, scene=scene, fits=fits) for scene, fits in self.store.likely_next
-        ]
-        for worker in self._workers.values():
-            if worker.result is not None and not (layer := worker.layer).live:
-                worker.prefetch(
-                    [(layer.key(s), partial(layer.compute, s)) for s in states if layer.draws(s)]
-                )
+        if self._in_use and self.store.highlights.fold is None:
+            self._workers.prefetch(self.state())
 
-    def _worker(self, layer: Layer) -> _LayerWorker:
-        if layer.name not in self._workers:
-            worker = self._workers[layer.name] = _LayerWorker(self.store, layer)
-            worker.done.connect(self._result_came)
-            worker.refused.connect(self._redraw)
-            worker.staleness.changed.connect(self._redraw)
-            worker.state_changed.connect(self._paint_if_ready)
-        return self._workers[layer.name]
+    def _follow_worker(self, worker: LayerWorker) -> None:
+        worker.done.connect(self._result_came)
+        worker.refused.connect(self._redraw)
+        worker.staleness.changed.connect(self._redraw)
+        worker.state_changed.connect(self._paint_if_ready)
 
     def _choose_units(self) -> None:
         store, scene = self.store, self.store.scene
@@ -368,7 +312,7 @@ class Canvas(PlotView):
         """Other results of a model need no frame of their own while its regions are on the way."""
         self._unpainted = True
         layer = Regions if self.store.scene.offers(Regions) else Fitted
-        regions = self._workers.get(layer.name)
+        regions = self._workers.by_name.get(layer.name)
         if not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
             self._paint_soon()
 

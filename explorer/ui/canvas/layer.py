@@ -189,12 +189,15 @@ class Layer:
 
     def is_on(self, scene: Scene, side: int) -> bool:
         """Whether it is switched on, and can be used."""
-        chosen = not self.tip or self.switch in scene.layers
-        return chosen and self.is_listed(scene, side) and not self.unavailable(scene, side)
+        if self.tip and self.switch not in scene.layers:
+            return False
+        return scene.memo.get(
+            (self, side), lambda: self.is_listed(scene, side) and not self.unavailable(scene, side)
+        )
 
     def draws(self, state: PlotState) -> bool:
         """Whether it takes part in this picture."""
-        if self.name not in layers_on(state.scene, state.side):
+        if not self.is_on(state.scene, state.side):
             return False
         if self.needs_model and self.gives_away & state.hidden:
             return False
@@ -306,15 +309,6 @@ def all_layers() -> list[Layer]:
     """In drawing order."""
     _load_common_layers()
     return list(_layers.values())
-
-
-def layers_on(scene: Scene, side: int) -> dict[str, Layer]:
-    """Those that are switched on for the model at index `side`, by name and in drawing order."""
-
-    def find() -> dict[str, Layer]:
-        return {layer.name: layer for layer in all_layers() if layer.is_on(scene, side)}
-
-    return scene.memo.get(("layers", side), find, len(_layers))
 
 
 def switchable_layers() -> tuple[Layer, ...]:

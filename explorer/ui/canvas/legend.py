@@ -13,7 +13,7 @@ from explorer.core.wording import figure
 from explorer.scene.scene import Scene
 from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.drawing.symbols import Symbol
-from explorer.ui.canvas.layer import layers_on
+from explorer.ui.canvas.layer import all_layers
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.text import shortened
 from explorer.ui.widgets.value_colours import ValueColours, value_colours
@@ -98,7 +98,7 @@ def class_legend(styles: Sequence[ClassStyle], theme: Theme, width: float) -> Le
 
 
 def _marks(scene: Scene, side: int, theme: Theme) -> list[tuple[Symbol, str]]:
-    layers = layers_on(scene, side).values()
+    layers = (layer for layer in all_layers() if layer.is_on(scene, side))
     return [mark for layer in layers for mark in layer.legend(scene, side, theme)]
 
 

@@ -145,6 +145,7 @@ class Worker(QObject):
         self._prefetching = False  # that run's result is for the cache alone
         self._likely: list[tuple[object, Job]] = []
         self._was_quick = False
+        self._time_ahead = 0.0  # seconds spent on prefetching since the newest request
         self._delay = QTimer(self, singleShot=True, interval=round(1000 * delay))
         self._delay.timeout.connect(self._start_next)
         self._expiry = QTimer(self, singleShot=True)  # of a run that is not the newest request's
@@ -173,6 +174,7 @@ class Worker(QObject):
         if key == self._key:
             return
         self._key, self._waiting, self._likely = key, None, []
+        self._time_ahead = 0.0
         self._delay.stop()
         if (result := self.cached(key)) is not None:
             if not self._prefetching:
@@ -197,6 +199,7 @@ class Worker(QObject):
         """Name the keys and jobs that are likely to be requested next, the likeliest first.
 
         While the worker has nothing else to do and its jobs are quick, it runs them for its cache.
+        It starts no more of them once they have taken QUICK_SECONDS together.
         """
         self._likely = jobs[: max(0, self.cache_size - 1)]
         self._start_next()
@@ -250,6 +253,7 @@ class Worker(QObject):
             self._remember(task.key, value)
         if prefetching:
             if outcome == "result":
+                self._time_ahead += task.age
                 self.prefetched.emit()
         elif outcome in ("draft", "result"):
             self._give_result(value)
@@ -267,7 +271,7 @@ class Worker(QObject):
             job, self._waiting = self._waiting, None
             self._task = self._pool.start(self, self._key, job)
             return
-        while self._likely and self._was_quick:
+        while self._likely and self._was_quick and self._time_ahead < QUICK_SECONDS:
             key, job = self._likely.pop(0)
             if self.cached(key) is None:
                 self._task, self._prefetching = self._pool.start(self, key, job), True

@@ -185,7 +185,7 @@ class Field(QLineEdit):
         return super().event(event)
 
 
-_STOPS_AHEAD = 3
+_STOPS_AHEAD = 8
 
 
 class _Slider(QSlider):

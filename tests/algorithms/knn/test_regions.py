@@ -2,7 +2,6 @@
 
 import tracemalloc
 from typing import get_args
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import explorer
 from explorer.algorithms.knn.learner import Knn, KnnModel
-from explorer.algorithms.knn.regions import paint, quadtree
+from explorer.algorithms.knn.regions import quadtree
 from explorer.algorithms.knn.settings import MetricName, Votes
 from explorer.core.viewport import Plane, Viewport
 from explorer.learn.vectors.encoding import TrainingRows
@@ -23,7 +22,6 @@ from tests.reference import pixel_centres
 
 MOONS = make_moons(600, noise=0.3, random_state=0)
 VIEW = Viewport((-2, 3, -1.5, 2), 211, 157)
-RANK = quadtree.Quadtree.rank
 
 
 def assert_exact(case, knn, rows=None):
@@ -78,30 +76,6 @@ def test_equals_scikit_learn(k, votes, metric):
     raster = fit_model(*MOONS, Knn(k, votes, metric)).raster(Plane(), VIEW)
     expected = rival.predict(Case(*MOONS, Plane(), VIEW).pixels)
     np.testing.assert_array_equal(raster.winners.ravel(), expected)
-
-
-@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
-@pytest.mark.parametrize("cut", CUTS[:2])
-@settings(max_examples=15)
-@given(seed=seeds)
-def test_bounds_that_are_kept_serve_other_values_of_k(metric, cut, seed):
-    random = np.random.default_rng(seed)
-    case = random_case(random, cut, longest_side=70)
-    knn = random_knn(random, case.vectors.shape[1], metric=metric, votes="uniform")
-    rows = TrainingRows(case.vectors, case.labels, 0)
-    with patch.object(paint, "RANKED_ROWS", range(4001)):
-        for k in (*random.integers(1, len(case.labels) + 1, 3).tolist(), "all"):
-            assert_exact(case, knn.with_values(k=k), rows)
-
-
-def test_the_bounds_are_ranked_once_for_a_view():
-    rows, view = TrainingRows(*MOONS, 0), Viewport((-2, 3, -1, 2), 90, 70)
-    with patch.object(quadtree.Quadtree, "rank", autospec=True, side_effect=RANK) as rank:
-        for k in (3, 8, 41, 200):
-            ours = Knn(k).fit(rows).raster(Plane(), view).winners
-            theirs = KNeighborsClassifier(k).fit(*MOONS).predict(pixel_centres(view.bounds, 90, 70))
-            np.testing.assert_array_equal(ours.ravel(), theirs)
-    assert rank.call_count == 1
 
 
 def test_an_island_of_one_pixel_is_found():

@@ -164,6 +164,20 @@ def test_slow_work_begun_ahead_is_given_up(workers, monkeypatch):
     assert seen == ["first"] and worker.cached(3) is None
 
 
+def test_work_ahead_stops_after_a_while_and_goes_on_with_the_next_request(workers, monkeypatch):
+    monkeypatch.setattr("explorer.ui.jobs.worker.QUICK_SECONDS", 60)
+    monkeypatch.setattr("explorer.ui.jobs.task.Task.age", 25)
+    worker, seen = watched(workers)
+    worker.cache_size = 20
+    worker.request(1, lambda task: task.key)
+    for key, last in ((1, 4), (2, 7)):
+        worker.request(key, lambda task: "begun again")
+        worker.prefetch([(each, lambda task: task.key) for each in range(key + 1, 12)])
+        finish(workers)
+        assert [each for each in range(12) if worker.cached(each)] == list(range(1, last + 1))
+    assert seen == [1, 2]
+
+
 def test_a_delayed_job_waits_for_a_pause_unless_the_pool_is_told_to_finish(workers):
     worker, seen = watched(workers, delay=600)
     for key in (1, 2):

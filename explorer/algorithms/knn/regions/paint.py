@@ -17,11 +17,11 @@ from ..predictor import KnnPredictor
 from .changes import changed_rows, reach_of
 from .distance_bounds import AlignedBounds, BallBounds, DistanceBounds, LinearBounds
 from .quadtree import Quadtree
-from .vote_bounds import RankedBounds
+from .sweep import Sweep
 
 MOST_WEDGES = 1 << 18
 FEWEST_CROWDED_ROWS = 20_000
-RANKED_ROWS = range(500, 4001)  # fewer gain nothing; these take up to 40 MB
+PREPARED_ROWS = range(500, 4001)  # fewer are quick anyway; these take up to 40 MB
 
 
 def paint_knn(
@@ -50,6 +50,14 @@ def paint_knn(
     if labels[lines, columns].size:
         labels[lines, columns] = picture.paint(lines, columns, progress)
     return labels
+
+
+def prepare_regions(
+    model: KnnPredictor, plane: Plane, viewport: Viewport, progress: Progress
+) -> None:
+    """Keep what makes `paint_knn` quicker for any k, if there is such a thing."""
+    axes = aligned_grid(model.space, plane, viewport)
+    _RegionPainter(model, plane, viewport, axes).prepare(progress)
 
 
 class _RegionPainter:
@@ -86,39 +94,42 @@ class _RegionPainter:
         xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
         if self._is_crowded(len(xs) * len(ys)):
             return np.full((len(ys), len(xs)), OPEN, np.uint8)
+        tree = self._tree(lines, columns, progress)
+        whole = (len(xs), len(ys)) == (self.viewport.width, self.viewport.height)
+        sweep = self._sweep() if whole else None
+        return tree.paint() if sweep is None else sweep.paint(tree)
+
+    def prepare(self, progress: Progress) -> None:
+        if (key := self._sweep_key()) is not None and self._sweep() is None:
+            self._sweeps.append((key, Sweep(self._tree(slice(None), slice(None), progress))))
+
+    def _tree(self, lines: slice, columns: slice, progress: Progress) -> Quadtree:
+        xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
 
         def locate(across: Ints, down: Ints) -> Floats:
             positions = np.column_stack([xs[across], ys[down]])
             return np.asarray(self.model.space.transform(self.plane.lift(positions)))
 
         bounds = self.bounds(self.model.points, lines, columns)
-        tree = Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
-        whole = (len(xs), len(ys)) == (self.viewport.width, self.viewport.height)
-        return tree.paint(self._ranked(tree) if whole else None)
+        return Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
 
-    def _ranked(self, tree: Quadtree) -> RankedBounds | None:
-        """From the second picture of the same points in the same view, as when k moves."""
-        model, search = self.model, self.model.search
-        if not (
-            isinstance(tree.bounds, AlignedBounds)
-            and tree.uniform
-            and len(model.codes) in RANKED_ROWS
-            and search.duplicates.most_copies < 50
-        ):
+    @property
+    def _sweeps(self) -> deque[tuple[object, Sweep]]:
+        return self.model.memo.get("sweeps", lambda: deque(maxlen=2))  # one for each canvas
+
+    def _sweep(self) -> Sweep | None:
+        key = self._sweep_key()
+        return next((sweep for other, sweep in self._sweeps.copy() if other == key), None)
+
+    def _sweep_key(self) -> object:
+        """All that a sweep depends on, or None where there can be none."""
+        model, axes = self.model, self.axes
+        if axes is None or model.space.radial or model.settings.votes != "uniform":
             return None
-        axes = tree.bounds.axes
-        view = (axes.xs.tobytes(), axes.ys.tobytes(), axes.through.tobytes())
-        key = (search, axes.x_feature, axes.y_feature, view)
-        seen = model.memo.get("pictures seen", lambda: deque[object](maxlen=4))
-        rankings = model.memo.get("rankings", lambda: deque[tuple[object, RankedBounds]](maxlen=2))
-        for other, ranked in rankings.copy():
-            if other == key:
-                return ranked
-        if key not in seen.copy():
-            seen.append(key)
+        if len(model.codes) not in PREPARED_ROWS or model.search.duplicates.most_copies >= 50:
             return None
-        rankings.append((key, ranked := tree.rank()))
-        return ranked
+        arrays = (model.codes, axes.xs, axes.ys, axes.through)
+        return (model.search, axes.x_feature, axes.y_feature, *(each.tobytes() for each in arrays))
 
 
 def _by_angle(model: KnnPredictor, axes: AlignedGrid, progress: Progress) -> PixelLabels:

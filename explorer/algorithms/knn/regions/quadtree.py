@@ -5,6 +5,7 @@ list and shorten it, so near the leaves the work no longer depends on k or the n
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,10 +23,20 @@ from .distance_bounds import DistanceBounds, Parts
 from .vote_bounds import RankedBounds
 
 Size = tuple[int, int]  # width and height, both powers of two
+Shape = tuple[int, int, int]  # candidates, parts and cells
 BATCH = 1 << 16  # bounds computed at once: about a millisecond, and within the cache
 SMALL_LEVEL = 1 << 15  # a level with fewer bounds than this is cut finer, to save a level
 MOST_WAITING = 1 << 20  # candidates held for the next level before it is begun
 COARSE_CELLS = 600  # at most, in the grid whose bounds are kept for other values of k
+
+
+class Proof(NamedTuple):
+    """What the bounds show of each part of some cells. The last two axes are (parts, cells)."""
+
+    labels: PixelLabels
+    listed: Bools  # the candidates that the part keeps
+    certain: Ints  # as in a Batch
+    needed: Ints
 
 
 def _corners(batch: Batch, size: Size, across: int, down: int) -> tuple[Ints, Ints]:
@@ -45,6 +56,7 @@ class Quadtree:
     ) -> None:
         """`locate` gives pixels in model space. Without it, unproved pixels are left OPEN."""
         self.model, self.bounds, self.locate, self.progress = model, bounds, locate, progress
+        self.k = model.k
         self.width, self.height = size
         self.root = (1 << (self.width - 1).bit_length(), 1 << (self.height - 1).bit_length())
         self.labels: PixelLabels = np.empty(self.root[::-1], np.uint8)
@@ -59,7 +71,7 @@ class Quadtree:
         self.progress(0)
         if ranked is None:
             # Uncut at first, which cheaply drops the rows that are far outside the picture.
-            rows, grid = np.flatnonzero(self.duplicates.ranks < self.model.k), (self.root, 1, 1)
+            rows, grid = np.flatnonzero(self.duplicates.ranks < self.k), (self.root, 1, 1)
         else:
             rows, grid = np.arange(len(self.model.codes)), self._coarse_grid()
         rest = self._split(self._whole(rows), *grid, ranked)
@@ -82,7 +94,7 @@ class Quadtree:
 
     def _whole(self, rows: Ints) -> Batch:
         corner, certain = np.zeros(1, np.intp), np.zeros((self.class_count, 1), np.int32)
-        needed, real = np.array([self.model.k], np.int32), np.ones((len(rows), 1), bool)
+        needed, real = np.array([self.k], np.int32), np.ones((len(rows), 1), bool)
         return Batch(corner, corner, certain, needed, rows[:, None], real)
 
     def _refine(self, cells: Cells, size: Size, share: float) -> None:
@@ -140,33 +152,7 @@ class Quadtree:
         """Cut cells into parts of `size`, paint them, and return those still OPEN."""
         parts = self._parts(batch, size, across, down)
         shape = (len(batch.rows), across * down, len(batch.xs))
-        if ranked is None:
-            low, high = (bound.reshape(shape) for bound in self.bounds.keys(parts))
-            sure, listed = vote_bounds.certain_and_possible(low, high, batch.needed)
-        else:
-            sure, listed = ranked.certain_and_possible(batch.needed)
-        unsure = listed & ~sure
-        classes = vote_bounds.ClassSums(self.model.codes[batch.rows], self.class_count)
-        if self.uniform:
-            listed = unsure
-            if self.duplicates.most_copies > 1:
-                self._settle_duplicates(batch, sure, unsure)
-            gained = classes.count(sure)
-            certain = batch.certain[:, None] + gained
-            needed = batch.needed - gained.sum(axis=0, dtype=np.int32)
-            labels = vote_bounds.by_count(
-                certain, classes.count(unsure), needed, self.class_weights
-            )
-        else:
-            near, far = self.bounds.distances(parts)
-            distances = (near.reshape(shape), far.reshape(shape))
-            k, votes = self.model.k, self.model.settings.votes
-            margin = tie_reach(len(self.model.codes))
-            labels = vote_bounds.by_weight(
-                classes, sure, unsure, distances, k, votes, margin, self.class_weights
-            )
-            certain = np.zeros((self.class_count, *shape[1:]), np.int32)
-            needed = np.full(shape[1:], k, np.int32)
+        labels, listed, certain, needed = self._prove(batch, parts, shape, ranked)
         self._fill(batch, size, labels.reshape(down, across, -1))
 
         xs, ys = _corners(batch, size, across, down)
@@ -182,6 +168,39 @@ class Quadtree:
             vote_bounds.count(kept).astype(np.intp),
             batch.rows.T.take(cell, axis=0).compress(kept.T.ravel()),
         )
+
+    def _prove(
+        self, batch: Batch, parts: Parts, shape: Shape, ranked: RankedBounds | None
+    ) -> Proof:
+        if ranked is None:
+            low, high = (bound.reshape(shape) for bound in self.bounds.keys(parts))
+            sure, listed = vote_bounds.certain_and_possible(low, high, batch.needed)
+        else:
+            sure, listed = ranked.certain_and_possible(batch.needed)
+        unsure = listed & ~sure
+        classes = vote_bounds.ClassSums(self.model.codes[batch.rows], self.class_count)
+        if self.uniform:
+            if self.duplicates.most_copies > 1:
+                self._settle_duplicates(batch, sure, unsure)
+            gained = classes.count(sure)
+            certain = batch.certain[:, None] + gained
+            needed = batch.needed - gained.sum(axis=0, dtype=np.int32)
+            labels = vote_bounds.by_count(
+                certain, classes.count(unsure), needed, self.class_weights
+            )
+            return Proof(labels, unsure, certain, needed)
+        near, far = self.bounds.distances(parts)
+        distances = (near.reshape(shape), far.reshape(shape))
+        votes, margin = self.model.settings.votes, tie_reach(len(self.model.codes))
+        labels = vote_bounds.by_weight(
+            classes, sure, unsure, distances, self.k, votes, margin, self.class_weights
+        )
+        return self._with_all_listed(labels, listed)
+
+    def _with_all_listed(self, labels: PixelLabels, listed: Bools) -> Proof:
+        """Where the count of the certain neighbours is not enough, so they stay in the lists."""
+        certain = np.zeros((self.class_count, *labels.shape), np.int32)
+        return Proof(labels, listed, certain, np.full(labels.shape, self.k, np.int32))
 
     def _settle_duplicates(self, batch: Batch, sure: Bools, unsure: Bools) -> None:
         """Where all the contenders are at one place, the earlier rows take the remaining places."""

@@ -21,6 +21,13 @@ def count(flags: Bools, axis: int = 0) -> Array:
     return np.asarray(flags.view(np.int8).sum(axis, np.int8 if small else np.int32))
 
 
+def ascending(bounds: Floats) -> Floats:
+    """Sorted, with the candidates moved from the first axis to the last."""
+    ordered = np.moveaxis(bounds, 0, -1).copy()
+    ordered.sort()
+    return ordered
+
+
 def certain_and_possible(low: Floats, high: Floats, needed: Ints) -> tuple[Bools, Bools]:
     """Which candidates are surely among the `needed` (per cell) nearest, and which may be."""
     width = len(low)
@@ -36,9 +43,7 @@ class RankedBounds:
 
     def __init__(self, low: Floats, high: Floats) -> None:
         self.low, self.high = low, high
-        self._lows, self._highs = (np.moveaxis(bound, 0, -1).copy() for bound in (low, high))
-        self._lows.sort()
-        self._highs.sort()
+        self._lows, self._highs = ascending(low), ascending(high)
 
     def certain_and_possible(self, needed: Ints) -> tuple[Bools, Bools]:
         width, cells = len(self.low), np.arange(len(needed))
