@@ -1,6 +1,7 @@
 """Adds lessons to a window: the player, the editor, homework, marking and their menu."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 
@@ -8,7 +9,6 @@ from explorer.scene.storage.data import Json
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import LESSON_FORMAT, decode_lesson, save_lesson
 from explorer.teaching.lessons.lesson import Lesson
-from explorer.teaching.marker.marker import Marker
 from explorer.teaching.menu import PEN_ACTIONS, lessons_menu
 from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
@@ -17,6 +17,9 @@ from explorer.teaching.presenting.presenter import Presenter
 from explorer.ui.actions import Menu
 from explorer.ui.window.extension import EXTENSIONS, Extension
 from explorer.ui.window.main_window import MainWindow
+
+if TYPE_CHECKING:
+    from explorer.teaching.marker.marker import Marker
 
 
 class Teaching(Extension):
@@ -29,10 +32,19 @@ class Teaching(Extension):
         self.player = LessonPlayer(window, self.strip)
         self.author = LessonAuthor(window, store, preferences, self.player)
         self.homework = HomeworkKeeper(window, store, preferences, self.player, self.strip)
-        self.marker = Marker(window, store, preferences, self.player)
+        self._marker: Marker | None = None
         self.player.moved.connect(self.changed)
         self.presenter = Presenter(window, self.player, self.strip)
         window.display.presenting_changed.connect(self.changed)
+
+    @property
+    def marker(self) -> "Marker":
+        """Loaded when it is first needed, which spares every student's start its modules."""
+        from explorer.teaching.marker.marker import Marker
+
+        window = self._window
+        self._marker = self._marker or Marker(window, window.store, window.preferences, self.player)
+        return self._marker
 
     def _pen_actions(self) -> list[QAction]:
         self._window.menus.refresh()
@@ -53,8 +65,8 @@ class Teaching(Extension):
         self.player.play(document, path)
 
     def menus(self) -> list[Menu]:
-        parts = (self.player, self.presenter, self.author, self.homework, self.marker)
-        return [lessons_menu(*parts, self._choose_lesson)]
+        parts = (self.player, self.presenter, self.author, self.homework)
+        return [lessons_menu(*parts, lambda: self.marker.show_dialog(), self._choose_lesson)]
 
     @property
     def title(self) -> str:
@@ -74,8 +86,8 @@ class Teaching(Extension):
         return self.player.confirm_leaving()
 
     def confirm_discard(self) -> bool:
-        parts = (self.author, self.homework, self.marker)
-        return self.confirm_leaving() and all(part.confirm_discard() for part in parts)
+        parts = (self.author, self.homework, self._marker)
+        return self.confirm_leaving() and all(part.confirm_discard() for part in parts if part)
 
     def keep_now(self) -> None:
         self.homework.keep_now()

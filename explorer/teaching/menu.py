@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from explorer.teaching.editor.author import LessonAuthor
 from explorer.teaching.lessons.file import HOMEWORK, LECTURE, bundled_lessons
-from explorer.teaching.marker.marker import Marker
 from explorer.teaching.player.homework_keeper import HomeworkKeeper
 from explorer.teaching.player.player import LessonPlayer
 from explorer.teaching.presenting.presenter import Presenter
@@ -55,7 +54,7 @@ def lessons_menu(
     presenter: Presenter,
     author: LessonAuthor,
     homework: HomeworkKeeper,
-    marker: Marker,
+    mark_hand_ins: Callable[[], None],
     choose_lesson: Callable[[], None],
 ) -> Menu:
     def in_lesson() -> bool:
@@ -123,7 +122,7 @@ def lessons_menu(
             lambda: author.print_handout(),
             enabled=lambda: author.printable,
         ),
-        Action("mark", "Mark hand-ins…", lambda: marker.show_dialog(), also=("grade",)),
+        Action("mark", "Mark hand-ins…", mark_hand_ins, also=("grade",)),
     )
     return Menu(
         "&Lessons",
