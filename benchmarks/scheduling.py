@@ -15,7 +15,7 @@ from unittest.mock import patch
 from benchmarks.timing import chosen_parts, duration, print_header, print_row
 from benchmarks.window import STEPS, Hand, opened, pause, scene_of
 from explorer.algorithms import load_algorithms_with_ui
-from explorer.algorithms.knn.learner import Knn
+from explorer.algorithms.knn.learner import Knn, KnnModel
 from explorer.ui.canvas import canvas
 from explorer.ui.canvas.canvas import Canvas
 from explorer.ui.jobs.task import Job, Task
@@ -97,6 +97,7 @@ DEVICES: dict[str, tuple[Callable[[Hand], float], Switch]] = {
     "delay": (step_of_k, workers_without("delay")),
     "cache": (step_back, patch.object(store, "CACHED_VALUES", 0)),
     "prefetch": (step_of_k, patch.object(Worker, "prefetch", ignore)),
+    "preparing": (step_of_k, patch.object(KnnModel, "prepare", ignore)),
     "adoption": (step_of_k, without_adoption()),
     "frame-wait": (drag, patch.object(canvas, "_FRAME_WAIT_MILLISECONDS", 0)),
     "regions-first": (held_k, patch.object(Canvas, "_paint_with_regions", Canvas._paint_soon)),
