@@ -11,9 +11,11 @@ from explorer.ui.window.main_window import MainWindow
 from tests.driving import Driver
 from tests.leaks import LeakCheck
 from tests.offscreen import draw_offscreen
+from tests.remembering import remember_curves
 
 draw_offscreen()
 load_for_window()
+remember_curves()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

@@ -1,0 +1,51 @@
+"""Shares the Scores tab's slow results among the tests, many of which ask for the same ones.
+
+A result is found by the values of all its arguments, so a window that asks for the wrong thing
+still gets the wrong answer.
+"""
+
+import hashlib
+import inspect
+import io
+from dataclasses import fields, is_dataclass
+
+import cloudpickle
+
+from explorer.ui.panels.scores import curve_jobs
+
+SLOW = ("sweep", "grid_scores", "learning_curve", "nested_sweep", "nested_grid", "with_true_errors")
+
+
+class _Values(cloudpickle.Pickler):
+    def reducer_override(self, value):
+        if is_dataclass(type(value)):  # without what its properties have cached so far
+            return type(value), tuple(getattr(value, each.name) for each in fields(value))
+        return super().reducer_override(value)
+
+
+def fingerprint(value):
+    pickler = _Values(stream := io.BytesIO())
+    pickler.fast = True  # so that it does not matter which equal parts are one object
+    pickler.dump(value)
+    return hashlib.sha256(stream.getvalue()).digest()
+
+
+def remembering(function):
+    """For a pure function that takes a `progress`."""
+    results, signature = {}, inspect.signature(function)
+
+    def remembered(*given):
+        arguments = signature.bind(*given).arguments
+        progress = arguments.pop("progress")
+        if (key := fingerprint(arguments)) in results:
+            progress(0.0)  # where a job shows its draft, or is cancelled
+        else:
+            results[key] = function(*given)
+        return results[key]
+
+    return remembered
+
+
+def remember_curves():
+    for name in SLOW:
+        setattr(curve_jobs, name, remembering(getattr(curve_jobs, name)))
