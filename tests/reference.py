@@ -24,6 +24,11 @@ def unit(rows):
     return rows / np.where(lengths > 0, lengths, 1)
 
 
+def differences(asked, points):
+    """(features, queries, training rows), since NumPy sums slowly along a short last axis."""
+    return np.subtract(asked.T[:, :, None], points.T[:, None], order="C")
+
+
 def distances(train, queries, settings: Knn):
     """(queries, training rows), from rows in data units."""
     weights = 1 if settings.feature_weights is None else np.sqrt(settings.feature_weights)
@@ -31,15 +36,15 @@ def distances(train, queries, settings: Knn):
     asked = normalized(train, queries, settings.normalize) * weights
     if settings.metric == "cosine":
         # 1 - cosine as half the squared chord, which keeps its digits at small angles.
-        table = ((unit(asked)[:, None] - unit(points)) ** 2).sum(axis=2) / 2
+        table = (differences(unit(asked), unit(points)) ** 2).sum(axis=0) / 2
         table[~asked.any(axis=1)[:, None] | ~points.any(axis=1)] = 1
         return np.where(table < 1e-12, 0, table)
     if settings.metric == "minkowski":  # through logarithms, in which no power underflows
         with np.errstate(divide="ignore"):
-            logs = settings.p * np.log(abs(asked[:, None] - points))
-        return np.exp(np.logaddexp.reduce(logs, axis=2) / settings.p)
+            logs = settings.p * np.log(abs(differences(asked, points)))
+        return np.exp(np.logaddexp.reduce(logs, axis=0) / settings.p)
     order = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}[settings.metric]
-    return np.linalg.norm(asked[:, None] - points, order, axis=2)
+    return np.linalg.norm(differences(asked, points), order, axis=0)
 
 
 def nearest_first(table):
