@@ -57,9 +57,9 @@ class Action:
 
     def why_absent(self, scene: Scene) -> str:
         """A sentence that says why it does not apply to the scene, or "" if it does."""
-        if not isinstance(scene.data.target, self.targets):
+        if self.targets is not ANY_TARGET and not isinstance(scene.data.target, self.targets):
             return f"It needs data {_TARGET_WORDS[self.targets[0].task]}."
-        if not scene.offers(self):
+        if self.row_kinds is not ANY_ROWS and not scene.offers(self):
             return f"It needs rows that are {' or '.join(f'{k.noun}s' for k in self.row_kinds)}."
         return self.needs()
 

@@ -41,7 +41,15 @@ class Menus(QObject):
         self.actions: dict[str, QAction] = {}
         self._submenus: list[tuple[QMenu, list[str]]] = []  # each goes when all its entries do
         self._buttons: dict[QAction, str] = {}
+        self._states: dict[str, tuple[str, bool, bool]] = {}  # as last shown
+        self._tips_for_classes = bool(store.scene.data.classes)
         self._entries = {each.name: each for menu in table for each in menu.actions()}
+        # The entries with a key that also types, and whether that key works at present.
+        self._typed_keys_work = {
+            name: True
+            for name, entry in self._entries.items()
+            if any(map(_TYPED_KEY.fullmatch, entry.keys))
+        }
         for menu in table:
             self._fill(window.menuBar().addMenu(menu.title), menu)
         self.toolbar = QToolBar("Tools", movable=False)
@@ -81,13 +89,14 @@ class Menus(QObject):
     def _action(self, entry: Action) -> QAction:
         action = self.actions[entry.name] = QAction(entry.title, self._window)
         action.setObjectName(entry.name)
-        action.setShortcuts(shortcuts(entry.keys))
         action.setMenuRole(_MAC_ROLES.get(entry.name, QAction.MenuRole.NoRole))
         action.setCheckable(entry.checked is not None)
         action.setIconVisibleInMenu(False)
         self._set_tip(entry)
         action.triggered.connect(self._run)
-        self._window.addAction(action)  # so that its key works while the menu bar is hidden
+        if entry.keys:
+            action.setShortcuts(shortcuts(entry.keys))
+            self._window.addAction(action)  # so that its key works while the menu bar is hidden
         return action
 
     def _set_tip(self, entry: Action) -> None:
@@ -158,22 +167,25 @@ class Menus(QObject):
             self.refresh()
 
     def refresh(self) -> None:
-        scene = self._store.scene
+        """It runs several times for each edit, so it tells Qt only what has changed."""
+        scene, changed = self._store.scene, False
         for name, entry in self._entries.items():
-            action = self.actions[name]
             if entry.checked:
-                action.setChecked(bool(entry.checked()))
+                self.actions[name].setChecked(bool(entry.checked()))
             title = entry.retitled() if entry.retitled else entry.title
-            if entry.retitled:
-                action.setText(literal(title))
             applies = not entry.why_absent(scene)
-            action.setVisible(bool(title) and applies)
-            action.setEnabled(applies and bool(entry.enabled()))
-            self._set_keys(entry)
-            if entry.quantity_tip:
+            state = (title, bool(title) and applies, applies and bool(entry.enabled()))
+            if state != self._states.get(name):
+                self._show_state(entry, *state)
+                changed = True
+        if changed:
+            for submenu, entries in self._submenus:
+                submenu.menuAction().setVisible(any(self.actions[n].isVisible() for n in entries))
+        self._set_typed_keys()
+        if self._tips_for_classes != bool(scene.data.classes):
+            self._tips_for_classes = not self._tips_for_classes
+            for entry in self._entries.values():
                 self._set_tip(entry)
-        for submenu, entries in self._submenus:
-            submenu.menuAction().setVisible(any(self.actions[n].isVisible() for n in entries))
         shown = dict.fromkeys(self._titled, self._wide)
         for control, handles in self._groups.items():
             shown |= {
@@ -185,11 +197,22 @@ class Menus(QObject):
             own = self._buttons.get(handle)
             handle.setVisible(visible and (own is None or self.actions[own].isVisible()))
 
-    def _set_keys(self, entry: Action) -> None:
-        if typed := set(filter(_TYPED_KEY.fullmatch, entry.keys)):
-            view, action = self._store.view, self.actions[entry.name]
+    def _show_state(self, entry: Action, title: str, visible: bool, enabled: bool) -> None:
+        self._states[entry.name], action = (title, visible, enabled), self.actions[entry.name]
+        if entry.retitled:
+            action.setText(literal(title))
+        action.setVisible(visible)
+        action.setEnabled(enabled)
+
+    def _set_typed_keys(self) -> None:
+        view = self._store.view
+        for name, worked in self._typed_keys_work.items():
+            entry = self._entries[name]
             works = view.controls is None or entry.typed_keys_work(view)
-            action.setShortcuts(shortcuts([k for k in entry.keys if works or k not in typed]))
+            if works != worked:
+                self._typed_keys_work[name] = works
+                keys = [key for key in entry.keys if works or not _TYPED_KEY.fullmatch(key)]
+                self.actions[name].setShortcuts(shortcuts(keys))
 
     def _list_recent(self) -> None:
         self.recent.clear()

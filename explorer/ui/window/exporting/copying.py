@@ -43,7 +43,7 @@ class Copier(QObject):
         return widget if widget is not None and isValid(widget) and widget.isVisible() else None
 
     def _is(self, kind: type) -> bool:
-        return isinstance(self._target(), kind)
+        return issubclass(type(self._target()), kind)  # unlike `isinstance`, quick for a protocol
 
     def _charts(self) -> list[QWidget]:
         """Those on show. The enlarged one, the focused one and those in sight come first."""
