@@ -64,7 +64,7 @@ def apply_theme(theme: Theme, guest: QWidget | None = None) -> None:
     target, sheet = guest or application(), _style_sheet(theme) + _paper(theme) * bool(guest)
     if target.styleSheet() == sheet:
         return
-    if guest is None and not target.styleSheet():
+    if guest is None and not target.styleSheet() and QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     target.setStyleSheet("")  # Qt takes four times as long to replace one sheet with another
     if guest is None:

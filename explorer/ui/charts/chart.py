@@ -38,7 +38,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.plotItem.hideButtons()
         for side in ("bottom", "left"):  # only now: on a labelled axis this call rescales the ticks
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
-        self.plotItem.getMenu().setParent(self, Qt.WindowType.Popup)  # unused; it goes with this
+        # Unused. As a child, its many widgets would be styled again whenever the chart is moved.
+        self.destroyed.connect(self.plotItem.getMenu().deleteLater)
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
 
