@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.ui.panels.registry import Sections
 from explorer.ui.widgets.settling import settle
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -135,6 +136,12 @@ class Driver:
     def tab(self, name):
         self.menu(f"tab-{name}")
         return self.workspace.inspector.panel(name)
+
+    def build_every_section(self):
+        """Of the tabs that are built. The window builds only those that apply."""
+        for sections in self.workspace.findChildren(Sections):
+            for section in sections.places:
+                sections.panel(section)
 
     def screenshot(self):
         return pixels_of(self.canvas.grab().toImage())

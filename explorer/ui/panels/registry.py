@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from explorer.core.row_kinds import ANY_ROWS, ANY_TARGET, RowKinds, Targets
 from explorer.ui.actions import Action
 from explorer.ui.state.store import Store
+from explorer.ui.widgets.form import order_tabs, stack
 from explorer.view.hiding import EVERYTHING
 
 PanelType: TypeAlias = Callable[[Store], QWidget]
@@ -70,19 +71,32 @@ def add_tab(tab: Tab) -> None:
 
 
 class Sections(QWidget):
-    """The panels of some sections, one above the other."""
+    """The panels of some sections, one above the other. Each is built when it first applies."""
 
     def __init__(self, store: Store, sections: Sequence[Section]) -> None:
         super().__init__()
         self._store = store
-        self._panels = [(section, section.panel(store)) for section in sections]
+        self.places = {section: stack() for section in sections}
+        self._panels: dict[Section, QWidget] = {}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(6)
-        for section, panel in self._panels:
-            layout.addWidget(panel, 1000 * section.stretch)
+        for section, place in self.places.items():
+            layout.addWidget(place, 1000 * section.stretch)
         layout.addStretch(1)
 
+    def panel(self, section: Section) -> QWidget:
+        if section not in self._panels:
+            panel = self._panels[section] = section.panel(self._store)
+            layout = self.places[section].layout()
+            assert layout is not None
+            layout.addWidget(panel)
+            order_tabs(self.parentWidget() or self)
+        return self._panels[section]
+
     def refresh(self) -> None:
-        for section, panel in self._panels:
-            panel.setVisible(self._store.scene.offers(section) and section.applies(self._store))
+        for section, place in self.places.items():
+            applies = self._store.scene.offers(section) and section.applies(self._store)
+            if applies:
+                self.panel(section).show()
+            place.setVisible(applies)

@@ -71,14 +71,9 @@ class Inspector(QTabWidget):
         self.setAccessibleName("Inspector")
         self.tabBar().setAccessibleName("Inspector tabs")
         self.tabBar().setDrawBase(False)
-        self._pages = {name: ScrollColumn(store, name) for name in tab_names()}
-        self._stacks = {name: QStackedWidget() for name in self._pages}
+        self._pages: dict[str, ScrollColumn] = {}
+        self._stacks = {name: QStackedWidget() for name in tab_names()}
         for name, stack in self._stacks.items():
-            cover = plain_label(NOT_YET, wrap=True, quiet=True)
-            cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            stack.addWidget(self._pages[name])
-            stack.addWidget(cover)
-            Veil(self._pages[name], store.fit_worker)
             self.setTabToolTip(self.addTab(stack, TABS[name].title), tooltip(TABS[name].tip))
         self._first_tab = ""
         self.currentChanged.connect(self._send_tab)
@@ -88,12 +83,26 @@ class Inspector(QTabWidget):
 
     @property
     def current(self) -> str:
-        return list(self._pages)[self.currentIndex()]
+        return list(self._stacks)[self.currentIndex()]
 
     @property
     def page(self) -> QScrollArea:
         """That of the current tab."""
-        return self._pages[self.current]
+        return self._page(self.current)
+
+    def _page(self, name: str) -> ScrollColumn:
+        if name not in self._pages:
+            page = self._pages[name] = ScrollColumn(self._store, name)
+            cover = plain_label(NOT_YET, wrap=True, quiet=True)
+            cover.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            for each in (page, cover):
+                self._stacks[name].addWidget(each)
+            Veil(page, self._store.fit_worker)
+            self._cover(name)
+        return self._pages[name]
+
+    def _cover(self, name: str) -> None:
+        self._stacks[name].setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
 
     @property
     def shows_panel(self) -> bool:
@@ -107,7 +116,7 @@ class Inspector(QTabWidget):
         return self._store.view.shows(name) and self.applies(name)
 
     def panel(self, name: str) -> Any:
-        page = self._pages[name]
+        page = self._page(name)
         if page.widget() is None:
             page.setWidget(TABS[name].panel(self._store))
         return page.widget()
@@ -122,11 +131,11 @@ class Inspector(QTabWidget):
     def _draw(self) -> None:
         """The view gets another tab if its own is not offered, or the kind of row changes."""
         kind, current = self._store.scene.features.kind, self._store.view.tab or "why"
-        for name, stack in self._stacks.items():
-            stack.setCurrentIndex(bool(TABS[name].gives_away & self._store.hidden))
-        offered = [name for name in self._pages if self.offers(name)]
+        for name in self._pages:
+            self._cover(name)
+        offered = [name for name in self._stacks if self.offers(name)]
         with QSignalBlocker(self):
-            for index, name in enumerate(self._pages):
+            for index, name in enumerate(self._stacks):
                 if self.isTabVisible(index) != (name in offered):
                     self.setTabVisible(index, name in offered)
         if kind.first_tab != self._first_tab or (offered and current not in offered):

@@ -104,7 +104,8 @@ def test_the_tab_and_the_gif(launch, tmp_path, monkeypatch):
     app = launch(SEVEN.with_model(0, Descent(steps=3)))
     app.menu("step-descent")
     app.push("Next step")
-    (section,) = [panel for _, panel in app.tab("training").sections._panels if panel.isVisible()]
+    panels = app.tab("training").sections._panels.values()
+    (section,) = [panel for panel in panels if panel.isVisible()]
     assert section.verdict.text().startswith("The objective is 0.8")
     assert section.map.plotItem.getAxis("left").autoSIPrefixScale == 1
     app.type_into("Rate value", "0.5")

@@ -108,7 +108,8 @@ def test_the_walk_follows_edits_and_is_one_undo_step(launch):
     assert "there is no line yet" in captions(app)
     for name in ["Next step"] * 4 + ["Previous step"]:
         app.push(name)
-    (section,) = [panel for _, panel in app.tab("training").sections._panels if panel.isVisible()]
+    panels = app.tab("training").sections._panels.values()
+    (section,) = [panel for panel in panels if panel.isVisible()]
     assert section.verdict.text() == "Pass 1: row 4 is a mistake, after 1 row that was right."
     assert app.store.fit.model.plane()[0].tolist() == [-3, 0]
     app.drag((4, 3), (5, 3))

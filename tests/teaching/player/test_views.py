@@ -35,6 +35,7 @@ MOONS = sample_scene("moons")
 def build_every_tab(app):
     for name in tab_names():
         app.workspace.inspector.panel(name)
+    app.build_every_section()
 
 
 def reword(app):

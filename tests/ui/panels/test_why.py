@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QLabel, QWidget
 from scipy.stats import norm
 from sklearn.naive_bayes import GaussianNB, MultinomialNB
@@ -16,6 +16,7 @@ from explorer.algorithms.tree.learner import DecisionTree
 from explorer.algorithms.tree.ui.rules import RulesPanel
 from explorer.scene.opening import blank_scene
 from explorer.scene.scene import Probe
+from explorer.view.controls import tab_names
 from tests.scene.small_fits import at, documents_scene, points_scene
 from tests.ui.panels.working import click_cell, cloud, numbers
 
@@ -111,9 +112,28 @@ def test_awkward_data_gets_an_answer_or_a_hint_that_fits_the_panel(launch, name)
     assert learning.result or "rows" in learning.summary.text()
 
 
+def test_building_a_panel_shows_no_other_window(app, qapp):
+    """One that shows for a moment takes the keys from the main window."""
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(watched)
+            return False
+
+    qapp.installEventFilter(watcher := Watcher())
+    for name in tab_names():
+        app.workspace.inspector.panel(name)
+    app.build_every_section()
+    qapp.removeEventFilter(watcher)
+    assert shown == []
+
+
 def test_every_control_has_a_name_and_a_tooltip(launch):
     app = launch(cloud()[0])
     panels = [*map(app.tab, ("why", "kd-tree", "weights")), app.workspace.model]
+    app.build_every_section()
     for panel in (*panels, app.workspace.table, app.window.classes):
         for widget in panel.findChildren(QWidget):
             own = widget.window() is app.window and not widget.isHidden()

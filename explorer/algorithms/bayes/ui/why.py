@@ -25,12 +25,12 @@ class BayesPanel(Panel):
         )
         self.products.picked.connect(self._pick)
         self.working, naive = paragraph("working"), paragraph(quiet=True)
+        self.add(heading("Prior × likelihood"), self.products, self.working, naive)
         say(
             naive,
             "Multiplying like this assumes that the features are independent. That is why the "
             "model is called naive.",
         )
-        self.add(heading("Prior × likelihood"), self.products, self.working, naive)
         self._worker = self.new_worker("Explaining", grace=0.1)
         self._worker.done.connect(self._show)
         self._shown: Likelihoods | None = None

@@ -69,7 +69,7 @@ class DataPanel(Panel):
         tip = "Whether the model predicts the number itself, or a class."
         self.task = form.add("As", DropDown("Predict it as", tip, TASK_TITLES.items()))
         self.task.chosen.connect(self._choose_task)
-        self.terms = TermsForm(store)
+        self._terms: TermsForm | None = None
 
         self._recipe_form = recipe = Form()
         self.recipe = {
@@ -119,7 +119,7 @@ class DataPanel(Panel):
             store, "more-features", "More than two features", "Ways to use the other columns.", more
         )
         self._used_more = False
-        self.add(heading("Data"), self.source, form, self.terms, self.generator, self.more)
+        self.add(heading("Data"), self.source, form, self.generator, self.more)
 
     def refresh(self) -> None:
         scene = self.store.scene
@@ -156,7 +156,7 @@ class DataPanel(Panel):
         self.task.show_value(data.target.task)
         self._form.show_row(self.task, scene.recipe is None and has_numeric_target(data))
         self._recipe_form.show_row(self.recipe["label_noise"], not quantity)
-        self.terms.setVisible(isinstance(features.kind, Documents))
+        self._show_terms(isinstance(features.kind, Documents))
         self.generator.setVisible(scene.recipe is not None)
         for field, slider in self.recipe.items():
             slider.show_value(getattr(scene.recipe or Recipe(), field))
@@ -170,6 +170,15 @@ class DataPanel(Panel):
         self.projection.setChecked(features.projection)
         self.projection.setEnabled(bool(features.x))
         self.pairs.setEnabled(len(columns) > 2)
+
+    def _show_terms(self, shown: bool) -> None:
+        """Their form is built when it is first needed."""
+        if shown and self._terms is None:
+            self._terms = TermsForm(self.store)
+            self.column.insertWidget(self.column.indexOf(self.generator), self._terms)
+            order_tabs(self._form, self._terms)
+        if self._terms is not None:
+            self._terms.setVisible(shown)
 
     def _show_gaussians(self, shown: bool) -> None:
         """They have spreads in place of noise. Their form is built when it is first needed."""
