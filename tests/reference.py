@@ -49,10 +49,10 @@ def distances(train, queries, settings: Knn):
 
 def nearest_first(table):
     """Per query the rows in order; of distances equal but for rounding, the earlier row first."""
-    order = np.argsort(table, axis=1, kind="stable")
+    order = np.argsort(table, axis=1)
     ascending = np.take_along_axis(table, order, axis=1)
     further = ascending[:, :-1] < ascending[:, 1:] * (1 - 1e-12)
-    groups = np.zeros(table.shape, int)
+    groups = np.zeros(table.shape, np.min_scalar_type(table.shape[1]))  # small, to sort quickly
     np.put_along_axis(groups, order[:, 1:], further.cumsum(axis=1), axis=1)
     return np.argsort(groups, axis=1, kind="stable")
 

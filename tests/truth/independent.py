@@ -1,6 +1,7 @@
 """The generators' distributions by other means: their definitions written out, and samples."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -11,6 +12,7 @@ from explorer.tables.generators import PLACINGS, draw_points
 SHAPES = list(PLACINGS)
 
 
+@lru_cache(maxsize=2)
 def large_sample(recipe, size=300_000):
     """Its share of anything is within 0.0009 of the truth, at one standard deviation."""
     return draw_points(replace(recipe, size=size, seed=987_654))

@@ -54,7 +54,8 @@ def truth_of(scene):
 def error_on_new_points(scene):
     (fit,), (points, labels) = fit_scene(scene), large_sample(scene.recipe)
     vectors = points[:, ["xy".index(name) for name in fit.problem.names]]
-    return np.mean(fit.model.predict(vectors) != labels)
+    order = vectors[:, 0].argsort()  # a tree answers sooner where one query lies near the last
+    return np.mean(fit.model.predict(vectors[order]) != labels[order])
 
 
 @pytest.mark.parametrize(
