@@ -1,6 +1,8 @@
 """Settings for the tests and the programs that they start, made before NumPy is loaded."""
 
+import ctypes
 import os
+import platform
 import sys
 
 # Idle threads of the numerical libraries spin, on the cores that other tests need.
@@ -11,3 +13,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # whole package again, which doubles the time of a short command.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+# glibc would hand each test's freed arrays back to the system, and fault them in for the next.
+if platform.libc_ver()[0] == "glibc":
+    M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+    for option in ((M_TRIM_THRESHOLD, 256 << 20), (M_MMAP_THRESHOLD, 32 << 20), (M_ARENA_MAX, 1)):
+        ctypes.CDLL(None).mallopt(*option)
