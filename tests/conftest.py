@@ -1,12 +1,15 @@
 import gc
+from contextlib import suppress
 
 import pytest
 from hypothesis import settings
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
+from explorer.core.errors import InputError
 from explorer.extensions import load_for_window
 from explorer.scene.opening import sample_scene
+from explorer.ui.panels.scores import curve_jobs
 from explorer.ui.window.main_window import MainWindow
 from tests.driving import Driver
 from tests.leaks import LeakCheck
@@ -19,6 +22,12 @@ remember_curves()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish():
+    """pytest then collects garbage five more times, and need not search what has survived."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
@@ -64,6 +73,21 @@ def launch(qtbot, tmp_path):
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     if failures:
         raise failures[0]
+
+
+@pytest.fixture
+def short_curves(monkeypatch):
+    """The error curve goes through three of its usual values, for tests that do not read it."""
+    sweep = curve_jobs.sweep
+
+    def short_sweep(examples, settings, label, validation, progress, values, test):
+        if values is None and len(examples):
+            with suppress(InputError):  # the sweep words it
+                usual = settings.sweep_values(label, examples, validation)
+                values = [*usual[:1], *usual[len(usual) // 2 :][:1], *usual[-1:]]
+        return sweep(examples, settings, label, validation, progress, values, test)
+
+    monkeypatch.setattr(curve_jobs, "sweep", short_sweep)
 
 
 @pytest.fixture

@@ -133,6 +133,7 @@ def test_the_explanation_is_of_the_models_prediction(kind, sample, probe, capsys
     assert f"Prediction: {expected}" in capsys.readouterr().out
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_the_window_shows_it_with_every_layer(kind, launch):
     if kind.name not in classifiers():
         pytest.skip("these points have classes")

@@ -122,7 +122,7 @@ def test_without_a_target_a_check_has_a_goal_of_its_own(check, start, answer):
 
 def test_any_check_and_any_figure_cope_with_any_scene():
     one_class = probed(with_points(blank_scene(), 0, (0, 0)), 1, 1)
-    reviews = replace(sample_scene("reviews"), probe=Probe(text="zzz"))
+    reviews = replace(sample_scene("reviews"), probe=Probe(text="zzz"), validation=Validation(2))
     reviews = reviews.with_data(reviews.data.take(np.arange(0, len(reviews.data), 7)))
     bases = (blank_scene(), blank_documents_scene(), one_class, PAIRS, START, reviews)
     everything = " ".join(f"{{{name}}}" for name in figure_meanings())

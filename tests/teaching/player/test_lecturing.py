@@ -21,7 +21,7 @@ from explorer.ui.state.walks import WALKS, Walk
 from explorer.ui.widgets.player import WalkPlayer
 from explorer.view.view import View
 from tests.driving import LEFT, PLAIN, pixels_of, wait_until
-from tests.fitting import classifiers
+from tests.fitting import classifiers, usual
 from tests.scene.test_file import FIXTURES
 
 LECTURE = load_lesson(FIXTURES / "lesson-v2.json")
@@ -50,7 +50,8 @@ def on_screen(app):
 def test_with_the_prediction_hidden_nothing_differs_between_two_answers(app, name):
     """Only the probe itself may move, so that is painted over."""
     layers = frozenset(layer.name for layer in switchable_layers())
-    scene = replace(GROUPS, models=(classifiers()[name](),), layers=layers, view=(-1, 5, -1, 5))
+    model = usual(classifiers()[name])
+    scene = replace(GROUPS, models=(model,), layers=layers, view=(-1, 5, -1, 5))
     app.workspace.inspector.panel("why").probe.setFixedHeight(0)
     shots = []
     for place in (0.5, 3.5):

@@ -148,6 +148,7 @@ def test_panels_send_their_edits_to_the_view_and_draw_it(app):
 
 
 @pytest.mark.parametrize("value", ["nonsense", -5, 1e300])
+@pytest.mark.usefixtures("short_curves")
 def test_ids_and_choices_that_make_no_sense_are_ignored(app, value):
     build_every_tab(app)
     names = ("kd-tree-shows", "curve-against", "roc-kind", "geometry-turn", "shared-documents")

@@ -14,6 +14,8 @@ from explorer.algorithms.tree.learner import DecisionTree
 from explorer.core.settings import Validation
 from explorer.scene.opening import sample_scene, with_choices_of
 
+pytestmark = pytest.mark.usefixtures("short_curves")
+
 
 def test_side_by_side_brings_each_classifier_back_as_it_was_tuned(app):
     app.type_into("k value", "17")

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pyqtgraph as pg
 import pytest
 from PySide6.QtTest import QTest
+from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from explorer.algorithms.knn.learner import Knn
+from explorer.core.settings import Validation
 from explorer.learn.evaluation.nested import nested_sweep
 from tests.driving import LEFT, PLAIN
 from tests.reference import knn_predict
@@ -122,7 +126,7 @@ def test_play_steps_through_k_until_the_user_takes_over(launch, small, qtbot):
 
 
 def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, small):
-    app = launch(small)
+    app = launch(replace(small, validation=Validation(2)))  # nested scores cost folds²
     app.menu("svm")
     app.choose("Kernel", "rbf")
     chart = app.tab("scores").curve.chart
@@ -132,7 +136,8 @@ def test_a_cell_of_the_heat_map_shows_its_error_and_sets_c_and_gamma(launch, sma
     assert (C, gamma) == (10, chart.map.ys[5])
     texts = [item for item in chart.plotItem.items if isinstance(item, pg.TextItem)]
     (written,) = [item.toPlainText() for item in texts if item.pos().toTuple() == (4, 5)]
-    error = 100 * (1 - validated(SVC(C=C, gamma=gamma), *arrays(small)))
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    error = 100 * (1 - validated(SVC(C=C, gamma=gamma), *arrays(small), folds))
     assert float(written) == pytest.approx(error, abs=0.501)
     (frame,) = chart.marks
     assert (frame.xData[:4].mean(), frame.yData[:4].mean()) == (4, 5)

@@ -21,6 +21,8 @@ from tests.ui.canvas.drawn import Shot, captions, legend, scene_of
 from tests.ui.panels.scoring import FOLDS, arrays
 from tests.ui.panels.working import click_cell
 
+pytestmark = pytest.mark.usefixtures("short_curves")
+
 MOONS = sample_scene("moons")
 X, Y = arrays(MOONS)
 

@@ -10,6 +10,8 @@ from explorer.scene.opening import sample_scene
 from tests.ui.panels.scoring import click_on
 from tests.ui.panels.working import click_cell
 
+pytestmark = pytest.mark.usefixtures("short_curves")
+
 
 def probe_a_mistake(app):
     """Returns the number of a row of class B that cross-validation gave to A."""

@@ -16,6 +16,8 @@ from tests.driving import LEFT, PLAIN, wait_until
 from tests.ui.canvas.drawn import Shot, legend, shrink, written
 from tests.ui.panels.scoring import FOLDS, arrays, on_chart
 
+pytestmark = pytest.mark.usefixtures("short_curves")
+
 MOONS = sample_scene("moons").with_model(0, Knn(15))
 X, Y = arrays(MOONS)
 RIVAL = KNeighborsClassifier(15)

@@ -10,6 +10,8 @@ from explorer.scene.storage.file import save_scene
 from tests.ui.panels.scoring import arrays, click_on, validated
 from tests.ui.panels.working import click_cell
 
+pytestmark = pytest.mark.usefixtures("short_curves")
+
 KS = (15, 1, 3)
 
 

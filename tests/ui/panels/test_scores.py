@@ -17,6 +17,7 @@ def near(share):
     return pytest.approx(share, abs=0.00051)
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_show_overfitting_scores_both_models_and_names_the_one_that_overfits(app):
     app.menu("overfit")
     X, y = arrays(app.scene)
@@ -37,6 +38,7 @@ def test_no_model_is_said_to_overfit_where_k_1_does_as_well(launch):
     assert not app.tab("scores").verdict.isVisible()
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_the_two_surprises_are_explained(launch):
     app = launch("iris")
     panel = app.tab("scores")
@@ -50,6 +52,7 @@ def test_the_two_surprises_are_explained(launch):
     assert "100% at every k" in app.tab("scores").notes.text()
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_the_figures_that_textbooks_ask_for_stand_under_their_names(app):
     app.menu("leave-one-out")
     panel, (X, y) = app.tab("scores"), arrays(app.scene)
@@ -66,6 +69,7 @@ def test_the_figures_that_textbooks_ask_for_stand_under_their_names(app):
     assert not app.tab("scores").rates.isVisible()
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_held_out_points_are_scored_and_kept_from_the_folds(app):
     panel = app.tab("scores")
     assert not panel.table.figures[0, "test_score"].isVisible()
@@ -109,6 +113,7 @@ def test_a_cell_of_the_confusion_matrix_selects_its_points(app):
     assert grid.confusion.counts.tolist() == confusion_matrix(y, on_training).tolist()
 
 
+@pytest.mark.usefixtures("short_curves")
 def test_flipped_labels_and_noise_features_reach_the_scores(app):
     app.tab("scores")
     app.push("Experiments")

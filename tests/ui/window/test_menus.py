@@ -34,6 +34,7 @@ def test_no_two_entries_of_a_menu_share_an_underlined_letter(app):
 
 
 @pytest.mark.parametrize(("sample", "every"), [("moons", 3), ("iris", 3), ("reviews", 9)])
+@pytest.mark.usefixtures("short_curves")
 def test_every_entry_runs_and_can_be_undone(launch, sample, every):
     scene = sample_scene(sample)
     app = launch(scene.with_data(scene.data.take(np.arange(0, len(scene.data), every))))

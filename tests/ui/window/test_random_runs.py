@@ -75,6 +75,7 @@ def act(app, rng, replies, path):
 
 
 @pytest.mark.parametrize(("seed", "hasty"), [(0, False), (1, False), (2, True)])
+@pytest.mark.usefixtures("short_curves")
 def test_a_random_run_ends_with_the_right_picture_and_undoes_to_the_start(
     launch, replies, tmp_path, seed, hasty
 ):
