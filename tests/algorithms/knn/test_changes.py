@@ -69,7 +69,7 @@ def test_a_drag_repaints_only_its_surroundings(monkeypatch):
     fresh = model.raster(Plane(), VIEW)
     areas, paint = [], Quadtree.paint
 
-    def noted(tree, ranked):
+    def noted(tree, ranked=None):
         areas.append(tree.width * tree.height)
         return paint(tree, ranked)
 
