@@ -313,7 +313,9 @@ class Canvas(PlotView):
         self._unpainted = True
         layer = Regions if self.store.scene.offers(Regions) else Fitted
         regions = self._workers.by_name.get(layer.name)
-        if not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
+        if self.sender() is regions and self.store.fitting:
+            self.viewport().update()  # the next model would take their place while they waited
+        elif not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
             self._paint_soon()
 
     def _paint_soon(self) -> None:

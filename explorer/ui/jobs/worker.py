@@ -315,8 +315,10 @@ class Worker(QObject):
     def _give_result(self, result: object) -> None:
         if self._waiting is None:
             self._set_outdated(False)
-        elif not self.overdue:
-            self._lateness.start()  # a stream of results is not late
+        else:
+            if not self.overdue:
+                self._lateness.start()  # a stream of results is not late
+            self._start_next()  # it need not wait for all that this result sets off
         self.done.emit(result)
 
     def _give_refusal(self, reason: str) -> None:
