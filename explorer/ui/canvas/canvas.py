@@ -211,6 +211,8 @@ class Canvas(PlotView):
         self.viewport().update()
 
     def _fitted(self) -> None:
+        if self._deadline.isActive() and self.store.fitting:
+            self.viewport().update()  # before this model's results replace those that wait
         self.request_layers()
         self._result_came()
 
@@ -309,14 +311,19 @@ class Canvas(PlotView):
         self._paint_with_regions()
 
     def _paint_with_regions(self) -> None:
-        """Other results of a model need no frame of their own while its regions are on the way."""
+        """A model's results share a frame: its regions, and the others if they come in time."""
         self._unpainted = True
-        layer = Regions if self.store.scene.offers(Regions) else Fitted
-        regions = self._workers.by_name.get(layer.name)
-        if self.sender() is regions and self.store.fitting:
-            self.viewport().update()  # the next model would take their place while they waited
-        elif not (regions and regions.outdated) or regions.overdue or self.sender() is regions:
+        workers = self._workers.by_name
+        regions = workers.get((Regions if self.store.scene.offers(Regions) else Fitted).name)
+        if regions and regions.outdated and not regions.overdue and self.sender() is not regions:
+            return
+        # While a newer model is being fitted the canvas stays busy, so it cannot wait for a rest.
+        if not self.store.fitting:
             self._paint_soon()
+        elif not any(each.busy for each in workers.values() if each is not regions):
+            self.viewport().update()
+        elif not self._deadline.isActive():
+            self._deadline.start(_FRAME_WAIT_MILLISECONDS)
 
     def _paint_soon(self) -> None:
         """Paint when the results are all there, or the canvas has been busy for too long."""
