@@ -81,6 +81,10 @@ class Model(ABC):
         """Roughly the memory that it holds apart from the data, for the size of a cache."""
         return int(8 * (3 * self.vectors.size + 4 * self.vectors.shape[0]))
 
+    def inherit(self, earlier: "Model") -> None:
+        """Take over work from the model that it replaces after an edit. No result may change."""
+        return
+
     def fitted_value(self, name: str) -> float | None:
         """The number that a parameter's word, such as "all" or "scale", came to in this fit."""
         return None

@@ -53,6 +53,10 @@ class NeighbourModel(Model):
             fill(found, part, some)
         return found
 
+    def inherit(self, earlier: Model) -> None:
+        if isinstance(earlier, NeighbourModel):
+            self.search.inherit(earlier.search, self.k)
+
     def fitted_value(self, name: str) -> float | None:
         return self.k if name == "k" else None
 

@@ -33,6 +33,8 @@ from .shortlist import Shortlist
 
 _MOST_KEPT = 500_000  # coordinates, in an array that is kept for the next value of k
 _MOST_KEPT_NEIGHBOURS = 1_000_000  # 16 MB
+_KEPT_ANSWERS = 3  # such as for the mistakes, the shading and the contours
+_MOST_MOVED = 12  # rows; with more, most queries would be searched again anyway
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
 _BY_SHARED_TERMS = ("euclidean", "manhattan", "cosine")  # of sparse rows, many at once
 
@@ -61,6 +63,16 @@ def find_duplicates(points: Floats) -> Duplicates:
     return Duplicates(bases, ranks, int(ranks.max()) + 1)
 
 
+@dataclass(frozen=True, eq=False)
+class _Answer:
+    """The nearest rows of some queries, kept for the next k or the next edit."""
+
+    queries: Floats
+    rows: Ints  # (queries, width)
+    distances: Floats
+    moved: Floats | None = None  # the places where rows have come or gone since it was found
+
+
 class NeighbourSearch:
     """Finds the nearest of fixed points. Exact distances rank whatever a shortcut shortlists."""
 
@@ -68,8 +80,7 @@ class NeighbourSearch:
         self.points = points
         self.metric = metric
         self._last_tree: tuple[int, Ints, Any] | None = None
-        self._asked_lately: deque[Floats] = deque(maxlen=3)
-        self._kept: tuple[Floats, Neighbours] | None = None
+        self._kept: dict[int, _Answer] = {}  # by the number of queries; replaced, never changed
 
     @cached_property
     def duplicates(self) -> Duplicates:
@@ -91,42 +102,79 @@ class NeighbourSearch:
     ) -> Iterator[tuple[slice, Ints, Floats]]:
         """As `blocks`, but as rows and distances.
 
-        If the same queries come twice, more than k neighbours are found and kept, for the next k.
+        The answers for the largest sets of queries are kept. If a set comes again with a larger k,
+        more than k neighbours are found, for the next k.
         """
-        if k <= (most := self._most_kept(queries)):
-            found = self._kept_for(queries)
-            if found or any(np.array_equal(each, queries) for each in self._asked_lately.copy()):
-                if found is None or found.rows.shape[1] < k:
-                    found = self._keep(queries, min(most, k + max(12, k // 2)), progress)
-                yield slice(None), found.rows[:, :k], found.distances[:, :k]
-                return
-            self._asked_lately.append(queries.copy())
-        for part, some in self.blocks(queries, k, progress):
-            yield part, some.rows, some.distances
+        if k > (most := self._most_kept(queries)):
+            for part, some in self.blocks(queries, k, progress):
+                yield part, some.rows, some.distances
+            return
+        kept = self._kept_for(queries, progress)
+        if kept is None or kept.rows.shape[1] < k:
+            width = k if kept is None else min(most, k + max(12, k // 2))
+            self._keep(kept := self._answer(queries, width, progress))
+        yield slice(None), kept.rows[:, :k], kept.distances[:, :k]
 
     def prepare(self, queries: Matrix, progress: Progress) -> None:
-        """Find and keep the neighbours of these queries for as large a k as memory allows."""
-        if (width := self._most_kept(queries)) and not (
-            (found := self._kept_for(queries)) and found.rows.shape[1] == width
-        ):
-            self._keep(queries, width, progress)
+        """Find and keep the neighbours of these queries, for as large a k as memory allows."""
+        if width := self._most_kept(queries):
+            kept = self._kept_for(queries, progress)
+            if kept is None or kept.rows.shape[1] < width:
+                self._keep(self._answer(queries, width, progress))
+
+    def inherit(self, earlier: "NeighbourSearch", k: int) -> None:
+        """If only a few points have moved, take over the answers that the earlier search kept."""
+        alike = earlier.metric == self.metric and earlier.points.shape == self.points.shape
+        if self._kept or not (alike and is_shared(self.points) and is_shared(earlier.points)):
+            return
+        rows = np.flatnonzero((earlier.points != self.points).any(axis=1))
+        if len(rows) <= _MOST_MOVED:
+            moved = np.vstack([earlier.points[rows], self.points[rows]])
+            self._kept = {
+                count: _Answer(
+                    old.queries, old.rows[:, :k].copy(), old.distances[:, :k].copy(), moved
+                )
+                for count, old in earlier._kept.items()
+                if old.moved is None
+            }
 
     def _most_kept(self, queries: Matrix) -> int:
-        """For each of the queries."""
+        """How many neighbours may be kept for each of the queries."""
         count = queries.shape[0]
-        worthwhile = is_dense(queries) and count > 32 and queries.size <= _MOST_KEPT
-        return int(min(self.points.shape[0], _MOST_KEPT_NEIGHBOURS // count)) if worthwhile else 0
+        if (
+            is_shared(self.points)
+            and is_dense(queries)
+            and count > 32
+            and queries.size <= _MOST_KEPT
+        ):
+            return int(min(len(self.points), _MOST_KEPT_NEIGHBOURS // count))
+        return 0
 
-    def _kept_for(self, queries: Floats) -> Neighbours | None:
-        kept = self._kept
-        return kept[1] if kept and np.array_equal(kept[0], queries) else None
+    def _kept_for(self, queries: Floats, progress: Progress) -> _Answer | None:
+        kept = self._kept.get(len(queries))
+        if kept is not None and kept.moved is not None:
+            self._keep(kept := self._updated(kept, kept.moved, queries, progress))
+        return kept if kept is not None and np.array_equal(kept.queries, queries) else None
 
-    def _keep(self, queries: Floats, width: int, progress: Progress) -> Neighbours:
+    def _keep(self, answer: _Answer) -> None:
+        kept = self._kept | {len(answer.queries): answer}
+        self._kept = {count: kept[count] for count in sorted(kept)[-_KEPT_ANSWERS:]}
+
+    def _answer(self, queries: Floats, width: int, progress: Progress) -> _Answer:
         found = unfilled(len(queries), width)
         for part, some in self.blocks(queries, width, progress):
             fill(found, part, some)
-        self._kept = (queries.copy(), found)
-        return found
+        return _Answer(queries.copy(), found.rows, found.distances)
+
+    def _updated(self, old: _Answer, moved: Floats, queries: Floats, progress: Progress) -> _Answer:
+        """Search again only for the new queries, and for those that a moved point is near."""
+        reach = old.distances[:, -1] * (1 + tie_reach(len(self.points)))
+        touched = (distance_table(queries, moved, self.metric) <= reach).any(axis=0)
+        again = np.flatnonzero(touched | (queries != old.queries).any(axis=1))
+        new = self._answer(queries[again], old.rows.shape[1], progress)
+        rows, distances = old.rows.copy(), old.distances.copy()
+        rows[again], distances[again] = new.rows, new.distances
+        return _Answer(queries.copy(), rows, distances)
 
     def blocks(
         self, queries: Matrix, k: int, progress: Progress

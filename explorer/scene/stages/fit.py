@@ -226,12 +226,16 @@ def fit_scene(
             return unfitted(scene, (), str(error))
     known = {(fit.settings, fit.seed): fit for fit in usable if fit.problem is problem}
     fitting = portion(progress, 1, 2)
-    return tuple(
+    fits = tuple(
         known.get((settings, seed))
         or _without_refit(known.values(), settings, seed, portion(fitting, side, len(scene.models)))
         or fit_problem(problem, settings, seed, portion(fitting, side, len(scene.models)))
         for side, settings in enumerate(scene.models)
     )
+    for new, old in zip(fits, () if usable else earlier, strict=False):
+        if new.model is not None and old.model is not None:
+            new.model.inherit(old.model)
+    return fits
 
 
 def _without_refit(

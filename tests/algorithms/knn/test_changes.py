@@ -1,6 +1,7 @@
 """A redraw from an earlier raster equals a fresh one."""
 
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,13 +11,16 @@ from sklearn.datasets import make_moons
 from explorer.algorithms.knn.learner import Knn
 from explorer.algorithms.knn.regions.changes import changed_rows
 from explorer.algorithms.knn.regions.quadtree import Quadtree
+from explorer.algorithms.knn.search import NeighbourSearch
 from explorer.algorithms.svm.learner import Svm
 from explorer.core.viewport import Plane, Viewport
+from tests import reference
 from tests.algorithms.problems import CUTS, pick, random_case, random_knn, seeds, ties_of
 from tests.fitting import fit_model
 
 VECTORS, LABELS = make_moons(500, noise=0.3, random_state=0)
 VIEW = Viewport((-2, 3, -1.5, 2), 200, 150)
+BLOCKS = NeighbourSearch.blocks
 
 
 def assert_same(raster, fresh):
@@ -57,6 +61,38 @@ def test_a_run_of_edits_equals_fresh_pictures(cut, seed):
         raster = model.raster(case.plane, case.viewport, previous=raster)
         assert_same(raster, model.raster(case.plane, case.viewport))
         vectors, labels = edited(random, vectors, labels)
+
+
+@pytest.mark.parametrize("cut", CUTS[:2])
+@given(seed=seeds)
+def test_a_run_of_edits_predicts_the_rows_as_brute_force_does(cut, seed):
+    random = np.random.default_rng(seed)
+    case = random_case(random, cut, most_rows=150)
+    knn = random_knn(random, case.vectors.shape[1], k=5, normalize=pick(random, ("none", "minmax")))
+    vectors, labels, earlier = case.vectors, case.labels, None
+    for _ in range(5):
+        knn = knn.with_values(k=pick(random, (knn.k, knn.k, 1, 4, 15)))
+        model = fit_model(vectors, labels, knn)
+        if earlier is not None:
+            model.inherit(earlier)
+        if random.random() < 0.8:  # under a quick hand, some models are never asked
+            expected = reference.knn_verdicts(vectors, labels, vectors, knn)
+            np.testing.assert_array_equal(model.verdicts(vectors), expected)
+        (vectors, labels), earlier = edited(random, vectors, labels), model
+
+
+def test_a_drag_searches_again_only_for_the_rows_near_it(app):
+    app.store.tune("Change k", k=3)
+    app.settle()
+    data = app.scene.data
+    with patch.object(NeighbourSearch, "blocks", autospec=True, side_effect=BLOCKS) as searched:
+        app.drag(app.store.positions[0], app.store.positions[0] + 0.1)
+    problem = app.store.fit.problem
+    assert problem.data is not data
+    counts = [len(call.args[1]) for call in searched.call_args_list]
+    assert counts and len(data) not in counts
+    expected = reference.knn_predict(problem.vectors, problem.labels, problem.vectors, Knn(3))
+    np.testing.assert_array_equal(app.store.fit.predictions(), expected)
 
 
 def test_a_drag_repaints_only_its_surroundings(monkeypatch):

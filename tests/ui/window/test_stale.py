@@ -14,8 +14,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from explorer.algorithms.knn.learner import Knn
 from explorer.scene.opening import sample_scene
 from explorer.scene.stages.fit import fit_scene
+from explorer.ui.canvas import canvas
 from explorer.ui.canvas.drawing.images import packed
 from explorer.ui.canvas.drawing.rasters import edges
+from explorer.ui.canvas.layers.points import Mistakes
 from explorer.ui.canvas.picture import SCORE_LINE, TITLE, score_line
 from explorer.ui.jobs import stage_jobs, worker
 from explorer.ui.jobs.staleness import is_veiled
@@ -160,3 +162,26 @@ def test_a_slider_finds_the_values_behind_it_and_ahead_of_it_fitted(launch, monk
         app.settle()
         assert app.store.fit.settings == app.scene.models[0]
     assert fitted.count(4) == fitted.count(5) == fitted.count(6) == fitted.count(7) == 1
+
+
+def test_while_a_newer_model_is_fitted_the_last_one_is_shown_whole_in_one_frame(app, monkeypatch):
+    monkeypatch.setattr(canvas, "_FRAME_WAIT_MILLISECONDS", 60_000)
+    monkeypatch.setattr(worker, "_OVERDUE_MILLISECONDS", 60_000)
+    fitted, crossed, frames = {7: threading.Event(), 9: threading.Event()}, threading.Event(), []
+    slowed(monkeypatch, "fit_scene", lambda scene, *_: fitted[scene.models[0].k].wait(60))
+    compute = Mistakes.compute
+    monkeypatch.setattr(Mistakes, "compute", lambda *call: crossed.wait(60) and compute(*call))
+    monkeypatch.setattr(app.store.fit_worker, "_grace", 60)
+    old = app.canvas.picture().results["regions"]
+    app.canvas.painted.connect(lambda: frames.append(app.canvas.picture().results))
+    for k in fitted:
+        app.store.tune("Change k", k=k)
+    fitted[7].set()
+    wait_until(lambda: app.canvas.picture().results["regions"] is not old)
+    pause(30)
+    crossed.set()
+    wait_until(lambda: frames and frames[-1]["mistakes"].settings.k == 7)
+    assert app.store.fitting
+    assert all(each["mistakes"].settings.k == 7 for each in frames if each["regions"] is not old)
+    fitted[9].set()
+    app.settle()
