@@ -56,6 +56,7 @@ class WeightsScore:
 @dataclass(frozen=True)
 class LearntWeights:
     rounds: tuple[LearningRound, ...]  # round 0 has equal weights
+    tested_on: str  # the rounds' accuracies are not by the scene's folds, so they differ from those
     notes: tuple[str, ...] = ()
 
     @property
@@ -104,7 +105,7 @@ def classroom_rule(
             f"After {counted(int(wrong.sum()), 'mistake')}, {names[shares.argmax()]} gains most: "
             f"it was the most alike feature in {percent(shares.max())} of them."
         )
-    return LearntWeights(tuple(history), notes)
+    return LearntWeights(tuple(history), "half of the rows", notes)
 
 
 def search_weights(
@@ -146,7 +147,7 @@ def search_weights(
             break
     if width > limit:
         notes += (f"Only the first {limit} of the {width:,} features were tried.",)
-    return LearntWeights(tuple(history), notes)
+    return LearntWeights(tuple(history), f"{_FOLDS} folds of its own", notes)
 
 
 def score_learning(

@@ -50,6 +50,7 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
     x, y = app.store.fit.settings.feature_weights
     assert x > 10 * y
     assert learning.chart.isVisible()
+    assert "4 folds of its own" in learning.chart.plotItem.getAxis("bottom").labelText
     app.press("Left", learning.player.slider)
     assert app.store.fit.settings.feature_weights == learning.result.rounds[-2].weights
     app.menu("undo")

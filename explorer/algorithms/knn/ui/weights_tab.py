@@ -241,15 +241,15 @@ class LearningPanel(Panel):
         chart.setFixedHeight(theme.pixels(150))
         table = TextTable.of_numbers({"round": range(len(rounds)), "accuracy": accuracies / 100})
         summary = (
-            f"The accuracy after each round of learning. With equal weights it is "
-            f"{percent(rounds[0].accuracy)}, and at round {index} it is "
+            f"The accuracy after each round of learning, tested on {self.result.tested_on}. With "
+            f"equal weights it is {percent(rounds[0].accuracy)}, and at round {index} it is "
             f"{percent(rounds[index].accuracy)}."
         )
         named = sorted(
             zip(rounds[index].weights, self._fit.problem.names, strict=True), reverse=True
         )
         heaviest = named[0][1] if named[0][0] > named[-1][0] else ""
-        drawing = partial(_draw_rounds, accuracies, index, heaviest)
+        drawing = partial(_draw_rounds, accuracies, self.result.tested_on, index, heaviest)
         chart.show_drawing(drawing, table, theme, summary)
         weights = listed(
             [f"{shortened(name, 24)} = {figure(weight, 2)}" for weight, name in named], 5
@@ -306,9 +306,11 @@ add_tab(
 )
 
 
-def _draw_rounds(accuracies: Floats, index: int, heaviest: str, chart: Chart, theme: Theme) -> None:
+def _draw_rounds(
+    accuracies: Floats, tested_on: str, index: int, heaviest: str, chart: Chart, theme: Theme
+) -> None:
     """`heaviest` names the feature with the most weight in round `index`, unless all are equal."""
-    chart.begin(theme, "round", "accuracy %")
+    chart.begin(theme, f"round (tested on {tested_on})", "accuracy %")
     equal = chart.pen(theme.quiet, 1, Qt.PenStyle.DashLine)
     chart.line([0, len(accuracies) - 1], accuracies[[0, 0]], equal)
     away = (1, int(accuracies[-1] < accuracies[0] < 95))  # from the curve, if there is room
