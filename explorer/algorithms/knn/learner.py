@@ -29,7 +29,7 @@ from .condensing import hart_prototypes
 from .evaluation import k_values, score_each_k, validate_knn
 from .multi_k import predict_each_k
 from .predictor import KnnPredictor
-from .regions.paint import PREPARED_ROWS, paint_knn, prepare_regions
+from .regions.paint import PREPARED_ROWS, kept_sweeps, paint_knn, prepare_regions
 from .regressor import KnnRegressor
 from .search import is_shared
 from .settings import DEFAULT_K, KnnSettings
@@ -63,6 +63,11 @@ class KnnModel(KnnPredictor):
         if self._is_within_reach(plane, viewport):
             prepare_regions(self, plane, viewport, portion(progress, 0, 2))
         self.search.prepare(self.space.transform(queries), portion(progress, 1, 2))
+
+    def inherit(self, earlier: Model) -> None:
+        super().inherit(earlier)
+        if isinstance(earlier, KnnModel):  # it lives on in recent pictures, and they are large
+            kept_sweeps(earlier).clear()
 
     def _paints_threshold(self) -> bool:
         threshold = self.threshold or 0.0

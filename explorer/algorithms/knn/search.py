@@ -123,7 +123,8 @@ class NeighbourSearch:
                 self._keep(self._answer(queries, width, progress))
 
     def inherit(self, earlier: "NeighbourSearch", k: int) -> None:
-        """If only a few points have moved, take over the answers that the earlier search kept."""
+        """Take the earlier search's answers from it, and keep them if few points have moved."""
+        answers, earlier._kept = earlier._kept, {}
         alike = earlier.metric == self.metric and earlier.points.shape == self.points.shape
         if self._kept or not (alike and is_shared(self.points) and is_shared(earlier.points)):
             return
@@ -134,7 +135,7 @@ class NeighbourSearch:
                 count: _Answer(
                     old.queries, old.rows[:, :k].copy(), old.distances[:, :k].copy(), moved
                 )
-                for count, old in earlier._kept.items()
+                for count, old in answers.items()
                 if old.moved is None
             }
 

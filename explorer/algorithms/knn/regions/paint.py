@@ -60,6 +60,11 @@ def prepare_regions(
     _RegionPainter(model, plane, viewport, axes).prepare(progress)
 
 
+def kept_sweeps(model: KnnPredictor) -> deque[tuple[object, Sweep]]:
+    """Those of the model's training rows, each with its key: one for each canvas."""
+    return model.memo.get("sweeps", lambda: deque(maxlen=2))
+
+
 class _RegionPainter:
     """Paints any rectangle of a viewport's pixels."""
 
@@ -101,7 +106,9 @@ class _RegionPainter:
 
     def prepare(self, progress: Progress) -> None:
         if (key := self._sweep_key()) is not None and self._sweep() is None:
-            self._sweeps.append((key, Sweep(self._tree(slice(None), slice(None), progress))))
+            kept_sweeps(self.model).append(
+                (key, Sweep(self._tree(slice(None), slice(None), progress)))
+            )
 
     def _tree(self, lines: slice, columns: slice, progress: Progress) -> Quadtree:
         xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
@@ -113,13 +120,11 @@ class _RegionPainter:
         bounds = self.bounds(self.model.points, lines, columns)
         return Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
 
-    @property
-    def _sweeps(self) -> deque[tuple[object, Sweep]]:
-        return self.model.memo.get("sweeps", lambda: deque(maxlen=2))  # one for each canvas
-
     def _sweep(self) -> Sweep | None:
         key = self._sweep_key()
-        return next((sweep for other, sweep in self._sweeps.copy() if other == key), None)
+        return next(
+            (sweep for other, sweep in kept_sweeps(self.model).copy() if other == key), None
+        )
 
     def _sweep_key(self) -> object:
         """All that a sweep depends on, or None where there can be none."""

@@ -35,13 +35,14 @@ class Sweep:
         if self._most_k:
             maker = _TableMaker(tree, self._most_k)
             self._fixed = maker.paint(self._ranked).copy()
-            self._pixels, self._table = np.concatenate(maker.pixels), np.hstack(maker.tables)
+            self._pixels, self._tables = np.concatenate(maker.pixels), maker.tables
 
     def paint(self, tree: Quadtree) -> PixelLabels:
         """As `tree.paint()`, for a tree of the same points, classes and view."""
         if tree.k <= self._most_k and tree.class_weights is None:
             labels = self._fixed.copy()
-            labels.ravel()[self._pixels] = own = self._table[tree.k - 1]
+            own = np.concatenate([table[tree.k - 1] for table in self._tables])
+            labels.ravel()[self._pixels] = own
             if np.count_nonzero(own == OPEN) <= MOST_ASKED * labels.size:
                 return labels
         return tree.paint(self._ranked)
