@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -34,7 +34,7 @@ from .shortlist import Shortlist
 _MOST_KEPT = 500_000  # coordinates, in an array that is kept for the next value of k
 _MOST_KEPT_NEIGHBOURS = 1_000_000  # 16 MB
 _KEPT_ANSWERS = 3  # such as for the mistakes, the shading and the contours
-_MOST_MOVED = 12  # rows; with more, most queries would be searched again anyway
+_MOST_PLACES = 24  # of moved rows; with more, most queries would be searched again anyway
 _MINKOWSKI = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf, "cosine": 2}
 _BY_SHARED_TERMS = ("euclidean", "manhattan", "cosine")  # of sparse rows, many at once
 
@@ -70,7 +70,10 @@ class _Answer:
     queries: Floats
     rows: Ints  # (queries, width)
     distances: Floats
-    moved: Floats | None = None  # the places where rows have come or gone since it was found
+    moved: tuple[Floats, ...] = ()  # the places where rows have come or gone since it was found
+
+    def cut_to(self, k: int) -> "_Answer":
+        return replace(self, rows=self.rows[:, :k].copy(), distances=self.distances[:, :k].copy())
 
 
 class NeighbourSearch:
@@ -123,20 +126,20 @@ class NeighbourSearch:
                 self._keep(self._answer(queries, width, progress))
 
     def inherit(self, earlier: "NeighbourSearch", k: int) -> None:
-        """Take the earlier search's answers from it, and keep them if few points have moved."""
-        answers, earlier._kept = earlier._kept, {}
-        alike = earlier.metric == self.metric and earlier.points.shape == self.points.shape
-        if self._kept or not (alike and is_shared(self.points) and is_shared(earlier.points)):
+        """Take over the earlier search's answers, if few points have moved.
+
+        In any case, the earlier one gives up all but k neighbours of each query.
+        """
+        earlier._kept = answers = {count: old.cut_to(k) for count, old in earlier._kept.items()}
+        if self._kept or not (answers and is_shared(self.points)):
             return
-        rows = np.flatnonzero((earlier.points != self.points).any(axis=1))
-        if len(rows) <= _MOST_MOVED:
-            moved = np.vstack([earlier.points[rows], self.points[rows]])
+        if earlier.metric == self.metric and earlier.points.shape == self.points.shape:
+            rows = np.flatnonzero((earlier.points != self.points).any(axis=1))
+            places = (*earlier.points[rows], *self.points[rows])
             self._kept = {
-                count: _Answer(
-                    old.queries, old.rows[:, :k].copy(), old.distances[:, :k].copy(), moved
-                )
+                count: replace(old, moved=old.moved + places)
                 for count, old in answers.items()
-                if old.moved is None
+                if len(old.moved + places) <= _MOST_PLACES
             }
 
     def _most_kept(self, queries: Matrix) -> int:
@@ -153,8 +156,8 @@ class NeighbourSearch:
 
     def _kept_for(self, queries: Floats, progress: Progress) -> _Answer | None:
         kept = self._kept.get(len(queries))
-        if kept is not None and kept.moved is not None:
-            self._keep(kept := self._updated(kept, kept.moved, queries, progress))
+        if kept is not None and kept.moved:
+            self._keep(kept := self._updated(kept, queries, progress))
         return kept if kept is not None and np.array_equal(kept.queries, queries) else None
 
     def _keep(self, answer: _Answer) -> None:
@@ -167,10 +170,10 @@ class NeighbourSearch:
             fill(found, part, some)
         return _Answer(queries.copy(), found.rows, found.distances)
 
-    def _updated(self, old: _Answer, moved: Floats, queries: Floats, progress: Progress) -> _Answer:
+    def _updated(self, old: _Answer, queries: Floats, progress: Progress) -> _Answer:
         """Search again only for the new queries, and for those that a moved point is near."""
         reach = old.distances[:, -1] * (1 + tie_reach(len(self.points)))
-        touched = (distance_table(queries, moved, self.metric) <= reach).any(axis=0)
+        touched = (distance_table(queries, np.array(old.moved), self.metric) <= reach).any(axis=0)
         again = np.flatnonzero(touched | (queries != old.queries).any(axis=1))
         new = self._answer(queries[again], old.rows.shape[1], progress)
         rows, distances = old.rows.copy(), old.distances.copy()

@@ -117,12 +117,13 @@ def test_the_neighbours_that_are_kept_serve_every_k_and_outlast_other_queries():
 
 
 def test_what_was_prepared_is_freed_when_an_edit_replaces_the_model():
-    earlier = Knn().fit(prepared_moons())
+    rows = prepared_moons()
+    earlier = Knn().fit(rows)
     assert paint.kept_sweeps(earlier)
     Knn().fit(TrainingRows(MOONS[0][1:], MOONS[1][1:], 0)).inherit(earlier)
     assert not paint.kept_sweeps(earlier)
     with pytest.raises(AssertionError, match="blocks"), forbidden(NeighbourSearch, "blocks"):
-        earlier.predict(MOONS[0])
+        Knn(50).fit(rows).predict(MOONS[0])
 
 
 def test_the_window_prepares_in_a_pause_so_that_a_new_k_needs_no_bounds(launch):
