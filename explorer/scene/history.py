@@ -152,7 +152,8 @@ class History:
         if step.revision.source is self._revision.source and same_view(scene, self.scene):
             scene = replace(scene, view=self.scene.view)  # panning is not undone
         self._remember(other, step.label)
-        self.scene, self._revision, self._gesture = scene, step.revision, None
+        self.scene, self._revision = scene, step.revision
+        self.end_gesture()
 
 
 def _with_edit_noted(before: Scene, after: Scene, label: str) -> Scene:

@@ -94,6 +94,15 @@ def test_a_stroke_is_one_step_until_it_ends():
     assert history.redo_label is None
 
 
+def test_an_undo_ends_a_stroke_so_that_the_menus_offer_redo_at_once():
+    history = History(blank_scene())
+    for x in range(3):
+        history.edit("Spray", with_point(history.scene, x), gesture="spray")
+    assert history.mid_gesture
+    history.undo()
+    assert not history.mid_gesture
+
+
 def test_settings_on_a_sample_are_not_unsaved_work_but_points_are():
     history = History(sample_scene("moons"))
     history.edit("Change k", history.scene.with_model(0, Knn(1)))
