@@ -41,6 +41,7 @@ from explorer.ui.canvas.picture import (
 from explorer.ui.canvas.view import PlotView
 from explorer.ui.jobs.staleness import Staleness
 from explorer.ui.jobs.task import slow_jobs_paused
+from explorer.ui.jobs.tracking import track
 from explorer.ui.state.store import Store
 
 _ANIMATION_MILLISECONDS = 650
@@ -72,6 +73,7 @@ class Canvas(PlotView):
         self._model_space_view: Bounds | None = None
         self._former_bounds = EMPTY_VIEW
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        track(self._animation)
         self._animation.setDuration(_ANIMATION_MILLISECONDS)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._memo = Memo()

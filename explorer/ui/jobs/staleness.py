@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from explorer.ui.jobs.tracking import track
 from explorer.ui.jobs.worker import Worker
 
 STALE_OPACITY = 0.3
@@ -17,6 +18,7 @@ class Staleness(QObject):
 
     def __init__(self, parent: QObject, *workers: Worker) -> None:
         super().__init__(parent)
+        track(self)
         self.stale = False
         self._workers: list[Worker] = []
         self._handover = QTimer(self, singleShot=True, interval=_HANDOVER_MILLISECONDS)

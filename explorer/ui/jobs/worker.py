@@ -42,9 +42,13 @@ class WorkerPool(QObject):
         self._mail.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
+    def _workers(self) -> list["Worker"]:
+        return list(self.findChildren(Worker, options=Qt.FindChildOption.FindDirectChildrenOnly))
+
+    @property
     def idle(self) -> bool:
         """Whether no job is running or waiting to start."""
-        return not self._runs and not any(worker.busy for worker in self.findChildren(Worker))
+        return not self._runs and not any(worker.busy for worker in self._workers)
 
     def slow_workers(self, seconds: float) -> list["Worker"]:
         """Those with a title whose newest request has run for so long, the longest first."""
@@ -57,7 +61,7 @@ class WorkerPool(QObject):
     def give_up(self) -> None:
         """Cancel everything at the user's wish."""
         for worker in [
-            each for each in self.findChildren(Worker) if each.busy and each.cancellable
+            each for each in self._workers if each.busy and each.cancellable
         ]:
             worker.give_up()
 
@@ -86,7 +90,7 @@ class WorkerPool(QObject):
         """
         while not self.idle:
             if not self._runs:
-                for worker in self.findChildren(Worker):
+                for worker in self._workers:
                     worker.skip_delay()
             wait([run for _, run in self._runs.values()], _POLL_SECONDS, FIRST_COMPLETED)
             QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)
@@ -95,7 +99,7 @@ class WorkerPool(QObject):
     def shutdown(self, timeout: float = 0.3) -> bool:
         """Cancel everything. False if some thread is still inside a library afterwards."""
         self._mailbox.send = None
-        for worker in self.findChildren(Worker):
+        for worker in self._workers:
             worker.cancel()
         runs, self._runs = self._runs, {}
         self._threads.shutdown(wait=False)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from explorer.ui.jobs.staleness import Veil
+from explorer.ui.jobs.tracking import track
 from explorer.ui.jobs.worker import Worker
 from explorer.ui.state.store import Store
 
@@ -17,6 +18,7 @@ class Panel(QWidget):
 
     def __init__(self, store: Store, *signals: SignalInstance, margin: int = 0) -> None:
         super().__init__()
+        track(self)
         self.store = store
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(margin, margin, margin, margin)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractAnimation, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
 from explorer.ui.jobs.staleness import Staleness
+from explorer.ui.jobs.tracking import is_within, tracked
 from explorer.ui.jobs.worker import WorkerPool
 from explorer.ui.widgets.panel import Panel
 
@@ -22,11 +23,11 @@ def settle(root: QWidget, workers: WorkerPool, meanwhile: Callable[[], object]) 
     waited = not workers.idle
     while True:
         workers.finish(meanwhile)
-        panels = [each for each in root.findChildren(Panel) if each.refresh_waits]
+        panels = [each for each in tracked(Panel) if each.refresh_waits and is_within(each, root)]
         animations = [
             each
-            for each in root.findChildren(QVariantAnimation)
-            if each.state() == QAbstractAnimation.State.Running
+            for each in tracked(QVariantAnimation)
+            if each.state() == QAbstractAnimation.State.Running and is_within(each, root)
         ]
         if not (panels or animations):
             break
@@ -35,6 +36,7 @@ def settle(root: QWidget, workers: WorkerPool, meanwhile: Callable[[], object]) 
             panel.refresh_if_waiting()
         for animation in animations:
             animation.setCurrentTime(animation.duration())
-    for staleness in root.findChildren(Staleness):
-        staleness.recover()
+    for staleness in tracked(Staleness):
+        if staleness.stale and is_within(staleness, root):
+            staleness.recover()
     return waited

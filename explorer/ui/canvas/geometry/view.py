@@ -10,6 +10,7 @@ from explorer.ui.canvas.drawing.painter import PlotPainter
 from explorer.ui.canvas.geometry.camera import Camera
 from explorer.ui.canvas.geometry.diagram import Diagram, DiagramText
 from explorer.ui.canvas.legend import class_legend
+from explorer.ui.jobs.tracking import track
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.exportable import paint_focus
 from explorer.ui.widgets.ids import set_id
@@ -43,6 +44,7 @@ class DiagramView(QWidget):
         self.refusal = ""  # why there is none
         self._held: QPointF | None = None
         self._animation = QVariantAnimation(self, duration=_STAGE_MILLISECONDS)
+        track(self._animation)
         self._animation.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._animation.valueChanged.connect(self._reach_stage)
         self.altered.connect(self.update)
