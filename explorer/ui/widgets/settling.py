@@ -20,23 +20,33 @@ def settle(root: QWidget, workers: WorkerPool, meanwhile: Callable[[], object]) 
     Returns:
         Whether there was anything to wait for.
     """
+
+    def between_results() -> None:
+        _end_animations(root)  # each of their frames would start more jobs
+        meanwhile()
+
     waited = not workers.idle
     while True:
-        workers.finish(meanwhile)
+        workers.finish(between_results)
         panels = [each for each in tracked(Panel) if each.refresh_waits and is_within(each, root)]
-        animations = [
-            each
-            for each in tracked(QVariantAnimation)
-            if each.state() == QAbstractAnimation.State.Running and is_within(each, root)
-        ]
-        if not (panels or animations):
-            break
-        waited = True
         for panel in panels:
             panel.refresh_if_waiting()
-        for animation in animations:
-            animation.setCurrentTime(animation.duration())
+        if not (_end_animations(root) or panels):
+            break
+        waited = True
     for staleness in tracked(Staleness):
         if staleness.stale and is_within(staleness, root):
             staleness.recover()
     return waited
+
+
+def _end_animations(root: QWidget) -> bool:
+    """Returns whether any was running."""
+    running = [
+        each
+        for each in tracked(QVariantAnimation)
+        if each.state() == QAbstractAnimation.State.Running and is_within(each, root)
+    ]
+    for animation in running:
+        animation.setCurrentTime(animation.duration())
+    return bool(running)
