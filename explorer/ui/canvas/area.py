@@ -1,5 +1,6 @@
 """One canvas, or two side by side, under the banner."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
@@ -10,16 +11,17 @@ from explorer.ui.state.store import Store
 
 
 class CanvasArea(QWidget):
+    pointed = Signal(str)  # as a canvas's
+
     def __init__(self, store: Store) -> None:
         super().__init__()
         self._store = store
         self._opening = True
         self._hidden = store.view.hidden
-        self.canvases = (InteractiveCanvas(store, 0), InteractiveCanvas(store, 1))
+        self.canvases: list[InteractiveCanvas] = []  # the second is made for the first comparison
         self._across = QHBoxLayout(self)
         self._across.setContentsMargins(0, 0, 0, 0)
-        for canvas in self.canvases:
-            self._across.addWidget(canvas, 1)
+        self._canvas(0)
         self.banner = Banner(store)
         self.banner.setParent(self)
         self.banner.changed.connect(self._follow_banner)
@@ -31,10 +33,23 @@ class CanvasArea(QWidget):
 
     @property
     def active(self) -> InteractiveCanvas:
-        return self.canvases[self._store.view.side]
+        return self._canvas(self._store.view.side)
+
+    def _canvas(self, side: int) -> InteractiveCanvas:
+        if side == len(self.canvases):
+            self.canvases.append(canvas := InteractiveCanvas(self._store, side))
+            self._across.addWidget(canvas, 1)
+            canvas.pointed.connect(self.pointed)
+            if side:
+                canvas.headroom = self.canvases[0].headroom
+                canvas.stackUnder(self.banner)
+                self.setTabOrder(self.canvases[0], canvas)
+        return self.canvases[side]
 
     def _show_sides(self) -> None:
-        self.canvases[1].setVisible(len(self._store.scene.models) == 2)
+        two = len(self._store.scene.models) == 2
+        if two or len(self.canvases) == 2:
+            self._canvas(1).setVisible(two)
 
     def _follow_banner(self) -> None:
         """Notices that come with a lesson's reveal are given room too."""

@@ -135,8 +135,7 @@ class MainWindow(QMainWindow):
         self.failures.happened.connect(self._survive)
         workspace.data.sample_wanted.connect(opener.open_sample)
         workspace.data.shape_wanted.connect(opener.generate)
-        for canvas in workspace.area.canvases:
-            canvas.pointed.connect(self.status.place.setText)
+        workspace.area.pointed.connect(self.status.place.setText)
         self.menus.recent_chosen.connect(opener.open_path)
         self.display.presenting_changed.connect(self._follow_presenting)
 
