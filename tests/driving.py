@@ -9,6 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.ui.panels.registry import Sections
+from explorer.ui.panels.scores.panel import ScoresPanel
+from explorer.ui.widgets.section import CollapsibleSection
 from explorer.ui.widgets.settling import settle
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -142,6 +144,10 @@ class Driver:
         for sections in self.workspace.findChildren(Sections):
             for section in sections.places:
                 sections.panel(section)
+        for section in self.workspace.findChildren(CollapsibleSection):
+            assert section.content
+        for scores in self.workspace.findChildren(ScoresPanel):
+            assert scores.paired
 
     def screenshot(self):
         return pixels_of(self.canvas.grab().toImage())

@@ -155,7 +155,7 @@ def test_a_table_has_no_truth_and_says_why(launch):
     app.press("V")
     panel, box = app.tab("scores"), app.workspace.layers.switches["bayes-boundary"]
     assert not panel.table.figures[0, "true_score"].isVisible()
-    assert "needs generated points" in panel.bias_variance.note.text()
+    assert "needs generated points" in panel.sections["bias-variance"].content.note.text()
     (entry,) = [e for m in app.window.menus.table for e in m.actions() if e.title == box.text()]
     assert box.isHidden() and "needs generated points" in entry.why_absent(app.scene)
     assert "random halves" in captions(app)
@@ -192,7 +192,7 @@ def test_the_bias_and_variance_chart_sets_k_and_the_size(launch):
     app = launch(replace(generated_scene(Recipe(size=60)), models=(Knn(1),)))
     shrink(app)
     app.press("V")
-    panel = app.tab("scores").bias_variance
+    panel = app.tab("scores").sections["bias-variance"].content
     noise, bias, variance, whole = (float(each.text()[:-1]) for each in panel.sum.figures)
     assert noise == 8.6 and variance > 3 > bias and noise + bias + variance == pytest.approx(whole)
     headers, first, *_ = panel.chart.text_table().rows
@@ -217,7 +217,7 @@ def test_a_long_chart_is_cancelled_from_the_status_bar(launch, monkeypatch):
     app = launch(sample_scene("moons"))
     panel = app.tab("scores")
     panel.open_section("bias-variance")
-    note, status = panel.bias_variance.note, app.window.status
+    note, status = panel.sections["bias-variance"].content.note, app.window.status
 
     def cancelled():
         if status.cancel.isVisible():
@@ -225,7 +225,7 @@ def test_a_long_chart_is_cancelled_from_the_status_bar(launch, monkeypatch):
         return "Charting bias and variance was cancelled" in note.text()
 
     wait_until(cancelled)
-    assert panel.bias_variance.result is None
+    assert panel.sections["bias-variance"].content.result is None
 
 
 def test_gaussians_are_dragged_by_their_handles(app):

@@ -1,10 +1,13 @@
 """A title that opens and closes a part of a panel."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QToolButton, QVBoxLayout, QWidget
 
 from explorer.ui.state.store import Store
+from explorer.ui.widgets.form import order_tabs
 from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.text import describe
 
@@ -16,11 +19,20 @@ class CollapsibleSection(QWidget):
     """
 
     def __init__(
-        self, store: Store, name: str, title: str, tip: str, content: QWidget, opened: bool = False
+        self,
+        store: Store,
+        name: str,
+        title: str,
+        tip: str,
+        content: QWidget | Callable[[], QWidget],
+        opened: bool = False,
     ) -> None:
-        """`name` is its stable id. It is `opened` while the view does not mention it."""
+        """`name` is its stable id. It is `opened` while the view does not mention it.
+
+        A function in place of the `content` is called when that is first needed.
+        """
         super().__init__()
-        self._store, self.name, self.content, self._usually_open = store, name, content, opened
+        self._store, self.name, self._content, self._usually_open = store, name, content, opened
         set_id(self, name)
         self._button = QToolButton()
         self._button.setText(title)
@@ -28,15 +40,25 @@ class CollapsibleSection(QWidget):
         self._button.setProperty("role", "section")
         self._button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         describe(self._button, title, tip)
-        layout = QVBoxLayout(self)
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         layout.addWidget(self._button)
-        layout.addWidget(content)
+        if isinstance(content, QWidget):
+            layout.addWidget(content)
         self._button.toggled.connect(self.set_open)
         for signal in (store.layout_changed, store.mode_changed):
             signal.connect(self._draw)
         self._draw()
+
+    @property
+    def content(self) -> QWidget:
+        if not isinstance(self._content, QWidget):
+            self._content = self._content()
+            self._layout.addWidget(self._content)
+            order_tabs(self)
+            self._content.setVisible(self.is_open)
+        return self._content
 
     @property
     def is_open(self) -> bool:
@@ -69,4 +91,5 @@ class CollapsibleSection(QWidget):
         with QSignalBlocker(self._button):
             self._button.setChecked(opened)
         self._button.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
-        self.content.setVisible(opened)
+        if isinstance(self._content, QWidget) or (opened and self.isVisible()):
+            self.content.setVisible(opened)

@@ -73,7 +73,7 @@ def test_each_fold_has_its_own_boundary_hollow_points_and_score(launch):
     app = launch(MOONS.with_model(0, Knn(1)))
     app.menu("fold-steps")
     steps, expected = (
-        app.tab("scores").fold_steps,
+        app.tab("scores").sections["fold-by-fold"].content,
         cross_val_score(KNeighborsClassifier(1), X, Y, cv=FOLDS),
     )
     table = steps.table.text_table()
@@ -106,13 +106,19 @@ def test_editing_the_points_goes_back_to_them_all(app):
     app.menu("fold-steps")
     app.click((2, 1.8))
     assert len(app.scene.data) == 201 and app.canvas.state().scene is app.scene
-    assert app.tab("scores").fold_steps.table.text_table().line(5)[1].endswith("of 201")
+    assert (
+        app.tab("scores")
+        .sections["fold-by-fold"]
+        .content.table.text_table()
+        .line(5)[1]
+        .endswith("of 201")
+    )
 
 
 def test_too_few_rows_are_told(launch):
     app = launch(scene_of(X[:6], "AAABBB"))
     app.menu("fold-steps")
-    steps = app.tab("scores").fold_steps
+    steps = app.tab("scores").sections["fold-by-fold"].content
     assert "too few for 5 folds" in steps.sentence.text() and not steps.player.isVisible()
     app.push("Use leave-one-out")
     assert "Fold 1 of 6" in captions(app)

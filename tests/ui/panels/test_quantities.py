@@ -40,7 +40,11 @@ def test_the_scores_the_charts_and_the_table_give_errors_and_values(app):
     assert not tab.sections["roc"].isVisible()
     assert not tab.sections["confusion"].isVisible()
     app.menu("fold-steps")
-    assert list(tab.fold_steps.table.text_table().rows)[-1] == ["All folds", "8", figure(error)]
+    assert list(tab.sections["fold-by-fold"].content.table.text_table().rows)[-1] == [
+        "All folds",
+        "8",
+        figure(error),
+    ]
     app.menu("table")
     assert list(app.workspace.table.model.text_table().rows)[1] == ["1", "1", "-1", "1"]
 

@@ -21,7 +21,7 @@ def runs(app):
         app.store.tune("k", k=k)
         app.settle()
         app.press("Ctrl+K")
-    return app.tab("scores").runs
+    return app.tab("scores").sections["kept-results"].content
 
 
 def expected(app, k):

@@ -80,7 +80,9 @@ def test_held_out_points_are_scored_and_kept_from_the_folds(app):
     model = KNeighborsClassifier(5).fit(X[~test], y[~test])
     assert shown(app, "test_score") == near(model.score(X[test], y[test]))
     assert shown(app, "cv_score") == near(validated(model, X[~test], y[~test]))
-    assert panel.validation.counts.text() == "140 rows to train on, 60 to test on."
+    assert (
+        panel.sections["validation"].content.counts.text() == "140 rows to train on, 60 to test on."
+    )
     app.choose("Folds", "loo")
     assert shown(app, "cv_score") == near(validated(model, X[~test], y[~test], LeaveOneOut()))
     app.type_into("Seed value", "7", panel)

@@ -83,6 +83,7 @@ def test_every_table_and_chart_can_be_taken_out(app, tab):
     app.store.set("Pin", probe=Probe({"x": 0.0, "y": 0.0}))
     app.settle()
     panel = app.tab(tab)
+    app.build_every_section()
     for widget in panel.findChildren(QWidget):
         if isinstance(widget, QAbstractItemView) and not isinstance(widget, QHeaderView):
             assert isinstance(widget, Tabular) or widget.window() is not app.window

@@ -151,7 +151,9 @@ def test_the_keys_sort_results_rename_a_column_and_choose_a_loss(launch, monkeyp
         app.store.tune("k", k=k)
         app.settle()
         app.menu("keep-result")
-    table = app.control("Kept results", app.workspace.inspector.panel("scores").runs)
+    table = app.control(
+        "Kept results", app.workspace.inspector.panel("scores").sections["kept-results"].content
+    )
     table.setCurrentIndex(table.model().index(0, 0))
     app.press("Return", table)
     assert [run.number for run in table.runs] == [2, 1]

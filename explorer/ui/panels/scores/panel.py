@@ -1,5 +1,8 @@
 """How well the model does, and the experiments that show why."""
 
+from collections.abc import Callable
+from functools import cached_property, partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
@@ -27,7 +30,7 @@ from explorer.ui.panels.scores.score_table import SIDES, ScoreTable
 from explorer.ui.panels.scores.validation import ValidationPanel
 from explorer.ui.state.store import Store
 from explorer.ui.widgets.controls import DropDown, button
-from explorer.ui.widgets.form import stack
+from explorer.ui.widgets.form import order_tabs, stack
 from explorer.ui.widgets.ids import set_id
 from explorer.ui.widgets.panel import Panel
 from explorer.ui.widgets.scrolling import ScrollKeeper
@@ -74,27 +77,18 @@ class ScoresPanel(Panel):
         self._matrix = stack(self.rows, self.images, self._scroll, self.rates)
         self.paired_rows = DropDown("Rows of the chart", "Which predictions are drawn.")
         self.paired_rows.chosen.connect(self._choose_rows)
-        self.paired = PredictionsChart()
-        set_id(self.paired, "predictions-chart")
-        self._paired = stack(self.paired_rows, self.paired)
+        self._paired = stack(self.paired_rows)
         self._counted: tuple[object, ...] = ()
         self._selected: Ints | None = None
         store.highlighted.connect(self._follow_selection)
-        self.validation = ValidationPanel(store)
-        self.experiments = ExperimentsPanel(store)
-        self.fold_steps, self.roc, self.runs = (
-            FoldStepsPanel(store),
-            RocPanel(store),
-            RunsPanel(store),
-        )
-        self.bias_variance = BiasVariancePanel(store)
-        contents: dict[str, QWidget] = {
-            "bias-variance": self.bias_variance,
-            "validation": self.validation,
-            "experiments": self.experiments,
-            "fold-by-fold": self.fold_steps,
-            "kept-results": self.runs,
-            "roc": self.roc,
+        self.roc: RocPanel | None = None  # until its section is opened
+        contents: dict[str, QWidget | Callable[[], QWidget]] = {
+            "bias-variance": partial(BiasVariancePanel, store),
+            "validation": partial(ValidationPanel, store),
+            "experiments": partial(ExperimentsPanel, store),
+            "fold-by-fold": partial(FoldStepsPanel, store),
+            "kept-results": self._new_runs,
+            "roc": self._new_roc,
             "predictions": self._paired,
             "confusion": self._matrix,
         }
@@ -113,12 +107,33 @@ class ScoresPanel(Panel):
         self.add(*(self.sections[name] for name in _TUNING), test)
         self.add(*(self.sections[name] for name in _TESTING))
         self.column.addStretch(1)
-        for scored in (self.table, self.verdict, self.notes, self._matrix, self._paired, self.roc):
+        for scored in (self.table, self.verdict, self.notes, self._matrix, self._paired):
             Veil(scored, store.score_worker)
         self._keeper = ScrollKeeper(self)
-        for panel in (self.roc, self.runs):
-            panel.handled.connect(self._keeper.hold)
         self.curve.chart.picked.connect(self._hold_curve)
+
+    def _new_runs(self) -> RunsPanel:
+        runs = RunsPanel(self.store)
+        runs.handled.connect(self._keeper.hold)
+        return runs
+
+    def _new_roc(self) -> RocPanel:
+        self.roc = roc = RocPanel(self.store)
+        Veil(roc, self.store.score_worker)
+        roc.handled.connect(self._keeper.hold)
+        if self.rows.value():
+            roc.show_rows(self.rows.value())
+        return roc
+
+    @cached_property
+    def paired(self) -> PredictionsChart:
+        chart = PredictionsChart()
+        set_id(chart, "predictions-chart")
+        layout = self._paired.layout()
+        assert layout is not None
+        layout.addWidget(chart)
+        order_tabs(self._paired)
+        return chart
 
     def _hold_curve(self) -> None:
         """The scores above it may take another line for the value that was picked."""
@@ -148,7 +163,8 @@ class ScoresPanel(Panel):
             if quantity:
                 self._pair(scores)
             else:
-                self.roc.show_rows(self.rows.value())
+                if self.roc is not None:
+                    self.roc.show_rows(self.rows.value())
                 self._count(scores)
 
     def _arrange(self) -> None:
@@ -210,7 +226,7 @@ class ScoresPanel(Panel):
 
     def _count(self, scores: Scores) -> None:
         theme, kind = self.store.theme, self.rows.value()
-        dragged = self.roc.confusion()
+        dragged = None if self.roc is None else self.roc.confusion()
         if dragged or (scores, kind, theme) != self._counted:
             self._counted = () if dragged else (scores, kind, theme)
             confusion = dragged or scores.confusion(kind)
