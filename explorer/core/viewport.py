@@ -76,11 +76,13 @@ class Plane:
 
     def lift(self, positions: Floats) -> Floats:
         """Canvas positions (n, 2) as feature vectors (n, features)."""
-        vectors: Floats = (
-            np.array(self.origin)
-            + positions[:, :1] * np.array(self.across)
-            + positions[:, 1:] * np.array(self.up)
-        )
+        origin, across, up = np.array([self.origin, self.across, self.up], dtype=float)
+        vectors: Floats = np.empty((len(positions), len(origin)))
+        # NumPy is slow along a short last axis, so a few features are taken one at a time.
+        few = len(origin) <= 4 and len(positions) > 500
+        for part in [slice(at, at + 1) for at in range(len(origin))] if few else [slice(None)]:
+            start = origin[part] + positions[:, :1] * across[part]
+            np.add(start, positions[:, 1:] * up[part], out=vectors[:, part])
         for features, coordinates in zip(self.one_hot, positions.T, strict=True):
             if count := len(features):
                 vectors[:, features] = np.eye(count)[nearest_category(coordinates, count)]

@@ -25,6 +25,7 @@ _SIGNS = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _SYMBOL = re.compile(r"^([+-]?)[$€£¥₹] ?| ?[$€£¥₹%]$")
 _WITH_UNIT = re.compile(r"[+-]?[\d.,]*\d\s?([^\W\d_]{1,4}(/[^\W\d_]{1,3})?|°[CF]?)")
 _LONGEST = 120
+_DIGITS = frozenset("0123456789")
 
 
 def _pattern(decimal: str) -> re.Pattern[str]:
@@ -46,7 +47,7 @@ def is_missing_number(cell: str) -> bool:
 
 def number(cell: str, decimal: str) -> float | None:
     """The cell's value with this decimal mark, or None if it is no number that way."""
-    if len(cell) > _LONGEST:
+    if len(cell) > _LONGEST or (cell.isascii() and _DIGITS.isdisjoint(cell)):
         return None
     if not _PATTERNS[decimal].fullmatch(cell):
         cell = unicodedata.normalize("NFKC", tidy(cell)).translate(_SIGNS).removeprefix("'")

@@ -204,11 +204,12 @@ def _bundled_names(kind: str) -> list[str]:
 
 def bundled_lessons(kind: str = LESSON) -> list[tuple[str, str]]:
     """The names and titles of the lessons, lectures or homework, in order. No scene is built."""
-    found = _bundled_files()
-    return [
-        (name, msgspec.json.decode(found[name].read_bytes())["title"])
-        for name in _bundled_names(kind)
-    ]
+    return [(name, _bundled_title(name)) for name in _bundled_names(kind)]
+
+
+@cache
+def _bundled_title(name: str) -> str:
+    return str(msgspec.json.decode(_bundled_files()[name].read_bytes())["title"])
 
 
 def bundled_after(lesson: Lesson) -> tuple[str, str] | None:

@@ -180,6 +180,9 @@ class Layer:
 
     def why_absent(self, scene: Scene, side: int) -> str:
         """A sentence that says why it has no switch at present, or "" if it has one."""
+        return scene.memo.get((self, side, "absent"), lambda: self._why_absent(scene, side))
+
+    def _why_absent(self, scene: Scene, side: int) -> str:
         if self.is_listed(scene, side):
             return self.unavailable(scene, side)
         if self.models and not isinstance(scene.models[side], self.models):

@@ -60,9 +60,7 @@ class WorkerPool(QObject):
 
     def give_up(self) -> None:
         """Cancel everything at the user's wish."""
-        for worker in [
-            each for each in self._workers if each.busy and each.cancellable
-        ]:
+        for worker in [each for each in self._workers if each.busy and each.cancellable]:
             worker.give_up()
 
     def start(self, worker: "Worker", key: object, job: Job) -> Task | None:

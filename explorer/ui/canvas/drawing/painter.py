@@ -151,9 +151,12 @@ class PlotPainter:
             reach = half + self.theme.pixels(6)
             across, down = (abs(avoid[:, i] - centres[:, [i]]) < reach[i] for i in (0, 1))
             hidden = np.count_nonzero(across & down, axis=1)
-        boxes = [QRectF(*corner, *(2 * half).tolist()) for corner in (centres - half).tolist()]
-        taken = np.array([any(map(box.intersects, self.labels)) for box in boxes])
-        box = boxes[np.lexsort((hidden, taken, outside))[0]]
+        order = np.lexsort((hidden, outside))
+        corners = (centres - half)[order[outside[order] == outside[order[0]]]].tolist()
+        width, height = (2 * half).tolist()
+        boxes = (QRectF(x, y, width, height) for x, y in corners)
+        free = (box for box in boxes if not any(map(box.intersects, self.labels)))
+        box = next(free, QRectF(corners[0][0], corners[0][1], width, height))
         self._write(box, text, font, colour or self.theme.ink)
 
     def tag(self, line: Floats, text: str, colour: str) -> None:

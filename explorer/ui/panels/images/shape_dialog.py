@@ -22,7 +22,8 @@ def _pixels(scene: Scene) -> tuple[str, ...]:
 def image_shapes(scene: Scene) -> list[ImageShape]:
     """Those that the numeric columns could have, the present one first."""
     present = [scene.features.image_shape] if scene.features.image_shape else []
-    return list(dict.fromkeys(present + shapes_for(len(_pixels(scene)), shortest_side=3)))
+    fitting = scene.memo.get("shapes", lambda: shapes_for(len(_pixels(scene)), shortest_side=3))
+    return list(dict.fromkeys(present + fitting))
 
 
 class ImageShapeDialog(Dialog):
