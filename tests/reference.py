@@ -47,14 +47,16 @@ def distances(train, queries, settings: Knn):
     return np.linalg.norm(differences(asked, points), order, axis=0)
 
 
-def nearest_first(table):
+def nearest_first(table, count=None):
     """Per query the rows in order; of distances equal but for rounding, the earlier row first."""
     order = np.argsort(table, axis=1)
     ascending = np.take_along_axis(table, order, axis=1)
     further = ascending[:, :-1] < ascending[:, 1:] * (1 - 1e-12)
-    groups = np.zeros(table.shape, np.min_scalar_type(table.shape[1]))  # small, to sort quickly
-    np.put_along_axis(groups, order[:, 1:], further.cumsum(axis=1), axis=1)
-    return np.argsort(groups, axis=1, kind="stable")
+    tied = ~further[:, :count].all(axis=1)  # the other queries are in order already
+    groups = np.zeros(order[tied].shape, np.min_scalar_type(table.shape[1]))  # small sorts quickly
+    np.put_along_axis(groups, order[tied, 1:], further[tied].cumsum(axis=1), axis=1)
+    order[tied] = np.argsort(groups, axis=1, kind="stable")
+    return order[:, :count]
 
 
 def weights(near, votes):
@@ -74,7 +76,7 @@ def knn_tallies(train, labels, queries, settings: Knn):
     """(queries, classes), with the classes as `numpy.unique` orders them."""
     classes, codes = np.unique(labels, return_inverse=True)
     table = distances(train, queries, settings)
-    rows = nearest_first(table)[:, : None if settings.k == "all" else settings.k]
+    rows = nearest_first(table, None if settings.k == "all" else settings.k)
     votes = weights(np.take_along_axis(table, rows, axis=1), settings.votes)
     if settings.class_weights == "balanced":
         votes = votes * (len(codes) / (len(classes) * np.bincount(codes)))[codes[rows]]
@@ -84,7 +86,9 @@ def knn_tallies(train, labels, queries, settings: Knn):
 
 def knn_verdicts(train, labels, queries, settings: Knn):
     """Per query the index of the winning class, and whether the vote was tied."""
-    tallies = knn_tallies(train, labels, queries, settings)
+    # A few at a time, so that their table of distances stays in the processor's cache.
+    parts = np.array_split(np.asarray(queries), 1 + len(queries) * len(train) // 100_000)
+    tallies = np.vstack([knn_tallies(train, labels, part, settings) for part in parts])
     leading = tallies >= tallies.max(axis=1, keepdims=True) * (1 - 1e-12)
     return leading.argmax(axis=1), leading.sum(axis=1) > 1
 
