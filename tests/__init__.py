@@ -1,6 +1,7 @@
 """Settings for the tests and the programs that they start, made before NumPy is loaded."""
 
 import ctypes
+import gc
 import os
 import platform
 import sys
@@ -13,6 +14,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 # whole package again, which doubles the time of a short command.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
+
+# By default, garbage is looked for thousands of times while the libraries are imported.
+gc.set_threshold(10_000)
 
 # glibc would hand each test's freed arrays back to the system, and fault them in for the next.
 if platform.libc_ver()[0] == "glibc":

@@ -11,7 +11,7 @@ from explorer.extensions import load_for_window
 from explorer.scene.opening import sample_scene
 from explorer.ui.panels.scores import curve_jobs
 from explorer.ui.window.main_window import MainWindow
-from tests.driving import Driver
+from tests.driving import Driver, wait_until
 from tests.leaks import LeakCheck
 from tests.offscreen import draw_offscreen
 from tests.remembering import remember_curves
@@ -24,8 +24,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_finish():
+    """The modules and the tests last for the whole run, so no collection need search them."""
+    gc.freeze()
+
+
 def pytest_sessionfinish():
     """pytest then collects garbage five more times, and need not search what has survived."""
+    gc.unfreeze()
     gc.collect()
     gc.freeze()
 
@@ -60,10 +66,10 @@ def launch(qtbot, tmp_path):
         window.resize(1280, 720)
         window.start()
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
         driver = Driver(window, qtbot)
         driver.failures = failures
         driver.settle()
+        wait_until(window.isActiveWindow)
         return driver
 
     yield launch

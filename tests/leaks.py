@@ -11,13 +11,13 @@ from shiboken6 import isValid
 class LeakCheck:
     def __enter__(self):
         self.widgets, self.threads = set(QApplication.topLevelWidgets()), set(threading.enumerate())
+        gc.collect()  # the last test's window, which pytest held until that test had ended
         gc.freeze()  # so that only what the test makes is searched
 
     def __exit__(self, *error):
         try:
             leaks = self.leaks()
         finally:
-            gc.unfreeze()
             # The program styles its window once it is built. Under a style sheet that an earlier
             # window has left, building takes twice as long.
             QApplication.instance().setStyleSheet("")

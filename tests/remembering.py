@@ -1,4 +1,4 @@
-"""Shares the Scores tab's slow results among the tests, many of which ask for the same ones.
+"""Shares the tabs' slow curves among the tests, many of which ask for the same ones.
 
 A result is found by the values of all its arguments, so a window that asks for the wrong thing
 still gets the wrong answer.
@@ -11,9 +11,14 @@ from dataclasses import fields, is_dataclass
 
 import cloudpickle
 
-from explorer.ui.panels.scores import curve_jobs
+from explorer.algorithms.knn.ui import curse_tab
+from explorer.ui.panels.scores import bias_variance, curve_jobs
 
-SLOW = ("sweep", "grid_scores", "learning_curve", "nested_sweep", "nested_grid", "with_true_errors")
+SLOW = {
+    curve_jobs: "sweep grid_scores learning_curve nested_sweep nested_grid with_true_errors",
+    bias_variance: "bias_and_variance over_values over_sizes",
+    curse_tab: "noise_curve",
+}
 
 
 class _Values(cloudpickle.Pickler):
@@ -47,5 +52,6 @@ def remembering(function):
 
 
 def remember_curves():
-    for name in SLOW:
-        setattr(curve_jobs, name, remembering(getattr(curve_jobs, name)))
+    for module, names in SLOW.items():
+        for name in names.split():
+            setattr(module, name, remembering(getattr(module, name)))
