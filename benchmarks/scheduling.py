@@ -13,7 +13,7 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks.timing import chosen_parts, duration, print_header, print_row
-from benchmarks.window import STEPS, Hand, opened, pause, scene_of
+from benchmarks.window import LOW_ENDS, STEPS, Hand, opened, pause, scene_of
 from explorer.algorithms import load_algorithms_with_ui
 from explorer.algorithms.knn.learner import Knn, KnnModel
 from explorer.ui.canvas import canvas
@@ -28,8 +28,10 @@ FRAMES = 30
 Switch = AbstractContextManager[object]
 
 
-def held_k(hand: Hand) -> float:
-    return hand.seconds_per_picture(hand.slide("k", [1] * STEPS))
+def held_c(hand: Hand) -> float:
+    hand.store.open("Open", scene_of(LOW_ENDS["C"]))
+    hand.rest()
+    return hand.seconds_per_picture(hand.slide("C", [1] * STEPS))
 
 
 def step_of_k(hand: Hand) -> float:
@@ -93,14 +95,14 @@ def ignore(*_: object) -> None:
 
 # For each device, the gesture that it serves and a patch that turns it off.
 DEVICES: dict[str, tuple[Callable[[Hand], float], Switch]] = {
-    "grace": (held_k, workers_without("grace")),
+    "grace": (held_c, workers_without("grace")),
     "delay": (step_of_k, workers_without("delay")),
     "cache": (step_back, patch.object(store, "CACHED_VALUES", 0)),
     "prefetch": (step_of_k, patch.object(Worker, "prefetch", ignore)),
     "preparing": (step_of_k, patch.object(KnnModel, "prepare", ignore)),
     "adoption": (step_of_k, without_adoption()),
     "frame-wait": (drag, patch.object(canvas, "_FRAME_WAIT_MILLISECONDS", 0)),
-    "regions-first": (held_k, patch.object(Canvas, "_paint_with_regions", Canvas._paint_soon)),
+    "regions-first": (held_c, patch.object(Canvas, "_paint_with_regions", Canvas._paint_soon)),
     "panel-delay": (drag, patch.object(panel, "_MID_GESTURE_MILLISECONDS", 0)),
     "pause": (pan_beside_python, patch.object(canvas, "slow_jobs_paused", nullcontext)),
     "switch-interval": (pan_beside_python, patch.object(sys, "setswitchinterval", ignore)),

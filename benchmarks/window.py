@@ -165,6 +165,7 @@ def opened(scene: Scene) -> Iterator[Hand]:
             yield hand
         window.shut_down()
         window.hide()
+        window.deleteLater()  # left to the garbage collector, its destruction can deadlock
 
 
 def bare_frames(hand: Hand) -> list[float]:
