@@ -21,7 +21,8 @@ from .sweep import Sweep
 
 MOST_WEDGES = 1 << 18
 FEWEST_CROWDED_ROWS = 20_000
-PREPARED_ROWS = range(500, 4001)  # fewer are quick anyway; these take up to 40 MB
+PREPARED_ROWS = range(500, 4001)  # fewer are quick anyway; more would take too much memory
+TALL_STACK = 50  # so many rows at one place are left to the plain quadtree, which drops most
 
 
 def paint_knn(
@@ -91,7 +92,7 @@ class _RegionPainter:
         plain = (
             features == 2
             and not self.model.space.radial
-            and self.model.search.duplicates.most_copies < 50
+            and self.model.search.duplicates.most_copies < TALL_STACK
         )
         return plain and rows >= FEWEST_CROWDED_ROWS and 100 * rows > pixels * (7 + self.model.k)
 
@@ -101,14 +102,13 @@ class _RegionPainter:
             return np.full((len(ys), len(xs)), OPEN, np.uint8)
         tree = self._tree(lines, columns, progress)
         whole = (len(xs), len(ys)) == (self.viewport.width, self.viewport.height)
-        sweep = self._sweep() if whole else None
+        sweep = self._sweep(self._sweep_key()) if whole else None
         return tree.paint() if sweep is None else sweep.paint(tree)
 
     def prepare(self, progress: Progress) -> None:
-        if (key := self._sweep_key()) is not None and self._sweep() is None:
-            kept_sweeps(self.model).append(
-                (key, Sweep(self._tree(slice(None), slice(None), progress)))
-            )
+        if (key := self._sweep_key()) is not None and self._sweep(key) is None:
+            sweep = Sweep(self._tree(slice(None), slice(None), progress))
+            kept_sweeps(self.model).append((key, sweep))
 
     def _tree(self, lines: slice, columns: slice, progress: Progress) -> Quadtree:
         xs, ys = self.viewport.xs[columns], self.viewport.ys[lines]
@@ -120,18 +120,17 @@ class _RegionPainter:
         bounds = self.bounds(self.model.points, lines, columns)
         return Quadtree(self.model, bounds, (len(xs), len(ys)), locate, progress)
 
-    def _sweep(self) -> Sweep | None:
-        key = self._sweep_key()
-        return next(
-            (sweep for other, sweep in kept_sweeps(self.model).copy() if other == key), None
-        )
+    def _sweep(self, key: object) -> Sweep | None:
+        kept = kept_sweeps(self.model).copy()
+        return next((sweep for other, sweep in kept if other == key), None)
 
     def _sweep_key(self) -> object:
         """All that a sweep depends on, or None where there can be none."""
         model, axes = self.model, self.axes
         if axes is None or model.space.radial or model.settings.votes != "uniform":
             return None
-        if len(model.codes) not in PREPARED_ROWS or model.search.duplicates.most_copies >= 50:
+        stacked = model.search.duplicates.most_copies >= TALL_STACK
+        if stacked or len(model.codes) not in PREPARED_ROWS:
             return None
         arrays = (model.codes, axes.xs, axes.ys, axes.through)
         return (model.search, axes.x_feature, axes.y_feature, *(each.tobytes() for each in arrays))
