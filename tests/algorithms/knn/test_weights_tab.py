@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -55,6 +57,22 @@ def test_the_search_finds_the_feature_that_matters_and_is_one_undo_step(app):
     assert app.store.fit.settings.feature_weights == learning.result.rounds[-2].weights
     app.menu("undo")
     assert app.store.settings == Knn(1)
+
+
+def test_learning_goes_on_where_the_program_chose_the_pair(app):
+    features = app.scene.features
+    chosen = replace(features, use_all=False, chosen_from=(features.x, features.y))
+    app.store.set("Choose", features=chosen)
+    app.settle()
+    assert app.scene.features.chooses_pair
+    learning = learn_to_the_end(app)
+    assert not app.scene.features.chooses_pair
+    assert learning.chart.isVisible()
+    assert "Learning helps" in learning.summary.text()
+    app.press("Home", learning.player.slider)
+    assert app.store.settings == Knn(1)
+    app.press("End", learning.player.slider)
+    assert app.store.fit.settings.feature_weights == learning.result.weights
 
 
 def test_the_classroom_rule_runs_with_the_typed_step_and_rounds(app):

@@ -14,7 +14,9 @@ from explorer.core.targets import Classes
 from explorer.core.wording import figure, listed, percent
 from explorer.learn.ranges import log_stops
 from explorer.scene.features import feature_names
+from explorer.scene.scene import Scene
 from explorer.scene.stages.fit import Fit
+from explorer.scene.stages.problem import Problem
 from explorer.tables.text_table import TextTable
 from explorer.ui.charts.chart import Chart
 from explorer.ui.jobs.task import Task
@@ -260,8 +262,9 @@ class LearningPanel(Panel):
 
     def _use_round(self, index: int) -> None:
         """Give the model that round's weights, so that the canvas follows. It is one undo step."""
-        store = self.store
-        if self.result and store.history is self._history and store.is_current(self._fit):
+        store, fit = self.store, self._fit
+        same = fit and _rows_of(fit.problem) == _rows_of(store.scene)
+        if self.result and same and store.history is self._history and type(store.settings) is Knn:
             weights = self.result.rounds[index].weights if index else None
             store.tune("Learn the weights", self, feature_weights=weights)
         self._show_round(index)
@@ -271,7 +274,12 @@ def _task_of(fit: Fit) -> object:
     """All that the learnt weights depend on. Learning starts from equal weights."""
     settings = fit.settings
     unweighted = replace(settings, feature_weights=None) if isinstance(settings, Knn) else settings
-    return fit.problem, unweighted, fit.seed
+    return _rows_of(fit.problem), unweighted, fit.seed
+
+
+def _rows_of(source: Problem | Scene) -> object:
+    """The first weights make a pair that the program chose the user's own. It is the same pair."""
+    return source.data, replace(source.features, chosen_from=())
 
 
 def _learnt(
